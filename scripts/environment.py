@@ -1,0 +1,46 @@
+"""The checkout's own virtual environment, made on first use. Standard library only."""
+
+import hashlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+FOLDER = ROOT / ".venv"
+PYTHON = FOLDER / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def prepare(*, with_dev_tools: bool) -> Path:
+    """Install the project if `pyproject.toml` has changed, and return the interpreter to use."""
+    if sys.version_info < (3, 11):  # noqa: UP036 - this runs before pip can say so
+        _give_up("campaign needs Python 3.11 or later. Get it from https://www.python.org.")
+    stamp = FOLDER / ("installed-dev" if with_dev_tools else "installed")
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+        return PYTHON
+    print(f"Installing campaign into {FOLDER}. This happens once.", file=sys.stderr)
+    if not (PYTHON.exists() and any(FOLDER.glob("installed*"))):
+        _run(
+            [sys.executable, "-m", "venv", "--clear", str(FOLDER)],
+            "On Debian or Ubuntu, install python3-venv and try again.",
+        )
+    target = ".[dev]" if with_dev_tools else "."
+    _run(
+        [str(PYTHON), "-m", "pip", "install", "--quiet", "--editable", target],
+        "Check the internet connection and try again.",
+    )
+    stamp.write_text(wanted)
+    return PYTHON
+
+
+def _run(command: list[str], remedy: str) -> None:
+    # The output is held back so that standard output stays clean for `--json`.
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        _give_up(f"{done.stdout}{done.stderr}\nThe installation failed. {remedy}")
+
+
+def _give_up(message: str) -> None:
+    print(message, file=sys.stderr)
+    sys.exit(2)

@@ -1,0 +1,38 @@
+"""What the job asks of a workbook, wherever it is kept."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from sheets_sync.books.table import Table
+from sheets_sync.views.grid import Page
+
+
+class Book(Protocol):
+    """Making one touches nothing. Every failure is a `Stop` that carries its remedy."""
+
+    name: str
+    """How to name it on a command line."""
+    place: str
+    """The same however it was named: the resolved path, or the sheet's canonical URL."""
+    link: str | None
+    """Where players open it, if it is on the web."""
+    suffix: str
+    """Of the file that `export` makes: ".xlsx" or ".xlsm"."""
+
+    def read(self) -> list[str]:
+        """Take the snapshot that the other methods work from, and return its tabs' titles."""
+
+    def table(self, title: str, last_row: int | None = None) -> Table:
+        """One tab of the snapshot. `last_row` makes a look at its top cheap."""
+
+    def export(self, pages: Sequence[Page] = ()) -> bytes:
+        """The snapshot as a file, with these pages in place of the tabs that have their titles."""
+
+    def write(self, record: Page, views: Sequence[Page]) -> None:
+        """Replace or add these tabs and touch no other. The Record lands whole or not at all.
+
+        Raises `TryLater` if someone else has written since `read`.
+        """
+
+    def create(self, pages: Sequence[Page]) -> None:
+        """Build a template from these pages, in this order. Never overwrites; needs no `read`."""

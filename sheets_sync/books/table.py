@@ -1,0 +1,42 @@
+"""A tab as it was read: the same for an .xlsx and a Google Sheet."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, time
+
+from sheets_sync.views.grid import Span
+
+
+@dataclass(frozen=True)
+class Percent:
+    """A number in a cell that is formatted as a percentage."""
+
+    points: float
+    """5 for a cell that shows 5%."""
+
+
+@dataclass(frozen=True)
+class Broken:
+    """A formula that gave an error, or whose result the file does not hold."""
+
+    error: str | None
+    """Such as "#N/A"; None when there is no result at all."""
+
+
+Value = str | int | float | bool | datetime | time | Percent | Broken
+"""Whole numbers are `int`. Dates are naive, at midnight if they have no time."""
+
+
+@dataclass
+class Table:
+    title: str
+    rows: dict[int, dict[int, Value]] = field(default_factory=dict)
+    """Filled cells alone, by row and then column, both from 1 and in order."""
+    merges: list[Span] = field(default_factory=list)
+
+
+def column_letters(column: int) -> str:
+    letters = ""
+    while column:
+        column, letter = divmod(column - 1, 26)
+        letters = chr(ord("A") + letter) + letters
+    return letters

@@ -1,0 +1,1 @@
+"""Mail: what to say, how it looks, the outbox and the post."""

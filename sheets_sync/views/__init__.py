@@ -1,0 +1,1 @@
+"""What the job shows, drawn on a grid that knows no file format."""
