@@ -1,0 +1,1 @@
+"""A campaign kept in an .xlsx or .xlsm file."""

@@ -1,0 +1,29 @@
+"""Text as a cell stores it: `_x000D_` stands for a character that XML cannot carry."""
+
+import re
+
+CELL_LENGTH = 32_767
+"""In UTF-16 units. Excel calls a file with a longer text corrupt."""
+
+_NEEDS_CODE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{1,4}(?![0-9A-Za-z]))")
+_CODE = re.compile(r"_x([0-9A-Fa-f]{4})_")
+
+
+def storable(text: str) -> str:
+    """What is left of a text once a cell has held it."""
+    if text.isascii() and len(text) <= CELL_LENGTH:
+        return text
+    units = text.encode("utf-16-le", "surrogatepass")
+    if len(units) > 2 * CELL_LENGTH:
+        units = units[: 2 * (CELL_LENGTH - 1)] + "…".encode("utf-16-le")
+    return units.decode("utf-16-le", "replace")
+
+
+def encode(text: str) -> str:
+    return _NEEDS_CODE.sub(lambda found: f"_x{ord(found[0]):04X}_", storable(text))
+
+
+def decode(stored: str) -> str:
+    if "_x" not in stored:
+        return stored
+    return storable(_CODE.sub(lambda found: chr(int(found[1], 16)), stored))
