@@ -1,0 +1,20 @@
+"""The map in coloured cells."""
+
+from sheets_sync.views.grid import Page
+from sheets_sync.views.map.cell_corners import draw_corners
+from sheets_sync.views.map.cell_legend import draw_legend
+from sheets_sync.views.map.cell_tiles import draw_tiles
+from sheets_sync.views.map.plan import Plan
+from sheets_sync.views.scene import Scene
+
+
+def draw_map(scene: Scene, page: Page, top: int) -> None:
+    """Draw the board from row `top` down, with the legend beneath it. The title is the caller's."""
+    plan = Plan(scene.tiles)
+    if scene.runners is None:
+        draw_tiles(scene.tiles, plan, page, top)
+        explanations = []
+    else:
+        explanations = draw_corners(scene.tiles, scene.runners, plan, page, top)
+    draw_legend([*scene.legend, *plan.notes, *explanations], page, max(page.heights) + 1)
+    page.one_page = True
