@@ -1,5 +1,6 @@
 """The grid's pixels, colours and spans in the file's own terms."""
 
+import re
 from functools import cache
 
 from sheets_sync.books.table import column_letters
@@ -7,6 +8,7 @@ from sheets_sync.views.grid import Colour, Span
 
 _DIGIT_PIXELS = 7
 _POINTS_PER_PIXEL = 0.75
+_RANGE = re.compile(r"([A-Z]{1,3})([0-9]{1,7}):([A-Z]{1,3})([0-9]{1,7})")
 
 letters = cache(column_letters)
 
@@ -25,3 +27,18 @@ def opaque(colour: Colour) -> str:
 
 def reference(span: Span) -> str:
     return f"{letters(span.left)}{span.top}:{letters(span.right)}{span.bottom}"
+
+
+@cache
+def column_number(name: str) -> int:
+    if not re.fullmatch("[A-Za-z]{1,3}", name):
+        raise ValueError(f"{name!r} is not a column")
+    return sum(26**place * (ord(letter) - 64) for place, letter in enumerate(name.upper()[::-1]))
+
+
+def span_of(cells: str) -> Span | None:
+    """None unless it is a range such as A1:B2."""
+    if found := _RANGE.fullmatch(cells.replace("$", "")):
+        left, top, right, bottom = found.groups()
+        return Span(int(top), column_number(left), int(bottom), column_number(right))
+    return None

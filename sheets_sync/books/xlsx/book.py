@@ -1,0 +1,81 @@
+"""The `Book` protocol over a file."""
+
+import operator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from sheets_sync.books.table import Table
+from sheets_sync.books.xlsx.archive import Archive
+from sheets_sync.books.xlsx.cells import CellReader
+from sheets_sync.books.xlsx.contents import Contents
+from sheets_sync.books.xlsx.disk import WorkbookFile
+from sheets_sync.books.xlsx.faults import Refused
+from sheets_sync.books.xlsx.reading import read_table
+from sheets_sync.errors import Unusable
+from sheets_sync.views.grid import Page
+
+
+class XlsxBook:
+    _contents: Contents
+    _cells: CellReader
+    _last_export: tuple[Sequence[Page], bytes]
+
+    def __init__(self, name: str) -> None:
+        self._file = WorkbookFile(name)
+        self.name = name
+        self.place = str(self._file.path)
+        self.link: str | None = None
+        self.suffix = ".xlsm" if name.lower().endswith(".xlsm") else ".xlsx"
+
+    def read(self) -> list[str]:
+        self._take_snapshot(self._file.load())
+        return [tab.title for tab in self._contents.tabs]
+
+    def table(self, title: str, last_row: int | None = None) -> Table:
+        tab = self._contents.find(title)
+        if tab is None:
+            raise KeyError(title)
+        with self._named_in_refusals():
+            return read_table(self._contents.archive, tab, self._cells, last_row)
+
+    def export(self, pages: Sequence[Page] = ()) -> bytes:
+        """Asked again for the very same pages, as `write` does, it gives the same file."""
+        if not pages:
+            return self._contents.archive.data
+        last_pages, data = self._last_export
+        if len(pages) != len(last_pages) or not all(map(operator.is_, pages, last_pages)):
+            from sheets_sync.books.xlsx.splice import splice
+
+            with self._named_in_refusals():
+                data = splice(self._contents, pages)
+            self._last_export = tuple(pages), data
+        return data
+
+    def write(self, record: Page, views: Sequence[Page]) -> None:
+        """What was written becomes the snapshot."""
+        old, new = self.export(), self.export([*views, record])
+        self._file.replace(old, new)
+        self._take_snapshot(new)
+
+    def create(self, pages: Sequence[Page]) -> None:
+        from sheets_sync.books.xlsx.build import build  # openpyxl is slow to import
+
+        if not self.name.lower().endswith(".xlsx"):
+            stem = Path(self.name).stem or "campaign"
+            raise Unusable(f"{self.name}: a new workbook's name must end in .xlsx, as {stem}.xlsx.")
+        self._file.create(build(pages))
+
+    def _take_snapshot(self, data: bytes) -> None:
+        with self._named_in_refusals():
+            self._contents = Contents(Archive(data))
+        self._cells = CellReader(self._contents)
+        self._last_export = (), data
+        self.suffix = ".xlsm" if self._contents.has_macros else ".xlsx"
+
+    @contextmanager
+    def _named_in_refusals(self) -> Iterator[None]:
+        try:
+            yield
+        except Refused as refusal:
+            raise Unusable(f"{self.name} {refusal}") from None

@@ -1,0 +1,101 @@
+"""A workbook's table of contents: which tabs it has, and in which part each thing is kept."""
+
+import posixpath
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from sheets_sync.books.xlsx import kinds, text
+from sheets_sync.books.xlsx.archive import Archive
+from sheets_sync.books.xlsx.faults import Damaged
+from sheets_sync.books.xlsx.parsing import LINKS, MAIN, local_name, read_text, read_tree
+
+CONTENT_TYPES = "[Content_Types].xml"
+
+
+class Link(NamedTuple):
+    kind: str
+    """The last word of its type, such as "worksheet" or "styles"."""
+    part: str
+
+
+class Tab(NamedTuple):
+    title: str
+    number: int
+    """Its `sheetId`, which says nothing of its position."""
+    hidden: bool
+    part: str | None
+    """None for a tab without cells, such as a chart."""
+
+
+class Contents:
+    def __init__(self, archive: Archive) -> None:
+        self.archive = archive
+        self.workbook_part = _workbook_part(archive)
+        workbook = read_tree(archive, self.workbook_part)
+        if local_name(workbook) != "workbook":
+            raise kinds.other_zip(archive.parts())
+        if "purl.oclc.org" in workbook.tag:
+            raise kinds.strict_workbook()
+
+        self.links = _links(archive, self.workbook_part)
+        self.tabs = [
+            self._tab(sheet.attrib) for sheet in workbook.iterfind("m:sheets/m:sheet", {"m": MAIN})
+        ]
+        if not self.tabs:
+            raise Damaged("it has no tabs")
+        self.has_macros = "macroEnabled.main" in read_text(archive, CONTENT_TYPES)
+        properties = workbook.find(f"{{{MAIN}}}workbookPr")
+        self.counts_from_1904 = properties is not None and is_true(properties.get("date1904"))
+        view = workbook.find("m:bookViews/m:workbookView", {"m": MAIN})
+        self.active_position = 0 if view is None else whole(view.get("activeTab"))
+
+    def find(self, title: str) -> Tab | None:
+        """To a spreadsheet, titles that differ only in case are the same."""
+        alike = [tab for tab in self.tabs if tab.title.lower() == title.lower()]
+        return min(alike, key=lambda tab: tab.title != title, default=None)
+
+    def part(self, kind: str) -> str | None:
+        """Where the workbook keeps its "styles", "sharedStrings" or "calcChain", if it has any."""
+        parts = (link.part for link in self.links.values() if link.kind == kind)
+        return next((part for part in parts if part in self.archive), None)
+
+    def _tab(self, sheet: dict[str, str]) -> Tab:
+        link = self.links.get(sheet.get(f"{{{LINKS}}}id", ""))
+        return Tab(
+            title=text.decode(sheet.get("name", "")),
+            number=whole(sheet.get("sheetId")),
+            hidden=sheet.get("state", "visible") != "visible",
+            part=link.part if link and link.kind == "worksheet" else None,
+        )
+
+
+def is_true(attribute: str | None) -> bool:
+    return attribute in ("1", "true")
+
+
+def whole(attribute: str | None) -> int:
+    """0 for what is missing or senseless, as spreadsheets take it."""
+    return int(attribute) if attribute and attribute.isdecimal() and len(attribute) < 12 else 0
+
+
+def links_part(part: str) -> str:
+    folder, name = posixpath.split(part)
+    return posixpath.join(folder, "_rels", f"{name}.rels")
+
+
+def _workbook_part(archive: Archive) -> str:
+    if links_part("") in archive:
+        for kind, part in _links(archive, "").values():
+            if kind == "officeDocument" and part in archive and not part.endswith(".bin"):
+                return part
+    raise kinds.other_zip(archive.parts())
+
+
+def _links(archive: Archive, source: str) -> dict[str, Link]:
+    links = {}
+    for link in read_tree(archive, links_part(source)):
+        target = link.get("Target", "").replace("\\", "/")
+        part = posixpath.normpath(posixpath.join(posixpath.dirname(source), target)).lstrip("/")
+        kind = link.get("Type", "").rpartition("/")[2]
+        links[link.get("Id", "")] = Link(kind, part if part in archive else unquote(part))
+    return links

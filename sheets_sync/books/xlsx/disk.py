@@ -1,0 +1,204 @@
+"""The workbook's file: loaded whole, and replaced whole or not at all."""
+
+import errno
+import glob
+import os
+import shutil
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+from sheets_sync import limits
+from sheets_sync.errors import Stop, TryLater, Unusable
+
+_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_FORBIDDEN = (errno.EACCES, errno.EPERM, errno.EROFS)
+_OPEN_FILES_ARE_LOCKED = os.name == "nt"
+
+
+class WorkbookFile:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._named = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises for ~$a.xlsx)
+        self.path = Path(os.path.realpath(self._named))
+        """With symbolic links followed, so that replacing the file leaves them standing."""
+
+    def load(self) -> bytes:
+        try:
+            self._check_is_file()
+            with self.path.open("rb") as file:
+                data = file.read(min(self.path.stat().st_size, limits.FILE_BYTES) + 1)
+        except OSError as error:
+            raise self._cannot_read(error) from None
+        if len(data) > limits.FILE_BYTES:
+            raise Unusable(
+                f"{self._name} is larger than the limit of {limits.FILE_BYTES // 2**20} MB. "
+                "Move large pictures and tabs to another workbook."
+            )
+        return data
+
+    def replace(self, old: bytes, new: bytes) -> None:
+        """Only if the file still holds `old`, and nobody has it open."""
+        draft = self.path.with_name(f"{self._draft_stem}{os.urandom(4).hex()}.tmp")
+        try:
+            self._check_not_open()
+            self._check_writable()
+            self._clear_drafts()
+            self._write_draft(draft, new)
+            # Writing took time; look again at the last moment.
+            self._check_not_open()
+            self._check_holds(old)
+            self._swap_in(draft)
+        except FileNotFoundError:
+            raise self._changed() from None
+        except OSError as error:
+            raise self._cannot_write(error) from None
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+    def create(self, data: bytes) -> None:
+        try:
+            with self._named.open("xb") as file:
+                try:
+                    file.write(data)
+                    file.flush()
+                    os.fsync(file.fileno())
+                except OSError:
+                    with suppress(OSError):
+                        file.close()
+                    self._named.unlink()
+                    raise
+        except FileExistsError:
+            raise Unusable(
+                f"{self._name} already exists, and is never overwritten. Choose another name."
+            ) from None
+        except (FileNotFoundError, NotADirectoryError):
+            raise Unusable(
+                f"{self._name} cannot be made, because there is no folder {self._named.parent}. "
+                "Make the folder first, or choose another."
+            ) from None
+        except OSError as error:
+            raise self._cannot_write(error) from None
+
+    def _check_is_file(self) -> None:
+        mode = self.path.stat().st_mode
+        if stat.S_ISDIR(mode):
+            raise Unusable(f"{self._name} is a folder. Name the campaign's .xlsx file instead.")
+        if not stat.S_ISREG(mode):
+            raise Unusable(f"{self._name} is not a file. Name the campaign's .xlsx file instead.")
+
+    def _check_not_open(self) -> None:
+        for path in (self.path, self._named):
+            locks = {"Excel": f"~${path.name}", "LibreOffice": f".~lock.{path.name}#"}
+            for program, name in locks.items():
+                if os.path.lexists(lock := path.with_name(name)):
+                    raise TryLater(
+                        f"{self._name} is open in {program}, so nothing was written. Close it and "
+                        f"run again. If nobody has it open, delete the hidden file {lock}"
+                    )
+
+    def _check_writable(self) -> None:
+        """Renaming over a read-only file would succeed, against its owner's wishes."""
+        if not _is_writable(self.path):
+            raise Unusable(
+                f"{self._name} is read-only, so nothing was written. "
+                "Allow changes to it, or work on a copy."
+            )
+        if not _is_writable(self.path.parent):
+            raise self._folder_is_read_only()
+
+    def _check_holds(self, data: bytes) -> None:
+        if self.path.stat().st_size != len(data) or self.path.read_bytes() != data:
+            raise self._changed()
+
+    @property
+    def _draft_stem(self) -> str:
+        return f".{self.path.name}.draft-"
+
+    def _clear_drafts(self) -> None:
+        """A run that was killed leaves one behind."""
+        for leftover in self.path.parent.glob(f"{glob.escape(self._draft_stem)}*.tmp"):
+            with suppress(OSError):
+                leftover.unlink()
+
+    def _write_draft(self, draft: Path, data: bytes) -> None:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            _copy_access(self.path, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+
+    def _swap_in(self, draft: Path) -> None:
+        try:
+            draft.replace(self.path)
+        except PermissionError:
+            if _OPEN_FILES_ARE_LOCKED:
+                raise self._held_open() from None
+            raise
+        with suppress(OSError):  # Windows and some network drives cannot sync a folder
+            folder = os.open(self.path.parent, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
+
+    def _cannot_read(self, error: OSError) -> Stop:
+        if isinstance(error, FileNotFoundError | NotADirectoryError):
+            return Unusable(
+                f"There is no file {self._name}. Check the name, or start a campaign with "
+                "`campaign new`."
+            )
+        if isinstance(error, PermissionError) and _OPEN_FILES_ARE_LOCKED:
+            return self._held_open()
+        return Unusable(
+            f"{self._name} cannot be read ({error.strerror}). Check its name and permissions."
+        )
+
+    def _cannot_write(self, error: OSError) -> Stop:
+        if error.errno in _FULL:
+            return TryLater(
+                f"There is no room on the disk for {self._name}, so nothing was written. "
+                "Free some space and run again."
+            )
+        if error.errno in _FORBIDDEN:
+            return self._folder_is_read_only()
+        return TryLater(
+            f"{self._name} could not be written ({error.strerror}). "
+            "Check its name and the drive that it is on, and run again."
+        )
+
+    def _folder_is_read_only(self) -> Stop:
+        return Unusable(
+            f"{self._name} cannot be saved, because the folder {self.path.parent} is read-only "
+            "for you. Allow changes to it, or use another folder."
+        )
+
+    def _held_open(self) -> Stop:
+        return TryLater(
+            f"{self._name} is open in another program, probably Excel. Close it and run again."
+        )
+
+    def _changed(self) -> Stop:
+        return TryLater(
+            f"{self._name} was changed by someone else meanwhile, so nothing was written. "
+            "Run again."
+        )
+
+
+def _is_writable(path: Path) -> bool:
+    """The mode binds even the superuser here. Windows marks folders read-only for other ends."""
+    marked = not path.stat().st_mode & 0o222 and (os.name != "nt" or path.is_file())
+    return not marked and os.access(path, os.W_OK)
+
+
+def _copy_access(source: Path, target: Path) -> None:
+    """As much of the owner, group, mode and access list as this user and drive allow."""
+    old = source.stat()
+    if hasattr(os, "chown"):
+        for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
+            with suppress(OSError):
+                os.chown(target, owner, group)
+    for copy in (shutil.copymode, shutil.copystat):
+        with suppress(OSError):
+            copy(source, target)

@@ -1,0 +1,79 @@
+"""Telling people what they have, when it is not an .xlsx. Contents decide, not the name."""
+
+from collections.abc import Collection
+
+from sheets_sync.books.xlsx.faults import Damaged, Refused
+
+_SAVE_AS = 'save it as "Excel Workbook (.xlsx)"'
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+
+
+def _needs_converting(kind: str) -> Refused:
+    return Refused(f"is {kind}. Open it in Excel or LibreOffice, {_SAVE_AS}, and use that file.")
+
+
+def strict_workbook() -> Refused:
+    return _needs_converting('a "Strict Open XML" spreadsheet, not an ordinary .xlsx')
+
+
+def encrypted() -> Refused:
+    return Refused("is encrypted with a password. Open it and save it again without one.")
+
+
+def not_a_zip(data: bytes) -> Refused:
+    if not data:
+        return Refused(
+            "is empty. If it is still being copied or synchronised, wait; "
+            "otherwise go back to an earlier copy."
+        )
+    if data.startswith(b"PK"):
+        return Refused(
+            "is cut short or damaged. Copy or download it again, or go back to an earlier copy."
+        )
+    if data.startswith(_OLD_OFFICE):
+        if "EncryptedPackage".encode("utf-16-le") in data:
+            return encrypted()
+        return _needs_converting("in an old Office format such as .xls")
+    if data.startswith(b"%PDF"):
+        return Refused("is a PDF, not a workbook. Name the campaign's .xlsx file instead.")
+    encoding = "utf-16" if data.startswith(_UTF16_MARKS) else "utf-8-sig"
+    start = data[:2048].decode(encoding, "replace").lstrip().lower()
+    if "\0" in start:
+        return Refused("is not a workbook. Name the campaign's .xlsx file instead.")
+    return _text_file(start)
+
+
+def _text_file(start: str) -> Refused:
+    if start.startswith("<") and ("<html" in start or "<table" in start):
+        return Refused(
+            "is a web page (HTML), not a workbook. Download it again as .xlsx, "
+            "or give the Google Sheet's link instead."
+        )
+    if start.startswith("<"):
+        return _needs_converting("an XML file, not an .xlsx")
+    if '"doc_id"' in start:
+        return Refused("is only a shortcut to a Google Sheet. Give the sheet's link instead.")
+    return Refused(
+        "is plain text such as CSV, which cannot hold a campaign's tabs. "
+        "Make a workbook with `campaign new`, and paste your rows into it."
+    )
+
+
+def other_zip(parts: Collection[str]) -> Refused:
+    """`parts` are the names in the zip, in lower case."""
+    if "xl/workbook.bin" in parts:
+        return _needs_converting("a binary workbook (.xlsb)")
+    if "content.xml" in parts:
+        return _needs_converting("an OpenDocument file (.ods)")
+    if any(name.endswith((".iwa", "index.zip")) for name in parts):
+        return Refused(
+            "is an Apple Numbers file. In Numbers choose File > Export To > Excel, "
+            "and use that file."
+        )
+    if any(name.startswith("xl/") for name in parts):
+        return Damaged("its list of tabs is missing")
+    return Refused(
+        "is a zip archive or another kind of document, not a workbook. "
+        "Name the campaign's .xlsx file instead."
+    )

@@ -1,0 +1,81 @@
+"""What a number means. Dates and percentages are plain numbers but for their cell's format."""
+
+import re
+from datetime import datetime, timedelta
+from enum import Enum, auto
+from xml.etree.ElementTree import Element
+
+from sheets_sync.books.table import Percent, Value
+from sheets_sync.books.xlsx.contents import whole
+
+_SECONDS_A_DAY = 86_400
+_LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^][]*\]|general')
+
+
+class Meaning(Enum):
+    PLAIN = auto()
+    PERCENT = auto()
+    DATE = auto()
+    DURATION = auto()
+
+
+_BUILT_IN = {
+    **dict.fromkeys((9, 10), Meaning.PERCENT),
+    **dict.fromkeys((*range(14, 23), *range(27, 37), 45, 47, *range(50, 59)), Meaning.DATE),
+    46: Meaning.DURATION,
+}
+
+
+def meanings(stylesheet: Element) -> list[Meaning]:
+    """By the style number that cells carry."""
+    by_format = _BUILT_IN | {
+        whole(custom.get("numFmtId")): _meaning(custom.get("formatCode", ""))
+        for custom in stylesheet.iterfind("{*}numFmts/{*}numFmt")
+    }
+    return [
+        by_format.get(whole(style.get("numFmtId")), Meaning.PLAIN)
+        for style in stylesheet.iterfind("{*}cellXfs/*")
+    ]
+
+
+def _meaning(code: str) -> Meaning:
+    for_positives = _LITERALS.sub("", code.lower()).partition(";")[0]
+    if "[" in for_positives:
+        return Meaning.DURATION
+    if re.search("[dmyhs]", for_positives):
+        return Meaning.DATE
+    return Meaning.PERCENT if "%" in for_positives else Meaning.PLAIN
+
+
+def interpret(number: float, meaning: Meaning, *, counts_from_1904: bool) -> Value:
+    """A number that no calendar holds stays a number."""
+    if meaning is Meaning.PERCENT:
+        return Percent(_tidy(round(number * 100, 10)))
+    if meaning is Meaning.PLAIN or number < 0:
+        return _tidy(number)
+    try:
+        elapsed = timedelta(seconds=round(number * _SECONDS_A_DAY))
+        if not elapsed.days:
+            return (datetime.min + elapsed).time()
+        if meaning is Meaning.DURATION:
+            return _as_typed(elapsed)
+        return _day_zero(number, counts_from_1904) + elapsed
+    except OverflowError:
+        return _tidy(number)
+
+
+def _tidy(number: float) -> float:
+    return int(number) if number.is_integer() else number
+
+
+def _day_zero(serial: float, counts_from_1904: bool) -> datetime:
+    if counts_from_1904:
+        return datetime(1904, 1, 1)
+    # Excel counts a 29 February 1900 that never was.
+    return datetime(1899, 12, 31 if serial < 60 else 30)
+
+
+def _as_typed(elapsed: timedelta) -> str:
+    """Spreadsheets make a duration of a typed 25:26, and no `time` is that long."""
+    minutes, seconds = divmod(int(elapsed.total_seconds()), 60)
+    return f"{minutes // 60}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else "")

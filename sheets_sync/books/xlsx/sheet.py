@@ -1,0 +1,118 @@
+"""A page as a worksheet part. Its texts are inline, so the workbook's shared ones never change."""
+
+import math
+from collections import defaultdict
+
+from sheets_sync.books.xlsx import text
+from sheets_sync.books.xlsx.editing import DECLARATION, element, escape
+from sheets_sync.books.xlsx.keepsakes import Keepsakes
+from sheets_sync.books.xlsx.parsing import LINKS, MAIN
+from sheets_sync.books.xlsx.styles import Stylesheet
+from sheets_sync.books.xlsx.units import column_width, letters, opaque, reference, row_height
+from sheets_sync.views.grid import Cell, Page, Span
+
+_Rows = dict[int, dict[int, Cell]]
+_MARGINS = '<pageMargins left="0.5" right="0.5" top="0.5" bottom="0.5" header="0.3" footer="0.3"/>'
+
+
+def sheet_xml(page: Page, styles: Stylesheet, kept: Keepsakes) -> str:
+    rows = _rows(page)
+    return "".join(
+        [
+            f'{DECLARATION}<worksheet xmlns="{MAIN}" xmlns:r="{LINKS}">',
+            _properties(page, kept),
+            _dimension(rows),
+            _view(page, kept),
+            _columns(page),
+            "<sheetData>",
+            *(_row(row, rows[row], page.heights.get(row), styles) for row in sorted(rows)),
+            "</sheetData>",
+            _merges(page),
+            _print_set_up(page),
+            *(element(name, **{"r:id": target}) for name, target in kept.links),
+            "</worksheet>",
+        ]
+    )
+
+
+def _rows(page: Page) -> _Rows:
+    rows: _Rows = defaultdict(dict, {row: {} for row in page.heights})
+    # Excel takes each stretch of a merge's border from the cell that lies under it.
+    for top, left, bottom, right in page.merges:
+        corner = page.cells.get((top, left))
+        if corner and corner.style.border:
+            covered = dict.fromkeys(range(left, right + 1), Cell(None, corner.style))
+            for row in range(top, bottom + 1):
+                rows[row].update(covered)
+    for (row, column), cell in page.cells.items():
+        rows[row][column] = cell
+    return rows
+
+
+def _row(row: int, cells: dict[int, Cell], pixels: int | None, styles: Stylesheet) -> str:
+    height = "" if pixels is None else f' ht="{row_height(pixels)}" customHeight="1"'
+    xml = [f'<row r="{row}"{height}>']
+    for column in sorted(cells):
+        value, style = cells[column]
+        xml.append(f'<c r="{letters(column)}{row}" s="{styles.number(style)}"{_content(value)}')
+    return "".join(xml) + "</row>"
+
+
+def _content(value: str | float | None) -> str:
+    """The rest of a cell's element, after its address and style."""
+    if value is None or value == "":
+        return "/>"
+    if isinstance(value, bool):
+        return f' t="b"><v>{value:d}</v></c>'
+    if isinstance(value, str) or not math.isfinite(value):
+        stored = escape(text.encode(str(value)))
+        return f' t="inlineStr"><is><t xml:space="preserve">{stored}</t></is></c>'
+    return f"><v>{value}</v></c>"
+
+
+def _properties(page: Page, kept: Keepsakes) -> str:
+    colour = element("tabColor", rgb=opaque(page.tab_colour)) if page.tab_colour else ""
+    return element("sheetPr", colour + element("pageSetUpPr", fitToPage=1), codeName=kept.code_name)
+
+
+def _dimension(rows: _Rows) -> str:
+    right = max((max(cells) for cells in rows.values() if cells), default=1)
+    return element("dimension", ref=reference(Span(1, 1, max(rows, default=1), right)))
+
+
+def _view(page: Page, kept: Keepsakes) -> str:
+    pane = element(
+        "pane",
+        ySplit=page.frozen_rows,
+        topLeftCell=f"A{page.frozen_rows + 1}",
+        activePane="bottomLeft",
+        state="frozen",
+    )
+    view = element(
+        "sheetView",
+        pane if page.frozen_rows else "",
+        showGridLines=int(page.gridlines),
+        tabSelected=1 if kept.selected and not page.hidden else None,
+        zoomScale=kept.zoom,
+        workbookViewId=0,
+    )
+    return element("sheetViews", view)
+
+
+def _columns(page: Page) -> str:
+    columns = "".join(
+        f'<col min="{column}" max="{column}" width="{column_width(pixels)}" customWidth="1"/>'
+        for column, pixels in sorted(page.widths.items())
+    )
+    return columns and element("cols", columns)
+
+
+def _merges(page: Page) -> str:
+    merges = "".join(f'<mergeCell ref="{reference(span)}"/>' for span in page.merges)
+    return merges and element("mergeCells", merges, count=len(page.merges))
+
+
+def _print_set_up(page: Page) -> str:
+    if page.one_page:
+        return _MARGINS + element("pageSetup", fitToHeight=1, orientation="landscape")
+    return _MARGINS + element("pageSetup", fitToHeight=0)

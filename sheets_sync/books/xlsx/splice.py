@@ -1,0 +1,157 @@
+"""Putting pages into a workbook that people use, without disturbing anything of theirs.
+
+Loading and saving it with a library would lose whatever that library does not know. Here only the
+pages' own parts and the few that index them are changed.
+"""
+
+import posixpath
+from collections.abc import Container, Sequence
+from itertools import count
+
+from sheets_sync.books.xlsx import text
+from sheets_sync.books.xlsx.contents import CONTENT_TYPES, Contents, Tab, links_part
+from sheets_sync.books.xlsx.editing import Document, element
+from sheets_sync.books.xlsx.faults import Damaged, Refused
+from sheets_sync.books.xlsx.keepsakes import Keepsakes, keepsakes_of
+from sheets_sync.books.xlsx.parsing import LINKS, local_name, parse, read_text
+from sheets_sync.books.xlsx.sheet import sheet_xml
+from sheets_sync.books.xlsx.styles import EMPTY_STYLESHEET, Stylesheet
+from sheets_sync.views.grid import Page
+
+_CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.{}+xml"
+_BEFORE_CALCULATION = ("sheets", "functionGroups", "externalReferences", "definedNames")
+
+
+def splice(contents: Contents, pages: Sequence[Page]) -> bytes:
+    work = _Splice(contents)
+    for page in pages:
+        work.put(page)
+    return work.finish()
+
+
+class _Splice:
+    def __init__(self, contents: Contents) -> None:
+        self._contents = contents
+        self._archive = contents.archive
+        self._changes: dict[str, str | None] = {}
+        self._documents: dict[str, Document] = {}
+        self._link_ids = set(contents.links)
+        self._tabs = list(contents.tabs)
+        self._overwrote_formulas = False
+
+        if part := contents.part("styles"):
+            self._styles = Stylesheet(read_text(self._archive, part), part)
+        else:
+            self._forget("styles")
+            part, _ = self._add_part("styles", "styles{}.xml")
+            self._styles = Stylesheet(EMPTY_STYLESHEET, part)
+        self._styles_part = part
+
+    def put(self, page: Page) -> None:
+        tab = self._contents.find(page.title)
+        if tab is None:
+            part, kept = self._add_tab(page), Keepsakes()
+        elif tab.part is None:
+            raise Refused(
+                f'has a chart or another special tab called "{tab.title}", and the campaign needs '
+                "that name. Rename the tab."
+            )
+        else:
+            part, kept = tab.part, keepsakes_of(self._archive, tab.part)
+            self._set_hidden(self._tabs.index(tab), page.hidden)
+        self._overwrote_formulas |= kept.had_formulas
+        self._changes[part] = sheet_xml(page, self._styles, kept)
+
+    def finish(self) -> bytes:
+        self._keep_active_tab_visible()
+        self._recalculate_on_opening()
+        # Excel offers a repair if this lists a formula that has gone, and rebuilds it if absent.
+        if self._overwrote_formulas:
+            self._forget("calcChain")
+        if styles := self._styles.changed_xml():
+            self._changes[self._styles_part] = styles
+        edited = {part: str(document) for part, document in self._documents.items()}
+        return self._archive.with_parts(self._changes | edited)
+
+    def _add_tab(self, page: Page) -> str:
+        part, link_id = self._add_part("worksheet", "worksheets/sheet{}.xml")
+        number = max(tab.number for tab in self._tabs) + 1
+        self._tabs.append(Tab(page.title, number, page.hidden, part))
+        sheet = element(
+            "sheet",
+            name=text.encode(page.title),
+            sheetId=number,
+            state="hidden" if page.hidden else None,
+            **{"xmlns:r": LINKS, "r:id": link_id},
+        )
+        self._workbook.append("sheets", sheet)
+        return part
+
+    def _add_part(self, kind: str, pattern: str) -> tuple[str, str]:
+        """Enter a new part in the indexes. Returns its name, and the id that links to it."""
+        folder = posixpath.dirname(self._contents.workbook_part)
+        linked = (link.part.lower() for link in self._contents.links.values())
+        taken = {*self._archive.parts(), *self._changes, *linked}
+        part = _unused(posixpath.join(folder, pattern), taken)
+        link_id = _unused("rId{}", self._link_ids)
+        self._link_ids.add(link_id)
+
+        target = part.removeprefix(f"{folder}/")
+        link = element("Relationship", Id=link_id, Type=f"{LINKS}/{kind}", Target=target)
+        self._links.append("Relationships", link)
+        override = element("Override", PartName=f"/{part}", ContentType=_CONTENT_TYPE.format(kind))
+        self._types.remove("Override", mentioning=f"/{part}")
+        self._types.append("Types", override)
+        return part, link_id
+
+    def _forget(self, kind: str) -> None:
+        for link in self._contents.links.values():
+            if link.kind == kind:
+                self._links.remove("Relationship", mentioning=f"{LINKS}/{kind}")
+                self._types.remove("Override", mentioning=f"/{link.part}")
+                if link.part in self._archive:
+                    self._changes[link.part] = None
+
+    def _set_hidden(self, position: int, hidden: bool) -> None:
+        if self._tabs[position].hidden != hidden:
+            self._tabs[position] = self._tabs[position]._replace(hidden=hidden)
+            self._workbook.set("sheet", "state", "hidden" if hidden else "visible", index=position)
+
+    def _keep_active_tab_visible(self) -> None:
+        if all(tab.hidden for tab in self._tabs):
+            self._set_hidden(0, False)
+        shown = [position for position, tab in enumerate(self._tabs) if not tab.hidden]
+        if self._contents.active_position not in shown and self._workbook.has("workbookView"):
+            self._workbook.set("workbookView", "activeTab", shown[0])
+            self._workbook.set("workbookView", "firstSheet", shown[0])
+
+    def _recalculate_on_opening(self) -> None:
+        """Or people's formulas that point at our tabs would show last week's results."""
+        if not self._workbook.has("calcPr"):
+            self._workbook.insert_after(_BEFORE_CALCULATION, element("calcPr"), parent="workbook")
+        self._workbook.set("calcPr", "fullCalcOnLoad", 1)
+
+    @property
+    def _workbook(self) -> Document:
+        return self._document(self._contents.workbook_part, "workbook")
+
+    @property
+    def _links(self) -> Document:
+        return self._document(links_part(self._contents.workbook_part), "Relationships")
+
+    @property
+    def _types(self) -> Document:
+        return self._document(CONTENT_TYPES, "Types")
+
+    def _document(self, part: str, root: str) -> Document:
+        if part not in self._documents:
+            xml = read_text(self._archive, part)
+            if local_name(parse(xml, part)) != root:
+                raise Damaged(f"{part} holds something else")
+            self._documents[part] = Document(xml)
+        return self._documents[part]
+
+
+def _unused(pattern: str, taken: Container[str]) -> str:
+    names = (pattern.replace("{}", str(number)) for number in count(1))
+    return next(name for name in names if name not in taken and name.lower() not in taken)

@@ -1,0 +1,133 @@
+"""Finding our styles in a workbook's stylesheet, and adding only those that it lacks."""
+
+from collections.abc import Hashable
+from xml.etree.ElementTree import Element, fromstring
+
+from sheets_sync.books.xlsx.editing import Document, element
+from sheets_sync.books.xlsx.faults import Damaged
+from sheets_sync.books.xlsx.parsing import MAIN, local_name, parse
+from sheets_sync.books.xlsx.units import opaque
+from sheets_sync.views.grid import FONT, Style
+
+EMPTY_STYLESHEET = element("styleSheet", xmlns=MAIN)
+
+_TEXT_FORMAT = 49
+_PLAIN_FORMAT = '<xf numFmtId="0" fontId="0" fillId="0" borderId="0"/>'
+# In the stylesheet's own order, with what each list must begin with.
+_FIRST_ENTRIES = {
+    "numFmts": [],
+    "fonts": ['<font><sz val="11"/><name val="Calibri"/></font>'],
+    "fills": [f'<fill><patternFill patternType="{kind}"/></fill>' for kind in ("none", "gray125")],
+    "borders": ["<border/>"],
+    "cellStyleXfs": [_PLAIN_FORMAT],
+    "cellXfs": [_PLAIN_FORMAT],
+}
+
+
+class _Entries:
+    """One of the stylesheet's lists. Cells point into it by position, so it is only added to."""
+
+    def __init__(self, existing: list[Element], first: list[str]) -> None:
+        self.count = len(existing)
+        self.added: list[str] = []
+        self._positions = {_identity(entry): at for at, entry in enumerate(existing)}
+        for xml in first[self.count :]:
+            self._add(xml)
+
+    def position(self, xml: str) -> int:
+        known = self._positions.get(_identity(fromstring(xml)))
+        return self._add(xml) if known is None else known
+
+    def _add(self, xml: str) -> int:
+        self._positions[_identity(fromstring(xml))] = self.count
+        self.added.append(xml)
+        self.count += 1
+        return self.count - 1
+
+
+class Stylesheet:
+    def __init__(self, xml: str, part: str) -> None:
+        self._xml = xml
+        tree = parse(xml, part)
+        if local_name(tree) != "styleSheet":
+            raise Damaged(f"{part} holds no styles")
+        self._lists = {
+            name: _Entries(tree.findall(f"{{*}}{name}/*"), first)
+            for name, first in _FIRST_ENTRIES.items()
+        }
+        self._numbers: dict[Style, int] = {}
+
+    def number(self, style: Style) -> int:
+        if style not in self._numbers:
+            self._numbers[style] = self._lists["cellXfs"].position(self._cell_format(style))
+        return self._numbers[style]
+
+    def changed_xml(self) -> str | None:
+        """None if every style that was asked for was there already."""
+        if not any(entries.added for entries in self._lists.values()):
+            return None
+        document = Document(self._xml)
+        for position, (name, entries) in enumerate(self._lists.items()):
+            if entries.added:
+                if not document.has(name):
+                    earlier = list(self._lists)[:position]
+                    document.insert_after(earlier, element(name), parent="styleSheet")
+                document.append(name, "".join(entries.added))
+                document.set(name, "count", entries.count)
+        return str(document)
+
+    def _cell_format(self, style: Style) -> str:
+        return element(
+            "xf",
+            _alignment(style),
+            numFmtId=_TEXT_FORMAT if style.as_text else 0,
+            fontId=self._lists["fonts"].position(_font(style)),
+            fillId=self._lists["fills"].position(_fill(style)),
+            borderId=self._lists["borders"].position(_border(style)),
+            xfId=0,
+            applyNumberFormat=1,
+            applyFont=1,
+            applyFill=1,
+            applyBorder=1,
+            applyAlignment=1,
+        )
+
+
+def _identity(entry: Element, depth: int = 3) -> Hashable:
+    """The same for entries that differ only in prefixes, spacing or the order of attributes."""
+    children = tuple(_identity(child, depth - 1) for child in entry) if depth else len(entry)
+    return local_name(entry), frozenset(entry.items()), children
+
+
+def _font(style: Style) -> str:
+    return element(
+        "font",
+        ("<b/>" if style.bold else "")
+        + ("<i/>" if style.italic else "")
+        + element("sz", val=style.size)
+        + element("color", rgb=opaque(style.ink))
+        + element("name", val=FONT),
+    )
+
+
+def _fill(style: Style) -> str:
+    if style.fill is None:
+        return element("fill", element("patternFill", patternType="none"))
+    colour = element("fgColor", rgb=opaque(style.fill))
+    return element("fill", element("patternFill", colour, patternType="solid"))
+
+
+def _border(style: Style) -> str:
+    colour = element("color", rgb=opaque(style.border)) if style.border else ""
+    line = ("thick" if style.thick else "thin") if style.border else None
+    sides = (element(side, colour, style=line) for side in ("left", "right", "top", "bottom"))
+    return element("border", "".join(sides) + element("diagonal"))
+
+
+def _alignment(style: Style) -> str:
+    return element(
+        "alignment",
+        horizontal=style.align,
+        vertical="center" if style.valign == "middle" else "top",
+        wrapText=1 if style.wrap else None,
+    )
