@@ -1,7 +1,7 @@
 """Smooth shapes and text on a Pillow image.
 
 Pillow does not anti-alias shapes, and drawing a whole large map oversize would take hundreds of
-megabytes. So each distinct shape is drawn oversize once, shrunk to a mask, and stamped from then on.
+megabytes. So each distinct shape is drawn oversize once, shrunk to a mask, and then stamped.
 """
 
 from collections.abc import Sequence
@@ -39,7 +39,6 @@ class Face(NamedTuple):
 class Canvas:
     def __init__(self, width: int, height: int) -> None:
         self.image = Image.new("RGB", (width, height), f"#{WHITE}")
-        self._draw = ImageDraw.Draw(self.image)
 
     def polygon(self, at: Point, shape: Polygon, colour: Colour) -> None:
         """The shape's points are measured from `at`."""
@@ -57,8 +56,8 @@ class Canvas:
         baseline = y + round(face.size * _HALF_CAPITAL)
         for run in _runs(text, face):
             if run.font_file:
-                font = fonts.load(run.font_file, face.size)
-                self._draw.text((round(x), baseline), run.text, f"#{ink}", font, anchor="ls")
+                mask, (left, top) = _text_mask(run.text, run.font_file, face.size)
+                self.image.paste(f"#{ink}", (round(x) + left, baseline + top), mask)
             else:
                 radius = face.size * _SYMBOL_RADIUS
                 for shape in SYMBOLS[run.text]:
@@ -103,6 +102,16 @@ def _runs(text: str, face: Face) -> tuple[_Run, ...]:
         else:
             runs += (_Run(symbol, None, face.size * _SYMBOL_WIDTH) for symbol in characters)
     return tuple(runs)
+
+
+@lru_cache(maxsize=512)
+def _text_mask(text: str, font_file: str, size: int) -> tuple[Image.Image, Point]:
+    """The mask, and its top left corner as seen from the start of the baseline."""
+    font = fonts.load(font_file, size)
+    left, top, right, bottom = map(round, font.getbbox(text, anchor="ls"))
+    mask = Image.new("L", (right - left, bottom - top))
+    ImageDraw.Draw(mask).text((-left, -top), text, 255, font, anchor="ls")
+    return mask, (left, top)
 
 
 @lru_cache(maxsize=512)

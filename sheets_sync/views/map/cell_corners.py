@@ -4,12 +4,12 @@ A small board has thin edges, for which each corner must be a merge of three cel
 large one a corner is one cell and an unused edge is left blank, which takes a third of the cells.
 """
 
-from functools import cache
+from functools import lru_cache
 from math import ceil
 
 from rules.board import Tile
 from rules.corners import Corner, Corners, corners_of
-from sheets_sync.views.colours import BLACK, GREY, RULED, WHITE, ink_on
+from sheets_sync.views.colours import BLACK, GREY, RULED, ink_on
 from sheets_sync.views.grid import Colour, Page, Span, Style
 from sheets_sync.views.map.cell_text import text_width, tile_height, tile_text, tile_width
 from sheets_sync.views.map.cell_tiles import tile_style
@@ -17,7 +17,7 @@ from sheets_sync.views.map.plan import Plan
 from sheets_sync.views.map.traffic import Traffic, marker_words
 from sheets_sync.views.scene import Key, Runner, TileLook
 
-SHARED = GREY
+_THREE_OR_MORE = GREY
 _UNUSED_EDGE = "B8BCC2"
 _LARGEST_SMALL_BOARD = 600  # rows times half tiles: a hexagon of radius 8
 _CORNER_FONT_SIZE = 8
@@ -42,22 +42,28 @@ def draw_corners(
     for tile, look in tiles.items():
         lattice.draw_tile(tile, look, width)
     for side in corners.tiles_along:
-        lattice.draw_edge(*side, _trail_colour(traffic.along.get(side)))
+        lattice.draw_edge(*side, traffic.along.get(side, []))
     for corner, label in labels.items():
         lattice.draw_corner(corner, label, _corner_style(corner, traffic))
 
-    crossed = any(len(colours) > 1 for colours in traffic.through.values())
-    shared = [Key("On more than one player's line", SHARED)] if crossed else []
-    return [*shared, *traffic.crowd_notes(room_for=1)]
+    return [*_sharing_notes(traffic), *traffic.crowd_notes(room_for=1)]
+
+
+def columns_per_half_tile(plan: Plan) -> int:
+    return 4 if _has_thin_edges(plan) else 2
+
+
+def _has_thin_edges(plan: Plan) -> bool:
+    return plan.rows * plan.halves <= _LARGEST_SMALL_BOARD
 
 
 class _Lattice:
     def __init__(self, plan: Plan, corners: Corners, page: Page, top: int) -> None:
         self.plan, self.corners, self.page, self.top = plan, corners, page, top
-        self.thin_edges = plan.rows * plan.halves <= _LARGEST_SMALL_BOARD
+        self.thin_edges = _has_thin_edges(plan)
         self.reach = 1 if self.thin_edges else 0
         """How many cells a corner extends on each side of its middle one."""
-        pitch = 2 * self.reach + 2
+        pitch = columns_per_half_tile(plan)
         self.middles = {
             corner: (top + self.reach + (row + down) * pitch, 1 + self.reach + (x + across) * pitch)
             for tile, (row, x) in plan.places.items()
@@ -88,13 +94,13 @@ class _Lattice:
             # The tile reaches up and down between the corners to meet its edges.
             for sliver_row in (row - 1, row + 1):
                 for column in (left + 2, right - 2):
-                    self.page.put(sliver_row, column, None, _filled(look.fill))
+                    self.page.put(sliver_row, column, None, _painted(look.fill))
 
-    def draw_edge(self, one: Corner, other: Corner, trail: Colour | None) -> None:
-        if trail or self.thin_edges:
+    def draw_edge(self, one: Corner, other: Corner, trails: list[Colour]) -> None:
+        if trails or self.thin_edges:
             (row, column), (other_row, other_column) = self.middles[one], self.middles[other]
             between = (row + other_row) // 2, (column + other_column) // 2
-            self.page.put(*between, None, _filled(trail or _UNUSED_EDGE))
+            self.page.put(*between, None, _painted(*trails or [_UNUSED_EDGE]))
 
     def draw_corner(self, corner: Corner, label: str, style: Style) -> None:
         (row, column), reach = self.middles[corner], self.reach
@@ -109,24 +115,25 @@ class _Lattice:
         return [beside, _EDGE_THICKNESS, beside]
 
 
-def _trail_colour(colours: list[Colour] | None) -> Colour | None:
-    if not colours:
-        return None
-    return colours[0] if len(colours) == 1 else SHARED
+def _sharing_notes(traffic: Traffic) -> list[Key]:
+    sharers = {len(colours) for colours in (*traffic.through.values(), *traffic.along.values())}
+    notes = []
+    if 2 in sharers:
+        notes.append(Key("Where two lines meet, one colour fills the cell and the other rims it."))
+    if max(sharers, default=0) > 2:
+        notes.append(Key("On three or more lines", _THREE_OR_MORE))
+    return notes
 
 
 def _corner_style(corner: Corner, traffic: Traffic) -> Style:
     if here := traffic.standing.get(corner):
-        outline = _trail_colour([runner.colour for runner in here])
-        return _numbered(BLACK)._replace(ink=WHITE, bold=True, border=outline, thick=True)
-    return _numbered(_trail_colour(traffic.through.get(corner)) or RULED)
+        return _painted(BLACK, here[0].colour)._replace(bold=True)
+    return _painted(*traffic.through.get(corner, [RULED]))
 
 
-@cache
-def _numbered(fill: Colour) -> Style:
-    return Style(fill, ink_on(fill), _CORNER_FONT_SIZE, align="center", valign="middle")
-
-
-@cache
-def _filled(fill: Colour) -> Style:
-    return Style(fill)
+@lru_cache(maxsize=1024)
+def _painted(*colours: Colour) -> Style:
+    """A cell can show two colours: the first as its fill, and the second as its border."""
+    fill = colours[0] if len(colours) <= 2 else _THREE_OR_MORE
+    style = Style(fill, ink_on(fill), _CORNER_FONT_SIZE, align="center", valign="middle")
+    return style._replace(border=colours[1], thick=True) if len(colours) == 2 else style

@@ -1,7 +1,6 @@
 """The legend beneath a map in cells, merged across whatever columns the map has made."""
 
-from bisect import bisect_left
-from itertools import accumulate
+from math import ceil
 
 from sheets_sync.views.colours import BLACK, SLATE, ink_on
 from sheets_sync.views.grid import Page, Span, Style
@@ -12,36 +11,33 @@ from sheets_sync.views.scene import Key
 _FONT_SIZE = 10
 _LEAST_WIDTH = 720
 _LEAST_KEY_WIDTH = 130
-_SPARE_COLUMN = 30
 _GAP_ABOVE = 14
 _GAP_BETWEEN_SWATCHES = 4
 
 
-def draw_legend(keys: list[Key], page: Page, top: int) -> None:
-    while sum(page.widths.values()) < _LEAST_WIDTH:
-        page.widths[len(page.widths) + 1] = _SPARE_COLUMN
-    # Column N runs from borders[N - 1] to borders[N].
-    borders = [0, *accumulate(page.widths[column] for column in sorted(page.widths))]
-    widest_column = max(page.widths.values())
+def draw_legend(keys: list[Key], page: Page, top: int, pitch: int) -> None:
+    """The map's columns repeat every `pitch`, and each key takes a whole number of repeats."""
+    pattern = [page.widths[column] for column in range(1, pitch + 1)]
+    repeat = sum(pattern)
+    repeats = max(len(page.widths) // pitch, ceil(_LEAST_WIDTH / repeat))
+    page.widths.update(enumerate(pattern * repeats, 1))
+    gap = pattern[0]  # a key leaves out its first column, which parts it from its neighbour
 
-    def room_wanted(key: Key) -> int:
-        # A key must end where a column does, which can cost it part of one.
-        needed = text_width(key.text, _FONT_SIZE) + PADDING
-        return max(needed, _LEAST_KEY_WIDTH) + widest_column
+    def repeats_wanted(key: Key) -> int:
+        return ceil(
+            max(text_width(key.text, _FONT_SIZE) + PADDING + gap, _LEAST_KEY_WIDTH) / repeat
+        )
 
     row = top
     page.heights[row] = _GAP_ABOVE
-    for line in flow(keys, borders[-1], room_wanted):
+    for line in flow(keys, repeats, repeats_wanted):
         row += 1
-        share = borders[-1] // line.columns
+        share = repeats // line.columns
         for index, key in enumerate(line.keys):
-            before = bisect_left(borders, index * share)
-            right = bisect_left(borders, (index + 1) * share)
-            if has_swatch(key):
-                right = max(before + 1, right - 1)  # leaves a column between swatches
-            page.put_across(Span(row, before + 1, row, right), key.text, _style(key))
-            height = height_for(key.text, borders[right] - borders[before], _FONT_SIZE)
-            page.heights[row] = max(page.heights.get(row, 0), height)
+            span = Span(row, index * share * pitch + 2, row, (index + 1) * share * pitch)
+            page.put_across(span, key.text, _style(key))
+        width = share * repeat - gap
+        page.heights[row] = max(height_for(key.text, width, _FONT_SIZE) for key in line.keys)
         if has_swatch(line.keys[0]):
             row += 1
             page.heights[row] = _GAP_BETWEEN_SWATCHES

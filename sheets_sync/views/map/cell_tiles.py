@@ -9,6 +9,7 @@ from sheets_sync.views.map.cell_text import TILE_FONT_SIZE, tile_height, tile_te
 from sheets_sync.views.map.plan import Plan
 from sheets_sync.views.scene import TileLook
 
+COLUMNS_PER_HALF_TILE = 2
 _JOINT = 4
 _LEAST_WIDTH = 100
 _LEAST_HEIGHT = 72

@@ -1,9 +1,9 @@
 """The map in coloured cells."""
 
 from sheets_sync.views.grid import Page
-from sheets_sync.views.map.cell_corners import draw_corners
+from sheets_sync.views.map.cell_corners import columns_per_half_tile, draw_corners
 from sheets_sync.views.map.cell_legend import draw_legend
-from sheets_sync.views.map.cell_tiles import draw_tiles
+from sheets_sync.views.map.cell_tiles import COLUMNS_PER_HALF_TILE, draw_tiles
 from sheets_sync.views.map.plan import Plan
 from sheets_sync.views.scene import Scene
 
@@ -13,8 +13,9 @@ def draw_map(scene: Scene, page: Page, top: int) -> None:
     plan = Plan(scene.tiles)
     if scene.runners is None:
         draw_tiles(scene.tiles, plan, page, top)
-        explanations = []
+        explanations, pitch = [], COLUMNS_PER_HALF_TILE
     else:
         explanations = draw_corners(scene.tiles, scene.runners, plan, page, top)
-    draw_legend([*scene.legend, *plan.notes, *explanations], page, max(page.heights) + 1)
+        pitch = columns_per_half_tile(plan)
+    draw_legend([*scene.legend, *plan.notes, *explanations], page, max(page.heights) + 1, pitch)
     page.one_page = True

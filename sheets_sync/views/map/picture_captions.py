@@ -13,6 +13,8 @@ _SWATCH_ROOM = 1.6  # these three are multiples of the font size
 _GAP_BETWEEN_COLUMNS = 0.9
 _GAP_BETWEEN_ROWS = 0.3
 _LONG_LEGEND = 40
+_TALLEST_LEGEND = 8000
+_CUT_SHORT = Key("The rest of this legend is on the Map tab.")
 
 
 class Title:
@@ -30,11 +32,15 @@ class Title:
 
 class Legend:
     def __init__(self, keys: list[Key], width: int) -> None:
-        self._size = 28 if len(keys) <= _LONG_LEGEND else 22
+        self._size = 26 if len(keys) <= _LONG_LEGEND else 22
         self._step = round(self._size * _LINE_HEIGHT)
         self._placed: list[tuple[Key, Point, list[str]]] = []
         room, y = width - 2 * _MARGIN, 0
         for row in flow(keys, room, self._width_of):
+            if y > _TALLEST_LEGEND:
+                self._placed.append((_CUT_SHORT, (_MARGIN, y + self._step // 2), [_CUT_SHORT.text]))
+                y += self._step
+                break
             if row.keys[0].heading and y:
                 y += self._size // 2
             share, most_lines = room // row.columns, 1

@@ -45,7 +45,7 @@ def draw_corners(
         if face.size >= SMALLEST_FONT and corner not in traffic.standing:
             canvas.centred_text(point, str(corner), face, ink_on(fill))
     for corner, runners in traffic.standing.items():
-        _marker(canvas, points[corner], runners, min(half * 0.38, 30))
+        _marker(canvas, points[corner], runners, min(half * 0.36, 30))
 
 
 def _edge(canvas: Canvas, start: Point, end: Point, colours: list[Colour], half: int) -> None:
@@ -86,10 +86,10 @@ def _marker(canvas: Canvas, at: Point, runners: list[Runner], radius: float) -> 
     canvas.disc(at, radius * 0.93, [runner.colour for runner in runners[:_MOST_SLICES]])
     canvas.disc(at, radius * 0.72, [BLACK])
     words = marker_words(runners, _ROOM_ON_MARKER)
-    face = Face(max(1, round(radius * (0.8 if len(words) == 1 else 0.58))), bold=True)
+    face = Face(max(SMALLEST_FONT, round(radius * (0.8 if len(words) == 1 else 0.58))), bold=True)
     while face.size > SMALLEST_FONT and max(map(face.width, words)) > radius * 1.3:
         face = face._replace(size=face.size - 1)
-    if face.size >= SMALLEST_FONT:
+    if face.size <= radius:
         for index, word in enumerate(words):
             down = round((index - (len(words) - 1) / 2) * face.size * 0.95)
             canvas.centred_text((at[0], at[1] + down), word, face, WHITE)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rules.board import Tile
 from sheets_sync.views.colours import BLACK, WHITE, ink_on
+from sheets_sync.views.grid import Colour
 from sheets_sync.views.map.canvas import Canvas, Face, Point
 from sheets_sync.views.map.hexagons import Hexagons
 from sheets_sync.views.map.wrapping import shorten, wrap
@@ -14,7 +15,7 @@ from sheets_sync.views.scene import TileLook
 SMALLEST_FONT = 7
 _LINE_HEIGHT = 1.14
 _LONGEST_LINE = 80
-_MOST_SQUEEZE = 0.78
+_MOST_SQUEEZE = 0.75
 """A line that is a little too long is set smaller, rather than broken."""
 
 
@@ -48,24 +49,30 @@ def draw_tiles(
     *,
     with_corners: bool,
 ) -> None:
-    body = hexagons.outline(1 if with_corners else 0.975)
-    # Black outside and white inside shows against dark and light tiles alike.
-    frame, lining, framed_body = map(hexagons.outline, (1.025, 0.935, 0.9))
     for tile, look in sorted(tiles.items(), key=lambda item: item[1].highlighted):
-        if look.highlighted:
-            canvas.polygon(middles[tile], frame, BLACK)
-            canvas.polygon(middles[tile], lining, WHITE)
-        canvas.polygon(middles[tile], framed_body if look.highlighted else body, look.fill)
+        for scale, colour in _layers(look, with_corners):
+            canvas.polygon(middles[tile], hexagons.outline(scale), colour)
 
     size = max(SMALLEST_FONT, round(hexagons.half * 0.29))
     for tile, look in tiles.items():
-        share = 0.8 if with_corners else 0.86 if look.highlighted else 0.91
+        share = 0.72 if with_corners else 0.86 if look.highlighted else 0.91
         room = _Room(hexagons.half * share, hexagons.rise * share, size)
         (x, y), ink = middles[tile], ink_on(look.fill)
         # A stand-in for the name lets tiles that look alike be fitted once.
         fitted = _fit("0" * (len(tile) + 1), look.headline, look.details, room)
         for index, (line, down) in enumerate(_stacked(fitted)):
             canvas.centred_text((x, round(y + down)), line.text if index else tile, line.face, ink)
+
+
+def _layers(look: TileLook, with_corners: bool) -> list[tuple[float, Colour]]:
+    """Hexagons to paint one on another, as shares of the full size."""
+    if not look.highlighted:
+        return [(1 if with_corners else 0.975, look.fill)]
+    if with_corners:
+        # Set in from the edges, where it would look like somebody's trail.
+        return [(1, look.fill), (0.85, BLACK), (0.8, look.fill)]
+    # Black outside and white inside shows against dark and light tiles alike.
+    return [(1.025, BLACK), (0.935, WHITE), (0.9, look.fill)]
 
 
 @lru_cache(maxsize=4096)

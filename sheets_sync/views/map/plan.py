@@ -1,4 +1,4 @@
-"""Where each tile goes, once the board is moved to the top left and its empty stretches shortened."""
+"""Where each tile goes, with the board moved to the top left and its empty stretches shortened."""
 
 from collections.abc import Iterable
 

@@ -13,13 +13,15 @@ def wrap(text: str, width: float, measure: Measure) -> list[str]:
     for paragraph in text.split("\n"):
         line = ""
         for word in paragraph.split():
-            if line and measure(f"{line} {word}") <= width:
-                line = f"{line} {word}"
-                continue
-            if line:
+            longer = f"{line} {word}".lstrip()
+            if measure(longer) <= width:
+                line = longer
+            elif measure(word) <= width:
                 lines.append(line)
-            *whole_lines, line = _pieces(word, width, measure)
-            lines += whole_lines
+                line = word
+            else:
+                *whole_lines, line = _pieces(longer, width, measure)
+                lines += whole_lines
         lines.append(line)
     return lines
 
@@ -28,11 +30,10 @@ def shorten(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[: length - 1]}…"
 
 
-def _pieces(word: str, width: float, measure: Measure) -> Iterator[str]:
+def _pieces(text: str, width: float, measure: Measure) -> Iterator[str]:
     start = 0
-    if measure(word) > width:
-        for end in range(1, len(word)):
-            if measure(word[start : end + 1]) > width:
-                yield word[start:end]
-                start = end
-    yield word[start:]
+    for end in range(1, len(text)):
+        if measure(text[start : end + 1]) > width:
+            yield text[start:end]
+            start = end
+    yield text[start:]
