@@ -1,0 +1,5 @@
+"""A campaign kept in a shared Google Sheet."""
+
+from sheets_sync.books.google.book import GoogleBook
+
+__all__ = ["GoogleBook"]

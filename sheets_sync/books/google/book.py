@@ -1,0 +1,44 @@
+"""The `Book` protocol, for a Google Sheet."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from sheets_sync.books.google.commit import commit
+from sheets_sync.books.google.connection import Connection
+from sheets_sync.books.google.export import export
+from sheets_sync.books.google.link import key_in, link_to
+from sheets_sync.books.google.snapshot import Snapshot, take_snapshot
+from sheets_sync.books.google.template import add_template
+from sheets_sync.books.table import Table
+from sheets_sync.views.grid import Page
+
+
+class GoogleBook:
+    suffix = ".xlsx"
+
+    def __init__(self, name: str) -> None:
+        self._key = key_in(name)
+        # Not the link as it was pasted, whose ? and # would need quoting in a shell.
+        self.name = self.place = link_to(self._key)
+        self.link: str | None = self.place
+        self._snapshot = Snapshot()
+
+    @cached_property
+    def _connection(self) -> Connection:
+        return Connection(self._key)
+
+    def read(self) -> list[str]:
+        self._snapshot = take_snapshot(self._connection)
+        return list(self._snapshot.rows)
+
+    def table(self, title: str, last_row: int | None = None) -> Table:
+        return self._snapshot.table(title, last_row)
+
+    def export(self, pages: Sequence[Page] = ()) -> bytes:
+        return export(self._snapshot, pages)
+
+    def write(self, record: Page, views: Sequence[Page]) -> None:
+        commit(self._connection, self._snapshot.tabs, record, views)
+
+    def create(self, pages: Sequence[Page]) -> None:
+        add_template(self._connection, pages)

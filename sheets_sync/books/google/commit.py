@@ -1,0 +1,138 @@
+"""Writing the Record and the views.
+
+Google has no compare-and-swap, so every write begins by deleting the Record tab by the id that
+was read and adding it under a new one. A write from a stale reading then fails whole.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from sheets_sync.books.google import layout
+from sheets_sync.books.google.connection import Connection
+from sheets_sync.books.google.filling import fill
+from sheets_sync.books.google.landing import NotApplied, land
+from sheets_sync.books.google.painting import paint_view
+from sheets_sync.books.google.refusals import BadRequest
+from sheets_sync.books.google.tabs import Tab, fresh_ids, list_tabs, titled
+from sheets_sync.books.google.wire import Json, encode
+from sheets_sync.errors import Stop, TryLater, Unusable
+from sheets_sync.views.grid import Page
+
+BATCH_BYTES = 1_990_000
+"""Google asks for requests under 2 MB."""
+
+_MARK_CELL = (2, 1)
+_MARK_LENGTH = 20
+
+
+@dataclass
+class _Target:
+    """A page, and the tab that it goes in."""
+
+    page: Page
+    id: int
+    old: Tab | None
+
+    def prepare(self, editors: Sequence[str | None]) -> Iterator[Json]:
+        if self.old:
+            yield from layout.clear(self.old, self.page)
+        else:
+            yield {"addSheet": {"properties": layout.properties(self.id, self.page)}}
+        if self.page.protected and not (self.old and self.old.protected):
+            yield layout.protect(self.id, editors)
+
+    def draw(self) -> Iterator[Json]:
+        """Each request can safely be repeated. The top rows come last, to vouch for the rest."""
+        yield from paint_view(self.id, self.page)
+        yield from layout.sizes_and_merges(self.id, self.page)
+        yield from reversed(fill(self.id, self.page))
+        if self.old:
+            yield from layout.fit_rows(self.old, self.page)
+
+    def claim(self) -> list[Json]:
+        """Keep the tab known as the job's, and as unfinished, until it is drawn."""
+        if _MARK_CELL not in self.page.cells:
+            return []
+        mark = str(self.page.cells[_MARK_CELL].value)[:_MARK_LENGTH]
+        notice = Page(self.page.title)
+        notice.put(*_MARK_CELL, f"{mark}… This tab is being drawn. If it stays empty, run the job.")
+        return fill(self.id, notice)
+
+
+def commit(connection: Connection, tabs: list[Tab], record: Page, views: Sequence[Page]) -> None:
+    ids = fresh_ids(tabs)
+    old_record = titled(tabs, record.title)
+    new_record = _Target(record, next(ids), old=None)
+    targets = []
+    for page in views:
+        old = titled(tabs, page.title)
+        targets.append(_Target(page, old.id if old else next(ids), old))
+    # Whoever the organiser has let in, such as a second computer's account, stays in.
+    editors = [connection.account.email, *(old_record.editors if old_record else [])]
+
+    batch: list[Json] = [{"deleteSheet": {"sheetId": old_record.id}}] if old_record else []
+    batch += [*new_record.prepare(editors), *new_record.draw()]
+    batch += [request for target in targets for request in target.prepare(editors)]
+    drawing = [request for target in targets for request in target.draw()]
+    fits = len(encode({"requests": batch + drawing})) <= BATCH_BYTES
+    batch += drawing if fits else [request for target in targets for request in target.claim()]
+
+    try:
+        land(connection, batch, new_record.id)
+    except NotApplied as failure:
+        titles = [record.title, *(page.title for page in views)]
+        raise _why_not(connection, failure, tabs, titles) from None
+    if not fits:
+        _draw_in_batches(connection, new_record, drawing)
+
+
+def _why_not(
+    connection: Connection, failure: NotApplied, tabs_read: list[Tab], titles: list[str]
+) -> Stop:
+    def ids(tabs: list[Tab]) -> list[int | None]:
+        return [tab.id if (tab := titled(tabs, title)) else None for title in titles]
+
+    if ids(failure.tabs) != ids(tabs_read):
+        return TryLater(
+            f"{connection.link}: someone else changed the job's tabs after this run read them, "
+            "probably another run. Run the same command again to see if anything is left to do."
+        )
+    locked = [
+        title for title in titles if (tab := titled(failure.tabs, title)) and tab.shuts_job_out
+    ]
+    if locked:
+        return Unusable(
+            f"{connection.link}: a protected range shuts the job out of {', '.join(locked)}, so "
+            "nothing was written. In the sheet choose Data, Protect sheets and ranges, and for "
+            f"each such range either remove it or add {connection.account} to its editors."
+        )
+    return failure.refusal
+
+
+def _draw_in_batches(connection: Connection, record: _Target, drawing: list[Json]) -> None:
+    # Changes nothing, but fails once a later run has replaced the Record and drawn newer views.
+    unchanged = {"sheetId": record.id, "hidden": record.page.hidden}
+    guard = {"updateSheetProperties": {"properties": unchanged, "fields": "hidden"}}
+    try:
+        for batch in _batches(guard, drawing):
+            connection.update(batch)
+    except BadRequest:
+        if any(tab.id == record.id for tab in list_tabs(connection)):
+            raise
+    except TryLater as failure:
+        raise TryLater(
+            f"The campaign is saved, but its tabs are not all drawn yet. {failure}"
+        ) from None
+
+
+def _batches(first: Json, requests: list[Json]) -> Iterator[list[Json]]:
+    empty = len(encode({"requests": [first]}))
+    batch, size = [first], empty
+    for request in requests:
+        weight = len(encode(request)) + 1
+        if size + weight > BATCH_BYTES and size > empty:
+            yield batch
+            batch, size = [first], empty
+        batch.append(request)
+        size += weight
+    yield batch

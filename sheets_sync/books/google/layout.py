@@ -1,0 +1,100 @@
+"""Requests that make, empty, size and protect a tab."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
+
+from sheets_sync.books.google.formats import colour_style
+from sheets_sync.books.google.tabs import Tab
+from sheets_sync.books.google.wire import Json, grid_range
+from sheets_sync.views.grid import Page
+
+_USUAL_WIDTH = 100
+_FEWEST_COLUMNS = 26  # text spills over into empty cells, but not past the edge of the grid
+_PROTECTION_NOTE = "Only the organiser and the campaign job change this tab."
+
+
+def extent(page: Page) -> tuple[int, int]:
+    """The last row and the last column that the page uses."""
+    places = [*page.cells, *page.notes, *((merge.bottom, merge.right) for merge in page.merges)]
+    rows = [page.frozen_rows, *page.heights, *(row for row, _ in places)]
+    columns = [0, *page.widths, *page.column_styles, *(column for _, column in places)]
+    return max(rows), max(columns)
+
+
+def properties(tab_id: int, page: Page, fewest_rows: int = 0, fewest_columns: int = 0) -> Json:
+    rows, columns = extent(page)
+    # Excel lets a merge straddle the frozen line. Google would refuse the whole write.
+    straddled = any(merge.top <= page.frozen_rows < merge.bottom for merge in page.merges)
+    grid = {
+        "rowCount": max(rows + 1, fewest_rows),  # one more, as not every row may be frozen
+        "columnCount": max(columns, fewest_columns, _FEWEST_COLUMNS),
+        "frozenRowCount": 0 if straddled else page.frozen_rows,
+        "frozenColumnCount": 0,
+        "hideGridlines": not page.gridlines,
+    }
+    wanted = {"sheetId": tab_id, "title": page.title, "hidden": page.hidden, "gridProperties": grid}
+    if page.tab_colour:
+        wanted["tabColorStyle"] = colour_style(page.tab_colour)
+    return wanted
+
+
+def clear(tab: Tab, page: Page) -> Iterator[Json]:
+    """Make a tab as good as new for this page.
+
+    The grid never shrinks: that would turn people's formulas that point into it into #REF!.
+    """
+    everything = {"sheetId": tab.id}
+    if tab.filtered:
+        yield {"clearBasicFilter": everything}
+    yield {"unmergeCells": {"range": everything}}
+    yield {"updateCells": {"range": everything, "fields": "userEnteredValue,userEnteredFormat"}}
+    wanted = properties(tab.id, page, tab.row_count, tab.column_count)
+    grid = wanted["gridProperties"]
+    fields = ",".join(["title", "hidden", "tabColorStyle", *(f"gridProperties.{n}" for n in grid)])
+    yield {"updateSheetProperties": {"properties": wanted, "fields": fields}}
+    shown = {"hiddenByUser": False}
+    yield _resize(tab.id, "ROWS", 1, grid["rowCount"], shown)
+    yield _resize(tab.id, "COLUMNS", 1, grid["columnCount"], shown | {"pixelSize": _USUAL_WIDTH})
+
+
+def sizes_and_merges(tab_id: int, page: Page) -> Iterator[Json]:
+    for dimension, sizes in (("COLUMNS", page.widths), ("ROWS", page.heights)):
+        for first, last, pixels in _runs(sizes):
+            yield _resize(tab_id, dimension, first, last, {"pixelSize": pixels})
+    for merge in page.merges:
+        yield {"mergeCells": {"range": grid_range(tab_id, merge), "mergeType": "MERGE_ALL"}}
+
+
+def fit_rows(tab: Tab, page: Page) -> Iterator[Json]:
+    """Take away the heights that an earlier drawing gave to rows which now have none."""
+    unsized = {row: 0 for row in range(1, tab.row_count + 1) if row not in page.heights}
+    for first, last, _ in _runs(unsized):
+        yield {"autoResizeDimensions": {"dimensions": _lines(tab.id, "ROWS", first, last)}}
+
+
+def protect(tab_id: int, editors: Iterable[str | None]) -> Json:
+    """The sheet's owner can always edit. With no editors named, so can whoever is asking."""
+    protection = {
+        "range": {"sheetId": tab_id},
+        "description": _PROTECTION_NOTE,
+        "editors": {"users": sorted({editor for editor in editors if editor})},
+    }
+    return {"addProtectedRange": {"protectedRange": protection}}
+
+
+def _runs(sizes: Mapping[int, int]) -> Iterator[tuple[int, int, int]]:
+    """First, last and size of each stretch of neighbours that are the same size."""
+    ranked = enumerate(sorted(sizes))
+    for (_, size), run in groupby(ranked, lambda pair: (pair[1] - pair[0], sizes[pair[1]])):
+        lines = [line for _, line in run]
+        yield lines[0], lines[-1], size
+
+
+def _lines(tab_id: int, dimension: str, first: int, last: int) -> Json:
+    return {"sheetId": tab_id, "dimension": dimension, "startIndex": first - 1, "endIndex": last}
+
+
+def _resize(tab_id: int, dimension: str, first: int, last: int, wanted: Json) -> Json:
+    lines = _lines(tab_id, dimension, first, last)
+    change = {"range": lines, "properties": wanted, "fields": ",".join(wanted)}
+    return {"updateDimensionProperties": change}

@@ -1,0 +1,69 @@
+"""What Google says about each tab, apart from what is in its cells."""
+
+import secrets
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from sheets_sync.books.google.connection import Connection
+from sheets_sync.books.google.wire import Json, span_of
+from sheets_sync.views.grid import Span
+
+_FIELDS = "properties,merges,protectedRanges,basicFilter"
+
+
+@dataclass(frozen=True)
+class Tab:
+    id: int
+    title: str
+    is_grid: bool
+    """False for a chart, or a view of a database."""
+    hidden: bool
+    row_count: int
+    column_count: int
+    merges: list[Span]
+    filtered: bool
+    protected: bool
+    """As a whole, if only by a warning. A tab can have just one such protection."""
+    editors: list[str]
+    """Of that protection."""
+    shuts_job_out: bool
+
+
+def list_tabs(connection: Connection) -> list[Tab]:
+    return [_tab(sheet) for sheet in connection.get(_FIELDS)]
+
+
+def titled(tabs: Iterable[Tab], title: str) -> Tab | None:
+    """Google takes titles that differ only in case to be the same."""
+    return next((tab for tab in tabs if tab.title.lower() == title.lower()), None)
+
+
+def fresh_ids(tabs: Iterable[Tab]) -> Iterator[int]:
+    """Random, so that finding one in the sheet later proves whose write put it there."""
+    taken = {tab.id for tab in tabs}
+    while True:
+        if (tab_id := secrets.randbelow(2**31)) not in taken:
+            taken.add(tab_id)
+            yield tab_id
+
+
+def _tab(sheet: Json) -> Tab:
+    properties = sheet["properties"]
+    grid = properties.get("gridProperties", {})
+    locks = sheet.get("protectedRanges", [])
+    whole = [lock for lock in locks if "range" in lock and set(lock["range"]) <= {"sheetId"}]
+    return Tab(
+        id=properties.get("sheetId", 0),
+        title=properties["title"],
+        is_grid=properties.get("sheetType", "GRID") == "GRID",
+        hidden=properties.get("hidden", False),
+        row_count=grid.get("rowCount", 0),
+        column_count=grid.get("columnCount", 0),
+        merges=[span_of(merge) for merge in sheet.get("merges", [])],
+        filtered="basicFilter" in sheet,
+        protected=bool(whole),
+        editors=[user for lock in whole for user in lock.get("editors", {}).get("users", [])],
+        shuts_job_out=not all(
+            lock.get("requestingUserCanEdit") or lock.get("warningOnly") for lock in locks
+        ),
+    )

@@ -1,0 +1,67 @@
+"""Turning Google's cells into the values that an .xlsx would give."""
+
+import re
+from datetime import datetime, timedelta
+from typing import Any
+
+from sheets_sync.books.google.wire import Json
+from sheets_sync.books.table import Broken, Percent, Value
+
+DETAIL_FIELDS = "effectiveValue,effectiveFormat.numberFormat"
+
+_DAY_ZERO = datetime(1899, 12, 30)
+_ERRORS = {
+    "ERROR": "#ERROR!",
+    "NULL_VALUE": "#NULL!",
+    "DIVIDE_BY_ZERO": "#DIV/0!",
+    "VALUE": "#VALUE!",
+    "REF": "#REF!",
+    "NAME": "#NAME?",
+    "NUM": "#NUM!",
+    "N_A": "#N/A",
+}
+_ERROR_TEXT = re.compile(rf"({'|'.join(map(re.escape, _ERRORS.values()))})( \(.*\))?", re.DOTALL)
+_LITERALS = re.compile(r'"[^"]*"|\\.')
+
+
+def bare_value(raw: Any) -> Value | None:
+    """From the list of values, where a date is just a number and an error is just text."""
+    if isinstance(raw, str):
+        error = _ERROR_TEXT.fullmatch(raw)
+        return Broken(error[1]) if error else raw or None
+    return _whole(raw) if isinstance(raw, float) else raw
+
+
+def needs_detail(value: Value) -> bool:
+    return not isinstance(value, str | bool)
+
+
+def detailed_value(cell: Json) -> Value | None:
+    """From a cell's `DETAIL_FIELDS`."""
+    match cell.get("effectiveValue"):
+        case {"stringValue": str(text)}:
+            return text or None
+        case {"boolValue": bool(truth)}:
+            return truth
+        case {"numberValue": number}:
+            return _as_shown(number, cell.get("effectiveFormat", {}).get("numberFormat", {}))
+        case {"errorValue": error}:
+            return Broken(_ERRORS.get(error.get("type")))
+    return None
+
+
+def _as_shown(number: float, number_format: Json) -> Value:
+    kind = number_format.get("type")
+    if kind in ("DATE", "TIME", "DATE_TIME"):
+        try:
+            moment = _DAY_ZERO + timedelta(milliseconds=round(number * 86_400_000))
+        except OverflowError:
+            return Broken("#VALUE!")
+        return moment.time() if moment.date() == _DAY_ZERO.date() else moment
+    if kind == "PERCENT" or "%" in _LITERALS.sub("", number_format.get("pattern", "")):
+        return Percent(round(number * 100, 10))  # or 7% would be 7.000000000000001
+    return _whole(number)
+
+
+def _whole(number: float) -> int | float:
+    return int(number) if number == int(number) else number

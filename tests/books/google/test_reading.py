@@ -1,0 +1,92 @@
+from datetime import date, datetime
+
+import pytest
+
+from sheets_sync.books.google import GoogleBook
+from sheets_sync.books.google.values import detailed_value
+from sheets_sync.books.table import Broken, Percent
+from sheets_sync.errors import TryLater
+from tests.servers.sheets.entering import Computed
+
+
+def test_three_reads_serve_whatever_follows(google, sheet, opened):
+    for number in range(12):
+        sheet.add_tab(f"Tab {number}", [["Turn"], [number, "5%"]])
+    book = opened()
+    assert [book.table(f"Tab {number}").rows[2][1] for number in range(12)] == list(range(12))
+    book.export()
+    assert (len(google.reads), len(google.writes)) == (3, 0)
+
+
+def test_formats_are_fetched_only_for_tabs_with_numbers(google, sheet, opened):
+    sheet.add_tab("Words", [["just", "words"]])
+    sheet.add_tab("Numbers", [[1]])
+    opened()
+    assert google.reads[2].query["ranges"] == ["'Numbers'"]
+
+
+@pytest.mark.parametrize("locale", ["en_US", "de_DE"])
+def test_the_locale_changes_nothing(google, locale):
+    sheet = google.new_sheet(locale=locale)
+    sheet.append("Sheet1", [1.5, "1,5", "12.5%", date(2026, 5, 6)])
+    book = GoogleBook(sheet.key)
+    book.read()
+    assert book.table("Sheet1").rows == {
+        1: {1: 1.5, 2: "1,5", 3: Percent(12.5), 4: datetime(2026, 5, 6)}
+    }
+
+
+def test_a_formula_gives_its_result(sheet, opened):
+    sheet.append("Sheet1", [Computed("=1+1", 2), Computed("=1/0", "#DIV/0!"), Computed('=""', "")])
+    assert opened().table("Sheet1").rows == {1: {1: 2, 2: Broken("#DIV/0!")}}
+
+
+def test_a_row_inserted_between_reads_misaligns_nothing(google, sheet, opened):
+    sheet.append("Sheet1", ["Ann", 46148])
+    google.before("read", lambda: sheet.insert_row("Sheet1", 1, ["Bob", date(2026, 5, 6)]), skip=2)
+    assert opened().table("Sheet1").rows == {
+        1: {1: "Bob", 2: datetime(2026, 5, 6)},
+        2: {1: "Ann", 2: 46148},
+    }
+
+
+def test_a_reply_without_grid_data_leaves_the_bare_values(google, sheet, opened):
+    google.sends_grid_data = False
+    sheet.append("Sheet1", [1, "#1 fan", "#N/A"])
+    assert opened().table("Sheet1").rows == {1: {1: 1, 2: "#1 fan", 3: Broken("#N/A")}}
+
+
+@pytest.mark.parametrize("reads_before", [1, 2])
+def test_a_tab_renamed_between_reads_is_a_reason_to_try_again(google, sheet, opened, reads_before):
+    sheet.append("Sheet1", [1])
+    google.before("read", lambda: sheet.rename_tab("Sheet1", "Other"), skip=reads_before)
+    with pytest.raises(TryLater, match="renamed"):
+        opened()
+
+
+def test_a_chart_tab_is_skipped(sheet):
+    sheet.add_chart_tab("Chart")
+    assert GoogleBook(sheet.url).read() == ["Sheet1"]
+
+
+@pytest.mark.parametrize("title", ["A1", "It's 100% a & b?", "Results!A1", "🎲 #1/2"])
+def test_any_title_can_be_read(sheet, opened, title):
+    sheet.add_tab(title, [[title, 1]])
+    assert opened().table(title).rows == {1: {1: title, 2: 1}}
+
+
+@pytest.mark.parametrize(
+    ("number", "number_format", "value"),
+    [
+        (0.05, {"type": "NUMBER", "pattern": "0.0%"}, Percent(5)),
+        (5, {"type": "NUMBER", "pattern": '0"%"'}, 5),
+        (46397.833333333336, {"type": "DATE_TIME"}, datetime(2027, 1, 10, 20)),
+        (1e15, {"type": "DATE"}, Broken("#VALUE!")),
+    ],
+)
+def test_a_number_means_what_its_format_shows(number, number_format, value):
+    cell = {
+        "effectiveValue": {"numberValue": number},
+        "effectiveFormat": {"numberFormat": number_format},
+    }
+    assert detailed_value(cell) == value
