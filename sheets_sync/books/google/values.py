@@ -10,6 +10,7 @@ from sheets_sync.books.table import Broken, Percent, Value
 DETAIL_FIELDS = "effectiveValue,effectiveFormat.numberFormat"
 
 _DAY_ZERO = datetime(1899, 12, 30)
+_LAST_DAY = (datetime.max - _DAY_ZERO).days
 _ERRORS = {
     "ERROR": "#ERROR!",
     "NULL_VALUE": "#NULL!",
@@ -22,6 +23,7 @@ _ERRORS = {
 }
 _ERROR_TEXT = re.compile(rf"({'|'.join(map(re.escape, _ERRORS.values()))})( \(.*\))?", re.DOTALL)
 _LITERALS = re.compile(r'"[^"]*"|\\.')
+_ELAPSED = re.compile(r"\[[hms]+\]")
 
 
 def bare_value(raw: Any) -> Value | None:
@@ -52,15 +54,18 @@ def detailed_value(cell: Json) -> Value | None:
 
 def _as_shown(number: float, number_format: Json) -> Value:
     kind = number_format.get("type")
-    if kind in ("DATE", "TIME", "DATE_TIME"):
-        try:
-            moment = _DAY_ZERO + timedelta(milliseconds=round(number * 86_400_000))
-        except OverflowError:
-            return Broken("#VALUE!")
-        return moment.time() if moment.date() == _DAY_ZERO.date() else moment
-    if kind == "PERCENT" or "%" in _LITERALS.sub("", number_format.get("pattern", "")):
-        return Percent(round(number * 100, 10))  # or 7% would be 7.000000000000001
-    return _whole(number)
+    pattern = _LITERALS.sub("", number_format.get("pattern", ""))
+    if kind == "PERCENT" or "%" in pattern:
+        return Percent(_whole(round(number * 100, 10)))  # or 7% would be 7.000000000000001
+    if kind not in ("DATE", "TIME", "DATE_TIME") or not 0 <= number < _LAST_DAY:
+        return _whole(number)
+    elapsed = timedelta(seconds=round(number * 86_400))
+    if not elapsed.days:
+        return (_DAY_ZERO + elapsed).time()
+    if _ELAPSED.search(pattern):  # a typed 25:26, and no `time` is that long
+        minutes, seconds = divmod(int(elapsed.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else "")
+    return _DAY_ZERO + elapsed
 
 
 def _whole(number: float) -> int | float:

@@ -81,7 +81,9 @@ def test_any_title_can_be_read(sheet, opened, title):
         (0.05, {"type": "NUMBER", "pattern": "0.0%"}, Percent(5)),
         (5, {"type": "NUMBER", "pattern": '0"%"'}, 5),
         (46397.833333333336, {"type": "DATE_TIME"}, datetime(2027, 1, 10, 20)),
-        (1e15, {"type": "DATE"}, Broken("#VALUE!")),
+        (1e15, {"type": "DATE"}, 10**15),
+        (-1, {"type": "DATE"}, -1),
+        ((25 * 60 + 26) / 1440, {"type": "TIME", "pattern": "[h]:mm:ss"}, "25:26"),
     ],
 )
 def test_a_number_means_what_its_format_shows(number, number_format, value):
