@@ -36,7 +36,7 @@ def tile_at(row: int, column: int) -> Tile:
 
 
 def centre(tile: Tile) -> tuple[int, int]:
-    """The row, and the distance from the left in half tiles: rows B, D, F… sit half a tile right."""
+    """The row, and the half tiles from the left: rows B, D, F… sit half a tile to the right."""
     row, column = place(tile)
     return row, 2 * column + (row % 2 == 0)
 

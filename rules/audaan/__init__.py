@@ -1,0 +1,1 @@
+"""Au'daan: a race along the edges to the spaceport."""

@@ -1,0 +1,48 @@
+"""The organiser's last word in Au'daan."""
+
+from collections.abc import Iterator
+
+from rules.audaan.inputs import AudaanInputs
+from rules.audaan.state import AudaanState, Experience, Placed
+from rules.events import Journal
+from rules.games import why_absent
+from rules.problems import Problem
+from rules.rows import Adjustment
+from rules.words import signed
+
+
+def check_adjustments(state: AudaanState, inputs: AudaanInputs) -> Iterator[Problem]:
+    present = state.seated or {player.id for player in inputs.roster.joining(state, 1)}
+    movers = inputs.roster.active(state, state.turn) if state.phase == "open" else []
+    for row in inputs.of(Adjustment):
+        if not row.player:
+            yield row.source.error("player", f'"{row.change}" needs a Player.', "Type their name.")
+        elif row.player not in present:
+            yield row.source.error("player", *why_absent(row.player, state, inputs.roster))
+        elif row.change == "add movement" and row.player not in movers:
+            yield row.source.warning(
+                "change",
+                f"{inputs.roster.name(row.player)} has no Move in this turn, so these points are "
+                "not used (A6).",
+                'To shift a player anyway, use "move to".',
+            )
+
+
+def adjust(journal: Journal[AudaanState], inputs: AudaanInputs, *changes: str) -> None:
+    state = journal.state
+    for row in inputs.of(Adjustment):
+        if row.change not in changes or row.player is None or row.player not in state.seated:
+            continue
+        player, value, name = row.player, int(row.value), inputs.roster.name(row.player)
+        outcome: Placed | Experience | None = None
+        if row.change == "move to":
+            deed, outcome = (
+                f"moves {name} from {state.position(player)} to {value}",
+                Placed(player, value),
+            )
+        elif row.change == "add xp":
+            outcome = Experience(player, max(0, state.xp[player] + value))
+            deed = f"gives {name} {signed(value)} XP (now {outcome.in_hand})"
+        else:
+            deed = f"gives {name} {signed(value)} movement"
+        journal.tell(f"The organiser {deed}{row.because}.", "", [player], outcome)

@@ -1,0 +1,92 @@
+"""A7: two on one spaceport corner."""
+
+from collections.abc import Iterator, Sequence
+
+from rules.audaan.course import Course
+from rules.audaan.inputs import AudaanInputs, AudaanOrder
+from rules.audaan.state import AudaanState, Path, Retreat
+from rules.corners import Corner
+from rules.events import Journal
+from rules.games import Game
+from rules.rows import DRAW, PlayerId, Report
+from rules.words import listed
+
+
+def contests(
+    state: AudaanState, players: Sequence[PlayerId], course: Course
+) -> dict[Corner, list[PlayerId]]:
+    standing: dict[Corner, list[PlayerId]] = {corner: [] for corner in sorted(course.finish)}
+    for player in players:
+        standing.get(state.position(player), []).append(player)
+    return {corner: rivals for corner, rivals in standing.items() if len(rivals) > 1}
+
+
+def settle_contests(
+    journal: Journal[AudaanState],
+    inputs: AudaanInputs,
+    course: Course,
+    games: Sequence[Game[Report]],
+) -> None:
+    state = journal.state
+    players = inputs.roster.active(state, state.turn)
+    for_corners = contests(state, players, course).values()
+    for game in games:
+        for rivals in for_corners:
+            if game.winner != DRAW and game.winner in rivals and game.loser in rivals:
+                rivals.remove(game.loser)
+                _push_off(journal, inputs, course, game, {state.position(p) for p in players})
+
+
+def _push_off(
+    journal: Journal[AudaanState],
+    inputs: AudaanInputs,
+    course: Course,
+    game: Game[Report],
+    occupied: set[Corner],
+) -> None:
+    corner = journal.state.position(game.loser)
+    winner, loser = inputs.roster.name(game.winner), inputs.roster.name(game.loser)
+    if not inputs.settings.loser_may_take_a_spaceport_corner:
+        occupied = occupied | course.finish
+    for ring in _rings(course, corner):
+        if nearest := {end: path for end, path in ring.items() if end not in occupied}:
+            break
+    else:
+        journal.tell(f"{loser} loses corner {corner}, but has nowhere to go.", "A7", game.players)
+        return
+
+    order = inputs.orders(AudaanOrder, "retreat_to").get(game.loser)
+    wish = order.retreat_to if order else None
+    usual = min(nearest, key=lambda end: (end not in course.finish, end))
+    end = wish if wish and wish in nearest else usual
+    if order and end != wish:
+        journal.problems.append(
+            order.source.warning(
+                "retreat_to",
+                f"Corner {wish} is not among the nearest free corners, so {loser} retreats to "
+                f"{end} (A7).",
+                f"The choice is {listed(sorted(nearest), 'or')}.",
+            )
+        )
+    steps = " → ".join(map(str, (corner, *nearest[end])))
+    journal.tell(
+        f"{winner} wins the contest for corner {corner}. {loser} retreats {steps}.",
+        "A7",
+        game.players,
+        Retreat(game.loser, nearest[end]),
+        by_job=end != wish and len(nearest) > 1,
+    )
+
+
+def _rings(course: Course, start: Corner) -> Iterator[dict[Corner, Path]]:
+    """The corners one edge away, then two…, each with its way by the lowest corner numbers."""
+    seen = {start}
+    ring: dict[Corner, Path] = {start: ()}
+    while ring:
+        further: dict[Corner, Path] = {}
+        for corner, path in ring.items():
+            for near in course.corners.neighbours[corner]:
+                if near not in seen:
+                    seen.add(near)
+                    further[near] = (*path, near)
+        yield (ring := further)

@@ -1,0 +1,61 @@
+"""A3: earning and spending experience."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rules.audaan.inputs import AudaanInputs, AudaanOrder
+from rules.audaan.state import AudaanState, Experience, Purchase
+from rules.events import Journal
+from rules.games import Game
+from rules.rows import DRAW, EVERY_TURN, PlayerId, Report
+from rules.words import counted
+
+
+def earn_xp(
+    journal: Journal[AudaanState], inputs: AudaanInputs, games: Sequence[Game[Report]]
+) -> None:
+    between_members = [game for game in games if len(game.members) == 2]
+    played: Counter[PlayerId] = Counter(p for game in between_members for p in game.players)
+    won = Counter(game.winner for game in between_members if game.winner != DRAW)
+    for player in inputs.roster.in_order(played):
+        earned = played[player] * inputs.settings.xp_per_game
+        earned += won[player] * inputs.settings.xp_per_win
+        in_hand = journal.state.xp[player] + earned
+        text = (
+            f"{inputs.roster.name(player)} earns {earned} XP for {counted(played[player], 'game')} "
+            f"and {counted(won[player], 'win')} against members, and has {in_hand}."
+        )
+        journal.tell(text, "A3", [player], Experience(player, in_hand))
+
+
+def spend_xp(journal: Journal[AudaanState], inputs: AudaanInputs) -> None:
+    for order in inputs.of(AudaanOrder):
+        if not (order.spend_xp or order.spend_on):
+            continue
+        name, in_hand = inputs.roster.name(order.player), journal.state.xp.get(order.player, 0)
+        if refusal := _refusal(order, journal.state, name, in_hand):
+            journal.problems.append(order.source.warning("spend_xp", *refusal))
+            continue
+        left = in_hand - order.spend_xp
+        on = f" on {order.spend_on}" if order.spend_on else ""
+        purchase = Purchase(order.player, order.spend_xp, order.spend_on, left)
+        text = f"{name} spends {order.spend_xp} XP{on}, and has {left} left."
+        journal.tell(text, "A3", [order.player], purchase)
+
+
+def _refusal(
+    order: AudaanOrder, state: AudaanState, name: str, in_hand: int
+) -> tuple[str, str] | None:
+    if not order.spend_xp:
+        return "Spend on is filled in, but no XP is spent (A3).", "Type the price under Spend XP."
+    if order.turn == EVERY_TURN:
+        return "Spend XP cannot be a standing order (A3).", "Give the purchase a turn's number."
+    if state.phase == "playoff":
+        return "Nothing is spent in a play-off (A13).", "The purchase is not made."
+    if order.spend_xp > in_hand:
+        return (
+            f"{name} cannot afford {order.spend_xp} XP with {in_hand} in hand, so the whole "
+            "purchase is refused (A3).",
+            "XP earned in the same turn counts. Spend less, or order it in a later turn.",
+        )
+    return None

@@ -1,0 +1,182 @@
+"""A9, A11, A12: the Move, which everyone makes at once."""
+
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from typing import NamedTuple
+
+from rules.audaan.costs import Friends, Tolls
+from rules.audaan.course import Course
+from rules.audaan.inputs import AudaanInputs, AudaanOrder, RouteWord
+from rules.audaan.movement_points import Earnings
+from rules.audaan.routes import Navigator
+from rules.audaan.state import AudaanState, Move, Path
+from rules.corners import Corner
+from rules.events import Journal
+from rules.problems import Problem
+from rules.rows import EVERY_TURN, PlayerId
+from rules.words import counted, listed
+
+
+class Step(NamedTuple):
+    start: Corner
+    end: Corner
+    cost: int
+    reason: str
+
+    @property
+    def price(self) -> str:
+        return f"{self.cost}: {self.reason}" if self.reason else str(self.cost)
+
+
+class Walk(NamedTuple):
+    steps: tuple[Step, ...]
+    too_dear: Step | None
+    """The step that the points did not stretch to."""
+
+    @property
+    def path(self) -> Path:
+        return tuple(step.end for step in self.steps)
+
+
+class Race:
+    """The Move as things stand after A8. It needs no dice, so anyone may see it."""
+
+    def __init__(
+        self,
+        state: AudaanState,
+        inputs: AudaanInputs,
+        course: Course,
+        earned: Mapping[PlayerId, Earnings],
+    ) -> None:
+        self._state, self._inputs, self._course, self.earned = state, inputs, course, earned
+        self.orders = inputs.orders(AudaanOrder, "route")
+        self._tolls = Tolls(state, inputs, course)
+        self._navigator = Navigator(course, self._tolls, map(state.position, earned))
+
+    def word(self, player: PlayerId) -> RouteWord | None:
+        """What the player's Route says, or stands for if blank. None if it lists corners."""
+        if order := self.orders.get(player):
+            return order.route if isinstance(order.route, str) else None
+        settings = self._inputs.settings
+        is_last_dash = settings.without_a_route == "advance" and self._state.turn >= settings.turns
+        return "sprint" if is_last_dash else settings.without_a_route
+
+    def route(self, player: PlayerId) -> Path:
+        if player in self._state.resting:
+            return ()
+        word = self.word(player)
+        return self.way(player, word) if word else self._connected(player)[0]
+
+    def way(self, player: PlayerId, word: RouteWord) -> Path:
+        start = self._state.position(player)
+        if word == "stay" or start in self._course.finish:
+            return ()
+        find = self._navigator.advance if word == "advance" else self._navigator.sprint
+        return find(start, self._friends(player))
+
+    def steps(self, player: PlayerId, route: Path) -> Iterator[Step]:
+        return self._steps(player, route, self._tolls)
+
+    def cost(self, player: PlayerId, route: Path) -> int:
+        friends = self._friends(player)
+        corners = pairwise((self._state.position(player), *route))
+        return sum(self._tolls.cost(start, end, friends) for start, end in corners)
+
+    def walks(self) -> dict[PlayerId, Walk]:
+        """A11: cut each route short, add them all to the lines, then price and cut them again."""
+        first = {p: self._walk(p, self.route(p), self._tolls) for p in self.earned}
+        crowded = Tolls(self._state, self._inputs, self._course)
+        for player, walk in first.items():
+            crowded.add_line(player, walk.path)
+        again = {player: self._walk(player, walk.path, crowded) for player, walk in first.items()}
+        return {p: Walk(w.steps, w.too_dear or first[p].too_dear) for p, w in again.items()}
+
+    def check_routes(self) -> Iterator[Problem]:
+        for player, order in self.orders.items():
+            if player not in self.earned:
+                continue
+            name, start = self._inputs.roster.name(player), self._state.position(player)
+            if player in self._state.resting:
+                if order.turn != EVERY_TURN and order.route != "stay":
+                    message = f"{name} is resting this turn, so this Route is not used (A12)."
+                    yield order.source.warning("route", message, "Give it the next Turn.")
+                continue
+            path, stray = self._connected(player)
+            if stray:
+                end = path[-1] if path else start
+                yield order.source.warning(
+                    "route",
+                    f"{name}'s Route stops at {end}: corner {stray} is no neighbour of it (A9).",
+                    f"From {end} the next corner is "
+                    f"{listed(self._course.corners.neighbours[end], 'or')}.",
+                )
+
+    def _connected(self, player: PlayerId) -> tuple[Path, Corner | None]:
+        """A typed route as far as it follows edges, and the corner that does not."""
+        typed, start = self.orders[player].route, self._state.position(player)
+        route = () if isinstance(typed, str) else typed[1:] if typed[0] == start else typed
+        for place, (corner, following) in enumerate(pairwise((start, *route))):
+            if following not in self._course.corners.neighbours[corner]:
+                return route[:place], following
+        return route, None
+
+    def _friends(self, player: PlayerId) -> Friends:
+        return self.earned[player].beaten | {player}
+
+    def _steps(self, player: PlayerId, route: Path, tolls: Tolls) -> Iterator[Step]:
+        friends = self._friends(player)
+        for start, end in pairwise((self._state.position(player), *route)):
+            yield Step(
+                start, end, tolls.cost(start, end, friends), tolls.reason(start, end, friends)
+            )
+
+    def _walk(self, player: PlayerId, route: Path, tolls: Tolls) -> Walk:
+        left = self.earned[player].points
+        taken: list[Step] = []
+        for step in self._steps(player, route, tolls):
+            if step.cost > left:
+                return Walk(tuple(taken), step)
+            left -= step.cost
+            taken.append(step)
+        return Walk(tuple(taken), None)
+
+
+def move(journal: Journal[AudaanState], inputs: AudaanInputs, race: Race) -> tuple[PlayerId, ...]:
+    """Returns those who rest next turn."""
+    resting = []
+    for player, walk in race.walks().items():
+        _tell_move(journal, inputs, race, player, walk)
+        if len(walk.steps) > inputs.settings.free_edges:
+            resting.append(player)
+            if journal.state.turn < inputs.settings.turns:
+                edges = counted(len(walk.steps), "edge")
+                text = f"{inputs.roster.name(player)} moved {edges}, and so rests next turn."
+                journal.tell(text, "A12", [player])
+    return tuple(resting)
+
+
+def _tell_move(
+    journal: Journal[AudaanState], inputs: AudaanInputs, race: Race, player: PlayerId, walk: Walk
+) -> None:
+    state, name, earned = journal.state, inputs.roster.name(player), race.earned[player]
+    start, costs = state.position(player), tuple(step.cost for step in walk.steps)
+    is_resting, word = player in state.resting, race.word(player)
+    by_job = player not in race.orders and not is_resting
+    if is_resting:
+        plan, rule = f"but is resting on {start}", "A6, A12"
+    elif not (walk.steps or walk.too_dear):
+        plan, rule = f"and stays on {start}", "A6, A9"
+    else:
+        plan, rule = f"to {word}" if word else "for their Route", "A6, A9"
+    outcome = Move(state.turn, player, earned.points, walk.path, costs)
+    journal.tell(f"{name} has {earned}, {plan}.", rule, [player], outcome, by_job=by_job)
+    for step in walk.steps:
+        text = f"{name} moves {step.start} → {step.end} for {step.price}."
+        journal.tell(text, "A10", [player], by_job=by_job)
+    if step_too_far := walk.too_dear:
+        text = (
+            f"{name} stops on {step_too_far.start} with {earned.points - sum(costs)} left: "
+            f"the step to {step_too_far.end} costs {step_too_far.cost}"
+            f"{f' ({step_too_far.reason})' if step_too_far.reason else ''}."
+        )
+        journal.tell(text, "A10, A11", [player])

@@ -1,0 +1,59 @@
+"""A6: the movement points that a turn's games earn."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rules.audaan.inputs import AudaanInputs
+from rules.games import Game
+from rules.rows import Adjustment, PlayerId, Report
+from rules.words import counted, listed, signed
+
+
+class Earnings(NamedTuple):
+    points: int
+    games: int
+    """Those that count."""
+    wins: int
+    uncounted: int
+    """Games against outsiders beyond the limit."""
+    granted: int
+    beaten: frozenset[PlayerId]
+
+    def __str__(self) -> str:
+        parts = [counted(self.games, "game")] if self.games else ["no game"]
+        parts += [counted(self.wins, "win")] * bool(self.wins)
+        parts += [f"{signed(self.granted)} from the organiser"] * bool(self.granted)
+        spare = f" ({self.uncounted} more against outsiders did not count)" * bool(self.uncounted)
+        return f"{counted(self.points, 'movement point')} from {listed(parts)}{spare}"
+
+
+def earnings(
+    players: Sequence[PlayerId], games: Sequence[Game[Report]], inputs: AudaanInputs
+) -> dict[PlayerId, Earnings]:
+    settings = inputs.settings
+    inside: defaultdict[PlayerId, list[Game[Report]]] = defaultdict(list)
+    outside: defaultdict[PlayerId, list[Game[Report]]] = defaultdict(list)
+    for game in games:
+        for player in game.members:
+            (inside if len(game.members) == 2 else outside)[player].append(game)
+    granted: Counter[PlayerId | None] = Counter()
+    for row in inputs.of(Adjustment):
+        if row.change == "add movement":
+            granted[row.player] += int(row.value)
+
+    def earned_by(player: PlayerId) -> Earnings:
+        wins_first = sorted(outside[player], key=lambda game: game.winner != player)
+        counting = inside[player] + wins_first[: settings.outside_games]
+        won = [game for game in counting if game.winner == player]
+        points = len(counting) * settings.movement_per_game + len(won) * settings.movement_per_win
+        return Earnings(
+            points=max(0, points + granted[player]),
+            games=len(counting),
+            wins=len(won),
+            uncounted=max(0, len(wins_first) - settings.outside_games),
+            granted=granted[player],
+            beaten=frozenset(game.loser for game in won),
+        )
+
+    return {player: earned_by(player) for player in players}

@@ -1,0 +1,158 @@
+"""A2, G4: where each player starts."""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from itertools import cycle, groupby, islice
+
+from rules.audaan.course import Course
+from rules.audaan.inputs import AudaanInputs, Settings
+from rules.audaan.state import AudaanState, Placed
+from rules.corners import Corner
+from rules.dice import Dice
+from rules.events import Journal
+from rules.problems import Problem
+from rules.rows import Player
+from rules.words import counted, listed
+
+_LOT_SIDES = 1_000_000
+
+
+def check_starts(state: AudaanState, inputs: AudaanInputs, course: Course) -> Iterator[Problem]:
+    joining = inputs.roster.joining(state, state.turn + 1)
+    rim = {corner for corner in course.corners.rim if corner in course.edges_left}
+    taken = {trails[0][0]: player for player, trails in state.trails.items()}
+    errors = []
+    for player in joining:
+        if player.start is None:
+            continue
+        if player.start not in rim:
+            nearest = sorted(sorted(rim, key=lambda corner: abs(corner - (player.start or 0)))[:3])
+            errors.append(
+                player.source.error(
+                    "start",
+                    f"Corner {player.start} is not on the rim, or is cut off from the rest (A2).",
+                    f"Type a rim corner such as {listed(nearest, 'or')}, or leave Start blank.",
+                )
+            )
+        elif (holder := taken.setdefault(player.start, player.id)) != player.id:
+            errors.append(
+                player.source.error(
+                    "start",
+                    f"Corner {player.start} is already {inputs.roster.name(holder)}'s start (A2).",
+                    "Choose another rim corner, or leave Start blank.",
+                )
+            )
+    yield from errors
+    if joining and not errors:
+        yield from _unfair_starts(state, joining, course)
+
+
+def seat_players(
+    journal: Journal[AudaanState], inputs: AudaanInputs, course: Course, dice: Dice, turn: int
+) -> None:
+    """Which of the dealt corners a player gets is drawn by lot."""
+    joining = inputs.roster.joining(journal.state, turn)
+    lots = {p.id: dice.roll(turn, "start", p.id, sides=_LOT_SIDES) for p in joining if not p.start}
+    drawn = sorted(lots, key=lambda player: (lots[player].total, player))
+    dealt = dict(zip(drawn, _deal(journal.state, joining, course), strict=True))
+    for player in joining:
+        corner = player.start or dealt[player.id]
+        edges = counted(course.edges_left[corner], "edge")
+        journal.tell(
+            f"{player.name} starts on corner {corner}, {edges} from the spaceport.",
+            "A2, G4" if turn > 1 else "A2",
+            [player.id],
+            Placed(player.id, corner),
+            [] if player.start else [lots[player.id]],
+            by_job=not player.start,
+        )
+
+
+def what_it_takes(distances: Collection[int], settings: Settings) -> str:
+    """How far the starts are, in edges, points and games."""
+    nearest, furthest = min(distances), max(distances)
+    points = furthest * settings.edge_cost
+    per_win = settings.movement_per_game + settings.movement_per_win
+    text = (
+        f"The starts are {f'{nearest} to ' * (nearest < furthest)}{counted(furthest, 'edge')} from "
+        f"the spaceport. {counted(furthest, 'edge')} cost at least {points} movement points"
+    )
+    if per_win:
+        text += (
+            f": {counted(math.ceil(points / per_win), 'win')}, or more games with losses, in "
+            f"{counted(settings.turns, 'turn')}"
+        )
+    text += ". Lines, the Apocalypse and rests add to that."
+    if nearest > 3:
+        text += " For a club that plays little, a template made with --radius 2 is a shorter race."
+    return text
+
+
+def nearest_starts(course: Course, count: int, taken: Collection[Corner] = ()) -> list[Corner]:
+    """As near to the spaceport as the rim allows, and spread around it."""
+    rim = [corner for corner in course.corners.rim if corner in course.edges_left]
+    rim = [corner for corner in rim if corner not in course.finish] or rim
+    rim.sort(key=course.edges_left.__getitem__)
+    dealt: list[Corner] = []
+    for _, equally_near in groupby(rim, key=course.edges_left.__getitem__):
+        if len(dealt) < count:
+            free = [corner for corner in equally_near if corner not in taken]
+            dealt += _spread(course, free, count - len(dealt), [*taken, *dealt])
+    # More players than rim corners: sharing one beats turning a player away.
+    return dealt + list(islice(cycle(rim), count - len(dealt)))
+
+
+def _deal(state: AudaanState, joining: Sequence[Player], course: Course) -> list[Corner]:
+    taken = {player.start for player in joining if player.start}
+    taken |= {trails[0][0] for trails in state.trails.values()}
+    taken |= {state.position(player) for player in state.ways}
+    return nearest_starts(course, sum(not player.start for player in joining), taken)
+
+
+def _spread(
+    course: Course, free: list[Corner], count: int, taken: Sequence[Corner]
+) -> list[Corner]:
+    """Evenly around the spaceport, turned so as to keep furthest from the starts already taken."""
+    if len(free) <= count:
+        return free
+    middle_x, middle_y = _middle(course, course.finish)
+    points = {corner: _middle(course, [corner]) for corner in (*free, *taken)}
+    free.sort(key=lambda c: math.atan2(points[c][1] - middle_y, points[c][0] - middle_x))
+    turnings = [
+        [free[(first + place * len(free) // count) % len(free)] for place in range(count)]
+        for first in range(len(free))
+    ]
+    room = {
+        corner: round(min((math.dist(points[corner], points[t]) for t in taken), default=0), 6)
+        for corner in free
+    }
+    return max(turnings, key=lambda starts: sorted(room[corner] for corner in starts))
+
+
+def _middle(course: Course, corners: Collection[Corner]) -> tuple[float, float]:
+    """In half tiles, of which a row is √3 high."""
+    lines, xs = zip(*(course.corners.spots[corner] for corner in corners), strict=True)
+    return sum(xs) / len(corners), sum(lines) / len(corners) * math.sqrt(3)
+
+
+def _unfair_starts(
+    state: AudaanState, joining: Sequence[Player], course: Course
+) -> Iterator[Problem]:
+    new = [player.start for player in joining if player.start] + _deal(state, joining, course)
+    starts = new + [trails[0][0] for trails in state.trails.values()]
+    distances = {course.edges_left.get(corner, 0) for corner in starts}
+    source = max(joining, key=lambda player: course.edges_left.get(player.start or 0, 0)).source
+    if len(distances) > 1:
+        yield source.warning(
+            "start",
+            f"The starts are unequal: {min(distances)} to {max(distances)} edges from the "
+            "spaceport (A2).",
+            'To choose them, fill in Start before the players are seated, or use "move to" on '
+            "Adjustments afterwards.",
+        )
+    if len(set(starts)) < len(starts):
+        yield source.warning(
+            "start",
+            "The rim has fewer free corners than there are players, so some share a start (A2).",
+            "A larger board gives everyone a corner of their own.",
+        )

@@ -1,0 +1,140 @@
+"""Where an Au'daan campaign stands, and the outcomes that change it."""
+
+from dataclasses import dataclass, field
+
+from rules.board import Tile
+from rules.corners import Corner
+from rules.events import Outcome, State
+from rules.rows import PlayerId
+
+Path = tuple[Corner, ...]
+
+
+@dataclass
+class AudaanState(State):
+    ways: dict[PlayerId, Path] = field(default_factory=dict)
+    """A8: the corners that led to where each player stands, less those undone."""
+    trails: dict[PlayerId, tuple[Path, ...]] = field(default_factory=dict)
+    """A10: each player's line, in unbroken runs."""
+    xp: dict[PlayerId, int] = field(default_factory=dict)
+    purchases: list["Purchase"] = field(default_factory=list)
+    moves: list["Move"] = field(default_factory=list)
+    resting: set[PlayerId] = field(default_factory=set)
+    apocalyptic: frozenset[Tile] = frozenset()
+    effects: dict[Tile, "Weather"] = field(default_factory=dict)
+    progress: list["Progress"] = field(default_factory=list)
+    """One for each closing, set-up first."""
+
+    def position(self, player: PlayerId) -> Corner:
+        return self.ways[player][-1]
+
+    def walk(self, player: PlayerId, path: Path) -> None:
+        *earlier, latest = self.trails[player]
+        self.trails[player] = (*earlier, latest + path)
+        self.ways[player] += path
+
+
+@dataclass(frozen=True)
+class Placed(Outcome):
+    """A start, or the organiser's `move to`. No push-back goes behind it."""
+
+    player: PlayerId
+    corner: Corner
+
+    def apply(self, state: AudaanState) -> None:
+        state.seated.add(self.player)
+        state.xp.setdefault(self.player, 0)
+        state.ways[self.player] = (self.corner,)
+        state.trails[self.player] = (*state.trails.get(self.player, ()), (self.corner,))
+
+
+@dataclass(frozen=True)
+class Experience(Outcome):
+    player: PlayerId
+    in_hand: int
+
+    def apply(self, state: AudaanState) -> None:
+        state.xp[self.player] = self.in_hand
+
+
+@dataclass(frozen=True)
+class Purchase(Outcome):
+    player: PlayerId
+    cost: int
+    item: str
+    in_hand: int
+
+    def apply(self, state: AudaanState) -> None:
+        state.purchases.append(self)
+        state.xp[self.player] = self.in_hand
+
+
+@dataclass(frozen=True)
+class Retreat(Outcome):
+    player: PlayerId
+    path: Path
+
+    def apply(self, state: AudaanState) -> None:
+        state.walk(self.player, self.path)
+
+
+@dataclass(frozen=True)
+class PushedBack(Outcome):
+    player: PlayerId
+    way: Path
+
+    def apply(self, state: AudaanState) -> None:
+        state.ways[self.player] = self.way
+        state.trails[self.player] += (self.way[-1:],)
+
+
+@dataclass(frozen=True)
+class Move(Outcome):
+    turn: int
+    player: PlayerId
+    points: int
+    path: Path
+    costs: tuple[int, ...]
+
+    def apply(self, state: AudaanState) -> None:
+        state.moves.append(self)
+        state.walk(self.player, self.path)
+
+
+@dataclass(frozen=True)
+class Progress(Outcome):
+    """The count that ends a closing."""
+
+    edges_left: dict[PlayerId, int]
+    resting: tuple[PlayerId, ...]
+
+    def apply(self, state: AudaanState) -> None:
+        state.progress.append(self)
+        state.resting = set(self.resting)
+
+
+@dataclass(frozen=True)
+class Apocalypse(Outcome):
+    """Begins a Roll, and so clears the last one's effects."""
+
+    tiles: tuple[Tile, ...]
+
+    def apply(self, state: AudaanState) -> None:
+        state.apocalyptic, state.effects = frozenset(self.tiles), {}
+
+
+@dataclass(frozen=True)
+class Weather(Outcome):
+    face: int
+    name: str
+    text: str
+    tiles: tuple[Tile, ...]
+
+    def apply(self, state: AudaanState) -> None:
+        state.effects.update(dict.fromkeys(self.tiles, self))
+
+    def faces(self) -> tuple[int, ...]:
+        return (self.face,) * len(self.tiles)
+
+
+OUTCOMES = (Placed, Experience, Purchase, Retreat, PushedBack, Move, Progress, Apocalypse, Weather)

@@ -1,0 +1,137 @@
+"""A1: an Au'daan turn from start to finish: `validate` and `close`."""
+
+from collections.abc import Iterator
+
+from rules.audaan.adjustments import adjust, check_adjustments
+from rules.audaan.contests import contests, settle_contests
+from rules.audaan.course import Course, check_spaceport
+from rules.audaan.experience import earn_xp, spend_xp
+from rules.audaan.inputs import AudaanInputs, AudaanOrder
+from rules.audaan.movement import Race, move
+from rules.audaan.movement_points import earnings
+from rules.audaan.push_back import push_back
+from rules.audaan.starts import check_starts, seat_players, what_it_takes
+from rules.audaan.state import Apocalypse, AudaanState, Placed, Progress, Weather
+from rules.audaan.victory import end_or_play_off
+from rules.audaan.weather import check_apocalypse_dice, roll_weather
+from rules.dice import Dice
+from rules.events import Journal, Reached
+from rules.games import SUBSTITUTE, played_games
+from rules.problems import Problem
+from rules.rows import EVERY_TURN, Report
+from rules.table_dice import TableDice, ignored_table_dice
+
+
+def validate(state: AudaanState, inputs: AudaanInputs) -> list[Problem]:
+    """Only the Roll needs dice, so this rehearses the turn up to the Move, and the spending."""
+    if errors := list(check_spaceport(inputs)):
+        return errors
+    journal = Journal(state)
+    until_the_move(journal, inputs, Course(inputs))
+    adjust(journal, inputs, "add xp")
+    if state.phase != "setup":
+        spend_xp(journal, inputs)
+    return journal.problems
+
+
+def close(state: AudaanState, inputs: AudaanInputs, dice: Dice) -> Journal[AudaanState]:
+    """Takes inputs in which `validate` found no error."""
+    journal, course, table = Journal(state), Course(inputs), TableDice(inputs)
+    race = until_the_move(journal, inputs, course)
+    if state.phase == "setup":
+        seat_players(journal, inputs, course, dice, turn=1)
+        starts = [course.edges_left[way[0]] for way in journal.state.ways.values()]
+        journal.tell(what_it_takes(starts, inputs.settings), "A2")
+    adjust(journal, inputs, "add movement")
+    resting = move(journal, inputs, race) if race else ()
+    adjust(journal, inputs, "move to", "add xp")
+    spend_xp(journal, inputs)
+
+    positions = {player: way[-1] for player, way in journal.state.ways.items()}
+    edges_left = {
+        p: course.edges_left[at] for p, at in positions.items() if at in course.edges_left
+    }
+    journal.note(Progress(edges_left, resting if state.turn < inputs.settings.turns else ()))
+    if state.turn < inputs.settings.turns:
+        journal.note(Reached("open", state.turn + 1))
+    else:
+        end_or_play_off(journal, inputs, course)
+    if journal.state.is_running:
+        _open_turn(journal, inputs, course, dice, table)
+    journal.problems += table.left_over()
+    return journal
+
+
+def until_the_move(
+    journal: Journal[AudaanState], inputs: AudaanInputs, course: Course
+) -> Race | None:
+    """Games, contests and push-backs. Set-up and play-offs have no Move."""
+    state, roster = journal.state, inputs.roster
+    games, problems = played_games(inputs.of(Report), state, roster, {})
+    journal.problems += [
+        *check_starts(state, inputs, course),
+        *problems,
+        *_idle_orders(state, inputs),
+        *check_adjustments(state, inputs),
+        *ignored_table_dice(inputs),
+        *check_apocalypse_dice(state, inputs, course),
+        *_lines_left_behind(state, inputs),
+    ]
+    for game in games:
+        journal.tell(f"{game.describe(roster)}.", "A1", game.members, game.outcome)
+    if state.phase == "open":
+        earn_xp(journal, inputs, games)
+    settle_contests(journal, inputs, course, games)
+    if state.phase != "open":
+        return None
+    earned = earnings(roster.active(state, state.turn), games, inputs)
+    push_back(journal, inputs, earned)
+    race = Race(state, inputs, course, earned)
+    journal.problems += race.check_routes()
+    return race
+
+
+def _open_turn(
+    journal: Journal[AudaanState],
+    inputs: AudaanInputs,
+    course: Course,
+    dice: Dice,
+    table: TableDice,
+) -> None:
+    state = journal.state
+    journal.repeat(inputs.issued, Placed)
+    if inputs.roster.joining(state, state.turn):
+        seat_players(journal, inputs, course, dice, state.turn)
+    for corner, rivals in contests(state, inputs.roster.active(state, state.turn), course).items():
+        text = f"{inputs.roster.listed(rivals)} contest corner {corner}: a game will settle it."
+        journal.tell(text, "A7", rivals)
+    if state.phase == "open" and not journal.repeat(inputs.issued, Apocalypse, Weather):
+        roll_weather(journal, inputs, course, dice, table)
+
+
+def _idle_orders(state: AudaanState, inputs: AudaanInputs) -> Iterator[Problem]:
+    movers = set(inputs.roster.active(state, state.turn)) if state.phase == "open" else set()
+    for order in inputs.of(AudaanOrder):
+        if (
+            order.turn != EVERY_TURN
+            and order.player not in movers
+            and (order.route or order.push_back)
+        ):
+            yield order.source.warning(
+                "route" if order.route else "push_back",
+                f"{inputs.roster.name(order.player)} has no Move in turn {state.turn}, so this "
+                "order is not used (A1).",
+                "Nobody moves at set-up, in a play-off, before joining or after their Last turn.",
+            )
+
+
+def _lines_left_behind(state: AudaanState, inputs: AudaanInputs) -> Iterator[Problem]:
+    for player in inputs.roster:
+        if player.id in state.seated and not player.plays_in(
+            min(state.turn + 1, inputs.settings.turns)
+        ):
+            yield player.source.warning(
+                "last_turn",
+                f"{player.name}'s last turn is {player.last_turn}; their line will stay (G4).",
+                SUBSTITUTE,
+            )

@@ -1,0 +1,132 @@
+"""A4, A5: the Roll, which spreads the Apocalypse and gives every other tile its effect."""
+
+from collections.abc import Iterator
+
+from rules.audaan.course import Course
+from rules.audaan.inputs import AudaanInputs, Effect
+from rules.audaan.state import Apocalypse, AudaanState, Weather
+from rules.board import Tile, place
+from rules.dice import Dice, Roll
+from rules.events import Journal
+from rules.problems import Problem
+from rules.rows import PlayerId
+from rules.table_dice import TableDice
+from rules.words import listed
+
+ENDANGERED = "In your games, all difficult terrain is dangerous."
+STANDARD_EFFECTS = (
+    Effect(
+        roll=1,
+        name="Eldritch Storm",
+        text="Any double on a psychic test passes it automatically, and brings Perils of the Warp "
+        "as well.",
+    ),
+    Effect(
+        roll=2,
+        name="Lightning Strikes",
+        text="As each player's turn starts, lightning finds the other army's tallest unit: D3 hits "
+        "at Strength 10, AP 4.",
+    ),
+    Effect(roll=3, name="Dust Clouds", text="The whole game uses the Night Fighting rules."),
+    Effect(
+        roll=4,
+        name="EM Disruption",
+        text="−1 Initiative and −2 Leadership for every vehicle, and for every other mechanical "
+        "model that is not Troops (such as servitors, drones, Techmarines and Necrons). Each roll "
+        "for Vehicle Damage adds one Crew Shaken result.",
+    ),
+    Effect(
+        roll=5,
+        name="Earthquake",
+        text="Roll a D6 as each player's turn starts. Every move in that turn is 1\" shorter on "
+        'a 1–3, and 1" longer on a 4–6.',
+    ),
+    Effect(
+        roll=6,
+        name="Hurricane Winds",
+        text="Nothing can reduce the distance of a scatter. Against shooting, every unit gets a "
+        "6+ cover save.",
+    ),
+)
+
+
+def effects_table(inputs: AudaanInputs) -> dict[int, Effect]:
+    """A club's rows replace the standard ones. A standard name with no Text keeps its own."""
+    table = {effect.roll: effect for effect in STANDARD_EFFECTS}
+    texts = {effect.name.casefold(): effect.text for effect in STANDARD_EFFECTS}
+    for row in inputs.of(Effect):
+        text = row.text or texts.get(row.name.casefold(), "")
+        table[row.roll] = Effect(roll=row.roll, name=row.name, text=text)
+    return table
+
+
+def is_endangered(state: AudaanState, course: Course, player: PlayerId) -> bool:
+    return not state.apocalyptic.isdisjoint(course.corners.tiles_at[state.position(player)])
+
+
+def check_apocalypse_dice(
+    state: AudaanState, inputs: AudaanInputs, course: Course
+) -> Iterator[Problem]:
+    spared = {course.spaceport, *_lasting(state, inputs)}
+    for row in TableDice(inputs).rows:
+        for tile in row.dice if row.roll == "apocalypse" else ():
+            if tile in spared:
+                why = "the spaceport" if tile == course.spaceport else "Apocalyptic already"
+                yield row.source.warning(
+                    "dice",
+                    f"{tile} is {why}, so it is passed over (A4).",
+                    "The next tile typed takes its place, or else one that the job rolls.",
+                )
+            spared.add(str(tile))
+
+
+def roll_weather(
+    journal: Journal[AudaanState],
+    inputs: AudaanInputs,
+    course: Course,
+    dice: Dice,
+    table: TableDice,
+) -> None:
+    _spread_apocalypse(journal, inputs, course, dice, table)
+    state = journal.state
+    by_face: dict[int, dict[Tile, Roll]] = {}
+    for tile in inputs.tiles:
+        if tile not in state.apocalyptic:
+            roll = dice.roll(state.turn, "effect", tile, table=table.waiting("effect", tile))
+            by_face.setdefault(roll.faces[0], {})[tile] = roll
+    effects = effects_table(inputs)
+    for face, rolls in sorted(by_face.items()):
+        effect = effects[face]
+        tiles = listed(f"{tile} (table dice)" if r.typed else tile for tile, r in rolls.items())
+        weather = Weather(face, effect.name, effect.text, tuple(rolls))
+        journal.tell(
+            f"{effect.name} (rolled {face}) on {tiles}.", "A5", (), weather, rolls.values()
+        )
+
+
+def _lasting(state: AudaanState, inputs: AudaanInputs) -> frozenset[Tile]:
+    return state.apocalyptic if inputs.settings.apocalypse_lasts == "campaign" else frozenset()
+
+
+def _spread_apocalypse(
+    journal: Journal[AudaanState],
+    inputs: AudaanInputs,
+    course: Course,
+    dice: Dice,
+    table: TableDice,
+) -> None:
+    lasting = _lasting(journal.state, inputs)
+    left = [tile for tile in inputs.tiles if tile != course.spaceport and tile not in lasting]
+    typed = table.waiting("apocalypse")
+    struck: dict[Tile, str] = {}
+    rolls: list[Roll] = []
+    while left and len(struck) < inputs.settings.apocalyptic_tiles_per_turn:
+        if not typed:
+            rolls.append(dice.roll(journal.state.turn, "apocalypse", len(rolls), sides=len(left)))
+            struck[left.pop(rolls[-1].total - 1)] = ""
+        elif (tile := typed.popleft()) in left:
+            left.remove(tile)
+            struck[tile] = " (table dice)"
+    tiles = listed(tile + mark for tile, mark in struck.items())
+    outcome = Apocalypse(tuple(sorted({*lasting, *struck}, key=place)))
+    journal.tell(f"The Apocalypse takes {tiles}." if struck else "", "A4", (), outcome, rolls)

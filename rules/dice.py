@@ -1,0 +1,86 @@
+"""D1, D3, D4: dice that follow from a key and from what they are rolled for, and nothing else."""
+
+import hashlib
+import hmac
+from collections import deque
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from rules.rows import PlayerId
+
+
+class Roll(NamedTuple):
+    purpose: str
+    faces: tuple[int, ...]
+    sides: int = 6
+    typed: int = 0
+    """How many of the faces, from the first, were rolled at the table."""
+
+    @property
+    def total(self) -> int:
+        return sum(self.faces)
+
+    def __str__(self) -> str:
+        faces = "+".join(map(str, self.faces))
+        if not self.typed:
+            return faces
+        return (
+            f"{faces} ({'table dice' if self.typed == len(self.faces) else 'first at the table'})"
+        )
+
+
+class Dice:
+    def __init__(self, key: bytes) -> None:
+        self._key = key
+
+    def face(self, purpose: str, die: int, sides: int) -> int:
+        """256 bits taken modulo a die's sides are even to within one part in 2**230."""
+        digest = hmac.digest(self._key, f"{purpose}\n{die}".encode(), "sha256")
+        return int.from_bytes(digest) % sides + 1
+
+    def roll(
+        self, *purpose: object, count: int = 1, sides: int = 6, table: deque[int] | None = None
+    ) -> Roll:
+        """D2: faces waiting in `table` are used up before any is rolled."""
+        label = "\n".join(map(str, purpose))
+        faces = [table.popleft() for _ in range(min(count, len(table)))] if table else []
+        typed = len(faces)
+        faces += [self.face(label, die, sides) for die in range(typed, count)]
+        return Roll(label, tuple(faces), sides, typed)
+
+    def made(self, roll: Roll) -> bool:
+        """Whether every face that the job rolled is the one that this key gives."""
+        rolled = enumerate(roll.faces[roll.typed :], roll.typed)
+        return roll.sides > 0 and all(
+            self.face(roll.purpose, d, roll.sides) == f for d, f in rolled
+        )
+
+
+def closing_key(secret: bytes, salt: str, turn: int) -> bytes:
+    return hmac.digest(secret, f"key\n{salt}\n{turn}".encode(), "sha256")
+
+
+def key_hash(key: bytes) -> str:
+    """Of the key as the Log prints it, so that any SHA-256 tool can check it."""
+    return hashlib.sha256(key.hex().encode()).hexdigest()
+
+
+def roll_off(
+    players: Sequence[PlayerId], roll: Callable[[PlayerId, int], Roll], attempt: int = 1
+) -> dict[PlayerId, tuple[Roll, ...]]:
+    """D3: highest first, with each player's rolls. The tied roll again, among themselves."""
+    if len(players) < 2:
+        return dict.fromkeys(players, ())
+    rolls = {player: roll(player, attempt) for player in players}
+    ranked = sorted(players, key=lambda player: -rolls[player].total)
+    return {
+        player: (rolls[player], *rerolls)
+        for _, tied in groupby(ranked, key=lambda player: rolls[player].total)
+        for player, rerolls in roll_off(list(tied), roll, attempt + 1).items()
+    }
+
+
+def rolled(rolls: Sequence[Roll]) -> str:
+    """A roll-off in words: "3+4 = 7, a tie, then 1+2 = 3"."""
+    return ", a tie, then ".join(f"{r} = {r.total}" if len(r.faces) > 1 else str(r) for r in rolls)

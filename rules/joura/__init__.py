@@ -1,0 +1,1 @@
+"""Joura: two sides conquer tiles."""

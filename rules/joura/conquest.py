@@ -1,0 +1,130 @@
+"""J7, J11, J12: the conquest rolls that a turn's wins earn."""
+
+from collections import deque
+from collections.abc import Sequence
+from itertools import count
+
+from rules.board import Tile
+from rules.dice import Dice, Roll
+from rules.events import Journal
+from rules.joura.battlefield import Battlefield, winners_attempt
+from rules.joura.games import JouraGame, targets_row
+from rules.joura.inputs import PASS, JouraInputs
+from rules.joura.state import Conquest, JouraState
+from rules.joura.targets import Attempt, Target
+from rules.rows import DRAW, PlayerId
+from rules.table_dice import TableDice
+from rules.words import signed
+
+
+class Conquests:
+    def __init__(
+        self, journal: Journal[JouraState], inputs: JouraInputs, dice: Dice, table: TableDice
+    ) -> None:
+        self._journal, self._inputs, self._dice, self._table = journal, inputs, dice, table
+        self._field = Battlefield(journal.state, inputs)
+        self._on_second_tile: set[PlayerId] = set()
+
+    def roll_for(self, games: Sequence[JouraGame]) -> None:
+        """J7: winners go in challenge order, each making all their rolls in row order."""
+        places = {player: place for place, player in enumerate(self._journal.state.order)}
+        won = [game for game in games if game.winner != DRAW]
+        for game in sorted(won, key=lambda game: places.get(game.winner, len(places))):
+            self._roll_for_win(game)
+
+    def _roll_for_win(self, game: JouraGame) -> None:
+        attempt, row = winners_attempt(game), targets_row(game)
+        self._journal.problems += self._field.unused_targets(game)
+        with_dice = [r for r in game.reports if r.dice and self._inputs.settings.table_dice]
+        typed = deque(with_dice[0].dice if with_dice else ())
+        roll = self._attempt(attempt, game, row.targets if row else (), typed, counters=0)
+        if typed:
+            self._journal.problems.append(
+                with_dice[0].source.warning(
+                    "dice",
+                    "These dice are not used, as there was no roll (D2).",
+                    "The Log says why.",
+                )
+            )
+        for counters in count(1):
+            if not roll or roll.faces != (1, 1):
+                return
+            attempt = Attempt(attempt.opponent, attempt.roller, attempt.is_planet_strike)
+            waiting = self._table.waiting("counter", attempt.roller)
+            roll = self._attempt(attempt, game, (), waiting, counters)
+
+    def _attempt(
+        self,
+        attempt: Attempt,
+        game: JouraGame,
+        named: Sequence[Tile],
+        typed: deque[int] | None,
+        counters: int,
+    ) -> Roll | None:
+        players = roller, opponent = attempt.roller, attempt.opponent
+        name, other = map(self._inputs.roster.name, players)
+        what = "counter-roll" if counters else "roll"
+        targets = self._field.targets(
+            attempt._replace(is_second_tile=roller in self._on_second_tile)
+        )
+        wish = self._field.wish(roller, named, targets)
+        if not self._field.now.held[opponent]:
+            self._journal.tell(f"{name} has no {what}: {other} holds no tiles.", "J12", players)
+        elif not targets:
+            self._journal.tell(
+                f"{name} has no {what}: no tile of {other}'s is in reach.", "J8", players
+            )
+        elif wish == PASS:
+            self._journal.tell(f"{name} passes up the {what} against {other}.", "J9", players)
+        else:
+            purpose = (self._journal.state.turn, "conquest", *players, game.first.game, counters)
+            roll = self._dice.roll(*purpose, count=2, table=typed)
+            target = targets[wish or next(iter(targets))]
+            self._resolve(roller, opponent, target, roll, is_counter=counters > 0, by_job=not wish)
+            return roll
+        return None
+
+    def _resolve(
+        self,
+        roller: PlayerId,
+        opponent: PlayerId,
+        target: Target,
+        roll: Roll,
+        *,
+        is_counter: bool,
+        by_job: bool,
+    ) -> None:
+        captured = target.falls_to(roll.faces)
+        if captured:
+            self._field.now.transfer(target.tile, roller)
+        if captured or self._inputs.settings.second_tile_follows == "attempt":
+            self._on_second_tile.add(roller)
+
+        name, other = map(self._inputs.roster.name, (roller, opponent))
+        verdict = f"Captured from {other}." if captured else f"{other} holds it."
+        if roll.faces == (6, 6):
+            verdict = f"Two sixes always capture: taken from {other}."
+        elif roll.faces == (1, 1):
+            verdict = f"Two ones always fail, and give {other} a counter-roll."
+        terms = [str(roll), *(f"{m.reason} {signed(m.amount)}" for m in target.modifiers)]
+        total = str(roll.total + target.modifier).replace("-", "−")
+        text = (
+            f"{name} {'counter-attacks' if is_counter else 'attacks'} {target.tile} "
+            f"({target.reach.how}, needs {target.reach.needs}): "
+            f"{', '.join(terms)} = {total}. {verdict}"
+        )
+        has_doubles = is_counter or roll.faces in ((1, 1), (6, 6))
+        rules = ["J8", *["J9"] * by_job, "J10", *["J11"] * has_doubles]
+        conquest = Conquest(
+            turn=self._journal.state.turn,
+            player=roller,
+            tile=target.tile,
+            dice=roll.faces,
+            modifier=target.modifier,
+            needs=target.reach.needs,
+            captured=captured,
+            counter=is_counter,
+        )
+        self._journal.tell(
+            text, ", ".join(rules), (roller, opponent), conquest, [roll], by_job=by_job
+        )

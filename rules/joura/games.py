@@ -1,0 +1,76 @@
+"""G1, J6: the games that count in Joura."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from rules.games import Facts, Game, played_games
+from rules.joura.inputs import JouraInputs, JouraReport
+from rules.joura.state import JouraState
+from rules.problems import Problem
+from rules.rows import PlayerId
+from rules.table_dice import ignored
+from rules.words import counted
+
+JouraGame = Game[JouraReport]
+
+
+def counted_games(state: JouraState, inputs: JouraInputs) -> tuple[list[JouraGame], list[Problem]]:
+    reports = inputs.of(JouraReport)
+    reported, problems = played_games(reports, state, inputs.roster, _facts(inputs))
+    if not inputs.settings.table_dice:
+        problems += [ignored(report.source) for report in reports if report.dice]
+    paired = Counter(frozenset(pairing.players) for pairing in state.pairings)
+    so_far: Counter[PlayerId] = Counter()
+    games = []
+    for game in reported:
+        if errors := list(_cannot_count(game, so_far, inputs)):
+            problems += errors
+            continue
+        games.append(game)
+        so_far.update(game.players)
+        paired[frozenset(game.players)] -= 1
+        if paired[frozenset(game.players)] < 0:
+            problems.append(
+                game.first.source.warning(
+                    "opponent",
+                    f"{inputs.roster.listed(game.players)} were not paired for this game (J6).",
+                    "It counts all the same. If the names or the Turn are a slip, mend them.",
+                )
+            )
+    return games, problems
+
+
+def targets_row(game: JouraGame) -> JouraReport | None:
+    """G1: the winner's own row if it has Targets, else the last that has."""
+    rows = [report for report in game.reports if report.targets]
+    own = [report for report in rows if report.player == game.winner]
+    return (own or rows)[-1] if rows else None
+
+
+def _facts(inputs: JouraInputs) -> Facts[JouraReport]:
+    return {
+        "massacre": lambda report: report.massacre,
+        "conceded": lambda report: report.conceded,
+        "mission": lambda report: report.is_planet_strike,
+        "dice": lambda report: (inputs.settings.table_dice and tuple(sorted(report.dice))) or None,
+    }
+
+
+def _cannot_count(
+    game: JouraGame, so_far: Counter[PlayerId], inputs: JouraInputs
+) -> Iterator[Problem]:
+    roster, limit = inputs.roster, inputs.settings.games_per_turn
+    player, opponent = (roster[who] for who in game.players)
+    if player.side == opponent.side:
+        yield from game.errors(
+            "opponent",
+            f"{player.name} and {opponent.name} are allies, so this game cannot count (J6).",
+            "Mend the names, or delete the row.",
+        )
+    elif over := [who for who in game.players if so_far[who] >= limit]:
+        yield from game.errors(
+            "player" if over[0] == player.id else "opponent",
+            f"This game takes {roster.listed(over)} over the limit of "
+            f"{counted(limit, 'game')} a turn (J6).",
+            "Mend its Turn, delete the row, or raise Games per turn on Settings.",
+        )

@@ -1,0 +1,84 @@
+"""J10, J13: what a tile's features do to a roll, and what the tile is worth."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from rules.board import Tile
+from rules.joura.inputs import JouraInputs, Shield, Terrain
+from rules.problems import Problem
+from rules.rows import SPACEPORT, PlayerId
+from rules.words import signed
+
+SHIELD_GENERATOR = "Shield generator"
+
+
+class Feature(NamedTuple):
+    modifier: int
+    group: str
+    worth: int = 1
+
+
+class Modifier(NamedTuple):
+    reason: str
+    amount: int
+
+
+STANDARD_FEATURES = {
+    "River": Feature(-1, "rough"),
+    "Ruins": Feature(-1, "rough"),
+    "Mountains": Feature(-2, "fortified"),
+    SPACEPORT: Feature(-2, "fortified", worth=2),
+    SHIELD_GENERATOR: Feature(0, ""),
+}
+
+
+def known_features(rows: Iterable[Terrain]) -> dict[str, Feature]:
+    """The standard features, with each filled cell of the Terrain tab laid over them."""
+    features = dict(STANDARD_FEATURES)
+    for row in rows:
+        usual = features.get(row.feature, Feature(0, ""))
+        features[row.feature] = Feature(
+            usual.modifier if row.modifier is None else row.modifier,
+            row.group.casefold() or usual.group,
+            usual.worth if row.worth is None else row.worth,
+        )
+    return features
+
+
+def check_shields(inputs: JouraInputs) -> Iterator[Problem]:
+    """A misspelt Army would otherwise get the usual shield without a word."""
+    armies = {row.army for row in inputs.of(Shield)}
+    for player in inputs.roster:
+        if armies and player.army and player.army not in armies:
+            yield player.source.warning(
+                "army",
+                f"{player.army} is not on Shields, so {player.name}'s shields are "
+                f"{signed(inputs.settings.shield_modifier)} (J10).",
+                "Add that army to Shields, spelt as it is here.",
+            )
+
+
+class Ground:
+    def __init__(self, inputs: JouraInputs) -> None:
+        self._inputs = inputs
+        self.features = known_features(inputs.of(Terrain))
+        self._shields = {row.army: row.modifier for row in inputs.of(Shield)}
+        self.spaceports = {t for t, row in inputs.tiles.items() if SPACEPORT in row.features}
+
+    def worth(self, tile: Tile) -> int:
+        on_tile = self._inputs.tiles[tile].features
+        return max([self.features[name].worth for name in on_tile]) if on_tile else 1
+
+    def modifiers(self, tile: Tile, holder: PlayerId) -> Iterator[Modifier]:
+        """In each group only the lowest counts, and a shield counts once."""
+        on_tile = self._inputs.tiles[tile].features
+        groups: dict[object, list[Modifier]] = {}
+        for name in on_tile:
+            feature = self.features[name]
+            group = groups.setdefault(feature.group or (name,), [])
+            group.append(Modifier(name.lower(), feature.modifier))
+        for group in groups.values():
+            yield min(group, key=lambda modifier: modifier.amount)
+        if SHIELD_GENERATOR in on_tile or SPACEPORT in on_tile:
+            army = self._inputs.roster[holder].army
+            yield Modifier("shield", self._shields.get(army, self._inputs.settings.shield_modifier))

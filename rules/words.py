@@ -1,0 +1,29 @@
+"""Small pieces of English that sentences share."""
+
+from collections.abc import Iterable
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """1 tile, 2 tiles."""
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[object], last: str = "and", most: int | None = None) -> str:
+    """Ann, Bob and Cat."""
+    words = [str(item) for item in items]
+    if most is not None and len(words) > most + 1:
+        words[most:] = [f"{len(words) - most} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def signed(number: int) -> str:
+    return f"−{-number}" if number < 0 else f"+{number}"
+
+
+def ordinal(number: int) -> str:
+    ending = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
+
+
+def turn_name(turn: int) -> str:
+    return f"turn {turn}" if turn else "set-up"
