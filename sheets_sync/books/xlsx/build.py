@@ -10,8 +10,10 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from openpyxl import Workbook
 from openpyxl.comments import Comment
+from openpyxl.drawing.spreadsheet_drawing import SpreadsheetDrawing
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import absolute_coordinate, quote_sheetname
+from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
@@ -93,12 +95,17 @@ def _fill(sheet: Worksheet, page: Page, painter: _Painter) -> None:
         if isinstance(value, Formula):
             cell.value = str(value)
         elif isinstance(value, str):
-            cell.value = text.encode(value) or None
-            cell.data_type = "s" if value else "n"
+            _set_text(cell, value)
         else:
             cell.value = value
     for span in page.merges:
         sheet.merge_cells(reference(span))
+
+
+def _set_text(cell: Any, words: str) -> None:
+    """Setting `value` would guess at formulas and errors, and cut the text in its encoded form."""
+    if words:
+        cell._value, cell.data_type = text.encode(words), "s"
 
 
 def _size(sheet: Worksheet, page: Page, painter: _Painter) -> None:
@@ -152,12 +159,26 @@ def _list_formula(choices: tuple[str, ...] | Listed, overflow: Page) -> str:
     return f"{quote_sheetname(choices.title)}!{absolute_coordinate(reference(choices.span))}"
 
 
+class _InMemoryWriter(ExcelWriter):
+    """openpyxl's own passes each tab through a temporary file, and fails messily on a full disk."""
+
+    _archive: ZipFile
+
+    def write_worksheet(self, ws: Any) -> None:
+        xml = BytesIO()
+        writer: Any = WorksheetWriter(ws, xml)
+        writer.write()
+        ws._drawing, ws._rels = SpreadsheetDrawing(), writer._rels
+        self._archive.writestr(ws.path.lstrip("/"), xml.getvalue())
+        self.manifest.append(ws)
+
+
 def _saved(workbook: Workbook) -> bytes:
     """`Workbook.save` would stamp the time on the workbook and on every part."""
     workbook.properties.creator = "campaign"
     workbook.properties.created = workbook.properties.modified = _FIXED_DATE
     stamped, result = BytesIO(), BytesIO()
-    ExcelWriter(workbook, ZipFile(stamped, "w")).save()
+    _InMemoryWriter(workbook, ZipFile(stamped, "w")).save()
     with ZipFile(stamped) as source, ZipFile(result, "w") as target:
         for name in source.namelist():
             entry = ZipInfo(name)

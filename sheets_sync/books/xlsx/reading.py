@@ -84,11 +84,16 @@ def _is_only_formatting(batch: str, prefix: str) -> bool:
 def _count_rows(sheet: LongPart, tab: Tab) -> None:
     """Refuse too long a tab in a fraction of the time that parsing it would take."""
     prefix = re.escape(sheet.prefix)
-    filled = re.compile(rf"</{prefix}[vt]>(?<=[^>]</{prefix}.>)")
+    has_value = re.compile(rf"</{prefix}[vt]>(?<=[^>]</{prefix}.>)").search
+    formula = f"<{sheet.prefix}f"
     count = 0
     for batch in sheet.batches():
         if not _is_only_formatting(batch, sheet.prefix):
-            count += sum(1 for row in batch.split(f"</{sheet.prefix}row>") if filled.search(row))
+            rows = batch.split(f"</{sheet.prefix}row>")
+            # A formula without a value is blank only if its type is "str".
+            count += sum(
+                1 for row in rows if (formula in row and "str" not in row) or has_value(row)
+            )
             _check_count(count, tab)
 
 

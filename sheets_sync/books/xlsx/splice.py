@@ -6,7 +6,7 @@ pages' own parts and the few that index them are changed.
 
 import posixpath
 from collections.abc import Container, Sequence
-from itertools import count
+from itertools import chain, count
 
 from sheets_sync.books.xlsx import text
 from sheets_sync.books.xlsx.contents import CONTENT_TYPES, Contents, Tab, links_part
@@ -43,7 +43,7 @@ class _Splice:
             self._styles = Stylesheet(read_text(self._archive, part), part)
         else:
             self._forget("styles")
-            part, _ = self._add_part("styles", "styles{}.xml")
+            part, _ = self._add_part("styles", "styles.xml")
             self._styles = Stylesheet(EMPTY_STYLESHEET, part)
         self._styles_part = part
 
@@ -74,7 +74,7 @@ class _Splice:
         return self._archive.with_parts(self._changes | edited)
 
     def _add_tab(self, page: Page) -> str:
-        part, link_id = self._add_part("worksheet", "worksheets/sheet{}.xml")
+        part, link_id = self._add_part("worksheet", "worksheets/sheet1.xml")
         number = max(tab.number for tab in self._tabs) + 1
         self._tabs.append(Tab(page.title, number, page.hidden, part))
         sheet = element(
@@ -87,13 +87,12 @@ class _Splice:
         self._workbook.append("sheets", sheet)
         return part
 
-    def _add_part(self, kind: str, pattern: str) -> tuple[str, str]:
+    def _add_part(self, kind: str, name: str) -> tuple[str, str]:
         """Enter a new part in the indexes. Returns its name, and the id that links to it."""
         folder = posixpath.dirname(self._contents.workbook_part)
-        linked = (link.part.lower() for link in self._contents.links.values())
-        taken = {*self._archive.parts(), *self._changes, *linked}
-        part = _unused(posixpath.join(folder, pattern), taken)
-        link_id = _unused("rId{}", self._link_ids)
+        linked = (tab.part.lower() for tab in self._tabs if tab.part)
+        part = _unused(posixpath.join(folder, name), {*self._archive.parts(), *linked})
+        link_id = _unused("rId1", self._link_ids)
         self._link_ids.add(link_id)
 
         target = part.removeprefix(f"{folder}/")
@@ -152,6 +151,8 @@ class _Splice:
         return self._documents[part]
 
 
-def _unused(pattern: str, taken: Container[str]) -> str:
-    names = (pattern.replace("{}", str(number)) for number in count(1))
+def _unused(wanted: str, taken: Container[str]) -> str:
+    """The name itself if it is free, or else the first that is when it is numbered."""
+    stem, suffix = posixpath.splitext(wanted)
+    names = chain([wanted], (f"{stem.rstrip('1')}{number}{suffix}" for number in count(2)))
     return next(name for name in names if name not in taken and name.lower() not in taken)
