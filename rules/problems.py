@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 Level = Literal["error", "warning"]
+Place = tuple[str, int]
+"""A tab and a row number."""
 
 
 class Problem(NamedTuple):
@@ -17,6 +19,10 @@ class Problem(NamedTuple):
     @property
     def is_error(self) -> bool:
         return self.level == "error"
+
+    @property
+    def place(self) -> Place:
+        return self.tab, self.row
 
     @property
     def cell(self) -> str:
@@ -34,6 +40,10 @@ class Source(NamedTuple):
     row: int
     columns: Mapping[str, str] = {}
     """The column letter of each field."""
+
+    @property
+    def place(self) -> Place:
+        return self.tab, self.row
 
     def cell(self, field: str) -> str:
         return _cell(self.tab, self._column(field), self.row)

@@ -27,6 +27,10 @@ class Step(NamedTuple):
     def price(self) -> str:
         return f"{self.cost}: {self.reason}" if self.reason else str(self.cost)
 
+    @property
+    def explained(self) -> str:
+        return f"{self.cost} ({self.reason})" if self.reason else str(self.cost)
+
 
 class Walk(NamedTuple):
     steps: tuple[Step, ...]
@@ -176,7 +180,6 @@ def _tell_move(
     if step_too_far := walk.too_dear:
         text = (
             f"{name} stops on {step_too_far.start} with {earned.points - sum(costs)} left: "
-            f"the step to {step_too_far.end} costs {step_too_far.cost}"
-            f"{f' ({step_too_far.reason})' if step_too_far.reason else ''}."
+            f"the step to {step_too_far.end} costs {step_too_far.explained}."
         )
         journal.tell(text, "A10, A11", [player])

@@ -1,0 +1,102 @@
+"""G4: matching today's Players tab to the players who are already seated."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from rules.problems import Problem, Source
+from rules.rows import Player, PlayerId
+from sheets_sync import limits
+from sheets_sync.mail.address import is_address
+from sheets_sync.tabs.text import fold, quoted
+
+
+def identify(today: Sequence[Player], known: Sequence[Player]) -> list[Player]:
+    """Give each row the id of the known player whose name it has, or has among its Aliases.
+
+    `known` has the latest roster first. Anyone else is new, and gets an id never used before.
+    """
+    ids: dict[str, PlayerId] = {}
+    for player in known:
+        ids.setdefault(fold(player.name), player.id)
+    latest_names = {player.id: fold(player.name) for player in reversed(known)}
+    found: dict[int, PlayerId] = {}
+    free = set(latest_names)
+    for only_latest_name in (True, False):
+        for place, player in enumerate(today):
+            for name in map(fold, (player.name, *player.aliases)):
+                match = ids.get(name, "")
+                is_latest = latest_names.get(match) == name
+                if place not in found and match in free and (is_latest or not only_latest_name):
+                    found[place] = match
+                    free.remove(match)
+    used = set(latest_names)
+    for place, player in enumerate(today):
+        if place not in found:
+            found[place] = player.name
+            while found[place] in used:
+                found[place] += "+"
+            used.add(found[place])
+    return [replace(player, id=found[place]) for place, player in enumerate(today)]
+
+
+def check_roster(
+    today: Sequence[Player], seated: Collection[Player], top: Source
+) -> Iterator[Problem]:
+    """`seated` is as last recorded."""
+    if len(today) > limits.PLAYERS:
+        yield today[limits.PLAYERS].source.error(
+            "name",
+            f"There are {len(today):,} players, and the limit is {limits.PLAYERS}.",
+            "Split the club into several campaigns.",
+        )
+        return
+    if not seated and sum(player.plays_in(1) for player in today) < 2:
+        yield top.error(
+            "name", "A campaign needs at least two players.", "Type one name a row on Players."
+        )
+    yield from _clashing_names(today)
+    by_id = {player.id: player for player in today}
+    for before in seated:
+        if (now := by_id.get(before.id)) is None:
+            yield top.error(
+                "name",
+                f"{before.name} is in the campaign, but no longer on Players.",
+                f"For a new name or a substitute, put {before.name} under Aliases in the new row. "
+                "For a drop-out, put the row back and fill in Last turn.",
+            )
+        elif now.side and now.side != before.side:
+            yield now.source.error(
+                "side",
+                f"{now.name} was seated on the side {before.side}, and sides cannot change (J1).",
+                f"Type {before.side} again.",
+            )
+        elif now.start != before.start:
+            yield now.source.warning(
+                "start",
+                f"Start is read once, so changing it does not move {now.name} (A2).",
+                'Put it back as it was. To move them, use "move to" on Adjustments.',
+            )
+    for player in today:
+        if player.email and not is_address(player.email):
+            yield player.source.warning(
+                "email",
+                f"{quoted(player.email)} is not an email address, so {player.name} gets no mail.",
+                "Type one address, such as ann@club.example.",
+            )
+
+
+def _clashing_names(players: Sequence[Player]) -> Iterator[Problem]:
+    holders: dict[str, Player] = {}
+    names = [("name", p, p.name) for p in players]
+    for field, player, name in names + [("aliases", p, a) for p in players for a in p.aliases]:
+        holder = holders.setdefault(fold(name), player)
+        if holder is not player:
+            yield player.source.error(
+                field,
+                f"{quoted(name)} also stands for the player in {holder.source.cell('name')}.",
+                "Give each player names of their own, such as Ann B and Ann C.",
+            )
+        elif fold(name) in ("draw", "outsider"):
+            yield player.source.error(
+                field, f"{quoted(name)} has a meaning of its own on Results.", "Add an initial."
+            )

@@ -1,0 +1,175 @@
+"""Reading the tabs that describe the campaign: Settings, Players, Board and a rule set's own."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from rules.problems import Problem, Source
+from rules.rows import BoardTile, Player, Row
+from rules.words import listed
+from sheets_sync import limits
+from sheets_sync.record.history import History
+from sheets_sync.ruleset import AnyRuleSet, Setup
+from sheets_sync.tabs.headers import RawRow
+from sheets_sync.tabs.names import Players, Tiles
+from sheets_sync.tabs.roster import check_roster, identify
+from sheets_sync.tabs.rows import essence, is_leftover, parse
+from sheets_sync.tabs.schema import Context, Tab
+from sheets_sync.tabs.settings import read_settings
+from sheets_sync.tabs.sheets import Sheets
+from sheets_sync.tabs.text import fold, stem
+
+
+@dataclass
+class TypedSetup:
+    setup: Setup
+    problems: list[Problem]
+    has_faulty_rows: bool
+    """If so, `setup` serves to recognise names, and must not be given to the rules."""
+    context: Context
+    setting_sources: dict[str, Source]
+
+
+def read_setup(
+    sheets: Sheets, settings_rows: Sequence[RawRow], ruleset: AnyRuleSet, history: History
+) -> TypedSetup:
+    recorded = history.setup()
+    settings, origins, setting_problems = read_settings(
+        settings_rows, ruleset.all_settings, recorded.settings if recorded else {}
+    )
+    reader = _Reader(sheets, ruleset, history)
+    rows = [*reader.players(), *reader.own_tabs(), *reader.board()]
+    return TypedSetup(
+        Setup(ruleset.default_settings() | settings, rows),
+        setting_problems + reader.problems,
+        any(problem.is_error for problem in reader.problems),
+        reader.context,
+        {field: row.source for field, row in origins.items()},
+    )
+
+
+class _Reader:
+    """Each tab adds to the context that the next is read in."""
+
+    def __init__(self, sheets: Sheets, ruleset: AnyRuleSet, history: History) -> None:
+        self._sheets, self._ruleset, self._history = sheets, ruleset, history
+        self._known = history.known_players()
+        self.problems: list[Problem] = []
+        spellings = {
+            "feature": {stem(word): name for word, name in ruleset.features.items()},
+            "side": {fold(p.side): p.side for p in history.seated_players()},
+        }
+        self.context = Context(Players(), Tiles(()), spellings)
+
+    def players(self) -> list[Player]:
+        tab = self._ruleset.players
+        players = identify([r for r in self._rows(tab) if isinstance(r, Player)], self._known)
+        top = Source(self._sheets.title_of(tab), players[0].source.row if players else 2)
+        if tab.title not in self._sheets.unreadable:
+            self.problems += check_roster(players, self._history.seated_players(), top)
+        present = {player.id for player in players} | self._history.state.seated
+        self.context.players = Players(players, (p for p in self._known if p.id in present))
+        return players
+
+    def own_tabs(self) -> Iterator[Row]:
+        for tab in self._ruleset.own_tabs:
+            yield from self._without_repeats(tab, self._rows(tab))
+
+    def board(self) -> list[BoardTile]:
+        tab, top = self._ruleset.board, Source(self._sheets.title_of(self._ruleset.board), 1)
+        faults_before = sum(problem.is_error for problem in self.problems)
+        typed = self._without_repeats(tab, self._rows(tab))
+        tiles = [row for row in typed if isinstance(row, BoardTile)] or [
+            BoardTile(tile=tile, features=features, source=top)
+            for tile, features in self._ruleset.board_of_radius(3).items()
+        ]
+        if len(tiles) > limits.TILES:
+            self.problems.append(
+                tiles[limits.TILES].source.error(
+                    "tile",
+                    f"The board has {len(tiles):,} tiles, and the limit is {limits.TILES:,}.",
+                    "Delete some rows.",
+                )
+            )
+        recorded = self._history.setup()
+        fixed = {r.tile: r for r in recorded.rows if isinstance(r, BoardTile)} if recorded else {}
+        self.context.tiles = Tiles(fixed or {row.tile: row for row in tiles}, lambda: tiles)
+        if fixed and faults_before == sum(problem.is_error for problem in self.problems):
+            self.problems += _changes_to_fixed(tiles, fixed, top)
+        return [
+            replace(row, owner=fixed[row.tile].owner)
+            if row.tile in fixed and row.owner != fixed[row.tile].owner
+            else row
+            for row in tiles
+        ]
+
+    def _rows(self, tab: Tab) -> list[Row]:
+        """A faulty row is kept if it has its first cell, so that one slip causes one error."""
+        raws, problems = self._sheets.rows(tab)
+        self.problems += problems
+        rows, key = [], tab.columns[0].field
+        for raw in raws:
+            if is_leftover(raw, tab, self.context):
+                continue
+            if raw.is_above_header and not self._is_stray(raw, tab):
+                continue
+            parsed = parse(raw, tab, self.context)
+            self.problems += parsed.problems
+            if parsed.is_sound or (key in parsed.values and tab.row in (Player, BoardTile)):
+                rows.append(tab.row(source=raw.source, **parsed.values))
+        return rows
+
+    def _is_stray(self, raw: RawRow, tab: Tab) -> bool:
+        """Whether a row above the header is one that sorting put there, and not a title."""
+        trial = replace(
+            self.context, spellings={k: dict(v) for k, v in self.context.spellings.items()}
+        )
+        if not parse(raw, tab, trial).is_sound:
+            return False
+        if tab.row is Player:
+            if len(raw.cells) > 1:
+                message = "This row is above the header, so it is not read."
+                self.problems.append(
+                    raw.source.warning("name", message, "If it is a player, move it below.")
+                )
+            return False
+        return tab.row is BoardTile or len(raw.cells) > 1
+
+    def _without_repeats(self, tab: Tab, rows: Sequence[Row]) -> list[Row]:
+        key = tab.columns[0]
+        firsts: dict[object, Row] = {}
+        for row in rows:
+            first = firsts.setdefault(getattr(row, key.field), row)
+            if first is not row and essence(first) != essence(row):
+                self.problems.append(
+                    row.source.error(
+                        key.field,
+                        f"{key.title} {getattr(row, key.field)} is also in "
+                        f"{first.source.cell(key.field)}, and the two rows differ.",
+                        "Delete one of them.",
+                    )
+                )
+        return list(firsts.values())
+
+
+def _changes_to_fixed(
+    tiles: Sequence[BoardTile], fixed: dict[str, BoardTile], top: Source
+) -> Iterator[Problem]:
+    start_again = "To change the board, take back every turn with: campaign reopen BOOK"
+    today = {row.tile for row in tiles}
+    if missing := [tile for tile in fixed if tile not in today]:
+        yield top.error(
+            "tile",
+            f"The tiles were fixed at set-up, but Board no longer has {listed(missing, most=12)}.",
+            f"Put the missing rows back. {start_again}",
+        )
+    for row in tiles:
+        if row.tile not in fixed and row.source != top:
+            message = f"The tiles were fixed at set-up, and {row.tile} was not among them."
+            yield row.source.error("tile", message, f"Delete this row. {start_again}")
+        elif row.tile in fixed and row.owner and row.owner != fixed[row.tile].owner:
+            yield row.source.warning(
+                "owner",
+                f"Owner is read once, at set-up, so this does not change who holds {row.tile} "
+                "(J2).",
+                'Clear the cell. To hand the tile over, use "give tile" on Adjustments.',
+            )

@@ -1,0 +1,125 @@
+"""Reading the tabs whose rows belong to a turn: Results, Orders, Dice and Adjustments."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from rules.problems import Problem, Source
+from rules.rows import BoardTile, Player, PlayerId, Report, TableRoll, TurnRow
+from sheets_sync.record.history import History
+from sheets_sync.ruleset import AnyRuleSet
+from sheets_sync.tabs.headers import RawRow
+from sheets_sync.tabs.names import Players, Tiles
+from sheets_sync.tabs.rows import Parsed, filled, is_leftover, parse
+from sheets_sync.tabs.schema import Context, Tab
+from sheets_sync.tabs.setup import TypedSetup
+from sheets_sync.tabs.sheets import Sheets
+from sheets_sync.tabs.text import Unreadable
+
+
+class TypedRow(NamedTuple):
+    tab: Tab
+    source: Source
+    turn: int | None
+    """None if its Turn cannot be read."""
+    row: TurnRow | None
+    """None if it has an error, or says too little to count."""
+    problems: list[Problem]
+    mentioned: set[PlayerId]
+    closing: int | None
+    """The turn whose closing carries it out."""
+
+
+def read_turn_rows(
+    sheets: Sheets, ruleset: AnyRuleSet, today: TypedSetup, history: History
+) -> tuple[list[TypedRow], list[Problem]]:
+    """The rows, and the problems of the tabs as a whole."""
+    context_for = _contexts(today, history)
+    rows: list[TypedRow] = []
+    problems: list[Problem] = []
+    for tab in ruleset.turn_tabs:
+        raws, faults = sheets.rows(tab)
+        problems += faults
+        for raw in raws:
+            turn = _turn_of(raw, tab, today.context)
+            if raw.is_above_header and turn is None:
+                continue
+            rows += _read(raw, tab, turn, context_for(turn), history.state.turn)
+    return rows, [*problems, *sheets.overlooked([t for t in ruleset.turn_tabs if t.for_players])]
+
+
+def _contexts(today: TypedSetup, history: History) -> Callable[[int | None], Context]:
+    """In a closed turn, a name means first what it meant at the time."""
+
+    @cache
+    def context_for(turn: int | None) -> Context:
+        if turn is None or not 0 <= turn < len(history.closings):
+            return today.context
+        players = (
+            history.closings[turn].rows_of(Player),
+            today.setup.of(Player),
+            history.known_players(),
+        )
+        tiles = Tiles(
+            today.context.tiles.all,
+            lambda: history.closings[turn].rows_of(BoardTile),
+            lambda: today.setup.of(BoardTile),
+        )
+        return replace(today.context, players=Players(*players), tiles=tiles)
+
+    return context_for
+
+
+def _turn_of(raw: RawRow, tab: Tab, context: Context) -> int | None:
+    kind = tab.column("turn").kind
+    try:
+        return kind.read(raw.cells["turn"], context) if kind and "turn" in raw.cells else None
+    except Unreadable:
+        return None
+
+
+def _read(
+    raw: RawRow, tab: Tab, turn: int | None, context: Context, open_turn: int
+) -> Iterator[TypedRow]:
+    is_game = issubclass(tab.row, Report)
+    if is_leftover(raw, tab, context):
+        stray = "notes" if "notes" in raw.cells else "turn" if turn is None else ""
+        if is_game and isinstance(raw.cells.get(stray), str) and not raw.is_above_header:
+            message = "This row has some text but names no players, so it counts for nothing."
+            problem = raw.source.warning(stray, message, "If it is a game, fill in the columns.")
+            yield TypedRow(tab, raw.source, turn, None, [problem], set(), turn)
+        return
+    parsed = parse(raw, tab, context)
+    if (
+        is_game
+        and [c.field for c in tab.columns if c.telling and filled(raw, c, context)] == ["player"]
+        and parsed.mentioned
+    ):
+        message = "This row names no Opponent, so it counts for nothing."
+        problem = raw.source.warning("opponent", message, "Fill in the game, or clear the row.")
+        yield TypedRow(tab, raw.source, turn, None, [problem], parsed.mentioned, turn)
+        return
+    closing = turn
+    if tab.row is TableRoll and turn is not None:
+        parsed.problems.extend(_dice_faults(raw, parsed, turn))
+        closing = _dice_closing(parsed.values.get("roll"), turn, open_turn)
+    row = tab.row(source=raw.source, **parsed.values) if parsed.is_sound else None
+    assert row is None or isinstance(row, TurnRow)
+    yield TypedRow(tab, raw.source, turn, row, parsed.problems, parsed.mentioned, closing)
+
+
+def _dice_faults(raw: RawRow, parsed: Parsed, turn: int) -> Iterator[Problem]:
+    roll = parsed.values.get("roll")
+    if roll and (turn == 0) != (roll == "draft order"):
+        remedy = "Type 1 or a later turn." if turn == 0 else "Type 0."
+        yield raw.source.error("turn", f"Turn {turn} has no {roll} roll.", remedy)
+    if roll not in (None, "apocalypse") and "subject" not in parsed.values and parsed.is_sound:
+        yield raw.source.error("subject", f"This {roll} roll is for nobody.", "Fill in For.")
+
+
+def _dice_closing(roll: str | None, turn: int, open_turn: int) -> int:
+    """A row that cannot be placed holds up the first closing that it might be meant for."""
+    if roll and (turn == 0) == (roll == "draft order"):
+        return TableRoll(turn=turn, roll=roll, dice=()).closing
+    return max(turn - 1, min(turn, open_turn))

@@ -1,0 +1,72 @@
+"""Everything that people have typed into a workbook, read in one go."""
+
+from dataclasses import dataclass
+
+from rules.problems import Problem, Source
+from rules.words import listed
+from sheets_sync import rulesets
+from sheets_sync.record.history import History
+from sheets_sync.ruleset import AnyRuleSet
+from sheets_sync.tabs.common import SETTINGS_TAB
+from sheets_sync.tabs.headers import RawRow
+from sheets_sync.tabs.settings import rules_row
+from sheets_sync.tabs.setup import TypedSetup, read_setup
+from sheets_sync.tabs.sheets import Sheets
+from sheets_sync.tabs.text import Unreadable, as_text, quoted
+from sheets_sync.tabs.turns import TypedRow, read_turn_rows
+
+
+@dataclass
+class Typed:
+    ruleset: AnyRuleSet
+    today: TypedSetup
+    rows: list[TypedRow]
+    problems: list[Problem]
+    """Of the set-up tabs, and of other tabs as a whole. No error among them can be skipped."""
+    unreadable_tabs: set[str]
+
+
+def read_typed(sheets: Sheets, history: History) -> Typed | list[Problem]:
+    """Only the problems, if it is not even known which campaign this is."""
+    settings_rows, problems = sheets.rows(SETTINGS_TAB)
+    ruleset = history.ruleset
+    if not sheets.has(SETTINGS_TAB):
+        problems.append(
+            Source("Settings", 1).error(
+                "",
+                "This workbook has no Settings tab.",
+                "Put the tab back."
+                if ruleset
+                else "To make a workbook, run: campaign new RULES FILE",
+            )
+        )
+    elif SETTINGS_TAB.title not in sheets.unreadable:
+        row = rules_row(settings_rows)
+        try:
+            ruleset = _named_ruleset(row, ruleset)
+        except Unreadable as fault:
+            source = row.source if row else Source(sheets.title_of(SETTINGS_TAB), 1)
+            problems.append(source.error("value", fault.message, fault.remedy))
+    if ruleset is None:
+        return problems
+    today = read_setup(sheets, settings_rows, ruleset, history)
+    rows, tab_problems = read_turn_rows(sheets, ruleset, today, history)
+    return Typed(
+        ruleset, today, rows, [*problems, *today.problems, *tab_problems], sheets.unreadable
+    )
+
+
+def _named_ruleset(row: RawRow | None, recorded: AnyRuleSet | None) -> AnyRuleSet:
+    choices = recorded.title if recorded else listed(rulesets.TITLES.values(), "or")
+    if row is None:
+        raise Unreadable(
+            "Settings does not say which Rules are played.", f"Add the setting Rules: {choices}."
+        )
+    key = rulesets.key_for(as_text(row.cells["value"]))
+    if key is None:
+        raise Unreadable(
+            f"There are no Rules called {quoted(row.cells['value'])}.", f"Type {choices}."
+        )
+    if recorded and key != recorded.key:
+        raise Unreadable("The Rules were fixed at set-up.", f"Type {choices} again.")
+    return rulesets.load(key)
