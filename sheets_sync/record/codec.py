@@ -1,0 +1,122 @@
+"""The Record as lines of text that survive Excel, LibreOffice and Google.
+
+Plain JSON does not survive them, so each entry is zlib in base64, cut into pieces that fit a cell.
+"""
+
+import base64
+import hashlib
+import hmac
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import msgspec
+
+from sheets_sync.errors import Unusable
+from sheets_sync.record.entries import Entry
+
+FORMAT = 1
+_PIECE = 30_000
+_LARGEST_RECORD = 200 * 1024 * 1024  # unpacked
+_NO_ENTRIES = hashlib.sha256(b"").hexdigest()
+
+
+@dataclass(frozen=True)
+class Record:
+    entries: tuple[Entry, ...] = ()
+    texts: tuple[str, ...] = ()
+    """Each entry as it was first written, so that its digest never changes."""
+    digests: tuple[str, ...] = (_NO_ENTRIES,)
+    """Of the Record after each entry. Each covers the one before."""
+    secret_mark: str = ""
+    """Tells a different secret from an edited Record."""
+    signature: str = ""
+    damage: str = ""
+    """Why it is not what was sealed. `entries` then holds those that could be read."""
+
+    @property
+    def digest(self) -> str:
+        return self.digests[-1]
+
+    def with_entry(self, entry: Entry) -> "Record":
+        text = base64.b64encode(zlib.compress(msgspec.json.encode(entry))).decode()
+        return self._extended(entry, text)
+
+    def signed(self, secret: bytes) -> "Record":
+        mark, signature = self._seal(secret)
+        return replace(self, secret_mark=mark, signature=signature, damage="")
+
+    def knows_secret(self, secret: bytes) -> bool:
+        return self._seal(secret)[0] == self.secret_mark
+
+    def is_signed_by(self, secret: bytes) -> bool:
+        return self._seal(secret)[1] == self.signature
+
+    def cut_short(self, damage: str) -> "Record":
+        return replace(
+            self,
+            entries=self.entries[:-1],
+            texts=self.texts[:-1],
+            digests=self.digests[:-1],
+            damage=damage,
+        )
+
+    def lines(self) -> list[str]:
+        lines = [f"format:{FORMAT}", f"seal:{self.digest}:{self.secret_mark}:{self.signature}"]
+        for text in self.texts:
+            for start in range(0, len(text), _PIECE):
+                lines.append(f"{'more' if start else 'entry'}:{text[start : start + _PIECE]}")
+        return lines
+
+    def _extended(self, entry: Entry, text: str) -> "Record":
+        digest = hashlib.sha256((self.digest + text).encode()).hexdigest()
+        return replace(
+            self,
+            entries=(*self.entries, entry),
+            texts=(*self.texts, text),
+            digests=(*self.digests, digest),
+        )
+
+    def _seal(self, secret: bytes) -> tuple[str, str]:
+        mark = hmac.digest(secret, b"mark", "sha256")[:8]
+        return mark.hex(), hmac.digest(secret, f"record\n{self.digest}".encode(), "sha256").hex()
+
+
+def decode(lines: Iterable[object]) -> Record:
+    """Never fails on damage, but notes it. Refuses a newer format."""
+    parts: dict[str, list[str]] = {"format": [], "seal": [], "entry": []}
+    damage = ""
+    for line in lines:
+        label, _, text = str(line).strip().partition(":")
+        if label == "more" and parts["entry"]:
+            parts["entry"][-1] += text
+        elif label in parts:
+            parts[label].append(text)
+        else:
+            damage = "something has been typed into it"
+    _check_format(parts["format"])
+
+    record, room = Record(), _LARGEST_RECORD
+    for text in parts["entry"]:
+        try:
+            data = zlib.decompressobj().decompress(base64.b64decode(text, validate=True), room)
+            record = record._extended(msgspec.json.decode(data, type=Entry), text)
+            room = max(1, room - len(data))
+        except (ValueError, zlib.error, msgspec.MsgspecError, RecursionError):
+            damage = f"entry {len(record.entries) + 1} cannot be read"
+            break
+    seal = parts["seal"][0].split(":") if len(parts["seal"]) == 1 else []
+    if len(seal) != 3 or parts["format"] != [str(FORMAT)]:
+        return replace(record, damage=damage or "its first lines are missing or changed")
+    if seal[0] != record.digest:
+        damage = damage or "entries have been changed or removed"
+    return replace(record, secret_mark=seal[1], signature=seal[2], damage=damage)
+
+
+def _check_format(formats: list[str]) -> None:
+    for text in formats:
+        if text.isascii() and text.isdigit() and len(text) < 9 and int(text) > FORMAT:
+            raise Unusable(
+                f"The Record has format {int(text)}, and this version of campaign reads up to "
+                f"format {FORMAT}. Please upgrade campaign; the workbook has not been touched."
+            )

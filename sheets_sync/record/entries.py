@@ -1,0 +1,103 @@
+"""The entries of the Record, as they are stored. docs/record.md describes the format."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct, to_builtins
+
+from rules.dice import Roll
+from rules.events import Event
+from rules.problems import Problem
+from rules.rows import PlayerId, Row
+
+Hex = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
+Moment = Annotated[int, Meta(ge=0, lt=1 << 36)]
+"""Seconds since 1970, UTC."""
+
+
+class StoredEvent(Struct, frozen=True, array_like=True):
+    turn: int
+    text: str
+    rule: str
+    players: tuple[PlayerId, ...]
+    kind: str
+    """The outcome's class; empty if there is none."""
+    outcome: dict[str, Any] | None
+    rolls: tuple[Roll, ...]
+    by_job: bool
+
+
+class Noted(Struct, frozen=True, array_like=True):
+    """A warning, and the players whose row it is in."""
+
+    problem: Problem
+    players: tuple[PlayerId, ...]
+
+
+class Closing(Struct, frozen=True, tag="closing", kw_only=True):
+    turn: int
+    at: Moment
+    deadline: Moment | None
+    rules: str
+    salt: str
+    key: Hex
+    next_key_hash: Hex | None
+    settings: dict[str, Any]
+    rows: dict[str, list[dict[str, Any]]]
+    """By tab: the set-up tabs whole, and the rows that were carried out."""
+    events: list[StoredEvent]
+    changes: list[str]
+    """What is different from the closing before, or from the one that was taken back."""
+    skipped: list[str]
+    warnings: list[Noted]
+
+
+class Reopening(Struct, frozen=True, tag="reopening", kw_only=True):
+    turn: int
+    at: Moment
+    changed_rows: list[str]
+
+
+class Correction(Struct, frozen=True, tag="correction", kw_only=True):
+    """Its closings take the place of all those from `turn` on."""
+
+    turn: int
+    at: Moment
+    closings: list[Closing]
+    changed_rows: list[str]
+    undone: list[str]
+    instead: list[str]
+
+
+class Postponement(Struct, frozen=True, tag="postponement", kw_only=True):
+    turn: int
+    at: Moment
+    text: str
+
+
+class Override(Struct, frozen=True, tag="override", kw_only=True):
+    """The organiser went on despite a failed check, and everyone is told."""
+
+    turn: int
+    at: Moment
+    text: str
+    key_hash: Hex | None = None
+    """With a new secret, the open turn's key changes."""
+
+
+Entry = Closing | Reopening | Correction | Postponement | Override
+
+
+def store_event(event: Event) -> StoredEvent:
+    kind = type(event.outcome).__name__ if event.outcome else ""
+    outcome = to_builtins(event.outcome)
+    return StoredEvent(
+        event.turn, event.text, event.rule, event.players, kind, outcome, event.rolls, event.by_job
+    )
+
+
+def store_row(row: Row) -> dict[str, Any]:
+    """Blank fields are left out, and so is the address: the Record is for ever, and is mailed."""
+    fields = row.__dataclass_fields__
+    values = {name: value for name, value in vars(row).items() if value != fields[name].default}
+    values.pop("email", None)
+    return values | {"source": row.source.place}
