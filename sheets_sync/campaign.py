@@ -1,0 +1,148 @@
+"""A campaign at one moment: its Record, what people have typed, and what follows from the two."""
+
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from msgspec import ValidationError
+
+from rules.events import State
+from rules.inputs import Inputs
+from rules.problems import Problem, Source
+from rules.rows import PlayerId
+from sheets_sync.books.book import Book
+from sheets_sync.deadlines import open_deadline
+from sheets_sync.errors import NeedsMending
+from sheets_sync.job.review import Review
+from sheets_sync.record.codec import Record, decode
+from sheets_sync.record.entries import Entry, Reopening
+from sheets_sync.record.history import History
+from sheets_sync.ruleset import AnyRuleSet, Views
+from sheets_sync.tabs.common import SETTINGS_TAB, Calendar
+from sheets_sync.tabs.sheets import Sheets
+from sheets_sync.tabs.typed import Typed, read_typed
+from sheets_sync.views.own_tabs import RECORD, OwnTabs
+
+
+class Campaign:
+    """Never changes: `after` gives the next one."""
+
+    def __init__(
+        self,
+        book: Book,
+        own_tabs: OwnTabs,
+        record: Record,
+        history: History,
+        typed: Typed | list[Problem] | None = None,
+    ) -> None:
+        self.book, self.own_tabs, self.record, self.history = book, own_tabs, record, history
+        self._typed = read_typed(Sheets(book, own_tabs.others), history) if typed is None else typed
+
+    @classmethod
+    def read(cls, book: Book) -> "Campaign":
+        own_tabs = OwnTabs(book, book.read())
+        if own_tabs.exists(RECORD):
+            record = decode(own_tabs.lines(RECORD))
+        else:
+            record = Record(damage="it has been deleted or renamed" * own_tabs.show_a_campaign)
+        while True:
+            try:
+                return cls(book, own_tabs, record, _checked_history(record))
+            except _Senseless:
+                record = record.cut_short(f"entry {len(record.entries)} makes no sense")
+
+    def after(self, entry: Entry, secret: bytes) -> "Campaign":
+        record = self.record.with_entry(entry).signed(secret)
+        # What is fixed at set-up, and which names a closed turn knows, go back with a reopening.
+        typed = None if isinstance(entry, Reopening) else self._typed
+        return Campaign(self.book, self.own_tabs, record, self.history.after(entry), typed)
+
+    @property
+    def knows_its_rules(self) -> bool:
+        """If not, it has `problems` and little else."""
+        return isinstance(self._typed, Typed)
+
+    @property
+    def is_a_campaign(self) -> bool:
+        """The job never writes to some other workbook that was named by mistake."""
+        return self.knows_its_rules or Sheets(self.book, self.own_tabs.others).has(SETTINGS_TAB)
+
+    @property
+    def typed(self) -> Typed:
+        if not isinstance(self._typed, Typed):
+            raise NeedsMending("\n".join(f"{p.cell}: {p.text}" for p in self._typed))
+        return self._typed
+
+    @property
+    def ruleset(self) -> AnyRuleSet:
+        return self.typed.ruleset
+
+    @cached_property
+    def review(self) -> Review:
+        return Review(self.typed, self.history)
+
+    @property
+    def problems(self) -> list[Problem]:
+        return self.review.problems if isinstance(self._typed, Typed) else self._typed
+
+    @property
+    def state(self) -> State:
+        return self.history.state
+
+    @property
+    def inputs(self) -> Inputs[Any]:
+        return self.review.inputs
+
+    @cached_property
+    def active_players(self) -> list[PlayerId]:
+        return self.inputs.roster.active(self.state, self.state.turn)
+
+    @cached_property
+    def views(self) -> Views:
+        """Only once set-up is done."""
+        return self.ruleset.views(self.state, self.inputs)
+
+    @cached_property
+    def calendar(self) -> Calendar:
+        return self.typed.today.setup.calendar if self.knows_its_rules else Calendar()
+
+    @cached_property
+    def deadline(self) -> datetime | None:
+        return open_deadline(self.calendar, self.history)
+
+    @property
+    def name(self) -> str:
+        return self.calendar.campaign_name or (
+            self.ruleset.title if self.knows_its_rules else "Campaign"
+        )
+
+    @property
+    def stage(self) -> str:
+        """Such as "turn 2 of 5"."""
+        turn, phase = self.state.turn, self.state.phase
+        if phase == "open":
+            return f"turn {turn} of {max(turn, self.inputs.settings.turns)}"
+        return {"setup": "before set-up", "playoff": f"turn {turn}, a play-off"}.get(
+            phase, "finished"
+        )
+
+    @property
+    def map_title(self) -> str:
+        return f"{self.name}: {self.stage if self.state.is_running else 'the final map'}"
+
+    def record_error(self, message: str, remedy: str) -> Problem:
+        return Source(self.own_tabs.titles[RECORD], 1).error("", message, remedy)
+
+
+class _Senseless(Exception):
+    """The entries can be decoded, but no campaign could have made them."""
+
+
+def _checked_history(record: Record) -> History:
+    try:
+        history = History(record.entries)
+        history.setup()
+        history.known_players()
+    except (ValidationError, ValueError, LookupError, AttributeError, TypeError) as error:
+        raise _Senseless from error
+    return history

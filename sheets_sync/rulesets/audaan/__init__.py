@@ -1,0 +1,1 @@
+"""Au'daan in a workbook: its tabs, settings and views."""

@@ -1,0 +1,114 @@
+"""Corners and routes, as people write them and as spreadsheets then mangle them."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime, time
+from itertools import pairwise
+
+from rules.corners import Corner, Corners, corners_of
+from sheets_sync.books.table import Value
+from sheets_sync.tabs import faces, numbers
+from sheets_sync.tabs.schema import Context, Kind
+from sheets_sync.tabs.text import Unreadable, as_text, fold, quoted, stem
+
+_WORDS = {
+    stem(spelling): word
+    for word, spellings in {
+        "stay": ("stay", "stay put", "hold", "wait", "no move", "don't move"),
+        "advance": ("advance", "forward"),
+        "sprint": ("sprint", "dash"),
+    }.items()
+    for spelling in spellings
+}
+_BETWEEN = re.compile(r"\b(to|then|and|via|from|corners?)\b|[-\s,;:./|&+>=#()\[\]→➔➡⇒]")
+_LONGEST_ROUTE = 1000
+
+
+def _corners(context: Context) -> Corners:
+    return corners_of(tuple(context.tiles.all))
+
+
+def _corner(value: Value, context: Context) -> Corner:
+    typed = re.sub(r"^corner", "", fold(value)) if isinstance(value, str) else value
+    # Players is read before Board, so a Start is held against the board later, by the rules.
+    highest = len(_corners(context).spots) if context.tiles.all else 99_999
+    try:
+        return numbers.whole(typed, 1, highest)
+    except Unreadable:
+        raise Unreadable(
+            f"There is no corner {quoted(value)}.", "Type one of the numbers on the Map."
+        ) from None
+
+
+def _route(value: Value, context: Context) -> tuple[Corner, ...] | str:
+    if isinstance(value, datetime):
+        raise Unreadable(
+            f"The spreadsheet turned this Route into a date ({as_text(value)}).",
+            "Type the corners again with spaces between, such as 11 12.",
+        )
+    if isinstance(value, time):
+        return value.hour, value.minute
+    if isinstance(value, float):
+        return _from_decimal(value, _corners(context))
+    text = fold(as_text(value))
+    if word := _WORDS.get(stem(text)):
+        return word
+    pieces = _BETWEEN.sub(" ", text).split()
+    if not (
+        0 < len(pieces) <= _LONGEST_ROUTE
+        and all(re.fullmatch("0*[1-9][0-9]{0,30}", p) for p in pieces)
+    ):
+        raise Unreadable(
+            f"{quoted(value)} is not a Route.",
+            "Type corner numbers with spaces between, or stay, advance or sprint.",
+        )
+    route = tuple(map(int, pieces))
+    if max(route) < 1000:
+        return route
+    # A typed 120,121 is taken for a number with a thousands separator.
+    regrouped = tuple(map(int, f"{route[0]:,}".split(",")))
+    if (
+        len(route) == 1
+        and route[0] not in _corners(context).spots
+        and _follows_edges(regrouped, _corners(context))
+    ):
+        return regrouped
+    if max(route) > 99_999:
+        raise Unreadable(
+            f"{quoted(value)} runs corners together.", "Type them with spaces between."
+        )
+    return route
+
+
+def _from_decimal(value: float, corners: Corners) -> tuple[Corner, ...]:
+    """A typed 29,30 becomes 29.3, and only the board can say how many noughts were lost."""
+    first, _, second = as_text(value).partition(".")
+    if first.isdigit() and second.isdigit():
+        readings = [(int(first), int(second + noughts)) for noughts in ("", "0", "00")]
+        if len(likely := [route for route in readings if _follows_edges(route, corners)]) == 1:
+            return likely[0]
+    raise Unreadable(
+        f"The spreadsheet turned this Route into the number {as_text(value)}.",
+        "Type the corners again with spaces between, such as 25 26.",
+    )
+
+
+def _follows_edges(route: Iterable[Corner], corners: Corners) -> bool:
+    return all(end in corners.neighbours.get(start, ()) for start, end in pairwise(route))
+
+
+def _face(value: Value, _: Context) -> tuple[int, ...]:
+    rolled = faces.faces(value, in_pairs=False)
+    if len(rolled) > 1:
+        raise Unreadable(f"{quoted(value)} is more than one die.", "Type one face, 1 to 6.")
+    return rolled
+
+
+CORNER = Kind("a corner", _corner)
+ROUTE = Kind(
+    "a list of corners, or stay, advance or sprint",
+    _route,
+    ("stay", "advance", "sprint"),
+    as_text=True,
+)
+FACE = Kind("one face", _face)

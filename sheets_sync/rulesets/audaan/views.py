@@ -1,0 +1,180 @@
+"""What Au'daan shows: above all, where each player stands and what their next steps cost."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from rules.audaan.contests import contests
+from rules.audaan.course import Course
+from rules.audaan.inputs import AudaanInputs
+from rules.audaan.movement import Race, Walk
+from rules.audaan.state import AudaanState
+from rules.audaan.turn import until_the_move
+from rules.audaan.weather import ENDANGERED, is_endangered
+from rules.board import place
+from rules.corners import Corner
+from rules.events import Journal
+from rules.rows import PlayerId
+from rules.words import counted, listed
+from sheets_sync.rulesets.audaan import standings
+from sheets_sync.rulesets.audaan.map import player_colours, scene
+from sheets_sync.views.blocks import Block
+from sheets_sync.views.grid import Colour
+from sheets_sync.views.scene import Scene
+
+
+class AudaanViews:
+    def __init__(self, state: AudaanState, inputs: AudaanInputs) -> None:
+        self._state, self._inputs, self._course = state, inputs, Course(inputs)
+        self._contests = _open_contests(state, inputs)
+        self.colours: Mapping[PlayerId, Colour] = player_colours(inputs.roster)
+
+    def scene(self, title: str) -> Scene:
+        return scene(title, self._state, self._inputs, self.colours)
+
+    def result(self) -> list[str]:
+        return standings.result(self._state, self._inputs)
+
+    def standings(self) -> list[Block]:
+        return standings.standings(self._state, self._inputs, self.colours)
+
+    def history(self) -> Block:
+        return standings.history(self._state, self._inputs, self.colours)
+
+    def overview(self) -> list[Block]:
+        settings, roster = self._inputs.settings, self._inputs.roster
+        notes = [
+            f"Play anyone, as often as you like. Movement points: {settings.movement_per_game} a "
+            f"game, and {settings.movement_per_win} more for a win. They do not carry over.",
+            f"Moving more than {counted(settings.free_edges, 'edge')} means resting next turn. To "
+            "choose your way, type a Route on Orders.",
+            "Each game uses the effect of one tile that either player borders, as you agree.",
+        ]
+        if self._state.phase == "playoff":
+            notes = ["Only the contests remain. Nothing is earned, spent or moved."]
+        disputes = [(f"Corner {c}", roster.listed(rivals)) for c, rivals in self._contests.items()]
+        return [Block("How it works", notes), *[Block("Contests", rows=disputes)] * bool(disputes)]
+
+    def briefing(self, player: PlayerId) -> list[tuple[str, str]]:
+        state, corner = self._state, self._state.position(player)
+        lines = [("Position", self._position(corner))]
+        lines += (("Watch out", text) for text in self._alerts(player))
+        if race := self._race:
+            lines.append(("Earned so far", f"{race.earned[player]}."))
+            if player not in state.resting:
+                lines += self._choices(race, player)
+        effects = "\n".join(self._effects(corner))
+        return [*lines, ("Your tiles", effects), ("XP in hand", str(state.xp[player]))]
+
+    def missing_games(self) -> list[tuple[PlayerId, PlayerId]]:
+        still_open = _open_contests(self._rehearsal[0], self._inputs)
+        return [
+            pair
+            for corner, rivals in self._contests.items()
+            for pair in pairwise(p for p in rivals if p in still_open.get(corner, ()))
+        ]
+
+    def unless_told(self, player: PlayerId) -> list[str]:
+        race = self._race
+        if race is None:
+            return []
+        if player in self._state.resting:
+            return ["You are resting, so you do not move this turn."]
+        return [f"You have {race.earned[player]}. {self._plan(race, player)}"]
+
+    @cached_property
+    def _rehearsal(self) -> tuple[AudaanState, Race | None]:
+        """The open turn played up to the Move, with the games reported so far."""
+        journal = Journal(self._state)
+        return journal.state, until_the_move(journal, self._inputs, self._course)
+
+    @property
+    def _race(self) -> Race | None:
+        return self._rehearsal[1]
+
+    @cached_property
+    def _walks(self) -> dict[PlayerId, Walk]:
+        return self._race.walks() if self._race else {}
+
+    def _position(self, corner: Corner) -> str:
+        edges = self._course.edges_left.get(corner)
+        if edges is None:
+            return f"Corner {corner}, with no way to the spaceport."
+        where = f"{counted(edges, 'edge')} from" if edges else "on"
+        return f"Corner {corner}, {where} the spaceport."
+
+    def _alerts(self, player: PlayerId) -> Iterator[str]:
+        state, corner = self._state, self._state.position(player)
+        if rivals := [rival for rival in self._contests.get(corner, ()) if rival != player]:
+            names = self._inputs.roster.listed(rivals)
+            yield f"You are in a contest with {names}: whoever loses a game is pushed off."
+        if is_endangered(state, self._course, player):
+            yield f"You are endangered. {ENDANGERED}"
+        if player in state.resting:
+            yield "You are resting: you do not move this turn, though you still earn XP."
+        if (moved_to := self._rehearsal[0].position(player)) != corner:
+            yield f"As things stand, you are pushed to corner {moved_to} before the Move."
+        elif self._race and not self._race.earned[player].games and len(state.ways[player]) > 1:
+            yield f"Until you play a game, you are open to a push-back to {state.ways[player][-2]}."
+
+    def _choices(self, race: Race, player: PlayerId) -> Iterator[tuple[str, str]]:
+        start = self._rehearsal[0].position(player)
+        steps = (
+            next(race.steps(player, (near,))) for near in self._course.corners.neighbours[start]
+        )
+        yield "Next step", "\n".join(f"To {step.end} costs {step.explained}" for step in steps)
+        if way := race.way(player, "sprint"):
+            points, corners = counted(race.cost(player, way), "point"), listed(way, "then", most=12)
+            yield "To arrive", f"{points} as things stand, by {corners}."
+        yield "Your move", self._plan(race, player)
+
+    def _plan(self, race: Race, player: PlayerId) -> str:
+        walk, word = self._walks[player], race.word(player)
+        source = "Your Route" if player in race.orders else "With no Route, the job's choice"
+        lead = f"{source} is to {word}." if word else "You have a Route."
+        if walk.steps:
+            corners = " → ".join(map(str, (walk.steps[0].start, *walk.path)))
+            return f"{lead} As things stand, you move {corners}."
+        if walk.too_dear:
+            step = walk.too_dear
+            return f"{lead} The step to {step.end} needs {counted(step.cost, 'point')}."
+        return f"{lead} You stay where you are."
+
+    def _effects(self, corner: Corner) -> Iterator[str]:
+        tiles_by_text: dict[str, list[str]] = {}
+        for tile in self._course.corners.tiles_at[corner]:
+            effect = self._state.effects.get(tile)
+            text = f"{effect.name}. {effect.text}".strip() if effect else "Apocalyptic."
+            tiles_by_text.setdefault(text, []).append(tile)
+        return (f"{listed(tiles)}: {text}" for text, tiles in tiles_by_text.items())
+
+
+def report(state: AudaanState, inputs: AudaanInputs) -> dict[str, Any]:
+    roster, name = inputs.roster, inputs.roster.name
+    players = roster.in_order(state.seated)
+    places = {player: number for number, player in enumerate(players)}
+    active = roster.active(state, state.turn) if state.is_running else []
+    course = Course(inputs) if active else None
+    return {
+        "winners": roster.names(state.winners),
+        "positions": {name(player): state.position(player) for player in players},
+        "xp": {name(player): state.xp[player] for player in players},
+        "contests": {
+            str(c): roster.names(rivals) for c, rivals in _open_contests(state, inputs).items()
+        },
+        "apocalyptic": sorted(state.apocalyptic, key=place),
+        "effects": {tile: state.effects[tile].name for tile in sorted(state.effects, key=place)},
+        "resting": [name(player) for player in active if player in state.resting],
+        "endangered": [name(p) for p in active if course and is_endangered(state, course, p)],
+        "moves": [
+            vars(move) | {"player": name(move.player)}
+            for move in sorted(state.moves, key=lambda move: (move.turn, places[move.player]))
+        ],
+    }
+
+
+def _open_contests(state: AudaanState, inputs: AudaanInputs) -> dict[Corner, list[PlayerId]]:
+    if not state.is_running:
+        return {}
+    return contests(state, inputs.roster.active(state, state.turn), Course(inputs))

@@ -1,0 +1,1 @@
+"""Joura in a workbook: its tabs, settings and views."""
