@@ -79,8 +79,11 @@ class Outbox:
         except OSError as error:
             raise TryLater(self._disk_trouble(error)) from error
 
-    def deliver(self, digests: Container[str], post: Post) -> Delivery:
-        """Send what is owed, oldest first. `digests` are all those that the Record has had."""
+    def deliver(self, digests: Container[str] | None, post: Post) -> Delivery:
+        """Send what is owed, oldest first. `digests` are all those that the Record has had.
+
+        With None, the Record could not be read: mail that waits on a write goes on waiting.
+        """
         delivery = Delivery()
         try:
             due = sorted(self._due(digests, delivery), key=lambda owed: owed.place_in_queue)
@@ -95,7 +98,7 @@ class Outbox:
             delivery.failure = self._disk_trouble(error)
         return delivery
 
-    def _due(self, digests: Container[str], delivery: Delivery) -> Iterator[_Owed]:
+    def _due(self, digests: Container[str] | None, delivery: Delivery) -> Iterator[_Owed]:
         """Clears away whatever will never be sent, and yields the rest."""
         for file in self._stored_files():
             owed = _load(file)
@@ -105,7 +108,11 @@ class Outbox:
                     f"The mail kept in {file.parent} is damaged and cannot be sent. "
                     "Use `campaign mail` to send the latest turn's mail again."
                 )
-            elif self._receipt(owed.mailing.id).exists() or not _landed(owed.mailing, digests):
+            elif digests is None and owed.mailing.after_digest:
+                continue
+            elif self._receipt(owed.mailing.id).exists() or not _landed(
+                owed.mailing, digests or ()
+            ):
                 _remove(owed.folder)
             else:
                 yield owed

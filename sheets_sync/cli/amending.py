@@ -1,0 +1,132 @@
+"""`reopen` and `correct`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from rules.words import turn_name
+from sheets_sync.cli import terminal
+
+if TYPE_CHECKING:
+    from sheets_sync.campaign import Campaign
+    from sheets_sync.job.amend import Amendment
+    from sheets_sync.job.run import Run
+
+_yes_option = click.option("--yes", is_flag=True, help="Apply it without asking.")
+
+
+@click.command(short_help="Take back the latest closing.")
+@terminal.book_argument
+@_yes_option
+@terminal.now_option
+@terminal.mail_options
+def reopen(book_name: str, yes: bool, now: int, no_mail: bool, out: Path | None) -> None:
+    """Take back the latest closing, set-up included. Its dice stay the same, and everyone is told.
+
+    \b
+    Example:
+      campaign reopen joura.xlsx
+    """
+    with terminal.opened(book_name) as (book, voice):
+        from sheets_sync.job.amend import amend, reopening
+
+        def approve(entry: "Amendment", _: "Campaign", __: "Campaign") -> bool:
+            voice.say(
+                f"This takes back {turn_name(entry.turn)}, and whatever was issued for the turn "
+                "after.",
+                *(f"  {row}" for row in entry.changed_rows),
+            )
+            return _is_approved(voice, "Reopen it?", yes=yes)
+
+        post = None if no_mail else terminal.post_for(book, out)
+        result = amend(book, lambda campaign, _: reopening(campaign, now), approve, post, now)
+        turn = result.campaign.state.turn
+        _finish(
+            voice,
+            result,
+            f"{turn_name(turn).capitalize()} is open again. Mend its rows, then close it: "
+            f"`campaign run BOOK --through {turn}`.",
+        )
+
+
+@click.command(short_help="Close earlier turns again, from today's rows.")
+@terminal.book_argument
+@click.option(
+    "--from",
+    "first",
+    type=click.IntRange(0),
+    required=True,
+    metavar="N",
+    help="The first turn to close again.",
+)
+@_yes_option
+@terminal.skip_errors_option
+@terminal.now_option
+@terminal.mail_options
+def correct(
+    book_name: str,
+    first: int,
+    yes: bool,
+    skip_errors: bool,
+    now: int,
+    no_mail: bool,
+    out: Path | None,
+) -> None:
+    """Close turns N onward again from today's rows, showing the before and after first.
+
+    Each turn keeps its dice, settings and roster, and the pairings or weather that were issued.
+    Everyone is told which rows changed.
+
+    \b
+    Example:
+      campaign correct joura.xlsx --from 2
+    """
+    with terminal.opened(book_name) as (book, voice):
+        from sheets_sync.job.amend import amend, correction
+        from sheets_sync.views.log import announcement
+        from sheets_sync.views.pages import standings_blocks
+
+        def propose(campaign: "Campaign", secret: bytes) -> "Amendment | None":
+            entry = correction(campaign, secret, first, now, skip_errors=skip_errors)
+            if entry is None:
+                voice.say(
+                    f"No row has changed from {turn_name(first)} on, so there is nothing to "
+                    "correct."
+                )
+            return entry
+
+        def approve(entry: "Amendment", before: "Campaign", after: "Campaign") -> bool:
+            voice.say(*announcement(entry, after.calendar)[1:], "")
+            for label, campaign in (("Before", before), ("After", after)):
+                voice.show(
+                    [
+                        b._replace(heading=f"{label}: {b.heading}")
+                        for b in standings_blocks(campaign)
+                    ]
+                )
+            return _is_approved(voice, "Apply this correction?", yes=yes)
+
+        result = amend(
+            book, propose, approve, None if no_mail else terminal.post_for(book, out), now
+        )
+        _finish(
+            voice,
+            result,
+            "The correction is made and logged. Carry on as usual: `campaign run BOOK`.",
+        )
+
+
+def _is_approved(voice: terminal.Voice, question: str, *, yes: bool) -> bool:
+    if yes or (terminal.is_interactive() and terminal.ask(question)):
+        return True
+    voice.say("Nothing has been changed. To apply it, run the same command with --yes.")
+    return False
+
+
+def _finish(voice: terminal.Voice, result: "Run", done: str) -> None:
+    if result.added:
+        voice.tell_of(result.delivery)
+        voice.say(done)
+    sys.exit(result.exit_status)

@@ -1,0 +1,189 @@
+"""`run` and `schedule`."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from sheets_sync.cli import terminal
+from sheets_sync.errors import NeedsMending, Unusable
+
+if TYPE_CHECKING:
+    from sheets_sync.job.run import Run
+
+_MOST_EVENTS = 30
+
+
+@click.command(short_help="The weekly job: set up, or close the turn if it is due.")
+@terminal.book_argument
+@click.option(
+    "--through",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Close every turn up to N now, due or not. 0 is set-up alone.",
+)
+@terminal.skip_errors_option
+@terminal.now_option
+@terminal.mail_options
+@click.option("--new-secret", is_flag=True, help="Go on without the campaign's secret. Logged.")
+@click.option(
+    "--accept-record", is_flag=True, help="Go on with a Record that fails its check. Logged."
+)
+@click.option("--timestamp", is_flag=True, help="Begin with the time, for a log file.")
+@terminal.json_option
+def run(
+    book_name: str,
+    through: int | None,
+    skip_errors: bool,
+    now: int,
+    no_mail: bool,
+    out: Path | None,
+    new_secret: bool,
+    accept_record: bool,
+    timestamp: bool,
+    as_json: bool,
+) -> None:
+    """Set the campaign up, close the open turn if it is due, redraw the job's tabs and send mail.
+
+    It is safe to run at any time, as often as you like.
+
+    \b
+    Example:
+      campaign run joura.xlsx
+      campaign run joura.xlsx --through 2
+    """
+    if timestamp:
+        click.echo(
+            f"--- {datetime.fromtimestamp(now, UTC).astimezone():%Y-%m-%d %H:%M %Z}", err=as_json
+        )
+    with terminal.opened(book_name, as_json=as_json) as (book, voice):
+        from sheets_sync.job import run as job
+        from sheets_sync.job.report import report
+        from sheets_sync.job.trust import Distrusted
+
+        def confirm(turn: int, missing: Sequence[str]) -> bool:
+            voice.say(*missing, is_error=True)
+            return terminal.ask(f"Close turn {turn} without them?")
+
+        options = job.Options(
+            now=now,
+            through=through,
+            skip_errors=skip_errors,
+            accept_record=accept_record,
+            new_secret=new_secret,
+            post=None if no_mail else terminal.post_for(book, out),
+            confirm=confirm if terminal.is_interactive() else None,
+        )
+        try:
+            result = job.run(book, options)
+        except Distrusted as refusal:
+            if as_json:
+                terminal.print_json(report(refusal.campaign, [refusal.problem]))
+            raise
+        if as_json:
+            terminal.print_json(report(result.campaign, result.problems))
+        voice.say(*_what_happened(result))
+        voice.list_problems(result.problems)
+        voice.tell_of(result.delivery)
+        voice.say(*_what_next(result))
+        sys.exit(result.exit_status)
+
+
+@click.command(short_help="Print the line that runs the job every hour.")
+@terminal.book_argument
+def schedule(book_name: str) -> None:
+    """Print a crontab line, or on Windows a Task Scheduler command, that runs the job hourly.
+
+    The line alone goes to standard output.
+
+    \b
+    Example:
+      campaign schedule joura.xlsx
+    """
+    with terminal.opened(book_name, as_json=True) as (book, voice):
+        from sheets_sync import home
+        from sheets_sync import schedule as scheduling
+        from sheets_sync.campaign import Campaign
+        from sheets_sync.files import write_atomically
+        from sheets_sync.job.trust import require_whole
+
+        campaign, shelf = Campaign.read(book), home.Shelf(book)
+        require_whole(campaign)
+        if campaign.state.phase == "finished":
+            raise Unusable("The campaign is over, so there is nothing to schedule.")
+        if not campaign.state.is_running or campaign.state.turn in campaign.history.taken_back:
+            raise NeedsMending(
+                "Only a campaign that is set up and running can be scheduled. First: "
+                f"`campaign run BOOK --through {campaign.state.turn}`."
+            )
+        if not campaign.deadline:
+            raise NeedsMending(
+                "With no deadline, an hourly job would close each turn as soon as it had its "
+                "quorum. Fill in First deadline on Settings, and ask again."
+            )
+        log = shelf.folder / "campaign.log"
+        with shelf.locked():  # which also makes the folder for the log
+            if os.name == "nt":
+                script = shelf.folder / "run.cmd"
+                write_atomically(script, scheduling.batch_file(book.place, log).encode())
+                click.echo(scheduling.task_command(script, campaign.deadline))
+                voice.say("\nPaste that line into a Command Prompt.")
+            else:
+                click.echo(scheduling.cron_line(book.place, log, campaign.deadline))
+                voice.say("\nRun `crontab -e`, paste that line at the end, and save.")
+        voice.say(f"The job then runs hourly while this computer is on, and logs to {log}")
+        if unsaved := scheduling.unsaved_variables():
+            voice.say(
+                "A scheduled run does not see this terminal's variables. Copy "
+                f"{', '.join(unsaved)} "
+                f"into {home.env_file()}, one NAME=value a line."
+            )
+        elif not os.environ.get("CAMPAIGN_SMTP_URL"):
+            voice.say(f"No mail server is set in {home.env_file()}, so mail will only be saved.")
+
+
+def _what_happened(result: "Run") -> Iterator[str]:
+    from sheets_sync.record.entries import Closing
+    from sheets_sync.views.log import announcement
+
+    for entry in result.added:
+        if not isinstance(entry, Closing):
+            yield from announcement(entry, result.campaign.calendar)
+            continue
+        yield f"Turn {entry.turn} is closed." if entry.turn else "Set-up is done."
+        # The draft and the like are long, and in the Log; what concerns everyone is not.
+        texts = [e.text for e in entry.events if e.text and e.turn == entry.turn]
+        if not entry.turn or len(texts) > _MOST_EVENTS:
+            texts = [
+                e.text for e in entry.events if e.text and e.turn == entry.turn and not e.players
+            ]
+        yield from (
+            f"  {text}" for text in (*entry.changes, *entry.skipped, *texts)[: 2 * _MOST_EVENTS]
+        )
+
+
+def _what_next(result: "Run") -> Iterator[str]:
+    from sheets_sync.job.due import still_missing
+    from sheets_sync.views.pages import turn_notes
+
+    campaign, stopped = result.campaign, result.stopped
+    if result.backup:
+        yield "The workbook is up to date."
+    elif campaign.is_a_campaign:
+        yield "There was nothing new, so the workbook is untouched."
+    if result.delivery.failure:
+        yield "Nothing is undone by that: the next run sends just the mail that is owed."
+    if campaign.state.phase == "finished":
+        yield from campaign.views.result()
+        yield "The campaign is over. For the final standings: `campaign status BOOK`."
+    elif stopped and (stopped.errors or not result.closings):
+        yield from () if stopped.errors else still_missing(campaign)
+        yield stopped.reason
+    elif campaign.state.is_running:
+        already = "" if result.closings else "That turn was closed already. "
+        yield f"{already}Turn {campaign.state.turn} is open. {' '.join(turn_notes(campaign))}"
+        yield "Next: players enter their games on Results. Then: `campaign run BOOK`."

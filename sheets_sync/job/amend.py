@@ -1,0 +1,147 @@
+"""Changing what has closed: `reopen` and `correct`. Both add to the Record, and tell everyone."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from rules.events import Event, State
+from rules.problems import Problem
+from rules.rows import EVERY_TURN, Player, TurnRow
+from rules.words import turn_name
+from sheets_sync.books.book import Book
+from sheets_sync.campaign import Campaign
+from sheets_sync.errors import NeedsMending, Unusable
+from sheets_sync.home import Shelf
+from sheets_sync.job.closed_rows import changed_rows, match_rows, rows_for
+from sheets_sync.job.closing import Keys, make_closing
+from sheets_sync.job.review import examine, rows_within
+from sheets_sync.job.run import Run
+from sheets_sync.job.saving import Edition, outbox_on, save
+from sheets_sync.job.trust import trusted
+from sheets_sync.mail.occasions import mailing_of_amendment
+from sheets_sync.mail.post import Post
+from sheets_sync.record.entries import Closing, Correction, Reopening
+from sheets_sync.record.history import Closed
+
+Amendment = Reopening | Correction
+
+
+def amend(
+    book: Book,
+    propose: Callable[[Campaign, bytes], Amendment | None],
+    approve: Callable[[Amendment, Campaign, Campaign], bool],
+    post: Post | None,
+    now: int,
+) -> Run:
+    """`approve` is shown the amendment, the campaign before it and the campaign after."""
+    shelf = Shelf(book)
+    with shelf.locked():
+        before, secret = trusted(Campaign.read(book), shelf, now)
+        if not before.history.closings:
+            raise Unusable("Nothing has closed yet. To set the campaign up: `campaign run BOOK`.")
+        entry = propose(before, secret)
+        if entry is None:
+            return Run(before)
+        edition = Edition(before.after(entry, secret))
+        if not approve(entry, before, edition.campaign):
+            return Run(before)
+
+        def queue_mail(post: Post) -> None:
+            outbox_on(shelf).queue(mailing_of_amendment(before, edition, post))
+
+        saved = save(before, edition, shelf, post, queue_mail)
+        return Run(edition.campaign, [entry], None, saved.backup, saved.delivery)
+
+
+def reopening(campaign: Campaign, now: int) -> Reopening:
+    latest = campaign.history.closings[-1]
+    rows = rows_for(campaign.typed, latest.entry.turn)
+    changes = changed_rows(latest, rows, campaign.inputs.roster)
+    return Reopening(turn=latest.entry.turn, at=now, changed_rows=changes)
+
+
+def correction(
+    campaign: Campaign, secret: bytes, first: int, now: int, *, skip_errors: bool
+) -> Correction | None:
+    """None if no row has changed. Each turn keeps its key, settings, roster and standing orders."""
+    history = campaign.history
+    if first >= len(history.closings):
+        latest = len(history.closings) - 1
+        raise Unusable(f"Turn {first} has not closed. --from takes a turn from 0 to {latest}.")
+    if campaign.typed.unreadable_tabs or campaign.typed.today.has_faulty_rows:
+        _refuse(campaign.review.setup_errors, "Nothing was corrected. Mend these first.")
+    undated = [p for row in campaign.typed.rows if row.closing is None for p in row.problems]
+    errors = [problem for problem in undated if problem.is_error]
+
+    keys, state = Keys(history, secret), history.state_before(first)
+    closings: list[Closing] = []
+    changes: list[str] = []
+    for closed in history.closings[first:]:
+        closing, faults = _close_again(campaign, closed, state, keys)
+        again = Closed(closing)
+        closings.append(closing)
+        errors += faults
+        changes += changed_rows(closed, again.rows_of(TurnRow), campaign.inputs.roster)
+        if not state.apply(again.events).is_running:
+            break
+    if errors and not skip_errors:
+        _refuse(
+            errors, "Nothing was corrected. Mend these, or leave the rows out with --skip-errors."
+        )
+    if not changes:
+        return None
+    was = Counter(_sentences(closed.events for closed in history.closings[first:]))
+    has = Counter(_sentences(Closed(closing).events for closing in closings))
+    return Correction(
+        turn=first,
+        at=now,
+        closings=closings,
+        changed_rows=changes,
+        undone=list((was - has).elements()),
+        instead=list((has - was).elements()),
+    )
+
+
+def _close_again(
+    campaign: Campaign, closed: Closed, state: State, keys: Keys
+) -> tuple[Closing, list[Problem]]:
+    old = closed.entry
+    typed = [row for row in campaign.typed.rows if row.closing == old.turn]
+    roster = {player.id for player in closed.rows_of(Player)}
+    problems = [problem for row in typed for problem in row.problems]
+    problems += [
+        row.source.error(
+            "player",
+            f"This row names someone who was not on Players when {turn_name(old.turn)} closed "
+            "(G4).",
+            "Give it a later Turn, or delete it.",
+        )
+        for row in typed
+        if not row.mentioned <= roster
+    ]
+    rows = [row for row in closed.rows_of(TurnRow) if row.turn == EVERY_TURN]
+    rows += [m.now for m in match_rows(closed, rows_within(typed, closed.setup)) if m.now]
+    issued = [event for event in closed.events if event.turn > old.turn]
+    examined = examine(closed.ruleset, state, closed.setup, rows, issued)
+    problems += examined.row_errors
+    closing = make_closing(
+        closed.ruleset,
+        state,
+        closed.setup,
+        examined.inputs,
+        keys,
+        at=old.at,
+        deadline=old.deadline,
+        changes=old.changes,
+        problems=problems,
+        mentioned=campaign.review.mentioned,
+    )
+    return closing, [problem for problem in problems if problem.is_error]
+
+
+def _sentences(closings: Iterator[Sequence[Event]]) -> Iterator[str]:
+    for events in closings:
+        yield from (f"{turn_name(e.turn).capitalize()}: {e.text}" for e in events if e.text)
+
+
+def _refuse(errors: Sequence[Problem], advice: str) -> None:
+    raise NeedsMending("\n".join([*(f"{p.cell}: {p.text}" for p in errors), advice]))

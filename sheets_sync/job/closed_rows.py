@@ -1,0 +1,114 @@
+"""Rows of a closed turn that are no longer as they were when it closed."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rules.inputs import Roster
+from rules.problems import Problem
+from rules.rows import EVERY_TURN, Player, TurnRow
+from rules.words import turn_name
+from sheets_sync.record.history import Closed, History
+from sheets_sync.tabs.rows import describe, essence
+from sheets_sync.tabs.typed import Typed
+
+
+class Match(NamedTuple):
+    """A row then and now. One of the two is missing if it was added or deleted."""
+
+    kind: type[TurnRow]
+    then: TurnRow | None
+    now: TurnRow | None
+
+    @property
+    def differs(self) -> bool:
+        return not (self.then and self.now) or essence(self.then) != essence(self.now)
+
+
+def match_rows(closed: Closed, today: Sequence[TurnRow]) -> list[Match]:
+    """In the order that the closing had them, so that sorting a tab changes nothing.
+
+    Standing orders are left out: they are meant to be changed between turns.
+    """
+    recorded = [row for row in closed.rows_of(TurnRow) if row.turn != EVERY_TURN]
+    unmatched = dict(enumerate(row for row in today if row.turn != EVERY_TURN))
+    partners: dict[int, TurnRow] = {}
+    for likeness in (essence, _subject, _place):
+        waiting: defaultdict[object, deque[int]] = defaultdict(deque)
+        for number, row in unmatched.items():
+            waiting[likeness(row)].append(number)
+        for place, row in enumerate(recorded if unmatched else ()):
+            if place not in partners and (alike := waiting[likeness(row)]):
+                partners[place] = unmatched.pop(alike.popleft())
+    matches = [Match(type(row), row, partners.get(place)) for place, row in enumerate(recorded)]
+    return matches + [Match(type(row), None, row) for row in unmatched.values()]
+
+
+def changed_rows(closed: Closed, today: Sequence[TurnRow], roster: Roster) -> list[str]:
+    """A sentence for each, for the Log and for mail."""
+    sentences = []
+    for kind, then, now in (match for match in match_rows(closed, today) if match.differs):
+        tab = closed.ruleset.tabs_by_row[kind]
+        was, has = (describe(row, tab, roster) if row else "" for row in (then, now))
+        if then and now:
+            sentences.append(f"Changed in {tab.title}: [{was}] became [{has}].")
+        else:
+            sentences.append(
+                f"{'Added to' if now else 'Deleted from'} {tab.title}: [{has or was}]."
+            )
+    return sentences
+
+
+def rows_for(typed: Typed, turn: int) -> list[TurnRow]:
+    return [row.row for row in typed.rows if row.row and row.closing == turn]
+
+
+def closed_turn_warnings(typed: Typed, history: History) -> Iterator[Problem]:
+    roster = Roster([*reversed(history.known_players()), *typed.today.setup.of(Player)])
+    for turn, closed in enumerate(history.closings):
+        remedy = _how_to_count(turn, is_latest=turn == len(history.closings) - 1)
+        over = f"{turn_name(turn).capitalize()} is closed"
+        faulty = [row for row in typed.rows if row.closing == turn and not row.row]
+        for row in faulty:
+            for problem in row.problems:
+                message = f"{over}, and this row does not count as it stands. {problem.message}"
+                yield problem._replace(
+                    level="warning", message=message, remedy=f"{problem.remedy} {remedy}"
+                )
+        already_flagged = {row.source.place for row in faulty}
+        for kind, then, now in (m for m in match_rows(closed, rows_for(typed, turn)) if m.differs):
+            tab = closed.ruleset.tabs_by_row[kind]
+            was = describe(then, tab, roster) if then else ""
+            if now and then:
+                message = f"{over}, so this change does not count. The row was: {was}."
+                yield now.source.warning("turn", message, remedy)
+            elif now:
+                message = f"{over} without this row, so it does not count."
+                yield now.source.warning("turn", message, f"{remedy} Or give it the open Turn.")
+            elif (
+                then
+                and then.source.place not in already_flagged
+                and tab.title not in typed.unreadable_tabs
+            ):
+                message = f"{over}, so a row that has been deleted still counts: {was}."
+                yield then.source.warning("turn", message, f"Put it back. {remedy}")
+
+
+def _how_to_count(turn: int, *, is_latest: bool) -> str:
+    remedy = f"To make the change count, the organiser runs `campaign correct BOOK --from {turn}`"
+    if is_latest:
+        remedy += (
+            "; or, to open the next turn afresh as well, `campaign reopen BOOK` and then "
+            f"`campaign run BOOK --through {turn}`"
+        )
+    return f"{remedy}."
+
+
+def _subject(row: TurnRow) -> object:
+    """Whom a row is about."""
+    names = (getattr(row, field, None) for field in ("player", "opponent", "subject"))
+    return type(row), frozenset(names)
+
+
+def _place(row: TurnRow) -> object:
+    return type(row), row.source.place

@@ -1,0 +1,169 @@
+"""Whether the open turn could close, and with which rows. No dice are involved."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rules.events import Event, State
+from rules.inputs import Inputs
+from rules.problems import Problem
+from rules.rows import EVERY_TURN, Player, PlayerId, Report, TurnRow
+from rules.words import listed
+from sheets_sync.deadlines import idle_skips
+from sheets_sync.job.closed_rows import closed_turn_warnings
+from sheets_sync.record.history import History
+from sheets_sync.ruleset import AnyRuleSet, Setup
+from sheets_sync.tabs.turns import TypedRow
+from sheets_sync.tabs.typed import Typed
+
+
+@dataclass
+class Examined:
+    """One closing's rows, held against the rules."""
+
+    inputs: Inputs[Any]
+    """Without the faulty rows."""
+    row_errors: list[Problem]
+    """Those that `--skip-errors` can leave out."""
+    setup_errors: list[Problem]
+    warnings: list[Problem]
+
+
+def examine(
+    ruleset: AnyRuleSet,
+    state: State,
+    setup: Setup,
+    rows: Sequence[TurnRow],
+    issued: Sequence[Event] = (),
+) -> Examined:
+    row_errors: list[Problem] = []
+    while True:
+        inputs = ruleset.inputs(setup, rows, issued)
+        problems = ruleset.validate(state, inputs)
+        places = {row.source.place for row in rows}
+        found = [p for p in problems if p.is_error and p.place in places]
+        if not found:
+            errors = [problem for problem in problems if problem.is_error]
+            return Examined(inputs, row_errors, errors, [p for p in problems if not p.is_error])
+        row_errors += found
+        faulty = {problem.place for problem in found}
+        rows = [row for row in rows if row.source.place not in faulty]
+
+
+def rows_within(typed_rows: Sequence[TypedRow], setup: Setup) -> list[TurnRow]:
+    """The sound rows that name only players of this set-up."""
+    players = {player.id for player in setup.of(Player)}
+    return [typed.row for typed in typed_rows if typed.row and typed.mentioned <= players]
+
+
+class Review:
+    def __init__(self, typed: Typed, history: History) -> None:
+        self._ruleset = typed.ruleset
+        self.state: State = history.state if history.closings else typed.ruleset.state_class()
+        self._last_turn = max(typed.today.setup.settings["turns"], self.state.turn)
+        self.due_rows = [row for row in typed.rows if self._is_due(row)]
+
+        self.setup_errors = [problem for problem in typed.problems if problem.is_error]
+        self.setup = typed.today.setup
+        """Today's if it is fit for the rules; otherwise the last that was, if there is one."""
+        examined = None if typed.today.has_faulty_rows else self._examine()
+        rule_problems = [*examined.setup_errors, *examined.warnings] if examined else []
+        self.setup_errors += examined.setup_errors if examined else []
+        if (examined is None or examined.setup_errors) and (recorded := history.setup()):
+            self.setup = Setup(self.setup.settings, recorded.rows)
+            examined = self._examine()
+        self.inputs: Inputs[Any] = examined.inputs if examined else self._ruleset.inputs(self.setup)
+
+        self.row_errors = [p for row in self.due_rows for p in row.problems if p.is_error]
+        self.row_errors += examined.row_errors if examined else []
+        beyond = [row for row in typed.rows if self._is_beyond_the_end(row)]
+        self.row_errors += map(self._past_the_end, beyond)
+        other_rows = [row for row in typed.rows if not self._is_closed(row, history)]
+        found = [
+            *typed.problems,
+            *rule_problems,
+            *self.row_errors,
+            *(problem for row in other_rows for problem in row.problems),
+            *(problem for row in other_rows for problem in self._waiting(row)),
+            *closed_turn_warnings(typed, history),
+            *_idle_skips(typed),
+        ]
+        self.problems = sorted(dict.fromkeys(found), key=lambda p: (not p.is_error, p.tab, p.row))
+        self.mentioned = {row.source.place: row.mentioned for row in typed.rows}
+        """The players named in each row, by its tab and number."""
+
+    def have_played(self) -> set[PlayerId]:
+        games = [report for report in self.inputs.of(Report) if report.winner]
+        return {player for game in games for player in (game.player, game.opponent)}
+
+    def has_quorum(self, *, once_mended: bool = False) -> bool:
+        """`once_mended` gives each faulty row of Results the benefit of the doubt."""
+        active = self.inputs.roster.active(self.state, self.state.turn)
+        played = len(self.have_played().intersection(active))
+        if once_mended:
+            faulty = {problem.place for problem in self.row_errors}
+            games = (row for row in self.due_rows if issubclass(row.tab.row, Report))
+            played += 2 * sum(row.source.place in faulty for row in games)
+        return played >= self.quorum
+
+    @property
+    def quorum(self) -> int:
+        """How many players must have played."""
+        if self.state.phase == "playoff":
+            return 1
+        active = self.inputs.roster.active(self.state, self.state.turn)
+        return int(-(-round(len(active) * self.setup.calendar.quorum_percent, 6) // 100))
+
+    def _examine(self) -> Examined:
+        rows = rows_within(self.due_rows, self.setup)
+        examined = examine(self._ruleset, self.state, self.setup, rows)
+        if self.state.phase == "finished":
+            examined.warnings.clear()  # they are all about a closing that will not come
+        return examined
+
+    def _is_due(self, row: TypedRow) -> bool:
+        if self.state.phase == "finished":
+            return False
+        if row.closing is None:  # no game belongs to set-up, whatever its Turn was meant to be
+            return self.state.is_running or not issubclass(row.tab.row, Report)
+        return row.closing in (self.state.turn, EVERY_TURN)
+
+    def _is_closed(self, row: TypedRow, history: History) -> bool:
+        return row.closing is not None and 0 <= row.closing < len(history.closings)
+
+    def _is_beyond_the_end(self, row: TypedRow) -> bool:
+        is_checked = self.state.is_running and not self._ruleset.has_play_offs
+        return is_checked and (row.turn or 0) > self._last_turn
+
+    def _past_the_end(self, row: TypedRow) -> Problem:
+        return row.source.error(
+            "turn",
+            f"There is no turn {row.turn}: the campaign ends with turn {self._last_turn} (G3).",
+            "Mend the Turn, or raise Turns on Settings.",
+        )
+
+    def _waiting(self, row: TypedRow) -> Iterator[Problem]:
+        if row.row is None or row.row.closing <= self.state.turn or self._is_beyond_the_end(row):
+            return
+        if self.state.phase == "finished":
+            yield row.source.warning(
+                "turn",
+                f"The campaign ended with turn {self.state.turn}, so this row does not count.",
+                "If its Turn is a slip, mend it.",
+            )
+        elif isinstance(row.row, Report) and row.row.turn > max(1, self.state.turn):
+            yield row.source.warning(
+                "turn",
+                f"This game is for turn {row.turn}, so it waits until then.",
+                f"If it belongs to the open turn, type {max(1, self.state.turn)}.",
+            )
+
+
+def _idle_skips(typed: Typed) -> Iterator[Problem]:
+    source = typed.today.setting_sources.get("skip_deadlines")
+    if source and (days := idle_skips(typed.today.setup.calendar)):
+        yield source.warning(
+            "value",
+            f"No deadline falls on {listed(days, 'or', most=5)}, so there is nothing to skip.",
+            "Type the date of the deadline itself.",
+        )

@@ -1,0 +1,129 @@
+"""The weekly job: set up, close what is due, redraw, and mail."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rules.problems import Problem
+from sheets_sync import limits
+from sheets_sync.books.book import Book
+from sheets_sync.campaign import Campaign
+from sheets_sync.errors import Stop
+from sheets_sync.home import Shelf
+from sheets_sync.job.closing import close_open_turn
+from sheets_sync.job.due import Verdict, still_missing, verdict
+from sheets_sync.job.saving import Edition, save
+from sheets_sync.job.trust import trusted
+from sheets_sync.mail.outbox import Delivery
+from sheets_sync.mail.post import Post
+from sheets_sync.record.entries import Closing, Entry, Postponement
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    now: int
+    through: int | None = None
+    skip_errors: bool = False
+    accept_record: bool = False
+    new_secret: bool = False
+    post: Post | None = None
+    confirm: Callable[[int, Sequence[str]], bool] | None = None
+    """On a terminal: given the turn and what it still lacks, whether to close it."""
+
+
+@dataclass
+class Run:
+    campaign: Campaign
+    added: Sequence[Entry] = ()
+    """To the Record, by this run."""
+    stopped: Verdict | None = None
+    """Why the open turn did not close. None if this run was not to close it."""
+    backup: Path | None = None
+    delivery: Delivery = field(default_factory=Delivery)
+
+    @property
+    def closings(self) -> list[Closing]:
+        return [entry for entry in self.added if isinstance(entry, Closing)]
+
+    @property
+    def problems(self) -> list[Problem]:
+        """Those that stand, and those of the turns that it closed."""
+        noted = (noted.problem for closing in self.closings for noted in closing.warnings)
+        return list(dict.fromkeys((*self.campaign.problems, *noted)))
+
+    @property
+    def exit_status(self) -> int:
+        return 1 if self.stopped and self.stopped.errors else 3 if self.delivery.failure else 0
+
+
+def run(book: Book, options: Options) -> Run:
+    shelf = Shelf(book)
+    with shelf.locked():
+        try:
+            return _run(book, shelf, options)
+        except Stop as stop:
+            if options.post and not options.confirm:
+                from sheets_sync.mail.alerts import tell_of_stall
+
+                with suppress(Stop):
+                    tell_of_stall(stop, book, shelf, options.post, options.now)
+            raise
+
+
+def _run(book: Book, shelf: Shelf, options: Options) -> Run:
+    before = Campaign.read(book)
+    if not before.is_a_campaign and not before.record.damage:
+        return Run(before, stopped=verdict(before, options.now))
+    campaign, secret = trusted(
+        before,
+        shelf,
+        options.now,
+        accept_record=options.accept_record,
+        new_secret=options.new_secret,
+    )
+    campaign, stopped = _advance(campaign, secret, options)
+    result = Run(campaign, campaign.record.entries[len(before.record.entries) :], stopped)
+    edition = Edition(campaign)
+
+    def queue_mail(post: Post) -> None:
+        from sheets_sync.mail.occasions import queue_for_run
+
+        queue_for_run(edition, result.added, stopped, shelf, post, options.now)
+
+    saved = save(before, edition, shelf, options.post, queue_mail)
+    result.backup, result.delivery = saved.backup, saved.delivery
+    return result
+
+
+def _advance(
+    campaign: Campaign, secret: bytes, options: Options
+) -> tuple[Campaign, Verdict | None]:
+    """Without `--through`: set-up if need be, and then one turn at most."""
+    now, through, first = options.now, options.through, campaign.state.turn
+    # However large N is, a play-off that nobody settles is not run on for ever.
+    last = max(1, first) if through is None else min(through, max(first, limits.TURNS))
+    while campaign.state.turn <= last:
+        turn = campaign.state.turn
+        due = verdict(campaign, now, forced=through is not None, skip_errors=options.skip_errors)
+        if due.action == "postpone":
+            campaign = campaign.after(Postponement(turn=turn, at=now, text=due.reason), secret)
+        elif due.action == "wait":
+            return campaign, due
+        elif _is_declined(campaign, options):
+            reason = (
+                f"Turn {turn} stays open, as you asked. When it is complete: `campaign run BOOK`."
+            )
+            return campaign, Verdict("wait", reason)
+        else:
+            campaign = campaign.after(close_open_turn(campaign, secret, now), secret)
+            if not campaign.state.is_running:
+                break
+    return campaign, None
+
+
+def _is_declined(campaign: Campaign, options: Options) -> bool:
+    if not options.confirm or options.through is not None or campaign.deadline:
+        return False
+    missing = still_missing(campaign)
+    return bool(missing) and not options.confirm(campaign.state.turn, missing)

@@ -1,0 +1,104 @@
+"""Whether the Record is the one that the job last wrote, and is signed with this secret."""
+
+import os
+
+from rules.dice import key_hash
+from rules.problems import Problem
+from sheets_sync import home
+from sheets_sync.campaign import Campaign
+from sheets_sync.errors import NeedsMending, Unusable
+from sheets_sync.job.closing import Keys
+from sheets_sync.record.entries import Override
+
+
+class Distrusted(NeedsMending):
+    def __init__(self, campaign: Campaign, problem: Problem) -> None:
+        super().__init__(f"{problem.cell}: {problem.text}")
+        self.campaign, self.problem = campaign, problem
+
+
+def record_fault(campaign: Campaign, shelf: home.Shelf, secret: bytes | None) -> str:
+    """Empty if there is none. The signature is checked only with the right secret."""
+    record, memo = campaign.record, shelf.memo()
+    if record.damage:
+        return f"The Record is not as the job left it: {record.damage}."
+    if (
+        secret
+        and record.entries
+        and record.knows_secret(secret)
+        and not record.is_signed_by(secret)
+    ):
+        return "The Record has been edited: its signature does not match."
+    if memo.digest and memo.digest not in record.digests:
+        return (
+            "The Record is older than the one that this computer last wrote here, or is another "
+            "campaign's. Someone may have saved a stale copy over the workbook."
+        )
+    return ""
+
+
+def distrust(campaign: Campaign, shelf: home.Shelf, fault: str) -> Distrusted:
+    copy = shelf.backups / shelf.memo().copy
+    restore = "Restore the workbook from the latest mail's attachment, or from its version history"
+    if copy.is_file():
+        restore = f"Restore the backup {copy}"
+    remedy = (
+        f"{restore}, and enter again any rows typed since. To go on with the Record as it is, "
+        "which everyone will see in the Log: `campaign run BOOK --accept-record`."
+    )
+    return Distrusted(campaign, campaign.record_error(fault, remedy))
+
+
+def require_whole(campaign: Campaign) -> None:
+    """For commands that only show the campaign: any copy will do, but not a damaged one."""
+    if campaign.record.damage:
+        shelf = home.Shelf(campaign.book)
+        raise distrust(campaign, shelf, record_fault(campaign, shelf, None))
+
+
+def secret_fault(campaign: Campaign, secret: bytes | None) -> str:
+    record = campaign.record
+    if not (record.entries and record.secret_mark) or (secret and record.knows_secret(secret)):
+        return ""
+    where = "CAMPAIGN_SECRET" if os.environ.get("CAMPAIGN_SECRET") else home.secret_file()
+    what = f"The secret in {where} is not the one" if secret else "This computer lacks the secret"
+    return (
+        f"{what} that this campaign was signed with. It should be in {home.secret_file()} or in "
+        'CAMPAIGN_SECRET: copy the file "secret" from the computer that ran the campaign. If it is '
+        "lost, go on with `campaign run BOOK --new-secret`, which everyone will see in the Log."
+    )
+
+
+def trusted(
+    campaign: Campaign,
+    shelf: home.Shelf,
+    now: int,
+    *,
+    accept_record: bool = False,
+    new_secret: bool = False,
+) -> tuple[Campaign, bytes]:
+    """The campaign, with an entry for each check that the organiser overrode, and the secret."""
+    secret = home.secret()
+    fault, wrong_secret = record_fault(campaign, shelf, secret), secret_fault(campaign, secret)
+    if fault and not accept_record:
+        raise distrust(campaign, shelf, fault)
+    if wrong_secret and not new_secret:
+        raise Unusable(wrong_secret)
+    secret = secret or home.make_secret()
+
+    state, texts = campaign.state, []
+    if fault:
+        texts.append(f"the organiser went on with a Record that failed its check. {fault}")
+    promised = campaign.history.key_hashes.get(state.turn) if state.is_running else None
+    actual = key_hash(Keys(campaign.history, secret).of(state.turn)) if promised else None
+    if wrong_secret or promised != actual:
+        texts.append(
+            "the organiser went on with a new secret."
+            + f" This turn's key is a new one; the old one had the SHA-256 {promised}."
+            * (promised != actual)
+        )
+    for text in texts:
+        campaign = campaign.after(
+            Override(turn=state.turn, at=now, text=text, key_hash=actual), secret
+        )
+    return campaign, secret
