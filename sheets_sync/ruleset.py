@@ -22,6 +22,8 @@ from sheets_sync.views.scene import Scene
 if TYPE_CHECKING:
     from random import Random
 
+    from sheets_sync.simulation.forecast import Forecaster
+
 SettingsT = TypeVar("SettingsT", bound=CommonSettings)
 
 
@@ -110,7 +112,9 @@ class RuleSet(Generic[StateT, SettingsT]):
     likely_games: Callable[
         [StateT, Inputs[SettingsT], int, "Random"], list[tuple[PlayerId, PlayerId]]
     ]
-    """Who would play whom in the open turn, if each wanted so many games."""
+    """Who has yet to play whom in the open turn, if each wants so many games in all."""
+    forecaster: Callable[[], "Forecaster"]
+    """Imports it when called, so that only `simulate` pays for that."""
     board_advice: Callable[[int], str]
     """What `new` says about a board of this radius."""
 

@@ -7,7 +7,7 @@ import traceback
 import click
 
 from sheets_sync import __version__
-from sheets_sync.cli import amending, looking, running, sharing, starting
+from sheets_sync.cli import amending, looking, running, sharing, simulating, starting
 
 
 class _InOrderOfUse(click.Group):
@@ -30,6 +30,7 @@ class _InOrderOfUse(click.Group):
         amending.reopen,
         amending.correct,
         looking.verify,
+        simulating.simulate,
     ],
 )
 @click.version_option(__version__, message="campaign %(version)s")

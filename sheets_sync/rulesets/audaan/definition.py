@@ -1,5 +1,7 @@
 """Au'daan as a rule set."""
 
+from importlib import import_module
+
 from rules.audaan import turn
 from rules.audaan.course import Course, features_for
 from rules.audaan.inputs import Settings
@@ -71,5 +73,6 @@ RULE_SET = RuleSet(
     example_players=tuple({"Player": name, "Army": army} for name, army in _EXAMPLE),
     example_orders=lambda turn: _EXAMPLE_ORDERS.get(turn, []),
     likely_games=likely_games,
+    forecaster=lambda: import_module(".forecast", __package__).FORECASTER,
     board_advice=_board_advice,
 )

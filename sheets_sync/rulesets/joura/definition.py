@@ -1,5 +1,7 @@
 """Joura as a rule set."""
 
+from importlib import import_module
+
 from rules.board import hexagon
 from rules.joura import turn
 from rules.joura.inputs import Settings
@@ -64,6 +66,7 @@ RULE_SET = RuleSet(
     example_players=tuple({"Player": n, "Side": side, "Army": army} for n, side, army in _EXAMPLE),
     example_orders=lambda turn: _EXAMPLE_ORDERS.get(turn, []),
     likely_games=likely_games,
+    forecaster=lambda: import_module(".forecast", __package__).FORECASTER,
     board_advice=lambda radius: (
         f"The board has {len(hexagon(radius))} tiles, which the draft shares out equally."
     ),

@@ -1,0 +1,147 @@
+"""`simulate`."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from sheets_sync.cli import terminal
+from sheets_sync.errors import NeedsMending
+
+if TYPE_CHECKING:
+    from sheets_sync.campaign import Campaign
+    from sheets_sync.simulation.forecast import Forecast
+
+_INTERRUPTED = 130  # what a shell reports for Ctrl-C
+_FEW_RUNS = 200
+_SEEDS = 1_000_000
+
+
+@click.command(short_help="Play the rest of the campaign many times. Changes nothing.")
+@terminal.book_argument
+@click.option(
+    "--runs",
+    type=click.IntRange(1, 100_000),
+    default=1000,
+    show_default=True,
+    metavar="N",
+    help="How many campaigns to play.",
+)
+@click.option(
+    "--games",
+    type=click.IntRange(1, 20),
+    default=2,
+    show_default=True,
+    metavar="N",
+    help="Each player's games a turn, where the job issues no pairings.",
+)
+@click.option("--seed", type=int, metavar="S", help="A whole number. The same one repeats a trial.")
+@terminal.json_option
+def simulate(book_name: str, runs: int, games: int, seed: int | None, as_json: bool) -> None:
+    """Play the rest of the campaign many times, or all of it before set-up, to see if it is fair.
+
+    Whatever is typed already stands. Every other game is a coin toss, and the job makes its usual
+    choices. It writes nothing, and its dice tell you nothing about the real ones.
+
+    \b
+    Example:
+      campaign simulate joura.xlsx
+      campaign simulate race.xlsx --games 3 --seed 7
+    """
+    with terminal.opened(book_name, as_json=as_json) as (book, voice), _interruptible(voice):
+        from random import randrange
+
+        from sheets_sync.campaign import Campaign
+        from sheets_sync.simulation.scenario import Scenario
+        from sheets_sync.simulation.workers import sample
+
+        campaign = Campaign.read(book)
+        _require_sound(campaign, voice)
+        ruleset, state = campaign.ruleset, campaign.review.state
+        seed = randrange(_SEEDS) if seed is None else seed
+        heading = {"rules": ruleset.key, "phase": state.phase, "turn": state.turn, "seed": seed}
+        if state.phase == "finished":
+            voice.say(
+                f"{campaign.name} is finished, so there is nothing left to simulate.",
+                *campaign.views.result(),
+                "For the final standings: `campaign status BOOK`.",
+            )
+            if as_json:
+                terminal.print_json({**heading, "runs": 0, "advice": []})
+            return
+
+        if any(problem.is_error for problem in campaign.problems):
+            voice.say("Rows with errors are left out. To see them: `campaign check BOOK`.")
+        with _progress_bar(runs) as advance:
+            played = sample(Scenario.of(campaign, games, seed), runs, advance)
+        forecast = ruleset.forecaster().conclude(played, state, campaign.inputs)
+        if as_json:
+            terminal.print_json(
+                {**heading, "runs": runs, **forecast.report, "advice": forecast.advice}
+            )
+        else:
+            _show(forecast, campaign, runs, seed, voice)
+
+
+def _require_sound(campaign: "Campaign", voice: terminal.Voice) -> None:
+    from sheets_sync.job.trust import require_whole
+
+    require_whole(campaign)
+    if campaign.review.setup_errors and campaign.state.phase != "finished":
+        voice.list_problems(campaign.review.setup_errors)
+        raise NeedsMending(
+            "This campaign cannot be played as it stands. Mend that, then try again: "
+            "`campaign simulate BOOK`."
+        )
+
+
+def _show(
+    forecast: "Forecast", campaign: "Campaign", runs: int, seed: int, voice: terminal.Voice
+) -> None:
+    from sheets_sync.views.blocks import Block
+
+    times = "once" if runs == 1 else f"{runs:,} times"
+    title = f"{campaign.name}, {campaign.stage}: played to the end {times}"
+    notes = [
+        "Whatever is typed already stands. Every other game is a coin toss.",
+        *forecast.assumptions,
+        "In brackets: the range that holds the true chance, 19 times in 20.",
+    ]
+    voice.show([Block(f"{title} (seed {seed})", notes), *forecast.tables])
+    voice.say(*(f"Advice: {advice}" for advice in forecast.advice))
+    if runs < _FEW_RUNS:
+        voice.say("So few runs give only a rough idea. Raise --runs before you act on it.")
+    elif not forecast.advice:
+        voice.say("None of these figures looks bad.")
+    voice.say(
+        f"Nothing was written. To repeat this trial, give --seed {seed}.",
+        "Next: make any changes and try `campaign simulate BOOK` again, or go on with "
+        "`campaign run BOOK`.",
+    )
+
+
+@contextmanager
+def _interruptible(voice: terminal.Voice) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        voice.say(
+            "\nStopped. Nothing was written. For a quicker answer, lower --runs.", is_error=True
+        )
+        sys.exit(_INTERRUPTED)
+
+
+@contextmanager
+def _progress_bar(runs: int) -> Iterator[Callable[[int], None]]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    if not console.is_terminal:
+        yield lambda done: None
+        return
+    with Progress(console=console, transient=True) as progress:
+        task = progress.add_task("Playing", total=runs)
+        yield lambda done: progress.advance(task, done)
