@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import takewhile
 from pathlib import Path
 
 import openpyxl
@@ -134,6 +135,11 @@ class Club:
         book = XlsxBook(str(self.path))
         book.read()
         return [list(cells.values()) for cells in book.table(title).rows.values()]
+
+    def briefing(self, name):
+        """A player's rows on This turn."""
+        rows = self.rows("This turn")
+        return list(takewhile(lambda row: len(row) > 1, rows[rows.index([name]) + 1 :]))
 
     def text(self, title):
         return "\n".join(" | ".join(map(str, row)) for row in self.rows(title))

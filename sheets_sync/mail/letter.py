@@ -4,7 +4,7 @@ from msgspec import Struct
 
 
 class Section(Struct, frozen=True):
-    """Shown in this order; any part may be empty."""
+    """Any part may be empty."""
 
     heading: str
     paragraphs: tuple[str, ...] = ()
@@ -12,6 +12,8 @@ class Section(Struct, frozen=True):
     table: tuple[tuple[str, ...], ...] = ()
     """The first row is the header."""
     shows_map: bool = False
+    facts: tuple[tuple[str, str], ...] = ()
+    """Each is a label and its text, which may have several lines."""
 
 
 class Letter(Struct, frozen=True):

@@ -48,10 +48,9 @@ class TurnLetters:
         heading = f"What happened to you in turn {self._turn}" if self._turn else "Your start"
         sections = [Section(heading, points=shortened(news))] * bool(news)
         if campaign.state.is_running and player.id in campaign.active_players:
-            briefing = campaign.views.briefing(player.id)
-            points = tuple(f"{label}: {text}" for label, text in briefing)
+            notes, facts = turn_notes(campaign), campaign.views.briefing(player.id)
             sections.append(
-                Section(f"Your turn {campaign.state.turn}", tuple(turn_notes(campaign)), points)
+                Section(f"Your turn {campaign.state.turn}", tuple(notes), facts=tuple(facts))
             )
         return self._letter(address, player.name, sections)
 
@@ -127,8 +126,8 @@ def shortened(points: Sequence[str]) -> tuple[str, ...]:
 def _section(block: Block, reader: str) -> Section:
     """Cut to fit a phone. The reader's own row is always there."""
     if not block.header:
-        points = [f"{label}: {text}" for label, text in block.rows]
-        return Section(block.heading, tuple(block.notes), shortened(points))
+        facts = tuple((str(label), str(text)) for label, text in block.rows)
+        return Section(block.heading, tuple(block.notes), facts=facts)
     rows = [row for place, row in enumerate(block.rows) if place < _MOST_ROWS or row[0] == reader]
     table = tuple(tuple(map(str, row[:_COLUMNS])) for row in (block.header, *rows))
     notes = (*block.notes, *["The workbook has the whole table."] * (len(rows) < len(block.rows)))

@@ -10,10 +10,11 @@ from sheets_sync.tabs.text import fold
 from sheets_sync.template.guide import start_here
 from sheets_sync.views import colours, own_tabs
 from sheets_sync.views.grid import DropDown, Formula, Listed, Page, Span, Style
-from sheets_sync.views.layout import waiting_page
+from sheets_sync.views.layout import fit_row, waiting_page
 
 _LAST_ROW = 1000
 _LISTED_NAMES = 100
+_HELP_WIDTH = 520
 _TURNS = tuple(map(str, range(1, 13)))
 _FOR_PLAYERS, _FOR_ORGANISER = "2E7D32", "B8860B"
 _HEADER = Style(fill=colours.SLATE, ink=colours.WHITE, bold=True, valign="middle")
@@ -52,6 +53,8 @@ def _input_page(tab: Tab, rows: Sequence[Mapping[str, str | int]] = ()) -> Page:
         for row, values in enumerate(rows, 2):
             if values.get(column.title, "") != "":
                 page.put(row, place, values[column.title], style)
+                if style.wrap:
+                    fit_row(page, row, str(values[column.title]), column.width, style)
     return page
 
 
@@ -74,7 +77,7 @@ def _with_header(tab: Tab, columns: Sequence[Column]) -> Page:
 def _settings_page(ruleset: AnyRuleSet, time_zone: str) -> Page:
     for_people = (
         Column("Default", None, "What a blank Value means.", width=90),
-        Column("What it does", None, "The job does not read this column.", width=400),
+        Column("What it does", None, "The job does not read this column.", width=_HELP_WIDTH),
         Column(
             "Rule",
             None,
@@ -98,6 +101,7 @@ def _settings_page(ruleset: AnyRuleSet, time_zone: str) -> Page:
             (shown, setting.help, setting.rule + ", ruling" * setting.is_ruling), 3
         ):
             page.put(row, column, text, _HELP)
+        fit_row(page, row, setting.help, _HELP_WIDTH, _HELP)
         page.drop_downs += _drop_down(setting.kind, Span(row, 2, row, 2))
     return page
 

@@ -7,6 +7,7 @@ from sheets_sync.views.grid import Colour
 
 Line = Sequence[str | int]
 KeyT = TypeVar("KeyT")
+CLIMB_KEY = "▲ and ▼ are places gained and lost."
 
 
 class Block(NamedTuple):

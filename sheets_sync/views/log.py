@@ -41,33 +41,31 @@ def announcement(entry: Entry, calendar: Calendar) -> list[str]:
 
 
 def log_blocks(entries: Sequence[Entry], history: History, calendar: Calendar) -> list[Block]:
-    """Within a turn, in the order that things happened."""
-    turns: defaultdict[int, list[str]] = defaultdict(list)
-    standing = {closed.entry.turn: closed for closed in history.closings}
-    last_turn = history.state.turn
-    announced: defaultdict[int, list[str]] = defaultdict(list)
-    for entry in entries:
-        announced[min(entry.turn, last_turn)] += announcement(entry, calendar)
-    for turn in range(last_turn + 1):
-        if turn and turn in history.key_hashes:
-            turns[turn].append(f"This turn's key has the SHA-256 {history.key_hashes[turn]}. (D4)")
-        turns[turn] += announced[turn]
-        if closed := standing.get(turn):
-            turns[turn] += _closing_lines(closed.entry, calendar)
-            for event in closed.events:
-                if event.text:
-                    turns[min(event.turn, last_turn)].append(sentence(event))
-            turns[turn] += (
-                f"Warning, {n.problem.cell}: {n.problem.message}" for n in closed.entry.warnings
-            )
-    key = Block(
-        notes=[f"{BY_JOB} marks a choice that the job made for someone who had given none."]
-    )
-    return [key] * bool(standing) + [
-        Block(turn_name(turn).capitalize() + " (open)" * (turn not in standing), turns[turn])
-        for turn in sorted(turns, reverse=True)
-        if turns[turn]
-    ]
+    """Under each heading, in the order that things happened."""
+    opened: defaultdict[int, list[str]] = defaultdict(list)
+    closed: defaultdict[int, list[str]] = defaultdict(list)
+    for closing in history.closings:
+        turn = closing.entry.turn
+        closed[turn] += _closing_lines(closing.entry, calendar)
+        for event in closing.events:
+            if event.text:
+                (closed if event.turn == turn else opened)[event.turn].append(sentence(event))
+        warnings = (noted.problem for noted in closing.entry.warnings)
+        closed[turn] += (f"Warning, {problem.cell}: {problem.message}" for problem in warnings)
+
+    turns = range(history.state.turn, -1, -1)
+    for turn in filter(history.key_hashes.__contains__, turns):
+        opened[turn].append(f"This turn's key has the SHA-256 {history.key_hashes[turn]}. (D4)")
+    notices = [text for entry in reversed(entries) for text in announcement(entry, calendar)]
+    blocks = [Block("Notices, the latest first", notices)]
+    for turn in turns:
+        blocks.append(Block(f"Turn {turn} closes" if turn else "Set-up", closed[turn]))
+        blocks.append(Block(f"Turn {turn} opens", opened[turn]))
+    if history.closings:
+        blocks.insert(
+            0, Block(notes=[f"{BY_JOB} marks what the job chose for someone who had not."])
+        )
+    return [block for block in blocks if block.notes]
 
 
 def _closing_lines(closing: Closing, calendar: Calendar) -> Iterator[str]:

@@ -7,7 +7,7 @@ from rules.audaan.course import Course
 from rules.audaan.inputs import AudaanInputs
 from rules.audaan.state import AudaanState, Progress, Purchase
 from rules.rows import PlayerId
-from sheets_sync.views.blocks import Block, Line, climb, ranks, turn_headings
+from sheets_sync.views.blocks import CLIMB_KEY, Block, Line, climb, ranks, turn_headings
 from sheets_sync.views.grid import Colour
 from sheets_sync.views.results import HEADINGS, Results
 
@@ -49,7 +49,9 @@ def standings(
     row_colours = [fills[player] for player in ranked]
     header = ("Player", "Rank", "Edges left", "Change", "Games", *HEADINGS)
     return [
-        Block("The race", (), header, race, row_colours),
+        Block(
+            "The race", [f"Change is since the turn before: {CLIMB_KEY}"], header, race, row_colours
+        ),
         Block(
             "Experience",
             (),

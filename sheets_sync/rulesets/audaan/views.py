@@ -1,6 +1,6 @@
 """What Au'daan shows: above all, where each player stands and what their next steps cost."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -59,11 +59,10 @@ class AudaanViews:
     def briefing(self, player: PlayerId) -> list[tuple[str, str]]:
         state, corner = self._state, self._state.position(player)
         lines = [("Position", self._position(corner))]
-        lines += (("Watch out", text) for text in self._alerts(player))
+        if alerts := "\n".join(self._alerts(player)):
+            lines.append(("Watch out", alerts))
         if race := self._race:
-            lines.append(("Earned so far", f"{race.earned[player]}."))
-            if player not in state.resting:
-                lines += self._choices(race, player)
+            lines += [("Earned so far", f"{race.earned[player]}."), *self._choices(race, player)]
         effects = "\n".join(self._effects(corner))
         return [*lines, ("Your tiles", effects), ("XP in hand", str(state.xp[player]))]
 
@@ -77,7 +76,7 @@ class AudaanViews:
 
     def unless_told(self, player: PlayerId) -> list[str]:
         race = self._race
-        if race is None:
+        if race is None or player not in race.earned:
             return []
         if player in self._state.resting:
             return ["You are resting, so you do not move this turn."]
@@ -125,17 +124,19 @@ class AudaanViews:
         )
         yield "Next step", "\n".join(f"To {step.end} costs {step.explained}" for step in steps)
         if way := race.way(player, "sprint"):
-            points, corners = counted(race.cost(player, way), "point"), listed(way, "then", most=12)
+            points, corners = counted(race.cost(player, way), "point"), _corners(way)
             yield "To arrive", f"{points} as things stand, by {corners}."
-        yield "Your move", self._plan(race, player)
+        if player not in self._state.resting:
+            yield "Your move", self._plan(race, player)
 
     def _plan(self, race: Race, player: PlayerId) -> str:
         walk, word = self._walks[player], race.word(player)
         source = "Your Route" if player in race.orders else "With no Route, the job's choice"
         lead = f"{source} is to {word}." if word else "You have a Route."
         if walk.steps:
-            corners = " → ".join(map(str, (walk.steps[0].start, *walk.path)))
-            return f"{lead} As things stand, you move {corners}."
+            return (
+                f"{lead} As things stand, you move {_corners((walk.steps[0].start, *walk.path))}."
+            )
         if walk.too_dear:
             step = walk.too_dear
             return f"{lead} The step to {step.end} needs {counted(step.cost, 'point')}."
@@ -172,6 +173,10 @@ def report(state: AudaanState, inputs: AudaanInputs) -> dict[str, Any]:
             for move in sorted(state.moves, key=lambda move: (move.turn, places[move.player]))
         ],
     }
+
+
+def _corners(path: Sequence[Corner]) -> str:
+    return " → ".join(map(str, path if len(path) <= 14 else (*path[:12], "…", path[-1])))
 
 
 def _open_contests(state: AudaanState, inputs: AudaanInputs) -> dict[Corner, list[PlayerId]]:

@@ -6,7 +6,7 @@ from rules.joura.inputs import JouraInputs
 from rules.joura.state import JouraState
 from rules.rows import PlayerId
 from rules.words import counted, listed, signed
-from sheets_sync.views.blocks import Block, Line, climb, ranks, turn_headings
+from sheets_sync.views.blocks import CLIMB_KEY, Block, Line, climb, ranks, turn_headings
 from sheets_sync.views.grid import Colour
 from sheets_sync.views.results import HEADINGS, Results
 
@@ -55,7 +55,7 @@ def standings(
         Block("Sides", (), ("Side", "Rank", "Score", "Change", *HEADINGS, "Holds"), sides),
         Block(
             "Generals",
-            (),
+            [f"Change is in tiles since the turn before. {CLIMB_KEY}"],
             ("General", "Rank", "Tiles", "Change", *HEADINGS, "Side"),
             rows,
             [fills[p] for p in generals],

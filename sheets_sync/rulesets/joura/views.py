@@ -79,6 +79,8 @@ class JouraViews:
             lines.append((f"v {self._name(opponent)}", text))
             if game is None or game.winner == player:
                 lines.append(("Targets", "\n".join(self._odds_lines(player, opponent))))
+        if any(pairing and pairing.bonus_to for pairing, _ in self._fixtures_of[player]):
+            lines.append(("Bonus", MERCENARIES))
         return lines or [("Games", "You have no pairing this turn.")]
 
     def missing_games(self) -> list[tuple[PlayerId, PlayerId]]:
@@ -155,8 +157,7 @@ class JouraViews:
         if pairing.bonus_to is None:
             return f"{own} points each."
         whose = "your" if pairing.bonus_to == player else "their"
-        text = f"Your {own} points against their {other} ({whose} bonus is {pairing.bonus})."
-        return f"{text} {MERCENARIES}"
+        return f"Your {own} points against their {other} ({whose} bonus is {pairing.bonus})."
 
     def _odds_lines(self, player: PlayerId, opponent: PlayerId) -> Iterator[str]:
         overland = self._in_reach(player, opponent, strike=False)
@@ -167,7 +168,7 @@ class JouraViews:
             if needs.get(t.tile) != t.dice_needed
         ]
         yield from _by_odds(overland)
-        yield from (f"Planet Strike only, {line}" for line in _by_odds(by_strike))
+        yield from (f"{line}, by Planet Strike" for line in _by_odds(by_strike))
         if not self._field.now.held[opponent]:
             yield f"None: {self._name(opponent)} holds no tiles."
         elif not (overland or by_strike):

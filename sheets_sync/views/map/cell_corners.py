@@ -11,10 +11,11 @@ from rules.board import Tile
 from rules.corners import Corner, Corners, corners_of
 from sheets_sync.views.colours import BLACK, GREY, RULED, ink_on
 from sheets_sync.views.grid import Colour, Page, Span, Style
-from sheets_sync.views.map.cell_text import text_width, tile_height, tile_text, tile_width
+from sheets_sync.views.map.cell_text import tile_height, tile_text, tile_width
 from sheets_sync.views.map.cell_tiles import tile_style
 from sheets_sync.views.map.plan import Plan
 from sheets_sync.views.map.traffic import Traffic, marker_words
+from sheets_sync.views.measure import text_width
 from sheets_sync.views.scene import Key, Runner, TileLook
 
 _THREE_OR_MORE = GREY
@@ -72,7 +73,9 @@ class _Lattice:
 
     def set_sizes(self, tiles: dict[Tile, TileLook], labels: list[str]) -> int:
         """Returns the width of a tile."""
-        label = max((text_width(label, _CORNER_FONT_SIZE) for label in labels), default=0)
+        label = max(
+            (text_width(label, _CORNER_FONT_SIZE, bold=True) for label in labels), default=0
+        )
         corner_columns = self._across_corner(max(label + 10, 27))
         inside = sum(corner_columns) + 2 * sum(corner_columns[: self.reach])
         width = tile_width(tiles.values(), inside + 2 * _LEAST_EDGE_LENGTH)

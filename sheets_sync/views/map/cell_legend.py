@@ -4,8 +4,9 @@ from math import ceil
 
 from sheets_sync.views.colours import BLACK, SLATE, ink_on
 from sheets_sync.views.grid import Page, Span, Style
-from sheets_sync.views.map.cell_text import PADDING, height_for, text_width
+from sheets_sync.views.map.cell_text import padded_height
 from sheets_sync.views.map.legend import flow, has_swatch
+from sheets_sync.views.measure import PADDING, text_width
 from sheets_sync.views.scene import Key
 
 _FONT_SIZE = 10
@@ -25,7 +26,8 @@ def draw_legend(keys: list[Key], page: Page, top: int, pitch: int) -> None:
 
     def repeats_wanted(key: Key) -> int:
         return ceil(
-            max(text_width(key.text, _FONT_SIZE) + PADDING + gap, _LEAST_KEY_WIDTH) / repeat
+            max(text_width(key.text, _FONT_SIZE, bold=True) + PADDING + gap, _LEAST_KEY_WIDTH)
+            / repeat
         )
 
     row = top
@@ -37,7 +39,7 @@ def draw_legend(keys: list[Key], page: Page, top: int, pitch: int) -> None:
             span = Span(row, index * share * pitch + 2, row, (index + 1) * share * pitch)
             page.put_across(span, key.text, _style(key))
         width = share * repeat - gap
-        page.heights[row] = max(height_for(key.text, width, _FONT_SIZE) for key in line.keys)
+        page.heights[row] = max(padded_height(key.text, width, _FONT_SIZE) for key in line.keys)
         if has_swatch(line.keys[0]):
             row += 1
             page.heights[row] = _GAP_BETWEEN_SWATCHES

@@ -1,0 +1,69 @@
+"""How much room text takes in a cell.
+
+Spreadsheets do not fit a merged cell's row to its text, and some do not fit any row of a file
+that they did not write. So the job works out its own heights, erring on the roomy side.
+"""
+
+from functools import lru_cache
+from math import ceil
+
+PADDING = 10
+_TALLEST_ROW = 545  # Excel's limit of 409 points
+_PIXELS_PER_POINT = 4 / 3
+_LINE_SPACING = 1.22
+# Hinting and stand-in fonts widen text a little.
+_ROOMY, _ROOMY_BOLD = 1.05, 1.12
+_EMS = {
+    character: ems
+    for characters, ems in (
+        (" !',./:;I[]fijlt|", 0.28),
+        ('"()-`r', 0.34),
+        ("Jcksvxyz", 0.5),
+        ("mM%", 0.86),
+        ("w", 0.73),
+        ("W@жмфшщыюЖМФШЩЫЮ", 1.0),
+    )
+    for character in characters
+}
+"""Arial's widths, where they are far from the usual for the letter's case."""
+
+
+def text_width(text: str, size: int = 10, *, bold: bool = False) -> int:
+    """In pixels."""
+    return ceil(_ems(text) * _scale(size, bold))
+
+
+@lru_cache(maxsize=4096)
+def height_for(
+    text: str, width: int, size: int = 10, *, bold: bool = False, padding: int = 3
+) -> int:
+    """Of a row that shows all of `text`, wrapped in a cell of this width."""
+    room = max(2.0, (width - PADDING) / _scale(size, bold))
+    lines = sum(_lines(paragraph, room) for paragraph in text.split("\n"))
+    return min(_TALLEST_ROW, ceil(lines * size * _PIXELS_PER_POINT * _LINE_SPACING) + padding)
+
+
+def _lines(paragraph: str, room: float) -> int:
+    lines, used, space = 1, 0.0, _EMS[" "]
+    for word in map(_ems, paragraph.split(" ")):
+        if used and used + word > room:
+            lines, used = lines + 1, 0.0
+        if word > room:
+            lines, word = lines + int(word // room), word % room
+        used += word + space
+    return lines
+
+
+def _scale(size: int, bold: bool) -> float:
+    return size * _PIXELS_PER_POINT * (_ROOMY_BOLD if bold else _ROOMY)
+
+
+@lru_cache(maxsize=1 << 15)
+def _ems(text: str) -> float:
+    return sum([_EMS.get(character) or _usual_ems(character) for character in text])
+
+
+def _usual_ems(character: str) -> float:
+    if character >= "←":  # symbols and East Asian scripts
+        return 1.0
+    return 0.72 if character.isupper() else 0.56
