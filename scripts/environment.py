@@ -9,28 +9,29 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / ".venv"
 PYTHON = FOLDER / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+STAMP = FOLDER / "installed"
 
 
 def prepare(*, with_dev_tools: bool) -> Path:
     """Install the project if `pyproject.toml` has changed, and return the interpreter to use."""
     if sys.version_info < (3, 11):  # noqa: UP036 - this runs before pip can say so
         _give_up("campaign needs Python 3.11 or later. Get it from https://www.python.org.")
-    stamp = FOLDER / ("installed-dev" if with_dev_tools else "installed")
-    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
-    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+    project = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    installed = STAMP.read_text() if STAMP.exists() and PYTHON.exists() else ""
+    target = ".[dev]" if with_dev_tools else "."
+    if installed in (f"{project} {target}", f"{project} .[dev]"):
         return PYTHON
     print(f"Installing campaign into {FOLDER}. This happens once.", file=sys.stderr)
-    if not (PYTHON.exists() and any(FOLDER.glob("installed*"))):
+    if not installed:
         _run(
             [sys.executable, "-m", "venv", "--clear", str(FOLDER)],
             "On Debian or Ubuntu, install python3-venv and try again.",
         )
-    target = ".[dev]" if with_dev_tools else "."
     _run(
         [str(PYTHON), "-m", "pip", "install", "--quiet", "--editable", target],
         "Check the internet connection and try again.",
     )
-    stamp.write_text(wanted)
+    STAMP.write_text(f"{project} {target}")
     return PYTHON
 
 
