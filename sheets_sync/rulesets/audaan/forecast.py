@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rules.audaan.contests import contests
 from rules.audaan.course import Course
-from rules.audaan.inputs import AudaanInputs
+from rules.audaan.inputs import AudaanInputs, Settings
 from rules.audaan.state import AudaanState
 from rules.corners import Corner
-from rules.words import counted
+from rules.words import counted, listed
 from sheets_sync.simulation.chance import Chance
 from sheets_sync.simulation.forecast import Fact, Forecast, Forecaster, Sample
 from sheets_sync.views.blocks import Block
@@ -108,23 +108,25 @@ def _advice(
 ) -> Iterator[str]:
     course, is_early = Course(inputs), state.turn <= 1
     nobody, everyone, play_off = map(sample.chance, ("nobody", "everyone", "play-off"))
+    nearest = min((course.edges_left[corner] for corner in starts), default=0)
     if nobody.share > _OFTEN_NOBODY:
-        nearest = min((course.edges_left[corner] for corner in starts), default=0)
         yield (
             f"Nobody arrives in {nobody.percent} of campaigns. "
             f"{' '.join(_to_ease(state, inputs, nearest))}"
         )
 
-    harder = "To make the race harder, raise Edge cost on Settings."
+    harder = _to_harden(sample.games_each, inputs.settings, nearest)
     if sample.facts["unsettled"]:
         yield (
             f"A contest is never settled in {sample.chance('unsettled').percent} of campaigns, as "
             "its loser has nowhere to go. The board needs more tiles."
         )
     elif play_off.share > _OFTEN_A_PLAY_OFF and state.phase != "playoff":
+        # With twice as many starts as corners, a harder race is crowded all the same.
+        can_thin = is_early and len(starts) < 2 * len(course.finish)
         yield (
             f"The spaceport's {len(course.finish)} corners are crowded: {play_off.percent} of "
-            "campaigns go to a play-off, so keep a week spare." + f" {harder}" * is_early
+            "campaigns go to a play-off, so keep a week spare." + f" {harder}" * can_thin
         )
     elif everyone.share > _NEARLY_EVERYONE and is_early:
         yield f"Everyone arrives in {everyone.percent} of campaigns. {harder}"
@@ -142,6 +144,16 @@ def _advice(
                     else 'Even them up with "move to" rows on Adjustments.'
                 )
             )
+
+
+def _to_harden(games_each: int, settings: Settings, nearest_start: int) -> str:
+    """A race is only hard if an edge takes some wins, and there are no turns to spare."""
+    wins = max(1, round(games_each / 3))
+    cost = games_each * settings.movement_per_game + wins * settings.movement_per_win
+    changes = [f"raise Edge cost to {max(cost, settings.edge_cost + 1)}"]
+    if 0 < nearest_start < settings.turns:
+        changes.append(f"lower Turns to {nearest_start}")
+    return f"For a harder race, {listed(changes)} on Settings."
 
 
 def _to_ease(state: AudaanState, inputs: AudaanInputs, nearest_start: int) -> Iterator[str]:

@@ -123,8 +123,8 @@ def _advice(sample: Sample, state: JouraState, inputs: JouraInputs) -> Iterator[
 def _to_even(favourite: str, state: JouraState, inputs: JouraInputs) -> str:
     if state.phase != "setup":
         return (
-            'For a closer finish, raise Turns on Settings, or add "give tile" rows on Adjustments. '
-            "A higher Bonus percent per tile helps at the table, but even games cannot show that."
+            'For a closer finish, add "give tile" rows on Adjustments. A higher Bonus percent per '
+            "tile on Settings should help at the table, but even games cannot show that."
         )
     if any(row.owner for row in inputs.tiles.values()):
         return "Share the Owners on Board more evenly between the sides."
