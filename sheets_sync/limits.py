@@ -3,6 +3,11 @@
 FILE_BYTES = 50 * 1024 * 1024
 UNPACKED_BYTES = 500 * 1024 * 1024
 FILLED_ROWS = 100_000
+FILLED_CELLS = 2_000_000
+CELL_CHARACTERS = 4_000
+"""In a cell that the job reads. Notes and people's own columns may be any length."""
 PLAYERS = 500
 TILES = 5_000
 TURNS = 100
+RULE_ROWS = 500
+"""On Settings, and on each of a rule set's own tabs, such as Terrain."""

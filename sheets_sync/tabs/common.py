@@ -9,7 +9,7 @@ from rules.rows import Adjustment, BoardTile, Order, Player, Report, Row, TableR
 from rules.words import listed
 from sheets_sync import limits
 from sheets_sync.books.table import Value
-from sheets_sync.tabs import dates, kinds
+from sheets_sync.tabs import dates, kinds, people, zones
 from sheets_sync.tabs.schema import Column, Context, Kind, Setting, Tab
 
 _TURN_SYNONYMS = ("Week", "Round", "Turn number", "Turn no", "Week number", "Wk", "Which turn")
@@ -47,13 +47,13 @@ SETTINGS = (
     ),
     Setting(
         "Days per turn",
-        kinds.whole(1, 366, {"day": 1, "d": 1, "week": 7, "fortnight": 14}),
+        kinds.whole(1, 366, {"day": 1, "d": 1, "week": 7, "wk": 7, "fortnight": 14}),
         "The days from one deadline to the next.",
         is_common=True,
     ),
     Setting(
         "Time zone",
-        Kind("a region and city", lambda value, _: dates.time_zone(value)),
+        Kind("a region and city", lambda value, _: zones.time_zone(value)),
         "The clock that deadlines go by, such as Europe/London.",
         is_common=True,
     ),
@@ -118,7 +118,7 @@ def players_tab(*own: Column) -> Tab:
             *own,
             Column(
                 "Email",
-                kinds.EMAIL,
+                people.EMAIL,
                 "Where their turn reports go. Blank: no mail.",
                 ("Email address", "Mail"),
                 cosmetic=True,
@@ -133,14 +133,14 @@ def players_tab(*own: Column) -> Tab:
             ),
             Column(
                 "Aliases",
-                kinds.ALIASES,
+                people.ALIASES,
                 "Nicknames and former names, with commas between.",
                 ("Nickname", "Also known as", "AKA"),
                 width=150,
             ),
             Column(
                 "Colour",
-                kinds.COLOUR,
+                people.COLOUR,
                 "Their colour on the map, such as dark red or #0072B2. Blank: the job picks.",
                 ("Color",),
                 cosmetic=True,
@@ -193,7 +193,7 @@ def results_tab(row: type[Report], opponent: Kind, *own: Column) -> Tab:
             _turn(kinds.turn(lowest=1), "The number shown on the This turn tab."),
             Column(
                 "Player",
-                kinds.PLAYER,
+                people.PLAYER,
                 "Your name.",
                 (*_PLAYER_SYNONYMS, "Player 1", "Player A", "P1", "Challenger", "Attacker"),
                 required=True,
@@ -220,7 +220,7 @@ def results_tab(row: type[Report], opponent: Kind, *own: Column) -> Tab:
             ),
             Column(
                 "Winner",
-                kinds.WINNER,
+                people.WINNER,
                 "The winner's name, or draw. Blank: not played yet.",
                 ("Who won", "Won by", "Victor", "Result", "Winner name"),
                 required=True,
@@ -251,7 +251,7 @@ def orders_tab(row: type[Order], *own: Column) -> Tab:
                 kinds.turn(lowest=0, standing=True),
                 "The turn at whose end this is carried out: 0 for set-up, or all for every turn.",
             ),
-            Column("Player", kinds.PLAYER, "Your name.", _PLAYER_SYNONYMS, required=True),
+            Column("Player", people.PLAYER, "Your name.", _PLAYER_SYNONYMS, required=True),
             *(column._replace(telling=True) for column in own),
         ),
         for_players=True,
@@ -299,7 +299,7 @@ def adjustments_tab(values: Mapping[str, Kind], change_help: str, **synonyms: st
         "The organiser's last word. Every row is shown in the Log.",
         (
             _turn(kinds.turn(lowest=0), "The turn at whose end this is carried out."),
-            Column("Player", kinds.PLAYER, "Whom it is for.", _PLAYER_SYNONYMS),
+            Column("Player", people.PLAYER, "Whom it is for.", _PLAYER_SYNONYMS),
             Column(
                 "Change",
                 kinds.choice(*values, **synonyms),
@@ -333,5 +333,10 @@ def _depending_on(field: str, by_word: Mapping[str, Kind]) -> Kind:
         return kind.read(value, context) if kind else None
 
     takes = listed(dict.fromkeys(kind.takes for kind in by_word.values()), "or")
-    reads_nothing = any(kind.reads_nothing for kind in by_word.values())
-    return Kind(takes, read, reads_nothing=reads_nothing, as_text=True)
+    return Kind(
+        takes,
+        read,
+        reads_zero=any(kind.reads_zero for kind in by_word.values()),
+        names_players=any(kind.names_players for kind in by_word.values()),
+        as_text=True,
+    )

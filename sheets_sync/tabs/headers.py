@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from rules.problems import Problem, Source
 from rules.words import listed
 from sheets_sync.books.table import Table, Value, column_letters
 from sheets_sync.tabs.schema import Column, Tab
-from sheets_sync.tabs.text import is_dash, nearest, quoted, stem
+from sheets_sync.tabs.text import fold, is_dash, nearest, quoted, stem
 
 _HEADER_WITHIN = 30  # filled rows
 _ASIDE = re.compile(r"[(\[\n]")
@@ -31,20 +32,24 @@ class Header(NamedTuple):
 
 class Headers:
     def __init__(self, tab: Tab) -> None:
-        self._tab = tab
+        self._exact = {fold(column.title): column.field for column in tab.columns}
         self._titles = {stem(column.title): column.field for column in tab.columns}
         self._synonyms = {stem(word): c.field for c in tab.columns for word in c.synonyms}
+        first = tab.columns[0]
+        self._first_words = {stem(word) for word in (first.title, *first.synonyms)}
         self.required = {column.field for column in tab.columns if column.required}
 
     def in_row(self, row: int, cells: dict[int, Value]) -> Header:
-        """A column's own title beats a synonym, which is then one of people's own columns."""
+        """The closest wording wins, and the others are then among people's own columns."""
         texts = {place: value for place, value in cells.items() if isinstance(value, str)}
-        places: dict[str, list[int]] = {}
-        for known, spell in (
+        wordings: tuple[tuple[dict[str, str], Callable[[str], str]], ...] = (
+            (self._exact, fold),
             (self._titles, stem),
             (self._titles, _without_aside),
             (self._synonyms, _without_aside),
-        ):
+        )
+        places: dict[str, list[int]] = {}
+        for known, spell in wordings:
             found: dict[str, list[int]] = {}
             for place, text in texts.items():
                 if field := known.get(spell(text)):
@@ -63,47 +68,59 @@ class Headers:
     def is_complete(self, header: Header) -> bool:
         return self.required <= header.places.keys()
 
-    def is_repeated(self, row: int, cells: dict[int, Value], current: Header) -> Header | None:
-        """A new block may even have its columns in another order."""
-        first = self._tab.columns[0].field
-        words = (_without_aside(value) for value in cells.values() if isinstance(value, str))
-        if not any(first in (self._titles.get(word), self._synonyms.get(word)) for word in words):
+    def repeated(self, table: Table, row: int, current: Header) -> Header | None:
+        """The header of a new block, which may even have its columns in another order."""
+        cells = table.rows[row]
+        words = _words(cells)
+        if words.isdisjoint(self._first_words):
             return None
         header = self.in_row(row, cells)
-        is_convincing = len(header.places) > 1 or header.places.get(first) == current.places[first]
-        return header if self.is_complete(header) and is_convincing else None
+        # A player called General, on the side Alliance, is not a header.
+        sure_words = {*self._titles, *_words(table.rows[current.row]), "name"}
+        is_worded_alike = len(header.places) > 2 or len(words & sure_words) >= len(header.places)
+        is_in_place = len(header.places) > 1 or header.places.items() <= current.places.items()
+        if not (self.is_complete(header) and is_worded_alike and is_in_place):
+            return None
+        # A header that is typed again is often cut short.
+        untitled = {f: places for f, places in current.places.items() if places[0] not in cells}
+        return Header(row, untitled | header.places)
 
     def _merit(self, header: Header) -> tuple[int, int]:
         return len(self.required & header.places.keys()), len(header.places)
 
 
-def raw_rows(table: Table, tab: Tab) -> tuple[list[RawRow], list[Problem]]:
-    """If the problems include an error, the tab cannot be read at all."""
+def raw_rows(table: Table, tab: Tab, problems: list[Problem]) -> Iterator[RawRow]:
+    """The faults of its headers are added to `problems` as the rows are taken."""
     if not table.rows:
-        return [], []
+        return
     headers = Headers(tab)
     first = header = headers.find(table)
-    problems = list(_faults(table, tab, header))
-    if any(problem.is_error for problem in problems):
-        return [], problems
-    rows, letters = [], _letters(header)
+    faults = list(_faults(table, tab, header))
+    problems += faults
+    if any(fault.is_error for fault in faults):
+        return
+    letters = _letters(header)
     for number, cells in _with_merges_filled(table, first).items():
         if number == first.row:
             continue
-        if repeated := headers.is_repeated(number, cells, header):
+        if repeated := headers.repeated(table, number, header):
             problems += [fault for fault in _faults(table, tab, repeated) if fault.is_error]
             header, letters = repeated, _letters(repeated)
             continue
         filled = {
-            field: cells[place]
-            for field, (place, *_) in header.places.items()
-            if place in cells and not is_dash(cells[place])
+            field: cells[places[0]]
+            for field, places in header.places.items()
+            if places[0] in cells and not is_dash(cells[places[0]])
         }
         if filled:
-            rows.append(RawRow(Source(table.title, number, letters), filled, number < first.row))
-    return rows, problems
+            yield RawRow(Source(table.title, number, letters), filled, number < first.row)
 
 
+def _words(cells: dict[int, Value]) -> set[str]:
+    return {_without_aside(value) for value in cells.values() if isinstance(value, str)}
+
+
+@lru_cache(maxsize=1 << 14)
 def _without_aside(text: str) -> str:
     """So that "Winner (or draw)" is Winner."""
     return stem(_ASIDE.split(text.strip(), maxsplit=1)[0])
@@ -117,9 +134,12 @@ def _letters(header: Header) -> dict[str, str]:
 def _with_merges_filled(table: Table, header: Header) -> dict[int, dict[int, Value]]:
     """One Turn merged down beside several games is the Turn of each."""
     rows, numbers = dict(table.rows), list(table.rows)
-    for span in table.merges:
+    filled_to = {places[0]: header.row for places in header.places.values()}
+    for span in sorted(table.merges, key=lambda span: span.top):
         value = table.rows.get(span.top, {}).get(span.left)
-        if value is not None and span.top > header.row and span.left == span.right:
+        is_new = span.left in filled_to and span.top > filled_to[span.left]
+        if value is not None and is_new and span.left == span.right:
+            filled_to[span.left] = span.bottom
             for row in numbers[bisect_left(numbers, span.top) : bisect_right(numbers, span.bottom)]:
                 rows[row] = {span.left: value} | rows[row]
     return rows

@@ -7,14 +7,16 @@ from functools import cached_property
 from rules.board import Tile, is_tile
 from rules.rows import BoardTile, Player, PlayerId
 from sheets_sync.books.table import Value
-from sheets_sync.tabs.text import Unreadable, as_text, fold, quoted, suggestion
+from sheets_sync.tabs.text import Suggestions, Unreadable, as_text, fold, quoted
 
 Find = Callable[[str], str | None]
 
-_BETWEEN_ITEMS = re.compile(r"[,;|、]")
-_BETWEEN_WORDS = re.compile(r"[-\s/&+>→➔➡⇒=()\[\]\"•]+|\. ")
-_FILLER = re.compile(r"and|then|or|else|otherwise|\d[.)]?|")
-_LONGEST_NAME = 6  # words
+_BETWEEN_ITEMS = re.compile("[,;|\u3001\uff0c\uff1b]")
+_BETWEEN_WORDS = re.compile(r"[-\s/&+>→➔➡⇒=.:()\[\]\"“”•\u2010-\u2015\u2212]+")
+_NUMBERING = re.compile(r"(?:^|(?<=[\s,;]))\d\d?[.)]")
+_FILLERS = {"and", "then", "or", "else", "otherwise", ""}
+_LONGEST_NAME = 8  # words
+_REFERENCE = re.compile(r"(?:TILE |HEX )?([A-Z]{1,2})[-. ]?0{0,2}([0-9]{1,3})")
 # Cyrillic and Greek letters that a phone shows exactly like the Latin ones.
 _LOOK_ALIKES = str.maketrans("\u0410\u0412\u0421\u0415\u0391\u0392\u0395", "ABCEABE")
 
@@ -23,31 +25,32 @@ class Players:
     def __init__(self, *rosters: Iterable[Player]) -> None:
         """Where two rosters know a name, the earlier decides."""
         self._ids: dict[str, PlayerId] = {}
-        self._names: list[str] = []
+        self._names: dict[PlayerId, str] = {}
         for roster in rosters:
             for player in roster:
-                self._names.append(player.name)
+                self._names.setdefault(player.id, player.name)
                 for name in (player.name, *player.aliases):
                     self._ids.setdefault(fold(name), player.id)
-        self._refusals: dict[str, Unreadable] = {}
+        self._suggestions = Suggestions()
 
     def find(self, text: str) -> PlayerId | None:
-        return self._ids.get(fold(text)) or self._ids.get(fold(text).removeprefix("@"))
+        name = fold(text)
+        return self._ids.get(name) or self._ids.get(name.removeprefix("@"))
+
+    def name(self, player: PlayerId) -> str:
+        return self._names.get(player, player)
 
     def unknown(self, text: str) -> Unreadable:
-        if text not in self._refusals:
-            advice = "Use a name from Players, or add this one there under Aliases."
-            # Suggestions are slow, and a sheet with this many strangers has another fault.
-            names = self._names if len(self._refusals) < 100 else ()
-            message = f"There is no player {quoted(text)}."
-            self._refusals[text] = Unreadable(message, suggestion(text, names, advice))
-        return self._refusals[text].with_traceback(None)
+        advice = "Use a name from Players, or add this one there under Aliases."
+        remedy = self._suggestions.remedy(text, self._names.values(), advice)
+        return Unreadable(f"There is no player {quoted(text)}.", remedy)
 
 
 class Tiles:
     def __init__(self, tiles: Collection[Tile], *boards: Callable[[], Iterable[BoardTile]]) -> None:
         """`boards` give the tiles' names, and are asked only when a name is needed."""
         self.all, self._boards = tiles, boards
+        self._suggestions = Suggestions()
 
     def find(self, text: str) -> Tile | None:
         if (tile := tile_reference(text)) in self.all:
@@ -62,8 +65,8 @@ class Tiles:
 
     def unknown(self, text: str) -> Unreadable:
         names = () if tile_reference(text) else (name.title() for name in self._named)
-        advice = "Type a tile from the Map, such as C4."
-        return Unreadable(f"There is no tile {quoted(text)}.", suggestion(text, names, advice))
+        remedy = self._suggestions.remedy(text, names, "Type a tile from the Map, such as C4.")
+        return Unreadable(f"There is no tile {quoted(text)}.", remedy)
 
     @cached_property
     def _named(self) -> dict[str, list[Tile]]:
@@ -82,36 +85,43 @@ def tile_reference(text: str) -> Tile | None:
     if is_tile(text):
         return text
     typed = fold(text).upper().translate(_LOOK_ALIKES)
-    match = re.fullmatch(r"(?:TILE |HEX )?([A-Z]+)[-. ]?0*([0-9]+)", typed)
+    match = _REFERENCE.fullmatch(typed)
     return match[1] + match[2] if match and is_tile(match[1] + match[2]) else None
 
 
 def read_list(value: Value, find: Find, unknown: Callable[[str], Unreadable]) -> tuple[str, ...]:
     """Items parted by commas, spaces, "and" and the like. A name may itself have spaces."""
-    text = as_text(value.replace("\n", ",") if isinstance(value, str) else value)
     if whole := find(as_text(value)):
         return (whole,)
-    text = text.replace("\uff0c", ",").replace("\uff1b", ";")
-    pieces = filter(None, (piece.strip() for piece in _BETWEEN_ITEMS.split(text)))
-    return tuple(item for piece in pieces for item in _items(piece, find, unknown))
+    text = as_text(value.replace("\n", ",") if isinstance(value, str) else value)
+    if text.startswith(("1.", "1)")):
+        text = _NUMBERING.sub(",", text)
+    pieces = (piece.strip() for piece in _BETWEEN_ITEMS.split(text))
+    items = tuple(item for piece in pieces for item in _items(piece, find, unknown))
+    if not items:
+        raise unknown(as_text(value))
+    return items
 
 
 def _items(piece: str, find: Find, unknown: Callable[[str], Unreadable]) -> Iterator[str]:
     """At each word, the longest name that starts there."""
-    piece = re.sub("[\u2010-\u2015\u2212]", "-", piece)
-    gaps = [(0, 0), *(gap.span() for gap in _BETWEEN_WORDS.finditer(piece)), (len(piece), 0)]
-    word = 0
-    while word < len(gaps) - 1:
-        start = gaps[word][1]
-        for last in range(min(word + _LONGEST_NAME, len(gaps) - 1), word, -1):
+    if whole := find(piece):
+        yield whole
+        return
+    gaps = list(_BETWEEN_WORDS.finditer(piece))
+    starts = [0, *(gap.end() for gap in gaps)]
+    ends = [*(gap.start() for gap in gaps), len(piece)]
+    first = 0
+    while first < len(starts):
+        for last in reversed(range(first, min(first + _LONGEST_NAME, len(starts)))):
+            name = piece[starts[first] : ends[last]]
             # A name may end in a bracket, which otherwise parts words.
-            end = gaps[last][0] + piece.startswith(")", gaps[last][0])
-            if item := find(piece[start : gaps[last][0]]) or find(piece[start:end]):
+            if item := find(name) or ("(" in name and find(f"{name})")):
                 yield item
-                word = last
+                first = last + 1
                 break
         else:
-            text = piece[start : gaps[word + 1][0]]
-            if not _FILLER.fullmatch(fold(text)) or len(gaps) == 2:
-                raise unknown(piece if word == 0 and len(gaps) <= 3 else text)
-            word += 1
+            word = piece[starts[first] : ends[first]]
+            if fold(word) not in _FILLERS:
+                raise unknown(piece if len(starts) == 2 else word)
+            first += 1

@@ -8,35 +8,52 @@ from rules.rows import EVERY_TURN
 from sheets_sync.books.table import Percent, Value
 from sheets_sync.tabs.text import Unreadable, as_text, fold, quoted, stem
 
-_CARDINALS = "zero one two three four five six seven eight nine ten eleven twelve"
-_ORDINALS = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth"
-_NUMBER_WORDS = {
-    **{word: n for words in (_CARDINALS, _ORDINALS) for n, word in enumerate(words.split())},
-    **dict.fromkeys(("none", "nil", "no", "off", "never"), 0),
+
+def _numbered(words: str, first: int) -> dict[str, int]:
+    return {word: number for number, word in enumerate(words.split(), first)}
+
+
+_COUNTING = {
+    **_numbered("zero one two three four five six seven eight nine ten eleven twelve", 0),
+    **_numbered("first second third fourth fifth sixth seventh eighth ninth tenth", 1),
 }
-_ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "v": 5, "vi": 6, "vii": 7, "viii": 8, "ix": 9}
-_COUNTED_THINGS = "point pt p xp mp turn game tile edge st nd rd th"
+_NUMBER_WORDS = _COUNTING | dict.fromkeys(("none", "nil", "no", "off", "never"), 0)
+_COUNTED_THINGS = "point pt p xp mp turn round game tile edge st nd rd th"
 _UNITS = {"": 1, "k": 1000, **{stem(unit): 1 for unit in _COUNTED_THINGS.split()}}
-_NUMBER = re.compile(r"([-+]?) ?(\d[\d.,' ]{0,20}?|[a-z]+\b) ?\+? ?([a-z]*)")
-_GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])\d{3}(\1\d{3})*")
-_TURN_WORDS = re.compile(
-    r"\b(play-?off|turn|week|round|game|wk|rd|no|[twr](?=[\d ]))\.?|[#:]|\(.*\)|\bof \d+"
+_NUMBER = re.compile(
+    r"(?P<sign>[-+]|minus|plus)? ?(?P<digits>\d[\d.,' ]{0,20}?|[a-z]++) ?\+? ?(?P<unit>[a-z]*)"
 )
-_EVERY_TURN = {"all", "all turns", "every", "every turn", "each", "each turn", "any", "always", "*"}
-_YES = "yes y yeah yep yup true t x 1 on ja oui si sí wahr vrai ✓ ✔ ☑ ☒ ✅ 👍 massacre conceded"
-_NO = "no n nope nah false f 0 off nein non falsch faux ☐ ✗ ✘ ❌ 👎"
+_GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])\d{3}(\1\d{3})*")
+_GROUPED_WITH_NOUGHTS = re.compile(r"\d{1,3}(,\d{3})+\.0+|\d{1,3}(\.\d{3})+,0+")
+_PERCENTAGE = re.compile(r"\+?(?P<digits>[\d.,]{1,14}|[a-z]{1,9}?) ?(?P<sign>%|per ?cent|pct)?")
+
+_TURN_NAMES = _COUNTING | _numbered("i ii iii iv v vi vii viii ix", 1) | {"setup": 0, "draft": 0}
+_AROUND_A_TURN = re.compile(
+    r"""\b(turn|week|round|game|wk|rd|number|no|[twr](?=[\d .]))\.?
+    | [#:] | \([^()]*\) | \bof[ ]\d+ | (?<=\d)(st|nd|rd|th|[.,]0)\b""",
+    re.VERBOSE,
+)
+_EVERY_TURN = re.compile(r"(all|every|each|any)( (turn|week|round)s?)?|always|standing|\*")
+
+_YES = "yes y yeah yep yup true t x 1 on ja oui si sí wahr vrai ✓ ✔ √ ☑ ☒ ✅ 👍"
+_NO = "no n nope nah none never false f 0 off nein non falsch faux ☐ ✗ ✘ ❌ 👎"
+_ANSWERS = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
+_SKIN_TONES = "".join(map(chr, range(0x1F3FB, 0x1F400)))
 
 
 def whole(value: Value, low: int, high: int, units: Mapping[str, int] | None = None) -> int:
     """`units` are words that may follow the number, with what each multiplies it by."""
+    if type(value) is int and low <= value <= high:
+        return value
     _refuse_date(value, "a number")
-    known_units = _UNITS | {stem(unit): factor for unit, factor in (units or {}).items()}
-    text = re.sub(r"^\((\d+)\)$", r"-\1", fold(as_text(value)).lstrip("#="))
+    factors = _UNITS | {stem(unit): factor for unit, factor in (units or {}).items()}
+    text = fold(as_text(value)).lstrip("#=")
+    text = re.sub(r"^\((\d+)\)$", r"-\1", text)  # as accountants write it
     match = _NUMBER.fullmatch(text)
-    if match and stem(match[3]) in known_units:
-        sign = -1 if match[1] == "-" else 1
-        for number in _readings(match[2].strip(), is_typed=isinstance(value, str)):
-            number *= sign * known_units[stem(match[3])]
+    if match and (factor := factors.get(stem(match["unit"]))):
+        sign = -1 if match["sign"] in ("-", "minus") else 1
+        for reading in _readings(match["digits"].strip(), is_typed=isinstance(value, str)):
+            number = round(sign * reading * factor, 9)
             if number == int(number) and low <= number <= high:
                 return int(number)
     raise Unreadable(
@@ -46,44 +63,43 @@ def whole(value: Value, low: int, high: int, units: Mapping[str, int] | None = N
 
 def turn(value: Value) -> int:
     """Any number, or EVERY_TURN. Whether the tab takes it is for its column to say."""
+    if type(value) is int and 0 <= value <= 999:
+        return value
     _refuse_date(value, "a turn")
     text = fold(as_text(value))
-    if text in _EVERY_TURN or stem(text) in ("allweek", "everyweek", "standing"):
+    if _EVERY_TURN.fullmatch(text):
         return EVERY_TURN
-    if stem(text) in ("setup", "draft"):
-        return 0
-    number = _TURN_WORDS.sub("", text).strip(" -")
-    try:
-        if re.fullmatch(r"-\s*\d+|\d+[.,]\d{3}", text):
-            raise Unreadable("", "")
-        return _ROMAN.get(number) or whole(number, 0, 999)
-    except Unreadable:
-        raise Unreadable(
-            f"{quoted(value)} is not a turn.", "Type the turn's number, as shown on This turn."
-        ) from None
+    number = _AROUND_A_TURN.sub("", text).strip(" -")
+    if re.fullmatch(r"\d{1,3}", number) and not text.startswith("-"):
+        return int(number)
+    if (word := re.sub("[- ]", "", number)) in _TURN_NAMES:
+        return _TURN_NAMES[word]
+    raise Unreadable(
+        f"{quoted(value)} is not a turn.", "Type the turn's number, as shown on This turn."
+    )
 
 
 def percent(value: Value, high: int) -> float:
     _refuse_date(value, "a percentage")
-    text = fold(as_text(value))
-    match = re.fullmatch(r"\+?(\d{0,4}[.,]?\d{1,9}|[a-z]+?) ?(%|per ?cent|pct)?", text)
-    readings = _readings(match[1], is_typed=False) if match else []
-    if not (match and readings and readings[0] <= high):
+    match = _PERCENTAGE.fullmatch(fold(as_text(value)))
+    readings = _readings(match["digits"], is_typed=isinstance(value, str)) if match else []
+    in_range = [reading for reading in readings if reading <= high]
+    if not (match and in_range):
         raise Unreadable(
             f"{quoted(value)} is not a percentage from 0 to {high}.", "Type one such as 5%."
         )
-    number = round(value.points if isinstance(value, Percent) else readings[0], 6)
-    if 0 < number < 1 and not match[2]:
+    number = round(value.points if isinstance(value, Percent) else in_range[0], 6)
+    if 0 < number < 1 and not match["sign"]:
         raise Unreadable(
             f"{number:g} could mean {number:g}% or {number * 100:g}%.", "Type it with a % sign."
         )
     return int(number) if number == int(number) else number
 
 
-def yes_or_no(value: Value) -> bool:
-    word = fold(as_text(value))
-    if word in _YES.split() or word in _NO.split():
-        return word in _YES.split()
+def yes_or_no(value: Value, also_yes: tuple[str, ...] = ()) -> bool:
+    word = fold(as_text(value)).rstrip(_SKIN_TONES)
+    if word in _ANSWERS or word in also_yes:
+        return _ANSWERS.get(word, True)
     raise Unreadable(f"{quoted(value)} is neither yes nor no.", "Type yes or no.")
 
 
@@ -94,7 +110,7 @@ def _readings(digits: str, *, is_typed: bool) -> list[float]:
     readings = []
     if is_typed and _GROUPED.fullmatch(digits):
         readings.append(float(re.sub(r"\D", "", digits)))
-    elif is_typed and re.fullmatch(r"\d{1,3}(,\d{3})+\.0+|\d{1,3}(\.\d{3})+,0+", digits):
+    elif is_typed and _GROUPED_WITH_NOUGHTS.fullmatch(digits):
         readings.append(float(re.sub(r"[.,]0+$|\D", "", digits)))
     if re.fullmatch(r"\d*[.,]?\d+", digits):
         readings.append(float(digits.replace(",", ".")))

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from rules.problems import Problem, Source
 from rules.rows import Player, PlayerId
-from sheets_sync import limits
 from sheets_sync.mail.address import is_address
 from sheets_sync.tabs.text import fold, quoted
 
@@ -15,41 +14,35 @@ def identify(today: Sequence[Player], known: Sequence[Player]) -> list[Player]:
 
     `known` has the latest roster first. Anyone else is new, and gets an id never used before.
     """
-    ids: dict[str, PlayerId] = {}
-    for player in known:
-        ids.setdefault(fold(player.name), player.id)
-    latest_names = {player.id: fold(player.name) for player in reversed(known)}
-    found: dict[int, PlayerId] = {}
-    free = set(latest_names)
-    for only_latest_name in (True, False):
+    latest = {player.id: player for player in reversed(known)}
+    present_names = [player for player in known if latest[player.id] is player]
+    unclaimed = set(latest)
+    ids: dict[int, PlayerId] = {}
+    for bearers in (present_names, known):
+        by_name = {fold(player.name): player.id for player in reversed(bearers)}
         for place, player in enumerate(today):
-            for name in map(fold, (player.name, *player.aliases)):
-                match = ids.get(name, "")
-                is_latest = latest_names.get(match) == name
-                if place not in found and match in free and (is_latest or not only_latest_name):
-                    found[place] = match
-                    free.remove(match)
-    used = set(latest_names)
+            for name in (player.name, *player.aliases):
+                if place not in ids and by_name.get(fold(name)) in unclaimed:
+                    ids[place] = by_name[fold(name)]
+                    unclaimed.remove(ids[place])
+    used = set(latest)
     for place, player in enumerate(today):
-        if place not in found:
-            found[place] = player.name
-            while found[place] in used:
-                found[place] += "+"
-            used.add(found[place])
-    return [replace(player, id=found[place]) for place, player in enumerate(today)]
+        if place not in ids:
+            ids[place] = _unused_id(player.name, used)
+            used.add(ids[place])
+    return [replace(player, id=ids[place]) for place, player in enumerate(today)]
+
+
+def _unused_id(name: str, used: Collection[PlayerId]) -> PlayerId:
+    while name in used:
+        name += "+"
+    return name
 
 
 def check_roster(
     today: Sequence[Player], seated: Collection[Player], top: Source
 ) -> Iterator[Problem]:
     """`seated` is as last recorded."""
-    if len(today) > limits.PLAYERS:
-        yield today[limits.PLAYERS].source.error(
-            "name",
-            f"There are {len(today):,} players, and the limit is {limits.PLAYERS}.",
-            "Split the club into several campaigns.",
-        )
-        return
     if not seated and sum(player.plays_in(1) for player in today) < 2:
         yield top.error(
             "name", "A campaign needs at least two players.", "Type one name a row on Players."

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 from rules.inputs import Roster
 from rules.problems import Problem
-from rules.rows import EVERY_TURN, PlayerId, Row
-from sheets_sync.books.table import Value
+from rules.rows import EVERY_TURN, Player, PlayerId, Row
+from sheets_sync.books.table import Broken
 from sheets_sync.tabs.headers import RawRow
 from sheets_sync.tabs.schema import Column, Context, Tab, show
-from sheets_sync.tabs.text import Unreadable, is_nothing
+from sheets_sync.tabs.text import Unreadable, could_be_name, is_nothing, is_zero
 
 
 class Parsed(NamedTuple):
@@ -23,40 +23,61 @@ class Parsed(NamedTuple):
         return not any(problem.is_error for problem in self.problems)
 
 
-def filled(raw: RawRow, column: Column, context: Context) -> Value | None:
-    """The cell, unless it is a way of writing nothing. Somebody may be called Nil, though."""
+def says_something(raw: RawRow, column: Column, tab: Tab, context: Context) -> bool:
+    """Not if the cell is blank, or a way of writing nothing. Somebody may be called Nil, though."""
     value = raw.cells.get(column.field)
     if value is None or column.kind is None:
-        return None
-    if column.kind.reads_nothing or not is_nothing(value):
-        return value
-    could_be_name = isinstance(value, str) and value.strip().isalpha()
-    is_name = could_be_name and (column.field == "name" or context.players.find(str(value)))
-    return value if is_name else None
+        return False
+    if not is_nothing(value):
+        return True
+    if tab.row is Player and column.field == "name":
+        return could_be_name(value)
+    return column.kind.names_players and context.players.find(str(value)) is not None
 
 
 def is_leftover(raw: RawRow, tab: Tab, context: Context) -> bool:
+    """Whether the row holds only what filling down leaves: noughts, or formulas with no result."""
     telling = [column for column in tab.columns if column.telling] or tab.columns
-    return all(filled(raw, column, context) is None for column in telling)
+    failed = False
+    for column in telling:
+        if isinstance(raw.cells.get(column.field), Broken):
+            failed = True
+        elif says_something(raw, column, tab, context):
+            return False
+    return not failed or _awaits_typing(raw, tab, context)
+
+
+def _awaits_typing(raw: RawRow, tab: Tab, context: Context) -> bool:
+    """A formula may fail just because the cells beside it are not filled in yet."""
+    needed = [column for column in tab.columns if column.must_be_filled and column.field != "turn"]
+    present = [raw.cells[c.field] for c in needed if says_something(raw, c, tab, context)]
+    return len(present) < len(needed) and all(isinstance(value, Broken) for value in present)
 
 
 def parse(raw: RawRow, tab: Tab, context: Context) -> Parsed:
     parsed = Parsed({}, [], set())
     context.row, context.mentioned = parsed.values, parsed.mentioned
     for column in tab.columns:
-        value = filled(raw, column, context)
+        field = column.field
+        if field not in raw.cells and not column.required:
+            continue
         try:
-            if column.kind and value is not None:
-                if (understood := column.kind.read(value, context)) is not None:
-                    parsed.values[column.field] = understood
-            elif column.required and not column.may_be_blank:
-                raise Unreadable(
-                    f"This row has no {column.title}.", "Fill it in, or clear the row."
-                )
+            if (understood := read_cell(raw, column, tab, context)) is not None:
+                parsed.values[field] = understood
         except Unreadable as fault:
             report = raw.source.warning if column.cosmetic else raw.source.error
-            parsed.problems.append(report(column.field, fault.message, fault.remedy))
+            parsed.problems.append(report(field, fault.message, fault.remedy))
     return parsed
+
+
+def read_cell(raw: RawRow, column: Column, tab: Tab, context: Context) -> Any:
+    """None for a blank."""
+    kind, value = column.kind, raw.cells.get(column.field, "")
+    if kind and (says_something(raw, column, tab, context) or (kind.reads_zero and is_zero(value))):
+        return kind.read(value, context)
+    if column.must_be_filled:
+        raise Unreadable(f"This row has no {column.title}.", "Fill it in, or clear the row.")
+    return None
 
 
 def essence(row: Row) -> tuple[object, ...]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from rules.rows import PlayerId, Row
 from sheets_sync.books.table import Value
 from sheets_sync.tabs.names import Players, Tiles
+from sheets_sync.tabs.text import Suggestions
 
 
 @dataclass
@@ -21,6 +23,7 @@ class Context:
     """The fields of this row that have been read so far."""
     mentioned: set[PlayerId] = field(default_factory=set)
     """The players named in this row so far."""
+    feature_suggestions: Suggestions = field(default_factory=Suggestions)
 
 
 Listing = Literal["players", "winners", "opponents", "tiles", "turns", "setup turns", "all turns"]
@@ -35,8 +38,10 @@ class Kind(NamedTuple):
     """Raises `Unreadable`. None stands for a blank."""
     choices: tuple[str, ...] | Listing = ()
     """For a drop-down: fixed words, or a list that the template fills in."""
-    reads_nothing: bool = False
-    """It is given 0, FALSE and "none" too, which other kinds take for a blank."""
+    reads_zero: bool = False
+    """It is given 0 and "none" too, which other kinds take for a blank."""
+    names_players: bool = False
+    """It is given "Nil" too, if that is somebody's name."""
     as_text: bool = False
     """A spreadsheet would turn some of its values into dates or decimals."""
 
@@ -61,6 +66,10 @@ class Column(NamedTuple):
     @property
     def field(self) -> str:
         return self.stored_as or field_name(self.title)
+
+    @property
+    def must_be_filled(self) -> bool:
+        return self.required and not self.may_be_blank
 
 
 class Tab(NamedTuple):
@@ -93,6 +102,7 @@ class Setting(NamedTuple):
         return field_name(self.title)
 
 
+@cache
 def field_name(title: str) -> str:
     return title.lower().replace(" ", "_")
 

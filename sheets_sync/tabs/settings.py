@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rules.problems import Problem
-from sheets_sync.books.table import Broken
+from sheets_sync.books.table import Broken, Value
 from sheets_sync.tabs.headers import RawRow
 from sheets_sync.tabs.names import Players, Tiles
 from sheets_sync.tabs.schema import Context, Setting
-from sheets_sync.tabs.text import Unreadable, as_text, is_nothing, quoted, stem, suggestion
+from sheets_sync.tabs.text import Unreadable, is_nothing, nearest, quoted, stem
 
 _RULES = {stem(word) for word in ("Rules", "Rule set")}
 
@@ -31,7 +31,7 @@ def read_settings(
         if typed is None or _name(row) in _RULES:
             continue
         if setting is None:
-            problems += [] if row.is_above_header else [_unknown(row, settings)]
+            problems += _unknown(row, typed, settings)
             continue
         try:
             value = setting.kind.read(typed, context)
@@ -43,7 +43,7 @@ def read_settings(
                 )
             origins[setting.field] = row
         except Unreadable as fault:
-            if is_nothing(typed) and not isinstance(typed, int) and not as_text(typed).isdigit():
+            if _means_the_default(typed):
                 continue
             problems.append(
                 row.source.error("value", f"{setting.title}: {fault.message}", fault.remedy)
@@ -58,12 +58,22 @@ def _name(row: RawRow) -> str:
     return stem(name.replace("%", "percent").partition("(")[0]) if isinstance(name, str) else ""
 
 
-def _unknown(row: RawRow, settings: Sequence[Setting]) -> Problem:
+def _means_the_default(value: Value) -> bool:
+    """Of a Value that its setting cannot take: "n/a" does, but a 0 was meant as a number."""
+    return isinstance(value, str) and is_nothing(value) and value.strip() != "0"
+
+
+def _unknown(row: RawRow, value: Value, settings: Sequence[Setting]) -> list[Problem]:
+    """Nothing for a title or a leftover."""
     name = row.cells.get("setting")
     if name is None or isinstance(name, Broken):
-        return row.source.error("setting", "This Value has no Setting.", "Name it, or clear it.")
+        if row.is_above_header or is_nothing(value):
+            return []
+        return [row.source.error("setting", "This Value has no Setting.", "Name it, or clear it.")]
     titles = ["Rules", *(setting.title for setting in settings)]
+    meant = nearest(str(name), titles, at_least=0.8 if row.is_above_header else 0.6)
+    if row.is_above_header and not meant:
+        return []
     advice = "Delete the row, or move your own notes to another column."
-    return row.source.error(
-        "setting", f"There is no setting {quoted(name)}.", suggestion(as_text(name), titles, advice)
-    )
+    remedy = f"Did you mean {meant}?" if meant else advice
+    return [row.source.error("setting", f"There is no setting {quoted(name)}.", remedy)]

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from rules.board import STANDARD_RADIUS
 from rules.problems import Problem, Source
 from rules.rows import BoardTile, Player, Row
 from rules.words import listed
 from sheets_sync import limits
 from sheets_sync.record.history import History
 from sheets_sync.ruleset import AnyRuleSet, Setup
+from sheets_sync.tabs import above_header
 from sheets_sync.tabs.headers import RawRow
 from sheets_sync.tabs.names import Players, Tiles
 from sheets_sync.tabs.roster import check_roster, identify
@@ -58,11 +60,12 @@ class _Reader:
             "feature": {stem(word): name for word, name in ruleset.features.items()},
             "side": {fold(p.side): p.side for p in history.seated_players()},
         }
-        self.context = Context(Players(), Tiles(()), spellings)
+        self.context = Context(Players(self._known), Tiles(()), spellings)
 
     def players(self) -> list[Player]:
         tab = self._ruleset.players
-        players = identify([r for r in self._rows(tab) if isinstance(r, Player)], self._known)
+        rows = self._rows(tab, limits.PLAYERS)
+        players = identify([row for row in rows if isinstance(row, Player)], self._known)
         top = Source(self._sheets.title_of(tab), players[0].source.row if players else 2)
         if tab.title not in self._sheets.unreadable:
             self.problems += check_roster(players, self._history.seated_players(), top)
@@ -72,67 +75,49 @@ class _Reader:
 
     def own_tabs(self) -> Iterator[Row]:
         for tab in self._ruleset.own_tabs:
-            yield from self._without_repeats(tab, self._rows(tab))
+            yield from self._without_repeats(tab, self._rows(tab, limits.RULE_ROWS))
 
     def board(self) -> list[BoardTile]:
-        tab, top = self._ruleset.board, Source(self._sheets.title_of(self._ruleset.board), 1)
-        faults_before = sum(problem.is_error for problem in self.problems)
-        typed = self._without_repeats(tab, self._rows(tab))
-        tiles = [row for row in typed if isinstance(row, BoardTile)] or [
-            BoardTile(tile=tile, features=features, source=top)
-            for tile, features in self._ruleset.board_of_radius(3).items()
-        ]
-        if len(tiles) > limits.TILES:
-            self.problems.append(
-                tiles[limits.TILES].source.error(
-                    "tile",
-                    f"The board has {len(tiles):,} tiles, and the limit is {limits.TILES:,}.",
-                    "Delete some rows.",
-                )
-            )
-        recorded = self._history.setup()
-        fixed = {r.tile: r for r in recorded.rows if isinstance(r, BoardTile)} if recorded else {}
-        self.context.tiles = Tiles(fixed or {row.tile: row for row in tiles}, lambda: tiles)
-        if fixed and faults_before == sum(problem.is_error for problem in self.problems):
-            self.problems += _changes_to_fixed(tiles, fixed, top)
-        return [
-            replace(row, owner=fixed[row.tile].owner)
-            if row.tile in fixed and row.owner != fixed[row.tile].owner
-            else row
-            for row in tiles
-        ]
+        tab = self._ruleset.board
+        top = Source(self._sheets.title_of(tab), 1)
+        earlier_problems = len(self.problems)
+        typed = self._without_repeats(tab, self._rows(tab, limits.TILES))
+        is_sound = not any(problem.is_error for problem in self.problems[earlier_problems:])
+        tiles = [row for row in typed if isinstance(row, BoardTile)] or self._standard_board(top)
 
-    def _rows(self, tab: Tab) -> list[Row]:
-        """A faulty row is kept if it has its first cell, so that one slip causes one error."""
-        raws, problems = self._sheets.rows(tab)
+        recorded = self._history.setup()
+        fixed = {row.tile: row for row in recorded.of(BoardTile)} if recorded else {}
+        self.context.tiles = Tiles(fixed or {row.tile: row for row in tiles}, lambda: tiles)
+        if fixed and is_sound:
+            self.problems += _changes_to_fixed(tiles, fixed, top)
+        return [_with_owner_of(fixed.get(row.tile, row), row) for row in tiles]
+
+    def _standard_board(self, source: Source) -> list[BoardTile]:
+        board = self._ruleset.board_of_radius(STANDARD_RADIUS)
+        return [BoardTile(tile=tile, features=board[tile], source=source) for tile in board]
+
+    def _rows(self, tab: Tab, most: int) -> list[Row]:
+        """A faulty player or tile is kept if it has a name, so that one slip causes one error."""
+        raws, problems = self._sheets.rows(
+            tab, most=most, keep=lambda raw: not is_leftover(raw, tab, self.context)
+        )
         self.problems += problems
         rows, key = [], tab.columns[0].field
-        for raw in raws:
-            if is_leftover(raw, tab, self.context):
-                continue
-            if raw.is_above_header and not self._is_stray(raw, tab):
-                continue
+        for raw in self._without_titles(tab, raws):
             parsed = parse(raw, tab, self.context)
             self.problems += parsed.problems
             if parsed.is_sound or (key in parsed.values and tab.row in (Player, BoardTile)):
                 rows.append(tab.row(source=raw.source, **parsed.values))
         return rows
 
-    def _is_stray(self, raw: RawRow, tab: Tab) -> bool:
-        """Whether a row above the header is one that sorting put there, and not a title."""
-        trial = replace(
-            self.context, spellings={k: dict(v) for k, v in self.context.spellings.items()}
-        )
-        if not parse(raw, tab, trial).is_sound:
-            return False
-        if tab.row is Player:
-            if len(raw.cells) > 1:
-                message = "This row is above the header, so it is not read."
-                self.problems.append(
-                    raw.source.warning("name", message, "If it is a player, move it below.")
-                )
-            return False
-        return tab.row is BoardTile or len(raw.cells) > 1
+    def _without_titles(self, tab: Tab, raws: Sequence[RawRow]) -> Iterator[RawRow]:
+        below = (raw.cells for raw in raws if not raw.is_above_header)
+        sides = {fold(str(cells["side"])) for cells in below if "side" in cells}
+        for raw in raws:
+            if not raw.is_above_header or above_header.is_setup_row(raw, tab, self.context, sides):
+                yield raw
+            else:
+                self.problems += above_header.doubt(raw, tab)
 
     def _without_repeats(self, tab: Tab, rows: Sequence[Row]) -> list[Row]:
         key = tab.columns[0]
@@ -149,6 +134,10 @@ class _Reader:
                     )
                 )
         return list(firsts.values())
+
+
+def _with_owner_of(at_setup: BoardTile, row: BoardTile) -> BoardTile:
+    return row if row.owner == at_setup.owner else replace(row, owner=at_setup.owner)
 
 
 def _changes_to_fixed(

@@ -9,13 +9,14 @@ from rules.problems import Problem, Source
 from rules.rows import BoardTile, Player, PlayerId, Report, TableRoll, TurnRow
 from sheets_sync.record.history import History
 from sheets_sync.ruleset import AnyRuleSet
+from sheets_sync.tabs import above_header
 from sheets_sync.tabs.headers import RawRow
 from sheets_sync.tabs.names import Players, Tiles
-from sheets_sync.tabs.rows import Parsed, filled, is_leftover, parse
+from sheets_sync.tabs.rows import Parsed, is_leftover, parse, read_cell, says_something
 from sheets_sync.tabs.schema import Context, Tab
 from sheets_sync.tabs.setup import TypedSetup
 from sheets_sync.tabs.sheets import Sheets
-from sheets_sync.tabs.text import Unreadable
+from sheets_sync.tabs.text import Unreadable, is_nothing
 
 
 class TypedRow(NamedTuple):
@@ -43,10 +44,9 @@ def read_turn_rows(
         problems += faults
         for raw in raws:
             turn = _turn_of(raw, tab, today.context)
-            if raw.is_above_header and turn is None:
-                continue
-            rows += _read(raw, tab, turn, context_for(turn), history.state.turn)
-    return rows, [*problems, *sheets.overlooked([t for t in ruleset.turn_tabs if t.for_players])]
+            if row := _read(raw, tab, turn, context_for(turn), history.state.turn):
+                rows.append(row)
+    return rows, problems
 
 
 def _contexts(today: TypedSetup, history: History) -> Callable[[int | None], Context]:
@@ -72,41 +72,53 @@ def _contexts(today: TypedSetup, history: History) -> Callable[[int | None], Con
 
 
 def _turn_of(raw: RawRow, tab: Tab, context: Context) -> int | None:
-    kind = tab.column("turn").kind
     try:
-        return kind.read(raw.cells["turn"], context) if kind and "turn" in raw.cells else None
+        turn: int = read_cell(raw, tab.column("turn"), tab, context)
     except Unreadable:
         return None
+    return turn
 
 
 def _read(
     raw: RawRow, tab: Tab, turn: int | None, context: Context, open_turn: int
-) -> Iterator[TypedRow]:
-    is_game = issubclass(tab.row, Report)
+) -> TypedRow | None:
+    """None for a title or a leftover."""
     if is_leftover(raw, tab, context):
-        stray = "notes" if "notes" in raw.cells else "turn" if turn is None else ""
-        if is_game and isinstance(raw.cells.get(stray), str) and not raw.is_above_header:
-            message = "This row has some text but names no players, so it counts for nothing."
-            problem = raw.source.warning(stray, message, "If it is a game, fill in the columns.")
-            yield TypedRow(tab, raw.source, turn, None, [problem], set(), turn)
-        return
+        warning = _stray_text(raw, turn)
+        return TypedRow(tab, raw.source, turn, None, [warning], set(), turn) if warning else None
     parsed = parse(raw, tab, context)
-    if (
-        is_game
-        and [c.field for c in tab.columns if c.telling and filled(raw, c, context)] == ["player"]
-        and parsed.mentioned
-    ):
+    if raw.is_above_header and not above_header.is_turn_row(raw, parsed):
+        return None
+    if parsed.mentioned and _is_half_a_game(raw, tab, context):
         message = "This row names no Opponent, so it counts for nothing."
-        problem = raw.source.warning("opponent", message, "Fill in the game, or clear the row.")
-        yield TypedRow(tab, raw.source, turn, None, [problem], parsed.mentioned, turn)
-        return
+        warning = raw.source.warning("opponent", message, "Fill in the game, or clear the row.")
+        return TypedRow(tab, raw.source, turn, None, [warning], parsed.mentioned, turn)
     closing = turn
     if tab.row is TableRoll and turn is not None:
         parsed.problems.extend(_dice_faults(raw, parsed, turn))
         closing = _dice_closing(parsed.values.get("roll"), turn, open_turn)
     row = tab.row(source=raw.source, **parsed.values) if parsed.is_sound else None
     assert row is None or isinstance(row, TurnRow)
-    yield TypedRow(tab, raw.source, turn, row, parsed.problems, parsed.mentioned, closing)
+    return TypedRow(tab, raw.source, turn, row, parsed.problems, parsed.mentioned, closing)
+
+
+def _stray_text(raw: RawRow, turn: int | None) -> Problem | None:
+    """Someone may have written a whole game or order as a sentence in one cell."""
+    fields = ("notes", "reason") if turn is not None else ("notes", "reason", "turn")
+    for field in () if raw.is_above_header else fields:
+        value = raw.cells.get(field)
+        if isinstance(value, str) and not is_nothing(value):
+            message = "This row has some text but little else, so it counts for nothing."
+            return raw.source.warning(field, message, "If it should count, fill in the columns.")
+    return None
+
+
+def _is_half_a_game(raw: RawRow, tab: Tab, context: Context) -> bool:
+    """A Player, and nothing else that tells."""
+    others = (column for column in tab.columns if column.telling and column.field != "player")
+    return issubclass(tab.row, Report) and not any(
+        says_something(raw, column, tab, context) for column in others
+    )
 
 
 def _dice_faults(raw: RawRow, parsed: Parsed, turn: int) -> Iterator[Problem]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rules.problems import Problem, Source
 from rules.words import listed
-from sheets_sync import rulesets
+from sheets_sync import limits, rulesets
 from sheets_sync.record.history import History
 from sheets_sync.ruleset import AnyRuleSet
 from sheets_sync.tabs.common import SETTINGS_TAB
@@ -28,7 +28,7 @@ class Typed:
 
 def read_typed(sheets: Sheets, history: History) -> Typed | list[Problem]:
     """Only the problems, if it is not even known which campaign this is."""
-    settings_rows, problems = sheets.rows(SETTINGS_TAB)
+    settings_rows, problems = sheets.rows(SETTINGS_TAB, most=limits.RULE_ROWS)
     ruleset = history.ruleset
     if not sheets.has(SETTINGS_TAB):
         problems.append(
@@ -51,9 +51,9 @@ def read_typed(sheets: Sheets, history: History) -> Typed | list[Problem]:
         return problems
     today = read_setup(sheets, settings_rows, ruleset, history)
     rows, tab_problems = read_turn_rows(sheets, ruleset, today, history)
-    return Typed(
-        ruleset, today, rows, [*problems, *today.problems, *tab_problems], sheets.unreadable
-    )
+    problems += [*today.problems, *tab_problems]
+    problems += sheets.overlooked(ruleset.tabs_by_row.values())
+    return Typed(ruleset, today, rows, problems, sheets.unreadable)
 
 
 def _named_ruleset(row: RawRow | None, recorded: AnyRuleSet | None) -> AnyRuleSet:

@@ -6,10 +6,11 @@ from datetime import datetime, time
 from functools import cached_property
 from xml.etree.ElementTree import Element
 
+from sheets_sync import limits
 from sheets_sync.books.table import Broken, Value
 from sheets_sync.books.xlsx import numbers, text
 from sheets_sync.books.xlsx.contents import Contents, is_true
-from sheets_sync.books.xlsx.faults import Damaged
+from sheets_sync.books.xlsx.faults import Damaged, Refused
 from sheets_sync.books.xlsx.parsing import MAIN, LongPart, read_tree
 
 _VALUE, _FORMULA, _INLINE, _TEXT, _RUN = (f"{{{MAIN}}}{tag}" for tag in ("v", "f", "is", "t", "r"))
@@ -67,6 +68,11 @@ class CellReader:
             if batch is None:
                 raise Damaged("the text of a cell is missing")
             self._shared += batch
+            if len(self._shared) > limits.FILLED_CELLS:
+                raise Refused(
+                    f"has more than the limit of {limits.FILLED_CELLS:,} different texts. "
+                    "Move large tabs to another workbook."
+                )
         return self._shared[index]
 
     def _shared_texts(self) -> Iterator[list[str]]:

@@ -30,7 +30,7 @@ def read_table(archive: Archive, tab: Tab, cells: CellReader, last_row: int | No
     if tab.part is None:
         return table
     if last_row is None and archive.size(tab.part) > _SHORTEST_FILLED_ROW * limits.FILLED_ROWS:
-        _count_rows(open_rows(archive, tab.part), tab)
+        _check_size(open_rows(archive, tab.part), tab)
 
     sheet = open_rows(archive, tab.part)
     try:
@@ -81,12 +81,12 @@ def _is_only_formatting(batch: str, prefix: str) -> bool:
     return not any(f"<{prefix}{tag}" in batch for tag in ("v", "is", "f"))
 
 
-def _count_rows(sheet: LongPart, tab: Tab) -> None:
-    """Refuse too long a tab in a fraction of the time that parsing it would take."""
+def _check_size(sheet: LongPart, tab: Tab) -> None:
+    """Refuse too large a tab in a fraction of the time that parsing it would take."""
     prefix = re.escape(sheet.prefix)
     has_value = re.compile(rf"</{prefix}[vt]>(?<=[^>]</{prefix}.>)").search
     formula = f"<{sheet.prefix}f"
-    count = 0
+    count = cell_count = 0
     for batch in sheet.batches():
         if not _is_only_formatting(batch, sheet.prefix):
             rows = batch.split(f"</{sheet.prefix}row>")
@@ -95,6 +95,12 @@ def _count_rows(sheet: LongPart, tab: Tab) -> None:
                 1 for row in rows if (formula in row and "str" not in row) or has_value(row)
             )
             _check_count(count, tab)
+            cell_count += batch.count(f"</{sheet.prefix}c>") - batch.count(f'"></{sheet.prefix}c>')
+            if cell_count > limits.FILLED_CELLS:
+                raise Refused(
+                    f"has more than the limit of {limits.FILLED_CELLS:,} filled cells on the tab "
+                    f'"{tab.title}". Move the columns that are not needed to another tab.'
+                )
 
 
 def _check_count(filled_rows: int, tab: Tab) -> None:

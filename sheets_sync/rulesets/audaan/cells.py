@@ -9,19 +9,20 @@ from rules.corners import Corner, Corners, corners_of
 from sheets_sync.books.table import Value
 from sheets_sync.tabs import faces, numbers
 from sheets_sync.tabs.schema import Context, Kind
-from sheets_sync.tabs.text import Unreadable, as_text, fold, quoted, stem
+from sheets_sync.tabs.text import Unreadable, as_text, clock_numbers, fold, quoted, stem
 
 _WORDS = {
     stem(spelling): word
     for word, spellings in {
-        "stay": ("stay", "stay put", "hold", "wait", "no move", "don't move"),
+        "stay": ("stay", "stay put", "stay here", "hold", "wait", "rest", "no move", "don't move"),
         "advance": ("advance", "forward"),
         "sprint": ("sprint", "dash"),
     }.items()
     for spelling in spellings
 }
 _BETWEEN = re.compile(r"\b(to|then|and|via|from|corners?)\b|[-\s,;:./|&+>=#()\[\]→➔➡⇒]")
-_LONGEST_ROUTE = 1000
+_CORNER = re.compile("0{0,3}[1-9][0-9]{0,30}")
+_HIGHEST_CORNER = 99_999
 
 
 def _corners(context: Context) -> Corners:
@@ -29,9 +30,9 @@ def _corners(context: Context) -> Corners:
 
 
 def _corner(value: Value, context: Context) -> Corner:
-    typed = re.sub(r"^corner", "", fold(value)) if isinstance(value, str) else value
+    typed = fold(value).removeprefix("corner") if isinstance(value, str) else value
     # Players is read before Board, so a Start is held against the board later, by the rules.
-    highest = len(_corners(context).spots) if context.tiles.all else 99_999
+    highest = len(_corners(context).spots) if context.tiles.all else _HIGHEST_CORNER
     try:
         return numbers.whole(typed, 1, highest)
     except Unreadable:
@@ -47,37 +48,33 @@ def _route(value: Value, context: Context) -> tuple[Corner, ...] | str:
             "Type the corners again with spaces between, such as 11 12.",
         )
     if isinstance(value, time):
-        return value.hour, value.minute
+        return clock_numbers(value)
     if isinstance(value, float):
         return _from_decimal(value, _corners(context))
     text = fold(as_text(value))
     if word := _WORDS.get(stem(text)):
         return word
     pieces = _BETWEEN.sub(" ", text).split()
-    if not (
-        0 < len(pieces) <= _LONGEST_ROUTE
-        and all(re.fullmatch("0*[1-9][0-9]{0,30}", p) for p in pieces)
-    ):
+    if not (pieces and all(map(_CORNER.fullmatch, pieces))):
         raise Unreadable(
             f"{quoted(value)} is not a Route.",
             "Type corner numbers with spaces between, or stay, advance or sprint.",
         )
     route = tuple(map(int, pieces))
-    if max(route) < 1000:
-        return route
-    # A typed 120,121 is taken for a number with a thousands separator.
-    regrouped = tuple(map(int, f"{route[0]:,}".split(",")))
-    if (
-        len(route) == 1
-        and route[0] not in _corners(context).spots
-        and _follows_edges(regrouped, _corners(context))
-    ):
-        return regrouped
-    if max(route) > 99_999:
+    if len(route) == 1 and route[0] >= 1000:
+        route = _from_thousands(route[0], _corners(context))
+    if max(route) > _HIGHEST_CORNER:
         raise Unreadable(
             f"{quoted(value)} runs corners together.", "Type them with spaces between."
         )
     return route
+
+
+def _from_thousands(number: int, corners: Corners) -> tuple[Corner, ...]:
+    """A typed 120,121 is taken for a number with a thousands separator."""
+    regrouped = tuple(map(int, f"{number:,}".split(",")))
+    is_route = number not in corners.spots and _follows_edges(regrouped, corners)
+    return regrouped if is_route else (number,)
 
 
 def _from_decimal(value: float, corners: Corners) -> tuple[Corner, ...]:

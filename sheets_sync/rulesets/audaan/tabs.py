@@ -5,7 +5,7 @@ from rules.audaan.weather import STANDARD_EFFECTS
 from rules.rows import Report
 from sheets_sync import limits
 from sheets_sync.rulesets.audaan.cells import CORNER, FACE, ROUTE
-from sheets_sync.tabs import common, kinds
+from sheets_sync.tabs import common, kinds, people
 from sheets_sync.tabs.schema import Column, Setting, Tab
 
 _AMOUNT = kinds.whole(0, 100)
@@ -99,7 +99,7 @@ EFFECTS = Tab(
     examples=tuple({"Roll": e.roll, "Name": e.name, "Text": e.text} for e in STANDARD_EFFECTS),
 )
 
-RESULTS = common.results_tab(Report, kinds.PLAYER_OR_OUTSIDER)
+RESULTS = common.results_tab(Report, people.PLAYER_OR_OUTSIDER)
 ORDERS = common.orders_tab(
     AudaanOrder,
     Column(
@@ -112,7 +112,7 @@ ORDERS = common.orders_tab(
     ),
     Column(
         "Push back",
-        kinds.PLAYERS,
+        people.PLAYERS,
         "Players to send back one edge if they play no game this turn.",
         ("Push",),
         width=120,
@@ -126,7 +126,7 @@ ORDERS = common.orders_tab(
     ),
     Column(
         "Spend XP",
-        kinds.whole(0, 100_000)._replace(reads_nothing=False),
+        kinds.whole(0, 100_000)._replace(reads_zero=False),
         "The price of one purchase. Use a row for each.",
         ("XP", "XP spent"),
         width=90,

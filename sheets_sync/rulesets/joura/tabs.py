@@ -2,7 +2,7 @@
 
 from rules.joura.inputs import PASS, JouraOrder, JouraReport, Shield, Terrain
 from rules.joura.terrain import STANDARD_FEATURES
-from sheets_sync.tabs import common, faces, kinds
+from sheets_sync.tabs import common, faces, kinds, people
 from sheets_sync.tabs.schema import Column, Kind, Setting, Tab
 
 _NEEDED = kinds.whole(2, 20)
@@ -64,7 +64,7 @@ SETTINGS = (
     ),
     Setting(
         "Nomad bonus cap",
-        kinds.percent(1000),
+        kinds.percent_cap(1000),
         "The most bonus, in percent, for a player with no tiles.",
         "J5",
     ),
@@ -107,7 +107,7 @@ SETTINGS = (
 PLAYERS = common.players_tab(
     Column(
         "Side",
-        kinds.spelt_alike("side"),
+        kinds.spelt_alike("side")._replace(reads_zero=True),
         "One of exactly two, such as Imperium and Chaos. Fixed once they are seated.",
         ("Team", "Alliance"),
         required=True,
@@ -119,7 +119,7 @@ BOARD = common.board_tab(
     "commas between.",
     Column(
         "Owner",
-        kinds.PLAYER,
+        people.PLAYER,
         "Leave empty for the job to draft. Fill in only if you drafted at the table. Read once, "
         "at set-up.",
         ("Owned by", "Holder"),
@@ -189,16 +189,20 @@ SHIELDS = Tab(
 
 RESULTS = common.results_tab(
     JouraReport,
-    kinds.PLAYER,
+    people.PLAYER,
     Column(
         "Massacre",
-        kinds.YES_NO,
+        kinds.yes_no("massacre", "massacred"),
         "yes if the win was a massacre.",
         ("Massacred", "Was it a massacre"),
         width=90,
     ),
     Column(
-        "Conceded", kinds.YES_NO, "yes if the loser conceded.", ("Concede", "Concession"), width=90
+        "Conceded",
+        kinds.yes_no("conceded", "concede", "concession"),
+        "yes if the loser conceded.",
+        ("Concede", "Concession"),
+        width=90,
     ),
     Column(
         "Mission",
@@ -237,7 +241,7 @@ ORDERS = common.orders_tab(
     ),
     Column(
         "Challenge next",
-        kinds.PLAYERS,
+        people.PLAYERS,
         "Whom you want to challenge in the turn after this one, first choice first.",
         ("Challenge", "Next challenge"),
         width=150,
@@ -260,7 +264,7 @@ DICE = common.dice_tab(
         counter_roll="counter",
         counter_attack="counter",
     ),
-    dict.fromkeys(("draft order", "challenge order", "counter"), kinds.PLAYER),
+    dict.fromkeys(("draft order", "challenge order", "counter"), people.PLAYER),
     {"draft order": _PAIRS, "challenge order": _ORDER_DICE, "counter": _PAIRS},
     "draft order (Turn 0), challenge order or counter. For is a player. Rerolls follow in the "
     "same Dice cell.",
