@@ -35,6 +35,7 @@ def tile_at(row: int, column: int) -> Tile:
     return f"{letters}{column}"
 
 
+@cache
 def centre(tile: Tile) -> tuple[int, int]:
     """The row, and the half tiles from the left: rows B, D, F… sit half a tile to the right."""
     row, column = place(tile)

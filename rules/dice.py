@@ -4,7 +4,6 @@ import hashlib
 import hmac
 from collections import deque
 from collections.abc import Callable, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from rules.rows import PlayerId
@@ -25,9 +24,8 @@ class Roll(NamedTuple):
         faces = "+".join(map(str, self.faces))
         if not self.typed:
             return faces
-        return (
-            f"{faces} ({'table dice' if self.typed == len(self.faces) else 'first at the table'})"
-        )
+        mark = "table dice" if self.typed == len(self.faces) else "the first a table die"
+        return f"{faces} ({mark})"
 
 
 class Dice:
@@ -67,18 +65,23 @@ def key_hash(key: bytes) -> str:
 
 
 def roll_off(
-    players: Sequence[PlayerId], roll: Callable[[PlayerId, int], Roll], attempt: int = 1
+    players: Sequence[PlayerId], roll: Callable[[PlayerId, int], Roll]
 ) -> dict[PlayerId, tuple[Roll, ...]]:
     """D3: highest first, with each player's rolls. The tied roll again, among themselves."""
-    if len(players) < 2:
-        return dict.fromkeys(players, ())
-    rolls = {player: roll(player, attempt) for player in players}
-    ranked = sorted(players, key=lambda player: -rolls[player].total)
-    return {
-        player: (rolls[player], *rerolls)
-        for _, tied in groupby(ranked, key=lambda player: rolls[player].total)
-        for player, rerolls in roll_off(list(tied), roll, attempt + 1).items()
-    }
+    rolls: dict[PlayerId, list[Roll]] = {player: [] for player in players}
+    ranked: list[PlayerId] = []
+    ties = [list(players)]  # the highest last
+    while ties:
+        tied = ties.pop()
+        if len(tied) < 2:
+            ranked += tied
+            continue
+        by_total: dict[int, list[PlayerId]] = {}
+        for player in tied:
+            rolls[player].append(roll(player, len(rolls[player]) + 1))
+            by_total.setdefault(rolls[player][-1].total, []).append(player)
+        ties += (by_total[total] for total in sorted(by_total))
+    return {player: tuple(rolls[player]) for player in ranked}
 
 
 def rolled(rolls: Sequence[Roll]) -> str:

@@ -122,7 +122,8 @@ def _disagreements(rows: Sequence[ReportT], facts: Facts[ReportT]) -> Iterator[P
                 yield row.source.error(
                     field,
                     f"{cells} report the same game but disagree on {field.capitalize()} (G1).",
-                    "Make them agree. If it was a rematch, type 2 under Game in the later row.",
+                    f"Make them agree. If it was a rematch, type {row.game + 1} under Game in the "
+                    "later row.",
                 )
 
 

@@ -19,6 +19,12 @@ class TableDice:
     def waiting(self, roll: str, subject: str = "") -> deque[Any] | None:
         return self._waiting.get((roll, subject))
 
+    def set_aside(self, *rolls: str) -> None:
+        """A correction keeps these rolls as they were issued, so their dice are not left over."""
+        for (roll, _), faces in self._waiting.items():
+            if roll in rolls:
+                faces.clear()
+
     def left_over(self) -> Iterator[Problem]:
         last_rows = {(row.roll, row.subject): row for row in self.rows}
         for key, row in last_rows.items():

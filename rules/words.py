@@ -8,6 +8,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
 
 
+def some(number: int, noun: str) -> str:
+    """No tiles, 1 tile, 2 tiles."""
+    return counted(number, noun) if number else f"no {noun}s"
+
+
 def listed(items: Iterable[object], last: str = "and", most: int | None = None) -> str:
     """Ann, Bob and Cat."""
     words = [str(item) for item in items]

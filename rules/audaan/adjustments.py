@@ -36,13 +36,11 @@ def adjust(journal: Journal[AudaanState], inputs: AudaanInputs, *changes: str) -
         player, value, name = row.player, int(row.value), inputs.roster.name(row.player)
         outcome: Placed | Experience | None = None
         if row.change == "move to":
-            deed, outcome = (
-                f"moves {name} from {state.position(player)} to {value}",
-                Placed(player, value),
-            )
+            outcome = Placed(player, value)
+            deed = f"moves {name} from {state.position(player)} to {value}"
         elif row.change == "add xp":
             outcome = Experience(player, max(0, state.xp[player] + value))
-            deed = f"gives {name} {signed(value)} XP (now {outcome.in_hand})"
+            deed = f"changes {name}'s XP by {signed(value)}, to {outcome.in_hand}"
         else:
-            deed = f"gives {name} {signed(value)} movement"
+            deed = f"changes {name}'s movement points by {signed(value)}"
         journal.tell(f"The organiser {deed}{row.because}.", "", [player], outcome)

@@ -17,7 +17,8 @@ def contests(
 ) -> dict[Corner, list[PlayerId]]:
     standing: dict[Corner, list[PlayerId]] = {corner: [] for corner in sorted(course.finish)}
     for player in players:
-        standing.get(state.position(player), []).append(player)
+        if state.position(player) in standing:
+            standing[state.position(player)].append(player)
     return {corner: rivals for corner, rivals in standing.items() if len(rivals) > 1}
 
 
@@ -30,11 +31,13 @@ def settle_contests(
     state = journal.state
     players = inputs.roster.active(state, state.turn)
     for_corners = contests(state, players, course).values()
+    orders = inputs.orders(AudaanOrder, "retreat_to")
     for game in games:
         for rivals in for_corners:
             if game.winner != DRAW and game.winner in rivals and game.loser in rivals:
                 rivals.remove(game.loser)
-                _push_off(journal, inputs, course, game, {state.position(p) for p in players})
+                occupied = {state.position(player) for player in players}
+                _push_off(journal, inputs, course, game, occupied, orders.get(game.loser))
 
 
 def _push_off(
@@ -43,6 +46,7 @@ def _push_off(
     course: Course,
     game: Game[Report],
     occupied: set[Corner],
+    order: AudaanOrder | None,
 ) -> None:
     corner = journal.state.position(game.loser)
     winner, loser = inputs.roster.name(game.winner), inputs.roster.name(game.loser)
@@ -55,7 +59,6 @@ def _push_off(
         journal.tell(f"{loser} loses corner {corner}, but has nowhere to go.", "A7", game.players)
         return
 
-    order = inputs.orders(AudaanOrder, "retreat_to").get(game.loser)
     wish = order.retreat_to if order else None
     usual = min(nearest, key=lambda end: (end not in course.finish, end))
     end = wish if wish and wish in nearest else usual

@@ -31,7 +31,8 @@ class Tolls:
 
     def ground_cost(self, start: Corner, end: Corner) -> int:
         """The same for everyone: lines left aside."""
-        if (start in self._scorched or end in self._scorched) and self._ruins_touched(start, end):
+        is_near = start in self._scorched or end in self._scorched
+        if is_near and self._apocalypse_touched(start, end):
             return max(self._settings.edge_cost, self._settings.apocalypse_cost)
         return self._settings.edge_cost
 
@@ -47,13 +48,15 @@ class Tolls:
         cost, reasons = self.cost(start, end, friends), []
         if cost == self._settings.edge_cost:
             return ""
-        if cost == self._settings.apocalypse_cost and (ruins := self._ruins_touched(start, end)):
-            reasons.append(f"Apocalyptic {listed(ruins)}")
+        tiles = self._apocalypse_touched(start, end)
+        if tiles and cost == self._settings.apocalypse_cost:
+            reasons.append(f"Apocalyptic {listed(tiles)}")
         if cost == self._settings.line_cost and (rivals := self._lines.get(end, set()) - friends):
-            reasons.append(f"{self._inputs.roster.listed(rivals, most=3)}'s line")
+            names = self._inputs.roster.listed(rivals, most=3)
+            reasons.append(f"the lines of {names}" if len(rivals) > 1 else f"{names}'s line")
         return ", ".join(reasons)
 
-    def _ruins_touched(self, start: Corner, end: Corner) -> list[Tile]:
+    def _apocalypse_touched(self, start: Corner, end: Corner) -> list[Tile]:
         if self._settings.apocalypse_touches == "edge":
             touched = self._corners.tiles_along[edge(start, end)]
         else:

@@ -8,7 +8,7 @@ from rules.audaan.state import AudaanState, Experience, Purchase
 from rules.events import Journal
 from rules.games import Game
 from rules.rows import DRAW, EVERY_TURN, PlayerId, Report
-from rules.words import counted
+from rules.words import counted, some
 
 
 def earn_xp(
@@ -23,7 +23,7 @@ def earn_xp(
         in_hand = journal.state.xp[player] + earned
         text = (
             f"{inputs.roster.name(player)} earns {earned} XP for {counted(played[player], 'game')} "
-            f"and {counted(won[player], 'win')} against members, and has {in_hand}."
+            f"and {some(won[player], 'win')} against members, and now has {in_hand}."
         )
         journal.tell(text, "A3", [player], Experience(player, in_hand))
 

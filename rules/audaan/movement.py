@@ -14,7 +14,7 @@ from rules.corners import Corner
 from rules.events import Journal
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, PlayerId
-from rules.words import counted, listed
+from rules.words import counted, listed, some
 
 
 class Step(NamedTuple):
@@ -171,15 +171,16 @@ def _tell_move(
     elif not (walk.steps or walk.too_dear):
         plan, rule = f"and stays on {start}", "A6, A9"
     else:
-        plan, rule = f"to {word}" if word else "for their Route", "A6, A9"
+        plan, rule = f"and tries to {word or 'follow their Route'}", "A6, A9"
     outcome = Move(state.turn, player, earned.points, walk.path, costs)
     journal.tell(f"{name} has {earned}, {plan}.", rule, [player], outcome, by_job=by_job)
     for step in walk.steps:
         text = f"{name} moves {step.start} → {step.end} for {step.price}."
         journal.tell(text, "A10", [player], by_job=by_job)
     if step_too_far := walk.too_dear:
+        left = earned.points - sum(costs)
         text = (
-            f"{name} stops on {step_too_far.start} with {earned.points - sum(costs)} left: "
+            f"{name} stops on {step_too_far.start} with {some(left, 'point')} left: "
             f"the step to {step_too_far.end} costs {step_too_far.explained}."
         )
         journal.tell(text, "A10, A11", [player])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rules.audaan.inputs import AudaanInputs
 from rules.games import Game
 from rules.rows import Adjustment, PlayerId, Report
-from rules.words import counted, listed, signed
+from rules.words import counted, listed, signed, some
 
 
 class Earnings(NamedTuple):
@@ -21,11 +21,17 @@ class Earnings(NamedTuple):
     beaten: frozenset[PlayerId]
 
     def __str__(self) -> str:
-        parts = [counted(self.games, "game")] if self.games else ["no game"]
-        parts += [counted(self.wins, "win")] * bool(self.wins)
-        parts += [f"{signed(self.granted)} from the organiser"] * bool(self.granted)
-        spare = f" ({self.uncounted} more against outsiders did not count)" * bool(self.uncounted)
-        return f"{counted(self.points, 'movement point')} from {listed(parts)}{spare}"
+        sources = [counted(self.games, "game")] if self.games else []
+        if self.wins:
+            sources.append(counted(self.wins, "win"))
+        if self.granted:
+            sources.append(f"the organiser's {signed(self.granted)}")
+        text = some(self.points, "movement point")
+        if sources:
+            text += f" from {listed(sources)}"
+        if self.uncounted:
+            text += f" (not counting {counted(self.uncounted, 'game')} against outsiders)"
+        return text
 
 
 def earnings(

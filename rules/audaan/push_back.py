@@ -27,9 +27,9 @@ def push_back(
         if earned[player].games:
             result = "has played, and stands firm"
         elif len(way) == 1:
-            result = "has not played, but has no edge to undo"
+            result = "has no game that counts, but no edge to undo either"
         else:
-            result = f"has not played, and goes back {way[-1]} → {way[-2]}"
+            result = f"has no game that counts, and goes back {way[-1]} → {way[-2]}"
             outcome = PushedBack(player, way[:-1])
         pushers = roster.in_order(named_by[player])
         text = f"{roster.name(player)}, pushed by {roster.listed(pushers, most=5)}, {result}."

@@ -33,11 +33,7 @@ class Navigator:
 
         This is A*. Its estimate, the weight without anyone's line, is shared by all players.
         """
-        estimate, cost, neighbours = (
-            self._ground_weights,
-            self._tolls.cost,
-            self._corners.neighbours,
-        )
+        estimate, cost = self._ground_weights, self._tolls.cost
         queue: list[tuple[int, Path, int]] = [(0, (start,), 0)] if start in estimate else []
         settled = set()
         while queue:
@@ -47,7 +43,7 @@ class Navigator:
                 return path[1:]
             if corner not in settled:
                 settled.add(corner)
-                for near in neighbours[corner]:
+                for near in self._corners.neighbours[corner]:
                     if near not in settled:
                         further = weight + cost(corner, near, friends) * _PER_POINT + 1
                         heapq.heappush(queue, (further + estimate[near], (*path, near), further))

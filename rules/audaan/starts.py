@@ -73,15 +73,16 @@ def what_it_takes(distances: Collection[int], settings: Settings) -> str:
     nearest, furthest = min(distances), max(distances)
     points = furthest * settings.edge_cost
     per_win = settings.movement_per_game + settings.movement_per_win
+    edges, which = counted(furthest, "edge"), "That"
+    if nearest < furthest:
+        edges, which = f"{nearest} to {furthest} edges", "The longest way"
     text = (
-        f"The starts are {f'{nearest} to ' * (nearest < furthest)}{counted(furthest, 'edge')} from "
-        f"the spaceport. {counted(furthest, 'edge')} cost at least {points} movement points"
+        f"The starts are {edges} from the spaceport. "
+        f"{which} costs at least {counted(points, 'movement point')}"
     )
     if per_win:
-        text += (
-            f": {counted(math.ceil(points / per_win), 'win')}, or more games with losses, in "
-            f"{counted(settings.turns, 'turn')}"
-        )
+        wins = counted(math.ceil(points / per_win), "win")
+        text += f": {wins} in {counted(settings.turns, 'turn')}, or more games if some are lost"
     text += ". Lines, the Apocalypse and rests add to that."
     if nearest > 3:
         text += " For a club that plays little, a template made with --radius 2 is a shorter race."

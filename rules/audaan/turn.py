@@ -20,6 +20,7 @@ from rules.games import SUBSTITUTE, played_games
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, Report
 from rules.table_dice import TableDice, ignored_table_dice
+from rules.words import turn_name
 
 
 def validate(state: AudaanState, inputs: AudaanInputs) -> list[Problem]:
@@ -105,7 +106,11 @@ def _open_turn(
     for corner, rivals in contests(state, inputs.roster.active(state, state.turn), course).items():
         text = f"{inputs.roster.listed(rivals)} contest corner {corner}: a game will settle it."
         journal.tell(text, "A7", rivals)
-    if state.phase == "open" and not journal.repeat(inputs.issued, Apocalypse, Weather):
+    if state.phase == "playoff":
+        return
+    if journal.repeat(inputs.issued, Apocalypse, Weather):
+        table.set_aside("apocalypse", "effect")
+    else:
         roll_weather(journal, inputs, course, dice, table)
 
 
@@ -119,17 +124,16 @@ def _idle_orders(state: AudaanState, inputs: AudaanInputs) -> Iterator[Problem]:
         ):
             yield order.source.warning(
                 "route" if order.route else "push_back",
-                f"{inputs.roster.name(order.player)} has no Move in turn {state.turn}, so this "
-                "order is not used (A1).",
+                f"{inputs.roster.name(order.player)} has no Move in {turn_name(state.turn)}, so "
+                "this order is not used (A1).",
                 "Nobody moves at set-up, in a play-off, before joining or after their Last turn.",
             )
 
 
 def _lines_left_behind(state: AudaanState, inputs: AudaanInputs) -> Iterator[Problem]:
+    next_turn = min(state.turn + 1, inputs.settings.turns)
     for player in inputs.roster:
-        if player.id in state.seated and not player.plays_in(
-            min(state.turn + 1, inputs.settings.turns)
-        ):
+        if player.id in state.seated and not player.plays_in(next_turn):
             yield player.source.warning(
                 "last_turn",
                 f"{player.name}'s last turn is {player.last_turn}; their line will stay (G4).",

@@ -45,13 +45,15 @@ class Battlefield:
         if not (row and tiles):
             return
         targets = self.targets(winners_attempt(game))
-        if self.wish(game.winner, row.targets, targets) not in tiles:
+        wish = self.wish(game.winner, row.targets, targets)
+        if wish not in tiles:
             reasons = "; ".join(self._why_not(game, tile, targets) for tile in tiles[:4])
+            instead = "The winner's Targets on Orders come next, then the best odds."
             yield row.source.warning(
                 "targets",
                 f"None of these Targets can be used: {reasons} (J9).",
-                "The winner's Targets on Orders come next, then the best odds. "
-                "This turn lists the tiles in reach.",
+                f"{'The winner passes instead.' if wish == PASS else instead} "
+                "The This turn tab lists the tiles in reach.",
             )
 
     def _why_not(self, game: JouraGame, tile: Tile, targets: dict[Tile, Target]) -> str:
@@ -64,9 +66,10 @@ class Battlefield:
             return f"{tile} is {holder}, not {loser}'s"
         if self._reach.owners[tile] != game.loser:
             return f"{tile} was not {loser}'s when the turn opened"
+        no_strike = f"{winner} holds no spaceport"
         if self._reach.has_spaceport(game.winner):
-            return f"{tile} borders none of {winner}'s side, and the Mission was no Planet Strike"
-        return f"{tile} borders none of {winner}'s side, and {winner} holds no spaceport"
+            no_strike = "the Mission was not a Planet Strike"
+        return f"{tile} borders no tile of {winner}'s side, and {no_strike}"
 
 
 def winners_attempt(game: JouraGame) -> Attempt:

@@ -8,7 +8,7 @@ from rules.joura.inputs import Settings
 
 MERCENARIES = (
     "Bonus points may buy mercenaries from other army lists. They fill normal slots and do not "
-    "get your army's special rules."
+    "get the army's special rules."
 )
 
 
@@ -30,7 +30,9 @@ def bonus(tiles: int, opponent_tiles: int, settings: Settings) -> Bonus:
     if tiles == 0 and points:
         cap = _exact(settings.nomad_bonus_cap)
         points = min(points, settings.game_points * cap / 100)
-        if percent >= cap:
+        if not cap:
+            terms = ""
+        elif percent >= cap:
             terms = f"+{float(cap):g}%, the most for a nomad"
         elif flat:
             terms += f", at most {float(cap):g}% for a nomad"

@@ -1,6 +1,6 @@
 """J2: who holds which tile when the campaign begins."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from rules.board import Tile, board_of, place, steps_between
 from rules.dice import Dice, roll_off, rolled
@@ -92,7 +92,8 @@ class _FreeLand:
     def __init__(self, inputs: JouraInputs) -> None:
         self._board = board_of(tuple(inputs.tiles))
         self._spaceports = Ground(inputs).spaceports
-        self._held: dict[PlayerId, list[Tile]] = {}
+        self._homes: dict[PlayerId, Tile] = {}
+        self._outwards: dict[tuple[PlayerId, str], Iterator[Tile]] = {}
         self._borders: dict[PlayerId, dict[Tile, int]] = {}
         self.free = {tile: len(self._board.neighbours[tile]) for tile in inputs.tiles}
         """In reading order, with how many free neighbours each has."""
@@ -100,7 +101,7 @@ class _FreeLand:
     def take(self, tile: Tile, player: PlayerId) -> None:
         del self.free[tile]
         self._spaceports.discard(tile)
-        self._held.setdefault(player, []).append(tile)
+        self._homes.setdefault(player, tile)
         borders = self._borders.setdefault(player, {})
         for near in self._board.neighbours[tile]:
             if near in self.free:
@@ -109,22 +110,28 @@ class _FreeLand:
 
     def sensible_pick(self, player: PlayerId) -> tuple[Tile, str]:
         """Spaceports, then compact territory."""
-        if player not in self._held:
+        if player not in self._homes:
             if self._spaceports:
                 return self._roomiest(sorted(self._spaceports, key=place)), "a spaceport"
             return self._roomiest(list(self.free)), "which has room around it"
-        home = self._held[player][0]
-
-        def remoteness(tile: Tile) -> tuple[int, tuple[int, int]]:
-            return steps_between(home, tile), place(tile)
-
         if self._spaceports:
-            return min(self._spaceports, key=remoteness), "a spaceport"
+            return self._nearest(player, "spaceport", self._spaceports), "a spaceport"
         borders = {t: shared for t, shared in self._borders[player].items() if t in self.free}
         self._borders[player] = borders
         if borders:
-            return min(borders, key=lambda t: (-borders[t], remoteness(t))), "next to their land"
-        return min(self.free, key=remoteness), "the nearest free tile"
+            snuggest = min(borders, key=lambda t: (-borders[t], self._remoteness(player, t)))
+            return snuggest, "next to their land"
+        return self._nearest(player, "tile", self.free), "the nearest free tile"
+
+    def _nearest(self, player: PlayerId, kind: str, tiles: Collection[Tile]) -> Tile:
+        """Tiles only ever leave `tiles`, so each player sorts each kind once."""
+        if (player, kind) not in self._outwards:
+            outwards = sorted(tiles, key=lambda tile: self._remoteness(player, tile))
+            self._outwards[player, kind] = iter(outwards)
+        return next(tile for tile in self._outwards[player, kind] if tile in tiles)
+
+    def _remoteness(self, player: PlayerId, tile: Tile) -> tuple[int, tuple[int, int]]:
+        return steps_between(self._homes[player], tile), place(tile)
 
     def _roomiest(self, tiles: list[Tile]) -> Tile:
         return max(tiles, key=self.free.__getitem__)

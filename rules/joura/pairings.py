@@ -12,7 +12,7 @@ from rules.joura.sides import sides_of
 from rules.joura.state import JouraState, Pairing, WentShort
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, PlayerId
-from rules.words import counted
+from rules.words import counted, some
 
 
 def check_wishes(state: JouraState, inputs: JouraInputs) -> Iterator[Problem]:
@@ -26,12 +26,16 @@ def check_wishes(state: JouraState, inputs: JouraInputs) -> Iterator[Problem]:
             )
         for wish in dict.fromkeys(order.challenge_next):
             if roster[wish].side == roster[player].side:
-                yield order.source.warning(
-                    "challenge_next",
-                    f"{roster.name(player)} cannot challenge {roster.name(wish)}, "
-                    "who is on the same side (J4).",
-                    "That name is passed over. Name someone from the other side.",
-                )
+                why = "is on the same side"
+            elif order.turn != EVERY_TURN and not roster[wish].plays_in(state.turn + 1):
+                why = f"leaves after turn {roster[wish].last_turn}"
+            else:
+                continue
+            yield order.source.warning(
+                "challenge_next",
+                f"{roster.name(player)} cannot challenge {roster.name(wish)}, who {why} (J4).",
+                "That name is passed over. Name someone who is playing for the other side.",
+            )
 
 
 def pair_up(journal: Journal[JouraState], inputs: JouraInputs) -> None:
@@ -59,8 +63,8 @@ def pair_up(journal: Journal[JouraState], inputs: JouraInputs) -> None:
     for player in state.order:
         if short := inputs.settings.games_per_turn - games[player]:
             text = (
-                f"{roster.name(player)} has {counted(games[player], 'game')} this turn: "
-                "the other side has no more to give."
+                f"{roster.name(player)} has {some(games[player], 'game')} this turn: "
+                "everyone on the other side is fully booked."
             )
             so_far = state.games_short.get(player, 0) + short
             journal.tell(text, "J4", [player], WentShort(player, so_far))

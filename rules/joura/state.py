@@ -109,6 +109,7 @@ class Pairing(Outcome):
 class WentShort(Outcome):
     player: PlayerId
     games_so_far: int
+    """The pairings that they have gone without, this turn's included."""
 
     def apply(self, state: JouraState) -> None:
         state.games_short[self.player] = self.games_so_far

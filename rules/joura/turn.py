@@ -6,6 +6,7 @@ from rules.dice import Dice
 from rules.events import Joined, Journal, Reached
 from rules.games import SUBSTITUTE, why_absent
 from rules.joura.battlefield import drawn_games, foresee_targets
+from rules.joura.bonus import MERCENARIES
 from rules.joura.conquest import Conquests
 from rules.joura.draft import check_draft, share_out
 from rules.joura.games import JouraGame, counted_games
@@ -75,8 +76,8 @@ def _adjust(journal: Journal[JouraState], inputs: JouraInputs) -> None:
         tile = str(row.value)
         holder = journal.state.owners[tile]
         was = f"{inputs.roster.name(holder)}'s" if holder else "open"
-        to = f"to {inputs.roster.name(row.player)}" if row.player else "up: it is now open"
-        text = f"The organiser gives {tile} (was {was}) {to}{row.because}."
+        deed = f"gives {tile} to {inputs.roster.name(row.player)}" if row.player else None
+        text = f"The organiser {deed or f'makes {tile} open'} (it was {was}){row.because}."
         journal.tell(text, "", filter(None, (row.player, holder)), TileGiven(tile, row.player))
 
 
@@ -87,9 +88,13 @@ def _open_next_turn(
     journal.note(Reached("open", turn))
     for player in inputs.roster.joining(journal.state, turn):
         journal.tell(f"{player.name} joins {player.side}.", "G4", [player.id], Joined(player.id))
-    if not journal.repeat(inputs.issued, NextInOrder, Pairing, WentShort):
+    if journal.repeat(inputs.issued, NextInOrder, Pairing, WentShort):
+        table.set_aside("challenge order")
+    else:
         fix_order(journal, inputs, dice, table)
         pair_up(journal, inputs)
+    if any(pairing.bonus_to for pairing in journal.state.pairings):
+        journal.tell(MERCENARIES, "J5")
 
 
 def _mistimed_orders(inputs: JouraInputs) -> Iterator[Problem]:
@@ -106,7 +111,9 @@ def _mistimed_orders(inputs: JouraInputs) -> Iterator[Problem]:
 
 def _gifts_to_strangers(state: JouraState, inputs: JouraInputs) -> Iterator[Problem]:
     """Someone who joins as the next turn opens may be given a tile to start with."""
-    present = state.seated | {player.id for player in inputs.roster.joining(state, state.turn + 1)}
+    present = set(state.seated)
+    if state.turn < inputs.settings.turns:
+        present.update(player.id for player in inputs.roster.joining(state, state.turn + 1))
     for row in inputs.of(Adjustment):
         if row.player and row.player not in present:
             yield row.source.error("player", *why_absent(row.player, state, inputs.roster))
@@ -119,6 +126,6 @@ def _tiles_left_behind(state: JouraState, inputs: JouraInputs) -> Iterator[Probl
             yield player.source.warning(
                 "last_turn",
                 f"{player.name}'s last turn is {player.last_turn}, and their "
-                f"{counted(tiles[player.id], 'tile')} will stay as they are (G4).",
+                f"{counted(tiles[player.id], 'tile')} will stay on the map (G4).",
                 f'To hand a tile on, add a "give tile" row on Adjustments. {SUBSTITUTE}',
             )

@@ -8,7 +8,7 @@ from rules.joura.inputs import JouraInputs
 from rules.joura.state import JouraState, NextInOrder
 from rules.rows import PlayerId
 from rules.table_dice import TableDice
-from rules.words import counted, ordinal
+from rules.words import ordinal, some
 
 
 def fix_order(
@@ -31,6 +31,6 @@ def fix_order(
         for player, rolls in roll_off(list(tied), roll).items():
             text = (
                 f"{inputs.roster.name(player)} is {ordinal(len(state.order) + 1)} to challenge, "
-                f"with {counted(held, 'tile')}{f'; rolled {rolled(rolls)}' if rolls else ''}."
+                f"with {some(held, 'tile')}{f'; rolled {rolled(rolls)}' if rolls else ''}."
             )
             journal.tell(text, "J3, D3" if rolls else "J3", [player], NextInOrder(player), rolls)

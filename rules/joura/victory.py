@@ -31,7 +31,8 @@ def declare_winners(journal: Journal[JouraState], inputs: JouraInputs) -> None:
     state, tally = journal.state, journal.state.tallies[-1]
     sides = _highest(tally.scores)
     score = " to ".join(map(str, sorted(tally.scores.values(), reverse=True)))
-    text = f"{listed(sides)} {'wins' if len(sides) == 1 else 'share'} the campaign, {score}."
+    verdict = "wins the campaign" if len(sides) == 1 else "share the victory"
+    text = f"{listed(sides)} {verdict}, {score}."
     journal.tell(text, "J13", (), Reached("finished", state.turn, sides))
 
     generals = _highest({p: tally.tiles[p] for p in inputs.roster.active(state, state.turn)})
