@@ -67,6 +67,9 @@ def measure(command: Sequence[str], folder: Path) -> Cost:
     """One whole process, with a home in the folder and none of the developer's variables."""
     environment = {k: v for k, v in os.environ.items() if not k.startswith("CAMPAIGN_")}
     environment["CAMPAIGN_HOME"] = str(folder / "home")
+    # Installed programs have their bytecode. Without it, this would time Python's compiler.
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
+    environment["PYTHONPYCACHEPREFIX"] = str(folder.parent / "bytecode")
     with tempfile.TemporaryFile("w+") as output:
         started, cpu_seconds, megabytes = time.perf_counter(), 0.0, 0.0
         process = subprocess.Popen(
@@ -157,16 +160,16 @@ def type_in(path: Path, rows_by_tab: Mapping[str, Sequence[Row]]) -> None:
 
 
 def time_closing(rules: str, size: Size, folder: Path, repeats: int) -> Line:
-    """The two take turns, so that a busy spell slows both."""
+    """The two take turns, so that a busy spell slows both. The first round only warms up."""
     jobs, bares = [], []
-    for _ in range(repeats):
+    for _ in range(1 + repeats):
         with workplace(folder) as fresh:
             shutil.copytree(folder, fresh)
             jobs.append(close_through(LAST_TURN, fresh))
             bares.append(measure(BARE, fresh))
             kilobytes = (fresh / BOOK).stat().st_size / 1000
-    job, bare = middle(jobs), middle(bares)
-    ratio, peak = job.seconds / bare.seconds, max(cost.megabytes for cost in jobs)
+    job, bare = middle(jobs[1:]), middle(bares[1:])
+    ratio, peak = job.seconds / bare.seconds, max(cost.megabytes for cost in jobs[1:])
     target = f"{size.most_ratio:.1f}×" + f", {size.most_megabytes} MB" * bool(size.most_megabytes)
     cells = (
         *(rulesets.TITLES[rules], size.players, f"{size.tiles:,}", f"{kilobytes:,.0f} kB"),
