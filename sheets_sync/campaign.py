@@ -10,18 +10,29 @@ from rules.events import State
 from rules.inputs import Inputs
 from rules.problems import Problem, Source
 from rules.rows import PlayerId
+from sheets_sync import home
 from sheets_sync.books.book import Book
 from sheets_sync.deadlines import open_deadline
-from sheets_sync.errors import NeedsMending
+from sheets_sync.errors import NeedsMending, Stop
 from sheets_sync.job.review import Review
 from sheets_sync.record.codec import Record, decode
-from sheets_sync.record.entries import Entry, Reopening
+from sheets_sync.record.entries import Correction, Entry, Reopening
 from sheets_sync.record.history import History
 from sheets_sync.ruleset import AnyRuleSet, Views
 from sheets_sync.tabs.common import SETTINGS_TAB, Calendar
 from sheets_sync.tabs.sheets import Sheets
 from sheets_sync.tabs.typed import Typed, read_typed
 from sheets_sync.views.own_tabs import RECORD, OwnTabs
+
+_SENSELESS = (
+    ValidationError,
+    ValueError,
+    LookupError,
+    AttributeError,
+    TypeError,
+    ArithmeticError,
+    StopIteration,
+)
 
 
 class Campaign:
@@ -40,21 +51,23 @@ class Campaign:
 
     @classmethod
     def read(cls, book: Book) -> "Campaign":
+        """Entries that no campaign could have made are left out, and noted as damage."""
         own_tabs = OwnTabs(book, book.read())
-        if own_tabs.exists(RECORD):
-            record = decode(own_tabs.lines(RECORD))
-        else:
-            record = Record(damage="it has been deleted or renamed" * own_tabs.show_a_campaign)
-        while True:
+        record = _record_in(own_tabs)
+        while record.entries and not _is_signed_here(record):
             try:
-                return cls(book, own_tabs, record, _checked_history(record))
-            except _Senseless:
+                return cls(book, own_tabs, record, History(record.entries))._tried_out()
+            except _SENSELESS:
                 record = record.cut_short(f"entry {len(record.entries)} makes no sense")
+        return cls(book, own_tabs, record, History(record.entries))
 
     def after(self, entry: Entry, secret: bytes) -> "Campaign":
         record = self.record.with_entry(entry).signed(secret)
-        # What is fixed at set-up, and which names a closed turn knows, go back with a reopening.
-        typed = None if isinstance(entry, Reopening) else self._typed
+        # Reading is slow. It comes out the same again unless history is rewritten, or there are
+        # faulty rows, which are placed by the turn that is open.
+        is_settled = isinstance(self._typed, Typed) and all(row.row for row in self._typed.rows)
+        is_amended = isinstance(entry, Reopening | Correction)
+        typed = self._typed if is_settled and not is_amended else None
         return Campaign(self.book, self.own_tabs, record, self.history.after(entry), typed)
 
     @property
@@ -133,16 +146,27 @@ class Campaign:
     def record_error(self, message: str, remedy: str) -> Problem:
         return Source(self.own_tabs.titles[RECORD], 1).error("", message, remedy)
 
+    def _tried_out(self) -> "Campaign":
+        """Anyone can forge an entry that decodes. Only using it shows whether it hangs together."""
+        from sheets_sync.views.pages import view_pages
 
-class _Senseless(Exception):
-    """The entries can be decoded, but no campaign could have made them."""
+        self.history.unpack_all()
+        if self.knows_its_rules:
+            self.ruleset.report(self.review.state, self.inputs)
+        view_pages(self)
+        return self
 
 
-def _checked_history(record: Record) -> History:
+def _record_in(own_tabs: OwnTabs) -> Record:
+    record = decode(own_tabs.lines(RECORD)) if own_tabs.exists(RECORD) else Record()
+    if own_tabs.show_a_campaign and not (record.entries or record.damage):
+        return Record(damage="it has been deleted, emptied or renamed")
+    return record
+
+
+def _is_signed_here(record: Record) -> bool:
     try:
-        history = History(record.entries)
-        history.setup()
-        history.known_players()
-    except (ValidationError, ValueError, LookupError, AttributeError, TypeError) as error:
-        raise _Senseless from error
-    return history
+        secret = home.secret()
+    except Stop:  # looking at a campaign needs no home folder
+        return False
+    return secret is not None and record.is_signed_by(secret)

@@ -9,6 +9,7 @@ from sheets_sync.record.history import History
 from sheets_sync.tabs.common import Calendar
 
 _END_OF_DAY = time(23, 59, 59)
+_DAY = 24 * 60 * 60
 
 
 def open_deadline(calendar: Calendar, history: History) -> datetime | None:
@@ -16,22 +17,17 @@ def open_deadline(calendar: Calendar, history: History) -> datetime | None:
     state = history.state
     if not (calendar.first_deadline and state.is_running) or state.turn in history.taken_back:
         return None
-    latest = history.closings[-1].entry
-    after = max(latest.at, latest.deadline or 0, history.postponed_at or 0)
-    half_a_turn = calendar.days_per_turn * 12 * 60 * 60 if state.turn > 1 else 0
-    return first_after(calendar, max(after, latest.at + half_a_turn - 1))
+    previous = history.closings[-1].entry.deadline or 0
+    half_a_turn = calendar.days_per_turn * _DAY // 2
+    too_soon = history.opened_at + (half_a_turn - 1 if state.turn > 1 else 0)
+    return first_after(calendar, max(previous, too_soon, history.postponed_at or 0))
 
 
 def first_after(calendar: Calendar, moment: int) -> datetime:
-    days_gone = (moment - _first(calendar).timestamp()) / (24 * 60 * 60)
-    start = max(0, int(days_gone // calendar.days_per_turn) - 1)
-    for deadline in _series(calendar, start):
-        if (
-            deadline.timestamp() > moment
-            and deadline.date().isoformat() not in calendar.skip_deadlines
-        ):
-            return deadline
-    raise AssertionError("the series has no end")
+    days_gone = int(moment - _first(calendar).timestamp()) // _DAY
+    series = _series(calendar, start=max(0, days_gone // calendar.days_per_turn - 1))
+    kept = (each for each in series if each.date().isoformat() not in calendar.skip_deadlines)
+    return next(deadline for deadline in kept if deadline.timestamp() > moment)
 
 
 def idle_skips(calendar: Calendar) -> list[str]:

@@ -126,15 +126,17 @@ class Shelf:
                 write_atomically(self.folder / "memo.json", msgspec.json.encode(changed))
 
     def keep(self, workbook: bytes, label: str) -> Path:
+        """Copies labelled turn-N stay for good. Of the others, only the latest do."""
         path = self.backups / f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{label}{self._suffix}"
         with _on_disk():
+            passing = sorted(p for p in self.backups.glob("[0-9]*") if "-turn-" not in p.name)
+            # A write that fails every hour must not crowd out the older backups.
+            if passing and label in passing[-1].name and passing[-1].read_bytes() == workbook:
+                return passing[-1]
             write_atomically(path, workbook, mode=0o600)
-            in_use = self.memo().copy
-            for old in sorted(self.backups.glob("[0-9]*"))[:-BACKUPS_KEPT]:
-                if old.name != in_use:
+            for old in (*passing[: 1 - BACKUPS_KEPT], *self.backups.glob(".*.tmp")):
+                if old.name != self.memo().copy:
                     old.unlink()
-            for leftover in self.backups.glob(".*.tmp"):
-                leftover.unlink()
         return path
 
 

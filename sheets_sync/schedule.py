@@ -12,14 +12,11 @@ from sheets_sync.errors import Unusable
 
 def cron_line(place: str, log: Path, deadline: datetime) -> str:
     """Hourly, just after the minute of the deadline. It relies on no PATH and no folder."""
-    command = (
-        f"CAMPAIGN_HOME={shlex.quote(str(home.folder()))} {shlex.join(_arguments(place))} "
-        f">> {shlex.quote(str(log))} 2>&1"
+    arguments = " ".join(map(_for_cron, _arguments(place)))
+    return (
+        f"{_minute(deadline)} * * * * CAMPAIGN_HOME={_for_cron(str(home.folder()))} {arguments} "
+        f">> {_for_cron(str(log))} 2>&1"
     )
-    if "\n" in command or "\\%" in command:
-        raise Unusable("cron cannot take a path with a line break or \\% in it. Rename it.")
-    # To cron, a bare % is a line break.
-    return f"{_minute(deadline)} * * * * " + command.replace("%", "\\%")
 
 
 def batch_file(place: str, log: Path) -> str:
@@ -54,6 +51,13 @@ def unsaved_variables() -> list[str]:
 def _arguments(place: str) -> list[str]:
     # -P keeps a folder called "rules" in the working directory from being imported.
     return [sys.executable, "-P", "-X", "utf8", "-m", "sheets_sync", "run", place, "--timestamp"]
+
+
+def _for_cron(word: str) -> str:
+    """To cron a bare % is a line break. Outside quotes, \\% means the same to cron and to sh."""
+    if "\n" in word or "\\\\" in word:
+        raise Unusable(f"cron cannot take a line break or two backslashes. Rename {word}")
+    return "\\%".join(shlex.quote(part) if part else "" for part in word.split("%"))
 
 
 def _minute(deadline: datetime) -> int:

@@ -66,19 +66,20 @@ def rows_for(typed: Typed, turn: int) -> list[TurnRow]:
 def closed_turn_warnings(typed: Typed, history: History) -> Iterator[Problem]:
     roster = Roster([*reversed(history.known_players()), *typed.today.setup.of(Player)])
     for turn, closed in enumerate(history.closings):
-        remedy = _how_to_count(turn, is_latest=turn == len(history.closings) - 1)
+        latest = len(history.closings) - 1
         over = f"{turn_name(turn).capitalize()} is closed"
         faulty = [row for row in typed.rows if row.closing == turn and not row.row]
         for row in faulty:
             for problem in row.problems:
                 message = f"{over}, and this row does not count as it stands. {problem.message}"
-                yield problem._replace(
-                    level="warning", message=message, remedy=f"{problem.remedy} {remedy}"
-                )
+                remedy = f"{problem.remedy} {_how_to_count(turn, latest)}"
+                yield problem._replace(level="warning", message=message, remedy=remedy)
         already_flagged = {row.source.place for row in faulty}
         for kind, then, now in (m for m in match_rows(closed, rows_for(typed, turn)) if m.differs):
             tab = closed.ruleset.tabs_by_row[kind]
             was = describe(then, tab, roster) if then else ""
+            is_opening = any(map(opens_next_turn, filter(None, (then, now))))
+            remedy = (_how_to_reissue if is_opening else _how_to_count)(turn, latest)
             if now and then:
                 message = f"{over}, so this change does not count. The row was: {was}."
                 yield now.source.warning("turn", message, remedy)
@@ -94,14 +95,29 @@ def closed_turn_warnings(typed: Typed, history: History) -> Iterator[Problem]:
                 yield then.source.warning("turn", message, f"Put it back. {remedy}")
 
 
-def _how_to_count(turn: int, *, is_latest: bool) -> str:
+def opens_next_turn(row: TurnRow) -> bool:
+    """Such as the weather's dice. What they issued stands, even in a correction."""
+    return row.closing != row.turn
+
+
+def _how_to_count(turn: int, latest: int) -> str:
     remedy = f"To make the change count, the organiser runs `campaign correct BOOK --from {turn}`"
-    if is_latest:
-        remedy += (
-            "; or, to open the next turn afresh as well, `campaign reopen BOOK` and then "
-            f"`campaign run BOOK --through {turn}`"
-        )
+    if turn == latest:
+        remedy += f"; or, to open the next turn afresh as well, {_reopen_and_close(turn)}"
     return f"{remedy}."
+
+
+def _how_to_reissue(turn: int, latest: int) -> str:
+    if turn == latest:
+        return f"To make the change count, the organiser runs {_reopen_and_close(turn)}."
+    return (
+        f"Turn {turn + 1} was played as it was issued. Only taking back every turn since, each "
+        "with `campaign reopen BOOK`, would change that."
+    )
+
+
+def _reopen_and_close(turn: int) -> str:
+    return f"`campaign reopen BOOK` and then `campaign run BOOK --through {turn}`"
 
 
 def _subject(row: TurnRow) -> object:

@@ -11,7 +11,7 @@ from rules.problems import Problem
 from rules.rows import PlayerId, TurnRow
 from rules.words import turn_name
 from sheets_sync.campaign import Campaign
-from sheets_sync.job.closed_rows import changed_rows
+from sheets_sync.job.closed_rows import changed_rows, opens_next_turn
 from sheets_sync.job.setup_changes import setup_changes
 from sheets_sync.record.entries import Closing, Noted, store_event, store_row
 from sheets_sync.record.history import History
@@ -22,18 +22,25 @@ class Keys:
     """D4. A turn that has been closed before keeps the key that was shown then."""
 
     def __init__(self, history: History, secret: bytes) -> None:
-        self.salt = history.salt or os.urandom(16).hex()
+        self.salt = history.salt or new_salt()
         self._shown, self._secret = history.keys, secret
 
     def of(self, turn: int) -> bytes:
         return self._shown.get(turn) or closing_key(self._secret, self.salt, turn)
 
 
+def new_salt() -> str:
+    return os.urandom(16).hex()
+
+
 def close_open_turn(campaign: Campaign, secret: bytes, now: int) -> Closing:
     """Without the rows that have errors."""
     review, history = campaign.review, campaign.history
     changes = setup_changes(campaign.ruleset, history.setup(), review.setup)
+    deadline = int(campaign.deadline.timestamp()) if campaign.deadline else None
     first_time = history.taken_back.get(review.state.turn)
+    if first_time:
+        deadline = first_time.entry.deadline  # the next turn's must still come after it
     if first_time and first_time.ruleset is campaign.ruleset:
         since = setup_changes(campaign.ruleset, first_time.setup, review.setup)
         since += changed_rows(first_time, review.inputs.of(TurnRow), review.inputs.roster)
@@ -46,7 +53,7 @@ def close_open_turn(campaign: Campaign, secret: bytes, now: int) -> Closing:
         review.inputs,
         Keys(history, secret),
         at=now,
-        deadline=int(campaign.deadline.timestamp()) if campaign.deadline else None,
+        deadline=deadline,
         changes=changes,
         problems=[*review.row_errors, *(p for row in review.due_rows for p in row.problems)],
         mentioned=review.mentioned,
@@ -72,7 +79,10 @@ def make_closing(
     rows: dict[str, list[dict[str, Any]]] = {}
     for row in inputs.rows:
         rows.setdefault(ruleset.tabs_by_row[type(row)].title, []).append(store_row(row))
-    warnings = dict.fromkeys(p for p in (*problems, *journal.problems) if not p.is_error)
+    # A correction does not roll these again, which is no reason to call them unused.
+    spent = {r.source.place for r in inputs.of(TurnRow) if inputs.issued and opens_next_turn(r)}
+    found = (*problems, *(p for p in journal.problems if p.place not in spent))
+    warnings = dict.fromkeys(problem for problem in found if not problem.is_error)
     return Closing(
         turn=state.turn,
         at=at,

@@ -78,6 +78,9 @@ class Review:
         self.row_errors += examined.row_errors if examined else []
         beyond = [row for row in typed.rows if self._is_beyond_the_end(row)]
         self.row_errors += map(self._past_the_end, beyond)
+        faulty = {problem.place for problem in self.row_errors}
+        games = (row for row in typed.rows if issubclass(row.tab.row, Report))
+        self._faulty_games = sum(row.source.place in faulty for row in games)
         other_rows = [row for row in typed.rows if not self._is_closed(row, history)]
         found = [
             *typed.problems,
@@ -101,9 +104,7 @@ class Review:
         active = self.inputs.roster.active(self.state, self.state.turn)
         played = len(self.have_played().intersection(active))
         if once_mended:
-            faulty = {problem.place for problem in self.row_errors}
-            games = (row for row in self.due_rows if issubclass(row.tab.row, Report))
-            played += 2 * sum(row.source.place in faulty for row in games)
+            played += 2 * self._faulty_games
         return played >= self.quorum
 
     @property

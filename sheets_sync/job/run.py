@@ -13,8 +13,8 @@ from sheets_sync.errors import Stop
 from sheets_sync.home import Shelf
 from sheets_sync.job.closing import close_open_turn
 from sheets_sync.job.due import Verdict, still_missing, verdict
-from sheets_sync.job.saving import Edition, save
-from sheets_sync.job.trust import trusted
+from sheets_sync.job.saving import Edition, outbox_on, save
+from sheets_sync.job.trust import distrust, record_fault, trusted
 from sheets_sync.mail.outbox import Delivery
 from sheets_sync.mail.post import Post
 from sheets_sync.record.entries import Closing, Entry, Postponement
@@ -62,18 +62,27 @@ def run(book: Book, options: Options) -> Run:
     with shelf.locked():
         try:
             return _run(book, shelf, options)
-        except Stop as stop:
-            if options.post and not options.confirm:
-                from sheets_sync.mail.alerts import tell_of_stall
-
+        except Exception as error:
+            if options.post:
                 with suppress(Stop):
-                    tell_of_stall(stop, book, shelf, options.post, options.now)
+                    _mail_despite(error, book, shelf, options.post, options)
             raise
+
+
+def _mail_despite(error: Exception, book: Book, shelf: Shelf, post: Post, options: Options) -> None:
+    """A workbook left open holds up no reminder, and a stalled campaign is never silent."""
+    from sheets_sync.mail.alerts import tell_of_stall
+
+    if not options.confirm:
+        tell_of_stall(error, book, shelf, post, options.now)
+    outbox_on(shelf).deliver([shelf.memo().digest], post)
 
 
 def _run(book: Book, shelf: Shelf, options: Options) -> Run:
     before = Campaign.read(book)
     if not before.is_a_campaign and not before.record.damage:
+        if fault := record_fault(before, shelf, None):
+            raise distrust(before, shelf, fault)
         return Run(before, stopped=verdict(before, options.now))
     campaign, secret = trusted(
         before,

@@ -64,12 +64,13 @@ def save(
     """The caller holds the lock. Without a post, nothing is queued or sent."""
     after, outbox = edition.campaign, outbox_on(shelf)
     if post:
+        outbox.drop_unlanded(before.record.digests)
         queue_mail(post)
 
     backup = None
     if views := _stale_views(before, edition):
         # A Google Sheet is exported from its values, so the job's tabs are drawn for it.
-        as_read = Edition(before).workbook if before.book.link else before.book.export()
+        as_read = before.book.export(Edition(before).views if before.book.link else ())
         backup = shelf.keep(as_read, "before")
         after.book.write(edition.record, views)
     # The turn stands by now, and the next run keeps the copy if this one cannot.
@@ -87,7 +88,9 @@ def _stale_views(before: Campaign, edition: Edition) -> list[Page]:
 
 def _keep_a_copy(edition: Edition, shelf: Shelf, *, is_new: bool) -> None:
     campaign = edition.campaign
-    if campaign.record.entries and (is_new or shelf.memo().digest != campaign.record.digest):
-        copy = shelf.keep(edition.workbook, f"turn-{campaign.state.turn}")
+    has_moved_on = shelf.memo().digest != campaign.record.digest
+    if campaign.record.entries and (is_new or has_moved_on):
+        label = f"turn-{campaign.state.turn}" if has_moved_on else "after"
+        copy = shelf.keep(edition.workbook, label)
         shelf.remember(digest=campaign.record.digest, copy=copy.name)
     shelf.remember(deadline=int(campaign.deadline.timestamp()) if campaign.deadline else None)

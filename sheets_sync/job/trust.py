@@ -22,12 +22,7 @@ def record_fault(campaign: Campaign, shelf: home.Shelf, secret: bytes | None) ->
     record, memo = campaign.record, shelf.memo()
     if record.damage:
         return f"The Record is not as the job left it: {record.damage}."
-    if (
-        secret
-        and record.entries
-        and record.knows_secret(secret)
-        and not record.is_signed_by(secret)
-    ):
+    if secret and record.knows_secret(secret) and not record.is_signed_by(secret):
         return "The Record has been edited: its signature does not match."
     if memo.digest and memo.digest not in record.digests:
         return (
@@ -91,12 +86,13 @@ def trusted(
         texts.append(f"the organiser went on with a Record that failed its check. {fault}")
     promised = campaign.history.key_hashes.get(state.turn) if state.is_running else None
     actual = key_hash(Keys(campaign.history, secret).of(state.turn)) if promised else None
-    if wrong_secret or promised != actual:
+    if promised != actual:
         texts.append(
-            "the organiser went on with a new secret."
-            + f" This turn's key is a new one; the old one had the SHA-256 {promised}."
-            * (promised != actual)
+            "the organiser went on with a new secret. This turn's key is a new one; the old one "
+            f"had the SHA-256 {promised}."
         )
+    elif wrong_secret:
+        texts.append("the organiser went on with a new secret.")
     for text in texts:
         campaign = campaign.after(
             Override(turn=state.turn, at=now, text=text, key_hash=actual), secret

@@ -21,6 +21,7 @@ from sheets_sync.views.pages import turn_notes
 
 # Saved mail still gets an organiser's copy, so that the map and workbook are always there.
 _NOBODY = "organiser@campaign.invalid"
+_REMINDER = "reminder"
 
 
 def queue_for_run(
@@ -32,13 +33,12 @@ def queue_for_run(
     now: int,
 ) -> None:
     campaign, outbox = edition.campaign, outbox_on(shelf)
+    reminder = _reminder_id(campaign) if is_reminder_time(campaign, now) else None
+    outbox.withdraw(lambda owed: owed.id.startswith(_REMINDER) and owed.id != reminder)
     if any(isinstance(entry, Closing) for entry in added):
         outbox.queue(mailing_of_closing(edition, post))
-    elif campaign.deadline and is_reminder_time(campaign, now):
-        deadline = f"{campaign.deadline:%Y%m%d-%H%M}"
-        id = f"reminder-turn-{campaign.state.turn}-{deadline}-{campaign.history.salt[:6]}"
-        if not outbox.knows(id):
-            outbox.queue(Mailing(id, tuple(reminder_letters(campaign))))
+    elif reminder and not outbox.knows(reminder):
+        outbox.queue(Mailing(reminder, tuple(reminder_letters(campaign))))
     if post.sender:
         for entry in added:
             if isinstance(entry, Postponement):
@@ -114,6 +114,12 @@ def with_attachments(edition: Edition, occasion: str, letters: Sequence[Letter])
             f"{stem} (copy - takes no results){campaign.book.suffix}", edition.workbook
         ),
     )
+
+
+def _reminder_id(campaign: Campaign) -> str:
+    """One for each deadline. A reminder still owed once its deadline has gone would mislead."""
+    turn, salt = campaign.state.turn, campaign.history.salt
+    return f"{_REMINDER}-turn-{turn}-{campaign.deadline:%Y%m%d-%H%M}-{salt[:6]}"
 
 
 def _organiser(post: Post) -> str:

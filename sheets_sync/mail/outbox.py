@@ -10,8 +10,8 @@ which lets mail programs drop the copy. An outbox serves one campaign, whose loc
 
 import os
 import shutil
-from collections.abc import Container, Iterator
-from contextlib import closing
+from collections.abc import Callable, Container, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -66,24 +66,28 @@ class Outbox:
         return self._receipt(id).exists() or (self._owed_folder(id) / "mailing").exists()
 
     def queue(self, mailing: Mailing) -> None:
-        """Does nothing if the id is known, unless it is waiting for some other write."""
-        try:
-            queued = [owed for owed in map(_load, self._stored_files()) if owed]
-            if self.knows(mailing.id) and not any(_gives_way(old, mailing) for old in queued):
+        """Does nothing if the id is known."""
+        with self._on_disk():
+            if self.knows(mailing.id):
                 return
             folder = self._owed_folder(mailing.id)
             _remove(folder)
-            place = 1 + max((owed.place_in_queue for owed in queued), default=0)
+            place = 1 + max((owed.place_in_queue for owed in self._queued()), default=0)
             data = msgspec.msgpack.encode(_Stored(place, mailing))
             write_atomically(folder / "mailing", data, mode=0o600)
-        except OSError as error:
-            raise TryLater(self._disk_trouble(error)) from error
 
-    def deliver(self, digests: Container[str] | None, post: Post) -> Delivery:
-        """Send what is owed, oldest first. `digests` are all those that the Record has had.
+    def drop_unlanded(self, digests: Container[str]) -> None:
+        """Forget the mail of writes that failed. `digests` are all that the Record has had."""
+        self.withdraw(lambda mailing: not _landed(mailing, digests))
 
-        With None, the Record could not be read: mail that waits on a write goes on waiting.
-        """
+    def withdraw(self, is_unwanted: Callable[[Mailing], bool]) -> None:
+        with self._on_disk():
+            for owed in self._queued():
+                if is_unwanted(owed.mailing):
+                    _remove(owed.folder)
+
+    def deliver(self, digests: Container[str], post: Post) -> Delivery:
+        """Send what is owed, oldest first. Mail that waits on any other digest goes on waiting."""
         delivery = Delivery()
         try:
             due = sorted(self._due(digests, delivery), key=lambda owed: owed.place_in_queue)
@@ -98,7 +102,7 @@ class Outbox:
             delivery.failure = self._disk_trouble(error)
         return delivery
 
-    def _due(self, digests: Container[str] | None, delivery: Delivery) -> Iterator[_Owed]:
+    def _due(self, digests: Container[str], delivery: Delivery) -> Iterator[_Owed]:
         """Clears away whatever will never be sent, and yields the rest."""
         for file in self._stored_files():
             owed = _load(file)
@@ -108,13 +112,9 @@ class Outbox:
                     f"The mail kept in {file.parent} is damaged and cannot be sent. "
                     "Use `campaign mail` to send the latest turn's mail again."
                 )
-            elif digests is None and owed.mailing.after_digest:
-                continue
-            elif self._receipt(owed.mailing.id).exists() or not _landed(
-                owed.mailing, digests or ()
-            ):
+            elif self._receipt(owed.mailing.id).exists():
                 _remove(owed.folder)
-            else:
+            elif _landed(owed.mailing, digests):
                 yield owed
 
     def _work_off(self, owed: _Owed, this_round: "_Round") -> None:
@@ -125,6 +125,9 @@ class Outbox:
             write_atomically(self._receipt(owed.mailing.id), b"")
             _remove(owed.folder)
 
+    def _queued(self) -> list[_Owed]:
+        return [owed for owed in map(_load, self._stored_files()) if owed]
+
     def _stored_files(self) -> list[Path]:
         return list(self._folder.glob("owed/*/mailing"))
 
@@ -133,6 +136,13 @@ class Outbox:
 
     def _receipt(self, id: str) -> Path:
         return self._folder / "sent" / folder_name(id)
+
+    @contextmanager
+    def _on_disk(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise TryLater(self._disk_trouble(error)) from error
 
     def _disk_trouble(self, error: OSError) -> str:
         return (
@@ -193,15 +203,6 @@ class _Round(NamedTuple):
 
 def _landed(mailing: Mailing, digests: Container[str]) -> bool:
     return mailing.after_digest is None or mailing.after_digest in digests
-
-
-def _gives_way(old: _Owed, new: Mailing) -> bool:
-    """A closing whose write failed is made again with a new digest; its mail must not be lost."""
-    return (
-        old.mailing.id == new.id
-        and old.mailing.after_digest != new.after_digest
-        and len(old.letters_left()) == len(old.mailing.letters)
-    )
 
 
 def _load(file: Path) -> _Owed | None:

@@ -6,6 +6,7 @@ Plain JSON does not survive them, so each entry is zlib in base64, cut into piec
 import base64
 import hashlib
 import hmac
+import re
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -19,6 +20,7 @@ FORMAT = 1
 _PIECE = 30_000
 _LARGEST_RECORD = 200 * 1024 * 1024  # unpacked
 _NO_ENTRIES = hashlib.sha256(b"").hexdigest()
+_SEAL = re.compile(rf"([0-9a-f]{{64}}):([0-9a-f]{{16}}):([0-9a-f]{{64}})|{_NO_ENTRIES}::")
 
 
 @dataclass(frozen=True)
@@ -105,12 +107,13 @@ def decode(lines: Iterable[object]) -> Record:
         except (ValueError, zlib.error, msgspec.MsgspecError, RecursionError):
             damage = f"entry {len(record.entries) + 1} cannot be read"
             break
-    seal = parts["seal"][0].split(":") if len(parts["seal"]) == 1 else []
-    if len(seal) != 3 or parts["format"] != [str(FORMAT)]:
+    seal = _SEAL.fullmatch("\n".join(parts["seal"]))
+    if not seal or parts["format"] != [str(FORMAT)]:
         return replace(record, damage=damage or "its first lines are missing or changed")
-    if seal[0] != record.digest:
+    digest, mark, signature = seal[0].split(":")
+    if digest != record.digest:
         damage = damage or "entries have been changed or removed"
-    return replace(record, secret_mark=seal[1], signature=seal[2], damage=damage)
+    return replace(record, secret_mark=mark, signature=signature, damage=damage)
 
 
 def _check_format(formats: list[str]) -> None:

@@ -1,8 +1,9 @@
 """The entries of the Record, as they are stored. docs/record.md describes the format."""
 
+import os
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct, to_builtins
+from msgspec import Meta, Struct, field, to_builtins
 
 from rules.dice import Roll
 from rules.events import Event
@@ -33,9 +34,14 @@ class Noted(Struct, frozen=True, array_like=True):
     players: tuple[PlayerId, ...]
 
 
-class Closing(Struct, frozen=True, tag="closing", kw_only=True):
-    turn: int
+class _Dated(Struct, frozen=True, kw_only=True):
+    turn: Annotated[int, Meta(ge=0)]
     at: Moment
+    nonce: str = field(default_factory=lambda: os.urandom(4).hex())
+    """Two computers that do the same in the same second can still tell whose write landed."""
+
+
+class Closing(_Dated, frozen=True, tag="closing", kw_only=True):
     deadline: Moment | None
     rules: str
     salt: str
@@ -51,34 +57,26 @@ class Closing(Struct, frozen=True, tag="closing", kw_only=True):
     warnings: list[Noted]
 
 
-class Reopening(Struct, frozen=True, tag="reopening", kw_only=True):
-    turn: int
-    at: Moment
+class Reopening(_Dated, frozen=True, tag="reopening", kw_only=True):
     changed_rows: list[str]
 
 
-class Correction(Struct, frozen=True, tag="correction", kw_only=True):
+class Correction(_Dated, frozen=True, tag="correction", kw_only=True):
     """Its closings take the place of all those from `turn` on."""
 
-    turn: int
-    at: Moment
     closings: list[Closing]
     changed_rows: list[str]
     undone: list[str]
     instead: list[str]
 
 
-class Postponement(Struct, frozen=True, tag="postponement", kw_only=True):
-    turn: int
-    at: Moment
+class Postponement(_Dated, frozen=True, tag="postponement", kw_only=True):
     text: str
 
 
-class Override(Struct, frozen=True, tag="override", kw_only=True):
+class Override(_Dated, frozen=True, tag="override", kw_only=True):
     """The organiser went on despite a failed check, and everyone is told."""
 
-    turn: int
-    at: Moment
     text: str
     key_hash: Hex | None = None
     """With a new secret, the open turn's key changes."""

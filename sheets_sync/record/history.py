@@ -13,6 +13,7 @@ from sheets_sync import rulesets
 from sheets_sync.errors import Unusable
 from sheets_sync.record.entries import Closing, Correction, Entry, Override, Postponement, Reopening
 from sheets_sync.ruleset import AnyRuleSet, Setup
+from sheets_sync.tabs.common import Calendar
 
 
 class Closed:
@@ -72,12 +73,16 @@ class History:
         """Every key that has been shown. A turn keeps its key, whatever is taken back."""
         self.key_hashes: dict[int, str] = {}
         self.salt = ""
+        self.opened_at = 0
+        """When the open turn opened."""
         self.postponed_at: int | None = None
         """When the open turn's deadline last moved."""
         self._everyone: list[Closed] = []
         for entry in entries:
             self._add(entry)
         self.state = self.state_before(len(self.closings))
+        if self.state.last_closed != len(self.closings) - 1:
+            raise ValueError("the events do not lead to the turn that follows the closings")
 
     def after(self, entry: Entry) -> "History":
         later = copy(self)
@@ -111,16 +116,26 @@ class History:
         latest = self.closings[-1].rows_of(Player) if self.closings else []
         return [player for player in latest if player.id in self.state.seated]
 
+    def unpack_all(self) -> None:
+        """Rows and events are unpacked when first wanted. This finds any fault in them now."""
+        for closed in self._everyone:
+            closed.rows_of(TurnRow)
+            closed.ruleset.inputs(closed.setup, issued=closed.events)
+            msgspec.convert(closed.setup.settings, closed.ruleset.settings_class)
+            msgspec.convert(closed.setup.settings, Calendar)
+
     def _add(self, entry: Entry) -> None:
         match entry:
             case Closing():
                 self._close(entry)
                 self.taken_back.pop(entry.turn, None)
-                self.postponed_at = None
+                self.opened_at, self.postponed_at = entry.at, None
             case Reopening():
                 self.taken_back[entry.turn] = self.closings.pop()
                 self.postponed_at = None
             case Correction():
+                if not self.closings[-1].entry.next_key_hash:  # it may bring on a play-off
+                    self.opened_at = entry.at
                 del self.closings[entry.turn :]
                 for closing in entry.closings:
                     self._close(closing)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from rules.dice import Dice, key_hash
 from rules.words import turn_name
 from sheets_sync.record.codec import Record
-from sheets_sync.record.entries import Closing, Correction, Override
+from sheets_sync.record.entries import Closing, Correction, Entry, Override
 from sheets_sync.record.history import Closed
 
 
@@ -21,26 +21,44 @@ class Audit:
 
 def audit(record: Record) -> Audit:
     """Closings that were taken back or corrected are checked too."""
-    result = Audit()
-    promised: dict[int, str] = {}
-    shown: dict[int, str] = {}
+    result, keys = Audit(), _Promises()
     for entry in record.entries:
         if isinstance(entry, Override):
             result.overrides.append(entry.text)
-            if entry.key_hash:
-                promised[entry.turn] = entry.key_hash
-        closings = entry.closings if isinstance(entry, Correction) else [entry]
-        for closing in (closing for closing in closings if isinstance(closing, Closing)):
-            name, key = turn_name(closing.turn), bytes.fromhex(closing.key)
-            if closing.turn and promised.get(closing.turn) != key_hash(key):
-                result.faults.append(f"The key of {name} does not match the hash shown before it.")
-            if shown.setdefault(closing.turn, closing.key) != closing.key:
-                result.faults.append(f"The key of {name} changed when it was closed again.")
+            keys.override(entry)
+        for closing in _closings_in(entry):
             result.keys += closing.turn > 0
-            result.faults += _wrong_dice(closing, result)
-            if closing.next_key_hash:
-                promised[closing.turn + 1] = closing.next_key_hash
+            result.faults += [*keys.broken_by(closing), *_wrong_dice(closing, result)]
     return result
+
+
+class _Promises:
+    """The hashes and keys that have been shown so far, by turn."""
+
+    def __init__(self) -> None:
+        self._hashes: dict[int, str] = {}
+        self._keys: dict[int, str] = {}
+
+    def override(self, entry: Override) -> None:
+        """A new secret, which everyone is told about, changes every key not yet shown."""
+        self._hashes = {turn: hash for turn, hash in self._hashes.items() if turn <= entry.turn}
+        if entry.key_hash:
+            self._hashes[entry.turn] = entry.key_hash
+
+    def broken_by(self, closing: Closing) -> Iterator[str]:
+        turn, name, next_hash = closing.turn, turn_name(closing.turn), closing.next_key_hash
+        if turn and self._hashes.get(turn) != key_hash(bytes.fromhex(closing.key)):
+            yield f"The key of {name} does not match the hash shown before it."
+        if self._keys.setdefault(turn, closing.key) != closing.key:
+            yield f"The key of {name} changed when it was closed again."
+        if next_hash and self._hashes.setdefault(turn + 1, next_hash) != next_hash:
+            yield f"The hash of turn {turn + 1}'s key changed when {name} was closed again."
+
+
+def _closings_in(entry: Entry) -> list[Closing]:
+    if isinstance(entry, Correction):
+        return entry.closings
+    return [entry] if isinstance(entry, Closing) else []
 
 
 def _wrong_dice(closing: Closing, result: Audit) -> Iterator[str]:

@@ -49,19 +49,15 @@ def test_mailings_go_oldest_first_over_one_connection(smtp, outbox, deliver):
     assert (names_reached(smtp), smtp.connections) == (names, 1)
 
 
-def test_mail_about_a_write_that_never_landed_is_forgotten(smtp, outbox, deliver):
+def test_mail_waits_for_its_write_and_is_forgotten_if_that_never_landed(smtp, outbox, deliver):
     outbox.queue(mailing_of("Ann", id="landed", after_digest="aaa"))
     outbox.queue(mailing_of("Bob", id="lost", after_digest="bbb"))
     deliver("aaa")
     assert names_reached(smtp) == ["Ann"]
-    assert not outbox.knows("lost")
-
-
-def test_a_closing_made_again_replaces_the_mail_of_the_failed_one(smtp, outbox, deliver):
-    outbox.queue(mailing_of("Ann", after_digest="never landed"))
-    outbox.queue(mailing_of("Bob", after_digest="landed"))
-    deliver("landed")
-    assert names_reached(smtp) == ["Bob"]
+    assert outbox.knows("lost")
+    outbox.queue(mailing_of("Cy", id="reminder"))
+    outbox.drop_unlanded(["aaa"])
+    assert (outbox.knows("lost"), outbox.knows("reminder")) == (False, True)
 
 
 def test_after_an_outage_just_what_is_owed_goes(smtp, outbox, deliver):
