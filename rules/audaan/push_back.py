@@ -27,7 +27,7 @@ def push_back(
         if earned[player].games:
             result = "has played, and stands firm"
         elif len(way) == 1:
-            result = "has no game that counts, but no edge to undo either"
+            result = "has no game that counts, but has nowhere to go back to"
         else:
             result = f"has no game that counts, and goes back {way[-1]} → {way[-2]}"
             outcome = PushedBack(player, way[:-1])
