@@ -45,8 +45,8 @@ def tidy(text: str) -> str:
 @lru_cache(maxsize=1 << 14)
 def fold(text: str) -> str:
     """Fit to compare: case, quotes, dashes and Unicode forms make no difference."""
-    plain = tidy(text)[: limits.CELL_CHARACTERS]
-    if not plain.isascii() or "`" in plain:
+    plain = tidy(text)
+    if len(plain) <= limits.CELL_CHARACTERS:
         plain = unicodedata.normalize("NFKC", plain.translate(_PLAIN_PUNCTUATION))
     plain = plain.casefold()
     return " ".join(plain.split()).strip("'\" ").rstrip(".!,;: ") or plain.strip()

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from sheets_sync.books.table import Value
@@ -25,15 +26,22 @@ def time_zone(value: Value) -> str:
         with suppress(KeyError, OSError, ValueError):
             return ZoneInfo(text).key  # far quicker than listing them all
 
-    zones = sorted(available_timezones() - _NOT_PLACES)
-    cities = {_bare(zone.rpartition("/")[2]): zone for zone in reversed(zones) if "/" in zone}
-    known = _HOME | cities | {_bare(zone): zone for zone in zones}
-    if found := known.get(_bare(text)):
+    if found := _zones().get(_bare(text)):
         return found
     raise Unreadable(
         f"There is no time zone {quoted(value)}.",
-        suggestion(text, zones, "Type a region and city, such as Europe/London."),
+        suggestion(
+            text, dict.fromkeys(_zones().values()), "Type a region and city, such as Europe/London."
+        ),
     )
+
+
+@cache
+def _zones() -> dict[str, str]:
+    """By each bare name that they go by."""
+    zones = sorted(available_timezones() - _NOT_PLACES)
+    cities = {_bare(zone.rpartition("/")[2]): zone for zone in reversed(zones) if "/" in zone}
+    return _HOME | cities | {_bare(zone): zone for zone in zones}
 
 
 def _bare(name: str) -> str:

@@ -161,3 +161,17 @@ def test_corrupt_xml_is_read_or_refused(path, part, start, length, new):
     with suppress(Unusable):
         use(path)
     assert path.read_bytes() == data
+
+
+def test_too_many_cells_are_refused_before_any_is_parsed(path):
+    wide_row = f"<row>{'<c><v>1</v></c>' * 1000}</row>"
+    book = opened(path, bare("<row><unclosed></row>" + wide_row * (limits.FILLED_CELLS // 999)))
+    with pytest.raises(Unusable, match='2,000,000 filled cells on the tab "Results"'):
+        book.table("Results")
+
+
+def test_too_many_shared_texts_are_refused(path, monkeypatch):
+    monkeypatch.setattr(limits, "FILLED_CELLS", 3)
+    book = opened(path, bare('<row><c t="s"><v>3</v></c></row>', texts="<si><t>a</t></si>" * 4))
+    with pytest.raises(Unusable, match="limit of 3 different texts"):
+        book.table("Results")
