@@ -100,22 +100,13 @@ def correct(
         def approve(entry: "Amendment", before: "Campaign", after: "Campaign") -> bool:
             voice.say(*announcement(entry, after.calendar)[1:], "")
             for label, campaign in (("Before", before), ("After", after)):
-                voice.show(
-                    [
-                        b._replace(heading=f"{label}: {b.heading}")
-                        for b in standings_blocks(campaign)
-                    ]
-                )
+                blocks = standings_blocks(campaign)
+                voice.show([b._replace(heading=f"{label}: {b.heading}") for b in blocks])
             return _is_approved(voice, "Apply this correction?", yes=yes)
 
-        result = amend(
-            book, propose, approve, None if no_mail else terminal.post_for(book, out), now
-        )
-        _finish(
-            voice,
-            result,
-            "The correction is made and logged. Carry on as usual: `campaign run BOOK`.",
-        )
+        post = None if no_mail else terminal.post_for(book, out)
+        done = "The correction is made and logged. Carry on as usual: `campaign run BOOK`."
+        _finish(voice, amend(book, propose, approve, post, now), done)
 
 
 def _is_approved(voice: terminal.Voice, question: str, *, yes: bool) -> bool:

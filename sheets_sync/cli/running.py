@@ -14,6 +14,7 @@ from sheets_sync.errors import NeedsMending, Unusable
 
 if TYPE_CHECKING:
     from sheets_sync.job.run import Run
+    from sheets_sync.record.entries import Closing
 
 _MOST_EVENTS = 30
 
@@ -151,19 +152,20 @@ def _what_happened(result: "Run") -> Iterator[str]:
     from sheets_sync.views.log import announcement
 
     for entry in result.added:
-        if not isinstance(entry, Closing):
+        if isinstance(entry, Closing):
+            yield f"Turn {entry.turn} is closed." if entry.turn else "Set-up is done."
+            yield from (f"  {text}" for text in _highlights(entry))
+        else:
             yield from announcement(entry, result.campaign.calendar)
-            continue
-        yield f"Turn {entry.turn} is closed." if entry.turn else "Set-up is done."
-        # The draft and the like are long, and in the Log; what concerns everyone is not.
-        texts = [e.text for e in entry.events if e.text and e.turn == entry.turn]
-        if not entry.turn or len(texts) > _MOST_EVENTS:
-            texts = [
-                e.text for e in entry.events if e.text and e.turn == entry.turn and not e.players
-            ]
-        yield from (
-            f"  {text}" for text in (*entry.changes, *entry.skipped, *texts)[: 2 * _MOST_EVENTS]
-        )
+
+
+def _highlights(closing: "Closing") -> list[str]:
+    """The draft, or a big club's turn, is long and in the Log; what concerns everyone is not."""
+    events = [event for event in closing.events if event.text and event.turn == closing.turn]
+    if closing.turn == 0 or len(events) > _MOST_EVENTS:
+        events = [event for event in events if not event.players]
+    texts = [*closing.changes, *closing.skipped, *(event.text for event in events)]
+    return texts[: 2 * _MOST_EVENTS]
 
 
 def _what_next(result: "Run") -> Iterator[str]:

@@ -58,40 +58,24 @@ def rows_within(typed_rows: Sequence[TypedRow], setup: Setup) -> list[TurnRow]:
 
 class Review:
     def __init__(self, typed: Typed, history: History) -> None:
-        self._ruleset = typed.ruleset
+        self._typed, self._history, self._ruleset = typed, history, typed.ruleset
         self.state: State = history.state if history.closings else typed.ruleset.state_class()
         self._last_turn = max(typed.today.setup.settings["turns"], self.state.turn)
         self.due_rows = [row for row in typed.rows if self._is_due(row)]
 
-        self.setup_errors = [problem for problem in typed.problems if problem.is_error]
-        self.setup = typed.today.setup
-        """Today's if it is fit for the rules; otherwise the last that was, if there is one."""
-        examined = None if typed.today.has_faulty_rows else self._examine()
-        rule_problems = [*examined.setup_errors, *examined.warnings] if examined else []
-        self.setup_errors += examined.setup_errors if examined else []
-        if (examined is None or examined.setup_errors) and (recorded := history.setup()):
-            self.setup = Setup(self.setup.settings, recorded.rows)
-            examined = self._examine()
-        self.inputs: Inputs[Any] = examined.inputs if examined else self._ruleset.inputs(self.setup)
+        today = None if typed.today.has_faulty_rows else self._examine(typed.today.setup)
+        rule_problems = [*today.setup_errors, *today.warnings] if today else []
+        self.setup_errors = [p for p in (*typed.problems, *rule_problems) if p.is_error]
 
-        self.row_errors = [p for row in self.due_rows for p in row.problems if p.is_error]
-        self.row_errors += examined.row_errors if examined else []
-        beyond = [row for row in typed.rows if self._is_beyond_the_end(row)]
-        self.row_errors += map(self._past_the_end, beyond)
-        faulty = {problem.place for problem in self.row_errors}
-        games = (row for row in typed.rows if issubclass(row.tab.row, Report))
-        self._faulty_games = sum(row.source.place in faulty for row in games)
-        other_rows = [row for row in typed.rows if not self._is_closed(row, history)]
-        found = [
-            *typed.problems,
-            *rule_problems,
-            *self.row_errors,
-            *(problem for row in other_rows for problem in row.problems),
-            *(problem for row in other_rows for problem in self._waiting(row)),
-            *closed_turn_warnings(typed, history),
-            *_idle_skips(typed),
+        self.setup, examined = self._usable_setup(today)
+        self.inputs: Inputs[Any] = examined.inputs
+        self.row_errors = [
+            *(problem for row in self.due_rows for problem in row.problems if problem.is_error),
+            *examined.row_errors,
+            *(self._past_the_end(row) for row in typed.rows if self._is_beyond_the_end(row)),
         ]
-        self.problems = sorted(dict.fromkeys(found), key=lambda p: (not p.is_error, p.tab, p.row))
+        found = dict.fromkeys([*typed.problems, *rule_problems, *self._row_problems()])
+        self.problems = sorted(found, key=lambda p: (not p.is_error, p.tab, p.row))
         self.mentioned = {row.source.place: row.mentioned for row in typed.rows}
         """The players named in each row, by its tab and number."""
 
@@ -104,7 +88,9 @@ class Review:
         active = self.inputs.roster.active(self.state, self.state.turn)
         played = len(self.have_played().intersection(active))
         if once_mended:
-            played += 2 * self._faulty_games
+            faulty = {problem.place for problem in self.row_errors}
+            games = (row for row in self._typed.rows if issubclass(row.tab.row, Report))
+            played += 2 * sum(row.source.place in faulty for row in games)
         return played >= self.quorum
 
     @property
@@ -115,9 +101,24 @@ class Review:
         active = self.inputs.roster.active(self.state, self.state.turn)
         return int(-(-round(len(active) * self.setup.calendar.quorum_percent, 6) // 100))
 
-    def _examine(self) -> Examined:
-        rows = rows_within(self.due_rows, self.setup)
-        examined = examine(self._ruleset, self.state, self.setup, rows)
+    def _usable_setup(self, today: Examined | None) -> tuple[Setup, Examined]:
+        """Today's if it is fit for the rules; otherwise the last that was, if there is one."""
+        setup = self._typed.today.setup
+        if (today is None or today.setup_errors) and (recorded := self._history.setup()):
+            setup = Setup(setup.settings, recorded.rows)
+            return setup, self._examine(setup)
+        return setup, today or Examined(self._ruleset.inputs(setup), [], [], [])
+
+    def _row_problems(self) -> Iterator[Problem]:
+        yield from self.row_errors
+        for row in self._typed.rows:
+            if not self._is_closed(row):
+                yield from (*row.problems, *self._waiting(row))
+        yield from closed_turn_warnings(self._typed, self._history)
+        yield from _idle_skips(self._typed)
+
+    def _examine(self, setup: Setup) -> Examined:
+        examined = examine(self._ruleset, self.state, setup, rows_within(self.due_rows, setup))
         if self.state.phase == "finished":
             examined.warnings.clear()  # they are all about a closing that will not come
         return examined
@@ -129,8 +130,8 @@ class Review:
             return self.state.is_running or not issubclass(row.tab.row, Report)
         return row.closing in (self.state.turn, EVERY_TURN)
 
-    def _is_closed(self, row: TypedRow, history: History) -> bool:
-        return row.closing is not None and 0 <= row.closing < len(history.closings)
+    def _is_closed(self, row: TypedRow) -> bool:
+        return row.closing is not None and 0 <= row.closing < len(self._history.closings)
 
     def _is_beyond_the_end(self, row: TypedRow) -> bool:
         is_checked = self.state.is_running and not self._ruleset.has_play_offs

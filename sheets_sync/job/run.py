@@ -63,19 +63,15 @@ def run(book: Book, options: Options) -> Run:
         try:
             return _run(book, shelf, options)
         except Exception as error:
+            from sheets_sync.mail.alerts import tell_of_stall
+
             if options.post:
                 with suppress(Stop):
-                    _mail_despite(error, book, shelf, options.post, options)
+                    if not options.confirm:  # someone at the terminal needs no letter
+                        tell_of_stall(error, book, shelf, options.post, options.now)
+                    # A workbook left open holds up no reminder, and no mail that is owed.
+                    outbox_on(shelf).deliver([shelf.memo().digest], options.post)
             raise
-
-
-def _mail_despite(error: Exception, book: Book, shelf: Shelf, post: Post, options: Options) -> None:
-    """A workbook left open holds up no reminder, and a stalled campaign is never silent."""
-    from sheets_sync.mail.alerts import tell_of_stall
-
-    if not options.confirm:
-        tell_of_stall(error, book, shelf, post, options.now)
-    outbox_on(shelf).deliver([shelf.memo().digest], post)
 
 
 def _run(book: Book, shelf: Shelf, options: Options) -> Run:

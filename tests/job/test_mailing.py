@@ -1,0 +1,155 @@
+"""Which mail goes, to whom and how often. What it says is tested with the letters."""
+
+import zipfile
+from io import BytesIO
+
+import pytest
+
+from tests.job.clubs import EVERYONE, JUST_AFTER, PLAYERS, FileClub, recipients
+from tests.record.forging import as_json
+from tests.servers.smtp_fixtures import files_of, html_of, text_of
+
+SUNDAY_MORNING = "2027-01-10T08:00Z"
+
+
+def run_at(club, *times):
+    return [club.call("run", "--now", time).exit_code for time in times]
+
+
+def attached_workbook(message):
+    return next(data for name, data in files_of(message).items() if name.endswith(".xlsx"))
+
+
+def test_several_closings_send_one_mail_with_a_copy_that_verifies(club, smtp, tmp_path):
+    club.run("--through", 2, mail=True)
+    assert recipients(smtp.messages) == EVERYONE
+    copy = FileClub(tmp_path / "copy.xlsx")
+    copy.path.write_bytes(attached_workbook(smtp.messages[0]))
+    assert copy.status() == club.status()
+    digest = club.campaign.record.digest
+    assert digest in copy.call("verify").output
+    assert digest in text_of(smtp.messages[0]).replace(" ", "")
+
+
+def test_without_a_server_the_mail_is_saved_and_the_folder_named(joura, tmp_path):
+    said = joura.call("run", "--out", tmp_path / "out").output
+    (folder,) = (tmp_path / "out").iterdir()
+    assert str(folder) in said
+    assert sorted(file.suffix for file in folder.iterdir()) == [*[".eml"] * 5, ".png", ".xlsx"]
+
+
+def test_an_outage_undoes_nothing_and_the_next_run_sends_what_is_owed(club, smtp):
+    smtp.outage_after = 2
+    assert club.run(mail=True, status=3)["turn"] == 1
+    smtp.outage = False
+    club.run(mail=True)
+    assert recipients(smtp.messages) == EVERYONE
+
+
+def test_bad_addresses_are_reported_and_hold_up_nobody(joura, smtp):
+    joura.type("Players", "C2", "ann at home")
+    smtp.refuse("bob@club.example")
+    result = joura.call("run")
+    assert (result.exit_code, recipients(smtp.messages)) == (0, EVERYONE[2:])
+    assert all(address in result.output for address in ("ann at home", "bob@club.example"))
+
+
+def test_mail_can_be_listed_tried_and_sent_again(joura, smtp):
+    joura.run()
+    assert all(address in joura.call("mail", "--dry-run").output for address in EVERYONE)
+    joura.call("mail", "--to", "me@club.example")
+    assert recipients(smtp.take()) == ["me@club.example"]
+    joura.call("mail")
+    assert recipients(smtp.take()) == EVERYONE
+
+
+def test_a_reminder_goes_once_and_only_to_those_with_something_to_do(audaan, smtp):
+    audaan.set("First deadline", "2027-01-10 20:00")
+    audaan.run("--now", "2027-01-04T12:00Z")
+    audaan.play(1, "Ann | Eve | Ann", "Bob | Eve | Bob")
+    audaan.add("Orders", "1 | Bob | 92 13")
+    run_at(audaan, "2027-01-09T19:59Z")
+    assert smtp.messages == []
+    run_at(audaan, "2027-01-09T20:00Z", SUNDAY_MORNING)
+    assert recipients(smtp.messages) == ["bob@club.example", "fay@club.example"]
+    assert "Orders!C2" in text_of(smtp.to("bob@club.example")[0])
+
+
+def test_reminders_can_be_switched_off(timed, smtp):
+    timed.set("Reminder hours", 0)
+    assert (run_at(timed, "2027-01-10T19:59Z"), smtp.messages) == ([0], [])
+
+
+def test_a_reminder_is_not_sent_after_its_deadline(timed, smtp):
+    smtp.outage = True
+    assert run_at(timed, SUNDAY_MORNING) == [3]
+    smtp.outage = False
+    timed.play(1, "Ann | Eve | Ann")
+    run_at(timed, JUST_AFTER)
+    assert recipients(smtp.messages) == EVERYONE
+
+
+def test_a_workbook_left_open_holds_up_no_reminder_and_is_reported_once_overdue(timed, smtp):
+    timed.play(1, "Ann | Eve | Ann")
+    timed.path.with_name(f"~${timed.path.name}").touch()
+    assert run_at(timed, SUNDAY_MORNING, JUST_AFTER) == [3, 3]
+    assert recipients(smtp.take()) == PLAYERS
+    run_at(timed, "2027-01-10T23:01Z", "2027-01-11T00:01Z")
+    (alert,) = smtp.messages
+    assert (alert.recipient, "Excel" in text_of(alert)) == (smtp.organiser, True)
+
+
+def test_the_organiser_hears_once_of_each_error_that_holds_up_a_due_turn(timed, smtp):
+    timed.set("Reminder hours", 0)
+    timed.play(1, "Bob | Fay | Bob", "Ann | Evv | Ann")
+    assert (run_at(timed, SUNDAY_MORNING), smtp.messages) == ([1], [])
+    run_at(timed, JUST_AFTER, "2027-01-10T21:01Z")
+    timed.delete_row("Results", 2)
+    run_at(timed, "2027-01-10T22:01Z")
+    assert recipients(smtp.messages) == [smtp.organiser]
+    timed.play(1, "Bbo | Fay | Fay")
+    run_at(timed, "2027-01-10T23:01Z")
+    assert ["Bbo" in text_of(message) for message in smtp.messages] == [False, True]
+
+
+def test_an_error_met_straight_after_a_closing_is_told_once_too(joura, smtp):
+    joura.play(1, "Ann | Evv | Ann")
+    assert run_at(joura, JUST_AFTER, JUST_AFTER) == [1, 1]
+    assert recipients(smtp.messages) == [*EVERYONE, smtp.organiser]
+
+
+@pytest.mark.parametrize("mishap", ["workbook", "secret", "record", "program"])
+def test_a_stalled_campaign_is_reported_once(timed, smtp, home, monkeypatch, mishap):
+    match mishap:
+        case "workbook":
+            timed.path.unlink()
+        case "secret":
+            (home / "secret").unlink()
+        case "record":
+            timed.delete_tab("Record")
+        case "program":
+            monkeypatch.setattr("sheets_sync.job.run.verdict", None)
+    for _ in range(2):
+        if mishap == "program":
+            with pytest.raises(TypeError):
+                run_at(timed, SUNDAY_MORNING)
+        else:
+            assert run_at(timed, SUNDAY_MORNING) != [0]
+    assert recipients(smtp.messages) == [smtp.organiser]
+
+
+def test_no_secret_reaches_the_output_the_mail_or_a_workbook(club, smtp, home, monkeypatch):
+    monkeypatch.setenv("CAMPAIGN_SECRET", secret := "the-organisers-own-secret")
+    smtp.replies["AUTH"] = "535 5.7.8 Wrong"
+    shown = [club.call("run").output]
+    smtp.replies.clear()
+    shown += [club.call(command).output for command in ("run", "check", "status", "verify")]
+    monkeypatch.setenv("CAMPAIGN_SECRET", f"not-{secret}")
+    shown += [club.call("run").output, str(as_json(club.campaign.record))]
+    assert len(smtp.messages) == 6
+    shown += [read(message) for message in smtp.messages for read in (text_of, html_of)]
+    with zipfile.ZipFile(BytesIO(attached_workbook(smtp.messages[0]))) as workbook:
+        shown += [str(workbook.read(part)) for part in workbook.namelist()]
+    shown += [str(file.read_bytes()) for file in home.rglob("*") if file.is_file()]
+    for hidden in (secret, smtp.password, "PRIVATE KEY"):
+        assert not any(hidden in text for text in shown)
