@@ -95,3 +95,9 @@ def test_a13_a_leaver_gives_up_a_shared_corner_to_anyone_who_stays(last_turn, wi
     campaign = placed({"turns": 2}, Ann=9, Bob=9)
     campaign.edit("Ann", last_turn=last_turn).edit("Bob", last_turn=2).close()
     assert (campaign.state.phase, campaign.state.winners) == ("finished", winners)
+
+
+def test_a13_a_leaver_keeps_their_corner_through_a_play_off_between_others():
+    campaign = placed({"turns": 2}, Ann=9, Bob=9, Cat=10).edit("Cat", last_turn=2).close()
+    campaign.close(win("Bob", "Ann"), order("Ann", retreat_to=8))
+    assert (campaign.state.phase, campaign.state.winners) == ("finished", ("Bob", "Cat"))
