@@ -1,7 +1,6 @@
 """Rows above a header: usually titles, but sorting a tab can put real rows there."""
 
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
 
@@ -13,16 +12,28 @@ from sheets_sync.tabs.rows import Parsed, parse
 from sheets_sync.tabs.schema import Context, Tab
 from sheets_sync.tabs.text import fold
 
-_TITLE = re.compile(r"\d|:|\S+ \S+ \S|player|roster|campaign|club|league|joura|daan")
-
 
 def is_turn_row(raw: RawRow, parsed: Parsed) -> bool:
     """Even a faulty one, so that its fault is reported."""
     return len(raw.cells) > 2 and bool("turn" in parsed.values or parsed.mentioned)
 
 
-def is_setup_row(raw: RawRow, tab: Tab, context: Context, sides: Collection[str]) -> bool:
-    """`sides` are those of the players below the header, folded."""
+def without_titles(
+    raws: Sequence[RawRow], tab: Tab, context: Context, problems: list[Problem]
+) -> Iterator[RawRow]:
+    """Of a set-up tab. A row that is passed over gets a warning, unless it is plainly a title."""
+    below = (raw.cells for raw in raws if not raw.is_above_header)
+    sides = {fold(str(cells["side"])) for cells in below if "side" in cells}
+    may_be_names = tab.row is Player and _is_sorted_with_its_header(raws, tab)
+    for raw in raws:
+        if not raw.is_above_header or _is_setup_row(raw, tab, context, sides):
+            yield raw
+        elif len(raw.cells) > 1 or may_be_names:
+            message = "This row is above the header, so it is not read."
+            problems.append(raw.source.warning("", message, "If it should count, move it below."))
+
+
+def _is_setup_row(raw: RawRow, tab: Tab, context: Context, sides: Collection[str]) -> bool:
     # A title must not become the spelling of a side or a feature.
     parsed = parse(raw, tab, replace(context, spellings=deepcopy(context.spellings)))
     if tab.row is BoardTile:
@@ -33,11 +44,8 @@ def is_setup_row(raw: RawRow, tab: Tab, context: Context, sides: Collection[str]
     return parsed.is_sound and len(raw.cells) > 1
 
 
-def doubt(raw: RawRow, tab: Tab) -> list[Problem]:
-    """A warning for a set-up row that is passed over, unless it is plainly a title."""
-    name = raw.cells.get("name") if tab.row is Player else None
-    could_be_player = isinstance(name, str) and not _TITLE.search(name.strip()[:80].lower())
-    if len(raw.cells) == 1 and not could_be_player:
-        return []
-    message = "This row is above the header, so it is not read."
-    return [raw.source.warning("", message, "If it should count, move it below.")]
+def _is_sorted_with_its_header(raws: Sequence[RawRow], tab: Tab) -> bool:
+    column = tab.columns[0]
+    names = [fold(str(raw.cells.get(column.field, ""))) for raw in raws]
+    names.insert(sum(raw.is_above_header for raw in raws), fold(column.title))
+    return sorted(names) in (names, names[::-1])

@@ -103,21 +103,12 @@ class _Reader:
         )
         self.problems += problems
         rows, key = [], tab.columns[0].field
-        for raw in self._without_titles(tab, raws):
+        for raw in above_header.without_titles(raws, tab, self.context, self.problems):
             parsed = parse(raw, tab, self.context)
             self.problems += parsed.problems
             if parsed.is_sound or (key in parsed.values and tab.row in (Player, BoardTile)):
                 rows.append(tab.row(source=raw.source, **parsed.values))
         return rows
-
-    def _without_titles(self, tab: Tab, raws: Sequence[RawRow]) -> Iterator[RawRow]:
-        below = (raw.cells for raw in raws if not raw.is_above_header)
-        sides = {fold(str(cells["side"])) for cells in below if "side" in cells}
-        for raw in raws:
-            if not raw.is_above_header or above_header.is_setup_row(raw, tab, self.context, sides):
-                yield raw
-            else:
-                self.problems += above_header.doubt(raw, tab)
 
     def _without_repeats(self, tab: Tab, rows: Sequence[Row]) -> list[Row]:
         key = tab.columns[0]

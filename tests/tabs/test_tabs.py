@@ -125,6 +125,8 @@ def test_players_above_the_header_are_read_or_reported():
     assert (names(typed), problems(typed)) == (["Ann", "Tom", "Zoe"], {})
     typed = read(AUDAAN, Players="Ann \n Player \n Tom \n Zoe")
     assert (names(typed), problems(typed)) == (["Tom", "Zoe"], {"Players!A1": "warning"})
+    typed = read(AUDAAN, Players="Roster \n Player \n Tom \n Zoe")
+    assert (names(typed), problems(typed)) == (["Tom", "Zoe"], {})
 
 
 @pytest.mark.parametrize("name", ["Nil", "Blank", "D", "X", "Tie", "General", "Commander", 7])
