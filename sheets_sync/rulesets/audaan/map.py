@@ -1,7 +1,7 @@
 """What Au'daan's map shows."""
 
 from collections.abc import Mapping
-from itertools import chain, count
+from itertools import chain, count, cycle
 
 from rules.audaan.course import Course
 from rules.audaan.inputs import AudaanInputs
@@ -17,9 +17,12 @@ _APOCALYPSE = "F2B3A3"
 _SPACEPORT = "C9DFF2"
 
 
-def player_colours(roster: Roster) -> dict[PlayerId, Colour]:
-    palette = colours.PLAYERS
-    return {p.id: p.colour or palette[place % len(palette)] for place, p in enumerate(roster)}
+def player_colours(state: AudaanState, roster: Roster) -> dict[PlayerId, Colour]:
+    """In the order of seating, so that sorting Players repaints nobody."""
+    return {
+        player: roster[player].colour or colour
+        for player, colour in zip(state.trails, cycle(colours.PLAYERS))
+    }
 
 
 def scene(
@@ -38,7 +41,7 @@ def scene(
 
     runners, legend = [], [Key("Players", heading=True)]
     taken: set[str] = set()
-    for player in (player for player in inputs.roster if player.id in state.seated):
+    for player in map(inputs.roster.__getitem__, state.trails):
         initials, corner = _initials(player.name, taken), state.position(player.id)
         runners.append(Runner(initials, fills[player.id], corner, state.trails[player.id]))
         where = f"at corner {corner}" if player.plays_in(state.turn) else f"left at corner {corner}"

@@ -28,7 +28,7 @@ class AudaanViews:
     def __init__(self, state: AudaanState, inputs: AudaanInputs) -> None:
         self._state, self._inputs, self._course = state, inputs, Course(inputs)
         self._contests = _open_contests(state, inputs)
-        self.colours: Mapping[PlayerId, Colour] = player_colours(inputs.roster)
+        self.colours: Mapping[PlayerId, Colour] = player_colours(state, inputs.roster)
 
     def scene(self, title: str) -> Scene:
         return scene(title, self._state, self._inputs, self.colours)

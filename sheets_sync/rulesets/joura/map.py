@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from rules.board import Tile
 from rules.inputs import Roster
 from rules.joura.inputs import JouraInputs
-from rules.joura.sides import sides_of
 from rules.joura.state import JouraState
 from rules.joura.terrain import SHIELD_GENERATOR
 from rules.rows import SPACEPORT, PlayerId
@@ -24,10 +23,13 @@ _SYMBOLS = {
 _OPEN = "DDDDDD"
 
 
-def player_colours(roster: Roster) -> dict[PlayerId, Colour]:
+def player_colours(state: JouraState, roster: Roster) -> dict[PlayerId, Colour]:
+    """In the order of seating, so that sorting Players repaints nobody."""
+    counted_so_far = (player for tally in state.tallies for player in tally.tiles)
+    players = [roster[p] for p in dict.fromkeys((*counted_so_far, *roster.in_order(state.seated)))]
     chosen = {}
-    for side, palette in zip(sides_of(roster), colours.SIDES, strict=False):
-        for place, player in enumerate(player for player in roster if player.side == side):
+    for side, palette in zip(_sides(state), colours.SIDES, strict=False):
+        for place, player in enumerate(player for player in players if player.side == side):
             chosen[player.id] = player.colour or palette[place % len(palette)]
     return chosen
 
@@ -37,7 +39,7 @@ def scene(
 ) -> Scene:
     roster, counts = inputs.roster, state.tile_counts()
     # A shape as well as a colour, since players may choose their own colours.
-    badges = dict(zip(sides_of(roster), "●■", strict=False))
+    badges = dict(zip(_sides(state), "●■", strict=False))
 
     def look(tile: Tile) -> TileLook:
         row, owner = inputs.tiles[tile], state.owners[tile]
@@ -65,3 +67,8 @@ def scene(
     if others:
         legend += [Key("Also", heading=True), *others]
     return Scene(title, {tile: look(tile) for tile in state.owners}, legend)
+
+
+def _sides(state: JouraState) -> list[str]:
+    """As they were listed at set-up."""
+    return list(state.tallies[0].scores)

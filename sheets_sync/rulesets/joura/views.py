@@ -30,7 +30,7 @@ class JouraViews:
         self._state, self._inputs, self._name = state, inputs, inputs.roster.name
         self._active = set(inputs.roster.active(state, state.turn))
         self._targets: dict[Attempt, list[Target]] = {}
-        self.colours: Mapping[PlayerId, Colour] = player_colours(inputs.roster)
+        self.colours: Mapping[PlayerId, Colour] = player_colours(state, inputs.roster)
 
     def scene(self, title: str) -> Scene:
         return scene(title, self._state, self._inputs, self.colours)
