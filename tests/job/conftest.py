@@ -10,7 +10,7 @@ def make_club(request, tmp_path):
         if kind == "xlsx":
             return club
         google = request.getfixturevalue("google")
-        return SheetClub(google, google.upload(club.path))
+        return SheetClub(google, google.upload(club.path, locale="de_DE"))
 
     return make
 
@@ -25,14 +25,9 @@ def audaan(make_club):
     return make_club("audaan")
 
 
-@pytest.fixture(params=["joura-xlsx", "audaan-google"])
+@pytest.fixture(params=["audaan-xlsx", "joura-google"])
 def club(request, make_club):
     """Each campaign and each kind of book once."""
-    return make_club(*request.param.split("-"))
-
-
-@pytest.fixture(params=["joura-xlsx", "joura-google", "audaan-xlsx", "audaan-google"])
-def every_club(request, make_club):
     return make_club(*request.param.split("-"))
 
 

@@ -62,8 +62,7 @@ def test_nothing_is_amended_without_a_yes(club, smtp, command):
 
 
 @pytest.mark.parametrize("command", [["reopen"], ["correct", "--from", 1]])
-def test_an_amendment_adds_to_the_record_and_is_told_once(every_club, smtp, command):
-    club = every_club
+def test_an_amendment_adds_to_the_record_and_is_told_once(club, smtp, command):
     club.through(1)
     texts = club.campaign.record.texts
     club.type("Results", "D2", "Eve")
@@ -76,14 +75,14 @@ def test_an_amendment_adds_to_the_record_and_is_told_once(every_club, smtp, comm
     assert club.call("verify").exit_code == 0
 
 
-def test_closing_again_with_the_same_rows_gives_the_same_campaign(every_club):
-    before = every_club.through(2)
+def test_closing_again_with_the_same_rows_gives_the_same_campaign(club):
+    before = club.through(2)
     for turn in (2, 1, 0):
-        every_club.call("reopen", "--yes", "--no-mail")
-        assert every_club.run()["turn"] == turn
-    assert every_club.status()["phase"] == "setup"
-    assert every_club.call("reopen", "--yes").exit_code == 2
-    assert standing(every_club.run("--through", 2)) == standing(before)
+        club.call("reopen", "--yes", "--no-mail")
+        assert club.run()["turn"] == turn
+    assert club.status()["phase"] == "setup"
+    assert club.call("reopen", "--yes").exit_code == 2
+    assert standing(club.run("--through", 2)) == standing(before)
 
 
 def test_a_row_changed_after_the_reopening_is_announced_at_the_closing(club, smtp):

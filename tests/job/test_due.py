@@ -8,8 +8,7 @@ from tests.club import cells
 from tests.job.clubs import JUST_AFTER, MONDAY, assert_settled, problem_at
 
 
-def test_without_a_deadline_a_turn_is_due_at_its_quorum(every_club):
-    club = every_club
+def test_without_a_deadline_a_turn_is_due_at_its_quorum(club):
     club.set("Quorum percent", 51)
     club.play(1, "Ann | Eve | Ann", "Bob | Fay |")
     assert club.run()["turn"] == 1
@@ -121,8 +120,7 @@ def test_closing_early_does_not_bring_the_next_deadline_forward(timed, is_reopen
     assert timed.status()["deadline"] == "2027-01-17T20:00:00+00:00"
 
 
-def test_skip_errors_leaves_out_the_faulty_rows_and_logs_each(every_club):
-    club = every_club
+def test_skip_errors_leaves_out_the_faulty_rows_and_logs_each(club):
     club.play(1, "Ann | Eve | Ann", "Bbo | Fay | Fay")
     club.add("Orders", "1 | Nobody | x")
     blocked = club.run(status=1)

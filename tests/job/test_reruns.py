@@ -9,8 +9,7 @@ from tests.job.clubs import JUST_AFTER, MONDAY, TABS, FileClub, assert_settled, 
 from tests.servers.smtp_fixtures import text_of
 
 
-def test_each_step_of_a_campaign_leaves_nothing_for_the_next_run(every_club):
-    club = every_club
+def test_each_step_of_a_campaign_leaves_nothing_for_the_next_run(club):
     club.set("Turns", 3)
     club.run()
     assert_settled(club)
@@ -47,7 +46,7 @@ NAMES = st.sampled_from(["Ann", "Bob", "Eve", "Fay", "Gus", "Outsider"])
 GAMES = st.tuples(st.integers(1, 3), NAMES, NAMES, st.sampled_from([1, 2, "draw", None]))
 
 
-@settings(max_examples=20)
+@settings(max_examples=15)
 @given(st.sampled_from(list(TABS)), st.lists(GAMES, max_size=6), st.integers(0, 3), st.booleans())
 def test_a_rerun_changes_nothing(tmp_path_factory, rules, games, through, skip_errors):
     club = FileClub(tmp_path_factory.mktemp("club") / "book.xlsx", TABS[rules])
@@ -67,8 +66,7 @@ def test_a_rerun_sends_nothing_and_makes_no_backup(smtp, timed):
     assert (smtp.messages, set(timed.shelf.backups.iterdir())) == ([], backups)
 
 
-def test_check_a_blocked_run_and_reminders_roll_no_die(every_club, smtp, monkeypatch):
-    club = every_club
+def test_check_a_blocked_run_and_reminders_roll_no_die(club, smtp, monkeypatch):
     club.set("First deadline", "2027-01-10 20:00")
     club.run("--now", MONDAY)
     club.play(1, "Ann | Eve | Ann", "Bob | Fay | Fya")

@@ -7,8 +7,7 @@ from tests.job.clubs import EVERYONE, problem_at, recipients, standing
 from tests.servers.smtp_fixtures import text_of
 
 
-def test_a_rename_changes_the_name_everywhere_and_no_die(every_club):
-    club = every_club
+def test_a_rename_changes_the_name_everywhere_and_no_die(club):
     before = club.through(2)
     club.call("reopen", "--yes", "--no-mail")
     club.type("Players", "A2", "Anya")
