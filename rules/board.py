@@ -72,10 +72,6 @@ class Board:
             for spot, tile in by_centre.items()
         }
 
-    def bordering(self, tiles: Iterable[Tile]) -> set[Tile]:
-        """Every tile next to one of these."""
-        return {near for tile in tiles for near in self.neighbours[tile]}
-
 
 @lru_cache(maxsize=8)
 def board_of(tiles: tuple[Tile, ...]) -> Board:

@@ -11,7 +11,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -27,8 +26,7 @@ from sheets_sync import rulesets
 if TYPE_CHECKING:
     from sheets_sync.campaign import Campaign
 
-LAST_TURN = 5
-GAMES_EACH = 3
+TIMED_TURN = 5
 SIMULATED_RUNS, SIMULATED_PLAYERS, MOST_SIMULATE_SECONDS = 1000, 8, 10
 BOOK = "book.xlsx"
 CAMPAIGN = (sys.executable, "-m", "sheets_sync")
@@ -99,21 +97,22 @@ def workplace(folder: Path) -> Iterator[Path]:
     shutil.rmtree(place, ignore_errors=True)
 
 
-def build(rules: str, size: Size, folder: Path) -> None:
+def build(rules: str, size: Size, turns: int, folder: Path) -> None:
     """Leaves the template and its roster as start.xlsx, and a campaign with turn 5 typed in."""
     from sheets_sync.books import open_book
     from sheets_sync.campaign import Campaign
+    from sheets_sync.pretend_club import made_up_results, type_in
 
     folder.mkdir(parents=True)
     measure((*CAMPAIGN, "new", rules, BOOK, "--radius", str(size.radius)), folder)
-    type_in(folder / BOOK, {"Players": list(roster(rules, size.players))})
+    type_in(folder / BOOK, {"Players": list(roster(rules, size.players))}, {"Turns": turns})
     shutil.copy(folder / BOOK, folder / "start.xlsx")
     chance = Random(size.players)
-    for turn in range(LAST_TURN):
+    for turn in range(TIMED_TURN):
         close_through(turn, folder)
         campaign = Campaign.read(open_book(str(folder / BOOK)))
-        week = {"Results": results(campaign, chance), "Orders": orders(campaign, chance)}
-        type_in(folder / BOOK, {title: list(rows) for title, rows in week.items()})
+        results = made_up_results(campaign, chance)
+        type_in(folder / BOOK, {"Results": results, "Orders": list(orders(campaign, chance))}, {})
 
 
 def roster(rules: str, players: int) -> Iterator[Row]:
@@ -124,21 +123,11 @@ def roster(rules: str, players: int) -> Iterator[Row]:
         yield {**example, "Player": name, "Email": f"player{number + 1}@club.example"}
 
 
-def results(campaign: "Campaign", chance: Random) -> Iterator[Row]:
-    state, meetings = campaign.state, Counter[frozenset[str]]()
-    for pair in campaign.ruleset.likely_games(state, campaign.inputs, GAMES_EACH, chance):
-        one, other = map(campaign.inputs.roster.name, pair)
-        winner = "draw" if chance.random() < 0.1 else chance.choice((one, other))
-        row: Row = {"Turn": state.turn, "Player": one, "Opponent": other, "Winner": winner}
-        meetings[frozenset(pair)] += 1
-        yield {**row, "Game": game} if (game := meetings[frozenset(pair)]) > 1 else row
-
-
 def orders(campaign: "Campaign", chance: Random) -> Iterator[Row]:
     """One player in four gives one of the demo's orders, of those that name nobody else."""
     ruleset, turn = campaign.ruleset, campaign.state.turn
     names = {player["Player"] for player in ruleset.example_players}
-    examples = [row for week in range(1, LAST_TURN + 1) for row in ruleset.example_orders(week)]
+    examples = [row for week in range(1, TIMED_TURN + 1) for row in ruleset.example_orders(week)]
     examples = [row for row in examples if sum(cell in names for cell in row.values()) == 1]
     tiles = list(campaign.inputs.tiles)
     for player in chance.sample(campaign.active_players, len(campaign.active_players) // 4):
@@ -148,29 +137,20 @@ def orders(campaign: "Campaign", chance: Random) -> Iterator[Row]:
         yield {**row, "Turn": turn}
 
 
-def type_in(path: Path, rows_by_tab: Mapping[str, Sequence[Row]]) -> None:
-    import openpyxl
-
-    workbook = openpyxl.load_workbook(path)
-    for title, rows in rows_by_tab.items():
-        header = [str(cell.value) for cell in workbook[title][1]]
-        for row in rows:
-            workbook[title].append([row.get(column) for column in header])
-    workbook.save(path)
-
-
 def time_closing(rules: str, size: Size, folder: Path, repeats: int) -> Line:
     """The two take turns, so that a busy spell slows both. The first round only warms up."""
     jobs, bares = [], []
     for _ in range(1 + repeats):
         with workplace(folder) as fresh:
             shutil.copytree(folder, fresh)
-            jobs.append(close_through(LAST_TURN, fresh))
+            jobs.append(close_through(TIMED_TURN, fresh))
             bares.append(measure(BARE, fresh))
             kilobytes = (fresh / BOOK).stat().st_size / 1000
     job, bare = middle(jobs[1:]), middle(bares[1:])
     ratio, peak = job.seconds / bare.seconds, max(cost.megabytes for cost in jobs[1:])
-    target = f"{size.most_ratio:.1f}×" + f", {size.most_megabytes} MB" * bool(size.most_megabytes)
+    target = f"{size.most_ratio:.1f}×" + (
+        f", {size.most_megabytes} MB" if size.most_megabytes else ""
+    )
     cells = (
         *(rulesets.TITLES[rules], size.players, f"{size.tiles:,}", f"{kilobytes:,.0f} kB"),
         *(f"{job.seconds:.2f} s", f"{bare.seconds:.2f} s", f"{ratio:.2f}×"),
@@ -219,6 +199,9 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rules", nargs="+", choices=rulesets.TITLES, default=rulesets.TITLES)
     parser.add_argument("--players", nargs="+", type=int, choices=SIZES, default=SIZES)
+    parser.add_argument(
+        "--turns", type=int, choices=(5, 6), default=5, help="with 6, closing turn 5 opens another"
+    )
     parser.add_argument("--repeats", type=int, default=5, metavar="N", help="default: 5")
     parser.add_argument(
         "--keep", type=Path, metavar="DIR", help="keep the workbooks here, and reuse any that are"
@@ -240,10 +223,10 @@ def main() -> int:
         for players in arguments.players:
             for rules in arguments.rules:
                 print(f"{rulesets.TITLES[rules]}, {players} players…", file=sys.stderr)
-                size, folder = SIZES[players], root / f"{rules}-{players}"
+                size, folder = SIZES[players], root / f"{rules}-{players}-{arguments.turns}"
                 if not folder.exists():
                     with workplace(folder) as club:
-                        builder.submit(build, rules, size, club).result()
+                        builder.submit(build, rules, size, arguments.turns, club).result()
                         club.rename(folder)
                 closings.append(time_closing(rules, size, folder, arguments.repeats))
                 if players == SIMULATED_PLAYERS and not arguments.no_simulate:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sheets_sync import rulesets
 from sheets_sync.ruleset import AnyRuleSet
-from sheets_sync.tabs import common
+from sheets_sync.tabs import common_settings
 from sheets_sync.tabs.schema import Setting, Tab, show
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "reference.md"
@@ -29,9 +29,9 @@ original rules leave open.
 
 def reference() -> str:
     known = [rulesets.load(key) for key in rulesets.TITLES]
-    rules = ("Rules", "", " or ".join(rulesets.TITLES.values()), common.RULES_HELP, "")
+    rules = ("Rules", "", " or ".join(rulesets.TITLES.values()), common_settings.RULES_HELP, "")
     lines = [INTRODUCTION, "## Settings of every campaign\n"]
-    lines += _settings(known[0], common.SETTINGS, first=[rules])
+    lines += _settings(known[0], common_settings.SETTINGS, first=[rules])
     for ruleset in known:
         lines += [f"## {ruleset.title}\n", "### Settings\n", *_settings(ruleset, ruleset.settings)]
         for tab in (*ruleset.turn_tabs, ruleset.players, ruleset.board, *ruleset.own_tabs):
@@ -43,10 +43,7 @@ def _settings(
     ruleset: AnyRuleSet, settings: Sequence[Setting], first: Iterable[Sequence[str]] = ()
 ) -> Iterator[str]:
     defaults = ruleset.default_settings()
-    rows = [
-        (s.title, show(defaults[s.field]), s.kind.takes, s.help, s.rule + ", ruling" * s.is_ruling)
-        for s in settings
-    ]
+    rows = [(s.title, show(defaults[s.field]), s.kind.takes, s.help, s.citation) for s in settings]
     return _table(("Setting", "Default", "Takes", "What it does", "Rule"), [*first, *rows])
 
 

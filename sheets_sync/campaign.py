@@ -19,7 +19,7 @@ from sheets_sync.record.codec import Record, decode
 from sheets_sync.record.entries import Correction, Entry, Reopening
 from sheets_sync.record.history import History
 from sheets_sync.ruleset import AnyRuleSet, Views
-from sheets_sync.tabs.common import SETTINGS_TAB, Calendar
+from sheets_sync.tabs.common_settings import SETTINGS_TAB, Calendar
 from sheets_sync.tabs.sheets import Sheets
 from sheets_sync.tabs.typed import Typed, read_typed
 from sheets_sync.views.own_tabs import RECORD, OwnTabs

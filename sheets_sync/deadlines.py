@@ -6,7 +6,7 @@ from itertools import count
 from zoneinfo import ZoneInfo
 
 from sheets_sync.record.history import History
-from sheets_sync.tabs.common import Calendar
+from sheets_sync.tabs.common_settings import Calendar
 
 _END_OF_DAY = time(23, 59, 59)
 _DAY = 24 * 60 * 60

@@ -13,7 +13,7 @@ from rules.events import Event, Joined, Journal, Outcome, Played, Reached, State
 from rules.inputs import CommonSettings, Inputs, RowT
 from rules.problems import Problem
 from rules.rows import PlayerId, Row, TurnRow
-from sheets_sync.tabs import common
+from sheets_sync.tabs import common_settings
 from sheets_sync.tabs.schema import Setting, Tab
 from sheets_sync.views.blocks import Block
 from sheets_sync.views.grid import Colour
@@ -38,8 +38,10 @@ class Setup(NamedTuple):
         return [row for row in self.rows if isinstance(row, kind)]
 
     @property
-    def calendar(self) -> common.Calendar:
-        return common.Calendar(**{f: self.settings[f] for f in common.Calendar.__struct_fields__})
+    def calendar(self) -> common_settings.Calendar:
+        return common_settings.Calendar(
+            **{f: self.settings[f] for f in common_settings.Calendar.__struct_fields__}
+        )
 
 
 class Views(Protocol):
@@ -120,7 +122,7 @@ class RuleSet(Generic[StateT, SettingsT]):
 
     @cached_property
     def all_settings(self) -> tuple[Setting, ...]:
-        return common.SETTINGS + self.settings
+        return common_settings.SETTINGS + self.settings
 
     @cached_property
     def tabs_by_row(self) -> dict[type[Row], Tab]:
@@ -132,7 +134,7 @@ class RuleSet(Generic[StateT, SettingsT]):
         return {kind.__name__: kind for kind in kinds}
 
     def default_settings(self) -> dict[str, Any]:
-        return asdict(common.Calendar()) | vars(self.settings_class())
+        return asdict(common_settings.Calendar()) | vars(self.settings_class())
 
     def inputs(
         self, setup: Setup, rows: Sequence[TurnRow] = (), issued: Sequence[Event] = ()

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from rules.events import State
 from sheets_sync.deadlines import first_after, idle_skips, open_deadline
 from sheets_sync.record.history import History
-from sheets_sync.tabs.common import Calendar
+from sheets_sync.tabs.common_settings import Calendar
 
 
 def seconds(moment):

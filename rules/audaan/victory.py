@@ -1,10 +1,13 @@
 """A13: who has escaped when the last turn closes."""
 
+from collections.abc import Sequence
+
 from rules.audaan.contests import contests
 from rules.audaan.course import Course
 from rules.audaan.inputs import AudaanInputs
 from rules.audaan.state import AudaanState
 from rules.events import Journal, Reached
+from rules.inputs import Roster
 from rules.rows import PlayerId
 
 
@@ -30,10 +33,12 @@ def end_or_play_off(journal: Journal[AudaanState], inputs: AudaanInputs, course:
         )
         journal.tell(text, "A13, G4", [player])
     winners = tuple(player for player in arrived if player not in yielding)
-    text = "Nobody has reached the spaceport, so nobody wins."
-    if winners:
-        verdict = "is on the spaceport, and wins"
-        if len(winners) > 1:
-            verdict = "are on the spaceport, and win"
-        text = f"{roster.listed(winners)} {verdict} the campaign."
-    journal.tell(text, "A13", winners, Reached("finished", state.turn, winners))
+    journal.tell(verdict(winners, roster), "A13", winners, Reached("finished", state.turn, winners))
+
+
+def verdict(winners: Sequence[PlayerId], roster: Roster) -> str:
+    if not winners:
+        return "Nobody has reached the spaceport, so nobody wins."
+    if len(winners) == 1:
+        return f"{roster.listed(winners)} is on the spaceport, and wins the campaign."
+    return f"{roster.listed(winners)} are on the spaceport, and win the campaign."

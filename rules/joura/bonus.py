@@ -25,8 +25,8 @@ def bonus(tiles: int, opponent_tiles: int, settings: Settings) -> Bonus:
     percent = _exact(settings.bonus_percent_per_tile) * behind
     flat = settings.bonus_points_per_tile * behind
     points = settings.game_points * percent / 100 + flat
-    parts = [f"+{float(percent):g}%"] * bool(percent) + [f"+{flat} points"] * bool(flat)
-    terms = " and ".join(parts)
+    parts = ((percent, f"+{float(percent):g}%"), (flat, f"+{flat} points"))
+    terms = " and ".join(text for amount, text in parts if amount)
     if tiles == 0 and points:
         cap = _exact(settings.nomad_bonus_cap)
         points = min(points, settings.game_points * cap / 100)

@@ -114,7 +114,7 @@ class Conquests:
             f"{', '.join(terms)} = {total}. {verdict}"
         )
         has_doubles = is_counter or roll.faces in ((1, 1), (6, 6))
-        rules = ["J8", *["J9"] * by_job, "J10", *["J11"] * has_doubles]
+        rules = ("J8, J9, J10" if by_job else "J8, J10") + (", J11" if has_doubles else "")
         conquest = Conquest(
             turn=self._journal.state.turn,
             player=roller,
@@ -125,6 +125,4 @@ class Conquests:
             captured=captured,
             counter=is_counter,
         )
-        self._journal.tell(
-            text, ", ".join(rules), (roller, opponent), conquest, [roll], by_job=by_job
-        )
+        self._journal.tell(text, rules, (roller, opponent), conquest, [roll], by_job=by_job)

@@ -1,9 +1,10 @@
 """J13: scores, the winning side and the best general."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from rules.board import Tile
 from rules.events import Journal, Reached
+from rules.inputs import Roster
 from rules.joura.inputs import JouraInputs
 from rules.joura.sides import sides_of
 from rules.joura.state import BestGenerals, JouraState, Tally
@@ -30,18 +31,21 @@ def count_up(
 def declare_winners(journal: Journal[JouraState], inputs: JouraInputs) -> None:
     state, tally = journal.state, journal.state.tallies[-1]
     sides = _highest(tally.scores)
+    journal.tell(side_verdict(sides, tally), "J13", (), Reached("finished", state.turn, sides))
+    if generals := _highest({p: tally.tiles[p] for p in inputs.roster.active(state, state.turn)}):
+        text = general_verdict(generals, tally, inputs.roster)
+        journal.tell(text, "J13", generals, BestGenerals(generals))
+
+
+def side_verdict(sides: Sequence[str], tally: Tally) -> str:
     score = " to ".join(map(str, sorted(tally.scores.values(), reverse=True)))
     verdict = "wins the campaign" if len(sides) == 1 else "share the victory"
-    text = f"{listed(sides)} {verdict}, {score}."
-    journal.tell(text, "J13", (), Reached("finished", state.turn, sides))
+    return f"{listed(sides)} {verdict}, {score}."
 
-    generals = _highest({p: tally.tiles[p] for p in inputs.roster.active(state, state.turn)})
-    if generals:
-        text = (
-            f"Best general{'s' * (len(generals) > 1)}: {inputs.roster.listed(generals)}, "
-            f"with {counted(tally.tiles[generals[0]], 'tile')}."
-        )
-        journal.tell(text, "J13", generals, BestGenerals(generals))
+
+def general_verdict(generals: Sequence[PlayerId], tally: Tally, roster: Roster) -> str:
+    title = "Best general" if len(generals) == 1 else "Best generals"
+    return f"{title}: {roster.listed(generals)}, with {counted(tally.tiles[generals[0]], 'tile')}."
 
 
 def _highest(counts: Mapping[str, int]) -> tuple[str, ...]:

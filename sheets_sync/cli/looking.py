@@ -34,7 +34,9 @@ def check(book_name: str, now: int) -> None:
         due = verdict(campaign, now)
         if due.action == "postpone":
             voice.say("A run now would not close the turn, and would note this:")
-        voice.say(due.reason + " Next: `campaign run BOOK`." * (due.action == "close"))
+        voice.say(
+            f"{due.reason} Next: `campaign run BOOK`." if due.action == "close" else due.reason
+        )
         if wrong_secret := trust.secret_fault(campaign, secret):
             voice.say(f"A run here would stop, though. {wrong_secret}")
         sys.exit(1 if due.errors else 0)
@@ -114,7 +116,7 @@ def verify(book_name: str) -> None:
         voice.say(
             f"All is well: {counted(result.dice, 'die', 'dice')} checked against their keys, and "
             f"{counted(result.keys, 'key')} against their hashes."
-            + f" Taken on trust: {counted(result.table_dice, 'table die', 'table dice')}."
-            * bool(result.table_dice),
-            "Next, compare that digest with the one in the mail.",
         )
+        if result.table_dice:
+            voice.say(f"Taken on trust: {counted(result.table_dice, 'table die', 'table dice')}.")
+        voice.say("Next, compare that digest with the one in the mail.")

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from sheets_sync.job.run import Run
     from sheets_sync.record.entries import Closing
 
-_MOST_EVENTS = 30
+_MOST_EVENTS = 50
 
 
 @click.command(short_help="The weekly job: set up, or close the turn if it is due.")
@@ -165,7 +165,7 @@ def _highlights(closing: "Closing") -> list[str]:
     if closing.turn == 0 or len(events) > _MOST_EVENTS:
         events = [event for event in events if not event.players]
     texts = [*closing.changes, *closing.skipped, *(event.text for event in events)]
-    return texts[: 2 * _MOST_EVENTS]
+    return [*texts[: 2 * _MOST_EVENTS], "The Log tab has it all, with the reasons."]
 
 
 def _what_next(result: "Run") -> Iterator[str]:

@@ -90,7 +90,7 @@ def mail(book_name: str, to: str | None, dry_run: bool, out: Path | None) -> Non
             )
             voice.say("Nothing was sent. To send it, leave out --dry-run.")
             return
-        occasion = turn_name(campaign.state.last_closed) + " trial" * bool(to)
+        occasion = turn_name(campaign.state.last_closed) + (" trial" if to else "")
         delivery = send_now(with_attachments(Edition(campaign), occasion, letters), post)
         voice.tell_of(delivery)
         if delivery.failure:

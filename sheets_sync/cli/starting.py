@@ -1,6 +1,6 @@
 """`new` and `demo`."""
 
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 import click
@@ -65,7 +65,7 @@ def demo(folder: Path | None) -> None:
       campaign demo
     """
     if folder is None:
-        names = (f"campaign-demo{f'-{number}' * (number > 1)}" for number in count(1))
+        names = chain(["campaign-demo"], (f"campaign-demo-{number}" for number in count(2)))
         folder = next(path for path in map(Path, names) if not path.exists())
     voice = terminal.Voice("")
     with terminal.stopping(voice):

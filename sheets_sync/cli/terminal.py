@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from rules.words import counted
 from sheets_sync.commands import as_called, spell_out
 from sheets_sync.errors import Stop
 
@@ -76,7 +77,7 @@ class Voice:
             self.say(f"… and {len(problems) - _MOST_PROBLEMS:,} more.")
 
     def tell_of(self, delivery: "Delivery") -> None:
-        messages = f"{delivery.sent} message{'s' * (delivery.sent != 1)}"
+        messages = counted(delivery.sent, "message")
         if delivery.saved_in:
             folders = ", ".join(map(str, delivery.saved_in))
             self.say(f"No mail server is set up, so the mail ({messages}) is saved in {folders}")

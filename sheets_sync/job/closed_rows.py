@@ -65,8 +65,8 @@ def rows_for(typed: Typed, turn: int) -> list[TurnRow]:
 
 def closed_turn_warnings(typed: Typed, history: History) -> Iterator[Problem]:
     roster = Roster([*reversed(history.known_players()), *typed.today.setup.of(Player)])
+    in_use, latest = {row.source.place for row in typed.rows}, len(history.closings) - 1
     for turn, closed in enumerate(history.closings):
-        latest = len(history.closings) - 1
         over = f"{turn_name(turn).capitalize()} is closed"
         faulty = [row for row in typed.rows if row.closing == turn and not row.row]
         for row in faulty:
@@ -92,7 +92,9 @@ def closed_turn_warnings(typed: Typed, history: History) -> Iterator[Problem]:
                 and tab.title not in typed.unreadable_tabs
             ):
                 message = f"{over}, so a row that has been deleted still counts: {was}."
-                yield then.source.warning("turn", message, f"Put it back. {remedy}")
+                # Another row may have moved up into its place, and must not be blamed.
+                source = then.source._replace(row=1) if then.source.place in in_use else then.source
+                yield source.warning("turn", message, f"Put it back. {remedy}")
 
 
 def opens_next_turn(row: TurnRow) -> bool:

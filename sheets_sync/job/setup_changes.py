@@ -15,11 +15,13 @@ _PRIVATE = ("email", "aliases", "colour")
 def setup_changes(ruleset: AnyRuleSet, before: Setup | None, now: Setup) -> list[str]:
     """At set-up, the house rules: the settings that are not the defaults."""
     settings = before.settings if before else ruleset.default_settings()
+    wording = "{} is now {} (was {})." if before else "{} is {} (usually {})."
     changes = [
-        f"{setting.title} is {'now ' * bool(before)}{show(now.settings[setting.field]) or 'blank'} "
-        f"({'was' if before else 'usually'} {show(settings[setting.field]) or 'blank'})."
-        for setting in ruleset.all_settings
-        if settings[setting.field] != now.settings[setting.field] and (before or setting.rule)
+        wording.format(
+            s.title, show(now.settings[s.field]) or "blank", show(settings[s.field]) or "blank"
+        )
+        for s in ruleset.all_settings
+        if settings[s.field] != now.settings[s.field] and (before or s.rule)
     ]
     if before:
         roster = Roster(now.of(Player))

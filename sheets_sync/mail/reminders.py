@@ -23,12 +23,13 @@ def reminder_letters(campaign: Campaign) -> list[Letter]:
             continue
         plans = campaign.views.unless_told(player_id)
         headline = f"{campaign.name}: turn {campaign.state.turn} closes soon"
-        sections = (
-            Section("Before the deadline", tuple(turn_notes(campaign)), shortened(points)),
-            *[Section("Unless you say otherwise", points=tuple(plans))] * bool(plans),
-        )
+        sections = [Section("Before the deadline", tuple(turn_notes(campaign)), shortened(points))]
+        if plans:
+            sections.append(Section("Unless you say otherwise", points=tuple(plans)))
         letters.append(
-            Letter(player.email, player.name, headline, headline, sections, campaign.book.link)
+            Letter(
+                player.email, player.name, headline, headline, tuple(sections), campaign.book.link
+            )
         )
     return letters
 
@@ -42,8 +43,7 @@ def _to_do(campaign: Campaign) -> dict[PlayerId, list[str]]:
     if campaign.state.phase == "open":
         for player in set(campaign.active_players) - review.have_played():
             points[player].insert(0, "You have no game on Results this turn.")
-    due = {row.source.place for row in review.due_rows}
     for problem in campaign.problems:
-        for player in review.mentioned[at] if (at := problem.place) in due else ():
+        for player in review.mentioned.get(problem.place, ()):
             points[player].append(f"{problem.cell}: {problem.text}")
     return {player: points[player] for player in campaign.active_players if points[player]}

@@ -25,6 +25,7 @@ class TurnLetters:
         self._campaign = campaign
         self._closed = campaign.history.closings[-1]
         self._turn = self._closed.entry.turn
+        self._seated_before = campaign.history.state_before(self._turn).seated
         self._standings = campaign.views.standings()
         self._news: defaultdict[PlayerId, list[str]] = defaultdict(list)
         for event in self._closed.events:
@@ -44,9 +45,11 @@ class TurnLetters:
 
     def for_player(self, player: Player, address: str) -> Letter:
         campaign = self._campaign
-        news = self._news[player.id] or ["No game of yours was reported."] * (self._turn > 0)
+        news = self._news[player.id]
+        if not news and player.id in self._seated_before:
+            news = ["No game of yours was reported."]
         heading = f"What happened to you in turn {self._turn}" if self._turn else "Your start"
-        sections = [Section(heading, points=shortened(news))] * bool(news)
+        sections = [Section(heading, points=shortened(news))] if news else []
         if campaign.state.is_running and player.id in campaign.active_players:
             notes, facts = turn_notes(campaign), campaign.views.briefing(player.id)
             sections.append(
@@ -77,14 +80,17 @@ class TurnLetters:
         news = "the campaign is over" if result else f"turn {campaign.state.turn} is open"
         if campaign.state.phase == "playoff":
             news += ", as a play-off"
+        first = (
+            Section("The winners", tuple(result)),
+            Section("For everyone to know", points=notices),
+        )
         return Letter(
             address,
             name,
             f"{campaign.name}: {news}{tag}",
             f"{campaign.name}: {news}",
             (
-                *[Section("The winners", tuple(result))] * bool(result),
-                *[Section("For everyone to know", points=notices)] * bool(notices),
+                *(section for section in first if section.paragraphs or section.points),
                 *own,
                 Section("The map", shows_map=True),
                 *(_section(block, name) for block in self._standings),
@@ -94,14 +100,18 @@ class TurnLetters:
         )
 
     def _notices(self) -> tuple[str, ...]:
-        """Changes of rules and rows, and any check overridden since the closing before."""
-        overrides: list[str] = []
-        for entry in self._campaign.record.entries:
-            if isinstance(entry, Closing) and entry.turn < self._turn:
-                overrides.clear()
+        """One run may close several turns, and its one mail must leave none of their news out."""
+        campaign, at = self._campaign, self._closed.entry.at
+        notices: list[str] = []
+        for entry in campaign.record.entries:
+            if isinstance(entry, Closing) and entry.at != at:
+                notices.clear()
             elif isinstance(entry, Override):
-                overrides += announcement(entry, self._campaign.calendar)
-        return (*overrides, *self._closed.entry.changes, *self._closed.entry.skipped)
+                notices += announcement(entry, campaign.calendar)
+        for closed in campaign.history.closings:
+            if closed.entry.at == at:
+                notices += (*closed.entry.changes, *closed.entry.skipped)
+        return tuple(notices)
 
 
 def small_print(campaign: Campaign) -> tuple[str, ...]:
@@ -120,7 +130,9 @@ def small_print(campaign: Campaign) -> tuple[str, ...]:
 
 def shortened(points: Sequence[str]) -> tuple[str, ...]:
     rest = len(points) - _MOST_POINTS
-    return (*points[:_MOST_POINTS], *[f"… and {rest} more in the workbook."] * (rest > 0))
+    if rest <= 0:
+        return tuple(points)
+    return (*points[:_MOST_POINTS], f"… and {rest} more in the workbook.")
 
 
 def _section(block: Block, reader: str) -> Section:
@@ -130,5 +142,7 @@ def _section(block: Block, reader: str) -> Section:
         return Section(block.heading, tuple(block.notes), facts=facts)
     rows = [row for place, row in enumerate(block.rows) if place < _MOST_ROWS or row[0] == reader]
     table = tuple(tuple(map(str, row[:_COLUMNS])) for row in (block.header, *rows))
-    notes = (*block.notes, *["The workbook has the whole table."] * (len(rows) < len(block.rows)))
+    notes = tuple(block.notes)
+    if len(rows) < len(block.rows):
+        notes += ("The workbook has the whole table.",)
     return Section(block.heading, notes, table=table)

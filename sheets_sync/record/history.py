@@ -13,7 +13,7 @@ from sheets_sync import rulesets
 from sheets_sync.errors import Unusable
 from sheets_sync.record.entries import Closing, Correction, Entry, Override, Postponement, Reopening
 from sheets_sync.ruleset import AnyRuleSet, Setup
-from sheets_sync.tabs.common import Calendar
+from sheets_sync.tabs.common_settings import Calendar
 
 
 class Closed:

@@ -1,101 +1,16 @@
-"""The tabs, columns and settings that every rule set has."""
+"""The tabs and columns that every rule set has."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from msgspec import Struct
-
-from rules.rows import Adjustment, BoardTile, Order, Player, Report, Row, TableRoll
+from rules.rows import Adjustment, BoardTile, Order, Player, Report, TableRoll
 from rules.words import listed
-from sheets_sync import limits
 from sheets_sync.books.table import Value
-from sheets_sync.tabs import dates, kinds, people, zones
-from sheets_sync.tabs.schema import Column, Context, Kind, Setting, Tab
+from sheets_sync.tabs import kinds, people
+from sheets_sync.tabs.schema import Column, Context, Kind, Tab
 
 _TURN_SYNONYMS = ("Week", "Round", "Turn number", "Turn no", "Week number", "Wk", "Which turn")
 _PLAYER_SYNONYMS = ("Name", "Player name", "Your name", "General", "Commander", "Who are you")
-
-
-class Calendar(Struct, frozen=True, kw_only=True):
-    """The settings that concern the job, not the rules."""
-
-    campaign_name: str = ""
-    first_deadline: str | None = None
-    days_per_turn: int = 7
-    time_zone: str = "UTC"
-    skip_deadlines: tuple[str, ...] = ()
-    quorum_percent: float = 50
-    reminder_hours: int = 24
-
-
-RULES_HELP = "Which campaign this workbook plays. Fixed at set-up."
-SETTINGS = (
-    Setting("Campaign name", kinds.text(80), "Shown on the map and in mail.", is_common=True),
-    Setting(
-        "Turns",
-        kinds.whole(1, limits.TURNS),
-        "How many turns the campaign lasts.",
-        "G3",
-        is_common=True,
-        synonyms=("Number of turns",),
-    ),
-    Setting(
-        "First deadline",
-        Kind("a date, with or without a time", lambda value, _: dates.moment(value)),
-        "When turn 1 ends, as 2027-01-10 20:00. Blank: a turn closes when you run the job.",
-        is_common=True,
-    ),
-    Setting(
-        "Days per turn",
-        kinds.whole(1, 366, {"day": 1, "d": 1, "week": 7, "wk": 7, "fortnight": 14}),
-        "The days from one deadline to the next.",
-        is_common=True,
-    ),
-    Setting(
-        "Time zone",
-        Kind("a region and city", lambda value, _: zones.time_zone(value)),
-        "The clock that deadlines go by, such as Europe/London.",
-        is_common=True,
-    ),
-    Setting(
-        "Skip deadlines",
-        Kind("a list of dates", lambda value, _: dates.days(value), as_text=True),
-        "Dates on which no turn ends, such as holidays.",
-        is_common=True,
-    ),
-    Setting(
-        "Quorum percent",
-        kinds.percent(),
-        "A turn waits until this share of the players have played.",
-        synonyms=("Quorum",),
-    ),
-    Setting(
-        "Reminder hours",
-        kinds.whole(0, 24 * 366, {"hour": 1, "hr": 1, "h": 1, "day": 24}),
-        "How long before a deadline the reminders go out. 0 for none.",
-    ),
-    Setting(
-        "Table dice", kinds.YES_NO, "Whether dice typed by people are used.", "D2", is_ruling=True
-    ),
-)
-SETTINGS_TAB = Tab(
-    "Settings",
-    Row,
-    "One setting a row. A blank Value means the default.",
-    (
-        Column(
-            "Setting",
-            kinds.NAME,
-            "The setting's name. Leave it as it is.",
-            ("Name", "Option", "Key", "Parameter"),
-            required=True,
-            width=230,
-        ),
-        Column(
-            "Value", kinds.NAME, "Change this. Blank means the default.", required=True, width=150
-        ),
-    ),
-)
 
 
 def players_tab(*own: Column) -> Tab:

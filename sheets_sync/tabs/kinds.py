@@ -86,7 +86,7 @@ def turn(*, lowest: int, standing: bool = False) -> Kind:
         )
 
     return Kind(
-        f"a turn from {lowest}{', or all' * standing}",
+        f"a turn from {lowest}{', or all' if standing else ''}",
         read,
         choices="all turns" if standing else "turns" if lowest else "setup turns",
         reads_zero=True,

@@ -1,6 +1,5 @@
 """From a row's cells to the row that the rules take, and back to words."""
 
-from dataclasses import fields
 from typing import Any, NamedTuple
 
 from rules.inputs import Roster
@@ -82,7 +81,8 @@ def read_cell(raw: RawRow, column: Column, tab: Tab, context: Context) -> Any:
 
 def essence(row: Row) -> tuple[object, ...]:
     """Equal for rows that say the same, wherever they stand. A no says as much as a blank."""
-    return type(row), *(getattr(row, f.name) or None for f in fields(row) if f.compare)
+    names = row.__dataclass_fields__
+    return type(row), *[getattr(row, name) or None for name in names if name != "source"]
 
 
 def describe(row: Row, tab: Tab, roster: Roster) -> str:

@@ -101,6 +101,10 @@ class Setting(NamedTuple):
     def field(self) -> str:
         return field_name(self.title)
 
+    @property
+    def citation(self) -> str:
+        return f"{self.rule}, ruling" if self.is_ruling else self.rule
+
 
 @cache
 def field_name(title: str) -> str:

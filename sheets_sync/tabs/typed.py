@@ -7,7 +7,7 @@ from rules.words import listed
 from sheets_sync import limits, rulesets
 from sheets_sync.record.history import History
 from sheets_sync.ruleset import AnyRuleSet
-from sheets_sync.tabs.common import SETTINGS_TAB
+from sheets_sync.tabs.common_settings import SETTINGS_TAB
 from sheets_sync.tabs.headers import RawRow
 from sheets_sync.tabs.settings import rules_row
 from sheets_sync.tabs.setup import TypedSetup, read_setup

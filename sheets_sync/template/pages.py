@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from sheets_sync import limits
 from sheets_sync.ruleset import AnyRuleSet
-from sheets_sync.tabs.common import RULES_HELP, SETTINGS_TAB
+from sheets_sync.tabs.common_settings import RULES_HELP, SETTINGS_TAB
 from sheets_sync.tabs.schema import Column, Kind, Tab, show
 from sheets_sync.tabs.text import fold
 from sheets_sync.template.guide import start_here
@@ -97,9 +97,7 @@ def _settings_page(ruleset: AnyRuleSet, time_zone: str) -> Page:
         page.put(
             row, 2, value, Style(fill="FFF9E5", border=colours.RULED, as_text=setting.kind.as_text)
         )
-        for column, text in enumerate(
-            (shown, setting.help, setting.rule + ", ruling" * setting.is_ruling), 3
-        ):
+        for column, text in enumerate((shown, setting.help, setting.citation), 3):
             page.put(row, column, text, _HELP)
         fit_row(page, row, setting.help, _HELP_WIDTH, _HELP)
         page.drop_downs += _drop_down(setting.kind, Span(row, 2, row, 2))

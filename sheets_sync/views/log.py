@@ -8,14 +8,15 @@ from rules.words import turn_name
 from sheets_sync.deadlines import day_of
 from sheets_sync.record.entries import Closing, Correction, Entry, Override, Postponement, Reopening
 from sheets_sync.record.history import History
-from sheets_sync.tabs.common import Calendar
+from sheets_sync.tabs.common_settings import Calendar
 from sheets_sync.views.blocks import Block
 
 BY_JOB = "[job's choice]"
 
 
 def sentence(event: Event) -> str:
-    return f"{event.text}{f' ({event.rule})' * bool(event.rule)}{f' {BY_JOB}' * event.by_job}"
+    text = f"{event.text} ({event.rule})" if event.rule else event.text
+    return f"{text} {BY_JOB}" if event.by_job else text
 
 
 def announcement(entry: Entry, calendar: Calendar) -> list[str]:

@@ -59,8 +59,8 @@ def turn_notes(campaign: Campaign) -> list[str]:
 
 
 def standings_blocks(campaign: Campaign) -> list[Block]:
-    result = campaign.views.result()
-    return [Block("The campaign is over", result)] * bool(result) + campaign.views.standings()
+    result, standings = campaign.views.result(), campaign.views.standings()
+    return [Block("The campaign is over", result), *standings] if result else standings
 
 
 def _campaign_pages(campaign: Campaign) -> dict[str, Page]:

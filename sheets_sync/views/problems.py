@@ -19,7 +19,7 @@ def problem_blocks(
         shown = listed[:_MOST_SHOWN]
         return Block(
             heading,
-            [note] + [f"These are the first {_MOST_SHOWN:,}."] * (len(listed) > _MOST_SHOWN),
+            [f"{note} These are the first {len(shown):,}." if len(shown) < len(listed) else note],
             ("Level", "Cell", "What is wrong", "How to mend it"),
             [(p.level.capitalize(), p.cell, p.message, spell_out(p.remedy)) for p in shown],
             [_COLOURS[problem.level] for problem in shown],

@@ -1,12 +1,16 @@
-"""Games won, drawn and lost, which every rule set's standings show."""
+"""What every rule set's standings show: who, and their games won, drawn and lost."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from rules.events import State
-from rules.rows import PlayerId
+from rules.rows import Player, PlayerId
 
 HEADINGS = ("Won", "Drawn", "Lost")
+
+
+def name_in_standings(player: Player, state: State) -> str:
+    return player.name if player.plays_in(state.turn) else f"{player.name} (left)"
 
 
 class Results:

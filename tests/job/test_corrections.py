@@ -9,7 +9,7 @@ from tests.servers.smtp_fixtures import text_of
 MISHAPS = {
     "late": (lambda club: club.play(1, "Bob | Eve | Bob"), "Results!A6"),
     "changed": (lambda club: club.type("Results", "D2", "Eve"), "Results!A2"),
-    "deleted": (lambda club: club.delete_row("Results", 3), "Results!A3"),
+    "deleted": (lambda club: club.delete_row("Results", 3), "Results!A1"),
     "garbled": (lambda club: club.type("Results", "D2", "Anne-Marie"), "Results!D2"),
 }
 

@@ -153,3 +153,18 @@ def test_no_secret_reaches_the_output_the_mail_or_a_workbook(club, smtp, home, m
     shown += [str(file.read_bytes()) for file in home.rglob("*") if file.is_file()]
     for hidden in (secret, smtp.password, "PRIVATE KEY"):
         assert not any(hidden in text for text in shown)
+
+
+def test_the_one_mail_has_the_notices_of_every_turn_that_the_run_closed(joura, smtp):
+    joura.play(1, "Ann | Eev | Ann")
+    joura.run("--through", 2, "--skip-errors", mail=True)
+    assert '"Eev"' in text_of(smtp.to("fay@club.example")[0])
+
+
+def test_a_row_for_the_wrong_turn_earns_its_players_a_reminder(audaan, smtp):
+    audaan.set("First deadline", "2027-01-10 20:00")
+    audaan.run("--now", "2027-01-04T12:00Z")
+    audaan.play(1, "Ann | Eve | Ann", "Bob | Fay | Bob")
+    audaan.play(2, "Ann | Bob | Ann")
+    run_at(audaan, SUNDAY_MORNING)
+    assert recipients(smtp.messages) == ["ann@club.example", "bob@club.example"]

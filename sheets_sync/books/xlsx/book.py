@@ -57,6 +57,7 @@ class XlsxBook:
         old, new = self.export(), self.export([*views, record])
         self._file.replace(old, new)
         self._take_snapshot(new)
+        self._last_export = (*views, record), new
 
     def create(self, pages: Sequence[Page]) -> None:
         from sheets_sync.books.xlsx.build import build  # openpyxl is slow to import

@@ -126,7 +126,7 @@ def _advice(
         can_thin = is_early and len(starts) < 2 * len(course.finish)
         yield (
             f"The spaceport's {len(course.finish)} corners are crowded: {play_off.percent} of "
-            "campaigns go to a play-off, so keep a week spare." + f" {harder}" * can_thin
+            "campaigns go to a play-off, so keep a week spare." + (f" {harder}" if can_thin else "")
         )
     elif everyone.share > _NEARLY_EVERYONE and is_early:
         yield f"Everyone arrives in {everyone.percent} of campaigns. {harder}"

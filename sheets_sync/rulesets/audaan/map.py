@@ -32,7 +32,7 @@ def scene(
 
     def look(tile: Tile) -> TileLook:
         effect, name = state.effects.get(tile), inputs.tiles[tile].name
-        details = (*[name] * bool(name), *([effect.name] if effect else []))
+        details = tuple(filter(None, (name, effect.name if effect else "")))
         if tile == spaceport:
             return TileLook(_SPACEPORT, "★ Spaceport", details)
         if tile in state.apocalyptic:

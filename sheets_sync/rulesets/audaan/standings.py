@@ -9,18 +9,9 @@ from rules.audaan.state import AudaanState, Progress, Purchase
 from rules.rows import PlayerId
 from sheets_sync.views.blocks import CLIMB_KEY, Block, Line, climb, ranks, turn_headings
 from sheets_sync.views.grid import Colour
-from sheets_sync.views.results import HEADINGS, Results
+from sheets_sync.views.results import HEADINGS, Results, name_in_standings
 
 _CUT_OFF = 1_000_000
-
-
-def result(state: AudaanState, inputs: AudaanInputs) -> list[str]:
-    if state.phase != "finished":
-        return []
-    if not state.winners:
-        return ["Nobody reached the spaceport, so nobody wins."]
-    verb = "wins" if len(state.winners) == 1 else "win"
-    return [f"{inputs.roster.listed(state.winners)} reached the spaceport, and {verb}."]
 
 
 def standings(
@@ -39,7 +30,7 @@ def standings(
     race: list[Line] = []
     experience: list[Line] = []
     for player, rank in ranked.items():
-        name = roster.name(player) + " (left)" * (not roster[player].plays_in(state.turn))
+        name = name_in_standings(roster[player], state)
         left: str | int = "cut off" if edges[player] == _CUT_OFF else edges[player]
         games = results.of([player])
         race.append((name, rank, left, climb(rank, ranked_before.get(player)), sum(games), *games))

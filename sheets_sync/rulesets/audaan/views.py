@@ -11,6 +11,7 @@ from rules.audaan.inputs import AudaanInputs
 from rules.audaan.movement import Race, Walk
 from rules.audaan.state import AudaanState
 from rules.audaan.turn import until_the_move
+from rules.audaan.victory import verdict
 from rules.audaan.weather import ENDANGERED, is_endangered
 from rules.board import place
 from rules.corners import Corner
@@ -34,7 +35,8 @@ class AudaanViews:
         return scene(title, self._state, self._inputs, self.colours)
 
     def result(self) -> list[str]:
-        return standings.result(self._state, self._inputs)
+        is_over = self._state.phase == "finished"
+        return [verdict(self._state.winners, self._inputs.roster)] if is_over else []
 
     def standings(self) -> list[Block]:
         return standings.standings(self._state, self._inputs, self.colours)
@@ -54,7 +56,8 @@ class AudaanViews:
         if self._state.phase == "playoff":
             notes = ["Only the contests remain. Nothing is earned, spent or moved."]
         disputes = [(f"Corner {c}", roster.listed(rivals)) for c, rivals in self._contests.items()]
-        return [Block("How it works", notes), *[Block("Contests", rows=disputes)] * bool(disputes)]
+        blocks = [Block("How it works", notes)]
+        return [*blocks, Block("Contests", rows=disputes)] if disputes else blocks
 
     def briefing(self, player: PlayerId) -> list[tuple[str, str]]:
         state, corner = self._state, self._state.position(player)

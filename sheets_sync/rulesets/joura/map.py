@@ -43,7 +43,8 @@ def scene(
 
     def look(tile: Tile) -> TileLook:
         row, owner = inputs.tiles[tile], state.owners[tile]
-        details = [row.name] * bool(row.name) + [_SYMBOLS.get(name, name) for name in row.features]
+        details = [row.name] if row.name else []
+        details += (_SYMBOLS.get(name, name) for name in row.features)
         if changed := tile in state.previous_owners:
             before = state.previous_owners[tile]
             details.append(f"from {roster.name(before)}" if before else "was open")
@@ -61,7 +62,7 @@ def scene(
             for player in roster
             if player.side == side and player.id in state.seated
         )
-    others = [Key("Open: nobody's", _OPEN)] * (None in state.owners.values())
+    others = [Key("Open: nobody's", _OPEN)] if None in state.owners.values() else []
     if state.previous_owners:
         others.append(Key(f"Changed hands in turn {state.last_closed}", highlighted=True))
     if others:

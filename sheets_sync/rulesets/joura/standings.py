@@ -4,27 +4,21 @@ from collections.abc import Mapping
 
 from rules.joura.inputs import JouraInputs
 from rules.joura.state import JouraState
+from rules.joura.victory import general_verdict, side_verdict
 from rules.rows import PlayerId
-from rules.words import counted, listed, signed
+from rules.words import counted, signed
 from sheets_sync.views.blocks import CLIMB_KEY, Block, Line, climb, ranks, turn_headings
 from sheets_sync.views.grid import Colour
-from sheets_sync.views.results import HEADINGS, Results
+from sheets_sync.views.results import HEADINGS, Results, name_in_standings
 
 
 def result(state: JouraState, inputs: JouraInputs) -> list[str]:
     if state.phase != "finished":
         return []
     tally, generals = state.tallies[-1], state.best_generals
-    score = " to ".join(map(str, sorted(tally.scores.values(), reverse=True)))
-    lines = [
-        f"{listed(state.winners)} {'wins' if len(state.winners) == 1 else 'share the win'}, "
-        f"{score}."
-    ]
+    lines = [side_verdict(state.winners, tally)]
     if generals:
-        lines.append(
-            f"Best general{'s' * (len(generals) > 1)}: {inputs.roster.listed(generals)}, "
-            f"with {counted(tally.tiles[generals[0]], 'tile')}."
-        )
+        lines.append(general_verdict(generals, tally, inputs.roster))
     return lines
 
 
@@ -44,7 +38,7 @@ def standings(
     generals = _ranked(tiles_now, before.tiles)
     rows: list[Line] = [
         (
-            roster.name(player) + " (left)" * (not roster[player].plays_in(state.turn)),
+            name_in_standings(roster[player], state),
             *cells,
             *results.of([player]),
             roster[player].side,

@@ -53,7 +53,8 @@ def test_j2_the_job_takes_spaceports_first_and_then_keeps_land_together():
     board = Board(hexagon(3))
     for number, (who, tile) in enumerate(made[8:], 8):
         land = [earlier for owner, earlier in made[:number] if owner == who]
-        free_borders = board.bordering(land) - {earlier for _, earlier in made[:number]}
+        borders = {near for held in land for near in board.neighbours[held]}
+        free_borders = borders - {earlier for _, earlier in made[:number]}
         assert tile in free_borders or not free_borders
 
 
