@@ -51,6 +51,10 @@ class Search:
             for side in dict.fromkeys(self.sides.values())
         }
         self._is_uneven = len({len(players) for players in self._opponents.values()}) > 1
+        if self._is_uneven:
+            # Between equals, pick whoever is late in the order: their own go may never come.
+            for players in self._opponents.values():
+                players.reverse()
         self._left = dict.fromkeys(self.order, self.games_each)
         self._met: dict[PlayerId, dict[PlayerId, int]] = {player: {} for player in self.order}
         self._met_by_wish: dict[PlayerId, dict[PlayerId, int]] = {p: {} for p in self.order}

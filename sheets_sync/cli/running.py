@@ -180,7 +180,7 @@ def _what_next(result: "Run") -> Iterator[str]:
     if result.delivery.failure:
         yield "Nothing is undone by that: the next run sends just the mail that is owed."
     if campaign.state.phase == "finished":
-        yield from campaign.views.result()
+        yield from () if result.closings else campaign.views.result()
         yield "The campaign is over. For the final standings: `campaign status BOOK`."
     elif stopped and (stopped.errors or not result.closings):
         yield from () if stopped.errors else still_missing(campaign)

@@ -65,7 +65,10 @@ class AudaanViews:
         if alerts := "\n".join(self._alerts(player)):
             lines.append(("Watch out", alerts))
         if race := self._race:
-            lines += [("Earned so far", f"{race.earned[player]}."), *self._choices(race, player)]
+            lines += [
+                ("Earned so far", f"{race.earned[player]}.".capitalize()),
+                *self._choices(race, player),
+            ]
         effects = "\n".join(self._effects(corner))
         return [*lines, ("Your tiles", effects), ("XP in hand", str(state.xp[player]))]
 

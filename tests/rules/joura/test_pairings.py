@@ -69,6 +69,11 @@ def test_j4_with_uneven_sides_whoever_went_short_is_next():
     assert pairs(campaign.close(draw("Ann", "Fay"))) == ["Ann Fay"]
 
 
+def test_j4_between_equals_the_last_in_the_order_is_not_shut_out():
+    campaign = position("Ann Ann Ann . Eve Eve . Fay", "Ann Eve Fay", games_per_turn=1)
+    assert pairs(campaign) == ["Ann Fay"]
+
+
 def test_j4_then_the_opponent_played_least_and_then_one_in_reach():
     campaign = position("Fay Ann Ann Ann Ann . Bob Bob Bob . Eve Eve", games_per_turn=1)
     assert pairs(campaign)[0] == "Ann Fay"
