@@ -66,7 +66,7 @@ class Formula(str):
 
 @dataclass
 class Page:
-    """One tab. Sizes are in pixels; a row without a height fits its text."""
+    """One tab. Sizes are in pixels; a row without a height has one line."""
 
     title: str
     cells: dict[tuple[int, int], Cell] = field(default_factory=dict)

@@ -108,13 +108,14 @@ def test_the_export_and_the_backup_are_the_same_campaign(due, tmp_path):
 
 
 @pytest.mark.parametrize("rules", TABS)
-def test_the_last_turn_of_a_large_club_takes_three_reads_and_one_write(google, tmp_path, rules):
+def test_a_late_turn_of_a_large_club_takes_three_reads_and_one_write(google, tmp_path, rules):
     local = FileClub.from_template(tmp_path / "large.xlsx", rules, "--radius", 11)
     names = [f"General {number:02}" for number in range(80)]
     players = [{"Player": name, "Email": f"{name[-2:]}@club.example"} for name in names]
     for number, player in enumerate(players if rules == "joura" else ()):
         player["Side"] = "North" if number < 40 else "South"
     local.add("Players", *players)
+    local.set("Turns", 6)  # so that This turn is drawn in full
     pairs = [
         (turn, names[one], names[40 + (one + 2 * turn + game) % 40])
         for turn in range(1, 6)
@@ -126,7 +127,7 @@ def test_the_last_turn_of_a_large_club_takes_three_reads_and_one_write(google, t
     )
     assert local.call("run", "--through", 4, "--no-mail").exit_code == 0
     club = SheetClub(google, google.upload(local.path))
-    assert club.run()["phase"] != "open"
+    assert club.run()["turn"] == 6
     (write,) = google.writes
     assert write.size <= BATCH_BYTES < 2_000_000
     assert len(google.reads) <= 3

@@ -46,8 +46,6 @@ class _Target:
         yield from paint_view(self.id, self.page)
         yield from layout.sizes_and_merges(self.id, self.page)
         yield from reversed(fill(self.id, self.page))
-        if self.old:
-            yield from layout.fit_rows(self.old, self.page)
 
     def claim(self) -> list[Json]:
         """Keep the tab known as the job's, and as unfinished, until it is drawn."""

@@ -54,6 +54,7 @@ def clear(tab: Tab, page: Page) -> Iterator[Json]:
     yield {"updateSheetProperties": {"properties": wanted, "fields": fields}}
     shown = {"hiddenByUser": False}
     yield _resize(tab.id, "ROWS", 1, grid["rowCount"], shown)
+    yield {"autoResizeDimensions": {"dimensions": _lines(tab.id, "ROWS", 1, grid["rowCount"])}}
     yield _resize(tab.id, "COLUMNS", 1, grid["columnCount"], shown | {"pixelSize": _USUAL_WIDTH})
 
 
@@ -63,13 +64,6 @@ def sizes_and_merges(tab_id: int, page: Page) -> Iterator[Json]:
             yield _resize(tab_id, dimension, first, last, {"pixelSize": pixels})
     for merge in page.merges:
         yield {"mergeCells": {"range": grid_range(tab_id, merge), "mergeType": "MERGE_ALL"}}
-
-
-def fit_rows(tab: Tab, page: Page) -> Iterator[Json]:
-    """Take away the heights that an earlier drawing gave to rows which now have none."""
-    unsized = {row: 0 for row in range(1, tab.row_count + 1) if row not in page.heights}
-    for first, last, _ in _runs(unsized):
-        yield {"autoResizeDimensions": {"dimensions": _lines(tab.id, "ROWS", first, last)}}
 
 
 def protect(tab_id: int, editors: Iterable[str | None]) -> Json:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import TypeVar
 
 from sheets_sync.books.google.formats import border_format, fill_format, text_format, whole_format
@@ -23,8 +24,8 @@ def paint_view(tab_id: int, page: Page) -> Iterator[Json]:
     }
     [(usual, _)] = Counter(lettering.values()).most_common(1) or [(PLAIN, 0)]
     yield _repeat({"sheetId": tab_id}, text_format(usual))
-    unusual = {place: style for place, style in lettering.items() if style != usual}
-    for span, style in rectangles(_spread(unusual, page)):
+    unusual = {place: style for place, style in _bridged(lettering).items() if style != usual}
+    for span, style in rectangles(unusual):
         yield _repeat(grid_range(tab_id, span), text_format(style))
 
     styles = _styles(page).items()
@@ -61,6 +62,15 @@ def rectangles(cells: Mapping[tuple[int, int], Paint]) -> Iterator[tuple[Span, P
         for place in _places(span):
             del left_over[place]
         yield span, paint
+
+
+def _bridged(lettering: dict[tuple[int, int], Style]) -> dict[tuple[int, int], Style]:
+    """Carry a style across the empty cells between two that share it, to make one rectangle."""
+    bridges: dict[tuple[int, int], Style] = {}
+    for (row, left), (next_row, right) in pairwise(sorted(lettering)):
+        if row == next_row and (style := lettering[row, left]) == lettering[row, right]:
+            bridges |= {(row, column): style for column in range(left + 1, right)}
+    return lettering | bridges
 
 
 def _styles(page: Page) -> dict[tuple[int, int], Style]:
