@@ -1,6 +1,7 @@
 """The rows that every campaign takes, already understood. The Record stores their field names."""
 
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from rules.board import Tile
 from rules.problems import Source
@@ -78,7 +79,11 @@ class Order(TurnRow):
 
 @dataclass(frozen=True, kw_only=True)
 class TableRoll(TurnRow):
-    """A row of the Dice tab."""
+    """A row of the Dice tab. A rule set's subclass says which of its rolls are out of the usual."""
+
+    AT_SETUP: ClassVar[tuple[str, ...]] = ()
+    AT_CLOSING: ClassVar[tuple[str, ...]] = ()
+    FOR_NOBODY: ClassVar[tuple[str, ...]] = ()
 
     roll: str
     subject: str = ""
@@ -88,7 +93,7 @@ class TableRoll(TurnRow):
     @property
     def closing(self) -> int:
         """Most rolls open their turn, and so are made as the one before it closes."""
-        return self.turn if self.roll in ("draft order", "counter") else self.turn - 1
+        return self.turn if self.roll in (*self.AT_SETUP, *self.AT_CLOSING) else self.turn - 1
 
 
 @dataclass(frozen=True, kw_only=True)

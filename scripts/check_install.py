@@ -27,7 +27,7 @@ def main() -> int:
         tools = new_environment(Path(scratch, "tools"), "pipx")
         clone = Path(scratch, "clone")
         shutil.copytree(ROOT, clone, ignore=shutil.ignore_patterns(".*", "__pycache__"))
-        run_all("the README, top to bottom", commands, clone, tools)
+        run_all("The README, top to bottom", commands, clone, tools)
 
         quietly(tools / "pip", "wheel", "--no-deps", "--wheel-dir", scratch, ROOT)
         sources = {"a wheel": str(next(Path(scratch).glob("*.whl")))}
@@ -37,7 +37,7 @@ def main() -> int:
             programs = new_environment(Path(scratch, f"environment-{number}"), source)
             folder = Path(scratch, f"club-{number}")
             folder.mkdir()
-            run_all(f"installed from {label}", [["campaign", "demo"], *in_use], folder, programs)
+            run_all(f"Installed from {label}", [["campaign", "demo"], *in_use], folder, programs)
     print("Every way of installing works.")
     return 0
 
@@ -55,7 +55,7 @@ def new_environment(folder: Path, package: str) -> Path:
 
 
 def run_all(label: str, commands: Sequence[list[str]], folder: Path, programs: Path) -> None:
-    print(f"{label.capitalize()}:", flush=True)
+    print(f"{label}:", flush=True)
     environment = {name: text for name, text in os.environ.items() if "CAMPAIGN_" not in name}
     environment |= {
         "CAMPAIGN_HOME": str(folder / "home"),

@@ -4,10 +4,7 @@ import os
 import re
 import shlex
 
-_COMMAND = re.compile(
-    r"\bcampaign ((?:check|run|status|export|mail|schedule|reopen|correct|verify|simulate) BOOK"
-    r"|new (?:RULES|joura|audaan)\b)"
-)
+_COMMAND = re.compile(r"(?:(?<=`)|(?<=: ))campaign ([a-z]+ BOOK|new\b)")
 
 
 def spell_out(text: str, book: str, program: str = "campaign") -> str:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from rules.corners import Corner
 from rules.inputs import CommonSettings, Inputs
-from rules.rows import Order, PlayerId, Row
+from rules.rows import Order, PlayerId, Row, TableRoll
 
 RouteWord = Literal["stay", "advance", "sprint"]
 
@@ -38,6 +38,10 @@ class AudaanOrder(Order):
     retreat_to: Corner | None = None
     spend_xp: int = 0
     spend_on: str = ""
+
+
+class AudaanRoll(TableRoll):
+    FOR_NOBODY = ("apocalypse",)
 
 
 @dataclass(frozen=True, kw_only=True)

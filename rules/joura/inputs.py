@@ -5,7 +5,7 @@ from typing import Literal
 
 from rules.board import Tile
 from rules.inputs import CommonSettings, Inputs
-from rules.rows import Order, PlayerId, Report, Row
+from rules.rows import Order, PlayerId, Report, Row, TableRoll
 
 PASS = "pass"
 """Stands among Targets where a tile could."""
@@ -53,6 +53,11 @@ class JouraOrder(Order):
     draft_picks: tuple[Tile, ...] = ()
     challenge_next: tuple[PlayerId, ...] = ()
     targets: tuple[Tile, ...] = ()
+
+
+class JouraRoll(TableRoll):
+    AT_SETUP = ("draft order",)
+    AT_CLOSING = ("counter",)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -174,11 +174,15 @@ def orders_tab(row: type[Order], *own: Column) -> Tab:
 
 
 def dice_tab(
-    roll: Kind, subjects: Mapping[str, Kind], dice: Mapping[str, Kind], roll_help: str
+    row: type[TableRoll],
+    roll: Kind,
+    subjects: Mapping[str, Kind],
+    dice: Mapping[str, Kind],
+    roll_help: str,
 ) -> Tab:
     return Tab(
         "Dice",
-        TableRoll,
+        row,
         "Dice rolled at the table, used before the job rolls any.",
         (
             _turn(

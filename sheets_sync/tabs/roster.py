@@ -6,6 +6,8 @@ from dataclasses import replace
 from rules.problems import Problem, Source
 from rules.rows import Player, PlayerId
 from sheets_sync.mail.address import is_address
+from sheets_sync.tabs.rows import changes_to_read_once
+from sheets_sync.tabs.schema import Tab
 from sheets_sync.tabs.text import fold, quoted
 
 
@@ -40,7 +42,7 @@ def _unused_id(name: str, used: Collection[PlayerId]) -> PlayerId:
 
 
 def check_roster(
-    today: Sequence[Player], seated: Collection[Player], top: Source
+    tab: Tab, today: Sequence[Player], seated: Collection[Player], top: Source
 ) -> Iterator[Problem]:
     """`seated` is as last recorded."""
     if not seated and sum(player.plays_in(1) for player in today) < 2:
@@ -57,18 +59,8 @@ def check_roster(
                 f"For a new name or a substitute, put {before.name} under Aliases in the new row. "
                 "For a drop-out, put the row back and fill in Last turn.",
             )
-        elif now.side and now.side != before.side:
-            yield now.source.error(
-                "side",
-                f"{now.name} was seated on the side {before.side}, and sides cannot change (J1).",
-                f"Type {before.side} again.",
-            )
-        elif now.start != before.start:
-            yield now.source.warning(
-                "start",
-                f"Start is read once, so changing it does not move {now.name} (A2).",
-                'Put it back as it was. To move them, use "move to" on Adjustments.',
-            )
+        else:
+            yield from changes_to_read_once(tab, before, now)
     for player in today:
         if player.email and not is_address(player.email):
             yield player.source.warning(

@@ -1,5 +1,6 @@
 """From a row's cells to the row that the rules take, and back to words."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from rules.inputs import Roster
@@ -77,6 +78,19 @@ def read_cell(raw: RawRow, column: Column, tab: Tab, context: Context) -> Any:
     if column.must_be_filled:
         raise Unreadable(f"This row has no {column.title}.", "Fill it in, or clear the row.")
     return None
+
+
+def changes_to_read_once(tab: Tab, before: Row, now: Row) -> Iterator[Problem]:
+    """Clearing such a cell is no change."""
+    for column in tab.columns:
+        once = column.read_once
+        if once and getattr(now, column.field) not in (None, "", getattr(before, column.field)):
+            words = {
+                "name": getattr(now, tab.columns[0].field),
+                "was": getattr(before, column.field),
+            }
+            report = now.source.error if once.level == "error" else now.source.warning
+            yield report(column.field, once.message.format(**words), once.remedy.format(**words))
 
 
 def essence(row: Row) -> tuple[object, ...]:

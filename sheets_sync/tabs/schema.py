@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
+from rules.problems import Level
 from rules.rows import PlayerId, Row
 from sheets_sync.books.table import Value
 from sheets_sync.tabs.names import Players, Tiles
@@ -46,6 +47,17 @@ class Kind(NamedTuple):
     """A spreadsheet would turn some of its values into dates or decimals."""
 
 
+class ReadOnce(NamedTuple):
+    """What to say when a cell that the campaign has already taken in is changed.
+
+    The texts may use {name}, which is the row's first cell, and {was}.
+    """
+
+    level: Level
+    message: str
+    remedy: str
+
+
 class Column(NamedTuple):
     title: str
     kind: Kind | None
@@ -60,6 +72,7 @@ class Column(NamedTuple):
     """A row with none of these filled is a leftover of filling down, and is passed over."""
     cosmetic: bool = False
     """A fault in it is only a warning."""
+    read_once: ReadOnce | None = None
     width: int = 110
     stored_as: str = ""
 

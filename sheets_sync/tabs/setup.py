@@ -14,7 +14,7 @@ from sheets_sync.tabs import above_header
 from sheets_sync.tabs.headers import RawRow
 from sheets_sync.tabs.names import Players, Tiles
 from sheets_sync.tabs.roster import check_roster, identify
-from sheets_sync.tabs.rows import essence, is_leftover, parse
+from sheets_sync.tabs.rows import changes_to_read_once, essence, is_leftover, parse
 from sheets_sync.tabs.schema import Context, Tab
 from sheets_sync.tabs.settings import read_settings
 from sheets_sync.tabs.sheets import Sheets
@@ -68,7 +68,7 @@ class _Reader:
         players = identify([row for row in rows if isinstance(row, Player)], self._known)
         top = Source(self._sheets.title_of(tab), players[0].source.row if players else 2)
         if tab.title not in self._sheets.unreadable:
-            self.problems += check_roster(players, self._history.seated_players(), top)
+            self.problems += check_roster(tab, players, self._history.seated_players(), top)
         present = {player.id for player in players} | self._history.state.seated
         self.context.players = Players(players, (p for p in self._known if p.id in present))
         return players
@@ -89,7 +89,7 @@ class _Reader:
         fixed = {row.tile: row for row in recorded.of(BoardTile)} if recorded else {}
         self.context.tiles = Tiles(fixed or {row.tile: row for row in tiles}, lambda: tiles)
         if fixed and is_sound:
-            self.problems += _changes_to_fixed(tiles, fixed, top)
+            self.problems += _changes_to_fixed(tab, tiles, fixed, top)
         return [_with_owner_of(fixed.get(row.tile, row), row) for row in tiles]
 
     def _standard_board(self, source: Source) -> list[BoardTile]:
@@ -132,9 +132,9 @@ def _with_owner_of(at_setup: BoardTile, row: BoardTile) -> BoardTile:
 
 
 def _changes_to_fixed(
-    tiles: Sequence[BoardTile], fixed: dict[str, BoardTile], top: Source
+    tab: Tab, tiles: Sequence[BoardTile], fixed: dict[str, BoardTile], top: Source
 ) -> Iterator[Problem]:
-    start_again = "To change the board, take back every turn with: campaign reopen BOOK"
+    start_again = "To change the board, take back every turn with `campaign reopen BOOK`."
     today = {row.tile for row in tiles}
     if missing := [tile for tile in fixed if tile not in today]:
         yield top.error(
@@ -146,10 +146,5 @@ def _changes_to_fixed(
         if row.tile not in fixed and row.source != top:
             message = f"The tiles were fixed at set-up, and {row.tile} was not among them."
             yield row.source.error("tile", message, f"Delete this row. {start_again}")
-        elif row.tile in fixed and row.owner and row.owner != fixed[row.tile].owner:
-            yield row.source.warning(
-                "owner",
-                f"Owner is read once, at set-up, so this does not change who holds {row.tile} "
-                "(J2).",
-                'Clear the cell. To hand the tile over, use "give tile" on Adjustments.',
-            )
+        elif row.tile in fixed:
+            yield from changes_to_read_once(tab, fixed[row.tile], row)

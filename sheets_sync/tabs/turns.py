@@ -94,9 +94,9 @@ def _read(
         warning = raw.source.warning("opponent", message, "Fill in the game, or clear the row.")
         return TypedRow(tab, raw.source, turn, None, [warning], parsed.mentioned, turn)
     closing = turn
-    if tab.row is TableRoll and turn is not None:
-        parsed.problems.extend(_dice_faults(raw, parsed, turn))
-        closing = _dice_closing(parsed.values.get("roll"), turn, open_turn)
+    if issubclass(tab.row, TableRoll) and turn is not None:
+        parsed.problems.extend(_dice_faults(tab.row, raw, parsed, turn))
+        closing = _dice_closing(tab.row, parsed.values.get("roll"), turn, open_turn)
     row = tab.row(source=raw.source, **parsed.values) if parsed.is_sound else None
     assert row is None or isinstance(row, TurnRow)
     return TypedRow(tab, raw.source, turn, row, parsed.problems, parsed.mentioned, closing)
@@ -121,17 +121,19 @@ def _is_half_a_game(raw: RawRow, tab: Tab, context: Context) -> bool:
     )
 
 
-def _dice_faults(raw: RawRow, parsed: Parsed, turn: int) -> Iterator[Problem]:
+def _dice_faults(
+    kind: type[TableRoll], raw: RawRow, parsed: Parsed, turn: int
+) -> Iterator[Problem]:
     roll = parsed.values.get("roll")
-    if roll and (turn == 0) != (roll == "draft order"):
+    if roll and (turn == 0) != (roll in kind.AT_SETUP):
         remedy = "Type 1 or a later turn." if turn == 0 else "Type 0."
         yield raw.source.error("turn", f"Turn {turn} has no {roll} roll.", remedy)
-    if roll not in (None, "apocalypse") and "subject" not in parsed.values and parsed.is_sound:
+    if roll not in (None, *kind.FOR_NOBODY) and "subject" not in parsed.values and parsed.is_sound:
         yield raw.source.error("subject", f"This {roll} roll is for nobody.", "Fill in For.")
 
 
-def _dice_closing(roll: str | None, turn: int, open_turn: int) -> int:
+def _dice_closing(kind: type[TableRoll], roll: str | None, turn: int, open_turn: int) -> int:
     """A row that cannot be placed holds up the first closing that it might be meant for."""
-    if roll and (turn == 0) == (roll == "draft order"):
-        return TableRoll(turn=turn, roll=roll, dice=()).closing
+    if roll and (turn == 0) == (roll in kind.AT_SETUP):
+        return kind(turn=turn, roll=roll, dice=()).closing
     return max(turn - 1, min(turn, open_turn))

@@ -1,12 +1,12 @@
 """Au'daan's settings and columns."""
 
-from rules.audaan.inputs import AudaanOrder, Effect
+from rules.audaan.inputs import AudaanOrder, AudaanRoll, Effect
 from rules.audaan.weather import STANDARD_EFFECTS
 from rules.rows import Report
 from sheets_sync import limits
 from sheets_sync.rulesets.audaan.cells import CORNER, FACE, ROUTE
 from sheets_sync.tabs import common, kinds, people
-from sheets_sync.tabs.schema import Column, Setting, Tab
+from sheets_sync.tabs.schema import Column, ReadOnce, Setting, Tab
 
 _AMOUNT = kinds.whole(0, 100)
 _CHANGE = kinds.whole(-1000, 1000)
@@ -77,6 +77,11 @@ PLAYERS = common.players_tab(
         CORNER,
         "A corner on the rim. Blank: the job deals one. Read once, when they are seated.",
         ("Start corner", "Starting corner"),
+        read_once=ReadOnce(
+            "warning",
+            "Start is read once, so changing it does not move {name} (A2).",
+            'Clear the cell. To move them, use "move to" on Adjustments.',
+        ),
         width=70,
     )
 )
@@ -134,6 +139,7 @@ ORDERS = common.orders_tab(
     Column("Spend on", kinds.text(200), "What you buy.", ("Spent on", "Purchase"), width=170),
 )
 DICE = common.dice_tab(
+    AudaanRoll,
     kinds.choice("effect", "apocalypse", weather="effect", apocalyptic="apocalypse"),
     {"effect": kinds.TILE},
     {"effect": FACE, "apocalypse": kinds.tile_list()},

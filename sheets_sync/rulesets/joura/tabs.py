@@ -1,9 +1,9 @@
 """Joura's settings and columns."""
 
-from rules.joura.inputs import PASS, JouraOrder, JouraReport, Shield, Terrain
+from rules.joura.inputs import PASS, JouraOrder, JouraReport, JouraRoll, Shield, Terrain
 from rules.joura.terrain import STANDARD_FEATURES
 from sheets_sync.tabs import common, faces, kinds, people
-from sheets_sync.tabs.schema import Column, Kind, Setting, Tab
+from sheets_sync.tabs.schema import Column, Kind, ReadOnce, Setting, Tab
 
 _NEEDED = kinds.whole(2, 20)
 _MODIFIER = kinds.whole(-20, 20)
@@ -112,6 +112,11 @@ PLAYERS = common.players_tab(
         ("Team", "Alliance"),
         required=True,
         telling=True,
+        read_once=ReadOnce(
+            "error",
+            "{name} was seated on the side {was}, and sides cannot change (J1).",
+            "Type {was} again.",
+        ),
     )
 )
 BOARD = common.board_tab(
@@ -123,6 +128,11 @@ BOARD = common.board_tab(
         "Leave empty for the job to draft. Fill in only if you drafted at the table. Read once, "
         "at set-up.",
         ("Owned by", "Holder"),
+        read_once=ReadOnce(
+            "warning",
+            "Owner is read once, at set-up, so this does not change who holds {name} (J2).",
+            'Clear the cell. To hand the tile over, use "give tile" on Adjustments.',
+        ),
     ),
 )
 TERRAIN = Tab(
@@ -255,6 +265,7 @@ ORDERS = common.orders_tab(
     ),
 )
 DICE = common.dice_tab(
+    JouraRoll,
     kinds.choice(
         "draft order",
         "challenge order",
