@@ -63,10 +63,12 @@ def status(book_name: str, as_json: bool) -> None:
         from sheets_sync.views.problems import tally
 
         campaign = Campaign.read(book)
-        require_whole(campaign)
-        problems = campaign.review.problems
+        with terminal.json_if_distrusted(as_json):
+            require_whole(campaign)
         if as_json:
-            terminal.print_json(report(campaign, problems))
+            terminal.print_json(report(campaign, campaign.problems))
+        problems = campaign.review.problems  # stops the command if even the Rules are unknown
+        if as_json:
             return
         title = f"{campaign.name}: {campaign.stage}"
         if campaign.history.closings:

@@ -58,13 +58,12 @@ def run(
       campaign run joura.xlsx --through 2
     """
     if timestamp:
-        click.echo(
+        terminal.echo(
             f"--- {datetime.fromtimestamp(now, UTC).astimezone():%Y-%m-%d %H:%M %Z}", err=as_json
         )
     with terminal.opened(book_name, as_json=as_json) as (book, voice):
         from sheets_sync.job import run as job
         from sheets_sync.job.report import report
-        from sheets_sync.job.trust import Distrusted
 
         def confirm(turn: int, missing: Sequence[str]) -> bool:
             voice.say(*missing, is_error=True)
@@ -79,12 +78,8 @@ def run(
             post=None if no_mail else terminal.post_for(book, out),
             confirm=confirm if terminal.is_interactive() else None,
         )
-        try:
+        with terminal.json_if_distrusted(as_json):
             result = job.run(book, options)
-        except Distrusted as refusal:
-            if as_json:
-                terminal.print_json(report(refusal.campaign, [refusal.problem]))
-            raise
         if as_json:
             terminal.print_json(report(result.campaign, result.problems))
         voice.say(*_what_happened(result))
@@ -131,10 +126,10 @@ def schedule(book_name: str) -> None:
             if os.name == "nt":
                 script = shelf.folder / "run.cmd"
                 write_atomically(script, scheduling.batch_file(book.place, log).encode())
-                click.echo(scheduling.task_command(script, campaign.deadline))
+                terminal.echo(scheduling.task_command(script, campaign.deadline))
                 voice.say("\nPaste that line into a Command Prompt.")
             else:
-                click.echo(scheduling.cron_line(book.place, log, campaign.deadline))
+                terminal.echo(scheduling.cron_line(book.place, log, campaign.deadline))
                 voice.say("\nRun `crontab -e`, paste that line at the end, and save.")
         voice.say(f"The job then runs hourly while this computer is on, and logs to {log}")
         if unsaved := scheduling.unsaved_variables():

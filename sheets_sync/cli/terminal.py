@@ -1,6 +1,7 @@
 """What the commands share: their options, and how they speak."""
 
 import json
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -13,7 +14,7 @@ import click
 
 from rules.words import counted
 from sheets_sync.commands import as_called, spell_out
-from sheets_sync.errors import Stop
+from sheets_sync.errors import Stop, TryLater
 
 if TYPE_CHECKING:
     from rules.problems import Problem
@@ -67,7 +68,7 @@ class Voice:
 
     def say(self, *lines: str, is_error: bool = False) -> None:
         for line in lines:
-            click.echo(spell_out(line, self._book_name, as_called()), err=self._as_json or is_error)
+            echo(spell_out(line, self._book_name, as_called()), err=self._as_json or is_error)
 
     def list_problems(self, problems: Sequence["Problem"]) -> None:
         for problem in problems[:_MOST_PROBLEMS]:
@@ -97,19 +98,21 @@ class Voice:
         from rich.text import Text
 
         console = Console(stderr=self._as_json, highlight=False)
-        for block in blocks:
-            console.print(Text(block.heading, style="bold"), *map(Text, block.notes), sep="\n")
-            table = Table(box=box.SIMPLE_HEAD, show_header=bool(block.header), show_edge=False)
-            for title in block.header:
-                table.add_column(Text(title), overflow="fold")
-            for row in block.rows:
-                table.add_row(
-                    *(
-                        Text(str(cell), justify="right" if isinstance(cell, int) else None)
-                        for cell in row
+        with console.capture() as shown:
+            for block in blocks:
+                console.print(Text(block.heading, style="bold"), *map(Text, block.notes), sep="\n")
+                table = Table(box=box.SIMPLE_HEAD, show_header=bool(block.header), show_edge=False)
+                for title in block.header:
+                    table.add_column(Text(title), overflow="fold")
+                for row in block.rows:
+                    table.add_row(
+                        *(
+                            Text(str(cell), justify="right" if isinstance(cell, int) else None)
+                            for cell in row
+                        )
                     )
-                )
-            console.print(*[table, ""] if block.rows else [""], sep="")
+                console.print(*[table, ""] if block.rows else [""], sep="")
+        echo(shown.get().removesuffix("\n"), err=self._as_json)
 
 
 @contextmanager
@@ -134,8 +137,33 @@ def stopping(voice: Voice) -> Iterator[None]:
         sys.exit(stop.exit_status)
 
 
+def echo(text: str, *, err: bool = False) -> None:
+    """Output that cannot be written never stops a turn. A reader that has left is no fault."""
+    try:
+        click.echo(text, err=err)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), (sys.stderr if err else sys.stdout).fileno())
+        if not isinstance(error, BrokenPipeError):
+            echo(f"The output cannot be written: {error.strerror}.", err=True)
+            click.get_current_context().call_on_close(lambda: sys.exit(TryLater.exit_status))
+
+
 def print_json(value: object) -> None:
-    click.echo(json.dumps(value))
+    echo(json.dumps(value))
+
+
+@contextmanager
+def json_if_distrusted(as_json: bool) -> Iterator[None]:
+    """A script gets its object even when the Record stops the command."""
+    from sheets_sync.job.report import report
+    from sheets_sync.job.trust import Distrusted
+
+    try:
+        yield
+    except Distrusted as refusal:
+        if as_json:
+            print_json(report(refusal.campaign, [refusal.problem]))
+        raise
 
 
 def post_for(book: "Book", out: Path | None) -> "Post":

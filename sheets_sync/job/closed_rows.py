@@ -1,12 +1,12 @@
 """Rows of a closed turn that are no longer as they were when it closed."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 from rules.inputs import Roster
 from rules.problems import Problem
-from rules.rows import EVERY_TURN, Player, TurnRow
+from rules.rows import EVERY_TURN, Player, PlayerId, Report, TurnRow
 from rules.words import turn_name
 from sheets_sync.record.history import Closed, History
 from sheets_sync.tabs.rows import describe, essence
@@ -40,7 +40,13 @@ def match_rows(closed: Closed, today: Sequence[TurnRow]) -> list[Match]:
         for place, row in enumerate(recorded if unmatched else ()):
             if place not in partners and (alike := waiting[likeness(row)]):
                 partners[place] = unmatched.pop(alike.popleft())
-    matches = [Match(type(row), row, partners.get(place)) for place, row in enumerate(recorded)]
+    played = {_subject(row) for row in recorded if isinstance(row, Report) and row.winner}
+    matches = [
+        Match(type(row), row, partners.get(place))
+        for place, row in enumerate(recorded)
+        # G2: an unplayed game counted for nothing, so it may be deleted or carried over freely.
+        if place in partners or not isinstance(row, Report) or _subject(row) in played
+    ]
     return matches + [Match(type(row), None, row) for row in unmatched.values()]
 
 
@@ -65,27 +71,25 @@ def rows_for(typed: Typed, turn: int) -> list[TurnRow]:
 
 def closed_turn_warnings(typed: Typed, history: History) -> Iterator[Problem]:
     roster = Roster([*reversed(history.known_players()), *typed.today.setup.of(Player)])
-    in_use, latest = {row.source.place for row in typed.rows}, len(history.closings) - 1
+    rows_at = {row.source.place: row for row in typed.rows}
     for turn, closed in enumerate(history.closings):
         over = f"{turn_name(turn).capitalize()} is closed"
         faulty = [row for row in typed.rows if row.closing == turn and not row.row]
         for row in faulty:
             for problem in row.problems:
                 message = f"{over}, and this row does not count as it stands. {problem.message}"
-                remedy = f"{problem.remedy} {_how_to_count(turn, latest)}"
+                remedy = f"{problem.remedy} {_how_to_count(turn, history.state.last_closed)}"
                 yield problem._replace(level="warning", message=message, remedy=remedy)
         already_flagged = {row.source.place for row in faulty}
         for kind, then, now in (m for m in match_rows(closed, rows_for(typed, turn)) if m.differs):
             tab = closed.ruleset.tabs_by_row[kind]
             was = describe(then, tab, roster) if then else ""
-            is_opening = any(map(opens_next_turn, filter(None, (then, now))))
-            remedy = (_how_to_reissue if is_opening else _how_to_count)(turn, latest)
-            if now and then:
-                message = f"{over}, so this change does not count. The row was: {was}."
-                yield now.source.warning("turn", message, remedy)
-            elif now:
+            if now:
                 message = f"{over} without this row, so it does not count."
-                yield now.source.warning("turn", message, f"{remedy} Or give it the open Turn.")
+                if then:
+                    message = f"{over}, so this change does not count. The row was: {was}."
+                remedy = _remedy(now, history, rows_at[now.source.place].mentioned, is_new=not then)
+                yield now.source.warning("turn", message, remedy)
             elif (
                 then
                 and then.source.place not in already_flagged
@@ -93,8 +97,28 @@ def closed_turn_warnings(typed: Typed, history: History) -> Iterator[Problem]:
             ):
                 message = f"{over}, so a row that has been deleted still counts: {was}."
                 # Another row may have moved up into its place, and must not be blamed.
-                source = then.source._replace(row=1) if then.source.place in in_use else then.source
-                yield source.warning("turn", message, f"Put it back. {remedy}")
+                source = (
+                    then.source._replace(row=1) if then.source.place in rows_at else then.source
+                )
+                yield source.warning("turn", message, f"Put it back. {_remedy(then, history)}")
+
+
+def _remedy(
+    row: TurnRow, history: History, names: Set[PlayerId] = frozenset(), *, is_new: bool = False
+) -> str:
+    turn, latest = row.closing, history.state.last_closed
+    if not names <= _could_be_named(row, history):
+        return "It names someone who had not joined by then (G4). Give it a later Turn."
+    remedy = (_how_to_reissue if opens_next_turn(row) else _how_to_count)(turn, latest)
+    if is_new and history.state.is_running:
+        return f"{remedy} Or give it Turn {history.state.turn + row.turn - turn}."
+    return remedy
+
+
+def _could_be_named(row: TurnRow, history: History) -> set[PlayerId]:
+    """Those who were on Players when it closed. For a game, those on it when it opened."""
+    closing = row.closing - 1 if isinstance(row, Report) else row.closing
+    return {player.id for player in history.closings[closing].rows_of(Player)}
 
 
 def opens_next_turn(row: TurnRow) -> bool:

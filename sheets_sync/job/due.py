@@ -28,7 +28,7 @@ def verdict(
         return Verdict("wait", "The campaign is over, so there is no turn to close.")
     errors = review.setup_errors + ([] if skip_errors else review.row_errors)
     # A typo must not pass for a holiday.
-    has_quorum = review.has_quorum(once_mended=bool(errors))
+    has_quorum = review.has_quorum(once_mended=bool(errors)) or _is_walkover(campaign)
     timing = _timing(campaign, now, has_quorum=has_quorum, forced=forced)
     if errors and (timing.action != "postpone" or review.setup_errors):
         is_overdue = timing.action != "wait"
@@ -80,10 +80,17 @@ def _timing(campaign: Campaign, now: int, *, has_quorum: bool, forced: bool) -> 
     )
 
 
+def _is_walkover(campaign: Campaign) -> bool:
+    """A play-off whose rivals have dropped out would otherwise wait for ever for a game."""
+    return campaign.state.phase == "playoff" and not campaign.views.missing_games()
+
+
 def _turnout(campaign: Campaign) -> str:
     review, active = campaign.review, campaign.active_players
     played = len(review.have_played().intersection(active))
     if campaign.state.phase == "playoff":
+        if _is_walkover(campaign):
+            return "the play-off has no game left to play"
         return "the play-off has a game" if played else "the play-off needs a game"
     return f"{played} of {counted(len(active), 'player')} played, and the quorum is {review.quorum}"
 

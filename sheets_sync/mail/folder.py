@@ -1,6 +1,7 @@
 """Saving messages as .eml files, for an organiser who has no mail server."""
 
 import re
+import sys
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -51,5 +52,7 @@ def folder_name(mailing_id: str) -> str:
 
 
 def _safe(text: str) -> str:
+    encoding = sys.getfilesystemencoding()  # an old locale cannot name a file in every script
+    text = text.encode(encoding, "ignore").decode(encoding)
     name = "-".join(re.findall(r"\w+", text))[:_LONGEST_NAME] or "mail"
     return f"{name}_" if _WINDOWS_DEVICE.fullmatch(name) else name

@@ -1,7 +1,10 @@
 import email
 import email.policy
+import json
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -131,3 +134,43 @@ def test_a_run_on_a_file_loads_no_library_that_it_does_not_use(club):
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "rules.joura.turn" in loaded
     assert not loaded & {"gspread", "google", "jinja2", "PIL", "rich", "smtplib", "rules.audaan"}
+
+
+def start(*arguments, **options):
+    command = [sys.executable, "-m", "sheets_sync", *map(str, arguments)]
+    return subprocess.run(command, stderr=subprocess.PIPE, text=True, **options)
+
+
+def test_status_prints_json_even_when_it_cannot_read_the_campaign(club, tmp_path):
+    club.edit(lambda workbook: workbook.remove(workbook["Record"]))
+    misspelt = Club(
+        tmp_path / "other.xlsx", JOURA | {"Settings": "Setting | Value \n Rules | Jura"}
+    )
+    for book, cell in ((club, "Record!A1"), (misspelt, "Settings!B2")):
+        result = book.call("status", "--json")
+        assert (result.exit_code, json.loads(result.stdout)["problems"][0]["cell"]) == (1, cell)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_output_that_cannot_be_written_stops_no_turn(club):
+    with Path("/dev/full").open("w") as full:
+        done = start("run", club.path, "--through", 1, "--no-mail", "--timestamp", stdout=full)
+    assert (done.returncode, club.status()["turn"]) == (3, 2)
+    assert done.stderr == "The output cannot be written: No space left on device.\n"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="pipes fail differently there")
+def test_a_reader_that_has_left_is_no_fault(club):
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = start("status", club.path, stdout=writing)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_mail_is_saved_in_a_locale_that_cannot_spell_a_player(club, tmp_path):
+    club.type("Players", "A2", "Łucja")
+    club.type("Players", "D2", "Ann")
+    old_locale = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = start("mail", club.path, "--out", tmp_path / "mail", env=old_locale)
+    assert (done.returncode, len(list(tmp_path.glob("mail/*/*.eml")))) == (0, 5)

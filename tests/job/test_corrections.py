@@ -178,3 +178,27 @@ def test_a_play_off_that_a_correction_brings_on_gets_its_full_time(audaan):
     correct(audaan, 1, "--yes")
     assert (audaan.status()["turn"], audaan.status()["winners"]) == (1, ["Ann"])
     assert audaan.call("verify").exit_code == 0
+
+
+def test_an_unplayed_game_may_be_carried_into_the_next_turn(joura):
+    joura.play(1, "Ann | Eve | Ann", "Bob | Fay |")
+    joura.run("--through", 1)
+    joura.type("Results", "A3", 2)
+    assert cells(joura.run(), "warning") == ["Results!D3"]
+
+
+def test_a_late_roll_is_offered_the_turn_that_it_could_still_open(audaan):
+    audaan.run("--through", 0)
+    audaan.add("Dice", "Turn | Roll | For | Dice", "1 | effect | B3 | 4")
+    assert problem_at(audaan.run(), "Dice!A2").endswith("Or give it Turn 2.")
+
+
+def test_no_correction_is_offered_for_a_game_from_before_its_player_joined(audaan):
+    audaan.add("Players", "Dan")
+    audaan.run("--through", 0)
+    audaan.add("Players", "Gus")
+    audaan.run("--through", 1)
+    audaan.play(1, "Dan | Bob | Dan", "Gus | Bob | Gus")
+    report = audaan.run()
+    assert "--from 1" in problem_at(report, "Results!A2")
+    assert "correct" not in problem_at(report, "Results!A3")

@@ -147,3 +147,13 @@ def test_an_error_in_a_later_turn_holds_up_only_that_turn(club):
 def test_a_workbook_named_by_mistake_is_not_written_to(joura):
     joura.delete_tab("Settings")
     assert_settled(joura, status=1)
+
+
+def test_a_play_off_whose_rival_has_dropped_out_needs_no_game(audaan):
+    audaan.set("Turns", 1)
+    moves = ("1 | Ann | move to | 41", "1 | Bob | move to | 41")
+    audaan.add("Adjustments", "Turn | Player | Change | Value", *moves)
+    audaan.run("--through", 1)
+    assert audaan.run()["phase"] == "playoff"
+    audaan.type("Players", "E3", 1)
+    assert audaan.run()["winners"] == ["Ann"]
