@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from sheets_sync.campaign import Campaign
 
 TIMED_TURN = 5
+GAMES_EACH = 3
 SIMULATED_RUNS, SIMULATED_PLAYERS, MOST_SIMULATE_SECONDS = 1000, 8, 10
 BOOK = "book.xlsx"
 CAMPAIGN = (sys.executable, "-m", "sheets_sync")
@@ -111,7 +112,7 @@ def build(rules: str, size: Size, turns: int, folder: Path) -> None:
     for turn in range(TIMED_TURN):
         close_through(turn, folder)
         campaign = Campaign.read(open_book(str(folder / BOOK)))
-        results = made_up_results(campaign, chance)
+        results = made_up_results(campaign, GAMES_EACH, chance)
         type_in(folder / BOOK, {"Results": results, "Orders": list(orders(campaign, chance))}, {})
 
 

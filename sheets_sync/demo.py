@@ -18,6 +18,7 @@ from sheets_sync.pretend_club import made_up_results, type_in
 from sheets_sync.ruleset import AnyRuleSet
 from sheets_sync.template.create import create_book
 
+_GAMES_EACH = 2  # enough for some to win a race, and not for all
 _WEEKS_AGO = 7
 _WEEK = 7 * 24 * 60 * 60
 
@@ -40,7 +41,7 @@ def play(ruleset: AnyRuleSet, folder: Path) -> Iterator[str]:
     campaign = run_job(time() - _WEEKS_AGO * _WEEK)
     yield f"\n{ruleset.title}: {len(campaign.active_players)} players are set up in {path}."
     while campaign.deadline:
-        results = made_up_results(campaign, chance)
+        results = made_up_results(campaign, _GAMES_EACH, chance)
         orders = ruleset.example_orders(campaign.state.turn)
         type_in(path, {"Results": results, "Orders": orders}, {})
         yield f"  {campaign.stage.capitalize()}: {counted(len(results), 'game')}."

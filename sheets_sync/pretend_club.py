@@ -12,16 +12,15 @@ from sheets_sync.campaign import Campaign
 Row = Mapping[str, str | int]
 """By column title."""
 
-_GAMES_EACH = 3
 _DRAWS = 0.1
 _NOTE_SIZE = (300, 120)
 
 
-def made_up_results(campaign: Campaign, chance: Random) -> list[Row]:
+def made_up_results(campaign: Campaign, games_each: int, chance: Random) -> list[Row]:
     """For the open turn. A play-off has no draws, so that it ends."""
     state, meetings = campaign.state, Counter[frozenset[str]]()
     rows: list[Row] = []
-    for pair in campaign.ruleset.likely_games(state, campaign.inputs, _GAMES_EACH, chance):
+    for pair in campaign.ruleset.likely_games(state, campaign.inputs, games_each, chance):
         one, other = map(campaign.inputs.roster.name, pair)
         is_drawn = state.phase == "open" and chance.random() < _DRAWS
         winner = "draw" if is_drawn else chance.choice((one, other))
