@@ -124,6 +124,11 @@ class Campaign:
         return open_deadline(self.calendar, self.history)
 
     @property
+    def deadline_in_seconds(self) -> int | None:
+        """As the Record and the home folder keep it."""
+        return int(self.deadline.timestamp()) if self.deadline else None
+
+    @property
     def name(self) -> str:
         return self.calendar.campaign_name or (
             self.ruleset.title if self.knows_its_rules else "Campaign"

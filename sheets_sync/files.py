@@ -1,7 +1,10 @@
 """Writing a file so that a crash leaves the old contents or the new, never half of either."""
 
+import errno
 import os
 from pathlib import Path
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def write_atomically(path: Path, data: bytes, *, mode: int = 0o666) -> None:

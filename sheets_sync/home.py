@@ -1,6 +1,5 @@
 """CAMPAIGN_HOME: the secret, `campaign.env`, and a shelf for each workbook."""
 
-import errno
 import hashlib
 import os
 import re
@@ -13,7 +12,7 @@ import msgspec
 
 from sheets_sync.books.book import Book
 from sheets_sync.errors import TryLater, Unusable
-from sheets_sync.files import write_atomically
+from sheets_sync.files import NO_ROOM, write_atomically
 
 VARIABLES = (
     "CAMPAIGN_SECRET",
@@ -24,10 +23,6 @@ VARIABLES = (
     "CAMPAIGN_MAIL_FROM",
 )
 BACKUPS_KEPT = 100
-
-
-class Busy(TryLater):
-    """Another run has this workbook."""
 
 
 def folder() -> Path:
@@ -152,7 +147,9 @@ def _locked(path: Path, seconds: float) -> Iterator[None]:
         try:
             lock.acquire(timeout=seconds)
         except Timeout:
-            raise Busy("Another run is at work on this workbook. Try again in a minute.") from None
+            raise TryLater(
+                "Another run is at work on this workbook. Try again in a minute."
+            ) from None
     try:
         yield
     finally:
@@ -164,7 +161,7 @@ def _on_disk() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        if error.errno in NO_ROOM:
             raise TryLater(
                 f"The disk that holds {folder()} is full. Make room, and run again."
             ) from error

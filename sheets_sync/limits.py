@@ -9,5 +9,6 @@ CELL_CHARACTERS = 4_000
 PLAYERS = 500
 TILES = 5_000
 TURNS = 100
+YEARS = range(2000, 2200)
 RULE_ROWS = 500
 """On Settings, and on each of a rule set's own tabs, such as Terrain."""

@@ -109,7 +109,7 @@ def verify(book_name: str) -> None:
             return
         result = audit(record)
         if record.damage:
-            result.faults.insert(0, f"The Record is not as the job left it: {record.damage}.")
+            result.faults.insert(0, record.damage_in_words)
         voice.say(*(f"Note: {text}" for text in result.overrides))
         voice.say(f"The Record's digest: {record.digest}")
         if result.faults:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from rules.words import counted
+from sheets_sync import limits
 from sheets_sync.commands import as_called, spell_out
 from sheets_sync.errors import Stop, TryLater
 
@@ -32,7 +33,7 @@ def _seconds(_: click.Context, __: click.Parameter, typed: str | None) -> int:
         return int(time.time())
     try:
         moment = datetime.fromisoformat(typed.strip().upper())
-        if not 2000 <= moment.year < 2200:
+        if moment.year not in limits.YEARS:
             raise ValueError(typed)
     except ValueError:
         raise click.BadParameter("type a time such as 2027-01-10T20:00Z") from None

@@ -37,7 +37,7 @@ def close_open_turn(campaign: Campaign, secret: bytes, now: int) -> Closing:
     """Without the rows that have errors."""
     review, history = campaign.review, campaign.history
     changes = setup_changes(campaign.ruleset, history.setup(), review.setup)
-    deadline = int(campaign.deadline.timestamp()) if campaign.deadline else None
+    deadline = campaign.deadline_in_seconds
     first_time = history.taken_back.get(review.state.turn)
     if first_time:
         deadline = first_time.entry.deadline  # the next turn's must still come after it

@@ -93,4 +93,4 @@ def _keep_a_copy(edition: Edition, shelf: Shelf, *, is_new: bool) -> None:
         label = f"turn-{campaign.state.turn}" if has_moved_on else "after"
         copy = shelf.keep(edition.workbook, label)
         shelf.remember(digest=campaign.record.digest, copy=copy.name)
-    shelf.remember(deadline=int(campaign.deadline.timestamp()) if campaign.deadline else None)
+    shelf.remember(deadline=campaign.deadline_in_seconds)

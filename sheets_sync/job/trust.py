@@ -21,7 +21,7 @@ def record_fault(campaign: Campaign, shelf: home.Shelf, secret: bytes | None) ->
     """Empty if there is none. The signature is checked only with the right secret."""
     record, memo = campaign.record, shelf.memo()
     if record.damage:
-        return f"The Record is not as the job left it: {record.damage}."
+        return record.damage_in_words
     if secret and record.knows_secret(secret) and not record.is_signed_by(secret):
         return "The Record has been edited: its signature does not match."
     if memo.digest and memo.digest not in record.digests:

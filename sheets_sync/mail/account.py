@@ -27,6 +27,10 @@ class Sender(NamedTuple):
     address: str
 
 
+NO_SENDER = Sender("Campaign", "organiser@campaign.invalid")
+"""For mail that is only saved, by an organiser who has given no address."""
+
+
 @dataclass(frozen=True)
 class Server:
     host: str

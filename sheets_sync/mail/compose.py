@@ -12,11 +12,10 @@ from hashlib import sha256
 import msgspec
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from sheets_sync.mail.account import Sender
+from sheets_sync.mail.account import NO_SENDER, Sender
 from sheets_sync.mail.address import for_the_wire
 from sheets_sync.mail.letter import Letter, Mailing
 
-_NO_SENDER = Sender("Campaign", "organiser@campaign.invalid")
 _XLSX = "vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _XLSM = "vnd.ms-excel.sheet.macroEnabled.12"
 _LONGEST_NAME = 70
@@ -29,7 +28,7 @@ _POLICY = policy.SMTP.clone(cte_type="7bit", refold_source="none")
 
 def compose(mailing: Mailing, index: int, sender: Sender | None, salt: str = "") -> EmailMessage:
     """The mailing's letter of this index. Its Message-ID changes only if `salt` does."""
-    letter, sender = mailing.letters[index], sender or _NO_SENDER
+    letter, sender = mailing.letters[index], sender or NO_SENDER
     address = for_the_wire(letter.address)
     identity = msgspec.msgpack.encode((mailing.id, mailing.after_digest, index, letter, salt))
     unique = f"{sha256(identity).hexdigest()[:32]}@{sender.address.rpartition('@')[2]}"

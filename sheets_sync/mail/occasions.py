@@ -11,6 +11,7 @@ from sheets_sync.home import Shelf
 from sheets_sync.job.due import Verdict
 from sheets_sync.job.saving import Edition, outbox_on
 from sheets_sync.mail import alerts
+from sheets_sync.mail.account import NO_SENDER
 from sheets_sync.mail.letter import Attachment, Letter, Mailing, Section
 from sheets_sync.mail.post import Post
 from sheets_sync.mail.reminders import is_reminder_time, reminder_letters
@@ -19,8 +20,6 @@ from sheets_sync.record.entries import Closing, Correction, Entry, Postponement
 from sheets_sync.views.log import announcement
 from sheets_sync.views.pages import turn_notes
 
-# Saved mail still gets an organiser's copy, so that the map and workbook are always there.
-_NOBODY = "organiser@campaign.invalid"
 _REMINDER = "reminder"
 
 
@@ -123,4 +122,5 @@ def _reminder_id(campaign: Campaign) -> str:
 
 
 def _organiser(post: Post) -> str:
-    return post.sender.address if post.sender else _NOBODY
+    """Saved mail still gets an organiser's copy, so that the map and workbook are always there."""
+    return (post.sender or NO_SENDER).address

@@ -40,6 +40,10 @@ class Record:
     def digest(self) -> str:
         return self.digests[-1]
 
+    @property
+    def damage_in_words(self) -> str:
+        return f"The Record is not as the job left it: {self.damage}."
+
     def with_entry(self, entry: Entry) -> "Record":
         text = base64.b64encode(zlib.compress(msgspec.json.encode(entry))).decode()
         return self._extended(entry, text)

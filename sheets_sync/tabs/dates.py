@@ -7,12 +7,12 @@ import re
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta, timezone
 
+from sheets_sync import limits
+from sheets_sync.books.serials import DAY_ZERO
 from sheets_sync.books.table import Value
 from sheets_sync.tabs.text import Unreadable, as_text, fold, quoted
 
-_DAY_ZERO = datetime(1899, 12, 30)
 _SERIALS = range(30_000, 110_000)
-_YEARS = range(2000, 2200)
 _HOW = "Type it as 2027-01-10, or with a time as 2027-01-10 20:00."
 
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
@@ -36,12 +36,12 @@ def moment(value: Value) -> str:
     """A date, or a date and time; with an offset only if one was typed."""
     when: date
     if isinstance(value, int | float) and int(value) in _SERIALS:
-        value = _DAY_ZERO + timedelta(minutes=round(value * 24 * 60))
+        value = DAY_ZERO + timedelta(minutes=round(value * 24 * 60))
     if isinstance(value, datetime):
         when = value.date() if value.time() == time() else value.replace(microsecond=0)
     else:
         when = _from_text(value)
-    if when.year not in _YEARS:
+    if when.year not in limits.YEARS:
         raise Unreadable(f"{quoted(value)} is in the year {when.year}.", _HOW)
     return when.isoformat()
 

@@ -51,22 +51,19 @@ def read_turn_rows(
 
 def _contexts(today: TypedSetup, history: History) -> Callable[[int | None], Context]:
     """In a closed turn, a name means first what it meant at the time."""
+    players_today, ever_known = today.setup.of(Player), history.known_players()
 
     @cache
     def context_for(turn: int | None) -> Context:
         if turn is None or not 0 <= turn < len(history.closings):
             return today.context
-        players = (
-            history.closings[turn].rows_of(Player),
-            today.setup.of(Player),
-            history.known_players(),
-        )
+        players = Players(history.closings[turn].rows_of(Player), players_today, ever_known)
         tiles = Tiles(
             today.context.tiles.all,
             lambda: history.closings[turn].rows_of(BoardTile),
             lambda: today.setup.of(BoardTile),
         )
-        return replace(today.context, players=Players(*players), tiles=tiles)
+        return replace(today.context, players=players, tiles=tiles)
 
     return context_for
 

@@ -1,16 +1,16 @@
 """Turning Google's cells into the values that an .xlsx would give."""
 
 import re
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from sheets_sync.books.google.wire import Json
-from sheets_sync.books.table import Broken, Percent, Value
+from sheets_sync.books.serials import DAY_ZERO, as_moment, as_number, as_percent
+from sheets_sync.books.table import Broken, Value
 
 DETAIL_FIELDS = "effectiveValue,effectiveFormat.numberFormat"
 
-_DAY_ZERO = datetime(1899, 12, 30)
-_LAST_DAY = (datetime.max - _DAY_ZERO).days
+_LAST_DAY = (datetime.max - DAY_ZERO).days
 _ERRORS = {
     "ERROR": "#ERROR!",
     "NULL_VALUE": "#NULL!",
@@ -31,7 +31,7 @@ def bare_value(raw: Any) -> Value | None:
     if isinstance(raw, str):
         error = _ERROR_TEXT.fullmatch(raw)
         return Broken(error[1]) if error else raw or None
-    return _whole(raw) if isinstance(raw, float) else raw
+    return as_number(raw) if isinstance(raw, float) else raw
 
 
 def needs_detail(value: Value) -> bool:
@@ -56,17 +56,7 @@ def _as_shown(number: float, number_format: Json) -> Value:
     kind = number_format.get("type")
     pattern = _LITERALS.sub("", number_format.get("pattern", ""))
     if kind == "PERCENT" or "%" in pattern:
-        return Percent(_whole(round(number * 100, 10)))  # or 7% would be 7.000000000000001
+        return as_percent(number)
     if kind not in ("DATE", "TIME", "DATE_TIME") or not 0 <= number < _LAST_DAY:
-        return _whole(number)
-    elapsed = timedelta(seconds=round(number * 86_400))
-    if not elapsed.days:
-        return (_DAY_ZERO + elapsed).time()
-    if _ELAPSED.search(pattern):  # a typed 25:26, and no `time` is that long
-        minutes, seconds = divmod(int(elapsed.total_seconds()), 60)
-        return f"{minutes // 60}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else "")
-    return _DAY_ZERO + elapsed
-
-
-def _whole(number: float) -> int | float:
-    return int(number) if number == int(number) else number
+        return as_number(number)
+    return as_moment(number, DAY_ZERO, is_duration=bool(_ELAPSED.search(pattern)))

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from sheets_sync import limits
 from sheets_sync.errors import Stop, TryLater, Unusable
+from sheets_sync.files import NO_ROOM
 
-_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _FORBIDDEN = (errno.EACCES, errno.EPERM, errno.EROFS)
 _OPEN_FILES_ARE_LOCKED = os.name == "nt"
 
@@ -156,7 +156,7 @@ class WorkbookFile:
         )
 
     def _cannot_write(self, error: OSError) -> Stop:
-        if error.errno in _FULL:
+        if error.errno in NO_ROOM:
             return TryLater(
                 f"There is no room on the disk for {self._name}, so nothing was written. "
                 "Free some space and run again."

@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 from enum import Enum, auto
 from xml.etree.ElementTree import Element
 
-from sheets_sync.books.table import Percent, Value
+from sheets_sync.books.serials import DAY_ZERO, as_moment, as_number, as_percent
+from sheets_sync.books.table import Value
 from sheets_sync.books.xlsx.contents import whole
 
-_SECONDS_A_DAY = 86_400
 _LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^][]*\]|general')
 
 
@@ -50,32 +50,18 @@ def _meaning(code: str) -> Meaning:
 def interpret(number: float, meaning: Meaning, *, counts_from_1904: bool) -> Value:
     """A number that no calendar holds stays a number."""
     if meaning is Meaning.PERCENT:
-        return Percent(_tidy(round(number * 100, 10)))
+        return as_percent(number)
     if meaning is Meaning.PLAIN or number < 0:
-        return _tidy(number)
+        return as_number(number)
     try:
-        elapsed = timedelta(seconds=round(number * _SECONDS_A_DAY))
-        if not elapsed.days:
-            return (datetime.min + elapsed).time()
-        if meaning is Meaning.DURATION:
-            return _as_typed(elapsed)
-        return _day_zero(number, counts_from_1904) + elapsed
+        day_zero = _day_zero(number, counts_from_1904)
+        return as_moment(number, day_zero, is_duration=meaning is Meaning.DURATION)
     except OverflowError:
-        return _tidy(number)
-
-
-def _tidy(number: float) -> float:
-    return int(number) if number.is_integer() else number
+        return as_number(number)
 
 
 def _day_zero(serial: float, counts_from_1904: bool) -> datetime:
     if counts_from_1904:
         return datetime(1904, 1, 1)
     # Excel counts a 29 February 1900 that never was.
-    return datetime(1899, 12, 31 if serial < 60 else 30)
-
-
-def _as_typed(elapsed: timedelta) -> str:
-    """Spreadsheets make a duration of a typed 25:26, and no `time` is that long."""
-    minutes, seconds = divmod(int(elapsed.total_seconds()), 60)
-    return f"{minutes // 60}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else "")
+    return DAY_ZERO + timedelta(days=1) if serial < 60 else DAY_ZERO
