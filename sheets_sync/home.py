@@ -74,11 +74,15 @@ def secret() -> bytes | None:
         return (secret_file().read_bytes().strip() or None) if secret_file().exists() else None
 
 
+def new_secret() -> bytes:
+    return os.urandom(32).hex().encode()
+
+
 def make_secret() -> bytes:
     """Or return the one that is there: two first runs at once must end up with the same."""
     with _locked(folder() / "secret.lock", seconds=10), _on_disk():
         if not (made := secret()):
-            made = os.urandom(32).hex().encode()
+            made = new_secret()
             write_atomically(secret_file(), made + b"\n", mode=0o600)
         return made
 

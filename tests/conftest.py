@@ -1,5 +1,6 @@
 import os
 from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -28,3 +29,11 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("CAMPAIGN_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("PYTHONPATH", str(Path(sitecustomize.__file__).parent))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def repeatable_dice(request, monkeypatch):
+    """Each secret and salt is still new, but a test gets the same ones every time that it runs."""
+    chance = Random(request.node.nodeid)
+    monkeypatch.setattr("sheets_sync.home.new_secret", lambda: chance.randbytes(32).hex().encode())
+    monkeypatch.setattr("sheets_sync.job.closing.new_salt", lambda: chance.randbytes(16).hex())

@@ -7,7 +7,13 @@ from tests.club import JOURA, Club
 
 @pytest.fixture
 def club(tmp_path):
-    club = Club(tmp_path / "club.xlsx", JOURA)
+    # Bob and Fay hold a tile each, and the pairings depend on who wins their roll-off.
+    dice = """
+        Turn | Roll            | For | Dice
+        1    | challenge order | Bob | 6 6
+        1    | challenge order | Fay | 1 1
+    """
+    club = Club(tmp_path / "club.xlsx", JOURA | {"Dice": dice})
     club.add(
         "Orders", "0 | Eve | | Ann Bob", "0 | Ann | | Fay", "0 | Bob | | Fay", "0 | Fay | | Bob"
     )
