@@ -10,6 +10,12 @@ ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / ".venv"
 PYTHON = FOLDER / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = FOLDER / "installed"
+IF_PIP_FAILS = (
+    "If the lines above speak of building or compiling, some libraries have no ready-made wheel "
+    "for this Python. That is so for a 32-bit Python, and for the Arm one on Windows: install the "
+    "64-bit one (on Windows, x64, which runs on Arm too). If they speak of a connection, check "
+    "that this computer is online. Then try again."
+)
 
 
 def prepare(*, with_dev_tools: bool) -> Path:
@@ -28,8 +34,8 @@ def prepare(*, with_dev_tools: bool) -> Path:
             "On Debian or Ubuntu, install python3-venv and try again.",
         )
     _run(
-        [str(PYTHON), "-m", "pip", "install", "--quiet", "--editable", target],
-        "Check the internet connection and try again.",
+        [str(PYTHON), "-m", "pip", "install", "--quiet", "--prefer-binary", "--editable", target],
+        IF_PIP_FAILS,
     )
     STAMP.write_text(f"{project} {target}")
     return PYTHON

@@ -10,14 +10,17 @@ from environment import prepare
 def main() -> int:
     command = [str(prepare(with_dev_tools=False)), "-P", "-m", "sheets_sync", *sys.argv[1:]]
     # So that "what to do next" names a command that exists on this computer.
-    python = "python" if os.name == "nt" else "python3"
-    script = f'"{sys.argv[0]}"' if " " in sys.argv[0] else sys.argv[0]
+    variables = {**os.environ, "CAMPAIGN_CALLED_AS": called_as(sys.argv[0], os.name)}
     try:
-        return subprocess.call(
-            command, env={**os.environ, "CAMPAIGN_CALLED_AS": f"{python} {script}"}
-        )
+        return subprocess.call(command, env=variables)
     except KeyboardInterrupt:
         return 130
+
+
+def called_as(script: str, system: str) -> str:
+    """What starts this script. Python's installer for Windows puts only `py` on the path."""
+    python = "py" if system == "nt" else "python3"
+    return f'{python} "{script}"' if " " in script else f"{python} {script}"
 
 
 if __name__ == "__main__":

@@ -67,7 +67,8 @@ def main() -> None:
     # A run keeps nearly all that it makes, so looking often for garbage only costs time.
     gc.set_threshold(200_000)
     try:
-        campaign(prog_name="campaign")
+        # On Windows, click would take "club [2027].xlsx" for a pattern.
+        campaign(prog_name="campaign", windows_expand_args=False)
     except Exception as error:
         terminal.echo(_report_crash(error), err=True)
         sys.exit(2)

@@ -59,7 +59,9 @@ def test_an_unknown_or_misnamed_certificate_is_not_trusted(start_smtp, send, mon
     assert "cannot be trusted" in failure_of(send())
     start_smtp(mode)
     monkeypatch.delenv("SSL_CERT_FILE")
-    assert "cannot be trusted" in failure_of(send())
+    failure = failure_of(send())
+    assert "cannot be trusted" in failure
+    assert "antivirus" in failure
 
 
 @pytest.mark.parametrize(("mode", "scheme"), [("starttls", "smtps"), ("implicit", "smtp")])
@@ -124,13 +126,6 @@ def test_a_hang_up_after_a_wrong_password_is_still_a_wrong_password(smtp, send, 
     assert send() == Delivery(sent=2)
     smtp.password = "another"
     assert "refused the login" in failure_of(send())
-
-
-def test_certifis_certificates_are_trusted_as_well_as_the_systems(smtp, send, monkeypatch):
-    authority = os.environ["SSL_CERT_FILE"]
-    monkeypatch.delenv("SSL_CERT_FILE")
-    monkeypatch.setattr("certifi.where", lambda: authority)
-    assert send() == Delivery(sent=2)
 
 
 def test_the_login_can_be_tried_without_sending(smtp):

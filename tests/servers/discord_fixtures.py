@@ -9,10 +9,12 @@ import threading
 from collections import deque
 from dataclasses import dataclass
 from email import message_from_bytes, policy
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+
+from tests.servers.http import LoopbackServer
 
 LOST_REPLY = "the post is made, and then the connection drops"
 _MOST_FILE_BYTES = 10 * 1024 * 1024
@@ -53,9 +55,9 @@ class WebhookServer:
         self.failures = deque()
         """For the next requests in turn: a status, a status and a body, or LOST_REPLY."""
         self.path = f"/api/v10/webhooks/123456789012345678/{token}"
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server = LoopbackServer(_Handler)
         self._server.webhook = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}{self.path}"
+        self.url = self._server.url + self.path
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
 
     def take(self):

@@ -14,6 +14,7 @@ from gspread.exceptions import APIError
 from gspread.http_client import HTTPClient
 
 from sheets_sync.base.errors import TryLater, Unusable
+from sheets_sync.base.tls import IF_NOT_TRUSTED, trust_the_system
 from sheets_sync.books.google.account import Account, NoKeyFile, find_account
 from sheets_sync.books.google.failures import (
     TemporaryFailure,
@@ -38,6 +39,7 @@ class Connection:
         self._url = f"{_base_url()}/v4/spreadsheets/{key}"
         self.account = find_account(get_config_dir())
         session = AuthorizedSession(self.account.credentials, auth_request=_sign_in_request())  # type: ignore[no-untyped-call]
+        trust_the_system(session)
         self._client = HTTPClient(self.account.credentials, session)
         self._client.set_timeout(TIMEOUT_SECONDS)  # the session applies it to token calls too
 
@@ -91,7 +93,8 @@ def try_sign_in() -> str | None:
         with _failures_explained(account):
             account.credentials.refresh(request)  # type: ignore[no-untyped-call]
     except TemporaryFailure as failure:
-        raise TryLater(f"Google Sheets {failure}. Check the network, and try again.") from None
+        advice = failure.advice or "Check the network, and try again."
+        raise TryLater(f"Google Sheets {failure}. {advice}") from None
     return str(account)
 
 
@@ -104,10 +107,18 @@ def _failures_explained(account: Account) -> Iterator[None]:
         if error.retryable:
             raise TemporaryFailure("could not sign campaign in") from None
         raise sign_in_refused(account) from None
-    except TransportError:
-        raise TemporaryFailure("could not be reached to sign in") from None
-    except requests.RequestException:
-        raise TemporaryFailure("could not be reached, or did not finish answering") from None
+    except TransportError as error:
+        raise _unreached(error.__cause__, "could not be reached to sign in") from None
+    except requests.RequestException as error:
+        raise _unreached(error, "could not be reached, or did not finish answering") from None
+
+
+def _unreached(cause: BaseException | None, what: str) -> TemporaryFailure:
+    if isinstance(cause, requests.exceptions.SSLError):
+        return TemporaryFailure(
+            "could not be reached by a trusted connection", advice=IF_NOT_TRUSTED
+        )
+    return TemporaryFailure(what)
 
 
 def _base_url() -> str:
@@ -122,6 +133,7 @@ def _base_url() -> str:
 
 def _sign_in_request() -> Request:
     session = requests.Session()
+    trust_the_system(session)
     session.hooks["response"].append(_raise_if_passing)
     return Request(session)
 

@@ -46,6 +46,8 @@ def clear(tab: TabInfo, page: Page) -> Iterator[Json]:
     everything = {"sheetId": tab.id}
     if tab.filtered:
         yield {"clearBasicFilter": everything}
+    for table_id in tab.table_ids:  # its typed columns would refuse formats, and fail the batch
+        yield {"deleteTable": {"tableId": table_id}}
     yield {"unmergeCells": {"range": everything}}
     yield {"updateCells": {"range": everything, "fields": "userEnteredValue,userEnteredFormat"}}
     wanted = properties(tab.id, page, tab.row_count, tab.column_count)

@@ -8,7 +8,7 @@ from sheets_sync.books.google.connection import Connection
 from sheets_sync.books.google.wire import Json, span_of
 from sheets_sync.books.grid import Span
 
-_FIELDS = "properties,merges,protectedRanges,basicFilter"
+_FIELDS = "properties,merges,protectedRanges,basicFilter,tables.tableId"
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,8 @@ class TabInfo:
     column_count: int
     merges: list[Span]
     filtered: bool
+    table_ids: list[str]
+    """Of what people have made with Convert to table."""
     protected: bool
     """As a whole, if only by a warning. A tab can have just one such protection."""
     editors: list[str]
@@ -65,6 +67,7 @@ def _tab(sheet: Json) -> TabInfo:
         column_count=grid.get("columnCount", 0),
         merges=[span_of(merge) for merge in sheet.get("merges", [])],
         filtered="basicFilter" in sheet,
+        table_ids=[table["tableId"] for table in sheet.get("tables", [])],
         protected=bool(whole),
         editors=[user for lock in whole for user in lock.get("editors", {}).get("users", [])],
         is_locked=not all(

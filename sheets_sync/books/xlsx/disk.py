@@ -153,6 +153,12 @@ class WorkbookFile:
             )
         if isinstance(error, PermissionError) and files.OPEN_FILES_ARE_LOCKED:
             return self._held_open()
+        if error.errno == errno.EDEADLK:  # macOS, to a job that may not fetch files
+            return TryLater(
+                f"{self._name} is kept online only, and could not be fetched. In Finder, choose to "
+                "keep it downloaded, or install the schedule again: `campaign schedule BOOK "
+                "--install`."
+            )
         return Unusable(
             f"{self._name} cannot be read ({error.strerror}). Check its name and permissions."
         )

@@ -10,6 +10,7 @@ import requests
 
 from rules.words import counted
 from sheets_sync import __version__
+from sheets_sync.base.tls import IF_NOT_TRUSTED, trust_the_system
 from sheets_sync.delivery.channel import Gone, Halted, Refused
 from sheets_sync.delivery.discord.layout import lay_out
 from sheets_sync.delivery.discord.webhook import HOW_TO_GET_ONE, Webhook
@@ -34,6 +35,7 @@ class DiscordChannel:
         self.key = f"discord-{webhook.fingerprint}"
         self._webhook = webhook
         self._session = requests.Session()
+        trust_the_system(self._session)
         self._session.headers["User-Agent"] = _USER_AGENT
         if webhook.is_loopback:  # a proxy must not be handed the URL in the clear
             self._session.trust_env = webhook.url.startswith("https")
@@ -86,7 +88,7 @@ class DiscordChannel:
         # The text of these errors holds the URL, so they are neither quoted nor chained.
         except requests.exceptions.SSLError:
             raise Halted(
-                "No trusted connection could be made to Discord. Check this computer's date."
+                f"No trusted connection could be made to Discord. {IF_NOT_TRUSTED}"
             ) from None
         except (OSError, ValueError):
             doubt = " If the post did arrive, it will be there twice." if method == "POST" else ""

@@ -1,16 +1,14 @@
 """Sending through a mail server, over one connection for as long as the server allows."""
 
 import smtplib
-import ssl
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
-import certifi
-
 from rules.words import counted
 from sheets_sync.base.addresses import for_the_wire
+from sheets_sync.base.tls import tls_context
 from sheets_sync.delivery.channel import Halted, Refused
 from sheets_sync.delivery.mail.account import Sender, Server
 from sheets_sync.delivery.mail.compose import Composer
@@ -112,14 +110,14 @@ class SmtpChannel:
     def _connect(self) -> smtplib.SMTP:
         server, place = self._server, (self._server.host, self._server.port, _OWN_NAME)
         self._connection = connection = (
-            _TlsConnection(*place, timeout=TIMEOUT_SECONDS, context=_trusted())
+            _TlsConnection(*place, timeout=TIMEOUT_SECONDS, context=tls_context())
             if server.implicit_tls
             else _Connection(*place, timeout=TIMEOUT_SECONDS)
         )
         connection.ehlo_or_helo_if_needed()
         if not server.implicit_tls:
             if connection.has_extn("starttls"):
-                connection.starttls(context=_trusted())
+                connection.starttls(context=tls_context())
                 connection.ehlo_or_helo_if_needed()
             elif not server.is_loopback:
                 raise Halted(
@@ -129,13 +127,6 @@ class SmtpChannel:
         if server.user:
             _log_in(connection, server.user, server.password)
         return connection
-
-
-def _trusted() -> ssl.SSLContext:
-    """The system's certificates and certifi's, since python.org's Python for macOS has none."""
-    context = ssl.create_default_context()
-    context.load_verify_locations(certifi.where())
-    return context
 
 
 def _log_in(connection: smtplib.SMTP, user: str, password: str) -> None:

@@ -6,6 +6,7 @@ import socket
 import ssl
 from base64 import b64encode
 
+from sheets_sync.base.tls import IF_NOT_TRUSTED
 from sheets_sync.delivery.channel import Deferred, Halted, Refused
 from sheets_sync.delivery.mail.account import Server
 from sheets_sync.delivery.mail.bodies import one_line
@@ -105,8 +106,8 @@ def _no_conversation(error: OSError, server: Server) -> str:
         return (
             f"The certificate of the mail server {server} cannot be trusted "
             f"({error.verify_message}), so nothing was sent to it. Check the server's name in "
-            "CAMPAIGN_SMTP_URL, and this computer's date. If the server has a certificate of "
-            "its own making, set SSL_CERT_FILE to a copy of it."
+            f"CAMPAIGN_SMTP_URL. {IF_NOT_TRUSTED} If the server has a certificate of its own "
+            "making, add it to those that this computer trusts."
         )
     if isinstance(error, ssl.SSLError):
         return f"No encrypted connection could be made to the mail server {server}. {_PORTS}"

@@ -75,6 +75,15 @@ def test_nothing_is_left_of_the_last_drawing(sheet, opened):
     assert (tab.grid["frozenRowCount"], tab.grid["hideGridlines"]) == (0, False)
 
 
+def test_a_table_is_taken_off_the_jobs_tabs_and_no_others(sheet, opened):
+    opened().write(record(), [view("Map")])
+    sheet.tab("Map").tables.append("over the map")
+    sheet.tab("Sheet1").tables.append("the club's own")
+    opened().write(record(), [fancy_map()])
+    assert sheet.tab("Map").merges
+    assert (sheet.tab("Map").tables, sheet.tab("Sheet1").tables) == ([], ["the club's own"])
+
+
 def test_the_grid_grows_to_fit_and_never_shrinks_under_peoples_formulas(sheet, opened):
     far = view("Map")
     far.put(1500, 60, "far")

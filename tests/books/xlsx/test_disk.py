@@ -1,3 +1,4 @@
+import errno
 import os
 import signal
 import subprocess
@@ -172,6 +173,20 @@ def hold(monkeypatch):
         monkeypatch.setattr(files.time, "sleep", lambda _: meanwhile())
 
     return hold
+
+
+@pytest.mark.parametrize(
+    ("number", "says"), [(errno.EDEADLK, "online only"), (errno.EACCES, "probably Excel")]
+)
+def test_a_synced_file_that_cannot_be_read_now_is_explained(path, monkeypatch, number, says):
+    def refuse(*_):
+        raise OSError(number, "refused")
+
+    book = opened(path, bare())
+    monkeypatch.setattr(files, "OPEN_FILES_ARE_LOCKED", True)
+    monkeypatch.setattr(Path, "open", refuse)
+    with pytest.raises(TryLater, match=says):
+        book.read()
 
 
 def test_a_rename_that_windows_refuses_for_a_moment_is_tried_again(path, hold):

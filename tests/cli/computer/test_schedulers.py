@@ -107,6 +107,7 @@ def test_an_agent_takes_the_place_of_a_pasted_crontab_line(plan, start_system, h
     assert agent["ProgramArguments"][0] == sys.executable
     assert agent["ProgramArguments"][-3:] == ["run", "/club/R&D 50% off.xlsx", "--timestamp"]
     assert agent["EnvironmentVariables"] == {"CAMPAIGN_HOME": str(home)}
+    assert agent["MaterializeDatalessFiles"] is True
     assert agent["StandardOutPath"] == agent["StandardErrorPath"] == str(plan.log)
     launchd.remove(plan.book)
     assert not file.exists()

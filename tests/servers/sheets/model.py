@@ -57,6 +57,8 @@ class TabState:
     rules: list = field(default_factory=list)
     protections: list = field(default_factory=list)
     filtered: bool = False
+    tables: list = field(default_factory=list)
+    """The ids of its Tables, each taken to cover the whole tab."""
 
     @property
     def id(self):

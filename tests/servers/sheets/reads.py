@@ -109,6 +109,7 @@ def _sheet(spreadsheet, tab, user, areas):
         "merges": [_grid_range(tab, merge) for merge in tab.merges],
         "protectedRanges": [protection(spreadsheet, lock, user) for lock in tab.protections],
         "basicFilter": tab.filtered and {"range": _grid_range(tab, tab.whole)},
+        "tables": [{"tableId": table} for table in tab.tables],
         "data": [_grid_data(tab, area) for area in areas if tab.grid],
     }
     return {name: value for name, value in sheet.items() if value}

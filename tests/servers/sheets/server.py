@@ -6,9 +6,10 @@ import secrets
 import threading
 from contextlib import suppress
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qs, parse_qsl, urlsplit
 
+from tests.servers.http import LoopbackServer
 from tests.servers.sheets import reads, updates
 from tests.servers.sheets.errors import Refused, require
 from tests.servers.sheets.model import OWNER, Spreadsheet, new_tab
@@ -54,9 +55,9 @@ class Google:
     organiser = OWNER
 
     def __init__(self):
-        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._http = LoopbackServer(_Handler)
         self._http.google = self
-        self.url = f"http://127.0.0.1:{self._http.server_port}"
+        self.url = self._http.url
         self.tokens = Tokens(f"{self.url}/token")
         self.calls = []
         self.api_enabled = True

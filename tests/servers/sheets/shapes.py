@@ -87,6 +87,7 @@ REQUEST = {
     "setDataValidation": {"range": RANGE, "rule": RULE},
     "addProtectedRange": {"protectedRange": PROTECTION},
     "clearBasicFilter": {"sheetId": int},
+    "deleteTable": {"tableId": str},
 }
 BATCH = {"requests": [REQUEST]}
 
@@ -102,6 +103,7 @@ SPREADSHEET = {
             "merges": [RANGE],
             "protectedRanges": [PROTECTION],
             "basicFilter": {"range": RANGE},
+            "tables": [{"tableId": str}],
             "data": [{"startRow": int, "rowData": [{"values": [CELL_AS_READ]}]}],
         }
     ],

@@ -151,6 +151,12 @@ class Editor:
     def clear_basic_filter(self, request):
         self._editable(request)[0].filtered = False
 
+    def delete_table(self, request):
+        tabs = [tab for tab in self.spreadsheet.tabs if request["tableId"] in tab.tables]
+        require(tabs, "No table with that id.")
+        tabs[0].allow(self.user, tabs[0].whole)
+        tabs[0].tables.remove(request["tableId"])
+
     def _tab(self, message):
         return self.spreadsheet.with_id(message.get("sheetId", 0))
 
@@ -173,6 +179,7 @@ class Editor:
         tab.cells[place] = masks.updated(tab.cell(place), cell, mask)
 
     def _repeat(self, tab, area, cell, mask):
+        require(not tab.tables, "This operation is not allowed on cells in typed columns.")
         places = area.places()
         if area.rows == tab.whole.rows and "userEnteredValue" not in cell:
             places = [place for place in tab.cells if place[1] in area.columns]

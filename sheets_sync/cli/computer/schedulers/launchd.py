@@ -38,6 +38,7 @@ def agent(plan: Schedule) -> bytes:
             "StartCalendarInterval": times,  # StartInterval would skip what fell due in sleep
             # Only a run by the agent itself shows whether macOS lets it read the workbook.
             "RunAtLoad": True,
+            "MaterializeDatalessFiles": True,  # or a workbook that is online only cannot be read
             "StandardOutPath": str(plan.log),
             "StandardErrorPath": str(plan.log),
         }
