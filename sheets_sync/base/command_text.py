@@ -6,6 +6,13 @@ import shlex
 
 _COMMAND = re.compile(r"(?:(?<=`)|(?<=: ))campaign ((?:new )?[a-z]+ BOOK|(?:new|setup|doctor)\b)")
 
+ANY_ORDERS = "ORDERS"
+"""Stands for the workbook of secret orders where that is not known, or must not be named."""
+
+_TAKES_ORDERS = re.compile(
+    rf"(`campaign (?:run|watch|check|correct) BOOK)(?: --orders {ANY_ORDERS}(?=[ `]))?(?! --orders)"
+)
+
 
 def spell_out(text: str, book: str, program: str = "campaign") -> str:
     """The text, with the real program and workbook in each command. With no book, BOOK stays."""
@@ -25,3 +32,8 @@ def quote(argument: str) -> str:
     if os.name == "nt":
         return argument if re.fullmatch(r"[\w.:\\/-]+", argument) else f'"{argument}"'
     return shlex.quote(argument)
+
+
+def with_orders(text: str, orders_name: str) -> str:
+    """The text with `--orders` and this name in each command that takes it and names none yet."""
+    return _TAKES_ORDERS.sub(lambda found: f"{found[1]} --orders {quote(orders_name)}", text)

@@ -1,6 +1,5 @@
 """A campaign at one moment: its Record, what people have typed, and what follows from the two."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -14,13 +13,11 @@ from sheets_sync.base import secrets
 from sheets_sync.base.errors import NeedsMending, Stop
 from sheets_sync.books.book import Book
 from sheets_sync.books.own_tabs import RECORD, OwnTabs
-from sheets_sync.campaign.commands import ANY_ORDERS, with_orders
 from sheets_sync.campaign.conflicts import stored_record, with_conflicts
 from sheets_sync.campaign.deadlines import open_deadline
 from sheets_sync.campaign.review import Review
-from sheets_sync.campaign.secret_orders import SecretFault, notice_of, secret_faults
 from sheets_sync.reading.input_tabs import InputTabs
-from sheets_sync.reading.secret_orders import with_secret_orders
+from sheets_sync.reading.sources import Sources, is_secret, with_sources
 from sheets_sync.reading.workbook import ParsedWorkbook, read_workbook
 from sheets_sync.record.codec import Record
 from sheets_sync.record.entries import Correction, Entry, Reopening
@@ -30,21 +27,12 @@ from sheets_sync.rulesets.views_contract import Views, views_of
 from sheets_sync.schema.common_settings import SETTINGS_TAB, JobSettings
 
 
-class OtherBooks(NamedTuple):
-    """The workbooks beside the campaign's own, already read."""
+class SecretFault(NamedTuple):
+    """A problem that only the organiser and one player may hear of."""
 
-    orders: Book | None = None
-    """M8: the one with secret orders."""
-    copies: Sequence[Book] = ()
-    """Those that a sync program left when two people saved at once."""
-
-    @classmethod
-    def read(cls, book: Book, orders: Book | None) -> "OtherBooks":
-        """Read those that go with this workbook."""
-        if orders is None:
-            return cls(None, book.conflicted_copies())
-        orders.read()
-        return cls(orders, [c for c in book.conflicted_copies() if c.place != orders.place])
+    problem: Problem
+    player: PlayerId | None
+    """Whose secret row it is in, if that can be told."""
 
 
 class Campaign:
@@ -60,32 +48,32 @@ class Campaign:
         own_tabs: OwnTabs,
         record: Record,
         history: History,
-        others: OtherBooks,
+        sources: Sources,
         parsed: ParsedWorkbook | list[Problem] | None = None,
     ) -> None:
         self.book, self.own_tabs, self.record, self.history = book, own_tabs, record, history
-        self.others = others
+        self.sources = sources
         self._parsed = (
             read_workbook(InputTabs(book, own_tabs.others), history) if parsed is None else parsed
         )
 
     @classmethod
-    def read(cls, book: Book, orders: Book | None = None) -> "Campaign":
-        """The campaign in a book, with any secret orders in a second."""
+    def read(cls, book: Book, sources: Sources | None = None) -> "Campaign":
+        """The campaign in a book, with the rows of any further sources."""
         book.read()
-        return cls.from_snapshot(book, OtherBooks.read(book, orders))
+        return cls.from_snapshot(book, (sources or Sources()).read(book))
 
     @classmethod
-    def from_snapshot(cls, book: Book, others: OtherBooks) -> "Campaign":
+    def from_snapshot(cls, book: Book, sources: Sources) -> "Campaign":
         """The campaign in a book that has been read. Entries that make no sense count as damage."""
         own_tabs = OwnTabs(book, book.titles)
         record = _record_in(own_tabs)
         while record.entries and not _is_signed_here(record):
             try:
-                return cls(book, own_tabs, record, History.checked(record.entries), others)
+                return cls(book, own_tabs, record, History.checked(record.entries), sources)
             except Incoherent:
                 record = record.cut_short(f"entry {len(record.entries)} makes no sense")
-        return cls(book, own_tabs, record, History(record.entries), others)
+        return cls(book, own_tabs, record, History(record.entries), sources)
 
     def after(self, entry: Entry, secret: bytes) -> "Campaign":
         """The campaign with one more entry in its Record. Nothing is written."""
@@ -98,7 +86,7 @@ class Campaign:
         is_amended = isinstance(entry, Reopening | Correction)
         parsed = self._parsed if is_settled and not is_amended else None
         history = self.history.after(entry)
-        return Campaign(self.book, self.own_tabs, record, history, self.others, parsed)
+        return Campaign(self.book, self.own_tabs, record, history, self.sources, parsed)
 
     @property
     def knows_its_rules(self) -> bool:
@@ -115,7 +103,7 @@ class Campaign:
         """What people have typed. Raises `NeedsMending` if the rule set is not known."""
         if not isinstance(self._parsed, ParsedWorkbook):
             raise NeedsMending("\n".join(p.line for p in self._parsed))
-        copies = self.others.copies
+        copies = self.sources.copies
         return with_conflicts(self._parsed, self.own_tabs, copies, self.record, self.history)
 
     @property
@@ -125,21 +113,26 @@ class Campaign:
 
     @cached_property
     def review(self) -> Review:
-        """The open turn held against the rules, as far as the shared workbook shows it."""
-        return Review(self.parsed, self.history)
+        """The open turn held against the rules, as far as the public sources show it."""
+        public = [source for source in self.sources.listed(self.history) if not source.is_secret]
+        return Review(with_sources(self.parsed, self.history, public), self.history)
 
     @cached_property
     def full_review(self) -> Review:
-        """M8: the review with the secret orders too, which is what a closing goes by."""
-        if self.others.orders is None:
+        """M8: the review with the secret sources too, which is what a closing goes by."""
+        sources = self.sources.listed(self.history)
+        if not any(source.is_secret for source in sources):
             return self.review
-        parsed = with_secret_orders(self.parsed, self.others.orders, self.history)
-        return Review(parsed, self.history, has_secret_orders=True)
+        return Review(with_sources(self.parsed, self.history, sources), self.history)
 
     @cached_property
     def secret_faults(self) -> list[SecretFault]:
-        """M8: the problems in the secret orders."""
-        return secret_faults(self.review, self.full_review) if self.knows_its_rules else []
+        """M8: the problems that are found only once the secret rows are read too."""
+        if not self.knows_its_rules or self.full_review is self.review:
+            return []
+        full, known = self.full_review, set(self.review.problems)
+        owners = {row.source.place: row.player for row in full.parsed.rows if is_secret(row.source)}
+        return [SecretFault(p, owners.get(p.place)) for p in full.problems if p not in known]
 
     @cached_property
     def problems(self) -> list[Problem]:
@@ -148,7 +141,14 @@ class Campaign:
             return self._parsed
         if not self.secret_faults:
             return self.review.problems
-        notice = notice_of(self.secret_faults, self.full_review)
+        blocking = {*self.full_review.setup_errors, *self.full_review.row_errors}
+        is_blocking = any(fault.problem in blocking for fault in self.secret_faults)
+        nowhere = Source("Secret orders", 1)
+        notice = (nowhere.error if is_blocking else nowhere.warning)(
+            "",
+            "There is a fault in the secret orders (M8).",
+            "Only its player and the organiser are told what it is.",
+        )
         return sorted([*self.review.problems, notice], key=lambda problem: not problem.is_error)
 
     @property
@@ -242,9 +242,7 @@ class Campaign:
 
     def with_orders(self, text: str) -> str:
         """M8: a message for the organiser, with --orders in its commands if they need it."""
-        if self.others.orders:
-            return with_orders(text, self.others.orders.name)
-        return with_orders(text, ANY_ORDERS) if self.history.has_used_secret_orders else text
+        return self.sources.named_in(text, self.history)
 
     def record_error(self, message: str, remedy: str) -> Problem:
         """An error that is in the Record as a whole."""

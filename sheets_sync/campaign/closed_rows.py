@@ -1,6 +1,6 @@
 """Rows of a closed turn that are no longer as they were when it closed."""
 
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import MISSING, fields, replace
 from itertools import chain, count
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from rules.inputs import Inputs, Roster
 from rules.rows import EVERY_TURN, GameRow, Player, Row, TurnRow, is_outsider
 from sheets_sync.reading.rows import describe, essence
-from sheets_sync.reading.secret_orders import is_secret
+from sheets_sync.reading.sources import is_secret
 from sheets_sync.reading.turns import ParsedRow
 from sheets_sync.record.history import ClosedTurn
 from sheets_sync.rulesets.contract import Setup
@@ -131,22 +131,17 @@ def changed_rows(closed: ClosedTurn, matches: Sequence[ThenAndNow], roster: Rost
     return sentences
 
 
-def match_today(
-    closed: ClosedTurn, parsed: Sequence[ParsedRow], has_secret_orders: bool
-) -> list[ThenAndNow]:
+def match_today(closed: ClosedTurn, parsed: Sequence[ParsedRow]) -> list[ThenAndNow]:
     """The turn's rows then, beside the sound ones among these, which are its rows today."""
-    rows = [each.row for each in parsed if each.row]
-    return match_rows(closed, rows if has_secret_orders else _with_recorded_secrets(closed, rows))
+    return match_rows(closed, [each.row for each in parsed if each.row])
 
 
-def rows_to_correct(
-    closed: ClosedTurn, parsed: Sequence[ParsedRow], has_secret_orders: bool
-) -> list[TurnRow]:
+def rows_to_correct(closed: ClosedTurn, parsed: Sequence[ParsedRow]) -> list[TurnRow]:
     """What a correction goes by: today's rows in the old order, and the old standing orders."""
     players = {player.id for player in closed.rows_of(Player)}
     usable = [each for each in parsed if each.mentioned <= players]
     rows = [row for row in closed.rows_of(TurnRow) if row.turn == EVERY_TURN]
-    rows += [match.now for match in match_today(closed, usable, has_secret_orders) if match.now]
+    rows += [match.now for match in match_today(closed, usable) if match.now]
     return sorted(rows, key=lambda row: is_secret(row.source))  # M8: those are read last
 
 
@@ -163,24 +158,6 @@ def setup_to_correct(closed: ClosedTurn, parsed: Sequence[ParsedRow], today: Set
         return row
 
     return Setup(closed.setup.settings, list(map(mended, closed.setup.rows)))
-
-
-def _with_recorded_secrets(closed: ClosedTurn, shared: Sequence[TurnRow]) -> list[TurnRow]:
-    """M8: the shared rows, and the turn's secret ones as they were, for want of their workbook.
-
-    One that has since been copied into the shared workbook counts once.
-    """
-    if not closed.entry.secret_orders:
-        return list(shared)
-    recorded = closed.rows_of(TurnRow)
-    copied = Counter(map(essence, shared))
-    copied.subtract(essence(row) for row in recorded if not is_secret(row.source))
-    rows = list(shared)
-    for row in (row for row in recorded if is_secret(row.source)):
-        copied[essence(row)] -= 1
-        if copied[essence(row)] < 0:
-            rows.append(row)
-    return rows
 
 
 def opens_next_turn(row: TurnRow) -> bool:

@@ -14,13 +14,13 @@ from rules.rows import GameRow, Player, TurnRow
 from rules.territory.state import TerritoryState
 from rules.territory.unplayed import challenges_reported
 from rules.words import listed, turn_name
+from sheets_sync.base.command_text import ANY_ORDERS, with_orders
 from sheets_sync.campaign.closed_rows import (
     ThenAndNow,
     match_today,
     rows_to_correct,
     setup_to_correct,
 )
-from sheets_sync.campaign.commands import ANY_ORDERS, with_orders
 from sheets_sync.campaign.examining import Examined, examine
 from sheets_sync.reading.rows import describe
 from sheets_sync.reading.turns import ParsedRow
@@ -30,14 +30,14 @@ from sheets_sync.schema.declarations import field_name
 
 
 def late_changes(
-    parsed: ParsedWorkbook, history: History, open_inputs: Inputs[Any], *, has_secret_orders: bool
+    parsed: ParsedWorkbook, history: History, open_inputs: Inputs[Any]
 ) -> Iterator[Problem]:
     """A warning for each row of a closed turn that has changed, and for an end put off too late."""
     by_turn: defaultdict[int | None, list[ParsedRow]] = defaultdict(list)
     for row in parsed.rows:
         by_turn[row.closing].append(row)
     taken_places = {row.source.place for row in parsed.rows}
-    today = _Today(parsed, history, open_inputs, has_secret_orders, taken_places, [])
+    today = _Today(parsed, history, open_inputs, taken_places, [])
     today.turns.extend(
         _ChangedTurn(closed, by_turn[closed.entry.turn], today) for closed in history.closings
     )
@@ -76,7 +76,6 @@ class _Today(NamedTuple):
     parsed: ParsedWorkbook
     history: History
     open_inputs: Inputs[Any]
-    has_secret_orders: bool
     taken_places: set[Place]
     """Those where any row stands."""
     turns: list["_ChangedTurn"]
@@ -221,7 +220,7 @@ class _ChangedTurn:
 
     @cached_property
     def _differences(self) -> list[ThenAndNow]:
-        matches = match_today(self._closed, self._rows, self._today.has_secret_orders)
+        matches = match_today(self._closed, self._rows)
         return [match for match in matches if match.differs]
 
     @cached_property
@@ -232,7 +231,7 @@ class _ChangedTurn:
     def _refused_by_correction(self) -> dict[Place, Problem]:
         closed = self._closed
         setup = setup_to_correct(closed, self._rows, self._parsed.today.setup)
-        rows = rows_to_correct(closed, self._rows, self._today.has_secret_orders)
+        rows = rows_to_correct(closed, self._rows)
         return _refusals(examine(closed.ruleset, self._state, setup, rows, closed.issued))
 
     @cached_property
@@ -241,7 +240,7 @@ class _ChangedTurn:
         if self._parsed.today.has_faulty_rows:
             return self._refused_by_correction
         today = self._parsed.today.setup
-        rows = rows_to_correct(self._closed, self._rows, self._today.has_secret_orders)
+        rows = rows_to_correct(self._closed, self._rows)
         return _refusals(examine(self._closed.ruleset, self._state, today, rows))
 
 

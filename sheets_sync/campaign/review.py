@@ -25,10 +25,7 @@ from sheets_sync.rulesets.contract import Setup
 class Review:
     """The open turn held against the rules: its usable rows, and all that is wrong."""
 
-    def __init__(
-        self, parsed: ParsedWorkbook, history: History, *, has_secret_orders: bool = False
-    ) -> None:
-        self.has_secret_orders = has_secret_orders
+    def __init__(self, parsed: ParsedWorkbook, history: History) -> None:
         self.parsed, self._history, self._ruleset = parsed, history, parsed.ruleset
         self.state: State = history.state if history.ruleset else parsed.ruleset.state_class()
         self._last_turn = max(parsed.today.setup.settings["turns"], self.state.turn)
@@ -115,9 +112,7 @@ class Review:
         for row in self.parsed.rows:
             if not self._is_closed(row):
                 yield from (*row.problems, *self._waiting(row))
-        yield from late_changes(
-            self.parsed, self._history, self.inputs, has_secret_orders=self.has_secret_orders
-        )
+        yield from late_changes(self.parsed, self._history, self.inputs)
         yield from _idle_skips(self.parsed)
         live, state = self._ruleset.live, self.state
         if (

@@ -8,7 +8,7 @@ import click
 
 from rules.words import turn_name
 from sheets_sync.cli import terminal
-from sheets_sync.cli.secret_orders import opened_with_orders, orders_option
+from sheets_sync.cli.sources import opened_with_sources, orders_option
 
 if TYPE_CHECKING:
     from sheets_sync.campaign.campaign import Campaign
@@ -94,7 +94,7 @@ def correct(
     Example:
       campaign correct joura.xlsx --from 2
     """
-    with opened_with_orders(book_name, orders_name) as (book, orders, printer):
+    with opened_with_sources(book_name, orders_name) as (book, sources, printer):
         from sheets_sync.job.amend import amend, correction
         from sheets_sync.news.log import announcement
         from sheets_sync.news.pages import standings_blocks
@@ -117,7 +117,7 @@ def correct(
 
         channels = None if no_mail else terminal.channels_for(book, out)
         done = "The correction is made and logged. Carry on as usual: `campaign run BOOK`."
-        _finish(printer, amend(book, propose, approve, channels, now, orders), done)
+        _finish(printer, amend(book, propose, approve, channels, now, sources), done)
 
 
 def _is_approved(printer: terminal.Printer, question: str, *, yes: bool) -> bool:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from sheets_sync.cli import terminal
-from sheets_sync.cli.secret_orders import is_none, opened_with_orders, orders_option
+from sheets_sync.cli.sources import opened_with_sources, orders_option
 
 if TYPE_CHECKING:
     from sheets_sync.campaign.campaign import Campaign
@@ -27,16 +27,15 @@ def check(book_name: str, orders_name: str | None, now: int) -> None:
     Example:
       campaign check joura.xlsx
     """
-    with opened_with_orders(book_name, orders_name) as (book, orders, printer):
+    with opened_with_sources(book_name, orders_name) as (book, sources, printer):
         from sheets_sync.base import secrets
         from sheets_sync.books.folder import BookFolder
         from sheets_sync.campaign.campaign import Campaign
         from sheets_sync.campaign.due import still_missing, verdict
         from sheets_sync.job import trust
-        from sheets_sync.job.run import missing_orders
         from sheets_sync.news.problems import tally
 
-        campaign, book_folder = Campaign.read(book, orders), BookFolder(book)
+        campaign, book_folder = Campaign.read(book, sources), BookFolder(book)
         secret = secrets.find(campaign.record.knows_secret)
         if fault := trust.record_fault(campaign, book_folder, secret):
             raise trust.distrust(campaign, book_folder, fault)
@@ -48,7 +47,7 @@ def check(book_name: str, orders_name: str | None, now: int) -> None:
         printer.say(*map(campaign.with_orders, _outlook(campaign, due, now)))
         if wrong_secret := trust.missing_secret(campaign, secret):
             printer.say(f"A run here would stop, though. {wrong_secret}")
-        if reason := missing_orders(campaign, without_orders=is_none(orders_name)):
+        if reason := sources.lack(campaign.history):
             printer.say(f"The secret orders have not been checked. {reason}")
         sys.exit(1 if due.errors else 0)
 

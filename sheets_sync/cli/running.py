@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from sheets_sync.cli import terminal
-from sheets_sync.cli.secret_orders import is_none, opened_with_orders, orders_option
+from sheets_sync.cli.sources import opened_with_sources, orders_option
 from sheets_sync.cli.watching import watch
 
 
@@ -57,7 +57,7 @@ def run(
         terminal.echo(
             f"--- {datetime.fromtimestamp(now, UTC).astimezone():%Y-%m-%d %H:%M %Z}", err=as_json
         )
-    with opened_with_orders(book_name, orders_name, as_json=as_json) as (book, orders, printer):
+    with opened_with_sources(book_name, orders_name, as_json=as_json) as (book, sources, printer):
         from sheets_sync.job.routine import run_or_repeat
         from sheets_sync.job.run import Options
 
@@ -74,8 +74,7 @@ def run(
             accept_record=accept_record,
             new_secret=new_secret,
             channels=None if no_mail else terminal.channels_for(book, out),
-            orders=orders,
-            without_orders=is_none(orders_name),
+            sources=sources,
             confirm=confirm if terminal.is_interactive() else None,
         )
         with terminal.json_if_distrusted(as_json):

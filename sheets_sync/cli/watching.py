@@ -12,7 +12,7 @@ import click
 
 from sheets_sync.base.errors import Stop, Unusable
 from sheets_sync.cli import terminal
-from sheets_sync.cli.secret_orders import is_none, opened_with_orders, orders_option
+from sheets_sync.cli.sources import opened_with_sources, orders_option
 
 if TYPE_CHECKING:
     from sheets_sync.books.book import Book
@@ -46,10 +46,10 @@ def watch(
     Example:
       campaign watch joura.xlsx
     """
-    with opened_with_orders(book_name, orders_name) as (book, orders, printer):
+    with opened_with_sources(book_name, orders_name) as (book, sources, printer):
         from sheets_sync.job.run import Options
 
-        sheets = sum(bool(each and each.link) for each in (book, orders))
+        sheets = sum(bool(each and each.link) for each in (book, sources.orders))
         if every < sheets * _LEAST_SECONDS_PER_SHEET:
             every = sheets * _LEAST_SECONDS_PER_SHEET
             printer.say(f"Google limits how often it is asked, so --every is raised to {every}.")
@@ -60,8 +60,7 @@ def watch(
         options = Options(
             now=now,
             channels=None if no_mail else terminal.channels_for(book, out),
-            orders=orders,
-            without_orders=is_none(orders_name),
+            sources=sources,
             confirm=confirm,
         )
         printer.say(f"Looking every {every:g} seconds. To stop, press Ctrl-C.")

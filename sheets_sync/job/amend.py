@@ -29,6 +29,7 @@ from sheets_sync.job.run import Run
 from sheets_sync.job.saving import save_and_send
 from sheets_sync.job.trust import trusted
 from sheets_sync.news.rendering import Rendering
+from sheets_sync.reading.sources import Sources
 from sheets_sync.record.entries import ClosingEntry, Correction, Reopening
 from sheets_sync.record.history import ClosedTurn
 from sheets_sync.record.locked_rows import unlock
@@ -42,7 +43,7 @@ def amend(
     approve: Callable[[Amendment, Campaign, Campaign], bool],
     channels: Channels | None,
     now: int,
-    orders: Book | None = None,
+    sources: Sources | None = None,
 ) -> Run:
     """Make the amendment that `propose` gives, and tell everyone.
 
@@ -50,7 +51,7 @@ def amend(
     """
     book_folder = BookFolder(book)
     with book_folder.locked():
-        before, secret = trusted(Campaign.read(book, orders), book_folder, now)
+        before, secret = trusted(Campaign.read(book, sources), book_folder, now)
         if not before.history.ruleset:
             raise Unusable("Nothing has closed yet. To set the campaign up: `campaign run BOOK`.")
         entry = propose(before, secret)
@@ -69,8 +70,8 @@ def reopening(campaign: Campaign, now: int) -> Reopening:
     if not campaign.history.closings:  # a live draft
         return Reopening(turn=0, at=now, changed_rows=[])
     latest = campaign.history.closings[-1]
-    rows = [row for row in campaign.parsed.rows if row.closing == latest.entry.turn]
-    matches = match_today(latest, rows, has_secret_orders=False)
+    rows = [row for row in campaign.review.parsed.rows if row.closing == latest.entry.turn]
+    matches = match_today(latest, rows)
     changes = changed_rows(latest, matches, campaign.inputs.roster)
     return Reopening(turn=latest.entry.turn, at=now, changed_rows=changes)
 
@@ -153,7 +154,7 @@ def _close_again(
         if not row.mentioned <= roster
     ]
     setup = setup_to_correct(closed, parsed, review.parsed.today.setup)
-    rows = rows_to_correct(closed, parsed, review.has_secret_orders)
+    rows = rows_to_correct(closed, parsed)
     rows += unlock(closed, keys.secret)
     examined = examine(closed.ruleset, state, setup, rows, closed.issued)
     inputs = with_published_dice(examined.inputs, campaign.history.every_closing_of(old.turn))
@@ -169,7 +170,6 @@ def _close_again(
         changes=old.changes,
         problems=problems,
         review=review,
-        has_secret_orders=old.secret_orders or review.has_secret_orders,
     )
     return closing, [problem for problem in problems if problem.is_error]
 

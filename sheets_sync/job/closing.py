@@ -19,7 +19,7 @@ from sheets_sync.campaign.closed_rows import (
 )
 from sheets_sync.campaign.review import Review
 from sheets_sync.campaign.setup_changes import newcomers, setup_changes
-from sheets_sync.reading.secret_orders import is_secret
+from sheets_sync.reading.sources import is_secret
 from sheets_sync.record.entries import (
     ClosingEntry,
     NotedWarning,
@@ -80,7 +80,6 @@ def close_open_turn(campaign: Campaign, secret: bytes, now: int) -> ClosingEntry
         changes=changes,
         problems=[*review.row_errors, *(p for row in review.due_rows for p in row.problems)],
         review=review,
-        has_secret_orders=review.has_secret_orders,
     )
 
 
@@ -96,7 +95,6 @@ def make_closing(
     changes: list[str],
     problems: Sequence[Problem],
     review: Review,
-    has_secret_orders: bool,
 ) -> ClosingEntry:
     """A turn closed by the rules.
 
@@ -132,7 +130,7 @@ def make_closing(
         warnings=[
             NotedWarning(p, tuple(sorted(review.mentioned.get(p.place, ())))) for p in warnings
         ],
-        secret_orders=has_secret_orders,
+        secret_orders=review.parsed.has_orders_book,
         locked_rows=lock(list(filter(_stays_secret, inputs.of(Order))), keys.secret),
     )
 

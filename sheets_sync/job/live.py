@@ -53,7 +53,7 @@ def live_step(
         settings=review.setup.settings if is_first else {},
         rows=store_rows(review.setup.rows) if is_first else {},
         events=stored_events(events, ruleset, inputs),
-        secret_orders=review.has_secret_orders,
+        secret_orders=review.parsed.has_orders_book,
     )
 
 

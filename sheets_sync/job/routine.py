@@ -14,7 +14,7 @@ from sheets_sync.base.command_text import as_called
 from sheets_sync.base.files import write_atomically
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
-from sheets_sync.campaign.campaign import Campaign, OtherBooks
+from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.due import turning_points, verdict
 from sheets_sync.delivery.outbox import Outbox
 from sheets_sync.delivery.sending import Delivery
@@ -22,6 +22,7 @@ from sheets_sync.job.live import live_step
 from sheets_sync.job.run import Options, Run, guarded, run_campaign
 from sheets_sync.job.summary import Summary, summary_of
 from sheets_sync.news.messages.reminders import is_reminder_time
+from sheets_sync.reading.sources import Sources
 
 _FILE = "idle-run.json"
 
@@ -39,11 +40,11 @@ def run_or_repeat(book: Book, options: Options) -> tuple[Summary, Delivery]:
     """Run the job, unless it is known to have nothing to do."""
     with guarded(book, options) as book_folder:
         book.read()
-        others = OtherBooks.read(book, options.orders)
-        if summary := _recall(book, others, book_folder, options):
+        sources = options.sources.read(book)
+        if summary := _recall(book, sources, book_folder, options):
             return summary, Delivery()
         as_read = book.fingerprint
-        run = run_campaign(Campaign.from_snapshot(book, others), book_folder, options)
+        run = run_campaign(Campaign.from_snapshot(book, sources), book_folder, options)
         # A Google Sheet must be read again before it is known what a write has left there.
         if not (run.backup and book.fingerprint == as_read):
             _remember(run, book_folder, options)
@@ -51,7 +52,7 @@ def run_or_repeat(book: Book, options: Options) -> tuple[Summary, Delivery]:
 
 
 def _recall(
-    book: Book, others: OtherBooks, book_folder: BookFolder, options: Options
+    book: Book, sources: Sources, book_folder: BookFolder, options: Options
 ) -> Summary | None:
     if options.through is not None or (options.channels and not Outbox.of(book_folder).is_empty):
         return None
@@ -60,7 +61,7 @@ def _recall(
     except (OSError, ValueError, msgspec.MsgspecError):
         return None
     is_in_time = idle.since <= options.now and (idle.until is None or options.now < idle.until)
-    is_same = idle.circumstances == _circumstances(book, others, book_folder, options)
+    is_same = idle.circumstances == _circumstances(book, sources, book_folder, options)
     return idle.summary if is_in_time and is_same else None
 
 
@@ -79,7 +80,7 @@ def _remember(run: Run, book_folder: BookFolder, options: Options) -> None:
         return
     points = turning_points(campaign)
     idle = _IdleRun(
-        _circumstances(campaign.book, campaign.others, book_folder, options),
+        _circumstances(campaign.book, campaign.sources, book_folder, options),
         since=max((point for point in points if point <= now), default=0),
         until=min((point for point in points if point > now), default=None),
         summary=summary_of(Run(campaign, stopped=due)),
@@ -88,16 +89,13 @@ def _remember(run: Run, book_folder: BookFolder, options: Options) -> None:
         write_atomically(book_folder.path / _FILE, msgspec.json.encode(idle), mode=0o600)
 
 
-def _circumstances(
-    book: Book, others: OtherBooks, book_folder: BookFolder, options: Options
-) -> str:
+def _circumstances(book: Book, sources: Sources, book_folder: BookFolder, options: Options) -> str:
     """A hash of all that a run goes by, apart from the time."""
-    books = filter(None, (book, others.orders, *others.copies))
     channels = options.channels
     facts = (
         (__version__, as_called()),
-        [(each.name, each.fingerprint) for each in books],
+        [(each.name, each.fingerprint) for each in (book, *sources.books)],
         (book_folder.last_seen(), sorted(secrets.known())),
-        (options.skip_errors, options.orders is None, channels and channels.organiser),
+        (options.skip_errors, sources.orders is None, channels and channels.organiser),
     )
     return hashlib.sha256(ascii(facts).encode()).hexdigest()

@@ -19,6 +19,7 @@ from sheets_sync.job.live import live_step
 from sheets_sync.job.saving import save_and_send
 from sheets_sync.job.trust import distrust, record_fault, trusted
 from sheets_sync.news.rendering import Rendering
+from sheets_sync.reading.sources import Sources
 from sheets_sync.record.entries import ClosingEntry, Entry, Postponement
 
 
@@ -32,10 +33,7 @@ class Options:
     accept_record: bool = False
     new_secret: bool = False
     channels: Channels | None = None
-    orders: Book | None = None
-    """M8: the workbook of secret orders."""
-    without_orders: bool = False
-    """M8: whether to go on without that workbook, though it has been used before."""
+    sources: Sources = field(default_factory=Sources)
     confirm: Callable[[int, Sequence[str]], bool] | None = None
     """If someone is there to ask: given the turn and what it still lacks, whether to close it."""
 
@@ -83,7 +81,7 @@ class Run:
 def run(book: Book, options: Options) -> Run:
     """Read the workbook, and do all that is due."""
     with guarded(book, options) as book_folder:
-        return run_campaign(Campaign.read(book, options.orders), book_folder, options)
+        return run_campaign(Campaign.read(book, options.sources), book_folder, options)
 
 
 @contextmanager
@@ -144,7 +142,7 @@ def _advance(
             entry = Postponement(turn=campaign.state.turn, at=now, text=due.reason)
             campaign = campaign.after(entry, secret)
             continue
-        _require_orders(campaign, options)
+        _require_sources(campaign)
         if declined := _declined(campaign, options):
             return campaign, declined
         campaign = campaign.after(close_open_turn(campaign, secret, now), secret)
@@ -159,22 +157,12 @@ def _after_live_step(campaign: Campaign, secret: bytes, options: Options) -> Cam
         return campaign  # the closing makes all the picks that are left
     step = live_step(campaign, secret, options.now, skip_errors=options.skip_errors)
     if step and is_draft:
-        _require_orders(campaign, options)
+        _require_sources(campaign)
     return campaign.after(step, secret) if step else campaign
 
 
-def missing_orders(campaign: Campaign, *, without_orders: bool) -> str:
-    """M8: why no turn can close without the secret orders. Empty if one can."""
-    if campaign.others.orders or without_orders or not campaign.history.has_used_secret_orders:
-        return ""
-    return (
-        "This campaign has secret orders, so no turn closes without them. Add --orders and the "
-        "workbook that holds them. To go on without them, add --orders none."
-    )
-
-
-def _require_orders(campaign: Campaign, options: Options) -> None:
-    if reason := missing_orders(campaign, without_orders=options.without_orders):
+def _require_sources(campaign: Campaign) -> None:
+    if reason := campaign.sources.lack(campaign.history):
         raise Unusable(reason)
 
 

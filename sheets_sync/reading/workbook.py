@@ -31,6 +31,8 @@ class ParsedWorkbook:
     unreadable_tabs: set[str]
     dispatches: dict[int, str]
     """The organiser's words for the news that opens each turn."""
+    has_orders_book: bool = False
+    """Whether a second workbook was read, which later closings must then be given too (M8)."""
 
 
 def read_workbook(input_tabs: InputTabs, history: History) -> ParsedWorkbook | list[Problem]:

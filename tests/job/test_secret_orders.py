@@ -9,6 +9,7 @@ import pytest
 
 from sheets_sync.books import open_book
 from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.reading.sources import Sources
 from tests.club import cells
 from tests.clubs import FIRST_DEADLINE, JUST_AFTER, MONDAY, FileClub, SheetClub, standing
 from tests.servers.smtp_fixtures import text_of
@@ -96,7 +97,7 @@ def test_faults_and_later_rows_stay_secret_through_a_postponement_and_a_closing(
 def test_a_fault_is_for_the_rows_own_player_and_not_for_whoever_it_names(audaan, make_orders):
     audaan.run()
     orders = make_orders("1 | Ann | Quagmire | Bob")
-    campaign = Campaign.read(open_book(str(audaan.path)), open_book(str(orders.path)))
+    campaign = Campaign.read(open_book(str(audaan.path)), Sources(open_book(str(orders.path))))
     assert [fault.player for fault in campaign.secret_faults] == ["Ann"]
 
 

@@ -11,7 +11,7 @@ import click
 from sheets_sync.base import variables
 from sheets_sync.base.errors import NeedsMending, Unusable
 from sheets_sync.cli import terminal
-from sheets_sync.cli.secret_orders import is_none, opened_with_orders, orders_option
+from sheets_sync.cli.sources import opened_with_sources, orders_option, sources_for
 
 if TYPE_CHECKING:
     from sheets_sync.books.book import Book
@@ -58,11 +58,12 @@ def schedule(
     if install and remove:
         raise click.UsageError("Give --install or --remove, not both.")
     is_printing = not (install or remove)
-    with opened_with_orders(book_name, orders_name, as_json=is_printing) as (book, orders, printer):
+    opened = opened_with_sources(book_name, orders_name, as_json=is_printing)
+    with opened as (book, sources, printer):
         if remove:
             _remove(book, printer)
             return
-        plan = plan_for(book, every, orders.place if orders else orders_name)
+        plan = plan_for(book, every, sources.orders.place if sources.orders else orders_name)
         if install:
             install_plan(plan, printer)
         else:
@@ -108,12 +109,8 @@ def plan_for(book: "Book", every: int = 60, orders: str | None = None) -> "Sched
 
 def require_orders(campaign: "Campaign", orders: str | None) -> None:
     """Stop now if runs with this --orders would stop at the deadline."""
-    from sheets_sync.books import open_book
-    from sheets_sync.job.run import missing_orders
-
-    if orders and not is_none(orders):
-        open_book(orders).read()
-    elif reason := missing_orders(campaign, without_orders=is_none(orders)):
+    sources = sources_for(campaign.book, orders).read(campaign.book)
+    if reason := sources.lack(campaign.history):
         raise Unusable(
             f"{reason} For a schedule: `campaign schedule BOOK --install --orders FILE`."
         )
@@ -171,7 +168,7 @@ def _remove(book: "Book", printer: terminal.Printer) -> None:
 
 def _advise(plan: "Schedule", printer: terminal.Printer) -> None:
     printer.say(f"What each run says is added to {plan.log}")
-    if plan.orders and not is_none(plan.orders):
+    if sources_for(plan.book, plan.orders).orders:
         printer.say(f"Each run reads secret orders from {plan.orders}")
     if warning := unsaved_warning(plan.book):
         printer.say(warning)

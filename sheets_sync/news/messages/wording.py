@@ -27,7 +27,7 @@ def deadline_sentence(campaign: Campaign) -> str:
 
 
 def has_secret_orders(campaign: Campaign) -> bool:
-    return bool(campaign.history.has_used_secret_orders or campaign.others.orders)
+    return bool(campaign.history.has_used_secret_orders or campaign.sources.orders)
 
 
 def moment_in_words(seconds: int, campaign: Campaign) -> str:

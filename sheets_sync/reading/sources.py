@@ -1,0 +1,145 @@
+"""Where rows come from beside the workbook's own tabs. Each source is public or secret (M8)."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from rules.problems import Problem, Source
+from rules.rows import EVERY_TURN, Order, TurnRow
+from sheets_sync.base.command_text import ANY_ORDERS, with_orders
+from sheets_sync.base.errors import Unusable
+from sheets_sync.books.book import Book
+from sheets_sync.reading.input_tabs import InputTabs
+from sheets_sync.reading.rows import essence
+from sheets_sync.reading.turns import ParsedRow, TurnReader, warn_of_repeats
+from sheets_sync.reading.unread_tabs import overlooked_tabs
+from sheets_sync.reading.workbook import ParsedWorkbook
+from sheets_sync.record.history import ClosedTurn, History
+
+SECRET = "[secret] "
+"""Stands before the name of a secret source's tab. No tab that is read has such a name."""
+
+
+def is_secret(place: Problem | Source) -> bool:
+    return place.tab.startswith(SECRET)
+
+
+class RowSource(Protocol):
+    """Somewhere that rows come from."""
+
+    is_secret: bool
+    """Whether `is_secret` holds for its rows and problems, which no other problem mentions."""
+
+    def added_to(self, parsed: ParsedWorkbook, history: History) -> ParsedWorkbook:
+        """What has been read so far, with this source's rows and problems."""
+
+    def has_today(self, recorded: Source) -> bool:
+        """Whether a closed turn's row came from here, and can still be changed here."""
+
+
+class OrdersBook:
+    """A second workbook, which only the organiser can open."""
+
+    is_secret = True
+
+    def __init__(self, book: Book) -> None:
+        self._book = book
+
+    def added_to(self, parsed: ParsedWorkbook, history: History) -> ParsedWorkbook:
+        tab = next(tab for tab in parsed.ruleset.turn_tabs if issubclass(tab.row, Order))
+        input_tabs = InputTabs(self._book, self._book.titles, mark=SECRET)
+        if next(input_tabs.tables(tab), None) is None:
+            raise Unusable(
+                f"{self._book.name} has no tab called Orders or Orders form, so it holds no secret "
+                "orders. Give one of its tabs such a name."
+            )
+        reader = TurnReader(parsed.ruleset, parsed.today, history)
+        rows = [*parsed.rows, *reader.read(input_tabs, tab)]
+        warn_of_repeats(tab, [row for row in rows if row.tab is tab])
+        overlooked = overlooked_tabs(input_tabs, [tab], parsed.today.context)
+        return replace(
+            parsed,
+            rows=rows,
+            problems=[*parsed.problems, *reader.problems, *overlooked],
+            unreadable_tabs=parsed.unreadable_tabs | input_tabs.unreadable,
+            has_orders_book=True,
+        )
+
+    def has_today(self, recorded: Source) -> bool:
+        return is_secret(recorded)
+
+
+@dataclass(frozen=True)
+class Sources:
+    """What a command has to read beside the workbook."""
+
+    orders: Book | None = None
+    without_orders: bool = False
+    """Whether to go on without a workbook of secret orders, though one has been used before."""
+    copies: Sequence[Book] = ()
+    """Those that a sync program left when two people saved at once."""
+
+    def read(self, book: Book) -> "Sources":
+        """Read all that goes with this workbook."""
+        copies = book.conflicted_copies()
+        if self.orders:
+            self.orders.read()
+            copies = [copy for copy in copies if copy.place != self.orders.place]
+        return replace(self, copies=copies)
+
+    @property
+    def books(self) -> list[Book]:
+        return [book for book in (self.orders, *self.copies) if book]
+
+    def listed(self, history: History) -> list[RowSource]:
+        """In the order in which their rows are read."""
+        return [OrdersBook(self.orders)] if self.orders else []
+
+    def lack(self, history: History) -> str:
+        """Why no turn can close with only these. Empty if one can."""
+        if self.orders or self.without_orders or not history.has_used_secret_orders:
+            return ""
+        return (
+            "This campaign has secret orders, so no turn closes without them. Add --orders and the "
+            "workbook that holds them. To go on without them, add --orders none."
+        )
+
+    def named_in(self, text: str, history: History) -> str:
+        """A message for the organiser, with what its commands need to read these too."""
+        if self.orders:
+            return with_orders(text, self.orders.name)
+        return with_orders(text, ANY_ORDERS) if history.has_used_secret_orders else text
+
+
+def with_sources(
+    parsed: ParsedWorkbook, history: History, sources: Sequence[RowSource]
+) -> ParsedWorkbook:
+    """The workbook's rows, and then each source's.
+
+    A closed turn's secret rows are public by now. The Record stands in for a source that is absent.
+    """
+    for source in sources:
+        parsed = source.added_to(parsed, history)
+    recorded = [row for closed in history.closings for row in _stand_ins(closed, parsed, sources)]
+    return replace(parsed, rows=[*parsed.rows, *recorded]) if recorded else parsed
+
+
+def _stand_ins(
+    closed: ClosedTurn, parsed: ParsedWorkbook, sources: Sequence[RowSource]
+) -> Iterator[ParsedRow]:
+    """The turn's secret rows that no source has. One copied to the workbook counts once."""
+    absent: list[Order] = []
+    others: list[TurnRow] = []
+    for row in closed.rows_of(Order):
+        is_absent = is_secret(row.source) and not any(s.has_today(row.source) for s in sources)
+        (absent if is_absent and row.turn != EVERY_TURN else others).append(row)
+    if not absent:
+        return
+    copied = Counter(essence(each.row) for each in parsed.rows if isinstance(each.row, Order))
+    copied.subtract(map(essence, others))
+    for row in absent:
+        copied[essence(row)] -= 1
+        if copied[essence(row)] < 0:
+            tab = closed.ruleset.tabs_by_row[type(row)]
+            yield ParsedRow(tab, row.source, row.turn, row, [], {row.player}, row.turn, row.player)
