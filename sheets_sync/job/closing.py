@@ -27,7 +27,6 @@ from sheets_sync.record.entries import (
     store_event,
     store_rows,
 )
-from sheets_sync.record.formats import settings_to_store
 from sheets_sync.record.history import History
 from sheets_sync.record.locked_rows import lock
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
@@ -122,7 +121,7 @@ def make_closing(
         salt=keys.salt,
         key=key.hex(),
         next_key_hash=key_hash(keys.of(state.turn + 1)) if journal.state.is_running else None,
-        settings=settings_to_store(ruleset.key, setup.settings, ruleset.default_settings()),
+        settings=dict(setup.settings),
         rows=store_rows(row for row in inputs.rows if not _stays_secret(row)),
         events=stored_events(journal.events, ruleset, inputs),
         changes=changes,

@@ -44,7 +44,7 @@ def with_scores_as_winner(
 ) -> ParsedCells:
     """A game between two keeps no scores. They decide it if Winner is blank, as in C5.
 
-    They may be a club's own columns, so beside a Winner they matter only if they contradict it.
+    Beside a Winner they matter only if they contradict it.
     """
     if raw.cells.keys().isdisjoint(_SCORES):
         return parsed
@@ -55,7 +55,7 @@ def with_scores_as_winner(
     if own is not None and other is not None and (own or other):
         leader = DRAW if own == other else values.get("player" if own > other else "opponent")
     if not says_something(raw, tab.column("winner"), tab, context):
-        return parsed._replace(values=values | {"winner": leader}, problems=_binding(raw, parsed))
+        return parsed._replace(values=values | {"winner": leader})
 
     problems = [problem for problem in parsed.problems if not _is_about_a_score(problem, raw)]
     named = {values.get("winner"), leader}
@@ -68,16 +68,6 @@ def with_scores_as_winner(
             )
         )
     return parsed._replace(values=values, problems=problems)
-
-
-def _binding(raw: RawRow, parsed: ParsedCells) -> list[Problem]:
-    """The row's problems. On a tab with no Winner column, a faulty score is an error."""
-    if "winner" in raw.header.places:
-        return parsed.problems
-    return [
-        problem._replace(level="error") if _is_about_a_score(problem, raw) else problem
-        for problem in parsed.problems
-    ]
 
 
 def _is_about_a_score(problem: Problem, raw: RawRow) -> bool:

@@ -120,7 +120,7 @@ def header_faults(table: Table, tab: TabSchema, header: Header) -> Iterator[Prob
         if place not in taken and isinstance(value, str)
     }
     for column in tab.columns:
-        if column.may_be_own or column.kind is None:
+        if column.kind is None:
             continue
         places = header.places.get(column.field, [])
         if len(places) > 1:

@@ -123,7 +123,7 @@ def parse(raw: RawRow, tab: TabSchema, context: Context) -> ParsedCells:
             if (understood := read_cell(raw, column, tab, context)) is not None:
                 parsed.values[field] = understood
         except Unreadable as fault:
-            is_harmless = column.cosmetic or column.may_be_own or field in raw.header.reworded
+            is_harmless = column.cosmetic or field in raw.header.reworded
             report = raw.source.warning if is_harmless else raw.source.error
             parsed.problems.append(report(field, fault.message, fault.remedy))
     return parsed

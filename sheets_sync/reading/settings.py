@@ -17,8 +17,6 @@ from sheets_sync.schema.names import Players, Tiles
 from sheets_sync.schema.text import Unreadable, is_nothing, nearest, quoted, stem
 
 _RULES = {stem(word) for word in ("Rules", "Rule set")}
-_OLDER_THAN_FROM_TURN = ("joura", "audaan")
-"""A workbook for these may have a From turn column of its own, with anything in it."""
 
 
 def rules_row(rows: Sequence[RawRow]) -> RawRow | None:
@@ -110,20 +108,14 @@ class ParsedSettings:
 
     def _from_turn(self, row: RawRow, title: str, *, may_have_one: bool) -> int | None:
         """The turn from which the row holds, or None if it holds throughout."""
-        may_be_own = self._ruleset.key in _OLDER_THAN_FROM_TURN
         try:
             turn: int | None = read_cell(row, FROM_TURN, SETTINGS_TAB, self._context)
         except Unreadable as fault:
-            if may_be_own:
-                message = f"{fault.message} So this {title} holds in every turn."
-                self.problems.append(row.source.warning("from_turn", message, fault.remedy))
-            else:
-                self.problems.append(row.source.error("from_turn", fault.message, fault.remedy))
+            self.problems.append(row.source.error("from_turn", fault.message, fault.remedy))
             return None
         if turn and turn > 1 and not may_have_one:
-            report = row.source.warning if may_be_own else row.source.error
             message = f"{title} cannot have a From turn (G5): it holds in every turn."
-            self.problems.append(report("from_turn", message, "Clear this cell."))
+            self.problems.append(row.source.error("from_turn", message, "Clear this cell."))
         return turn if turn and may_have_one else None
 
     def _keep_fixed(self, top: Source) -> None:

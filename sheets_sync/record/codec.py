@@ -15,8 +15,9 @@ import msgspec
 
 from sheets_sync.base.errors import Unusable
 from sheets_sync.record.entries import Entry
-from sheets_sync.record.formats import NEWEST_FORMAT, format_for
 
+FORMAT = 3
+"""The one that is written. Every older one is read."""
 _PIECE = 30_000
 _LARGEST_RECORD = 200 * 1024 * 1024  # unpacked
 _NO_ENTRIES = hashlib.sha256(b"").hexdigest()
@@ -32,7 +33,6 @@ class Record:
     """Each entry as it was first written, so that its digest never changes."""
     digests: tuple[str, ...] = (_NO_ENTRIES,)
     """Of the Record after each entry. Each covers the one before."""
-    format: int = 1
     secret_mark: str = ""
     """Tells a different secret from an edited Record."""
     signature: str = ""
@@ -52,7 +52,7 @@ class Record:
     def with_entry(self, entry: Entry) -> "Record":
         """The Record with one more entry. It must be signed again."""
         text = base64.b64encode(zlib.compress(msgspec.json.encode(entry))).decode()
-        return replace(self._extended(entry, text), format=max(self.format, format_for(entry)))
+        return self._extended(entry, text)
 
     def signed(self, secret: bytes) -> "Record":
         """The Record with a fresh seal."""
@@ -79,7 +79,7 @@ class Record:
 
     def lines(self) -> list[str]:
         """The text of the Record tab, one line to a cell."""
-        lines = [f"format:{self.format}", f"seal:{self.digest}:{self.secret_mark}:{self.signature}"]
+        lines = [f"format:{FORMAT}", f"seal:{self.digest}:{self.secret_mark}:{self.signature}"]
         for text in self.texts:
             for start in range(0, len(text), _PIECE):
                 lines.append(f"{'more' if start else 'entry'}:{text[start : start + _PIECE]}")
@@ -124,22 +124,19 @@ def decode(lines: Iterable[object]) -> Record:
             break
     version = "\n".join(parts["format"])
     seal = _SEAL.fullmatch("\n".join(parts["seal"]))
-    if not seal or version not in map(str, range(1, NEWEST_FORMAT + 1)):
-        record = replace(record, format=max(map(format_for, record.entries), default=1))
+    if not seal or version not in map(str, range(1, FORMAT + 1)):
         return replace(record, damage=damage or "its first lines are missing or changed")
     digest, mark, signature = seal[0].split(":")
     if digest != record.digest:
         damage = damage or "entries have been changed or removed"
-    return replace(
-        record, format=int(version), secret_mark=mark, signature=signature, damage=damage
-    )
+    return replace(record, secret_mark=mark, signature=signature, damage=damage)
 
 
 def _check_format(formats: list[str]) -> None:
     for text in formats:
-        if text.isascii() and text.isdigit() and len(text) < 9 and int(text) > NEWEST_FORMAT:
+        if text.isascii() and text.isdigit() and len(text) < 9 and int(text) > FORMAT:
             raise Unusable(
                 f"The Record has format {int(text)}, and this version of campaign reads up to "
-                f"format {NEWEST_FORMAT}. Please upgrade campaign; the workbook has not been "
+                f"format {FORMAT}. Please upgrade campaign; the workbook has not been "
                 "touched."
             )

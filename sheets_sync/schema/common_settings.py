@@ -91,7 +91,6 @@ FROM_TURN = Column(
     kinds.OPTIONAL_TURN,
     "To change a rule later on, add a second row for it, and type here the turn from which the "
     "new Value holds.",
-    may_be_own=True,
     width=85,
 )
 SETTINGS_TAB = TabSchema(

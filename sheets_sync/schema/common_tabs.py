@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from rules.rows import Adjustment, BoardTile, GameRow, Order, Player, Report, Row, TableRoll
+from rules.rows import Adjustment, BoardTile, GameRow, Order, Player, Row, TableRoll
 from rules.words import listed
 from sheets_sync.base import limits
 from sheets_sync.books.table import Value
@@ -79,14 +79,14 @@ def players_tab(*own: Column) -> TabSchema:
                 people.DISCORD_ID,
                 "Their Discord user id, so that a reminder can mention them.",
                 ("Discord ID", "Discord user ID"),
-                may_be_own=True,
+                cosmetic=True,
                 width=170,
             ),
             Column(
                 "Short name",
                 kinds.text(20),
                 "Their label on the map, if their name is long.",
-                may_be_own=True,
+                cosmetic=True,
                 width=100,
             ),
             Column(
@@ -150,8 +150,6 @@ def results_tab(
     winner: Kind = _WINNER,
 ) -> TabSchema:
     """The tab Results, with a rule set's own columns and its own ways to name players."""
-    # A game between two keeps no scores: they only stand in for a Winner.
-    scores_may_be_own = issubclass(row, Report)
     return TabSchema(
         "Results",
         row,
@@ -200,7 +198,6 @@ def results_tab(
                 _SCORE,
                 "What the Player scored. With no Winner, or no such column, the two scores decide.",
                 ("Player score", "Player's score", "Your score", "My score", "Player 1 score"),
-                may_be_own=scores_may_be_own,
                 width=65,
             ),
             Column(
@@ -208,7 +205,6 @@ def results_tab(
                 _SCORE,
                 "What the Opponent scored.",
                 ("Opponent's score", "Their score", "Player 2 score"),
-                may_be_own=scores_may_be_own,
                 width=120,
             ),
             *own,
@@ -223,7 +219,7 @@ def results_tab(
                 "Notes",
                 kinds.prose(_LONGEST_NOTE),
                 "Anything you like. The news quotes it with the result.",
-                may_be_own=True,
+                cosmetic=True,
                 width=220,
             ),
         ),

@@ -84,8 +84,6 @@ class Column(NamedTuple):
     """A row with none of these filled is a leftover of filling down, and is passed over."""
     cosmetic: bool = False
     """A fault in it is only a warning."""
-    may_be_own: bool = False
-    """Older workbooks may have their own column of this title, so it never causes an error."""
     is_purchase: bool = False
     """Rows that fill it add up, so one that is sent twice is paid for twice."""
     clues: str = ""

@@ -84,6 +84,6 @@ def test_peoples_own_map_and_record_are_left_alone(club):
     assert club.through(2)["turn"] == 3
     assert club.rows("Map") == club.rows("Record") == [["ours", "not the job's"]]
     assert "A3" in club.text("Map (campaign)")
-    assert "format:1" in club.text("Record (campaign)")
+    assert "format:3" in club.text("Record (campaign)")
     club.delete_tab("Record")
     assert club.run()["turn"] == 3

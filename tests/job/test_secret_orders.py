@@ -53,7 +53,6 @@ def test_a_secret_order_beats_a_shared_one_and_its_book_is_never_written(audaan,
     assert report["positions"]["Ann"] == 15
     assert report["problems"] == []
     assert orders.snapshot() == untouched
-    assert audaan.campaign.record.format == 2
     assert audaan.call("verify").exit_code == 0
 
 

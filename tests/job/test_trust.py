@@ -136,6 +136,6 @@ def test_a_player_needs_no_secret_and_no_home_folder(club, tmp_path, monkeypatch
 
 def test_a_newer_format_asks_for_an_upgrade(joura):
     joura.run()
-    joura.type("Record", "A3", "format:3")
+    joura.type("Record", "A3", "format:4")
     assert "upgrade" in refusal(joura, "--accept-record", status=2)
     assert [joura.call(command).exit_code for command in ("status", "verify")] == [2, 2]

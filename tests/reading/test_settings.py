@@ -107,12 +107,12 @@ def test_a_from_turn_gives_a_later_value_and_a_blank_one_is_the_default():
 @pytest.mark.parametrize(
     ("rules", "rows", "cell", "level"),
     [
-        ("Joura", [["Turns", 6, 3]], "C3", "warning"),
+        ("Joura", [["Turns", 6, 3]], "C3", "error"),
         ("Conquest", [["Days per turn", 14, 3]], "C3", "error"),
         ("Conquest", [["Map", "hexes", 2]], "C3", "error"),
         ("Conquest", [["Move", 2, 3], ["Move", 1, 3]], "B4", "error"),
         ("Conquest", [["Move", 2, "soon"]], "C3", "error"),
-        ("Joura", [["Adjacent roll", 5, "agreed at the pub"]], "C3", "warning"),
+        ("Joura", [["Adjacent roll", 5, "agreed at the pub"]], "C3", "error"),
     ],
 )
 def test_faults_in_a_from_turn(rules, rows, cell, level):

@@ -1,13 +1,8 @@
 """Reading through real books and a real history."""
 
-import shutil
 from datetime import datetime
 
-import pytest
-
 from tests.club import JOURA, Club, cells
-from tests.clubs import FileClub
-from tests.record.test_format_1 import FROZEN
 from tests.servers.sheets.entering import Chip
 
 
@@ -23,31 +18,6 @@ def test_a_google_sheet_shows_its_strikes_chips_and_time_stamps(make_club):
     assert cells(club.run("--through", 1, status=1), "error") == ["Results!D3"]
     assert club.run("--through", 1, "--skip-errors")["positions"]["Ann"] == 15
     assert club.campaign.inputs.roster["Ann"].email == "smith@club.example"
-
-
-@pytest.mark.parametrize("rules", ["joura", "audaan"])
-def test_an_older_workbooks_own_columns_and_tabs_cause_no_error(rules, tmp_path, monkeypatch):
-    def add_own(workbook):
-        own = {
-            "Settings": ["From turn"],
-            "Players": ["Discord", "Discord", "Short name"],
-            "Results": ["Score", "Opponent score", "Dice rolled"],
-        }
-        for title, columns in own.items():
-            sheet = workbook[title]
-            for column in columns:
-                place = sheet.max_column + 1
-                sheet.cell(1, place, column)
-                for row in range(2, 9):
-                    sheet.cell(row, place, 70 if row % 2 == 0 else "ask the organiser about this")
-        workbook.create_sheet("Dispatches").append(["Turn", "Text"])
-        workbook["Dispatches"].append(["Prologue", "It was raining."])
-
-    monkeypatch.setenv("CAMPAIGN_SECRET", (FROZEN / "secret").read_text())
-    club = FileClub(shutil.copy(FROZEN / f"{rules}.xlsx", tmp_path))
-    errors = cells(club.status(), "error")
-    club.edit(add_own)
-    assert cells(club.status(), "error") == errors
 
 
 def test_a_live_draft_fixes_the_board_and_allows_new_names(tmp_path):

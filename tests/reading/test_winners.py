@@ -125,11 +125,11 @@ def test_scores_decide_when_there_is_no_winner(base, scores, winner):
     assert (games(typed), problems(typed)) == ([(1, "Ann", "Eve", winner)], {})
 
 
-def test_a_faulty_score_is_an_error_only_if_the_tab_has_no_winner():
+def test_a_faulty_score_is_an_error_if_no_winner_is_named():
     typed = read(Results=f"Turn | Player | Opponent | {SCORES} \n 1 | Ann | Eve | lots | 3")
     assert problems(typed) == {"Results!D2": "error"}
     typed = read(Results=f"{HEADER} | {SCORES} \n 1 | Ann | Eve | | lots | 3")
-    assert problems(typed) == {"Results!E2": "warning"}
+    assert problems(typed) == {"Results!E2": "error"}
 
 
 def test_a_winner_with_the_lower_score_counts_with_a_warning_unless_conceded():
@@ -139,7 +139,7 @@ def test_a_winner_with_the_lower_score_counts_with_a_warning_unless_conceded():
 
 
 @pytest.mark.parametrize("own", ["45-20", "great", Broken("#REF!"), "x" * 5000], ids=range(4))
-def test_a_clubs_own_score_and_notes_stay_quiet(own):
-    header = [*HEADER.split(" | "), "Score", "Score", "Notes", "Notes"]
-    typed = read(Results=[header, [1, "Ann", "Eve", "Ann", own, own, own, own]])
+def test_beside_a_winner_no_score_or_note_is_a_fault(own):
+    header = [*HEADER.split(" | "), "Score", "Notes"]
+    typed = read(Results=[header, [1, "Ann", "Eve", "Ann", own, own]])
     assert (games(typed), problems(typed)) == ([(1, "Ann", "Eve", "Ann")], {})

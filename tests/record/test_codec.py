@@ -64,7 +64,7 @@ def test_an_entry_is_unpacked_only_so_far(monkeypatch):
 
 def test_a_newer_format_is_refused_whatever_follows():
     with pytest.raises(Unusable, match="upgrade"):
-        decode(["format:3", "who knows"])
+        decode(["format:4", "who knows"])
 
 
 PACKED = st.binary().map(lambda data: base64.b64encode(zlib.compress(data)).decode())

@@ -45,3 +45,10 @@ def test_it_can_be_corrected_and_carried_on_with_the_same_dice(club):
     assert expected(club, "status").items() <= club.status().items()
     assert expected(club, "finished").items() <= club.run("--through", 9, *flags).items()
     assert club.call("verify").exit_code == 0
+
+
+def test_a_run_with_nothing_new_leaves_its_entries_as_they_were(club):
+    flags = ["--now", NOW] + ["--orders", FROZEN / "orders.xlsx"] * (club.path.stem == "joura")
+    before = club.rows("Record")[3:]
+    club.run("--through", 0, *flags)
+    assert club.rows("Record")[3:] == before

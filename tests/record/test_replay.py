@@ -17,29 +17,11 @@ def dice(club):
     return [(roll["player"], roll["dice"]) for roll in club.status()["conquests"]]
 
 
-def format_of(club):
-    return club.rows("Record")[2]
-
-
 @pytest.mark.parametrize("rules", ["joura", "audaan"])
-def test_a_campaign_that_uses_nothing_new_stays_in_format_1(make_club, rules):
+def test_only_the_newest_format_is_written(make_club, rules):
     club = make_club(rules)
     club.through(1)
-    club.type("Results", "D2", "draw")
-    correct(club)
-    assert format_of(club) == ["format:1"]
-
-
-def test_the_format_is_raised_by_the_first_closing_that_needs_it_and_stays_so(joura):
-    joura.through(1)
-    joura.set("Unplayed game", "draw")
-    joura.run("--through", 1)
-    assert format_of(joura) == ["format:1"]
-    joura.through(2)
-    assert format_of(joura) == ["format:2"]
-    joura.set("Unplayed game", "lapses")
-    joura.through(3)
-    assert (format_of(joura), joura.call("verify").exit_code) == (["format:2"], 0)
+    assert club.rows("Record")[2] == ["format:3"]
 
 
 def test_a_closing_stores_the_revision_of_its_rules(joura):
