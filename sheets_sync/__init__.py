@@ -1,3 +1,3 @@
 """Runs a wargame club's map campaign from a shared spreadsheet."""
 
-__version__ = "1.0.0"
+__version__ = "3.0.0"
