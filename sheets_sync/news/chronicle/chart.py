@@ -16,7 +16,7 @@ _LONGEST_NAME = 14
 _PALE = 0.4
 
 
-class Line(NamedTuple):
+class ScoreLine(NamedTuple):
     """One side's or player's scores, with its label at the right."""
 
     label: str
@@ -25,11 +25,11 @@ class Line(NamedTuple):
     label_y: float
 
 
-class Plot(NamedTuple):
+class PlottedChart(NamedTuple):
     """A chart, ready for the template."""
 
     chart: Chart
-    lines: list[Line]
+    lines: list[ScoreLine]
     """Only the leaders, if there are many. The table beneath has everyone."""
     levels: list[tuple[int, float]]
     turns: list[tuple[int, float]]
@@ -38,7 +38,7 @@ class Plot(NamedTuple):
     bottom: int = _BOTTOM
 
 
-def plotted(chart: Chart) -> Plot | None:
+def plotted(chart: Chart) -> PlottedChart | None:
     """Where each line and label of the chart goes.
 
     The better score is always the higher on the page.
@@ -64,9 +64,9 @@ def plotted(chart: Chart) -> Plot | None:
         lowest = _BOTTOM - (len(shown) - 1 - place) * _LABEL_HEIGHT
         above = min(max(points[-1][1], above + _LABEL_HEIGHT), lowest)
         ink = mix(colour, BLACK, 0.2) if luminance(colour) > _PALE else colour
-        lines.append(Line(f"{scores[-1]} {clipped(name, _LONGEST_NAME)}", ink, points, above))
+        lines.append(ScoreLine(f"{scores[-1]} {clipped(name, _LONGEST_NAME)}", ink, points, above))
     turns = [(turn, x_of(turn)) for turn in _ticks(0, last_turn) if turn <= last_turn]
-    return Plot(chart, lines, [(level, y_of(level)) for level in levels], turns)
+    return PlottedChart(chart, lines, [(level, y_of(level)) for level in levels], turns)
 
 
 def _ticks(low: int, high: int) -> range:

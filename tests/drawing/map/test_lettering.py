@@ -7,12 +7,12 @@ import pytest
 from sheets_sync.drawing.map import fonts
 from sheets_sync.drawing.map.picture import lettering
 from sheets_sync.drawing.map.picture.fitting import fit
-from sheets_sync.drawing.map.picture.lettering import Face, glyphs_of, pieces
+from sheets_sync.drawing.map.picture.lettering import Face, glyphs_of, stamps
 from sheets_sync.drawing.map.wrapping import wrap
 
 
 def forget_fonts():
-    for cached in (fonts.font_for, fonts._installed, lettering._shape, lettering.pieces):
+    for cached in (fonts.font_for, fonts._installed, lettering._shape, lettering.stamps):
         cached.cache_clear()
 
 
@@ -32,7 +32,7 @@ def needs_a_font_for(text):
 
 def test_european_letters_need_no_system_font(font_folder):
     assert fonts.font_warning(["Zoë Łucja Σοφία Дмитрий Nguyễn −1 ×2 …"]) is None
-    assert len({pieces(letter, Face(23))[0].image.tobytes() for letter in "eëŁΣж"}) == 5
+    assert len({stamps(letter, Face(23))[0].image.tobytes() for letter in "eëŁΣж"}) == 5
 
 
 def test_a_name_with_no_font_is_named_with_the_remedy_and_still_drawn(font_folder):
@@ -74,7 +74,7 @@ def test_an_emoji_keeps_its_colours():
     needs_a_font_for("🐉")
     if not lettering._is_in_colour(fonts.font_for("🐉", False)):
         pytest.skip("this computer's emoji are black and white")
-    (piece,) = pieces("🐉", Face(30))
+    (piece,) = stamps("🐉", Face(30))
     assert piece.image.mode == "RGBA"
     assert 25 < piece.image.height < 45
 
@@ -82,7 +82,7 @@ def test_an_emoji_keeps_its_colours():
 @pytest.mark.parametrize("text", ["\u200b", "\u0301", "a\x00\n\tb", "\ufe0f"])
 def test_invisible_characters_do_no_harm(text):
     assert Face(20).width(text) < 40
-    assert len(pieces(text, Face(20))) <= 1
+    assert len(stamps(text, Face(20))) <= 1
 
 
 def test_words_are_fitted_whole_or_not_at_all():

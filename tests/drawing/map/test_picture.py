@@ -7,14 +7,14 @@ from PIL import Image, ImageChops, ImageColor
 
 from rules.hexagons import hexagon, tile_at
 from sheets_sync.drawing.colours import PAPER, RED, WHITE
-from sheets_sync.drawing.map.features import signs_for
+from sheets_sync.drawing.map.legend import signs_for
 from sheets_sync.drawing.map.picture import MOST_PIXELS, animate, draw_picture
-from sheets_sync.drawing.map.picture.arrows import thrusts
 from sheets_sync.drawing.map.picture.board import draw_board
 from sheets_sync.drawing.map.picture.canvas import Canvas
 from sheets_sync.drawing.map.picture.captions import legend_band
 from sheets_sync.drawing.map.picture.icons import INK
-from sheets_sync.drawing.map.picture.plots import ground_of
+from sheets_sync.drawing.map.picture.pieces import thrusts
+from sheets_sync.drawing.map.picture.plots import geometry_of
 from sheets_sync.drawing.scene import Banner, Capture, Key, Runner, Scene, Stake, TileLook
 from tests.drawing.map.scenes import as_list, hex_scene, holders, owned_scene, raced_scene
 
@@ -57,7 +57,7 @@ def area(image, colour):
 
 def around_the_border(scene, reach=40):
     """The part of the picture where A1 meets A2."""
-    (left, y), (right, _) = (ground_of(scene, MOST_PIXELS).plots[t].middle for t in ("A1", "A2"))
+    (left, y), (right, _) = (geometry_of(scene, MOST_PIXELS).plots[t].middle for t in ("A1", "A2"))
     x = (left + right) / 2
     return board(scene).crop((x - reach, y - 55, x + reach, y + 55))
 
@@ -119,7 +119,7 @@ def test_a_capture_has_an_arrow_from_the_takers_land_and_names_the_loser(written
 
 def test_an_advance_of_several_tiles_has_an_arrow_for_each_step():
     scene = row_of(ANN, ANN, ANN, EVE, ANN, captures=[Capture(t, None) for t in ("A2", "A3", "A5")])
-    arrows = thrusts(scene, ground_of(scene, MOST_PIXELS))
+    arrows = thrusts(scene, geometry_of(scene, MOST_PIXELS))
     assert [(arrow.origins, arrow.tile) for arrow in arrows] == [(["A1"], "A2"), (["A2"], "A3")]
 
 
@@ -205,9 +205,9 @@ def test_the_legend_holds_every_key_unless_that_is_absurd(written):
     ids=["largest", "far apart", "diagonal"],
 )
 def test_no_board_makes_a_picture_too_large_to_open(tiles):
-    ground = ground_of(Scene(dict.fromkeys(tiles, TileLook())), MOST_PIXELS)
-    assert max(ground.width, ground.height) < 6500
-    assert ground.width * ground.height < 14_000_000
+    geometry = geometry_of(Scene(dict.fromkeys(tiles, TileLook())), MOST_PIXELS)
+    assert max(geometry.width, geometry.height) < 6500
+    assert geometry.width * geometry.height < 14_000_000
 
 
 @pytest.mark.parametrize("make", [owned_scene, raced_scene])

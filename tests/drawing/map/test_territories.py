@@ -8,9 +8,8 @@ from rules.board import Board
 from sheets_sync.drawing.map.picture import MOST_PIXELS
 from sheets_sync.drawing.map.picture.board import draw_board
 from sheets_sync.drawing.map.picture.land import links
-from sheets_sync.drawing.map.picture.plots import ground_of
-from sheets_sync.drawing.map.plan import Plan
-from sheets_sync.drawing.map.positions import positions_of
+from sheets_sync.drawing.map.picture.plots import geometry_of
+from sheets_sync.drawing.map.positions import Plan, positions_of
 from sheets_sync.drawing.scene import Scene, TileLook
 from tests.drawing.map.scenes import as_territories, owned_scene
 
@@ -35,27 +34,29 @@ def any_territories(draw):
 @settings(max_examples=40)
 @given(any_territories())
 def test_what_touches_borders_and_every_border_is_shown(scene):
-    ground = ground_of(scene, MOST_PIXELS)
-    touching = {(t, e.across) for t, plot in ground.plots.items() for e in plot.edges if e.across}
+    geometry = geometry_of(scene, MOST_PIXELS)
+    touching = {(t, e.across) for t, plot in geometry.plots.items() for e in plot.edges if e.across}
     borders = {(tile, near) for tile, around in scene.borders.items() for near in around}
-    routes = {pair for one, other in links(scene, ground) for pair in ((one, other), (other, one))}
+    routes = {
+        pair for one, other in links(scene, geometry) for pair in ((one, other), (other, one))
+    }
     assert touching <= borders == touching | routes
-    for plot in ground.plots.values():
-        assert all(0 <= x <= ground.width and 0 <= y <= ground.height for x, y in plot.outline)
+    for plot in geometry.plots.values():
+        assert all(0 <= x <= geometry.width and 0 <= y <= geometry.height for x, y in plot.outline)
     assert len(set(Plan(scene).places.values())) == len(scene.tiles)
 
 
 def test_territories_lie_at_their_x_and_y_in_any_unit():
     positions = {"a": (10, 10), "b": (500, 10), "c": (10, 400)}
     scene = territories("abc", ["ab", "ac"], positions)
-    a, b, c = (plot.middle for plot in ground_of(scene, MOST_PIXELS).plots.values())
+    a, b, c = (plot.middle for plot in geometry_of(scene, MOST_PIXELS).plots.values())
     assert b[0] > a[0] + 100 > c[0]
     assert c[1] > a[1] + 100 > b[1]
 
 
 def test_a_flat_map_is_found_again_from_its_borders_alone():
     scene = as_territories(owned_scene(), placed=False)
-    assert list(links(scene, ground_of(scene, MOST_PIXELS))) == []
+    assert list(links(scene, geometry_of(scene, MOST_PIXELS))) == []
     assert "Also a border" not in [key.text for key in draw_board(scene, MOST_PIXELS)[1]]
 
 

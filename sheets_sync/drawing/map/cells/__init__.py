@@ -1,19 +1,31 @@
-"""The map in coloured cells."""
+"""The map in coloured cells, with its legend merged across whatever columns the board has made."""
 
-from sheets_sync.books.grid import Page, Style
-from sheets_sync.drawing.colours import SLATE
-from sheets_sync.drawing.map.cells.cards import COLUMNS_PER_CARD, draw_cards
-from sheets_sync.drawing.map.cells.land import COLUMNS_PER_HALF_TILE, draw_land
-from sheets_sync.drawing.map.cells.legend import draw_legend
+from math import ceil
+
+from sheets_sync.books.grid import Page, Span, Style
+from sheets_sync.drawing.colours import SLATE, ink_on
+from sheets_sync.drawing.map.cells.land import (
+    COLUMNS_PER_CARD,
+    COLUMNS_PER_HALF_TILE,
+    draw_cards,
+    draw_land,
+)
 from sheets_sync.drawing.map.cells.race import columns_per_half_tile, draw_race
-from sheets_sync.drawing.map.cells.words import mark_keys
-from sheets_sync.drawing.map.legend import MOST_PICTURED_KEYS
-from sheets_sync.drawing.map.plan import Plan
+from sheets_sync.drawing.map.cells.words import mark_keys, padded_height
+from sheets_sync.drawing.map.legend import MOST_PICTURED_KEYS, flow, has_swatch
+from sheets_sync.drawing.map.positions import Plan
+from sheets_sync.drawing.measure import PADDING, text_width
 from sheets_sync.drawing.scene import Key, Scene
 
 _HEADLINE = Style(size=12, bold=True, ink=SLATE, valign="middle")
 _HEADLINE_HEIGHT = 30
 _MARKS = Key("Reading the map", heading=True)
+
+_FONT_SIZE = 10
+_LEAST_WIDTH = 720
+_LEAST_KEY_WIDTH = 130
+_GAP_ABOVE = 14
+_GAP_BETWEEN_SWATCHES = 4
 
 
 def draw_map(scene: Scene, page: Page, top: int) -> None:
@@ -45,3 +57,41 @@ def _who_is_who(scene: Scene) -> list[Key]:
     if scene.runners is None and len(scene.legend) <= MOST_PICTURED_KEYS:
         return list(scene.legend)
     return [key._replace(text=f"{key.initials} {key.text}".strip()) for key in scene.legend]
+
+
+def draw_legend(keys: list[Key], page: Page, top: int, pitch: int) -> None:
+    """The map's columns repeat every `pitch`, and each key takes a whole number of repeats."""
+    pattern = [page.widths[column] for column in range(1, pitch + 1)]
+    repeat = sum(pattern)
+    repeats = max(len(page.widths) // pitch, ceil(_LEAST_WIDTH / repeat))
+    page.widths.update(enumerate(pattern * repeats, 1))
+    gap = pattern[0]  # a key leaves out its first column, which parts it from its neighbour
+
+    def repeats_wanted(key: Key) -> int:
+        return ceil(
+            max(text_width(key.text, _FONT_SIZE, bold=True) + PADDING + gap, _LEAST_KEY_WIDTH)
+            / repeat
+        )
+
+    row = top
+    page.heights[row] = _GAP_ABOVE
+    for line in flow(keys, repeats, repeats_wanted):
+        row += 1
+        share = repeats // line.columns
+        for index, key in enumerate(line.keys):
+            span = Span(row, index * share * pitch + 2, row, (index + 1) * share * pitch)
+            page.put_across(span, key.text, _style(key))
+        width = share * repeat - gap
+        page.heights[row] = max(padded_height(key.text, width, _FONT_SIZE) for key in line.keys)
+        if has_swatch(line.keys[0]):
+            row += 1
+            page.heights[row] = _GAP_BETWEEN_SWATCHES
+
+
+def _style(key: Key) -> Style:
+    style = Style(size=_FONT_SIZE, valign="middle", wrap=True)
+    if key.heading:
+        return style._replace(bold=True, ink=SLATE)
+    if key.fill:
+        style = style._replace(fill=key.fill, ink=ink_on(key.fill))
+    return style._replace(align="center") if has_swatch(key) else style

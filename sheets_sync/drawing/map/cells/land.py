@@ -1,4 +1,8 @@
-"""A map of land in cells: tiles laid like bricks, with realms and fronts drawn in the joints."""
+"""A map of land in cells.
+
+Tiles are laid like bricks, with realms and fronts drawn in the joints. A plain list of territories
+is a card for each holder, and one for the open ones.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -8,7 +12,7 @@ from statistics import fmean
 from rules.rows import Tile
 from rules.words import listed
 from sheets_sync.books.grid import Colour, Page, Span, Style
-from sheets_sync.drawing.colours import BLACK, RED, SEA, WHITE, ink_on, mix
+from sheets_sync.drawing.colours import BLACK, RED, RULED, SEA, WHITE, ink_on, mix
 from sheets_sync.drawing.map.cells.words import (
     TILE_FONT_SIZE,
     cell_text,
@@ -16,8 +20,8 @@ from sheets_sync.drawing.map.cells.words import (
     tile_height,
     tile_width,
 )
-from sheets_sync.drawing.map.plan import Plan
-from sheets_sync.drawing.map.realms import boundary_between, fill_of, realms_of
+from sheets_sync.drawing.map.occupation import boundary_between, fill_of, holdings, realms_of
+from sheets_sync.drawing.map.positions import Plan
 from sheets_sync.drawing.scene import Key, Scene
 
 COLUMNS_PER_HALF_TILE = 2
@@ -38,6 +42,12 @@ _SIDES = (
 """From a tile's first cell to the joints along each side, in the order of `Plan.around`."""
 _WEIGHTS = {"inner": 0, "allied": 1, "frontier": 1, "coast": 2, "water": 3, "front": 4}
 _WATER = mix(SEA, "3C8DBC", 0.35)
+
+COLUMNS_PER_CARD = 2
+_CARDS_ACROSS = 4
+_CARD_GAP = 8
+_LEAST_CARD_WIDTH = 172
+_SHORTEST_OPEN_CARD = 4
 
 
 def draw_land(scene: Scene, plan: Plan, page: Page, top: int) -> list[Key]:
@@ -137,3 +147,34 @@ def _joints(
 @lru_cache(maxsize=2048)
 def _painted(fill: Colour) -> Style:
     return Style(fill)
+
+
+def draw_cards(scene: Scene, page: Page, top: int) -> None:
+    """Cards stand side by side in bands, with a cell for each territory."""
+    lines = {tile: [tile, *details] for tile, details in details_of(scene).items()}
+    width = tile_width(lines, _LEAST_CARD_WIDTH)
+    page.widths.update(enumerate([_CARD_GAP, width] * _CARDS_ACROSS, 1))
+    page.heights[top] = _CARD_GAP
+
+    held = holdings(scene)
+    open_tiles = held.pop(None, [])
+    share = max(_SHORTEST_OPEN_CARD, ceil(len(open_tiles) / _CARDS_ACROSS))
+    cards = [
+        *((holder.label, tiles) for holder, tiles in held.items() if holder),
+        *(("Open", open_tiles[n : n + share]) for n in range(0, len(open_tiles), share)),
+    ]
+    frames = frames_of(scene)
+    for first in range(0, len(cards), _CARDS_ACROSS):
+        band_top = max(page.heights) + 1
+        for place, (heading, tiles) in enumerate(cards[first : first + _CARDS_ACROSS], 1):
+            fill = fill_of(scene.tiles[tiles[0]])
+            cells = [([heading], tile_style(fill, bold=True))]
+            for tile in tiles:
+                style = tile_style(mix(WHITE, fill, 0.15), bold=tile in frames)
+                cells.append(
+                    (lines[tile], style._replace(border=RED if frames.get(tile) == RED else RULED))
+                )
+            for row, (text, style) in enumerate(cells, band_top):
+                page.put(row, place * COLUMNS_PER_CARD, cell_text(text), style)
+                page.heights[row] = max(page.heights.get(row, 0), tile_height(text, width))
+        page.heights[max(page.heights) + 1] = _CARD_GAP

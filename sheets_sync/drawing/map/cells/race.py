@@ -13,9 +13,8 @@ from sheets_sync.books.grid import Colour, Page, Span, Style
 from sheets_sync.drawing.colours import BLACK, GREY, RULED, ink_on
 from sheets_sync.drawing.map.cells.land import tile_style
 from sheets_sync.drawing.map.cells.words import cell_text, details_of, tile_height, tile_width
-from sheets_sync.drawing.map.plan import Plan
-from sheets_sync.drawing.map.realms import fill_of
-from sheets_sync.drawing.map.traffic import Traffic, marker_words
+from sheets_sync.drawing.map.occupation import Traffic, fill_of, marker_words
+from sheets_sync.drawing.map.positions import Plan
 from sheets_sync.drawing.measure import text_width
 from sheets_sync.drawing.scene import Key, Scene, TileLook
 

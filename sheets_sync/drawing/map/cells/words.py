@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from rules.rows import Tile
 from rules.words import clipped, listed
-from sheets_sync.drawing.map.features import signs_for
-from sheets_sync.drawing.map.realms import banners_by_tile
+from sheets_sync.drawing.map.legend import signs_for
+from sheets_sync.drawing.map.occupation import banners_by_tile
 from sheets_sync.drawing.measure import PADDING, height_for, text_width
 from sheets_sync.drawing.scene import Banner, Key, Scene
 

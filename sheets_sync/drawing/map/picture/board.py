@@ -4,18 +4,23 @@ from collections.abc import Iterator, Mapping
 
 from rules.rows import Tile
 from sheets_sync.drawing.colours import SEA
-from sheets_sync.drawing.map.features import signs_for
-from sheets_sync.drawing.map.picture.arrows import draw_march, draw_thrust, thrusts
+from sheets_sync.drawing.map.legend import signs_for
+from sheets_sync.drawing.map.occupation import banners_by_tile, realms_of
 from sheets_sync.drawing.map.picture.canvas import Box, Canvas
 from sheets_sync.drawing.map.picture.cards import Cards
-from sheets_sync.drawing.map.picture.contents import Contents
-from sheets_sync.drawing.map.picture.labels import labels_for
 from sheets_sync.drawing.map.picture.land import draw_land, draw_link, draw_shallows, links
-from sheets_sync.drawing.map.picture.pieces import MOST_BANNERS_DRAWN, PieceRow, marks_of, rows_of
-from sheets_sync.drawing.map.picture.plots import Ground, ground_of
+from sheets_sync.drawing.map.picture.pieces import (
+    MOST_BANNERS_DRAWN,
+    PieceRow,
+    draw_march,
+    draw_thrust,
+    marks_of,
+    rows_of,
+    thrusts,
+)
+from sheets_sync.drawing.map.picture.plots import Geometry, geometry_of
 from sheets_sync.drawing.map.picture.race import draw_race, race_keys
-from sheets_sync.drawing.map.picture.room import Room
-from sheets_sync.drawing.map.realms import banners_by_tile, realms_of
+from sheets_sync.drawing.map.picture.stacks import Stacks, TileRoom, labels_for
 from sheets_sync.drawing.scene import Banner, Key, Scene
 
 
@@ -26,36 +31,36 @@ def draw_board(scene: Scene, most_pixels: int) -> tuple[Canvas, list[Key]]:
     if scene.form == "list" or not scene.tiles:
         return Cards(scene, rows, most_pixels).draw(), [*keys, *_crowd_notes(scene)]
 
-    ground = ground_of(scene, most_pixels)
-    canvas = Canvas(Box(0, 0, ground.width, ground.height), SEA)
-    draw_shallows(canvas, ground)
+    geometry = geometry_of(scene, most_pixels)
+    canvas = Canvas(Box(0, 0, geometry.width, geometry.height), SEA)
+    draw_shallows(canvas, geometry)
     if scene.runners is None:
-        keys += _draw_realms(canvas, scene, ground, rows)
+        keys += _draw_realms(canvas, scene, geometry, rows)
     else:
-        draw_race(canvas, scene, ground, rows)
+        draw_race(canvas, scene, geometry, rows)
         keys += race_keys(scene)
-    return canvas, [*keys, *ground.notes, *_crowd_notes(scene)]
+    return canvas, [*keys, *geometry.notes, *_crowd_notes(scene)]
 
 
 def _draw_realms(
-    canvas: Canvas, scene: Scene, ground: Ground, rows: Mapping[Tile, PieceRow]
+    canvas: Canvas, scene: Scene, geometry: Geometry, rows: Mapping[Tile, PieceRow]
 ) -> list[Key]:
     """Draw, from the bottom up: land, routes, marches, words and pieces, and arrows."""
-    realms = realms_of(scene, lambda tile: [edge.across for edge in ground.plots[tile].edges])
-    room = Room(scene, ground, rows)
-    contents = Contents(room, labels_for(realms, room))
-    draw_land(canvas, scene, ground, realms)
-    routes = list(links(scene, ground))
+    realms = realms_of(scene, lambda tile: [edge.across for edge in geometry.plots[tile].edges])
+    room = TileRoom(scene, geometry, rows)
+    stacks = Stacks(room, labels_for(realms, room))
+    draw_land(canvas, scene, geometry, realms)
+    routes = list(links(scene, geometry))
     for one, other in routes:
-        draw_link(canvas, ground, one, other)
+        draw_link(canvas, geometry, one, other)
     for tile in banners_by_tile(scene.banners):
-        for row, middle, size in contents.placed_rows(tile):
+        for row, middle, size in stacks.placed_rows(tile):
             for piece, at in row.places(middle, size):
                 if isinstance(piece, Banner) and piece.came_from:
-                    draw_march(canvas, ground, piece, at)
-    contents.draw(canvas)
-    for thrust in thrusts(scene, ground) if ground.has_room else ():
-        draw_thrust(canvas, ground, thrust, contents.taken)
+                    draw_march(canvas, geometry, piece, at)
+    stacks.draw(canvas)
+    for thrust in thrusts(scene, geometry) if geometry.has_room else ():
+        draw_thrust(canvas, geometry, thrust, stacks.taken)
     return [Key("Also a border", icon="link")] if routes else []
 
 

@@ -14,10 +14,10 @@ from PIL import Image, ImageDraw, ImageFilter
 
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import Texture, ink_on, mix
-from sheets_sync.drawing.map.picture.lettering import Face, Piece, pieces
+from sheets_sync.drawing.map.picture.lettering import Face, Stamp, stamps
 
 Point = tuple[float, float]
-Path = tuple[Point, ...]
+Polyline = tuple[Point, ...]
 
 _OVERSIZE = 4
 _HALF_CAPITAL = 0.355  # as a share of the font size
@@ -53,7 +53,7 @@ class Box(NamedTuple):
         return self.bottom - self.top
 
     @property
-    def corners(self) -> Path:
+    def corners(self) -> Polyline:
         left, top, right, bottom = self
         return (left, top), (right, top), (right, bottom), (left, bottom)
 
@@ -79,16 +79,16 @@ class Canvas:
         corners = (*self._pixel((box.left, box.top)), *self._pixel((box.right, box.bottom)))
         self.image.paste(_rgb(colour), corners)
 
-    def polygon(self, outline: Path, colour: Colour) -> None:
+    def polygon(self, outline: Polyline, colour: Colour) -> None:
         anchor, shape = _anchored(outline)
         self._stamp(anchor, _polygon_mask(shape), colour)
 
-    def line(self, path: Path, width: float, colour: Colour) -> None:
+    def line(self, path: Polyline, width: float, colour: Colour) -> None:
         """Draw a line with round ends and bends."""
         anchor, shape = _anchored(path)
         self._stamp(anchor, _line_mask(shape, width), colour)
 
-    def dotted_line(self, path: Path, width: float, colour: Colour, gap: float) -> None:
+    def dotted_line(self, path: Polyline, width: float, colour: Colour, gap: float) -> None:
         ahead = 0.0
         for start, end in pairwise(path):
             length = dist(start, end)
@@ -105,17 +105,17 @@ class Canvas:
 
     def sticker(self, at: Point, image: Image.Image) -> None:
         """An image with transparent parts, by its middle."""
-        self._stamp(at, Piece(image, -image.width // 2, -image.height // 2), "")
+        self._stamp(at, Stamp(image, -image.width // 2, -image.height // 2), "")
 
     def text(self, at: Point, text: str, face: Face, ink: Colour) -> None:
         """One line, whose left end is at `at`, halfway up a capital letter."""
-        for piece in pieces(text, face):
-            self._stamp((at[0], at[1] + face.size * _HALF_CAPITAL), piece, ink)
+        for stamp in stamps(text, face):
+            self._stamp((at[0], at[1] + face.size * _HALF_CAPITAL), stamp, ink)
 
     def halo(self, at: Point, text: str, face: Face, colour: Colour) -> None:
         """Clears the ground for `text` to write on."""
-        for piece in _swollen(text, face):
-            self._stamp((at[0], at[1] + face.size * _HALF_CAPITAL), piece, colour)
+        for stamp in _swollen(text, face):
+            self._stamp((at[0], at[1] + face.size * _HALF_CAPITAL), stamp, colour)
 
     def centred_text(self, at: Point, text: str, face: Face, ink: Colour) -> None:
         self.text((at[0] - face.width(text) / 2, at[1]), text, face, ink)
@@ -131,7 +131,7 @@ class Canvas:
             for y in range(self._top // step * step, self._top + self.image.height, step):
                 self._stamp((x, y), swatch, ink)
 
-    def lay(self, patch: "Canvas", outlines: Iterable[Path]) -> None:
+    def lay(self, patch: "Canvas", outlines: Iterable[Polyline]) -> None:
         """Copies those parts of the patch that are within the outlines. Their rims are rough."""
         mask = Image.new("1", patch.image.size)
         draw = ImageDraw.Draw(mask)
@@ -142,30 +142,30 @@ class Canvas:
     def _pixel(self, point: Point) -> tuple[int, int]:
         return round(point[0]) - self._left, round(point[1]) - self._top
 
-    def _stamp(self, at: Point, piece: Piece, colour: Colour) -> None:
+    def _stamp(self, at: Point, stamp: Stamp, colour: Colour) -> None:
         x, y = self._pixel(at)
-        source = piece.image if piece.image.mode == "RGBA" else _rgb(colour)
-        self.image.paste(source, (x + piece.left, y + piece.top), piece.image)
+        source = stamp.image if stamp.image.mode == "RGBA" else _rgb(colour)
+        self.image.paste(source, (x + stamp.left, y + stamp.top), stamp.image)
 
 
 def between(start: Point, end: Point, share: float) -> Point:
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
 
 
-def ring(middle: Point, radius: float, points: int = 24, turned: float = 0) -> Path:
+def ring(middle: Point, radius: float, points: int = 24, turned: float = 0) -> Polyline:
     """The corners of a regular polygon, clockwise from its right, turned by so many degrees."""
     angles = (radians(turned + 360 * n / points) for n in range(points))
     return tuple((middle[0] + radius * cos(a), middle[1] + radius * sin(a)) for a in angles)
 
 
-def pointing(shape: Path, at: Point, towards: Point, size: float) -> Path:
+def pointing(shape: Polyline, at: Point, towards: Point, size: float) -> Polyline:
     """A shape that points to the right, scaled, moved to `at` and turned towards a point."""
     length = dist(at, towards) or 1
     across, down = (size * (towards[axis] - at[axis]) / length for axis in (0, 1))
     return tuple((at[0] + x * across - y * down, at[1] + x * down + y * across) for x, y in shape)
 
 
-def draw_stroke(draw: ImageDraw.ImageDraw, path: Path, width: float, fill: int | str) -> None:
+def draw_stroke(draw: ImageDraw.ImageDraw, path: Polyline, width: float, fill: int | str) -> None:
     """A line with round ends and bends, which Pillow has no word for."""
     draw.line(path, fill, max(1, round(width)))
     reach = max(0.0, width / 2 - 0.5)
@@ -178,50 +178,50 @@ def _rgb(colour: Colour) -> tuple[int, ...]:
     return tuple(bytes.fromhex(colour))
 
 
-def _anchored(path: Path) -> tuple[Point, Path]:
+def _anchored(path: Polyline) -> tuple[Point, Polyline]:
     """A whole pixel, and the path as seen from it, so that equal shapes share a mask."""
     left, top = round(path[0][0]), round(path[0][1])
     return (left, top), tuple([(x - left, y - top) for x, y in path])
 
 
-def _oversize(shape: Path, margin: float) -> tuple[Piece, Path]:
+def _oversize(shape: Polyline, margin: float) -> tuple[Stamp, Polyline]:
     """A blank oversize mask that holds the shape, and the shape's points on it."""
     box = Box.holding(shape)
     left, top = floor(box.left - margin), floor(box.top - margin)
     width, height = ceil(box.right + margin) - left, ceil(box.bottom + margin) - top
     mask = Image.new("L", (width * _OVERSIZE, height * _OVERSIZE))
     points = tuple(((x - left) * _OVERSIZE, (y - top) * _OVERSIZE) for x, y in shape)
-    return Piece(mask, left, top), points
+    return Stamp(mask, left, top), points
 
 
-def _shrunk(piece: Piece) -> Piece:
-    return piece._replace(image=piece.image.reduce(_OVERSIZE))
-
-
-@lru_cache(maxsize=256)
-def _polygon_mask(shape: Path) -> Piece:
-    piece, points = _oversize(shape, 1)
-    ImageDraw.Draw(piece.image).polygon(points, fill=255)
-    return _shrunk(piece)
+def _shrunk(stamp: Stamp) -> Stamp:
+    return stamp._replace(image=stamp.image.reduce(_OVERSIZE))
 
 
 @lru_cache(maxsize=256)
-def _line_mask(shape: Path, width: float) -> Piece:
-    piece, points = _oversize(shape, width / 2 + 1)
-    draw_stroke(ImageDraw.Draw(piece.image), points, width * _OVERSIZE, 255)
-    return _shrunk(piece)
+def _polygon_mask(shape: Polyline) -> Stamp:
+    stamp, points = _oversize(shape, 1)
+    ImageDraw.Draw(stamp.image).polygon(points, fill=255)
+    return _shrunk(stamp)
 
 
 @lru_cache(maxsize=256)
-def _slice_mask(radius: float, index: int, slices: int) -> Piece:
-    piece, corners = _oversize(((-radius, -radius), (radius, radius)), 1)
+def _line_mask(shape: Polyline, width: float) -> Stamp:
+    stamp, points = _oversize(shape, width / 2 + 1)
+    draw_stroke(ImageDraw.Draw(stamp.image), points, width * _OVERSIZE, 255)
+    return _shrunk(stamp)
+
+
+@lru_cache(maxsize=256)
+def _slice_mask(radius: float, index: int, slices: int) -> Stamp:
+    stamp, corners = _oversize(((-radius, -radius), (radius, radius)), 1)
     start, end = (180 + 360 * part / slices for part in (index, index + 1))
-    ImageDraw.Draw(piece.image).pieslice((*corners[0], *corners[1]), start, end, fill=255)
-    return _shrunk(piece)
+    ImageDraw.Draw(stamp.image).pieslice((*corners[0], *corners[1]), start, end, fill=255)
+    return _shrunk(stamp)
 
 
 @lru_cache(maxsize=32)
-def _texture_mask(texture: Texture, pitch: int) -> Piece:
+def _texture_mask(texture: Texture, pitch: int) -> Stamp:
     """A square of several repeats, which joins up with its like on every side."""
     step, repeats = pitch * _OVERSIZE, 6
     side = step * repeats
@@ -236,17 +236,17 @@ def _texture_mask(texture: Texture, pitch: int) -> Piece:
             x, y = (step * n, 0) if down else (0, step * n)
             ends = tuple((x + across * side * way, y + down * side * way) for way in (-2, 2))
             draw_stroke(draw, ends, step * (0.24 if across and down else 0.3), 255)
-    return _shrunk(Piece(mask, 0, 0))
+    return _shrunk(Stamp(mask, 0, 0))
 
 
 @lru_cache(maxsize=256)
-def _swollen(text: str, face: Face) -> list[Piece]:
+def _swollen(text: str, face: Face) -> list[Stamp]:
     reach = ceil(face.size / 7)
     swollen = []
-    for image, left, top in pieces(text, face):
+    for image, left, top in stamps(text, face):
         if image.mode == "L":
             padded = image.crop((-reach, -reach, image.width + reach, image.height + reach))
             blurred = padded.filter(ImageFilter.BoxBlur(reach))
             mask = blurred.point(_HARDENED)
-            swollen.append(Piece(mask, left - reach, top - reach))
+            swollen.append(Stamp(mask, left - reach, top - reach))
     return swollen

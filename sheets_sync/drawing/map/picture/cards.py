@@ -8,13 +8,13 @@ from rules.rows import Tile
 from rules.words import listed
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import PAPER, RED, SEA, WHITE, ink_on, mix
+from sheets_sync.drawing.map.occupation import holdings
 from sheets_sync.drawing.map.picture.canvas import Box, Canvas
 from sheets_sync.drawing.map.picture.fitting import SMALLEST_FONT, fit
 from sheets_sync.drawing.map.picture.icons import INK, draw_icon
 from sheets_sync.drawing.map.picture.lettering import Face
 from sheets_sync.drawing.map.picture.pieces import PieceRow
 from sheets_sync.drawing.map.picture.plots import WIDTH
-from sheets_sync.drawing.map.realms import holdings
 from sheets_sync.drawing.scene import Holder, Scene
 
 # In pixels, unless a long list is drawn smaller.

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import GOLD, RED, WHITE
-from sheets_sync.drawing.map.picture.canvas import Canvas, Path, Point, draw_stroke, ring
+from sheets_sync.drawing.map.picture.canvas import Canvas, Point, Polyline, draw_stroke, ring
 from sheets_sync.drawing.map.picture.lettering import Face
 
 INK = "1F2630"
@@ -29,14 +29,14 @@ _OVERSIZE = 4
 class _Part(NamedTuple):
     """A shape on a grid of 20 by 20. Later parts lie on top."""
 
-    path: Path
+    path: Polyline
     colour: Colour
     stroke: float = 0
     """The width of a line. With 0, the shape is filled."""
     outlined: bool = True
 
 
-def _path(points: str) -> Path:
+def _path(points: str) -> Polyline:
     pairs = (pair.split(",") for pair in points.split())
     return tuple((float(x), float(y)) for x, y in pairs)
 

@@ -5,10 +5,10 @@ from math import dist
 
 from rules.rows import Tile
 from sheets_sync.drawing.colours import SEA, WHITE, ink_on, mix, rim_of
+from sheets_sync.drawing.map.occupation import Boundary, Realm, boundary_between, fill_of
 from sheets_sync.drawing.map.picture.canvas import Box, Canvas, between
 from sheets_sync.drawing.map.picture.icons import INK
-from sheets_sync.drawing.map.picture.plots import Edge, Ground
-from sheets_sync.drawing.map.realms import Boundary, Realm, boundary_between, fill_of
+from sheets_sync.drawing.map.picture.plots import Geometry, PlotEdge
 from sheets_sync.drawing.scene import Scene
 
 # Widths are shares of a tile's radius.
@@ -29,41 +29,41 @@ _TEXTURE_PITCH = 0.3
 _TEXTURE_PITCHES = range(9, 25)
 
 
-def draw_shallows(canvas: Canvas, ground: Ground) -> None:
+def draw_shallows(canvas: Canvas, geometry: Geometry) -> None:
     """Paler water along the coast."""
-    shore = [edge for plot in ground.plots.values() for edge in plot.edges if not edge.across]
+    shore = [edge for plot in geometry.plots.values() for edge in plot.edges if not edge.across]
     for share, colour in _SHALLOWS:
         for edge in shore:
-            canvas.line(edge.path, min(ground.radius, 90) * share, colour)
+            canvas.line(edge.path, min(geometry.radius, 90) * share, colour)
 
 
-def draw_land(canvas: Canvas, scene: Scene, ground: Ground, realms: Sequence[Realm]) -> None:
+def draw_land(canvas: Canvas, scene: Scene, geometry: Geometry, realms: Sequence[Realm]) -> None:
     # The coast goes underneath, where it also shows wherever two territories fail to meet.
-    for plot in ground.plots.values():
+    for plot in geometry.plots.values():
         for edge in plot.edges:
-            if not edge.across or (scene.form == "territories" and ground.has_room):
-                canvas.line(edge.path, max(4, 2 * _COAST * ground.radius), INK)
+            if not edge.across or (scene.form == "territories" and geometry.has_room):
+                canvas.line(edge.path, max(4, 2 * _COAST * geometry.radius), INK)
     for tile, look in scene.tiles.items():
         if not look.holder:
-            canvas.polygon(ground.plots[tile].outline, fill_of(look))
+            canvas.polygon(geometry.plots[tile].outline, fill_of(look))
     captured = {capture.tile for capture in scene.captures}
     for realm in realms:
-        _realm(canvas, scene, ground, realm, captured)
-    _boundaries(canvas, scene, ground)
+        _realm(canvas, scene, geometry, realm, captured)
+    _boundaries(canvas, scene, geometry)
 
 
-def links(scene: Scene, ground: Ground) -> Iterator[tuple[Tile, Tile]]:
+def links(scene: Scene, geometry: Geometry) -> Iterator[tuple[Tile, Tile]]:
     """The tiles that border each other although they hardly touch in the picture, or do not."""
-    shortest = ground.radius * _SHORTEST_PLAIN_BORDER
+    shortest = geometry.radius * _SHORTEST_PLAIN_BORDER
     for tile, neighbours in scene.borders.items():
-        edges = ground.plots[tile].edges
+        edges = geometry.plots[tile].edges
         touching = [e.across for e in edges if dist(e.path[0], e.path[-1]) > shortest]
         yield from ((tile, near) for near in neighbours if tile < near and near not in touching)
 
 
-def draw_link(canvas: Canvas, ground: Ground, one: Tile, other: Tile) -> None:
+def draw_link(canvas: Canvas, geometry: Geometry, one: Tile, other: Tile) -> None:
     """A dotted route that bows a little, so as not to run through the middle of every tile."""
-    start, end = ground.plots[one].middle, ground.plots[other].middle
+    start, end = geometry.plots[one].middle, geometry.plots[other].middle
     across, down = end[0] - start[0], end[1] - start[1]
     halfway = between(start, end, 0.5)
     bend = halfway[0] + down * 0.2, halfway[1] - across * 0.2
@@ -71,52 +71,56 @@ def draw_link(canvas: Canvas, ground: Ground, one: Tile, other: Tile) -> None:
         between(between(start, bend, step / 60), between(bend, end, step / 60), step / 60)
         for step in range(61)
     ]
-    ends = ground.plots[one], ground.plots[other]
+    ends = geometry.plots[one], geometry.plots[other]
     path = tuple(p for p in curve if all(dist(p, end.middle) > end.radius * 0.72 for end in ends))
-    size = max(3, ground.radius * 0.065)
+    size = max(3, geometry.radius * 0.065)
     for width, colour in ((size + 3, WHITE), (size, INK)):
         canvas.dotted_line(path, width, colour, gap=size * 2.2)
         for point in (*path[:1], *path[-1:]):
             canvas.disc(point, width / 2 + size * 0.6, [colour])
 
 
-def _realm(canvas: Canvas, scene: Scene, ground: Ground, realm: Realm, captured: set[Tile]) -> None:
+def _realm(
+    canvas: Canvas, scene: Scene, geometry: Geometry, realm: Realm, captured: set[Tile]
+) -> None:
     """The holder's colour and texture, rimmed in their side's, and in white where newly taken."""
     holder, tiles = realm
-    outlines = [ground.plots[tile].outline for tile in tiles]
+    outlines = [geometry.plots[tile].outline for tile in tiles]
     patch = Canvas(Box.holding(point for outline in outlines for point in outline), holder.colour)
-    pitch = round(ground.radius * _TEXTURE_PITCH)
+    pitch = round(geometry.radius * _TEXTURE_PITCH)
     pitch = max(_TEXTURE_PITCHES[0], min(_TEXTURE_PITCHES[-1], pitch))
     patch.texture(holder.side.texture, holder.colour, pitch)
     rim = rim_of(holder.side.colour)
-    for tile in tiles if ground.has_room else ():
-        for edge in ground.plots[tile].edges:
+    for tile in tiles if geometry.has_room else ():
+        for edge in geometry.plots[tile].edges:
             if _kind(scene, tile, edge) not in ("inner", "allied"):
-                patch.line(edge.path, ground.radius * _RIM, rim)
+                patch.line(edge.path, geometry.radius * _RIM, rim)
     for tile in filter(captured.__contains__, tiles):
-        inset = ground.plots[tile].inset(ground.radius * _GLOW_INSET)
-        patch.line((*inset, inset[0]), max(2, ground.radius * _GLOW), WHITE)
+        inset = geometry.plots[tile].inset(geometry.radius * _GLOW_INSET)
+        patch.line((*inset, inset[0]), max(2, geometry.radius * _GLOW), WHITE)
     canvas.lay(patch, outlines)
 
 
-def _kind(scene: Scene, tile: Tile, edge: Edge) -> Boundary | None:
+def _kind(scene: Scene, tile: Tile, edge: PlotEdge) -> Boundary | None:
     """What kind of border this is, or None for the coast."""
     if edge.across is None:
         return None
     return boundary_between(scene.tiles[tile].holder, scene.tiles[edge.across].holder)
 
 
-def _boundaries(canvas: Canvas, scene: Scene, ground: Ground) -> None:
+def _boundaries(canvas: Canvas, scene: Scene, geometry: Geometry) -> None:
     """The heavier lines go on top."""
-    lines: dict[Boundary | None, list[tuple[Tile, Edge]]] = {kind: [] for kind in (*_LINES, None)}
-    for tile, plot in ground.plots.items():
+    lines: dict[Boundary | None, list[tuple[Tile, PlotEdge]]] = {
+        kind: [] for kind in (*_LINES, None)
+    }
+    for tile, plot in geometry.plots.items():
         for edge in plot.edges:
             if edge.across is None or tile < edge.across:
                 lines[_kind(scene, tile, edge)].append((tile, edge))
     for kind, edges in lines.items():
         share, least = _LINES[kind or "frontier"]
-        width = max(least, ground.radius * share)
-        if scene.form == "territories" and ground.has_room:
+        width = max(least, geometry.radius * share)
+        if scene.form == "territories" and geometry.has_room:
             width = max(width, 2)  # to cover the seams between them
         for tile, edge in edges:
             fill = fill_of(scene.tiles[tile])

@@ -36,7 +36,7 @@ class Face(NamedTuple):
         return self._replace(squeeze=self.squeeze * width / needed) if needed > width else self
 
 
-class Piece(NamedTuple):
+class Stamp(NamedTuple):
     """Part of a line: a mask to pour ink through, or an emoji in its own colours."""
 
     image: Image.Image
@@ -62,7 +62,7 @@ class _Line(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def pieces(text: str, face: Face) -> tuple[Piece, ...]:
+def stamps(text: str, face: Face) -> tuple[Stamp, ...]:
     outlines, emoji = harfbuzz.RasterDraw(), []
     for glyph in glyphs_of(text, face.bold):
         scale = face.size / glyph.font.face.upem
@@ -73,7 +73,7 @@ def pieces(text: str, face: Face) -> tuple[Piece, ...]:
         else:
             outlines.transform = transform
             outlines.draw_glyph(glyph.font, glyph.number)
-    return (*_as_pieces(outlines.render(), "L", "L"), *emoji)
+    return (*_as_stamps(outlines.render(), "L", "L"), *emoji)
 
 
 def glyphs_of(text: str, bold: bool) -> tuple[Glyph, ...]:
@@ -137,7 +137,7 @@ def _is_in_colour(font: Font) -> bool:
     return bool(font.face.has_color_png or font.face.has_color_paint or font.face.has_color_layers)
 
 
-def _in_colour(glyph: Glyph, transform: tuple[float, ...]) -> list[Piece]:
+def _in_colour(glyph: Glyph, transform: tuple[float, ...]) -> list[Stamp]:
     """Linux and macOS keep their emoji as little PNGs, and Windows as layers of outlines."""
     extents = glyph.font.get_glyph_extents(glyph.number)
     if not extents or not extents.width:
@@ -148,14 +148,14 @@ def _in_colour(glyph: Glyph, transform: tuple[float, ...]) -> list[Piece]:
     if png := glyph.font.get_glyph_color_png(glyph.number).data:
         box = painter.extents
         image = Image.open(BytesIO(png)).convert("RGBA").resize((box.width, box.height))
-        return [Piece(image, box.x_origin, box.y_origin)]
+        return [Stamp(image, box.x_origin, box.y_origin)]
     painter.paint_glyph(glyph.font, glyph.number)
-    return _as_pieces(painter.render(), "RGBA", "BGRa")
+    return _as_stamps(painter.render(), "RGBA", "BGRa")
 
 
-def _as_pieces(raster: "harfbuzz.RasterImage | None", mode: str, layout: str) -> list[Piece]:
+def _as_stamps(raster: "harfbuzz.RasterImage | None", mode: str, layout: str) -> list[Stamp]:
     if raster is None or not raster.extents.width:
         return []
     box = raster.extents
     image = Image.frombytes(mode, (box.width, box.height), raster.buffer, "raw", layout, box.stride)
-    return [Piece(image, box.x_origin, box.y_origin)]
+    return [Stamp(image, box.x_origin, box.y_origin)]

@@ -9,9 +9,8 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from rules.rows import Tile
-from sheets_sync.drawing.map.picture.canvas import Box, Path, Point, between, ring
-from sheets_sync.drawing.map.plan import Plan
-from sheets_sync.drawing.map.positions import positions_of
+from sheets_sync.drawing.map.picture.canvas import Box, Point, Polyline, between, ring
+from sheets_sync.drawing.map.positions import Plan, positions_of
 from sheets_sync.drawing.scene import Key, Scene
 
 WIDTH = 1200
@@ -30,10 +29,10 @@ _SWAY = 0.032
 _NEAREST_RIVALS = 14
 
 
-class Edge(NamedTuple):
+class PlotEdge(NamedTuple):
     """A stretch of a tile's outline, and the tile on its other side."""
 
-    path: Path
+    path: Polyline
     across: Tile | None
 
 
@@ -43,17 +42,17 @@ class Plot(NamedTuple):
     middle: Point
     radius: float
     """About how far its edges are from its middle."""
-    shape: Path
+    shape: Polyline
     """The outline, as seen from the middle."""
-    edges: tuple[Edge, ...]
+    edges: tuple[PlotEdge, ...]
     """Clockwise."""
 
     @property
-    def outline(self) -> Path:
+    def outline(self) -> Polyline:
         left, top = self.middle
         return tuple([(left + x, top + y) for x, y in self.shape])
 
-    def inset(self, by: float) -> Path:
+    def inset(self, by: float) -> Polyline:
         """The outline, drawn in towards the middle."""
         return tuple(between(point, self.middle, by / self.radius) for point in self.outline)
 
@@ -62,7 +61,7 @@ class Plot(NamedTuple):
         return _chord(self.shape, down * self.radius)
 
 
-class Ground(NamedTuple):
+class Geometry(NamedTuple):
     """The whole board, with y counted from its own top."""
 
     plots: dict[Tile, Plot]
@@ -78,7 +77,7 @@ class Ground(NamedTuple):
         return self.radius >= _LEAST_DETAILED_RADIUS
 
 
-def ground_of(scene: Scene, most_pixels: int) -> Ground:
+def geometry_of(scene: Scene, most_pixels: int) -> Geometry:
     if scene.form == "hexes":
         readable = _READABLE_RADIUS["hexes" if scene.runners is None else "race"]
         return _hexagons(Plan(scene), readable, most_pixels)
@@ -95,7 +94,7 @@ def _fitting_radius(across: float, down: float, readable: int, most_pixels: int)
     return min(max(usual, readable), allowed)
 
 
-def _hexagons(plan: Plan, readable: int, most_pixels: int) -> Ground:
+def _hexagons(plan: Plan, readable: int, most_pixels: int) -> Geometry:
     """Everything falls on whole pixels, so that one stamp serves for every tile."""
     half = int(_fitting_radius(plan.halves, (plan.rows + 1 / 3) * sqrt(3), readable, most_pixels))
     half = max(1, half)
@@ -115,12 +114,12 @@ def _hexagons(plan: Plan, readable: int, most_pixels: int) -> Ground:
     for tile, (row, across) in plan.places.items():
         x, y = left + (across + 1) * half, _MARGIN + (3 * row + 2) * rise
         corners = [(x + right, y + down) for right, down in (*shape, shape[0])]
-        edges = tuple(map(Edge, pairwise(corners), plan.around(tile)))
+        edges = tuple(map(PlotEdge, pairwise(corners), plan.around(tile)))
         plots[tile] = Plot((x, y), half, shape, edges)
-    return Ground(plots, width, (3 * plan.rows + 1) * rise + 2 * _MARGIN, half, plan.notes)
+    return Geometry(plots, width, (3 * plan.rows + 1) * rise + 2 * _MARGIN, half, plan.notes)
 
 
-def _territories(scene: Scene, most_pixels: int) -> Ground:
+def _territories(scene: Scene, most_pixels: int) -> Geometry:
     cells = _cells(positions_of(scene), scene)
     box = Box.holding(edge.path[0] for edges in cells.values() for edge in edges)
     readable = _READABLE_RADIUS["territories"]
@@ -135,7 +134,8 @@ def _territories(scene: Scene, most_pixels: int) -> Ground:
     plots = {}
     for tile, straight in cells.items():
         edges = tuple(
-            Edge(tuple(map(in_pixels, _divided(edge.path, unit))), edge.across) for edge in straight
+            PlotEdge(tuple(map(in_pixels, _divided(edge.path, unit))), edge.across)
+            for edge in straight
         )
         outline = tuple(point for edge in edges for point in edge.path[:-1])
         x, y = middle = _centroid(outline)
@@ -144,10 +144,10 @@ def _territories(scene: Scene, most_pixels: int) -> Ground:
         shape = tuple((across - x, down - y) for across, down in outline)
         plots[tile] = Plot(middle, radius, shape, edges)
     usual = median(plot.radius for plot in plots.values())
-    return Ground(plots, width, round(box.height * unit) + 2 * _MARGIN, usual, [])
+    return Geometry(plots, width, round(box.height * unit) + 2 * _MARGIN, usual, [])
 
 
-def _cells(sites: Mapping[Tile, Point], scene: Scene) -> dict[Tile, list[Edge]]:
+def _cells(sites: Mapping[Tile, Point], scene: Scene) -> dict[Tile, list[PlotEdge]]:
     """Each territory is the land that is nearest to its position, out to a coast.
 
     A strait parts those that would touch but have no border, so what touches always borders.
@@ -157,16 +157,16 @@ def _cells(sites: Mapping[Tile, Point], scene: Scene) -> dict[Tile, list[Edge]]:
         site, borders = sites[tile], scene.borders.get(tile, ())
         spans = [dist(site, sites[near]) for near in borders if near in rivals] or [1]
         coast = ring(site, min(1.0, max(0.6, 0.36 * (fmean(spans) + max(spans)))), 20)
-        edges = [Edge(path, None) for path in pairwise((*coast, coast[0]))]
+        edges = [PlotEdge(path, None) for path in pairwise((*coast, coast[0]))]
         for rival in rivals:
             edges = _cut(edges, site, sites[rival], rival if rival in borders else None)
         cells[tile] = edges
 
-    def is_shared(tile: Tile, edge: Edge) -> bool:
+    def is_shared(tile: Tile, edge: PlotEdge) -> bool:
         return any(other.across == tile for other in cells.get(edge.across or "", ()))
 
     return {
-        tile: [edge if is_shared(tile, edge) else Edge(edge.path, None) for edge in edges]
+        tile: [edge if is_shared(tile, edge) else PlotEdge(edge.path, None) for edge in edges]
         for tile, edges in cells.items()
     }
 
@@ -183,7 +183,7 @@ def _nearest(sites: Mapping[Tile, Point]) -> Iterator[tuple[Tile, list[Tile]]]:
         yield tile, [other for _, other in nsmallest(_NEAREST_RIVALS, by_distance)]
 
 
-def _cut(edges: list[Edge], site: Point, rival: Point, across: Tile | None) -> list[Edge]:
+def _cut(edges: list[PlotEdge], site: Point, rival: Point, across: Tile | None) -> list[PlotEdge]:
     """What is left of a convex outline on the site's side of the halfway line."""
     gap = dist(site, rival)
     limit = gap / 2 - (0 if across else _STRAIT)
@@ -205,10 +205,10 @@ def _cut(edges: list[Edge], site: Point, rival: Point, across: Tile | None) -> l
             crossing = between(start, end, first / (first - last))
             corners.append((crossing, across if first <= 0 else neighbour))
     closed = pairwise((*corners, corners[0]))
-    return [Edge((start, end), neighbour) for (start, neighbour), (end, _) in closed]
+    return [PlotEdge((start, end), neighbour) for (start, neighbour), (end, _) in closed]
 
 
-def _divided(straight: Path, unit: float) -> list[Point]:
+def _divided(straight: Polyline, unit: float) -> list[Point]:
     start, end = straight
     parts = max(1, ceil(dist(start, end) * unit / _PIXELS_BETWEEN_BENDS))
     return [between(start, end, part / parts) for part in range(parts + 1)]
@@ -222,7 +222,7 @@ def _swayed(point: Point) -> Point:
     return x + _SWAY * across, y + _SWAY * down
 
 
-def _centroid(outline: Path) -> Point:
+def _centroid(outline: Polyline) -> Point:
     area = x = y = 0.0
     for (x1, y1), (x2, y2) in pairwise((*outline, outline[0])):
         cross = x1 * y2 - x2 * y1
@@ -231,7 +231,7 @@ def _centroid(outline: Path) -> Point:
 
 
 @lru_cache(maxsize=256)
-def _chord(shape: Path, down: float) -> float:
+def _chord(shape: Polyline, down: float) -> float:
     crossings = [
         abs(x1 + (x2 - x1) * (down - y1) / (y2 - y1))
         for (x1, y1), (x2, y2) in pairwise((*shape, shape[0]))

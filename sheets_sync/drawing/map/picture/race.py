@@ -7,14 +7,13 @@ from rules.corners import Corner, corners_of
 from rules.rows import Tile
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import BLACK, GREY, SLATE, WHITE, ink_on, mix
+from sheets_sync.drawing.map.occupation import Traffic, fill_of, marker_words
 from sheets_sync.drawing.map.picture.canvas import Box, Canvas, Point, between, pointing
 from sheets_sync.drawing.map.picture.fitting import SMALLEST_FONT, fit
 from sheets_sync.drawing.map.picture.icons import INK
 from sheets_sync.drawing.map.picture.lettering import Face
 from sheets_sync.drawing.map.picture.pieces import PieceRow
-from sheets_sync.drawing.map.picture.plots import Ground, Plot
-from sheets_sync.drawing.map.realms import fill_of
-from sheets_sync.drawing.map.traffic import Traffic, marker_words
+from sheets_sync.drawing.map.picture.plots import Geometry, Plot
 from sheets_sync.drawing.scene import Key, Runner, Scene, TileLook
 
 _MOST_STRIPES = 4
@@ -35,11 +34,11 @@ def race_keys(scene: Scene) -> list[Key]:
     return [*keys, *traffic.crowd_notes(_ROOM_ON_MARKER)]
 
 
-def draw_race(canvas: Canvas, scene: Scene, ground: Ground, rows: dict[Tile, PieceRow]) -> None:
+def draw_race(canvas: Canvas, scene: Scene, geometry: Geometry, rows: dict[Tile, PieceRow]) -> None:
     traffic, corners = Traffic(scene.runners or ()), corners_of(tuple(scene.tiles))
     points: dict[Corner, Point] = {}
-    half = ground.radius
-    for tile, plot in ground.plots.items():
+    half = geometry.radius
+    for tile, plot in geometry.plots.items():
         points.update(zip(corners.of_tile[tile], plot.outline, strict=True))
         canvas.polygon(plot.outline, fill_of(scene.tiles[tile]))
         _tile_words(canvas, tile, scene.tiles[tile], plot, rows.get(tile))

@@ -1,0 +1,274 @@
+"""What is written and placed on the tiles of a drawn map, one thing above another.
+
+From the top, a tile has its code, its row of pieces, perhaps its realm's label, and its captions.
+Sizes here are shares of a tile's radius.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import partial
+from math import dist, pow
+from statistics import fmean
+from typing import NamedTuple
+
+from rules.rows import Tile
+from sheets_sync.drawing.colours import ink_on, mix
+from sheets_sync.drawing.map.occupation import Realm, fill_of
+from sheets_sync.drawing.map.picture.canvas import Box, Canvas, Point
+from sheets_sync.drawing.map.picture.fitting import SMALLEST_FONT, Typesetting, fit
+from sheets_sync.drawing.map.picture.lettering import Face
+from sheets_sync.drawing.map.picture.pieces import PieceRow
+from sheets_sync.drawing.map.picture.plots import Geometry
+from sheets_sync.drawing.scene import Capture, Holder, Scene
+
+_REACH = {"hexes": 0.88, "territories": 0.8}
+"""How far above and below the middle anything goes."""
+_AIR = 0.24
+_CODE_SIZE, _CODE_SIZE_TO_DRAFT = 0.14, 0.26
+_CODE_EXTRA_PIXELS = 6
+_PIECES_ALONE, _PIECES_CROWDED = 0.74, 0.5
+_NAME_SIZE = 0.25
+_TAG_SIZE, _TAG_WIDTH = 0.22, 1.2
+_MOST_GROWTH = 1.15
+_NOT_NAMES = ("the", "mr", "mrs", "ms", "dr", "sir", "lord", "lady", "team")
+
+_LABEL_REACH = 0.52
+_LARGEST_LABEL = (0.52, 0.6, 0.66)
+"""Across one, two and three tiles."""
+_SMALLEST_LABEL = 0.3
+_LEGIBLE_ON_A_PHONE = 24  # pixels
+_MOST_SPOTS = 8
+_CROWDING = 0.86
+"""A label is worth this much less for each thing that shares its tiles, or tile off centre."""
+_RIGHT_HAND_EDGE = 2
+
+_Spot = tuple[Tile, ...]
+
+
+class Caption(NamedTuple):
+    """A place's name, or on a tag whom it was taken from."""
+
+    setting: Typesetting
+    is_tag: bool = False
+
+    @property
+    def height(self) -> float:
+        return self.setting.height * (1.3 if self.is_tag else 1.05)
+
+
+class TileRoom:
+    """What each tile must hold besides a label, and so what is left for one."""
+
+    def __init__(self, scene: Scene, geometry: Geometry, rows: Mapping[Tile, PieceRow]) -> None:
+        self.scene, self.geometry, self.rows = scene, geometry, rows
+        self.code_face: Face | None = None
+        """None if tiles show no code."""
+        self.bottom = _REACH[scene.form]
+        self.top = -self.bottom
+        """Below the code."""
+        if scene.form == "hexes" and geometry.has_room:
+            share = _CODE_SIZE_TO_DRAFT if scene.last_turn < 0 else _CODE_SIZE
+            self.code_face = Face(round(geometry.radius * share + _CODE_EXTRA_PIXELS))
+            self.top += 1.12 * self.code_face.size / geometry.radius
+
+        named = {look.holder for look in scene.tiles.values()} | {c.loser for c in scene.captures}
+        self._first_words = Counter(holder.label.split()[0] for holder in named if holder)
+        self.captions: dict[Tile, list[Caption]] = {tile: [] for tile in scene.tiles}
+        if geometry.has_room:
+            for tile in scene.tiles:
+                self.captions[tile] += self._place_name(tile)
+            for capture in scene.captures:
+                self.captions[capture.tile] += self._tag(capture)
+
+    def names_for(self, holder: Holder) -> list[str]:
+        """What a player may be called, the fullest first."""
+        names, first_word = [holder.label], holder.label.split()[0]
+        is_a_name = first_word.casefold().rstrip(".") not in _NOT_NAMES
+        if is_a_name and self._first_words[first_word] == 1:
+            names.append(first_word)
+        if self.geometry.has_room:  # hundreds of tiny initials would only hide the land
+            names.append(holder.initials)
+        return names
+
+    def scale_of(self, tile: Tile) -> float:
+        """The radius that sizes go by. A large territory does not get much larger words."""
+        return min(self.geometry.plots[tile].radius, self.geometry.radius * _MOST_GROWTH)
+
+    def width_at(self, tile: Tile, down: float, tiles_across: int = 1) -> float:
+        plot = self.geometry.plots[tile]
+        return plot.width_at(down) * tiles_across - plot.radius * _AIR
+
+    def captions_height(self, tile: Tile) -> float:
+        return sum([caption.height for caption in self.captions[tile]])
+
+    def tiers(self, tile: Tile, *, has_label: bool) -> tuple[list[PieceRow], float]:
+        """The tile's pieces in one or two rows, and the height of each."""
+        if tile not in self.rows:
+            return [], 0
+        rows = [self.rows[tile]] if has_label else self.rows[tile].in_tiers()
+        share = _PIECES_CROWDED if has_label or len(rows) > 1 else _PIECES_ALONE
+        longest = max([row.span for row in rows])
+        return rows, min(self.scale_of(tile) * share, self.width_at(tile, -0.5) / longest)
+
+    def _place_name(self, tile: Tile) -> list[Caption]:
+        is_territory = self.scene.form == "territories"
+        name = self.scene.tiles[tile].name or (tile if is_territory else "")
+        if not name:
+            return []
+        face, radius = (
+            Face(round(self.geometry.radius * _NAME_SIZE)),
+            self.geometry.plots[tile].radius,
+        )
+        setting = fit(name, self.width_at(tile, 0.6), face.size * 2.1, face, face.size * 0.65)
+        if is_territory and not setting:  # it has no code, so it must be named somehow
+            setting = fit(name, 2 * radius, radius, face, SMALLEST_FONT)
+        return [Caption(setting)] if setting else []
+
+    def _tag(self, capture: Capture) -> list[Caption]:
+        """Land that was open gets none: its outline says enough."""
+        scale = min(self.scale_of(capture.tile), self.geometry.radius)
+        face = Face(round(scale * _TAG_SIZE))
+        for name in self.names_for(capture.loser) if capture.loser else ():
+            text = capture.caption(name)
+            if setting := fit(text, scale * _TAG_WIDTH, face.size * 1.2, face, face.size * 0.8):
+                return [Caption(setting, is_tag=True)]
+        return []
+
+
+class Label(NamedTuple):
+    """A realm's label, and the tiles that it lies across."""
+
+    setting: Typesetting
+    middle: Point
+    hosts: _Spot
+
+
+def labels_for(realms: Sequence[Realm], room: TileRoom) -> list[Label]:
+    """For each realm, the fullest name that can be read, where it can be largest."""
+    captured = {capture.tile for capture in room.scene.captures}
+    legible = min(_LEGIBLE_ON_A_PHONE, room.geometry.radius * _SMALLEST_LABEL)
+
+    def merit(label: Label, heart: Point) -> float:
+        pieces = sum([tile in room.rows or bool(room.captions[tile]) for tile in label.hosts])
+        outlines = len(captured.intersection(label.hosts)) * (3 if len(label.hosts) > 1 else 1)
+        tiles_off_centre = dist(label.middle, heart) / (2 * room.geometry.radius)
+        return label.setting.face.size * pow(_CROWDING, pieces + outlines + tiles_off_centre)
+
+    labels = []
+    for realm in realms:
+        heart = _middle_of(realm.tiles, room)
+        spots, names = _spots(realm.tiles, heart, room), room.names_for(realm.holder)
+        for name, smallest in (*((name, legible) for name in names), (names[-1], SMALLEST_FONT)):
+            if found := [
+                label for spot in spots if (label := _label_at(spot, name, smallest, room))
+            ]:
+                labels.append(max(found, key=partial(merit, heart=heart)))
+                break
+    return labels
+
+
+def _spots(tiles: Sequence[Tile], heart: Point, room: TileRoom) -> list[_Spot]:
+    """Single tiles and level runs of hexagons, near the realm's heart."""
+    if len(tiles) == 1:
+        return [(tiles[0],)]
+    plots, members = room.geometry.plots, set(tiles)
+    central = sorted(tiles, key=lambda tile: dist(heart, plots[tile].middle))[:_MOST_SPOTS]
+    spots: list[_Spot] = []
+    for tile in central:
+        spots.append((tile,))
+        while room.scene.form == "hexes" and len(spots[-1]) < len(_LARGEST_LABEL):
+            following = plots[spots[-1][-1]].edges[_RIGHT_HAND_EDGE].across
+            if following is None or following not in members:
+                break
+            spots.append((*spots[-1], following))
+    return spots
+
+
+def _middle_of(tiles: Sequence[Tile], room: TileRoom) -> Point:
+    middles = [room.geometry.plots[tile].middle for tile in tiles]
+    return fmean([x for x, _ in middles]), fmean([y for _, y in middles])
+
+
+def _label_at(spot: _Spot, name: str, smallest: float, room: TileRoom) -> Label | None:
+    """The label between the spot's pieces and its captions, if it fits there."""
+    radius = room.geometry.plots[spot[0]].radius
+    above = max([room.tiers(tile, has_label=True)[1] for tile in spot])
+    below = max([room.captions_height(tile) for tile in spot])
+    top = max(-_LABEL_REACH * radius, room.top * radius + above)
+    bottom = min(_LABEL_REACH * radius, room.bottom * radius - below)
+    width = min([room.width_at(spot[0], down, len(spot)) for down in (-0.3, 0.3)])
+    largest = Face(round(room.scale_of(spot[0]) * _LARGEST_LABEL[len(spot) - 1]), bold=True)
+    setting = fit(name, width, bottom - top, largest, smallest)
+    if setting is None:
+        return None
+    x, y = _middle_of(spot, room)
+    balanced = (above - below) / 2
+    down = min(max(balanced, top + setting.height / 2), bottom - setting.height / 2)
+    return Label(setting, (x, y + down), spot)
+
+
+class Stacks:
+    """Stacks each tile's contents around its label, or around its middle if it has none."""
+
+    def __init__(self, room: TileRoom, labels: Sequence[Label]) -> None:
+        self._room, self._labels = room, labels
+        self._looks, self._plots = room.scene.tiles, room.geometry.plots
+        self._label_over = {tile: label for label in labels for tile in label.hosts}
+        self.taken: dict[Tile, list[Box]] = {tile: [] for tile in self._looks}
+        """What has been drawn on each tile, for arrows to keep clear of."""
+
+    def placed_rows(self, tile: Tile) -> list[tuple[PieceRow, Point, float]]:
+        """Each of the tile's rows of pieces, with its middle and its height."""
+        rows, size = self._room.tiers(tile, has_label=tile in self._label_over)
+        x, top = self._plots[tile].middle[0], self._stack(tile)[0]
+        return [(row, (x, top + (n + 0.5) * size), size) for n, row in enumerate(rows)]
+
+    def draw(self, canvas: Canvas) -> None:
+        room = self._room
+        for label in self._labels:
+            fill = fill_of(self._looks[label.hosts[0]])
+            box = label.setting.draw(canvas, label.middle, ink_on(fill), halo=fill)
+            for tile in label.hosts:
+                self.taken[tile].append(box)
+        for tile in self._looks:
+            if room.code_face:
+                self._draw_code(canvas, tile, room.code_face)
+            if room.captions[tile]:
+                self._draw_captions(canvas, tile)
+            if tile in room.rows:
+                for row, middle, size in self.placed_rows(tile):
+                    self.taken[tile].append(row.draw(canvas, middle, size))
+
+    def _stack(self, tile: Tile) -> tuple[float, float]:
+        """Where the tile's pieces begin, and where its captions do."""
+        label = self._label_over.get(tile)
+        rows, size = self._room.tiers(tile, has_label=label is not None)
+        pieces = len(rows) * size
+        if label:
+            y, half = label.middle[1], label.setting.height / 2
+            return y - half - pieces, y + half
+        top = self._plots[tile].middle[1] - (pieces + self._room.captions_height(tile)) / 2
+        return top, top + pieces
+
+    def _draw_code(self, canvas: Canvas, tile: Tile, face: Face) -> None:
+        plot, look = self._plots[tile], self._looks[tile]
+        fill, (x, y) = fill_of(look), plot.middle
+        at = x, y + self._room.top * plot.radius - face.size * 0.55
+        is_textured = look.holder and look.holder.side.texture != "plain"
+        halo = fill if is_textured or self._room.scene.banners else None
+        ink = mix(fill, ink_on(fill), 0.85)
+        self.taken[tile].append(Typesetting((tile,), face).draw(canvas, at, ink, halo))
+
+    def _draw_captions(self, canvas: Canvas, tile: Tile) -> None:
+        fill = fill_of(self._looks[tile])
+        ink = ink_on(fill)
+        x, top = self._plots[tile].middle[0], self._stack(tile)[1]
+        for caption in self._room.captions[tile]:
+            setting, y = caption.setting, top + caption.height / 2
+            if caption.is_tag:
+                reach = setting.width / 2 - setting.height * 0.2
+                canvas.line(((x - reach, y), (x + reach, y)), setting.height * 1.12, ink)
+                self.taken[tile].append(setting.draw(canvas, (x, y), ink_on(ink)))
+            else:
+                self.taken[tile].append(setting.draw(canvas, (x, y), ink, halo=fill))
+            top += caption.height
