@@ -1,4 +1,4 @@
-"""One round trip to Google itself, for whoever names a real sheet. See docs/google.md."""
+"""One round trip to Google itself, for whoever names a real sheet. See docs/dev/architecture.md."""
 
 import os
 import secrets
