@@ -1,6 +1,10 @@
 """Small pieces of English that sentences share."""
 
+import re
 from collections.abc import Iterable
+
+_LABEL = re.compile(r"\d+|\b(?:[^\W\d]|[ivxIVX]+)\b|(?<=[a-z])[A-Z]\b")
+"""A numeral or a lone letter, as in Team 2, Legion IV or Team B."""
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -46,3 +50,25 @@ def ordinal(number: int) -> str:
 
 def turn_name(turn: int) -> str:
     return f"turn {turn}" if turn else "set-up"
+
+
+def is_near_miss(one: str, other: str) -> bool:
+    """Whether either could be a slip for the other, whatever their case.
+
+    That is so if they begin alike, one has four letters or more, and they differ by a letter added,
+    dropped or changed, or by two neighbours swapped. Team A is no slip for Team B.
+    """
+    shorter, longer = sorted((one.casefold(), other.casefold()), key=len)
+    if shorter == longer or len(longer) < 4 or shorter[:1] != longer[:1]:
+        return False
+    if len(longer) - len(shorter) > 1 or _without_labels(one) == _without_labels(other):
+        return False
+    at = next((at for at, letter in enumerate(shorter) if letter != longer[at]), len(shorter))
+    is_added = shorter[at:] == longer[at + 1 :]
+    is_changed = shorter[at + 1 :] == longer[at + 1 :]
+    is_swapped = shorter[at:] == longer[at : at + 2][::-1] + longer[at + 2 :]
+    return is_added or is_changed or is_swapped
+
+
+def _without_labels(name: str) -> str:
+    return _LABEL.sub("", name).casefold()

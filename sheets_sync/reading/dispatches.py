@@ -3,7 +3,6 @@
 from rules.problems import Problem
 from sheets_sync.base.errors import Unusable
 from sheets_sync.reading.input_tabs import InputTabs
-from sheets_sync.reading.raw_rows import raw_rows
 from sheets_sync.reading.rows import crossed_out, is_leftover, parse
 from sheets_sync.schema.common_tabs import DISPATCHES
 from sheets_sync.schema.declarations import Context
@@ -21,7 +20,7 @@ def read_dispatches(
         tables = list(input_tabs.tables(DISPATCHES))
     except Unusable:
         return {}, []
-    raws = [raw for table in tables for raw in raw_rows(table, DISPATCHES, problems)]
+    raws = [raw for table in tables for raw in input_tabs.raw_rows(table, DISPATCHES, problems)]
     if not raws:  # it is empty, or it has no such header and is the club's own
         return {}, []
     last_turn = context.settings["turns"]

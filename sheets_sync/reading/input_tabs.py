@@ -4,16 +4,26 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from rules.problems import Problem
 from sheets_sync.base.errors import Unusable
 from sheets_sync.books.book import Book
 from sheets_sync.books.table import Table
+from sheets_sync.reading.headers import Headers
 from sheets_sync.reading.raw_rows import RawRow, raw_rows
 from sheets_sync.schema.declarations import TabSchema
 from sheets_sync.schema.text import fold, stem
 
 _GLANCE = 15  # rows
+
+
+class TabRead(NamedTuple):
+    """One of a book's tabs that is read, and what it is read as."""
+
+    tab: TabSchema
+    rows: list[RawRow]
+    """Their `cells` are all that is read. Rows that say too little to count are among them."""
 
 
 class InputTabs:
@@ -25,7 +35,8 @@ class InputTabs:
         `titles` leave out those that campaign writes. `mark` goes before each in sources.
         """
         self._book, self._titles, self._mark = book, titles, mark
-        self._read: set[str] = set()
+        self.read: dict[str, TabRead] = {}
+        """By title, the tabs that have been read so far."""
         self.unreadable: set[str] = set()
         """The schema's titles of the tabs that are too long, or whose header is at fault."""
 
@@ -39,8 +50,15 @@ class InputTabs:
         """The tab itself, then the one to which a form delivers."""
         names = [tab.title, f"{tab.title} form"] if tab.for_players else [tab.title]
         for title in filter(None, map(self._find, names)):
-            self._read.add(title)
-            yield self._marked(self._book.table(title))
+            table = self._marked(self._book.table(title))
+            if not tab.known_by or tab.known_by in Headers(tab).find(table).places:
+                self.read.setdefault(table.title, TabRead(tab, []))
+                yield table
+
+    def raw_rows(self, table: Table, tab: TabSchema, problems: list[Problem]) -> list[RawRow]:
+        """The rows of one of `tables`. The faults of its header are added to `problems`."""
+        self.read[table.title] = TabRead(tab, list(raw_rows(table, tab, problems)))
+        return self.read[table.title].rows
 
     def rows(
         self,
@@ -53,7 +71,7 @@ class InputTabs:
         rows: list[RawRow] = []
         problems: list[Problem] = []
         for table in self.tables(tab):
-            filled = (raw for raw in raw_rows(table, tab, problems) if raw.cells)
+            filled = (raw for raw in self.raw_rows(table, tab, problems) if raw.cells)
             rows += islice(filter(keep, filled), most and most + 1)
         if most and len(rows) > most:
             message = f"{tab.title} has more than the limit of {most:,} rows."
@@ -70,7 +88,7 @@ class InputTabs:
     def unread_tops(self) -> Iterator[Table]:
         """The first rows of each tab that has not been read, and is not empty there."""
         for title in self._titles:
-            if title not in self._read:
+            if self._mark + title not in self.read:
                 with suppress(Unusable):  # a fault in someone's own tab is their own business
                     if (top := self._book.table(title, _GLANCE)).rows:
                         yield self._marked(top)

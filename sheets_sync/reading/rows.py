@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from rules.inputs import Roster
-from rules.problems import Problem
+from rules.problems import Problem, Source
 from rules.rows import EVERY_TURN, Player, PlayerId, Row, TurnRow
 from sheets_sync.books.table import Broken
 from sheets_sync.reading.raw_rows import RawRow
@@ -24,6 +24,15 @@ _UNSAID = (("game", 1), ("banner", 1))
 """What a blank cell is read as."""
 
 
+class ChosenWord(NamedTuple):
+    """R5: a word of the club's own choosing, and the cell that has it."""
+
+    kind: str
+    word: str
+    source: Source
+    field: str
+
+
 class ParsedCells(NamedTuple):
     """What could be made of one row's cells."""
 
@@ -31,6 +40,7 @@ class ParsedCells(NamedTuple):
     """The fields that could be read."""
     problems: list[Problem]
     mentioned: set[PlayerId]
+    chosen: list[ChosenWord]
 
     @property
     def is_sound(self) -> bool:
@@ -113,15 +123,17 @@ def _awaits_typing(raw: RawRow, tab: TabSchema, context: Context) -> bool:
 
 def parse(raw: RawRow, tab: TabSchema, context: Context) -> ParsedCells:
     """Read each cell, in the order of the schema, so that one can depend on those before it."""
-    parsed = ParsedCells({}, [], set())
+    parsed = ParsedCells({}, [], set(), [])
     context.row, context.mentioned = parsed.values, parsed.mentioned
     for column in tab.columns:
         field = column.field
         if field not in raw.cells and not column.required:
             continue
+        context.chosen = []
         try:
             if (understood := read_cell(raw, column, tab, context)) is not None:
                 parsed.values[field] = understood
+            parsed.chosen.extend(ChosenWord(*each, raw.source, field) for each in context.chosen)
         except Unreadable as fault:
             is_harmless = column.cosmetic or field in raw.header.reworded
             report = raw.source.warning if is_harmless else raw.source.error

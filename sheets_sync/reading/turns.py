@@ -72,13 +72,16 @@ class TurnReader:
         rows: list[ParsedRow] = []
         earlier_problems = len(self.problems)
         for table in input_tabs.tables(tab):
-            rows += self.read_table(table, tab)
+            rows += self._read(table, tab, input_tabs.raw_rows(table, tab, self.problems))
         input_tabs.note_faults(tab, self.problems[earlier_problems:])
         warn_of_repeats(tab, rows)
         return rows
 
     def read_table(self, table: Table, tab: TabSchema) -> list[ParsedRow]:
-        raws = list(raw_rows(table, tab, self.problems))
+        """The rows of a table that is on no tab."""
+        return self._read(table, tab, list(raw_rows(table, tab, self.problems)))
+
+    def _read(self, table: Table, tab: TabSchema, raws: list[RawRow]) -> list[ParsedRow]:
         if not raws:
             return []
         unread = UnreadCells(table, raws, tab, self._today.context)

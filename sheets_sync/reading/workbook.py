@@ -7,7 +7,7 @@ from rules.words import listed
 from sheets_sync import rulesets
 from sheets_sync.base import limits
 from sheets_sync.reading.dispatches import read_dispatches
-from sheets_sync.reading.input_tabs import InputTabs
+from sheets_sync.reading.input_tabs import InputTabs, TabRead
 from sheets_sync.reading.raw_rows import RawRow
 from sheets_sync.reading.settings import rules_row
 from sheets_sync.reading.setup import ParsedSetup, read_setup
@@ -31,6 +31,8 @@ class ParsedWorkbook:
     unreadable_tabs: set[str]
     dispatches: dict[int, str]
     """The organiser's words for the news that opens each turn."""
+    tabs_read: dict[str, TabRead]
+    """By their titles in the book. No other tab or column bears on the campaign."""
     has_orders_book: bool = False
     """Whether a second workbook was read, which later closings must then be given too (M8)."""
 
@@ -65,7 +67,9 @@ def read_workbook(input_tabs: InputTabs, history: History) -> ParsedWorkbook | l
     problems += [*today.problems, *reader.problems, *dispatch_warnings]
     tabs = (ruleset.players, ruleset.board, *ruleset.rule_tabs, *ruleset.turn_tabs)
     problems += overlooked_tabs(input_tabs, tabs, today.context)
-    return ParsedWorkbook(ruleset, today, rows, problems, input_tabs.unreadable, dispatches)
+    return ParsedWorkbook(
+        ruleset, today, rows, problems, input_tabs.unreadable, dispatches, input_tabs.read
+    )
 
 
 def _named_ruleset(row: RawRow | None, recorded: AnyRuleSet | None) -> AnyRuleSet:

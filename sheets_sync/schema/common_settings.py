@@ -20,6 +20,7 @@ class JobSettings(Struct, frozen=True, kw_only=True):
     reminder_hours: int = 24
     grace_hours: int = 0
     report_link: str = ""
+    different_words: tuple[str, ...] = ()
 
 
 RULES_HELP = "Which campaign this workbook plays. Fixed at set-up."
@@ -84,6 +85,12 @@ SETTINGS = (
     ),
     Setting(
         "Table dice", kinds.YES_NO, "Whether dice typed by people are used.", "D2", is_ruling=True
+    ),
+    Setting(
+        "Different words",
+        kinds.WORDS,
+        "Words that look like a slip for another and are meant, with commas between. To drop a "
+        "stock or feature that is no longer in the rules, add gold: gone.",
     ),
 )
 FROM_TURN = Column(

@@ -9,7 +9,7 @@ from rules.problems import Level
 from rules.rows import PlayerId, Row
 from sheets_sync.books.table import Value
 from sheets_sync.schema.names import Players, Tiles
-from sheets_sync.schema.text import Suggestions
+from sheets_sync.schema.text import Suggestions, stem
 
 Spellings = dict[str, dict[str, str]]
 """For each group of names, such as features or armies: the spelling of each, by its key."""
@@ -29,6 +29,16 @@ class Context:
     mentioned: set[PlayerId] = field(default_factory=set)
     """The players named in this row so far."""
     suggestions: Suggestions = field(default_factory=Suggestions)
+    chosen: list[tuple[str, str]] = field(default_factory=list)
+    """R5: the words of the club's own choosing in this cell, each after its kind.
+
+    A reader adds ("army", "Orks"), ("side", …), ("stock", …) or ("roll table", …). They are held
+    against each other for near misses.
+    """
+
+    def is_meant(self, word: str) -> bool:
+        """R5: whether the setting Different words lists this."""
+        return stem(word) in map(stem, self.settings.get("different_words", ()))
 
 
 Listing = Literal["players", "winners", "opponents", "tiles", "turns", "setup turns", "all turns"]
@@ -114,6 +124,8 @@ class TabSchema(NamedTuple):
     """The rows that a template starts with, by column title."""
     keyed_by: tuple[str, ...] | None = None
     """Of a set-up tab, if not by its first column. Empty if rows may repeat."""
+    known_by: str = ""
+    """The field without whose column a tab of this name is the club's own, and is not read."""
 
     def column(self, field: str) -> Column:
         return next(column for column in self.columns if column.field == field)

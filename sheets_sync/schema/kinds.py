@@ -1,7 +1,7 @@
 """The kinds of cell for text, numbers, turns and fixed words."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from rules.rows import EVERY_TURN
 from rules.words import listed
@@ -167,6 +167,11 @@ def _optional_turn(value: Value, _: Context) -> int | None:
     return None if number == EVERY_TURN else number
 
 
+def _words(value: Value, _: Context) -> tuple[str, ...]:
+    pieces: Sequence[Value] = re.split("[,;\n]", value) if isinstance(value, str) else [value]
+    return tuple(filter(None, map(as_text, pieces)))
+
+
 def _form_link(value: Value, _: Context) -> str:
     """Any player can edit Settings, so a link to anywhere else is never passed on."""
     link = as_text(value)
@@ -181,5 +186,6 @@ def _form_link(value: Value, _: Context) -> str:
 NAME = text(60)
 HOURS = whole(0, 24 * 366, {"hour": 1, "hr": 1, "h": 1, "day": 24})
 FORM_LINK = Kind("a link to a Google Form", _form_link, as_text=True)
+WORDS = Kind("words, with commas between", _words, as_text=True)
 YES_NO = yes_no()
 OPTIONAL_TURN = Kind("a turn", _optional_turn, reads_zero=True)
