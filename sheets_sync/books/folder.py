@@ -20,6 +20,13 @@ _ALL_KEPT = 20
 _FOR_GOOD = re.compile(r"-turn-[1-9]")  # not turn-0: a live draft makes one for each pick
 
 
+class Told(msgspec.Struct, frozen=True):
+    """The troubles that someone has been told of, and when they last were."""
+
+    marks: tuple[str, ...] = ()
+    at: int = 0
+
+
 class LastSeen(msgspec.Struct, frozen=True, kw_only=True):
     """What this computer remembers of a workbook."""
 
@@ -28,8 +35,16 @@ class LastSeen(msgspec.Struct, frozen=True, kw_only=True):
     copy: str = ""
     """The backup that has that Record."""
     deadline: int | None = None
+    latest_deadline: int | None = None
+    """The last that there was, even if there is none now."""
     told: tuple[str, ...] = ()
-    """The causes that the organiser has been mailed about."""
+    """The marks of what is told only once, and has been."""
+    errors_seen: dict[str, int] = {}
+    """When each error that stands was first seen, by its mark."""
+    errors_told: dict[str, Told] = {}
+    """By reader."""
+    stall_told: Told = Told()
+    alerts_sent: int = 0
 
 
 class BookFolder:

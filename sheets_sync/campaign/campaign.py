@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from rules.events import State
@@ -229,6 +230,11 @@ class Campaign:
         return self.job_settings.campaign_name or (
             self.ruleset.title if self.knows_its_rules else "Campaign"
         )
+
+    @property
+    def book_name(self) -> str:
+        """The workbook as players are shown it. Its folder is this computer's business."""
+        return self.book.link or Path(self.book.place).name
 
     @property
     def stage(self) -> str:

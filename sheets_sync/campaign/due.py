@@ -7,6 +7,7 @@ from rules.problems import Problem
 from rules.rows import PlayerId
 from rules.territory.state import TerritoryState
 from rules.words import counted, listed, turn_name
+from sheets_sync.books.folder import LastSeen
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.deadlines import HOUR, first_after, in_words, on_the_club_clock
 
@@ -17,9 +18,7 @@ class Verdict(NamedTuple):
     action: Literal["close", "postpone", "wait"]
     reason: str
     errors: tuple[Problem, ...] = ()
-    """Those that keep the turn open. Secret ones are among them, so only the organiser is told."""
-    is_overdue: bool = False
-    """Whether it would close but for the errors."""
+    """Those that keep the turn open. Secret ones are among them."""
 
 
 def verdict(
@@ -32,7 +31,7 @@ def verdict(
 
 def _verdict(campaign: Campaign, now: int, *, forced: bool, skip_errors: bool) -> Verdict:
     if not campaign.knows_its_rules:
-        return _blocked(campaign, campaign.problems, can_skip=False, is_overdue=True)
+        return _blocked(campaign, campaign.problems, can_skip=False)
     review, state = campaign.full_review, campaign.state
     if state.phase == "finished":
         return Verdict("wait", "The campaign is over, so there is no turn to close.")
@@ -41,8 +40,7 @@ def _verdict(campaign: Campaign, now: int, *, forced: bool, skip_errors: bool) -
     has_quorum = review.has_quorum(once_mended=bool(errors)) or _is_walkover(campaign)
     timing = _timing(campaign, now, has_quorum=has_quorum, forced=forced)
     if errors and (timing.action != "postpone" or review.setup_errors):
-        is_overdue = timing.action != "wait" or _is_pick_overdue(campaign, now)
-        return _blocked(campaign, errors, can_skip=not review.setup_errors, is_overdue=is_overdue)
+        return _blocked(campaign, errors, can_skip=not review.setup_errors)
     return timing
 
 
@@ -139,6 +137,33 @@ def grace_until(campaign: Campaign, now: int) -> datetime | None:
     return end if is_waiting else None
 
 
+def has_lost_its_deadline(campaign: Campaign, memo: LastSeen) -> bool:
+    """R8: whether the campaign has had a deadline, and now has none."""
+    if campaign.job_settings.first_deadline or not campaign.state.is_running:
+        return False
+    recorded = (closed.entry.settings.get("first_deadline") for closed in campaign.history.closings)
+    return bool(memo.latest_deadline or any(recorded)) and not campaign.review.setup_errors
+
+
+def without_a_deadline(campaign: Campaign) -> str:
+    """R8: what it means that the deadline has gone, and what to do about it."""
+    return (
+        "First deadline on Settings is blank, though the campaign has had one. So a run that "
+        "nobody watches closes a turn only if it has pairings and all are reported. Type a "
+        "deadline again, or close the turn yourself: "
+        f"`campaign run BOOK --through {campaign.state.turn}`."
+    )
+
+
+def is_all_reported(campaign: Campaign) -> bool:
+    """Whether the open turn has pairings, no more are to come, and each has been played."""
+    state = campaign.state
+    if not isinstance(state, TerritoryState) or campaign.next_challenger:
+        return False
+    has_pairings = any(pairing.is_a_game for pairing in state.pairings)
+    return has_pairings and not campaign.views.missing_games()
+
+
 def _timing(campaign: Campaign, now: int, *, has_quorum: bool, forced: bool) -> Verdict:
     turn, deadline = campaign.state.turn, campaign.deadline
     name = turn_name(turn).capitalize()
@@ -181,11 +206,6 @@ def _timing(campaign: Campaign, now: int, *, has_quorum: bool, forced: bool) -> 
     )
 
 
-def _is_pick_overdue(campaign: Campaign, now: int) -> bool:
-    until = waited_for_until(campaign) if campaign.next_pick else None
-    return until is not None and now >= until
-
-
 def _is_walkover(campaign: Campaign) -> bool:
     """Whether this is a play-off with no game left to wait for, as its rivals have dropped out."""
     return campaign.state.phase == "playoff" and not campaign.views.missing_games()
@@ -203,9 +223,7 @@ def _turnout(campaign: Campaign) -> str:
     return f"{played} of {counted(len(active), 'player')} played, and the quorum is {review.quorum}"
 
 
-def _blocked(
-    campaign: Campaign, errors: list[Problem], *, can_skip: bool, is_overdue: bool
-) -> Verdict:
+def _blocked(campaign: Campaign, errors: list[Problem], *, can_skip: bool) -> Verdict:
     errors = list(dict.fromkeys(errors))
     reason = (
         f"{turn_name(campaign.state.turn).capitalize()} is held up by "
@@ -214,4 +232,4 @@ def _blocked(
     )
     if can_skip:
         reason += " To go on without the faulty rows, add --skip-errors."
-    return Verdict("wait", reason, tuple(errors), is_overdue)
+    return Verdict("wait", reason, tuple(errors))

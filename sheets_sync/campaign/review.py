@@ -8,7 +8,7 @@ from typing import Any
 
 from rules.events import State
 from rules.inputs import Inputs
-from rules.problems import Problem
+from rules.problems import Place, Problem
 from rules.rows import EVERY_TURN, GameRow, Player, PlayerId, Row
 from rules.territory.state import TerritoryState
 from rules.words import listed
@@ -20,6 +20,8 @@ from sheets_sync.reading.turns import ParsedRow
 from sheets_sync.reading.workbook import ParsedWorkbook
 from sheets_sync.record.history import History
 from sheets_sync.rulesets.contract import Setup
+from sheets_sync.schema.common_settings import SETTINGS_TAB
+from sheets_sync.schema.text import stem
 
 
 class Review:
@@ -46,6 +48,24 @@ class Review:
         self.problems = sorted(found, key=lambda p: (not p.is_error, p.tab, p.row))
         self.mentioned = {row.source.place: row.mentioned for row in parsed.rows}
         """The players named in each row, by its tab and number."""
+
+    @cached_property
+    def rows_by_place(self) -> dict[Place, ParsedRow]:
+        return {row.source.place: row for row in self.parsed.rows}
+
+    def players_of(self, problem: Problem) -> list[PlayerId]:
+        """R9: those whose row it is in: a game's players, or the one who gave an order."""
+        row = self.rows_by_place.get(problem.place)
+        if row is None or not row.tab.for_players:
+            return []
+        if issubclass(row.tab.row, GameRow):
+            return sorted(row.mentioned)
+        return [row.player] if row.player else []
+
+    def is_the_organisers(self, problem: Problem) -> bool:
+        """Whether it is on one of the tabs that only the organiser fills in."""
+        tabs = (SETTINGS_TAB, *self._ruleset.tabs_by_row.values())
+        return stem(problem.tab) in {stem(tab.title) for tab in tabs if not tab.for_players}
 
     def have_played(self) -> set[PlayerId]:
         """Those who have a game with a result in the open turn."""

@@ -76,6 +76,7 @@ def run(
             channels=None if no_mail else terminal.channels_for(book, out),
             sources=sources,
             confirm=confirm if terminal.is_interactive() else None,
+            has_terminal=terminal.is_interactive(),
         )
         with terminal.json_if_distrusted(as_json):
             summary, delivery = run_or_repeat(book, options)

@@ -1,5 +1,6 @@
 """The `watch` command, for club night."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -20,6 +21,13 @@ if TYPE_CHECKING:
 
 # Google allows 60 reads a minute, and a look at a sheet takes three. This leaves room for a write.
 _LEAST_SECONDS_PER_SHEET = 5
+_SECONDS_TO_MEND = 10 * 60  # R9: on club night, most errors are rows that are still being typed
+
+
+def _a_number(context: click.Context, option: click.Parameter, seconds: float) -> float:
+    if math.isnan(seconds):  # which is outside no range
+        raise click.BadParameter("nan is not a number of seconds.")
+    return seconds
 
 
 @click.command(short_help="For club night: run again and again until Ctrl-C.")
@@ -27,6 +35,7 @@ _LEAST_SECONDS_PER_SHEET = 5
 @click.option(
     "--every",
     type=click.FloatRange(0, 24 * 60 * 60, min_open=True),
+    callback=_a_number,
     default=30,
     show_default=True,
     metavar="SECONDS",
@@ -62,6 +71,8 @@ def watch(
             channels=None if no_mail else terminal.channels_for(book, out),
             sources=sources,
             confirm=confirm,
+            has_terminal=terminal.is_interactive(),
+            patience=_SECONDS_TO_MEND,
         )
         printer.say(f"Looking every {every:g} seconds. To stop, press Ctrl-C.")
         watcher, clock = _Watcher(book, options, printer), _clock_from(now)

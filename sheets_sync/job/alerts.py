@@ -1,66 +1,188 @@
-"""Private word of what is wrong, once for each cause: to the organiser, or to one player."""
+"""R9: word of what is wrong, for those who can mend it, and no more often than they need."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from rules.problems import Problem
-from rules.rows import EVERY_TURN, PlayerId
+from rules.rows import EVERY_TURN
+from rules.words import turn_name
 from sheets_sync.base.command_text import as_called, spell_out
 from sheets_sync.base.errors import Stop, TryLater
 from sheets_sync.books.book import Book
-from sheets_sync.books.folder import BookFolder
+from sheets_sync.books.folder import BookFolder, LastSeen, Told
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.due import Verdict
+from sheets_sync.campaign.deadlines import HOUR
+from sheets_sync.campaign.due import Verdict, has_lost_its_deadline, without_a_deadline
 from sheets_sync.delivery.channels import Channels
 from sheets_sync.delivery.outbox import Outbox
-from sheets_sync.news.messages.addressing import addressed
-from sheets_sync.news.messages.mailing import ORGANISER, Letter, Mailing, Section
-from sheets_sync.news.messages.wording import shortened, without_rule_numbers
+from sheets_sync.news.messages.addressing import addressed, contacts
+from sheets_sync.news.messages.mailing import ORGANISER, Button, Letter, Mailing, Post, Section
+from sheets_sync.news.messages.wording import filled, shortened, without_rule_numbers
+from sheets_sync.reading.sources import is_secret
 from sheets_sync.record.entries import Postponement
 
 # A workbook left open, or Google being down, is only news once it has held up a turn this long.
-_PATIENCE = 3 * 60 * 60
-_MOST_REMEMBERED = 1000
+_PATIENCE = 3 * HOUR
+_WEEK = (7 * 24 - 1) * HOUR  # less an hour, or a weekly run that is a second early would miss it
 _OWN_FAULT = "campaign has a fault of its own. To see where: `campaign run BOOK`."
+_CELL = re.compile(r"![A-Z]+\d+")
+_CONTACT = re.compile(r'[^\s"@]*@[^\s"]+|\d{15,}')  # a mistyped address, or a Discord id
+
+# A name never starts with a space, so these can stand among players as readers.
+_ORGANISER, _CHAT = " organiser", " chat"
 
 
-def tell_of_errors(
-    campaign: Campaign, stopped: Verdict, book_folder: BookFolder, channels: Channels
+class _Alert(NamedTuple):
+    """One thing to tell, and to whom."""
+
+    mark: str
+    """Stays the same from run to run, even if the row moves."""
+    line: str
+    """For the organiser."""
+    shared_line: str
+    """For the other readers."""
+    readers: Sequence[str]
+    holds_the_turn: bool = False
+
+
+def tell_of_problems(
+    campaign: Campaign,
+    due: Verdict,
+    book_folder: BookFolder,
+    channels: Channels,
+    now: int,
+    patience: int,
 ) -> None:
-    """Name the errors that hold up a due turn. One that remains, or only moves, is no news."""
-    causes = [f"{error.tab} {error.message}" for error in stopped.errors]
-    points = [error.line for error in stopped.errors]
-    subject = f"{campaign.name}: errors are keeping the turn open"
-    letter = _letter(campaign.book, channels, subject, stopped.reason, points)
-    _tell_once(causes, campaign.record.digest, Mailing("", (letter,)), book_folder)
+    """Queue one letter for each person, and one post, with whatever they should hear now.
 
-
-def tell_of_secret_faults(campaign: Campaign, book_folder: BookFolder, channels: Channels) -> None:
-    """M8: mail each fault in the secret orders to its player and the organiser. Post nothing."""
-    faults = campaign.secret_faults
-    if not faults:
+    An error is told once it has stood for `patience` seconds, again after the deadline, and from
+    then on weekly. Anything else is told once.
+    """
+    if not campaign.history.ruleset:  # until set-up, the organiser is at the keyboard
         return
-    subject = f"{campaign.name}: a secret order needs mending"
-    turns = {row.source.place: row.turn for row in campaign.full_review.parsed.rows}
+    memo = book_folder.last_seen()
+    deadline = _deadline_in_force(campaign, memo)
+    missed = deadline if deadline and deadline <= now else campaign.history.postponed_at
+    errors = list(_errors(campaign, due.errors, is_overdue=missed is not None))
+    first_seen = {each.mark: memo.errors_seen.get(each.mark, now) for each in errors}
+    errors = [each for each in errors if now - first_seen[each.mark] >= patience]
+    notices = [each for each in _notices(campaign, due, memo) if each.mark not in memo.told]
 
-    def in_words(problem: Problem) -> str:
-        """The fault by its turn, since a player cannot see the cell, and a row may move."""
-        turn = turns.get(problem.place)
-        order = "Your order" if turn in (None, EVERY_TURN) else f"Your order with Turn {turn}"
-        return without_rule_numbers(f"{order}: {problem.text}")
+    told, to_tell = {}, _by_reader(campaign, notices)
+    for reader, theirs in _by_reader(campaign, errors).items():
+        marks, last = tuple(each.mark for each in theirs), memo.errors_told.get(reader, Told())
+        told[reader] = Told(marks, last.at)
+        if not set(marks) <= set(last.marks) or _is_time_again(last.at, now, deadline, missed):
+            told[reader] = Told(marks, now)
+            to_tell[reader][:0] = theirs
+    if to_tell:
+        _queue(_mailing(campaign, due, to_tell, channels), sorted(to_tell.items()), book_folder)
+    marks = (*memo.told, *(each.mark for each in notices))
+    book_folder.remember(errors_seen=first_seen, errors_told=told, told=marks)
 
-    for player in dict.fromkeys(fault.player for fault in faults if fault.player):
-        points = [in_words(fault.problem) for fault in faults if fault.player == player]
-        mailing = _to_player(campaign, subject, player, points)
-        _tell_once(points, f"secret, to player {player}:", mailing, book_folder)
-    causes = (f"{fault.player} {in_words(fault.problem)}" for fault in faults)
-    points = [f"{fault.problem.cell}: {fault.problem.text}" for fault in faults]
-    text = "Mend these in the workbook of secret orders. Only its own player is told of each."
-    letter = _letter(campaign.book, channels, subject, text, points)
-    _tell_once(causes, "secret, to the organiser:", Mailing("", (letter,)), book_folder)
+
+def _deadline_in_force(campaign: Campaign, memo: LastSeen) -> int | None:
+    """The open turn's. A slip on Settings may be the very error, and then moves no deadline."""
+    if campaign.review.setup_errors and memo.digest == campaign.record.digest:
+        return memo.deadline or campaign.deadline_in_seconds
+    return campaign.deadline_in_seconds
+
+
+def _is_time_again(told_at: int, now: int, deadline: int | None, missed: int | None) -> bool:
+    """Whether to repeat an error. `missed` is when a deadline of this turn last went by."""
+    if missed and told_at < missed:
+        return True
+    return bool(missed or not deadline) and now - told_at >= _WEEK
+
+
+def _errors(campaign: Campaign, errors: Sequence[Problem], *, is_overdue: bool) -> Iterator[_Alert]:
+    review = campaign.full_review
+    secret = {fault.problem for fault in campaign.secret_faults}
+    for error in errors:
+        players = review.players_of(error)
+        is_open = is_overdue or not review.is_the_organisers(error)
+        readers = [*players, _CHAT] if is_open and error not in secret else players
+        yield _alert(campaign, error, readers, campaign.state.turn)._replace(holds_the_turn=True)
+
+
+def _notices(campaign: Campaign, due: Verdict, memo: LastSeen) -> Iterator[_Alert]:
+    """What holds no turn, but would go unseen on a Problems tab that nobody opens."""
+    for problem, player in campaign.secret_faults:
+        if problem not in due.errors:
+            yield _alert(campaign, problem, [player] if player else [], problem.level)
+    if has_lost_its_deadline(campaign, memo):
+        mark = _mark("no deadline", memo.latest_deadline)
+        yield _Alert(mark, without_a_deadline(campaign), "", [_ORGANISER])
+
+
+def _alert(campaign: Campaign, problem: Problem, readers: Sequence[str], cause: object) -> _Alert:
+    """A problem, for the organiser and these readers. It is news again once `cause` changes."""
+    where = problem.cell
+    if is_secret(problem):  # its player cannot see the cell
+        row = campaign.full_review.rows_by_place.get(problem.place)
+        has_a_turn = row and row.turn not in (None, EVERY_TURN)
+        where = f"Your order with Turn {row.turn}" if row and has_a_turn else "Your order"
+    players = sorted(reader for reader in readers if reader != _CHAT)
+    mark = _mark(cause, problem.tab, _CELL.sub("", problem.message), players, _CELL.sub("", where))
+    text = _CONTACT.sub("…", without_rule_numbers(problem.text))
+    shared_line = spell_out(f"{where}: {text}", campaign.book_name)
+    return _Alert(mark, problem.line, shared_line, [_ORGANISER, *readers])
+
+
+def _by_reader(campaign: Campaign, alerts: Sequence[_Alert]) -> defaultdict[str, list[_Alert]]:
+    """The alerts of each reader who can be reached. One who gets an address later hears then."""
+    named = {reader for alert in alerts for reader in alert.readers}
+    reached = {_ORGANISER, _CHAT, *(p.id for p in contacts(campaign, named) if p.email)}
+    by_reader = defaultdict(list)
+    for alert in alerts:
+        for reader in reached.intersection(alert.readers):
+            by_reader[reader].append(alert)
+    return by_reader
+
+
+def _mailing(
+    campaign: Campaign, due: Verdict, alerts: dict[str, list[_Alert]], channels: Channels
+) -> Mailing:
+    turn, book = turn_name(campaign.state.turn), campaign.book
+
+    def subject(reader: str) -> str:
+        if any(each.holds_the_turn for each in alerts[reader]):
+            return f"{campaign.name}: an error is keeping {turn} open"
+        return f"{campaign.name}: something that you should know"
+
+    def sections(reader: str) -> tuple[Section, ...]:
+        errors, notices = list[str](), list[str]()
+        for each in alerts[reader]:
+            line = each.shared_line
+            if reader == _ORGANISER:
+                line = _ready(campaign.with_orders(each.line), book)
+            (errors if each.holds_the_turn else notices).append(line)
+        advice = f"Mend this, or ask the organiser to. Until then, {turn} cannot close."
+        if reader == _ORGANISER:
+            advice = _ready(due.reason, book)
+        return filled(
+            Section("What to mend", (advice,) if errors else (), shortened(errors)),
+            Section("Worth a look" if errors else "", points=shortened(notices)),
+        )
+
+    letters = [
+        replace(letter, subject=subject(letter.player), headline=subject(letter.player))
+        for letter in addressed(campaign, "", sorted(alerts), sections).letters
+        if letter.player
+    ]
+    if _ORGANISER in alerts:
+        letters.append(_to_organiser(book, channels, subject(_ORGANISER), sections(_ORGANISER)))
+    if _CHAT not in alerts:
+        return Mailing("", tuple(letters))
+    button = Button("The campaign sheet", book.link) if book.link else None
+    post = Post(subject(_CHAT), sections(_CHAT), button=button)
+    return Mailing("", tuple(letters), posts=(post,))
 
 
 def after_stall(
@@ -82,49 +204,47 @@ def after_stall(
 def _tell_of_stall(
     error: Exception, book: Book, book_folder: BookFolder, channels: Channels, now: int
 ) -> None:
-    """Say what stopped a run, if the campaign has run from this computer before."""
-    last_seen = book_folder.last_seen()
-    is_overdue = last_seen.deadline is not None and now >= last_seen.deadline + _PATIENCE
-    if channels.sender and last_seen.digest and (is_overdue or not isinstance(error, TryLater)):
-        # Only a Stop's words are known to hold no secret.
-        cause = str(error) if isinstance(error, Stop) else _OWN_FAULT
-        letter = _letter(book, channels, "The campaign is stalled", "campaign cannot run.", [cause])
-        _tell_once([cause], last_seen.digest, Mailing("", (letter,)), book_folder)
+    """Say what stopped a run, if the campaign has run here before. It is repeated as errors are."""
+    memo = book_folder.last_seen()
+    is_overdue = memo.deadline is not None and now >= memo.deadline + _PATIENCE
+    if not (channels.sender and memo.digest) or (isinstance(error, TryLater) and not is_overdue):
+        return
+    # Only a Stop's words are known to hold no secret.
+    cause = str(error) if isinstance(error, Stop) else _OWN_FAULT
+    mark, last = _mark(memo.digest, cause), memo.stall_told
+    missed = memo.deadline if memo.deadline and memo.deadline <= now else None
+    marks = last.marks if mark in last.marks else (*last.marks[-9:], mark)
+    if marks != last.marks or _is_time_again(last.at, now, memo.deadline, missed):
+        section = Section("What to do", ("campaign cannot run.",), (_ready(cause, book),))
+        letter = _to_organiser(book, channels, "The campaign is stalled", [section])
+        _queue(Mailing("", (letter,)), mark, book_folder)
+        book_folder.remember(stall_told=Told(marks, now))
 
 
 def postponement_letter(campaign: Campaign, entry: Postponement, channels: Channels) -> Letter:
     advice = f"To close it now all the same: `campaign run BOOK --through {entry.turn}`."
+    text = _ready(f"{entry.text} {campaign.with_orders(advice)}", campaign.book)
     subject = f"{campaign.name}: turn {entry.turn}'s deadline has moved"
-    return _letter(
-        campaign.book, channels, subject, f"{entry.text} {campaign.with_orders(advice)}", []
-    )
+    return _to_organiser(campaign.book, channels, subject, [Section("What to do", (text,))])
 
 
-def _tell_once(
-    causes: Iterable[str], since: str, mailing: Mailing, book_folder: BookFolder
-) -> None:
-    """Queue the mailing if one of its causes is new. All are new again once `since` changes."""
-    last_seen = book_folder.last_seen()
-    texts = (f"{since} {cause}".encode(errors="replace") for cause in causes)
-    marks = {hashlib.sha256(text).hexdigest()[:16] for text in texts}
-    if new := sorted(marks.difference(last_seen.told)):
-        Outbox.of(book_folder).queue(replace(mailing, id=f"alert-{new[0]}"))
-        book_folder.remember(told=(*last_seen.told[-_MOST_REMEMBERED:], *new))
+def _queue(mailing: Mailing, content: object, book_folder: BookFolder) -> None:
+    """Queue an alert under an id that a run which crashes just here will give it again."""
+    number = book_folder.last_seen().alerts_sent + 1
+    Outbox.of(book_folder).queue(replace(mailing, id=f"alert-{number}-{_mark(content)[:8]}"))
+    book_folder.remember(alerts_sent=number)
 
 
-def _to_player(
-    campaign: Campaign, subject: str, player: PlayerId, points: Sequence[str]
-) -> Mailing:
-    text = "Only you and the organiser are told of this. Ask them to mend it."
-    section = Section("What is wrong", (text,), shortened(points))
-    return replace(addressed(campaign, subject, [player], lambda _: [section]), remark="")
+def _mark(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
 
-def _letter(
-    book: Book, channels: Channels, subject: str, text: str, points: Sequence[str]
+def _ready(text: str, book: Book) -> str:
+    """The text with its commands ready for the organiser to paste."""
+    return spell_out(text, book.place, as_called())
+
+
+def _to_organiser(
+    book: Book, channels: Channels, subject: str, sections: Sequence[Section]
 ) -> Letter:
-    def ready(sentence: str) -> str:
-        return spell_out(sentence, book.place, as_called())
-
-    section = Section("What to do", (ready(text),), shortened([ready(point) for point in points]))
-    return Letter(channels.organiser, ORGANISER, subject, subject, (section,), book.link)
+    return Letter(channels.organiser, ORGANISER, subject, subject, tuple(sections), book.link)

@@ -9,7 +9,7 @@ from rules.territory.state import TerritoryState
 from rules.words import turn_name
 from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.due import Verdict, grace_until
+from sheets_sync.campaign.due import grace_until
 from sheets_sync.delivery.channels import Channels
 from sheets_sync.delivery.outbox import Outbox
 from sheets_sync.job import alerts
@@ -39,7 +39,6 @@ _PASSING = ("reminder", "call")
 def queue_news(
     before: Campaign,
     rendering: Rendering,
-    stopped: Verdict | None,
     book_folder: BookFolder,
     channels: Channels,
     now: int,
@@ -61,10 +60,6 @@ def queue_news(
         if not outbox.knows(id) and not (news and id.startswith("reminder")):
             landing = campaign.record.digest if added else None
             outbox.queue(replace(write(), id=id, after_digest=landing))
-
-    alerts.tell_of_secret_faults(campaign, book_folder, channels)
-    if channels.sender and stopped and stopped.errors and stopped.is_overdue:
-        alerts.tell_of_errors(campaign, stopped, book_folder, channels)
 
 
 def _due_now(rendering: Rendering, now: int) -> Iterator[tuple[str, Callable[[], Mailing]]]:

@@ -74,9 +74,11 @@ def _remember(run: Run, book_folder: BookFolder, options: Options) -> None:
     due = verdict(campaign, now, skip_errors=options.skip_errors)
     if due.action != "wait" or live_step(campaign, b"", now, skip_errors=options.skip_errors):
         return
-    # A run that moved the campaign on leaves a reminder, or word of errors, to the next.
+    if due.errors and options.channels:  # R9: time alone makes them news again
+        return
+    # A run that moved the campaign on leaves a reminder to the next.
     has_moved_on = run.added or options.through is not None
-    if has_moved_on and (due.errors or is_reminder_time(campaign, now)):
+    if has_moved_on and is_reminder_time(campaign, now):
         return
     points = turning_points(campaign)
     idle = _IdleRun(

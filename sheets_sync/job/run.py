@@ -9,9 +9,17 @@ from rules.problems import Problem
 from sheets_sync.base import limits
 from sheets_sync.base.errors import NeedsMending, TryLater, Unusable
 from sheets_sync.books.book import Book
-from sheets_sync.books.folder import BookFolder
+from sheets_sync.books.folder import BookFolder, LastSeen
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.due import Verdict, landless_by_hand, still_missing, verdict
+from sheets_sync.campaign.due import (
+    Verdict,
+    has_lost_its_deadline,
+    is_all_reported,
+    landless_by_hand,
+    still_missing,
+    verdict,
+    without_a_deadline,
+)
 from sheets_sync.delivery.channels import Channels
 from sheets_sync.delivery.sending import Delivery
 from sheets_sync.job.closing import close_open_turn
@@ -36,6 +44,9 @@ class Options:
     sources: Sources = field(default_factory=Sources)
     confirm: Callable[[int, Sequence[str]], bool] | None = None
     """If someone is there to ask: given the turn and what it still lacks, whether to close it."""
+    has_terminal: bool = False
+    patience: int = 0
+    """R9: for how many seconds an error may stand before anyone is told."""
 
 
 @dataclass
@@ -115,16 +126,18 @@ def run_campaign(before: Campaign, book_folder: BookFolder, options: Options) ->
         accept_record=options.accept_record,
         new_secret=options.new_secret,
     )
-    campaign, stopped = _advance(campaign, secret, options)
+    campaign, stopped = _advance(campaign, secret, options, book_folder.last_seen())
     added = campaign.record.entries[len(before.record.entries) :]
     rendering = Rendering(campaign)
-    saved = save_and_send(before, rendering, book_folder, options.channels, options.now, stopped)
+    saved = save_and_send(
+        before, rendering, book_folder, options.channels, options.now, stopped, options.patience
+    )
     has_drawn_picture = rendering.has_drawn_picture
     return Run(campaign, added, stopped, saved.backup, saved.delivery, has_drawn_picture)
 
 
 def _advance(
-    campaign: Campaign, secret: bytes, options: Options
+    campaign: Campaign, secret: bytes, options: Options, memo: LastSeen
 ) -> tuple[Campaign, Verdict | None]:
     """Close what is due, and say why the next turn is not, if this run was to close that too.
 
@@ -143,7 +156,7 @@ def _advance(
             campaign = campaign.after(entry, secret)
             continue
         _require_sources(campaign)
-        if declined := _declined(campaign, options):
+        if declined := _declined(campaign, options, memo):
             return campaign, declined
         campaign = campaign.after(close_open_turn(campaign, secret, now), secret)
         if not campaign.state.is_running:
@@ -166,11 +179,16 @@ def _require_sources(campaign: Campaign) -> None:
         raise Unusable(reason)
 
 
-def _declined(campaign: Campaign, options: Options) -> Verdict | None:
+def _declined(campaign: Campaign, options: Options, memo: LastSeen) -> Verdict | None:
     """Ask before closing a turn that lacks something. The verdict, if the answer is no."""
-    if not options.confirm or options.through is not None or campaign.deadline:
+    if options.through is not None or campaign.deadline:
         return None
     turn = campaign.state.turn
+    if not options.has_terminal and has_lost_its_deadline(campaign, memo):
+        reason = campaign.with_orders(f"Turn {turn} stays open. {without_a_deadline(campaign)}")
+        return None if is_all_reported(campaign) else Verdict("wait", reason)
+    if not options.confirm:
+        return None
     missing = still_missing(campaign) if turn else landless_by_hand(campaign)
     if not missing or options.confirm(turn, missing):
         return None

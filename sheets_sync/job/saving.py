@@ -12,7 +12,7 @@ from sheets_sync.base.errors import Stop
 from sheets_sync.books.folder import BookFolder
 from sheets_sync.books.grid import Page
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.due import Verdict
+from sheets_sync.campaign.due import Verdict, verdict
 from sheets_sync.delivery.channels import Channels
 from sheets_sync.delivery.outbox import Outbox
 from sheets_sync.delivery.sending import Delivery
@@ -35,18 +35,22 @@ def save_and_send(
     channels: Channels | None,
     now: int,
     stopped: Verdict | None = None,
+    patience: int = 0,
 ) -> Saved:
     """Write what is new since `before`, and tell whoever should hear of it.
 
-    `stopped` is why the open turn did not close. The caller holds the lock. Without channels,
-    nothing is queued or sent.
+    `stopped` is why the open turn did not close, and `patience` how many seconds an error may
+    stand untold. The caller holds the lock. Without channels, nothing is queued or sent.
     """
     after, outbox = rendering.campaign, Outbox.of(book_folder)
     if channels:
+        from sheets_sync.job.alerts import tell_of_problems
         from sheets_sync.job.mailings import queue_news
 
         outbox.drop_unlanded(before.record.digests)
-        queue_news(before, rendering, stopped, book_folder, channels, now)
+        queue_news(before, rendering, book_folder, channels, now)
+        due = stopped or verdict(after, now)
+        tell_of_problems(after, due, book_folder, channels, now, patience)
 
     backup = None
     if views := _stale_views(before, rendering):
@@ -80,4 +84,6 @@ def _keep_a_copy(rendering: Rendering, book_folder: BookFolder, *, is_new: bool)
         book_folder.remember(digest=campaign.record.digest, copy=copy.name)
     # A slip on Settings can seem to move the deadline, and is no news to players.
     if not (campaign.knows_its_rules and campaign.review.setup_errors):
-        book_folder.remember(deadline=campaign.deadline_in_seconds)
+        deadline = campaign.deadline_in_seconds
+        latest = deadline or book_folder.last_seen().latest_deadline
+        book_folder.remember(deadline=deadline, latest_deadline=latest)

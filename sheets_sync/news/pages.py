@@ -1,7 +1,6 @@
 """A campaign drawn as campaign's own tabs."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from rules.territory.state import TerritoryState
 from rules.words import counted
@@ -126,9 +125,7 @@ def _rules(campaign: Campaign) -> list[Block]:
 
 
 def _problems_page(campaign: Campaign) -> Page:
-    # The folder is left out: it is this computer's business, and would differ on the next.
-    book_name = campaign.book.link or Path(campaign.book.place).name
-    closings = campaign.history.closings
+    book_name, closings = campaign.book_name, campaign.history.closings
     latest = closings[-1].entry if closings else None
     blocks = problem_blocks(campaign.problems, latest, lambda text: spell_out(text, book_name))
     return _page(campaign, own_tabs.PROBLEMS, blocks, WIDTHS)

@@ -148,25 +148,6 @@ def test_a_workbook_left_open_holds_up_no_reminder_and_is_reported_once_overdue(
     assert (alert.recipient, "Excel" in text_of(alert)) == (smtp.organiser, True)
 
 
-def test_the_organiser_hears_once_of_each_error_that_holds_up_a_due_turn(timed, smtp):
-    timed.set("Reminder hours", 0)
-    timed.play(1, "Bob | Fay | Bob", "Ann | Evv | Ann")
-    assert (run_at(timed, SUNDAY_MORNING), smtp.messages) == ([1], [])
-    run_at(timed, JUST_AFTER, "2027-01-10T21:01Z")
-    timed.delete_row("Results", 2)
-    run_at(timed, "2027-01-10T22:01Z")
-    assert recipients(smtp.messages) == [smtp.organiser]
-    timed.play(1, "Bbo | Fay | Fay")
-    run_at(timed, "2027-01-10T23:01Z")
-    assert ["Bbo" in text_of(message) for message in smtp.messages] == [False, True]
-
-
-def test_an_error_met_straight_after_a_closing_is_told_once_too(joura, smtp):
-    joura.play(1, "Ann | Evv | Ann")
-    assert run_at(joura, JUST_AFTER, JUST_AFTER) == [1, 1]
-    assert recipients(smtp.messages) == [*EVERYONE, smtp.organiser]
-
-
 @pytest.mark.parametrize("mishap", ["workbook", "secret", "record", "program"])
 def test_a_stalled_campaign_is_reported_once(timed, smtp, home, monkeypatch, mishap):
     match mishap:

@@ -191,6 +191,7 @@ def test_every_run_that_is_suggested_has_the_option_but_players_never_see_the_bo
 
 
 def test_the_organisers_mail_about_an_error_names_the_book(audaan, make_orders, smtp):
+    audaan.run()
     orders = make_orders("soon | Ann | stay")
     audaan.run("--orders", orders.path, mail=True, status=1)
     letters = ["".join(text_of(message).split()) for message in smtp.messages]
