@@ -78,6 +78,7 @@ class BoardTile(Row, stored_as="Board"):
     borders: tuple[Tile, ...] = ()
     x: float | None = None
     y: float | None = None
+    text: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -188,10 +189,14 @@ class TableRoll(TurnRow, stored_as="Dice"):
     subject: str = ""
     """The player or tile that it is for."""
     dice: tuple[int | Tile, ...]
+    opens: bool | None = None
+    """C19: for a roll on a club's own table, whether it is made as its turn opens."""
 
     @property
     def closing(self) -> int:
         """The turn whose closing makes the roll. Most open their turn, so it is the one before."""
+        if self.opens is not None:
+            return self.turn - 1 if self.opens else self.turn
         return self.turn if self.roll in (*self.AT_SETUP, *self.AT_CLOSING) else self.turn - 1
 
 

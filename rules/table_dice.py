@@ -1,7 +1,7 @@
 """D2: the Dice tab's faces, handed out in order."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from rules.inputs import CommonSettings, Inputs
@@ -14,21 +14,34 @@ class TableDice:
 
     def __init__(self, inputs: Inputs[CommonSettings]) -> None:
         self.rows = inputs.of(TableRoll) if inputs.settings.table_dice else []
-        self._waiting: dict[tuple[str, str], deque[Any]] = {}
+        self._waiting: dict[tuple[str, str, bool], deque[Any]] = {}
         for row in self.rows:
-            self._waiting.setdefault((row.roll, row.subject), deque()).extend(row.dice)
+            self._waiting.setdefault(_stream_of(row), deque()).extend(row.dice)
 
-    def waiting(self, roll: str, subject: str = "") -> deque[Any] | None:
-        return self._waiting.get((roll, subject))
+    def waiting(self, roll: str, subject: str = "", *, opens: bool = False) -> deque[Any] | None:
+        """C19: with `opens`, the faces for a club's own table as the next turn opens."""
+        return self._waiting.get((roll, subject, opens))
+
+    def take_unused_at_opening(
+        self, tables: Collection[str]
+    ) -> Iterator[tuple[str, str, tuple[int, ...]]]:
+        """C19: remove what an opening has left of these tables' faces, and say whose they are."""
+        for (roll, subject, opens), faces in self._waiting.items():
+            if opens and faces and roll in tables:
+                yield roll, subject, tuple(faces)
+                faces.clear()
+
+    def put_first(self, roll: str, subject: str, faces: Sequence[int]) -> None:
+        self._waiting.setdefault((roll, subject, False), deque()).extendleft(reversed(faces))
 
     def set_aside(self, *rolls: str) -> None:
         """A correction keeps these rolls as they were issued, so their dice are not left over."""
-        for (roll, _), faces in self._waiting.items():
-            if roll in rolls:
+        for (roll, _, opens), faces in self._waiting.items():
+            if opens or roll in rolls:
                 faces.clear()
 
     def left_over(self) -> Iterator[Problem]:
-        last_rows = {(row.roll, row.subject): row for row in self.rows}
+        last_rows = {_stream_of(row): row for row in self.rows}
         for key, row in last_rows.items():
             if left := self._waiting[key]:
                 yield row.source.warning(
@@ -36,6 +49,10 @@ class TableDice:
                     f"No {row.roll} roll called for these dice: {' '.join(map(str, left))} (D2).",
                     "If they were meant for another roll, check this row's Turn, Roll and For.",
                 )
+
+
+def _stream_of(row: TableRoll) -> tuple[str, str, bool]:
+    return row.roll, row.subject, bool(row.opens)
 
 
 def ignored_table_dice(inputs: Inputs[CommonSettings]) -> Iterator[Problem]:

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from rules.conquest.earnings import Earnings
+from rules.conquest.earnings import Earnings, in_points
 from rules.conquest.indexes import Lands
-from rules.conquest.inputs import ARMY_POINTS, ConquestInputs
+from rules.conquest.inputs import Amount, ConquestInputs
 from rules.conquest.state import ConquestState
 from rules.conquest.terrain import Ground
 from rules.rows import PlayerId, Tile
-from rules.territory.bonus import bonus, percent_of
+from rules.territory.bonus import bonus
 from rules.territory.pairings import Issue
 from rules.territory.state import Pairing
 from rules.words import counted
@@ -45,9 +45,10 @@ class Armies:
     def __init__(self, state: ConquestState, inputs: ConquestInputs, ground: Ground) -> None:
         self._inputs, self._ground = inputs, ground
         self._holdings = Lands(state.owners, inputs)
-        self._earnings = Earnings(inputs, state.turn)
+        self._earnings = Earnings(state, inputs)
         self._earned: dict[PlayerId, Fraction | int] = {}
         self._outputs: dict[str, int] = {}
+        self._sizes: dict[Pairing, dict[PlayerId, Size]] = {}
 
     def size(self, player: PlayerId, game: Sequence[PlayerId] = ()) -> Size:
         """The player's army in a game with these players. Alone, it has neither bonus."""
@@ -72,11 +73,37 @@ class Armies:
         """A pairing of these players, challenger first, with any further parts for their armies."""
         players = [*attackers, defender] if defender else attackers
         sizes = {player: self.size(player, players) for player in players}
+        for player in players if stake and len(players) > 1 else []:
+            sizes[player].parts.update(self.for_defending(player, stake))
         for player, parts in further.items():
             sizes[player].parts.update(parts)
         points = tuple(size.points for size in sizes.values())
         pairing = Pairing(attackers[0], defender, points, None, "", stake, tuple(attackers[1:]))
+        self._sizes[pairing] = sizes
         return Paired(pairing, sizes)
+
+    def sizes_in(self, pairing: Pairing) -> dict[PlayerId, Size]:
+        """How the armies are made up in a pairing that `pair` has made."""
+        return self._sizes[pairing]
+
+    def resized(
+        self, sizes: Mapping[PlayerId, Size], why: str, amounts: Sequence[Amount]
+    ) -> dict[PlayerId, Size]:
+        """C16: a game's armies with these army points added to each."""
+        points = in_points(amounts, self._inputs.settings.game_points)
+        return {
+            player: size._replace(parts=size.parts | {why: size.parts.get(why, 0) + points})
+            for player, size in sizes.items()
+        }
+
+    def for_defending(self, player: PlayerId, stake: Tile | None) -> Parts:
+        """C18: the Defender points of the stake's features, if the player's side holds it."""
+        if stake is None or stake not in self._holdings.of_side(player):
+            return {}
+        rows = map(self._ground.row, self._ground.sites[stake].features)
+        amounts = [row.defender_points for row in rows if row.defender_points]
+        points = in_points(amounts, self._inputs.settings.game_points)
+        return {f"defending {stake}": points} if points else {}
 
     def challenge(self, challenger: PlayerId, defender: PlayerId) -> Issue:
         paired = self.pair([challenger], defender)
@@ -84,13 +111,7 @@ class Armies:
 
     def _army_points(self, player: PlayerId) -> Fraction | int:
         if player not in self._earned:
-            held, self._earned[player] = list(self._holdings.held[player]), 0
-            for row, occasions in self._earnings.for_land(held, self._ground, is_active=True):
-                if row.gives == ARMY_POINTS:
-                    each: Fraction | int = int(row.amount.number)
-                    if row.amount.is_percent:
-                        each = percent_of(self._inputs.settings.game_points, row.amount.number)
-                    self._earned[player] += each * len(occasions)
+            self._earned[player] = self._earnings.army_points(player)
         return self._earned[player]
 
     def _output_lead(self, player: PlayerId, enemies: Sequence[PlayerId]) -> int:

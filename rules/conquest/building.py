@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rules.conquest.captures import Captures
-from rules.conquest.earnings import stock_change
+from rules.conquest.gifts import stock_change
 from rules.conquest.inputs import CLAIMS, ConquestInputs, ConquestOrder, ConquestReport
 from rules.conquest.purses import Purse
 from rules.conquest.state import Built, ConquestState, StocksChanged
@@ -144,18 +144,10 @@ def _put_up(
         purpose = journal.state.turn, "build", player, attempt
         rolls.append(captures.dice.roll(*purpose, count=settings.dice_count, table=typed))
         stands = rolls[0].total >= settings.build_roll
-    replaced = _replaced_by(order.build, tile, captures.reach.ground)
-    outcome = Built(player, tile, order.build, replaced) if stands else None
+    outcome = captures.reach.ground.gain(player, tile, order.build) if stands else None
     tried = BuildTried(order.build, tile, price, settings.build_roll, outcome)
     journal.tell(tried, "C13", [player], outcome, rolls)
     captures.reach.refresh(tile)
-
-
-def _replaced_by(feature: str, tile: Tile, ground: Ground) -> tuple[str, ...]:
-    """The tile's features that are of this one's Group, and have a Price."""
-    group = ground.row(feature).group.casefold()
-    priced = (row for row in map(ground.row, ground.sites[tile].features) if row.price)
-    return tuple(row.feature for row in priced if group and row.group.casefold() == group)
 
 
 def _why_not_there(

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rules.conquest.claims import Reach
-from rules.conquest.earnings import Earnings, pay_stocks
 from rules.conquest.games import Game
+from rules.conquest.gifts import ClosingGifts
 from rules.conquest.inputs import ConquestInputs
 from rules.conquest.modifiers import Taker
 from rules.conquest.state import Attempted, ConquestState, Razed
@@ -40,7 +40,7 @@ class Captures:
     ) -> None:
         self.journal, self.inputs, self.reach = journal, inputs, reach
         self.dice, self.table = dice, table
-        self.earnings = Earnings(inputs, journal.state.turn)
+        self.gifts = ClosingGifts(journal, inputs, reach, dice, table)
         self.rolls_made: Counter[PlayerId] = Counter()
         self.tried: defaultdict[PlayerId, set[Tile]] = defaultdict(set)
         self._captured: Counter[PlayerId] = Counter()
@@ -99,14 +99,16 @@ class Captures:
     def _take_possession(self, capture: Attempted) -> None:
         """C8, C13: raze what is to be razed, and pay for the capture."""
         player, tile = capture.player, capture.tile
+        earnings, features = self.gifts.earnings, self.reach.ground.sites[tile].features
+        just_before = earnings.conditions.at_capture(tile, capture.holder, features)
         self.reach.transfer(tile, player)
         built = self.journal.state.built.get(tile)
         if built and self.inputs.settings.captured_buildings == "razed":
             self.journal.tell(Razed(tile, tuple(sorted(built))), "C13", [player])
             self.reach.refresh(tile)
         self._captured[player] += 1
-        dues = self.earnings.for_capture(self._captured[player])
-        pay_stocks(self.journal, self.dice, player, "capture", dues)
+        dues = earnings.for_capture(player, tile, str(self._captured[player]), just_before)
+        self.gifts.pay(dues, "capture", [player])
 
     def _roll(
         self, player: PlayerId, target: Target, games: Sequence[Game], purpose: Sequence[object]

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+from rules.conquest.conditions import Conditions
 from rules.conquest.indexes import Lands
 from rules.conquest.inputs import Claim, ConquestInputs
 from rules.conquest.modifiers import Modifiers, Taker
@@ -62,7 +63,8 @@ class Reach:
             self._for_claims = Modifiers(inputs, ground, self.now, self.now)
         self.changed_hands: set[Tile] = set()
         """The tiles that have been taken or opened this turn."""
-        self._takeable = Takeable(self.now, ground)
+        self.conditions = Conditions(state, inputs)
+        self._takeable = Takeable(self.now, ground, self.conditions)
         self._among: Set[Tile] | None = None
 
     def narrowed(self, tiles: Set[Tile]) -> "Reach":

@@ -8,6 +8,7 @@ from rules.conquest.inputs import ConquestInputs, ConquestReport
 from rules.conquest.lots import GameLabels
 from rules.conquest.results import (
     Result,
+    figures_at_odds,
     named_result,
     result_of,
     row_faults,
@@ -49,6 +50,10 @@ class Game:
     @property
     def was_conceded(self) -> bool:
         return any(row.conceded for row in self.rows)
+
+    def figure(self, player: PlayerId, tally: str) -> int:
+        """C20: what the game's reports give the player for a tally."""
+        return max((row.figure(player, tally) or 0 for row in self.rows), default=0)
 
     def outcome(self, turn: int) -> Fought:
         others = self.losers or self.players
@@ -151,7 +156,7 @@ class ReportedGames:
         merged, problems = rows_by_game(reports, self._state, roster, agreements, row_faults)
         self.problems += problems
         for rows in merged:
-            result = result_of(rows, roster)
+            result = list(figures_at_odds(rows, roster)) or result_of(rows, roster)
             if result is None:
                 self._without_result += rows
             elif isinstance(result, Result):

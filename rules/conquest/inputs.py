@@ -1,5 +1,6 @@
 """Conquest's settings, and the rows that only Conquest has."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal
@@ -10,11 +11,31 @@ from rules.territory.inputs import TerritoryOrder, TerritorySettings
 
 CAPITAL = "Capital"
 
-CLAIMS, ARMY_POINTS, BANNERS = NOT_STOCKS = ("claims", "army points", "banners")
+CLAIMS, ARMY_POINTS, BANNERS, TILES = NOT_STOCKS = ("claims", "army points", "banners", "tiles")
 SCORE = "score"
 
 GAME_RESULTS = ("win", "draw", "loss")
 WIN_BY = "win by "
+SCORE_TALLY = "Score"
+MOST_IN_A_TALLY = 10_000
+
+Occasion = Literal["game", "capture", "turn", "tile", "orders", "pairing", "everyone"]
+"""C16: the kind of thing that a row of Earnings is paid for. Orders stands for a tally there."""
+_OCCASIONS: dict[str, Occasion] = {
+    **dict.fromkeys((*GAME_RESULTS, "game"), "game"),
+    "capture": "capture",
+    "turn": "turn",
+    "tile": "tile",
+    "pairing": "pairing",
+    "everyone": "everyone",
+}
+Test = Literal[
+    "army", "side", "holds", "tiles", "stock", "feature", "open", "first time", "connected",
+    "attacker", "defender", "underdog", "against army", "against side", "against tiles",
+    "massacre", "conceded", "played", "first games",
+]  # fmt: skip
+Tallies = tuple[tuple[str, int], ...]
+"""C20: figures, each after the title of its tally."""
 
 # A name never starts with a space, so these can stand where a tile can.
 HOLD, FORTIFY = " hold", " fortify"
@@ -97,6 +118,40 @@ class Amount:
         dice = f"{self.dice if self.dice > 1 else ''}D{self.sides}"
         return dice if self.number == 1 else f"{dice}×{number}"
 
+    def times(self, occasions: int) -> "Amount":
+        """What an Amount with no dice comes to, when it is given so often."""
+        return Amount(round(self.number * occasions, 6), self.is_percent)
+
+
+@dataclass(frozen=True)
+class Condition:
+    """C17: one of the conditions under If."""
+
+    test: Test
+    word: str = ""
+    """The army, side, feature or stock that it is about."""
+    least: int | None = None
+    most: int | None = None
+    is_negated: bool = False
+
+    def __str__(self) -> str:
+        """As it is typed."""
+        number = self.most if self.least is None else self.least
+        bound = f"{number} {self.word or 'tiles'} or {'fewer' if self.least is None else 'more'}"
+        words = {
+            **dict.fromkeys(("army", "side", "feature"), self.word),
+            **dict.fromkeys(("against army", "against side"), f"against {self.word}"),
+            **dict.fromkeys(("tiles", "stock"), bound),
+            "against tiles": f"against {bound}",
+            "holds": f"holds {self.word}",
+            "first games": f"first {number} games",
+        }
+        return ("not " if self.is_negated else "") + words.get(self.test, self.test)
+
+    def admits(self, number: int) -> bool:
+        is_too_few = self.least is not None and number < self.least
+        return not is_too_few and (self.most is None or number <= self.most)
+
 
 @dataclass(frozen=True, kw_only=True)
 class RuleRow(Row):
@@ -104,6 +159,7 @@ class RuleRow(Row):
 
     from_turn: int | None = None
     until_turn: int | None = None
+    conditions: tuple[Condition, ...] = ()
 
     def is_in_force(self, turn: int) -> bool:
         has_ended = self.until_turn is not None and turn > self.until_turn
@@ -115,10 +171,22 @@ class Earning(RuleRow, stored_as="Earnings"):
     """A row of Earnings."""
 
     paid_for: str
-    """win, draw, loss, "win by 10", capture, turn, tile, or a feature as Terrain spells it."""
+    """An occasion such as win or "win by 10", a feature as Terrain spells it, or a tally."""
     gives: str
-    """One of NOT_STOCKS, or a stock in lower case."""
-    amount: Amount
+    """One of NOT_STOCKS, a stock in lower case, or a roll table."""
+    amount: Amount = Amount(1)
+    per: int = 1
+    most: int | None = None
+    tally_on: Literal["", "Results", "Orders"] = ""
+    """The tab that has the column, if `paid_for` is a tally."""
+    is_a_table: bool = False
+    """Whether `gives` is one."""
+
+    @property
+    def occasion(self) -> Occasion:
+        if self.tally_on:
+            return "game" if self.tally_on == "Results" else "orders"
+        return _OCCASIONS.get(self.paid_for) or ("tile" if self.margin is None else "game")
 
     @property
     def margin(self) -> int | None:
@@ -128,15 +196,52 @@ class Earning(RuleRow, stored_as="Earnings"):
 
     @property
     def is_for_a_game(self) -> bool:
-        return self.paid_for in GAME_RESULTS or self.margin is not None
+        return self.occasion == "game"
 
     @property
     def is_for_a_feature(self) -> bool:
-        return not self.is_for_a_game and self.paid_for not in ("capture", "turn", "tile")
+        return self.occasion == "tile" and self.paid_for != "tile"
 
     @property
     def gives_a_stock(self) -> bool:
-        return self.gives not in NOT_STOCKS
+        return self.gives not in NOT_STOCKS and not self.is_a_table
+
+    @property
+    def is_rolled_at_opening(self) -> bool:
+        return self.is_a_table and self.occasion in ("everyone", "turn", "pairing")
+
+    @property
+    def is_rolled_at_closing(self) -> bool:
+        return self.is_a_table and not self.is_rolled_at_opening
+
+
+@dataclass(frozen=True, kw_only=True)
+class RollTableRow(Row, stored_as="Roll tables"):
+    """C19: a row of Roll tables."""
+
+    table: str
+    roll: tuple[int, int] | None = None
+    """The lowest and highest total that it covers."""
+    name: str = ""
+    text: str = ""
+    gives: str = ""
+    """As on Earnings, but never a table; or a feature."""
+    amount: Amount = Amount(1)
+    is_a_feature: bool = False
+    """Whether `gives` is one."""
+
+    @property
+    def gives_a_stock(self) -> bool:
+        return self.gives not in ("", *NOT_STOCKS) and not self.is_a_feature
+
+
+@dataclass(frozen=True, kw_only=True)
+class Award(Row, stored_as="Awards"):
+    """C20: a row of Awards."""
+
+    title: str
+    most: str
+    """tiles, games, wins, captures, or a stock."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -179,10 +284,17 @@ class Terrain(Row, stored_as="Terrain"):
     price: Quantity | None = None
     output: int = 0
     entry: int | None = None
+    defender_points: Amount | None = None
+    text: str = ""
 
     @property
     def can_be_built(self) -> bool:
         return bool(self.price) and not self.army
+
+
+def tally_field(title: str, *, is_opponents: bool = False) -> str:
+    """What a tally's column goes by among the columns of a row's source."""
+    return f"{'opponent_tallies' if is_opponents else 'tallies'}: {title}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -200,6 +312,8 @@ class ConquestReport(GameRow):
     dice: tuple[int, ...] = ()
     massacre: bool | None = None
     conceded: bool | None = None
+    tallies: Tallies = ()
+    opponent_tallies: Tallies = ()
 
     @property
     def players(self) -> tuple[PlayerId, ...]:
@@ -220,6 +334,16 @@ class ConquestReport(GameRow):
     def is_a_draw(self) -> bool:
         return self.winner == (DRAW,)
 
+    def figure(self, player: PlayerId, tally: str) -> int | None:
+        """C20: what the row gives one of the game's players for a tally, if anything."""
+        is_own = player in self.player
+        if not is_own and player not in self.opponent:
+            return None
+        if tally == SCORE_TALLY:
+            score = self.score if is_own else self.opponent_score
+            return None if score is None else max(0, math.floor(score))
+        return dict(self.tallies if is_own else self.opponent_tallies).get(tally)
+
 
 @dataclass(frozen=True, kw_only=True)
 class ConquestOrder(TerritoryOrder):
@@ -234,6 +358,7 @@ class ConquestOrder(TerritoryOrder):
     move_to: Tile | None = None
     """A tile, HOLD or FORTIFY."""
     retreat_to: tuple[Tile, ...] = ()
+    tallies: Tallies = ()
 
 
 class ConquestRoll(TableRoll):

@@ -1,14 +1,14 @@
 """C11: the purses of claims that a turn earns, and spending them tile after tile."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
 
 from rules.conquest.captures import Captures
 from rules.conquest.claims import Reach, tiles_in
-from rules.conquest.earnings import Earnings, total
+from rules.conquest.earnings import Earnings
 from rules.conquest.games import Game
 from rules.conquest.inputs import CLAIMS, ConquestInputs, ConquestOrder
 from rules.conquest.modifiers import Taker
@@ -56,15 +56,26 @@ class ClaimsLapsed(NamedTuple):
 
 
 def fill_purses(
-    state: ConquestState, inputs: ConquestInputs, reach: Reach, games: Sequence[Game]
+    state: ConquestState,
+    inputs: ConquestInputs,
+    reach: Reach,
+    games: Sequence[Game],
+    rolled: Mapping[tuple[Game | None, PlayerId], int] = {},
 ) -> dict[PlayerId, list[Purse]]:
-    """Each active player's purses, in the order of play. Call it before any tile is taken."""
-    settings, earnings = inputs.settings, Earnings(inputs, state.turn)
+    """Each active player's purses, in the order of play. Call it before any tile is taken.
+
+    `rolled` are the claims that each game's roll tables have given.
+    """
+    settings, from_games = inputs.settings, Counter(rolled)
+    earnings = Earnings(state, inputs, reach.conditions)
     stakes = Stakes(state, inputs, reach)
     games_of: defaultdict[PlayerId, list[Game]] = defaultdict(list)
     for game in games:
         for player in game.players:
             games_of[player].append(game)
+        for due in earnings.for_game(game):
+            if due.row.gives == CLAIMS:
+                from_games[game, due.player] += int(due.row.amount.number) * len(due.occasions)
     walkovers: defaultdict[PlayerId, set[PlayerId]] = defaultdict(set)
     for pairing in lone_attacks(state, inputs):
         walkovers[pairing.challenger].update(filter(None, [stakes.absent_holder(pairing)]))
@@ -76,10 +87,9 @@ def fill_purses(
         return Purse(taker, its_games, source, earned, min(earned, most))
 
     def purses_of(player: PlayerId) -> Iterator[Purse]:
-        held = list(reach.at_start.held[player])
-        others = total(earnings.for_land(held, reach.ground, is_active=True), CLAIMS)
+        others = earnings.total(player, CLAIMS)
         for game in games_of[player]:
-            earned = total(earnings.for_game(game, player), CLAIMS)
+            earned = from_games[game, player]
             if settings.claims_are_spent == "pooled":
                 others += earned
             elif earned > 0:
@@ -87,9 +97,7 @@ def fill_purses(
         if others > 0:
             yield purse(Taker(player, frozenset(walkovers[player])), games_of[player], None, others)
 
-    places = {player: place for place, player in enumerate(state.order)}
-    active = inputs.roster.active(state, state.turn)
-    in_order = sorted(active, key=lambda player: places.get(player, len(places)))
+    in_order = earnings.in_the_order(inputs.roster.active(state, state.turn))
     return {player: [each for each in purses_of(player) if each.claims] for player in in_order}
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rules.conquest.inputs import ConquestReport
+from rules.conquest.inputs import ConquestReport, tally_field
 from rules.games import errors_on, winner_did_not_play
 from rules.inputs import Roster
 from rules.problems import Problem
@@ -118,3 +118,20 @@ def _scores_disagree(rows: Sequence[ConquestReport]) -> bool:
         return True
     ahead = {frozenset(higher.players) for higher, lower in whole if higher.score > lower.score}
     return len(ahead) > 1 and not any(row.winner for row in rows)
+
+
+def figures_at_odds(rows: Sequence[ConquestReport], roster: Roster) -> Iterator[Problem]:
+    """C20: errors if two reports of one game give a player different figures for a tally."""
+    titles = dict.fromkeys(t for row in rows for t, _ in (*row.tallies, *row.opponent_tallies))
+    for title in titles if len(rows) > 1 else {}:
+        for player in rows[0].players:
+            figures = {row.figure(player, title) for row in rows} - {None}
+            if len(figures) > 1:
+                message = (
+                    f"The reports of this game give {roster.name(player)} different figures for "
+                    f"{title}: {listed(sorted(figure or 0 for figure in figures))} (C20)."
+                )
+                for row in rows:
+                    field = tally_field(title, is_opponents=player not in row.player)
+                    yield row.source.error(field, message, "Make them agree, or clear one.")
+                return

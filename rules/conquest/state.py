@@ -1,15 +1,15 @@
 """Where a Conquest campaign stands, and the outcomes that only Conquest has."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
-from rules.conquest.inputs import PairingMethod
+from rules.conquest.inputs import NOT_STOCKS, Amount, PairingMethod
 from rules.events import GameResult, Outcome
 from rules.inputs import Inputs
 from rules.rows import PlayerId, Tile
 from rules.territory import state as territory
 
-StockReason = Literal["game", "capture", "building", "adjustment", "income", "purchase"]
+StockReason = Literal["game", "tally", "capture", "building", "adjustment", "income", "purchase"]
 
 
 class Banner(NamedTuple):
@@ -42,6 +42,12 @@ class ConquestState(territory.TerritoryState):
     conquests: list["Attempted"] = field(default_factory=list)
     banners: dict[tuple[PlayerId, int], Banner] = field(default_factory=dict)
     lapsed_battles: set[tuple[int, Tile]] = field(default_factory=set)
+    gifts: dict[tuple[int, PlayerId, str], tuple[Amount, ...]] = field(default_factory=dict)
+    """C16: by the turn in which they count, their player and what is given."""
+    table_rolls: list["RolledOn"] = field(default_factory=list)
+    kept_faces: dict[tuple[int, str, str], tuple[int, ...]] = field(default_factory=dict)
+    """By turn, table and player."""
+    titles: list["Awarded"] = field(default_factory=list)
 
     @property
     def has_games_for_all(self) -> bool:
@@ -50,8 +56,15 @@ class ConquestState(territory.TerritoryState):
     def stock(self, player: PlayerId, stock: str) -> int:
         return self.stocks.get((player, stock), 0)
 
+    def stock_before_gifts(self, player: PlayerId, stock: str) -> int:
+        """C17: in an open turn, the stock as the previous closing left it."""
+        gifts = self.gifts.get((self.turn, player, stock), ())
+        return self.stock(player, stock) - sum(int(amount.number) for amount in gifts)
+
     def fits(self, inputs: Inputs[Any]) -> bool:
         named = {*self.army_points, *(player for player, _ in (*self.stocks, *self.banners))}
+        for named_with in (self.table_rolls, self.titles):
+            named.update(player for each in named_with for player in each.players)
         tiles = {*self.capitals, *self.built, *(banner.tile for banner in self.banners.values())}
         return (
             super().fits(inputs)
@@ -117,6 +130,109 @@ class StocksChanged(Outcome, stored_as="StocksChanged"):
 
     def apply(self, state: ConquestState) -> None:
         state.stocks.update({(self.player, stock): total for stock, total in self.totals.items()})
+
+
+class Gift(NamedTuple):
+    """C16: so many claims, army points, banners or tiles, or so much of a stock."""
+
+    gives: str
+    amount: Amount
+    turn: int
+    """The turn in which it counts."""
+    is_for_one_game: bool = False
+    """It goes straight into that game's purse or armies, so the state does not keep it."""
+
+
+@dataclass(frozen=True)
+class Granted(Outcome, stored_as="Granted"):
+    """C16: each of these players gets the gifts.
+
+    It adds to what they have, so that an opening that a correction keeps still holds.
+    """
+
+    players: tuple[PlayerId, ...]
+    gifts: tuple[Gift, ...]
+
+    def apply(self, state: ConquestState) -> None:
+        lasting = [gift for gift in self.gifts if not gift.is_for_one_game]
+        for player in self.players:
+            for gives, amount, turn, _ in lasting:
+                key = turn, player, gives
+                state.gifts[key] = (*state.gifts.get(key, ()), amount)
+                if gives not in NOT_STOCKS:
+                    state.stocks[player, gives] = state.stock(player, gives) + int(amount.number)
+
+
+@dataclass(frozen=True)
+class ScoresMoved(Outcome, stored_as="ScoresMoved"):
+    """C16: the score that a turn's opening gives each side is added to the latest count."""
+
+    changes: dict[str, int]
+
+    def apply(self, state: ConquestState) -> None:
+        latest = state.tallies[-1]
+        scores = {side: was + self.changes.get(side, 0) for side, was in latest.scores.items()}
+        state.tallies[-1] = replace(latest, scores=scores)
+
+
+@dataclass(frozen=True)
+class RolledOn(Outcome, stored_as="RolledOn"):
+    """C19: a roll on one of the club's tables, with its result as the table then had it."""
+
+    turn: int
+    table: str
+    players: tuple[PlayerId, ...]
+    """Empty for everyone."""
+    tile: Tile | None
+    dice: tuple[int, ...]
+    name: str = ""
+    text: str = ""
+    opens: bool = False
+    """Whether it was made as its turn opened."""
+    pairing: int | None = None
+    """The place in the turn's list of the pairing that it was made for."""
+
+    def apply(self, state: ConquestState) -> None:
+        state.table_rolls.append(self)
+
+    def faces(self) -> tuple[int, ...]:
+        return self.dice
+
+
+@dataclass(frozen=True)
+class Resized(Outcome, stored_as="Resized"):
+    """C16: the armies of the pairing at this place in the list, after a roll on its table."""
+
+    place: int
+    points: tuple[int, ...]
+
+    def apply(self, state: ConquestState) -> None:
+        state.pairings[self.place] = replace(state.pairings[self.place], points=self.points)
+
+
+@dataclass(frozen=True)
+class FacesKept(Outcome, stored_as="FacesKept"):
+    """D2: typed faces that a turn's opening did not use, of a table that its closing rolls too."""
+
+    table: str
+    subject: str
+    unused: tuple[int, ...]
+
+    def apply(self, state: ConquestState) -> None:
+        state.kept_faces[state.turn, self.table, self.subject] = self.unused
+
+
+@dataclass(frozen=True)
+class Awarded(Outcome, stored_as="Awarded"):
+    """C20: a title goes to those who have most of something, who may be nobody."""
+
+    title: str
+    most: str
+    players: tuple[PlayerId, ...]
+    count: int
+
+    def apply(self, state: ConquestState) -> None:
+        state.titles.append(self)
 
 
 @dataclass(frozen=True)
@@ -228,4 +344,5 @@ OUTCOMES = (
     *territory.OUTCOMES,
     *(CapitalFounded, TurnIssued, Fought, StocksChanged, Attempted, StakeOpened, Built, Razed),
     *(Mustered, Marched, FellBack, BattleLapsed),
+    *(Granted, ScoresMoved, RolledOn, Resized, FacesKept, Awarded),
 )

@@ -1,10 +1,11 @@
-"""C9: the tiles that one row of Claims allows, by its Take, Where and Holding."""
+"""C9: the tiles that one row of Claims allows, by its Take, Where, Holding and If."""
 
 from collections.abc import Set
 from dataclasses import replace
 from itertools import islice
 
 from rules.board import PlainList
+from rules.conquest.conditions import Circumstances, Conditions
 from rules.conquest.indexes import Lands
 from rules.conquest.inputs import Claim
 from rules.conquest.modifiers import Taker, land_of
@@ -18,14 +19,20 @@ class Takeable:
     Take goes by the map of `now`. Where and Holding go by the `reach` that each question gives.
     """
 
-    def __init__(self, now: Lands, ground: Ground) -> None:
+    def __init__(self, now: Lands, ground: Ground, conditions: Conditions) -> None:
         self._now, self._board, self._ground = now, now.board, ground
+        self._conditions = conditions
         self.tiles = now.owners.keys() - ground.safe
 
     def allowed(
         self, row: Claim, taker: Taker, reach: Lands, among: Set[Tile] | None = None
     ) -> Set[Tile]:
         """Those that the row allows, of these tiles or of all."""
+        return self._meeting_its_if(row, taker.player, self._in_reach(row, taker, reach, among))
+
+    def _in_reach(
+        self, row: Claim, taker: Taker, reach: Lands, among: Set[Tile] | None = None
+    ) -> Set[Tile]:
         land = reach.land(taker.player)
         if row.holding and not self._ground.with_feature(row.holding, land):
             return frozenset()
@@ -48,9 +55,18 @@ class Takeable:
             return self.allowed(row, taker, reach, among)
         if row.where != "nearest" or not land:
             return self.allowed(replace(row, take="enemy's"), taker, reach, among)
-        any_enemys = self.allowed(replace(row, take="enemy's", where="anywhere"), taker, reach)
+        any_enemys = self._in_reach(replace(row, take="enemy's", where="anywhere"), taker, reach)
         nearest = self._nearest_of_each_land(land, any_enemys)
-        return nearest if among is None else nearest & among
+        return self._meeting_its_if(row, player, nearest if among is None else nearest & among)
+
+    def _meeting_its_if(self, row: Claim, player: PlayerId, tiles: Set[Tile]) -> Set[Tile]:
+        """C17: those of the tiles for which the row's conditions hold."""
+        if not row.conditions:
+            return tiles
+        sites, hold = self._ground.sites, self._conditions.hold
+        kinds = {sites[tile].features for tile in tiles}
+        met = {kind for kind in kinds if hold(row.conditions, player, Circumstances(kind))}
+        return {tile for tile in tiles if sites[tile].features in met}
 
     def _candidates(self, row: Claim, taker: Taker) -> Set[Tile]:
         """The tiles among which the row's Take looks."""

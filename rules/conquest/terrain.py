@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from rules.conquest.indexes import TileIndex
 from rules.conquest.inputs import CAPITAL, ConquestInputs, Terrain
-from rules.conquest.state import ConquestState
-from rules.rows import Tile
+from rules.conquest.state import Built, ConquestState
+from rules.rows import PlayerId, Tile
 from rules.territory.targets import Modifier, lowest_of_each_group
 
 
@@ -102,6 +102,13 @@ class Ground:
     def row(self, feature: str) -> Terrain:
         """The feature's row of Terrain. Without one, it does nothing."""
         return self._tab.row(feature)
+
+    def gain(self, player: PlayerId, tile: Tile, feature: str) -> Built:
+        """C13: the outcome of building a feature, in place of those of its Group with a Price."""
+        group = self.row(feature).group.casefold()
+        priced = (row for row in map(self.row, self.sites[tile].features) if row.price)
+        replaced = (row.feature for row in priced if group and row.group.casefold() == group)
+        return Built(player, tile, feature, tuple(replaced))
 
     def worth(self, tile: Tile) -> int:
         return self.sites[tile].worth

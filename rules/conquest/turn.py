@@ -13,8 +13,8 @@ from rules.conquest.building import build, building_orders, buy, check_purchases
 from rules.conquest.captures import Captures
 from rules.conquest.checks import check_tables, tiles_drafted
 from rules.conquest.claims import Reach
-from rules.conquest.earnings import pay_stocks, stock_change
 from rules.conquest.games import Game, ReportedGames
+from rules.conquest.gifts import OpeningGifts, stock_change
 from rules.conquest.inputs import SCORE, ConquestInputs, ConquestOrder
 from rules.conquest.purses import (
     fill_purses,
@@ -25,6 +25,7 @@ from rules.conquest.purses import (
 )
 from rules.conquest.stakes import Stakes, settle_stakes
 from rules.conquest.state import CapitalFounded, ConquestState, StocksChanged, TurnIssued
+from rules.conquest.tallies import check_order_tallies, give_titles
 from rules.conquest.terrain import Ground
 from rules.dice import Dice
 from rules.events import Journal
@@ -88,14 +89,18 @@ def close(state: ConquestState, inputs: ConquestInputs, dice: Dice) -> Journal[C
     ground = Ground(journal.state, inputs)
     captures = Captures(journal, inputs, Reach(journal.state, inputs, ground), dice, table)
     games = _tell_games(captures, reported)
+    gifts, seated = captures.gifts, inputs.roster.in_order(journal.state.seated)
+    gifts.pay(gifts.earnings.for_orders(), "tally", seated)
     _take_tiles(captures, games)
     _adjust(journal, inputs, captures.reach)
-    _pay_income(captures)
+    gifts.pay(gifts.earnings.income(captures.reach.now, ground), "income", seated)
     buy(journal, inputs)
 
     earned = {player: journal.state.stock(player, SCORE) for player in journal.state.seated}
     journal.tell(count_up(journal.state, state, inputs, ground.worth, earned), "C15")
-    if not _ends(journal, inputs) and open_turn(journal, inputs, dice, table):
+    if _ends(journal, inputs):
+        give_titles(journal, inputs)
+    elif open_turn(journal, inputs, dice, table):
         _issue_turn(journal, inputs.at(journal.state.turn), dice, table)
     journal.problems += table.left_over()
     return journal
@@ -110,6 +115,7 @@ def _check_rows(
     yield from targets_of_draws(reported.games)
     yield from battles.sides_left_out(state, inputs, reported.games)
     yield from check_purchases(state, inputs)
+    yield from check_order_tallies(state, inputs)
     yield from _check_orders(state, inputs)
     yield from check_turn(state, inputs)
     for row in inputs.of(Adjustment):
@@ -159,9 +165,7 @@ def _tell_games(captures: Captures, reported: ReportedGames) -> list[Game]:
     def tell(game: Game, rule: str) -> None:
         games.append(game)
         journal.tell(game.outcome(journal.state.turn), rule, game.players)
-        for player in game.players:
-            dues = captures.earnings.for_game(game, player)
-            pay_stocks(journal, captures.dice, player, "game", dues)
+        captures.gifts.pay(captures.gifts.earnings.for_game(game), "game", game.players)
 
     for game in reported.games:
         tell(game, "C5")
@@ -176,7 +180,7 @@ def _tell_games(captures: Captures, reported: ReportedGames) -> list[Game]:
 def _take_tiles(captures: Captures, games: Sequence[Game]) -> None:
     """Stakes, falling back, and then each player's building and claims."""
     journal, inputs, reach = captures.journal, captures.inputs, captures.reach
-    purses = fill_purses(journal.state, inputs, reach, games)
+    purses = fill_purses(journal.state, inputs, reach, games, captures.gifts.claims_rolled)
     settle_stakes(captures, Stakes(journal.state, inputs, reach), games)
     if journal.state.method == "banners":
         falling_back.fall_back(journal, inputs, reach, games)
@@ -203,16 +207,6 @@ def _adjust(journal: Journal[ConquestState], inputs: ConquestInputs, reach: Reac
             change = {row.value.of: row.value.amount}
             outcome = stock_change(journal.state, row.player, "adjustment", change)
             journal.tell(StockAdjusted(row, outcome), "", [row.player], outcome)
-
-
-def _pay_income(captures: Captures) -> None:
-    """C8: the stocks that the turn and the land give, by the map as it now stands."""
-    journal, inputs, reach = captures.journal, captures.inputs, captures.reach
-    for player in inputs.roster.in_order(journal.state.seated):
-        tiles = inputs.board.in_order(reach.now.held[player])
-        is_active = inputs.roster[player].plays_in(journal.state.turn)
-        dues = captures.earnings.for_land(tiles, reach.ground, is_active=is_active)
-        pay_stocks(journal, captures.dice, player, "income", dues)
 
 
 def _ends(journal: Journal[ConquestState], inputs: ConquestInputs) -> bool:
@@ -251,6 +245,8 @@ def _issue_turn(
     """C6, C7: the army sizes and pairings of the turn that has just opened."""
     state, method = journal.state, inputs.settings.pairings
     had_banners = state.method == "banners"
+    gifts = OpeningGifts(journal, inputs, dice, table)
+    gifts.roll_for_the_turn()
     ground = Ground(state, inputs)
     armies = Armies(state, inputs, ground)
     active = inputs.roster.active(state, state.turn)
@@ -264,6 +260,8 @@ def _issue_turn(
     elif method == "banners":
         march.march(journal, inputs, ground, dice, table)
         battles.pair_battles(journal, inputs, armies)
+    gifts.roll_for_pairings(armies)
+    gifts.finish()
 
 
 def _draft_plan(inputs: ConquestInputs) -> DraftPlan:

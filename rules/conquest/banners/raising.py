@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import count, islice
 from typing import NamedTuple
 
-from rules.conquest.earnings import Earnings, total
+from rules.conquest.earnings import Earnings
 from rules.conquest.inputs import BANNERS, CAPITAL, ConquestInputs
 from rules.conquest.state import Banner, ConquestState, Mustered
 from rules.conquest.terrain import Ground
@@ -42,7 +42,7 @@ def home_of(player: PlayerId, holdings: Holdings, ground: Ground) -> Tile:
 def raise_banners(journal: Journal[ConquestState], inputs: ConquestInputs, ground: Ground) -> None:
     """Bring everyone's banners to their allowance."""
     state = journal.state
-    holdings, earnings = Holdings(state.owners, inputs), Earnings(inputs, state.turn)
+    holdings, earnings = Holdings(state.owners, inputs), Earnings(state, inputs)
     marching = set(inputs.roster.expected(state)) if state.method == "banners" else set()
     standing: defaultdict[PlayerId, dict[int, Banner]] = defaultdict(dict)
     for (player, number), banner in sorted(state.banners.items()):
@@ -52,7 +52,8 @@ def raise_banners(journal: Journal[ConquestState], inputs: ConquestInputs, groun
     for player in inputs.roster.in_order(state.seated):
         allowance, theirs = 0, standing[player]
         if player in marching:
-            allowance = _allowance(list(holdings.held[player]), inputs, earnings, ground)
+            earned = earnings.total(player, BANNERS)
+            allowance = _allowance(len(holdings.held[player]), earned, inputs)
         mustered += islice(theirs.values(), allowance)
         if len(theirs) > allowance:
             journal.tell(Disbanded(tuple(theirs)[allowance:], allowance), "M1", [player])
@@ -65,8 +66,7 @@ def raise_banners(journal: Journal[ConquestState], inputs: ConquestInputs, groun
     journal.note(Mustered(tuple(mustered)))
 
 
-def _allowance(held: list[Tile], inputs: ConquestInputs, earnings: Earnings, ground: Ground) -> int:
+def _allowance(tiles: int, earned: int, inputs: ConquestInputs) -> int:
     settings = inputs.settings
-    from_land = len(held) // settings.tiles_per_banner if settings.tiles_per_banner else 0
-    earned = total(earnings.for_land(held, ground, is_active=True), BANNERS)
+    from_land = tiles // settings.tiles_per_banner if settings.tiles_per_banner else 0
     return max(0, min(MOST_BANNERS, settings.banners + from_land + earned))

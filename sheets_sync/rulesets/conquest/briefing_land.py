@@ -6,7 +6,7 @@ from copy import copy
 from functools import cache, cached_property
 
 from rules.conquest.claims import Offer, Reach, tiles_in
-from rules.conquest.earnings import Earnings, total
+from rules.conquest.earnings import Earnings
 from rules.conquest.inputs import CLAIMS, ConquestInputs, Terrain
 from rules.conquest.modifiers import Taker
 from rules.conquest.state import ConquestState
@@ -24,7 +24,7 @@ class LandBriefing:
     def __init__(self, state: ConquestState, inputs: ConquestInputs, ground: Ground) -> None:
         self._inputs, self._ground = inputs, ground
         self.reach = Reach(state, inputs, ground)
-        self.earnings = Earnings(inputs, state.turn)
+        self.earnings = Earnings(state, inputs)
         self._stake_offers = cache(self.reach.attacks)
 
     def held(self, player: PlayerId) -> list[Tile]:
@@ -32,8 +32,7 @@ class LandBriefing:
 
     def claims_from_land(self, player: PlayerId) -> int:
         """The claims that the player has without playing."""
-        dues = self.earnings.for_land(self.held(player), self._ground, is_active=True)
-        return total(dues, CLAIMS)
+        return self.earnings.total(player, CLAIMS)
 
     def claimable(self, player: PlayerId) -> Iterator[str]:
         """What the player's claims can take, whoever they beat."""

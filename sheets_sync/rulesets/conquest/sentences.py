@@ -10,7 +10,7 @@ from rules.conquest.banners.march import Journey, MarchEnded
 from rules.conquest.banners.raising import Disbanded, Raised
 from rules.conquest.building import Bought, BuildTried
 from rules.conquest.captures import Tried
-from rules.conquest.earnings import Paid, Payment
+from rules.conquest.gifts import Paid, Payment
 from rules.conquest.inputs import FORTIFY, HOLD
 from rules.conquest.purses import ClaimsLapsed, PurseFilled
 from rules.conquest.stakes import StakeKept, StakeRefused

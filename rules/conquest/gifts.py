@@ -1,0 +1,308 @@
+"""C8, C16, C19: paying what is due: stocks, gifts that wait for their moment, and table rolls."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from rules.conquest.armies import Armies, Size
+from rules.conquest.claims import Reach
+from rules.conquest.earnings import Due, Earnings
+from rules.conquest.games import Game
+from rules.conquest.inputs import (
+    ARMY_POINTS,
+    CLAIMS,
+    NOT_STOCKS,
+    SCORE,
+    TILES,
+    Amount,
+    ConquestInputs,
+    Earning,
+    RollTableRow,
+)
+from rules.conquest.roll_tables import roll_tables
+from rules.conquest.state import (
+    Built,
+    ConquestState,
+    FacesKept,
+    Gift,
+    Granted,
+    Resized,
+    RolledOn,
+    ScoresMoved,
+    StockReason,
+    StocksChanged,
+)
+from rules.dice import Dice, Roll
+from rules.events import Journal
+from rules.rows import PlayerId
+from rules.table_dice import TableDice
+
+
+class Payment(NamedTuple):
+    """What one row of Earnings came to."""
+
+    row: Earning
+    times: int
+    amount: int
+    rolls: tuple[Roll, ...]
+
+
+class Paid(NamedTuple):
+    """A player's stocks change by these payments."""
+
+    payments: tuple[Payment, ...]
+    outcome: StocksChanged
+
+
+class Promised(NamedTuple):
+    """A row of Earnings gives what counts later: claims, army points, banners, or tiles to lose."""
+
+    player: PlayerId
+    row: Earning
+    times: int
+    gift: Gift
+
+
+class TableRolled(NamedTuple):
+    """A roll on a table, and the row of Earnings that called for it."""
+
+    row: Earning
+    total: int
+    outcome: RolledOn
+
+
+class Received(NamedTuple):
+    """What the result of a table roll gives."""
+
+    result: RolledOn
+    outcome: Granted
+
+
+class Found(NamedTuple):
+    """The result of a table roll puts a feature on a tile."""
+
+    result: RolledOn
+    outcome: Built
+
+
+class ArmiesResized(NamedTuple):
+    """The result of a pairing's table roll changes the armies of that game."""
+
+    result: RolledOn
+    sizes: dict[PlayerId, Size]
+
+
+def stock_change(
+    state: ConquestState,
+    player: PlayerId,
+    reason: StockReason,
+    changes: Mapping[str, int],
+    item: str = "",
+) -> StocksChanged:
+    """The outcome of adding these amounts to the player's stocks."""
+    totals = {stock: state.stock(player, stock) + change for stock, change in changes.items()}
+    return StocksChanged(player, reason, dict(changes), totals, item)
+
+
+class _Result(NamedTuple):
+    """A table roll that has been made, with the rows that apply."""
+
+    rolled: RolledOn
+    rows: list[RollTableRow]
+    purpose: tuple[object, ...]
+
+
+class _Giver:
+    """Rolls on tables as a turn opens, or as it closes, and gives what they say."""
+
+    opens: bool
+
+    def __init__(
+        self, journal: Journal[ConquestState], inputs: ConquestInputs, dice: Dice, typed: TableDice
+    ) -> None:
+        self._journal, self._inputs, self._dice, self._typed = journal, inputs, dice, typed
+        self.earnings = Earnings(journal.state, inputs)
+
+    def _purpose(self, due: Due, word: str) -> tuple[object, ...]:
+        """D1: a row's dice go by what it says. Rows that say the same are counted off."""
+        row = due.row
+        says = row.paid_for, row.gives, row.amount, self.earnings.number_among_alike(row)
+        return self._journal.state.turn, word, due.player, *says
+
+    def _results(
+        self, due: Due, players: Sequence[PlayerId], pairing: int | None = None
+    ) -> Iterator[_Result]:
+        """Make and tell each table roll that is due."""
+        table = roll_tables(self._inputs)[due.row.gives]
+        typed = self._typed.waiting(table.name, due.player, opens=self.opens)
+        for occasion in due.occasions:
+            label = due.tile if due.row.occasion == "capture" else due.label(occasion)
+            for number in range(1, int(due.row.amount.number) + 1):
+                purpose = *self._purpose(due, "table"), label, number
+                count, sides, _ = table.dice
+                roll = self._dice.roll(*purpose, count=count, sides=sides, table=typed)
+                total = table.total(roll.faces)
+                rows = table.rows_for(total)
+                rolled = RolledOn(
+                    turn=self._journal.state.turn,
+                    table=table.name,
+                    players=tuple(players),
+                    tile=str(occasion) if due.row.occasion == "tile" else due.tile,
+                    dice=roll.faces,
+                    name=next((row.name for row in rows if row.name), ""),
+                    text="\n".join(row.text for row in rows if row.text),
+                    opens=self.opens,
+                    pairing=pairing,
+                )
+                fact = TableRolled(due.row, total, rolled)
+                self._journal.tell(fact, "C19", players, rolled, [roll] if count else [])
+                yield _Result(rolled, rows, purpose)
+
+    def _give(self, result: _Result, due: Due, players: Sequence[PlayerId]) -> list[Gift]:
+        """Give the players all but the result's features. Each rolls for an Amount in dice."""
+        rows = [row for row in result.rows if row.gives and not row.is_a_feature]
+        has_dice = any(row.amount.dice for row in rows)
+        gifts: list[Gift] = []
+        for group in [[player] for player in players] if has_dice else [list(players)]:
+            gifts, rolls = [], []
+            for place, row in enumerate(rows):
+                amount = row.amount
+                if amount.dice:
+                    purpose = *result.purpose, *group, place
+                    rolls.append(self._dice.roll(*purpose, count=amount.dice, sides=amount.sides))
+                    amount = Amount(rolls[-1].total * amount.number)
+                gifts.append(self._gift(row.gives, amount, due))
+            if gifts and group:
+                outcome = Granted(tuple(group), tuple(gifts))
+                self._journal.tell(Received(result.rolled, outcome), "C19", group, outcome, rolls)
+        return gifts
+
+    def _gift(self, gives: str, amount: Amount, due: Due) -> Gift:
+        """C16, C21: the gift, with the turn or the one game in which it counts."""
+        turn, occasion = self._journal.state.turn, due.row.occasion
+        if (occasion, gives) in (("game", CLAIMS), ("pairing", ARMY_POINTS)):
+            return Gift(gives, amount, turn, is_for_one_game=True)
+        is_too_late = occasion == "tile" if gives == TILES else gives in NOT_STOCKS
+        return Gift(gives, amount, turn + 1 if is_too_late and not self.opens else turn)
+
+
+class OpeningGifts(_Giver):
+    """C16: the tables that are rolled on as a turn opens."""
+
+    opens = True
+
+    def roll_for_the_turn(self) -> None:
+        """The tables for everyone and for turn."""
+        everyone = self._inputs.roster.active(self._journal.state, self._journal.state.turn)
+        for due in self.earnings.tables_for_the_turn():
+            rollers = [due.player] if due.player else []
+            for result in self._results(due, rollers):
+                self._give(result, due, rollers or everyone)
+
+    def roll_for_pairings(self, armies: Armies) -> None:
+        """The tables for pairing, whose army points count in that game alone."""
+        sizes = [armies.sizes_in(pairing) for pairing in self._journal.state.pairings]
+        for place, due in self.earnings.for_pairings(self._journal.state.pairings):
+            players = self._journal.state.pairings[place].players
+            for result in self._results(due, players, place):
+                gifts = self._give(result, due, players)
+                amounts = [gift.amount for gift in gifts if gift.is_for_one_game]
+                if amounts:
+                    why = result.rolled.name or result.rolled.table
+                    sizes[place] = armies.resized(sizes[place], why, amounts)
+                    outcome = Resized(place, tuple(size.points for size in sizes[place].values()))
+                    fact = ArmiesResized(result.rolled, sizes[place])
+                    self._journal.tell(fact, "C16", players, outcome)
+
+    def finish(self) -> None:
+        """Bring the scores up to date, and keep the typed faces that the closing may call for."""
+        journal, state = self._journal, self._journal.state
+        changes: Counter[str] = Counter()
+        for player, side in self._inputs.roster.side_of.items():
+            if gained := state.stock(player, SCORE) - state.stock_before_gifts(player, SCORE):
+                changes[side] += gained
+        if changes:
+            journal.note(ScoresMoved(dict(changes)))
+        at_closing = {row.gives for row in self.earnings.rows if row.is_rolled_at_closing}
+        for table, subject, faces in self._typed.take_unused_at_opening(at_closing):
+            journal.note(FacesKept(table, subject, faces))
+
+
+class ClosingGifts(_Giver):
+    """C8, C16: all that is paid as a turn closes."""
+
+    opens = False
+
+    def __init__(
+        self,
+        journal: Journal[ConquestState],
+        inputs: ConquestInputs,
+        reach: Reach,
+        dice: Dice,
+        typed: TableDice,
+    ) -> None:
+        super().__init__(journal, inputs, dice, typed)
+        self._reach = reach
+        self.claims_rolled: Counter[tuple[Game | None, PlayerId]] = Counter()
+        """What each game's tables have put into each player's purse."""
+        for (turn, table, subject), faces in journal.state.kept_faces.items():
+            if turn == journal.state.turn:
+                typed.put_first(table, subject, faces)
+
+    def pay(self, dues: Iterable[Due], reason: StockReason, players: Iterable[PlayerId]) -> None:
+        """Pay the dues in their order, and then each of these players' stocks in one sum."""
+        stocks: defaultdict[PlayerId, list[Due]] = defaultdict(list)
+        for due in dues:
+            if due.row.is_a_table:
+                self._roll_on_table(due)
+            elif due.row.gives_a_stock:
+                stocks[due.player].append(due)
+            elif not (due.game and due.row.gives == CLAIMS):  # those fill the game's purse
+                self._promise(due)
+        for player in players:
+            if player in stocks:
+                self._pay_stocks(player, reason, stocks[player])
+
+    def _roll_on_table(self, due: Due) -> None:
+        for result in self._results(due, [due.player]):
+            for gift in self._give(result, due, [due.player]):
+                if gift.is_for_one_game:
+                    self.claims_rolled[due.game, due.player] += int(gift.amount.number)
+            for row in result.rows:
+                if row.is_a_feature:
+                    self._find(result.rolled, due.player, row.gives)
+
+    def _find(self, rolled: RolledOn, player: PlayerId, feature: str) -> None:
+        tile, ground = rolled.tile, self._reach.ground
+        if tile and feature not in ground.sites[tile].features:
+            outcome = ground.gain(player, tile, feature)
+            self._journal.tell(Found(rolled, outcome), "C19", [player], outcome)
+            self._reach.refresh(tile)
+
+    def _promise(self, due: Due) -> None:
+        times = len(due.occasions)
+        gift = self._gift(due.row.gives, due.row.amount.times(times), due)
+        if gift.amount.number and gift.turn <= self._inputs.settings.turns:
+            fact = Promised(due.player, due.row, times, gift)
+            self._journal.tell(fact, "C16", [due.player], Granted((due.player,), (gift,)))
+
+    def _pay_stocks(self, player: PlayerId, reason: StockReason, dues: Sequence[Due]) -> None:
+        payments = tuple(map(self._payment, dues))
+        changes: Counter[str] = Counter()
+        for payment in payments:
+            changes[payment.row.gives] += payment.amount
+        outcome = stock_change(self._journal.state, player, reason, changes)
+        rolls = (roll for payment in payments for roll in payment.rolls)
+        self._journal.tell(Paid(payments, outcome), "C8", [player], outcome, rolls)
+
+    def _payment(self, due: Due) -> Payment:
+        amount, times = due.row.amount, len(due.occasions)
+        if not amount.dice:
+            return Payment(due.row, times, times * int(amount.number), ())
+        purpose = self._purpose(due, "earnings")
+        rolls = tuple(
+            self._dice.roll(*purpose, due.label(each), count=amount.dice, sides=amount.sides)
+            for each in due.occasions
+        )
+        total = sum(roll.total for roll in rolls)
+        return Payment(due.row, times, total * int(amount.number), rolls)
