@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from rules.rows import PlayerId
+from rules.rows import PlayerId, Tile
 
 
 class Roll(NamedTuple):
@@ -86,6 +86,14 @@ def roll_off(
             by_total.setdefault(rolls[player][-1].total, []).append(player)
         ties += (by_total[total] for total in sorted(by_total))
     return {player: tuple(rolls[player]) for player in ranked}
+
+
+def draw_lot(tiles: Sequence[Tile], dice: Dice, *purpose: object) -> tuple[Tile, list[Roll]]:
+    """One of the tiles, and the roll that chose it if there was a choice."""
+    if len(tiles) == 1:
+        return tiles[0], []
+    lot = dice.roll(*purpose, sides=len(tiles))
+    return tiles[lot.total - 1], [lot]
 
 
 def rolled(rolls: Sequence[Roll]) -> str:

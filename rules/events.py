@@ -3,12 +3,13 @@
 An outcome is final, and applying it only assigns. So mending a rule never rewrites history.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, Self, TypeVar
 
 from rules.dice import Roll
+from rules.occasions import Occasion, Occasions
 from rules.problems import Problem
 from rules.rows import DRAW, PlayerId, Stored
 
@@ -161,8 +162,9 @@ StateT = TypeVar("StateT", bound=State)
 class Journal(Generic[StateT]):
     """A closing's events and problems, with its own copy of the state kept up to date."""
 
-    def __init__(self, state: StateT) -> None:
+    def __init__(self, state: StateT, published: Sequence[Occasion] | None = None) -> None:
         self.state = state.copy()
+        self.occasions = Occasions(published)
         self.events: list[Event] = []
         self.problems: list[Problem] = []
 

@@ -27,6 +27,8 @@ class Game(Generic[ReportT]):
     winner: PlayerId
     """A player, an outsider or DRAW."""
     unplayed: bool = False
+    dice_label: str = ""
+    """D1: what tells its rolls from those of other games between the same two."""
 
     @property
     def first(self) -> ReportT:

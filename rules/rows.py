@@ -123,7 +123,7 @@ class GameRow(TurnRow, stored_as="Results"):
     notes: str = field(default="", compare=False)
     """For the news alone, so changing them changes no game."""
     rolls_as: int | None = field(default=None, compare=False)
-    """D1: the Game number that its dice go by, if a correction has changed `game`."""
+    """In formats 1 and 2, the Game number that a correction's dice went by, if not `game`."""
 
     @property
     def players(self) -> tuple[PlayerId, ...]:

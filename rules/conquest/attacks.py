@@ -7,9 +7,8 @@ from typing import NamedTuple
 from rules.conquest.armies import Armies
 from rules.conquest.claims import Offer, Reach, tiles_in
 from rules.conquest.inputs import ConquestInputs, ConquestOrder
-from rules.conquest.lots import draw_lot
 from rules.conquest.state import ConquestState
-from rules.dice import Dice
+from rules.dice import Dice, draw_lot
 from rules.events import Journal
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, PlayerId, Tile

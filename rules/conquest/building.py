@@ -1,6 +1,7 @@
 """C13: building on the map, and buying things off it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from rules.conquest.captures import Captures
@@ -10,6 +11,7 @@ from rules.conquest.purses import Purse
 from rules.conquest.state import Built, ConquestState, StocksChanged
 from rules.conquest.terrain import Ground
 from rules.events import Journal
+from rules.occasions import Occasion
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, Quantity, Tile
 from rules.words import some
@@ -81,8 +83,9 @@ def build(
 ) -> None:
     """Carry out one player's orders to build, in row order."""
     journal, inputs, ground = captures.journal, captures.inputs, captures.reach.ground
-    paid_for = 0
-    for order, tile in orders:
+    occasions = [_occasion(order, tile) for order, tile in orders]
+    journal.occasions.meet(occasions)
+    for (order, tile), occasion in zip(orders, occasions, strict=True):
         price = ground.row(order.build).price
         why = _why_not_there(order, tile, journal.state, inputs, ground)
         if price and not why:
@@ -90,8 +93,7 @@ def build(
         if why or not price:
             journal.problems.append(_refusal(order, why))
         else:
-            paid_for += 1
-            _put_up(captures, order, tile, price, paid_for)
+            _put_up(captures, order, tile, price, journal.occasions.name(occasion, count(1)))
 
 
 def buy(journal: Journal[ConquestState], inputs: ConquestInputs) -> None:
@@ -109,6 +111,12 @@ def buy(journal: Journal[ConquestState], inputs: ConquestInputs) -> None:
             cost = {order.spend.of: -order.spend.amount}
             outcome = stock_change(state, order.player, "purchase", cost, order.spend_on)
             journal.tell(Bought(outcome), "C13", [order.player], outcome)
+
+
+def _occasion(order: ConquestOrder, tile: Tile) -> Occasion:
+    """D1: a building keeps its roll when its Build or its Build on is mended."""
+    details = tile, order.build, str(order.source.place)
+    return Occasion(f"buildings of {order.player}", (order.player,), details)
 
 
 def _pay(
@@ -134,7 +142,7 @@ def _pay(
 
 
 def _put_up(
-    captures: Captures, order: ConquestOrder, tile: Tile, price: Quantity, attempt: int
+    captures: Captures, order: ConquestOrder, tile: Tile, price: Quantity, attempt: str
 ) -> None:
     """Put up a building that has been paid for, if any Build roll succeeds."""
     journal, settings, player = captures.journal, captures.inputs.settings, order.player

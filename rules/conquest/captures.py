@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from rules.conquest.claims import Reach
@@ -12,6 +13,7 @@ from rules.conquest.modifiers import Taker
 from rules.conquest.state import Attempted, ConquestState, Razed
 from rules.dice import Dice, Roll
 from rules.events import Journal
+from rules.occasions import Occasion
 from rules.problems import Problem
 from rules.rows import PlayerId, Tile
 from rules.table_dice import TableDice
@@ -81,7 +83,7 @@ class Captures:
         tried = Tried(target, outcome, is_unopposed=not (games or target.cost))
         self.journal.tell(tried, rule, concerned, outcome, rolls, by_job=by_job)
         if captured:
-            self._take_possession(outcome)
+            self._take_possession(outcome, self._name_of_capture(outcome, purpose))
         return captured
 
     def unused_dice(self, games: Sequence[Game]) -> Iterator[Problem]:
@@ -96,7 +98,16 @@ class Captures:
                         "The Log shows the rolls that were made.",
                     )
 
-    def _take_possession(self, capture: Attempted) -> None:
+    def _name_of_capture(self, capture: Attempted, purpose: Sequence[object]) -> str:
+        """D1: what its earnings are rolled by. It stays with the tile, or else with the try."""
+        player, occasions = capture.player, self.journal.occasions
+        details = capture.tile, " ".join(map(str, purpose))
+        occasion = Occasion(f"captures of {player}", (player,), details)
+        occasions.meet([occasion])
+        self._captured[player] += 1
+        return occasions.name(occasion, count(self._captured[player]))
+
+    def _take_possession(self, capture: Attempted, name: str) -> None:
         """C8, C13: raze what is to be razed, and pay for the capture."""
         player, tile = capture.player, capture.tile
         earnings, features = self.gifts.earnings, self.reach.ground.sites[tile].features
@@ -106,8 +117,7 @@ class Captures:
         if built and self.inputs.settings.captured_buildings == "razed":
             self.journal.tell(Razed(tile, tuple(sorted(built))), "C13", [player])
             self.reach.refresh(tile)
-        self._captured[player] += 1
-        dues = earnings.for_capture(player, tile, str(self._captured[player]), just_before)
+        dues = earnings.for_capture(player, tile, name, just_before)
         self.gifts.pay(dues, "capture", [player])
 
     def _roll(

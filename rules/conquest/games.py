@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 
 from rules.conquest.inputs import ConquestInputs, ConquestReport
-from rules.conquest.lots import GameLabels
 from rules.conquest.results import (
     Result,
     figures_at_odds,
@@ -17,6 +17,7 @@ from rules.conquest.results import (
 )
 from rules.conquest.state import ConquestState, Fought
 from rules.games import Agreements, errors_on, not_yet_played, notes_of, rows_by_game
+from rules.occasions import Occasions, game_occasion, pairing_occasion
 from rules.problems import Problem
 from rules.rows import DRAW, PlayerId, Tile
 from rules.table_dice import ignored
@@ -91,18 +92,44 @@ class ReportedGames:
         reported = self._match(games)
         self.games = list(self._within_the_limit(games))
         """In row order."""
-        self.unreported = [
-            pairing
+        self._unreported = {
+            place: pairing
             for place, pairing in enumerate(state.pairings)
             if pairing.is_a_game and place not in reported
-        ]
-        self._labels = GameLabels()
-        self._label_for_dice()
+        }
+        self.unreported = list(self._unreported.values())
 
     def not_yet_played(self) -> Iterator[Problem]:
         return not_yet_played(self._without_result, self._inputs.roster)
 
-    def unplayed_game(self, pairing: Pairing) -> Game | None:
+    def label_for_dice(self, occasions: Occasions) -> list[str]:
+        """D1: give each game its label, and return those of the unreported pairings.
+
+        A new label has the players, a Game number and a place, but never the Stake. Games that
+        differ only in Stake are placed by their pairings and board order, not by row order.
+        """
+        places = {game: self._place(game.players, game.stake) for game in self.games}
+        on_board = self._inputs.board.places
+        games = sorted(places, key=lambda g: (not places[g], on_board.get(g.stake or "", -1)))
+        played = [game_occasion("game", g.players, g.rows, g.winners, g.stake) for g in games]
+        unplayed = [
+            pairing_occasion("game", pairing.players, place, pairing.stake)
+            for place, pairing in self._unreported.items()
+        ]
+        occasions.meet([*played, *unplayed])
+
+        for game, occasion in zip(games, played, strict=True):
+            number, place = min(row.dice_number for row in game.rows), places[game] or 1
+            choices: Iterator[str] = (_label(game.players, number, each) for each in count(place))
+            if occasions.key_is_public:  # so the Game number must not choose the dice
+                choices = self._lowest_labels(game.players, game.stake)
+            game.dice_label = occasions.name(occasion, choices)
+        return [
+            occasions.name(occasion, self._lowest_labels(pairing.players, pairing.stake))
+            for pairing, occasion in zip(self.unreported, unplayed, strict=True)
+        ]
+
+    def unplayed_game(self, pairing: Pairing, dice_label: str) -> Game | None:
         """G6: what an unreported pairing counts as, if it does not lapse."""
         players, roster = pairing.players, self._inputs.roster
         winner = unplayed_winner(pairing, self._state, self._inputs)
@@ -110,8 +137,7 @@ class ReportedGames:
         if winner is None or are_allies_by_now:
             return None
         winners = () if winner == DRAW else with_allies([winner], players, roster)
-        label = self._labels.of_unplayed(players, self._place(players, pairing.stake) or 1)
-        return Game(players, winners, pairing.stake, pairing=pairing, dice_label=label)
+        return Game(players, winners, pairing.stake, pairing=pairing, dice_label=dice_label)
 
     def _stakes_between(self, players: Sequence[PlayerId]) -> list[Tile | None]:
         """The stakes of the pairings that all these players are in."""
@@ -199,13 +225,14 @@ class ReportedGames:
                 "Mend its Turn, delete the row, or raise Most games on Settings.",
             )
 
-    def _label_for_dice(self) -> None:
-        """Games that differ only in Stake go by their pairings and board order, not row order."""
-        places = {game: self._place(game.players, game.stake) for game in self.games}
-        on_board = self._inputs.board.places
-        for game in sorted(places, key=lambda g: (not places[g], on_board.get(g.stake or "", -1))):
-            number = min(row.dice_number for row in game.rows)
-            game.dice_label = self._labels.of_reported(game.players, number, places[game] or 1)
+    def _lowest_labels(self, players: Sequence[PlayerId], stake: Tile | None) -> Iterator[str]:
+        """The labels that a game would have as Game 1, Game 2 and so on."""
+        place = self._place(players, stake) or 1
+        return (_label(players, number, place) for number in count(1))
+
+
+def _label(players: Sequence[PlayerId], number: int, place: int) -> str:
+    return f"{' v '.join(sorted(players))}, game {number}.{place}"
 
 
 def _rolls_in(faces: Sequence[int], dice: int) -> tuple[tuple[int, ...], ...]:

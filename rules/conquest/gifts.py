@@ -136,9 +136,8 @@ class _Giver:
         table = roll_tables(self._inputs)[due.row.gives]
         typed = self._typed.waiting(table.name, due.player, opens=self.opens)
         for occasion in due.occasions:
-            label = due.tile if due.row.occasion == "capture" else due.label(occasion)
             for number in range(1, int(due.row.amount.number) + 1):
-                purpose = *self._purpose(due, "table"), label, number
+                purpose = *self._purpose(due, "table"), due.label(occasion), number
                 count, sides, _ = table.dice
                 roll = self._dice.roll(*purpose, count=count, sides=sides, table=typed)
                 total = table.total(roll.faces)

@@ -78,7 +78,7 @@ def validate(state: ConquestState, inputs: ConquestInputs) -> list[Problem]:
 def close(state: ConquestState, inputs: ConquestInputs, dice: Dice) -> Journal[ConquestState]:
     """Close the open turn, from inputs in which `validate` found no error."""
     inputs = inputs.at(state.turn)
-    journal, table = Journal(state), TableDice(inputs)
+    journal, table = Journal(state, inputs.published), TableDice(inputs)
     LIVE.record_challenges(journal, inputs)
     reported = ReportedGames(journal.state, inputs)
     journal.problems += [*_check_rows(state, inputs, reported), *reported.not_yet_played()]
@@ -167,10 +167,11 @@ def _tell_games(captures: Captures, reported: ReportedGames) -> list[Game]:
         journal.tell(game.outcome(journal.state.turn), rule, game.players)
         captures.gifts.pay(captures.gifts.earnings.for_game(game), "game", game.players)
 
+    labels = reported.label_for_dice(journal.occasions)
     for game in reported.games:
         tell(game, "C5")
-    for pairing in reported.unreported:
-        if unplayed := reported.unplayed_game(pairing):
+    for pairing, label in zip(reported.unreported, labels, strict=True):
+        if unplayed := reported.unplayed_game(pairing, label):
             tell(unplayed, "G6")
         else:
             journal.tell(Lapsed(pairing), "G6", pairing.players)

@@ -90,13 +90,7 @@ class ConquestRolls:
         elif wish == PASS:
             self._journal.tell(NoRoll("pass", is_counter), "J9", players)
         else:
-            purpose = (
-                self._journal.state.turn,
-                "conquest",
-                *players,
-                game.first.dice_number,
-                counters,
-            )
+            purpose = (self._journal.state.turn, "conquest", *players, game.dice_label, counters)
             roll = self._dice.roll(*purpose, count=2, table=typed)
             target = targets[wish or next(iter(targets))]
             self._resolve(roller, opponent, target, roll, is_counter=is_counter, by_job=not wish)

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 
 from rules.events import Journal
 from rules.games import Agreements, Game, errors_on, played_games
 from rules.joura.inputs import JouraInputs, JouraReport
 from rules.joura.state import JouraState
+from rules.occasions import game_occasion, pairing_occasion
 from rules.problems import Problem
 from rules.rows import PlayerId
 from rules.table_dice import ignored
@@ -43,26 +45,40 @@ def counted_games(state: JouraState, inputs: JouraInputs) -> tuple[list[JouraGam
     return games, problems
 
 
-def unplayed_games(
+def tell_games(
     journal: Journal[JouraState], inputs: JouraInputs, reported: Sequence[JouraGame]
 ) -> list[JouraGame]:
-    """G6: the games that unreported pairings count as. Each is told, as is each that lapses."""
-    state, games = journal.state, list(reported)
+    """Tell the reported games, then what each other pairing counts as (G6). Returns all games."""
+    state, occasions = journal.state, journal.occasions
     places = set(challenges_reported(state.pairings, (game.players for game in reported)))
+    unreported = {place: each for place, each in enumerate(state.pairings) if place not in places}
+    played = [game_occasion(_series(g.players), g.players, g.reports, [g.winner]) for g in reported]
+    unplayed = [pairing_occasion(_series(p.players), p.players, n) for n, p in unreported.items()]
+    occasions.meet([*played, *unplayed])
+
+    games = []
+    for game, occasion in zip(reported, played, strict=True):
+        lowest = 1 if occasions.key_is_public else game.first.dice_number
+        games.append(replace(game, dice_label=occasions.name(occasion, count(lowest))))
+        journal.tell(games[-1], "J6", game.players, game.outcome)
     so_far = Counter(player for game in reported for player in game.players)
-    for pairing in (pairing for place, pairing in enumerate(state.pairings) if place not in places):
+    for pairing, occasion in zip(unreported.values(), unplayed, strict=True):
         one, other = pairing.players
+        label = occasions.name(occasion, count(1))
         winner = unplayed_winner(pairing, state, inputs)
         if not winner or max(so_far[one], so_far[other]) >= inputs.settings.games_per_turn:
             journal.tell(Lapsed(pairing), "G6", pairing.players)
             continue
-        used = {game.first.dice_number for game in games if {one, other} == set(game.players)}
-        number = next(number for number in count(1) if number not in used)
-        row = JouraReport(turn=state.turn, player=one, opponent=other, winner=winner, game=number)
-        games.append(Game([row], winner, unplayed=True))
+        row = JouraReport(turn=state.turn, player=one, opponent=other, winner=winner)
+        games.append(Game([row], winner, unplayed=True, dice_label=label))
         so_far.update(pairing.players)
         journal.tell(games[-1], "G6", pairing.players, games[-1].outcome)
-    return games[len(reported) :]
+    return games
+
+
+def _series(players: Sequence[PlayerId]) -> str:
+    """Each two players' games are numbered by themselves."""
+    return " v ".join(sorted(players))
 
 
 def targets_row(game: JouraGame) -> JouraReport | None:

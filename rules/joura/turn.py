@@ -11,7 +11,7 @@ from rules.hexagons import steps_between
 from rules.inputs import Roster
 from rules.joura.battlefield import drawn_games, foresee_targets
 from rules.joura.conquest import ConquestRolls
-from rules.joura.games import JouraGame, counted_games, unplayed_games
+from rules.joura.games import JouraGame, counted_games, tell_games
 from rules.joura.inputs import JouraInputs, JouraReport
 from rules.joura.state import JouraState
 from rules.joura.terrain import Ground, check_shields
@@ -54,16 +54,14 @@ def validate(state: JouraState, inputs: JouraInputs) -> list[Problem]:
 def close(state: JouraState, inputs: JouraInputs, dice: Dice) -> Journal[JouraState]:
     """Close the open turn, from inputs in which `validate` found no error."""
     inputs = inputs.at(state.turn)
-    journal, table = Journal(state), TableDice(inputs)
+    journal, table = Journal(state, inputs.published), TableDice(inputs)
     LIVE.record_challenges(journal, inputs)
     games, journal.problems = _review(journal.state, inputs)
     journal.problems += not_yet_played(inputs.of(JouraReport), inputs.roster)
     if state.phase == "setup":
         share_out(journal, inputs, _draft_plan(inputs), dice, table)
 
-    for game in games:
-        journal.tell(game, "J6", game.players, game.outcome)
-    games += unplayed_games(journal, inputs, games)
+    games = tell_games(journal, inputs, games)
     ConquestRolls(journal, inputs, dice, table).roll_for(games)
     for row in inputs.of(Adjustment):
         give_tile(journal, row)

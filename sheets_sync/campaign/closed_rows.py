@@ -3,11 +3,10 @@
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import MISSING, fields, replace
-from itertools import chain, count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from rules.inputs import Inputs, Roster
-from rules.rows import EVERY_TURN, GameRow, Player, Row, TurnRow, is_outsider
+from rules.inputs import Roster
+from rules.rows import EVERY_TURN, GameRow, Player, Row, TurnRow
 from sheets_sync.reading.rows import describe, essence
 from sheets_sync.reading.sources import is_secret
 from sheets_sync.reading.turns import ParsedRow
@@ -77,43 +76,6 @@ def match_rows(closed: ClosedTurn, today: Sequence[TurnRow]) -> list[ThenAndNow]
         if place in partners or not isinstance(row, GameRow) or _subject(row) in played
     ]
     return matches + [ThenAndNow(type(row), None, row) for row in unmatched.values()]
-
-
-def with_published_dice(inputs: Inputs[Any], earlier: Sequence[ClosedTurn]) -> Inputs[Any]:
-    """D1: inputs for a turn that has closed before, in which no Game number chooses the dice.
-
-    The turn's key is public by now. So a game keeps the number that it was first rolled under,
-    and a new game takes the lowest that is free.
-    """
-    games = [row for row in inputs.of(GameRow) if not is_outsider(row.players[-1])]
-    if not (earlier and games):
-        return inputs
-    inherited = [
-        (now, then.dice_number)
-        for _, then, now in match_rows(earlier[-1], games)
-        if isinstance(then, GameRow)
-        and isinstance(now, GameRow)
-        and _subject(then) == _subject(now)
-    ]
-    used_before: defaultdict[object, list[int]] = defaultdict(list)
-    for row in (row for closed in earlier for row in closed.rows_of(GameRow)):
-        used_before[_subject(row)].append(row.dice_number)
-
-    numbers: dict[object, int] = {}
-    taken: set[object] = set()
-    for row, number in (*inherited, *((row, None) for row in games)):
-        choices = [number] if number else chain(used_before[_subject(row)], count(1))
-        free = (each for each in choices if replace(row, game=each).identity not in taken)
-        if row.identity not in numbers and (chosen := next(free, None)):
-            numbers[row.identity] = chosen
-            taken.add(replace(row, game=chosen).identity)
-
-    def renumbered(row: Row) -> Row:
-        if isinstance(row, GameRow) and numbers.get(row.identity, row.game) != row.game:
-            return replace(row, rolls_as=numbers[row.identity])
-        return row
-
-    return replace(inputs, rows=list(map(renumbered, inputs.rows)))
 
 
 def changed_rows(closed: ClosedTurn, matches: Sequence[ThenAndNow], roster: Roster) -> list[str]:

@@ -18,13 +18,12 @@ from sheets_sync.campaign.closed_rows import (
     match_today,
     rows_to_correct,
     setup_to_correct,
-    with_published_dice,
 )
 from sheets_sync.campaign.examining import examine
 from sheets_sync.campaign.review import Review
 from sheets_sync.delivery.channels import Channels
 from sheets_sync.job.closing import Keys, make_closing
-from sheets_sync.job.replay import differences, drift
+from sheets_sync.job.replay import differences, drift, published_occasions
 from sheets_sync.job.run import Run
 from sheets_sync.job.saving import save_and_send
 from sheets_sync.job.trust import trusted
@@ -157,13 +156,13 @@ def _close_again(
     rows = rows_to_correct(closed, parsed)
     rows += unlock(closed, keys.secret)
     examined = examine(closed.ruleset, state, setup, rows, closed.issued)
-    inputs = with_published_dice(examined.inputs, campaign.history.every_closing_of(old.turn))
+    published = published_occasions(campaign.history.every_closing_of(old.turn), keys.secret)
     problems += [_with_tried_remedy(error, review) for error in examined.row_errors]
     closing = make_closing(
         closed.ruleset,
         state,
         setup,
-        replace(inputs, revision=old.revision),
+        replace(examined.inputs, revision=old.revision, published=published),
         keys,
         at=old.at,
         deadline=old.deadline,

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from rules.dice import Dice, closing_key, key_hash
@@ -15,10 +16,10 @@ from sheets_sync.campaign.closed_rows import (
     changed_rows,
     match_rows,
     opens_next_turn,
-    with_published_dice,
 )
 from sheets_sync.campaign.review import Review
 from sheets_sync.campaign.setup_changes import newcomers, setup_changes
+from sheets_sync.job.replay import published_occasions
 from sheets_sync.reading.sources import is_secret
 from sheets_sync.record.entries import (
     ClosingEntry,
@@ -72,7 +73,7 @@ def close_open_turn(campaign: Campaign, secret: bytes, now: int) -> ClosingEntry
         campaign.ruleset,
         review.state,
         review.setup,
-        with_published_dice(inputs, earlier),
+        replace(inputs, published=published_occasions(earlier, secret)),
         Keys(history, secret),
         at=now,
         deadline=deadline,
@@ -130,6 +131,7 @@ def make_closing(
             NotedWarning(p, tuple(sorted(review.mentioned.get(p.place, ())))) for p in warnings
         ],
         secret_orders=review.parsed.has_orders_book,
+        occasions=None if inputs.published is None else journal.occasions.met,
         locked_rows=lock(list(filter(_stays_secret, inputs.of(Order))), keys.secret),
     )
 

@@ -5,12 +5,40 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 
 from rules.dice import Dice, Roll
-from rules.events import Event
-from rules.rows import TurnRow
+from rules.events import Event, Journal, State
+from rules.inputs import Roster
+from rules.occasions import Occasion
+from rules.rows import Player, TurnRow
 from rules.words import turn_name
-from sheets_sync.record.history import History
+from sheets_sync.record.history import ClosedTurn, History
 from sheets_sync.record.locked_rows import unlock
 from sheets_sync.rulesets.sentences import narrated
+
+
+def replay(closed: ClosedTurn, state: State, standing: Sequence[TurnRow]) -> Journal[State]:
+    """The turn closed once more from what is stored, and from these standing secret orders."""
+    entry = closed.entry
+    inputs = closed.ruleset.inputs(
+        closed.setup, [*closed.rows_of(TurnRow), *standing], closed.issued
+    )
+    inputs = replace(inputs, revision=entry.revision, published=entry.occasions)
+    return closed.ruleset.close(state, inputs, Dice(bytes.fromhex(entry.key)))
+
+
+def published_occasions(earlier: Sequence[ClosedTurn], secret: bytes) -> list[Occasion] | None:
+    """D1: what dice were rolled for in a turn's earlier closings, the latest first.
+
+    Only a turn that closes again stores its occasions, so those of the first time are replayed.
+    """
+    if not earlier:
+        return None
+    published: list[Occasion] = []
+    for closed in reversed(earlier):
+        occasions = closed.entry.occasions
+        if occasions is None:
+            occasions = replay(closed, closed.state_before(), unlock(closed, secret)).occasions.met
+        published += occasions
+    return published
 
 
 def drift(history: History, first: int, secret: bytes = b"") -> Iterator[str]:
@@ -18,14 +46,12 @@ def drift(history: History, first: int, secret: bytes = b"") -> Iterator[str]:
     state = history.state_before(first)
     for closed in history.closings[first:]:
         turn, ruleset = closed.entry.turn, closed.ruleset
-        rows = [*closed.rows_of(TurnRow), *unlock(closed, secret)]
-        inputs = ruleset.inputs(closed.setup, rows, closed.issued)
-        inputs = replace(inputs, revision=closed.entry.revision)
-        replayed = ruleset.close(state, inputs, Dice(history.keys[turn]))
+        replayed = replay(closed, state, unlock(closed, secret))
         state.apply(closed.events)
         if replayed.state != state or _rolls(replayed.events) != _rolls(closed.events):
             was, now = differences(
-                closed.events, narrated(replayed.events, ruleset.key, inputs.roster)
+                closed.events,
+                narrated(replayed.events, ruleset.key, Roster(closed.rows_of(Player))),
             )
             yield (
                 f"This version of campaign does not give {turn_name(turn)} the result that was "

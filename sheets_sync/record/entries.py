@@ -8,6 +8,7 @@ from msgspec import Meta, Struct, field, to_builtins
 
 from rules.dice import Roll
 from rules.events import Event
+from rules.occasions import Occasion
 from rules.problems import Problem
 from rules.rows import PlayerId, Row
 
@@ -70,6 +71,8 @@ class ClosingEntry(_Dated, frozen=True, tag="closing", kw_only=True):
     """M8: whether a workbook of secret orders was read."""
     locked_rows: str = ""
     """The standing orders from that workbook, encrypted. They are not among `rows`."""
+    occasions: list[Occasion] | None = None
+    """D1: if the turn had closed before, the names that its dice were rolled under this time."""
 
 
 class Interim(_Dated, frozen=True, tag="interim", kw_only=True):

@@ -1,6 +1,6 @@
 """What the Record adds up to: the closings that stand, their keys, and the state."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
 from typing import Generic, TypeVar
@@ -83,6 +83,18 @@ class UnpackedEntry(Generic[EntryT]):
 class ClosedTurn(UnpackedEntry[ClosingEntry]):
     """A turn as it closed."""
 
+    def __init__(
+        self, entry: ClosingEntry, before: Sequence[UnpackedEntry[ClosingEntry | Interim]] = ()
+    ) -> None:
+        """`before` are the entries that stood at the time, in order."""
+        super().__init__(entry)
+        self._before = before
+
+    def state_before(self) -> State:
+        """The state that it started from, even if earlier turns have been corrected since."""
+        state: State = self.ruleset.state_class()
+        return state.apply(event for entry in self._before for event in entry.events)
+
     @property
     def issued(self) -> list[Event]:
         """The events with which it opened the next turn."""
@@ -159,7 +171,7 @@ class History:
     def state_before(self, turn: int) -> State:
         """The state that this turn's closing starts from."""
         state: State = self.ruleset.state_class() if self.ruleset else State()
-        return state.apply(self._events_before(turn))
+        return state.apply(event for entry in self._before(turn) for event in entry.events)
 
     def interim_events(self, turn: int) -> list[Event]:
         """What happened while this turn was open: a live draft's picks, or late pairings."""
@@ -188,11 +200,11 @@ class History:
     def _latest_with_rows(self) -> UnpackedEntry[ClosingEntry | Interim] | None:
         return self.closings[-1] if self.closings else next(iter(self.interims), None)
 
-    def _events_before(self, turn: int) -> Iterator[Event]:
-        for closed in self.closings[:turn]:
-            yield from self.interim_events(closed.entry.turn)
-            yield from closed.events
-        yield from self.interim_events(turn)
+    def _before(self, turn: int) -> list[UnpackedEntry[ClosingEntry | Interim]]:
+        """The entries that lead up to this turn's closing. A turn's interims precede its own."""
+        interims = [step for step in self.interims if step.entry.turn <= turn]
+        entries: list[UnpackedEntry[ClosingEntry | Interim]] = [*interims, *self.closings[:turn]]
+        return sorted(entries, key=lambda each: each.entry.turn)
 
     def _add(self, entry: Entry) -> None:
         match entry:
@@ -221,7 +233,7 @@ class History:
 
     def _close(self, entry: ClosingEntry) -> None:
         self._require_open(entry.turn, entry.rules)
-        self.closings.append(ClosedTurn(entry))
+        self.closings.append(ClosedTurn(entry, self._before(entry.turn)))
         self._every_closing.append(self.closings[-1])
         self.salt = entry.salt
         self.has_used_secret_orders |= entry.secret_orders

@@ -8,10 +8,9 @@ from typing import Literal, NamedTuple
 from rules.conquest.banners.battles import players_by_tile
 from rules.conquest.banners.ways import Ways
 from rules.conquest.inputs import FORTIFY, HOLD, ConquestInputs, ConquestOrder
-from rules.conquest.lots import draw_lot
 from rules.conquest.state import Banner, ConquestState, Marched
 from rules.conquest.terrain import Ground
-from rules.dice import Dice, Roll
+from rules.dice import Dice, Roll, draw_lot
 from rules.events import Journal
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, PlayerId, Tile

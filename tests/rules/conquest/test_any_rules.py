@@ -17,6 +17,7 @@ from rules.conquest.modifiers import Taker
 from rules.conquest.purses import ClaimsLapsed, PurseFilled
 from rules.conquest.state import Attempted, Built, StakeOpened, StocksChanged
 from rules.conquest.terrain import Ground
+from rules.occasions import Occasions
 from rules.territory.state import TileGiven
 from sheets_sync.record.entries import StoredEvent, store_event, store_rows
 from sheets_sync.rulesets.conquest.definition import RULE_SET
@@ -175,8 +176,9 @@ def test_a_corrected_turn_can_be_followed_by_the_next_as_it_was_played(turns):
 
 def test_the_order_of_rows_changes_no_games_dice(turns):
     def dice_by_game(closing, rows):
-        games = ReportedGames(closing.before.state, closing.before.inputs(*rows)).games
-        return {game.rows[0].identity: game.dice_label for game in games}
+        reported = ReportedGames(closing.before.state, closing.before.inputs(*rows))
+        reported.label_for_dice(Occasions())
+        return {game.rows[0].identity: game.dice_label for game in reported.games}
 
     for closing in turns:
         games = [row for row in closing.rows if isinstance(row, ConquestReport)]
