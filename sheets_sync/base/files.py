@@ -1,15 +1,20 @@
-"""Writing a file so that a crash leaves the old contents or the new, never half of either."""
+"""Files: names that any file system takes, and writing that a crash cannot leave half done."""
 
 import errno
 import os
+import re
+import sys
 import time
 from collections.abc import Callable
+from hashlib import sha256
 from pathlib import Path
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 OPEN_FILES_ARE_LOCKED = os.name == "nt"
 
 _RENAME_WAITS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6)  # seconds
+_LONGEST = 48
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
 
 def write_atomically(path: Path, data: bytes, *, mode: int = 0o666) -> None:
@@ -41,3 +46,18 @@ def replace(source: Path, target: Path, *, before_retry: Callable[[], None] = la
             time.sleep(seconds)
             before_retry()
     source.replace(target)
+
+
+def safe_name(text: str) -> str:
+    encoding = sys.getfilesystemencoding()  # an old locale cannot name a file in every script
+    text = text.encode(encoding, "ignore").decode(encoding)
+    name = "-".join(re.findall(r"\w+", text))[:_LONGEST] or "mail"
+    return f"{name}_" if _WINDOWS_DEVICE.fullmatch(name) else name
+
+
+def folder_name(mailing_id: str) -> str:
+    """The id itself if any file system can take it. Different ids never share a name."""
+    name = safe_name(mailing_id).lower()
+    if name == mailing_id:
+        return name
+    return f"{name}-{sha256(mailing_id.encode()).hexdigest()[:8]}"

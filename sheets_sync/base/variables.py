@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sheets_sync.base import home
+from sheets_sync.base.errors import Unusable
 from sheets_sync.base.files import write_atomically
 
 if TYPE_CHECKING:
@@ -125,15 +126,18 @@ def _is_mistyped(line: "Binding") -> bool:
 
 
 def _lines(file: Path) -> list["Binding"]:
-    """A file's lines, in whichever encoding an editor saved it."""
     if not os.path.isfile(file):  # noqa: PTH113 - Path.is_file raises in a shut folder
         return []
     from dotenv.parser import parse_stream
 
-    with home.on_disk():
-        data = file.read_bytes()
-    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    text = data.decode(encoding, "replace").replace("\0", "")
+    try:
+        with home.on_disk():
+            text = file.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Unusable(
+            f"{file} is not saved as UTF-8. Open it in a text editor, choose Save As, and pick "
+            "UTF-8 as its encoding."
+        ) from None
     return list(parse_stream(StringIO(text)))
 
 

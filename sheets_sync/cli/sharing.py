@@ -101,7 +101,7 @@ def _set_up_campaign(book: "Book", what_is_lacking: str) -> "Campaign":
 
 
 def _post_again(campaign: "Campaign", printer: terminal.Printer) -> None:
-    from sheets_sync.delivery.discord.webhook import HOW_TO_GET_ONE
+    from sheets_sync.delivery.channels import HOW_TO_GET_ONE
     from sheets_sync.delivery.sending import send_now
     from sheets_sync.news.messages.mailing import Attachment, Mailing
     from sheets_sync.news.messages.posts import news_post

@@ -1,12 +1,105 @@
-"""The channels that this campaign has, as the CAMPAIGN_ variables say."""
+"""The ways of reaching people: what each must offer, and those that the variables set up."""
 
 import os
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from hashlib import sha256
 from pathlib import Path
+from typing import Protocol
+from urllib.parse import parse_qsl, urlsplit
 
-from sheets_sync.delivery.channel import Channel
-from sheets_sync.delivery.discord.webhook import Webhook, read_webhook
+from sheets_sync.base.addresses import is_loopback
+from sheets_sync.base.errors import TryLater, Unusable
 from sheets_sync.delivery.mail.account import NO_SENDER, Sender, Server, read_sender, read_server
+from sheets_sync.news.messages.mailing import Letter, Mailing, Post
+
+HOW_TO_GET_ONE = (
+    "In Discord, open the channel's settings, then Integrations and Webhooks. Make a webhook, "
+    "choose Copy Webhook URL, and put that in CAMPAIGN_DISCORD_URL."
+)
+_PATH = re.compile(r"(?:/api(?:/v\d+)?)?(/webhooks/\d+/[\w.-]+)/?", re.ASCII)
+_DISCORD = re.compile(r"(\w+\.)?discord(app)?\.com")
+
+
+class Refused(Exception):
+    """This message will never be taken. The text says why."""
+
+
+class Deferred(Exception):
+    """This message may go later, and others may go now. The text says what to do."""
+
+
+class Halted(Exception):
+    """No message can go by this channel for now. The text says what to do."""
+
+
+class Gone(Exception):
+    """This channel must never be used again. The text says how to get another."""
+
+
+class Channel(Protocol):
+    """Mail, a folder or Discord. Making one connects to nothing."""
+
+    name: str
+    """As it begins a sentence."""
+    receipt: str
+    """The suffix of the files that mark what it has taken."""
+    key: str
+    """Tells it from a channel that is set up in its place. Holds no secret."""
+
+    def messages_in(self, mailing: Mailing) -> Sequence[Letter | Post]:
+        """Those that are this channel's to take."""
+
+    def send(self, mailing: Mailing, index: int) -> None:
+        """Take one of `messages_in`, or raise one of the four failures."""
+
+    def summary(self, sent: int) -> str:
+        """A sentence that says where so many messages went."""
+
+    def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Webhook:
+    """Where a campaign's posts go. Its URL is a credential, so no message shows it."""
+
+    url: str = field(repr=False)
+    thread: str | None
+    """The id of a thread in the channel, if the URL names one."""
+    is_loopback: bool
+
+    @property
+    def token(self) -> str:
+        return self.url.rpartition("/")[2]
+
+    @property
+    def fingerprint(self) -> str:
+        return sha256(f"{self.url} {self.thread}".encode()).hexdigest()[:16]
+
+
+def read_webhook(variables: Mapping[str, str]) -> Webhook | None:
+    typed = variables.get("CAMPAIGN_DISCORD_URL", "").strip()
+    if not typed:
+        return None
+    unreadable = Unusable(f"CAMPAIGN_DISCORD_URL is not a webhook's URL. {HOW_TO_GET_ONE}")
+    try:
+        parts = urlsplit(typed)
+        host, _ = parts.hostname or "", parts.port
+    except ValueError:
+        raise unreadable from None
+    path = _PATH.fullmatch(parts.path)
+    if parts.scheme not in ("http", "https") or not host or not path:
+        raise unreadable
+    if parts.scheme == "http" and not is_loopback(host):
+        raise Unusable(
+            "CAMPAIGN_DISCORD_URL must begin with https://, or anyone on the way could read it."
+        )
+    # The URL that Discord hands out names no version of its API, and so would get an old one.
+    whole_path = f"/api/v10{path[1]}" if _DISCORD.fullmatch(host) else parts.path.rstrip("/")
+    thread = dict(parse_qsl(parts.query)).get("thread_id")
+    return Webhook(f"{parts.scheme}://{parts.netloc}{whole_path}", thread, is_loopback(host))
 
 
 @dataclass(frozen=True)
@@ -32,7 +125,7 @@ class Channels:
         # Most runs send nothing, and should not pay for loading requests, smtplib and Jinja2.
         adapters: list[Channel] = []
         if self.webhook:
-            from sheets_sync.delivery.discord.posting import DiscordChannel
+            from sheets_sync.delivery.discord import DiscordChannel
 
             adapters.append(DiscordChannel(self.webhook))
         if self.server and self.sender:
@@ -50,3 +143,38 @@ def open_channels(folder: Path) -> Channels:
     """Read the variables. Raises `Unusable` if they are set wrongly, and connects to nothing."""
     sender = read_sender(os.environ)
     return Channels(folder, sender, read_server(os.environ, sender), read_webhook(os.environ))
+
+
+def try_mail(variables: Mapping[str, str] = os.environ) -> str | None:
+    """Try the login, and send nothing. Says what works, or gives None if it is not set up."""
+    sender = read_sender(variables)
+    server = read_server(variables, sender)
+    if not (server and sender):
+        return None
+    from sheets_sync.delivery.mail.smtp import SmtpChannel
+
+    try:
+        with closing(SmtpChannel(server, sender)) as channel:
+            channel.try_login()
+    except (Refused, Deferred, Halted) as failure:
+        raise TryLater(str(failure)) from None
+    if server.user:
+        return f"Logged in to the mail server {server} as {server.user}."
+    return f"The mail server {server} takes mail from {sender.address}."
+
+
+def try_discord(variables: Mapping[str, str] = os.environ) -> str | None:
+    """The same for the webhook. In both, a failure is a `Stop` that carries its remedy."""
+    webhook = read_webhook(variables)
+    if not webhook:
+        return None
+    from sheets_sync.delivery.discord import DiscordChannel
+
+    try:
+        with closing(DiscordChannel(webhook)) as channel:
+            name = channel.webhook_name()
+    except (Refused, Gone) as failure:
+        raise Unusable(str(failure)) from None
+    except Halted as failure:
+        raise TryLater(str(failure)) from None
+    return f'Discord knows the webhook, and its posts will be signed "{name}".'

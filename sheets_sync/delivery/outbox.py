@@ -22,11 +22,9 @@ from msgspec.structs import replace
 
 from rules.rows import Player
 from sheets_sync.base.errors import TryLater
-from sheets_sync.base.files import write_atomically
+from sheets_sync.base.files import folder_name, write_atomically
 from sheets_sync.books.folder import BookFolder
-from sheets_sync.delivery.channel import Channel
-from sheets_sync.delivery.channels import Channels
-from sheets_sync.delivery.file_names import folder_name
+from sheets_sync.delivery.channels import Channel, Channels
 from sheets_sync.delivery.sending import Delivery, Sending
 from sheets_sync.news.messages.mailing import ORGANISER, Letter, Mailing
 

@@ -9,8 +9,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from rules.words import listed
-from sheets_sync.delivery.channel import Channel, Deferred, Gone, Halted, Refused
-from sheets_sync.delivery.channels import Channels
+from sheets_sync.delivery.channels import Channel, Channels, Deferred, Gone, Halted, Refused
 from sheets_sync.news.messages.mailing import ORGANISER, Letter, Mailing, Post, Section
 
 _MOST_NAMES = 30
@@ -128,10 +127,13 @@ class Sending:
             self._drop_with_word(f'The post "{message.headline}" was dropped. {reason}')
             return
         address = " ".join(message.address.split())
-        self._delivery.dropped.append(
-            f'No mail went to {message.name} at "{address}": {reason}. '
-            "Check their Email on the Players tab."
+        sentence = (
+            f'The mail "{message.subject}" did not go to {message.name} at "{address}": {reason}.'
         )
+        if message.name == ORGANISER:  # one more letter would fail in the same way
+            self._delivery.dropped.append(f"{sentence} Check CAMPAIGN_MAIL_FROM.")
+        else:
+            self._drop_with_word(f"{sentence} Mend it on Players, or with campaign contact.")
 
     def _give_up(self, messages: Sequence[Letter | Post], reason: str) -> None:
         first = messages[0]

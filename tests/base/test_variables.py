@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, strategies
 
 from sheets_sync.base import variables
+from sheets_sync.base.errors import Unusable
 from sheets_sync.base.variables import DISCORD_URL, KEY_FILE, MAIL_FROM, SECRET, SMTP_PASSWORD
 
 
@@ -13,8 +14,8 @@ def file(home):
     return home / "campaign.env"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_campaign_env_is_read_as_any_editor_saves_it(home, file, encoding):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_campaign_env_is_read_as_editors_save_it(home, file, encoding):
     lines = [
         "CAMPAIGN_SMTP_PASSWORD='a ${b} #c'",
         "# the key",
@@ -87,3 +88,13 @@ def test_mistyped_lines_are_named_but_not_quoted(file):
     warnings = list(variables.ignored_lines())
     assert [warning[:6] for warning in warnings] == ["Line 3", "Line 4"]
     assert "hunter2" not in str(warnings)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_file_that_is_not_utf_8_is_refused_and_left_as_it_is(file, encoding):
+    data = f"{SMTP_PASSWORD}=£5".encode(encoding)
+    file.write_bytes(data)
+    for use in (variables.saved, lambda: variables.save(file, {MAIL_FROM: "me@club.example"})):
+        with pytest.raises(Unusable, match=r"campaign\.env is not saved as UTF-8"):
+            use()
+    assert file.read_bytes() == data

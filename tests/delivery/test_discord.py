@@ -3,10 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sheets_sync.base.errors import TryLater, Unusable
-from sheets_sync.delivery.channels import open_channels
-from sheets_sync.delivery.checks import try_discord
-from sheets_sync.delivery.discord.layout import as_plain_text
-from sheets_sync.delivery.discord.webhook import read_webhook
+from sheets_sync.delivery.channels import open_channels, read_webhook, try_discord
+from sheets_sync.delivery.discord import as_plain_text
 from sheets_sync.delivery.outbox import Outbox
 from sheets_sync.delivery.sending import Delivery, send_now
 from sheets_sync.news.messages.mailing import Attachment, Button, Mailing, Post, Section
@@ -143,6 +141,16 @@ def test_a_post_that_discord_refuses_is_dropped_without_showing_the_token(discor
     discord.failures.append((400, {"message": f"No {discord.token}"}))
     delivery = deliver()
     assert (delivery.failure, delivery.dropped[0].count("400 No …")) == (None, 1)
+
+
+@pytest.mark.parametrize(
+    ("code", "causes"),
+    [(220001, ["forum"]), (200000, ["AutoMod"]), (240000, ["a link"]), (50035, [])],
+)
+def test_a_refused_post_is_blamed_on_what_discord_names(discord, deliver, code, causes):
+    discord.failures.append((400, {"message": "No", "code": code}))
+    (sentence,) = deliver().dropped
+    assert [cause for cause in ("forum", "AutoMod", "a link") if cause in sentence] == causes
 
 
 def test_a_post_is_given_up_after_a_week(discord, smtp, deliver):

@@ -150,11 +150,25 @@ def test_bad_addresses_are_reported_once_and_hold_up_nobody(smtp, outbox, delive
     smtp.refuse("bob@club.example")
     outbox.queue(mailing_of(letter_to("Ann", "ann at home"), "Bob", "Cy"))
     delivery = deliver()
-    assert (delivery.sent, delivery.owed, delivery.failure) == (1, 0, None)
+    assert (delivery.sent, delivery.owed, delivery.failure) == (2, 0, None)
     ann, bob = delivery.dropped
     assert 'Ann at "ann at home": that is not an email address' in ann
     assert "No such user" in bob
+    (word,) = smtp.to(smtp.organiser)
+    assert all(sentence in text_of(word) for sentence in (ann, bob))
     assert deliver() == Delivery()
+
+
+def test_a_refusal_of_the_senders_account_loses_no_letter(smtp, outbox, deliver):
+    addresses = ["ann@club.example", "bob@club.example"]
+    for address in addresses:
+        smtp.refuse(address, "550 Outgoing mail from this account has been suspended")
+    outbox.queue(mailing_of("Ann", "Bob"))
+    delivery = deliver()
+    assert (delivery.owed, delivery.dropped) == (2, [])
+    for address in addresses:
+        smtp.accept(address)
+    assert deliver() == Delivery(sent=2)
 
 
 def test_an_address_refused_for_now_stays_owed_and_holds_up_nobody(smtp, outbox, deliver):

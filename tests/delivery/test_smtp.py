@@ -3,8 +3,7 @@ import os
 import pytest
 
 from sheets_sync.base.errors import TryLater, Unusable
-from sheets_sync.delivery.channels import open_channels
-from sheets_sync.delivery.checks import try_mail
+from sheets_sync.delivery.channels import open_channels, try_mail
 from sheets_sync.delivery.mail import smtp as smtp_module
 from sheets_sync.delivery.mail.account import Server
 from sheets_sync.delivery.sending import Delivery, send_now
@@ -31,6 +30,7 @@ def test_letters_arrive_whole_over_one_connection(start_smtp, send, mode):
     server = start_smtp(mode)
     assert send() == Delivery(sent=2)
     assert (names_reached(server), server.connections) == (["Ann", "Bob"], 1)
+    assert server.greeted_as == "club.example"
     assert files_of(server.to("bob@club.example")[0])[WORKBOOK.filename] == WORKBOOK.data
 
 
@@ -90,6 +90,8 @@ def test_a_server_that_hangs_up_between_letters_is_called_again(smtp, send):
         ("AUTH", "535 5.7.139 Authentication unsuccessful", "a new password will not help"),
         ("AUTH", "550 5.7.30 Not supported for Client Submission", "a new password will not help"),
         ("MAIL", "550 5.7.30 Not supported for Client Submission", "a new password will not help"),
+        ("AUTH", "535 5.7.139 The user credentials were incorrect", "Check the user name"),
+        ("MAIL", "450 4.7.1 Error: too much mail from 192.0.2.1", "no more mail for now"),
         ("AUTH", "454 4.7.0 Temporary failure", "try later"),
         ("MAIL", "553 5.7.1 Not your address", "CAMPAIGN_MAIL_FROM"),
         ("MAIL", "451 4.3.0 Busy", "Try later"),
@@ -107,8 +109,15 @@ def test_a_refusal_of_the_organiser_keeps_mail_owed(smtp, send, command, reply, 
     ("reply", "for_good"),
     [
         ("550 5.1.1 User unknown in relay recipient table", True),
-        ("550 <sender@club.example> unknown", True),
-        ("552 5.2.2 Mailbox over quota", True),
+        ("550 <sender@club.example> No such user here", True),
+        ("553 5.1.3 Bad recipient address syntax", True),
+        ("450 4.1.1 User unknown", False),
+        ("552 5.2.2 Mailbox over quota", False),
+        ("550 Requested action not taken: mailbox unavailable. Try again later", False),
+        ('550 Outgoing mail from "club.example" has been suspended', False),
+        ("550 5.1.0 Sender address rejected: User unknown in virtual mailbox table", False),
+        ("550 5.1.8 Access denied, bad outbound account", False),
+        ("550 Administrative prohibition", False),
         ("554 5.7.1 Relay access denied", False),
         ("553 Sender address rejected: not owned by user", False),
         ("550 5.4.5 Daily sending quota exceeded", False),

@@ -61,7 +61,7 @@ def test_bad_addresses_are_reported_and_hold_up_nobody(joura, smtp):
     joura.type("Players", "C2", "ann at home")
     smtp.refuse("bob@club.example")
     result = joura.call("run")
-    assert (result.exit_code, recipients(smtp.messages)) == (0, EVERYONE[2:])
+    assert (result.exit_code, recipients(smtp.messages)) == (0, [*EVERYONE[2:], smtp.organiser])
     assert all(address in result.output for address in ("ann at home", "bob@club.example"))
 
 

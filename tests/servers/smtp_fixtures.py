@@ -26,6 +26,7 @@ class MailServer:
         self.messages = []
         """Each `EmailMessage` that was accepted, with the envelope's address as `.recipient`."""
         self.connections = 0
+        self.greeted_as = None
         self.outage = False
         """While true, every connection is dropped at once."""
         self.outage_after = None
@@ -103,6 +104,7 @@ class MailServer:
         return AuthResult(success=right and not refusal, handled=False, message=refusal)
 
     async def handle_MAIL(self, server, session, envelope, address, options):  # noqa: N802
+        self.greeted_as = session.host_name
         if self._mode != "clear" and not session.authenticated:
             return "530 5.7.0 Authentication required"
         if self.outage or getattr(session, "accepted", 0) == self.messages_per_connection:

@@ -19,7 +19,7 @@ from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli.computer import run_log, schedulers
 from sheets_sync.cli.computer.schedule import require_orders, unsaved_warning
 from sheets_sync.cli.computer.secret import whereabouts
-from sheets_sync.delivery.checks import try_discord, try_mail
+from sheets_sync.delivery.channels import try_discord, try_mail
 from sheets_sync.drawing.map.picture.lettering import Face
 from sheets_sync.job import trust
 from sheets_sync.news.maps import missing_fonts

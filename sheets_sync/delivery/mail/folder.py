@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rules.words import counted
-from sheets_sync.base.files import write_atomically
-from sheets_sync.delivery.channel import Halted
-from sheets_sync.delivery.file_names import folder_name, safe_name
+from sheets_sync.base.files import folder_name, safe_name, write_atomically
+from sheets_sync.delivery.channels import Halted
 from sheets_sync.delivery.mail.account import NO_SENDER, Sender
 from sheets_sync.delivery.mail.compose import Composer
 from sheets_sync.news.messages.mailing import Letter, Mailing

@@ -9,7 +9,7 @@ from typing import Any
 from rules.words import counted
 from sheets_sync.base.addresses import for_the_wire
 from sheets_sync.base.tls import tls_context
-from sheets_sync.delivery.channel import Halted, Refused
+from sheets_sync.delivery.channels import Halted, Refused
 from sheets_sync.delivery.mail.account import Sender, Server
 from sheets_sync.delivery.mail.compose import Composer
 from sheets_sync.delivery.mail.smtp_failures import explain
@@ -17,8 +17,6 @@ from sheets_sync.news.messages.mailing import Letter, Mailing
 
 TIMEOUT_SECONDS = 30.0
 _SLOWEST_BYTES_A_SECOND = 20_000
-# Left to itself, smtplib looks up this computer's name, which can stall, and tells it to everyone.
-_OWN_NAME = "[127.0.0.1]"
 _LOGGED_IN, _OK, _GO_ON, _SEND_IT, _CLOSING = 235, 250, 334, 354, 421
 
 
@@ -108,7 +106,10 @@ class SmtpChannel:
         connection.sendmail(self._sender, [address], message, options)
 
     def _connect(self) -> smtplib.SMTP:
-        server, place = self._server, (self._server.host, self._server.port, _OWN_NAME)
+        server = self._server
+        # Left to itself, smtplib looks up this computer's name, which can stall, and greets with
+        # that. Google's relay refuses a bare number, but takes the sender's domain.
+        place = server.host, server.port, self._sender.rpartition("@")[2]
         self._connection = connection = (
             _TlsConnection(*place, timeout=TIMEOUT_SECONDS, context=tls_context())
             if server.implicit_tls

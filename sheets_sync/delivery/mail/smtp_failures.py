@@ -7,24 +7,29 @@ import ssl
 from base64 import b64encode
 
 from sheets_sync.base.tls import IF_NOT_TRUSTED
-from sheets_sync.delivery.channel import Deferred, Halted, Refused
+from sheets_sync.delivery.channels import Deferred, Halted, Refused
 from sheets_sync.delivery.mail.account import Server
-from sheets_sync.delivery.mail.bodies import one_line
+from sheets_sync.delivery.mail.compose import one_line
 
 _PORTS = "In CAMPAIGN_SMTP_URL, smtp:// goes with port 587 and smtps:// with port 465."
 _LONGEST_REPLY = 300
 
 _QUOTA = re.compile(
-    r"\b5\.4\.5\b|(sending|daily|hourly|submission) ?(quota|limit)|rate limit", re.I
+    r"\b5\.4\.5\b|(sending|daily|hourly|submission) ?(quota|limit)|rate limit|too much mail", re.I
 )
 _NEEDS_LOGIN = re.compile(r"^530|authenticat|log ?in first", re.I)
 _NO_PASSWORDS = re.compile(
     r"\b5\.7\.(139|30)\b|basic authentication is (disabled|not supported)", re.I
 )
+_MISTYPED = re.compile(r"credentials (were|are) incorrect", re.I)
 _TOO_LARGE = re.compile(r"\b5\.3\.4\b|too (large|big|much)|message size", re.I)
-_NO_SUCH_MAILBOX = re.compile(r"^5\d\d 5\.1\.(1|2|3|10)\b")
+_NO_SUCH_MAILBOX = re.compile(
+    r"\b5\.1\.\d|\b(no such|unknown|invalid) (user|mailbox|recipient)"
+    r"|\b(user|mailbox|recipient) (is |was )?(unknown|not found|does not exist)",
+    re.I,
+)
 # Servers often wait until they are told the recipient before they object to the sender.
-_ABOUT_THE_SENDER = re.compile(r"\b5\.7\.\d|\b5\.1\.[78]\b|relay(ing)?\b(?!.*table)|sender", re.I)
+_ABOUT_THE_SENDER = re.compile(r"\b5\.7\.\d|\b5\.1\.[78]\b|sender|outgoing|try again", re.I)
 
 
 def explain(error: OSError, server: Server, address: str) -> Refused | Deferred | Halted:
@@ -39,7 +44,7 @@ def explain(error: OSError, server: Server, address: str) -> Refused | Deferred 
     # An address such as sender@example.org must not be mistaken for the server's own words.
     words = reply.replace(address, "")
     said = f'It said "{reply}".'
-    if _NO_PASSWORDS.search(words):
+    if _NO_PASSWORDS.search(words) and not _MISTYPED.search(words):
         return Halted(
             f"The mail server {server} takes no passwords from programs. {said} Microsoft has "
             "turned them off for Outlook, Hotmail and Microsoft 365, so a new password will not "
@@ -63,13 +68,13 @@ def explain(error: OSError, server: Server, address: str) -> Refused | Deferred 
             "Take large pictures out of the workbook, or use another server."
         )
     if isinstance(error, smtplib.SMTPRecipientsRefused | smtplib.SMTPDataError):
-        if _is_for_good(error, words):
+        if _is_about_the_address(words):
             return Refused(f'the mail server said "{reply}"')
         if not words.startswith("421"):
             return Deferred(
                 f"The mail server {server} would not take the message for {address}. {said} "
-                "If this goes on, check that address, and that CAMPAIGN_MAIL_FROM is the "
-                "address of the account that logs in."
+                "That can be about your own account, or the reader's. If it goes on, check that "
+                "CAMPAIGN_MAIL_FROM is the account that logs in, and that it may still send."
             )
     if words.startswith("4"):
         return Halted(f"The mail server {server} is not taking mail just now. {said} Try later.")
@@ -81,15 +86,10 @@ def explain(error: OSError, server: Server, address: str) -> Refused | Deferred 
     return Halted(f"The mail server {server} would not talk to this computer. {said} {_PORTS}")
 
 
-def _is_for_good(error: OSError, words: str) -> bool:
-    if _NO_SUCH_MAILBOX.match(words):
-        return True
-    return (
-        isinstance(error, smtplib.SMTPRecipientsRefused)
-        and words.startswith("55")
-        and not _ABOUT_THE_SENDER.search(words)
-        and not _NEEDS_LOGIN.search(words)
-    )
+def _is_about_the_address(words: str) -> bool:
+    """Whether a refusal is final. Any other may pass, even a 550."""
+    is_unknown = words.startswith("5") and _NO_SUCH_MAILBOX.search(words)
+    return bool(is_unknown) and not _ABOUT_THE_SENDER.search(words)
 
 
 def _login_remedy(words: str) -> str:

@@ -21,7 +21,7 @@ from sheets_sync.cli.computer.setup.questions import (
     heading,
     say,
 )
-from sheets_sync.delivery.checks import try_discord, try_mail
+from sheets_sync.delivery.channels import try_discord, try_mail
 
 Trial = Callable[[], str | None]
 """Tries what the variables name, and says what works. None if they name nothing."""

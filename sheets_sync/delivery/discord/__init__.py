@@ -1,1 +1,0 @@
-"""Posts in a Discord channel, made through its webhook."""
