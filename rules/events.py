@@ -3,13 +3,13 @@
 An outcome is final, and applying it only assigns. So mending a rule never rewrites history.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, Self, TypeVar
 
 from rules.dice import Roll
-from rules.occasions import Occasion, Occasions
+from rules.occasions import Occasions, Published
 from rules.problems import Problem
 from rules.rows import DRAW, PlayerId, Stored
 
@@ -162,7 +162,7 @@ StateT = TypeVar("StateT", bound=State)
 class Journal(Generic[StateT]):
     """A closing's events and problems, with its own copy of the state kept up to date."""
 
-    def __init__(self, state: StateT, published: Sequence[Occasion] | None = None) -> None:
+    def __init__(self, state: StateT, published: Published | None = None) -> None:
         self.state = state.copy()
         self.occasions = Occasions(published)
         self.events: list[Event] = []

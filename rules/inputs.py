@@ -8,7 +8,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from rules.board import Board, hex_board, territory_board
 from rules.events import Event, State
-from rules.occasions import Occasion
+from rules.occasions import Published
 from rules.problems import Source
 from rules.rows import (
     EVERY_TURN,
@@ -123,8 +123,8 @@ class Inputs(Generic[SettingsT]):
     """In a correction: how the next turn was opened the first time. That stands."""
     revision: int | None = None
     """In a correction: the revision of the rules that first closed the turn."""
-    published: Sequence[Occasion] | None = None
-    """If the turn has closed before: what dice were rolled for then, the latest closing's first."""
+    published: Published | None = None
+    """If the turn has closed before: what its dice were rolled for then."""
     setting_sources: Mapping[str, Source] = field(default_factory=dict)
     undated_settings: SettingsT | None = None
     """Those from before any From turn, once `at` has applied some."""

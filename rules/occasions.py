@@ -8,6 +8,7 @@ the turn's key is public. So each finds the name that it had, and a new one take
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rules.rows import GameRow, PlayerId, Tile
 
@@ -20,7 +21,10 @@ class Occasion:
     """No two of one series have the same name."""
     players: tuple[PlayerId, ...]
     details: tuple[str, ...]
-    """What it can be known by after an edit, the most telling first. A blank tells nothing."""
+    """What it can be known by after an edit, the most telling first. A blank tells nothing.
+
+    The last is only where it came in the turn.
+    """
     name: str = ""
     """What its rolls go by. Blank until it has needed one."""
 
@@ -31,6 +35,18 @@ class Occasion:
             return ()
         pairs = zip(self.details, other.details, strict=False)
         return tuple(own != "" and own == theirs for own, theirs in pairs)
+
+
+Published = Sequence[Sequence[Occasion]]
+"""The occasions of each time that a turn has closed, oldest first."""
+
+
+class _Closeness(NamedTuple):
+    """How well an occasion answers to a published one. The highest wins."""
+
+    is_unchanged: bool
+    closing: int
+    likeness: tuple[bool, ...]
 
 
 def game_occasion(
@@ -66,17 +82,19 @@ def _meeting(
 class Occasions:
     """One closing's occasions, held against those of the turn's earlier closings."""
 
-    def __init__(self, published: Sequence[Occasion] | None = None) -> None:
-        """`published` has the latest closing's first, and is None if the turn has never closed."""
+    def __init__(self, published: Published | None = None) -> None:
+        """`published` is None if the turn has never closed."""
         self.key_is_public = published is not None
         self.met: list[Occasion] = []
-        self._published = list(published or ())
-        self._used = {(each.series, each.name) for each in self._published}
+        self._used: set[tuple[str, str]] = set()
         self._found_again: set[object] = set()
-        self._places: defaultdict[tuple[str, PlayerId], list[int]] = defaultdict(list)
-        for place, each in enumerate(self._published):
-            for player in each.players:
-                self._places[each.series, player].append(place)
+        self._before: defaultdict[tuple[str, PlayerId], dict[Occasion, int]] = defaultdict(dict)
+        """By series and player, each with the number of its closing."""
+        for closing, occasions in enumerate(published or ()):
+            for each in occasions:
+                self._used.add((each.series, each.name))
+                for player in each.players:
+                    self._before[each.series, player][each] = closing
 
     def meet(self, occasions: Sequence[Occasion]) -> None:
         """Give each the name of the published one that it is most like.
@@ -87,7 +105,7 @@ class Occasions:
         self.met += occasions
         settled: set[Occasion] = set()
         pairs = [pair for occasion in occasions for pair in self._alike(occasion)]
-        for _, _, occasion, before in sorted(pairs, key=lambda pair: pair[:2], reverse=True):
+        for _, occasion, before in sorted(pairs, key=lambda pair: pair[0], reverse=True):
             # Several closings may have had it, all under one name.
             identity = (before.series, before.name) if before.name else before
             if occasion not in settled and identity not in self._found_again:
@@ -103,10 +121,12 @@ class Occasions:
             self._used.add((occasion.series, occasion.name))
         return occasion.name
 
-    def _alike(self, now: Occasion) -> Iterator[tuple[tuple[bool, ...], int, Occasion, Occasion]]:
-        """Each published one that it could be, after how alike and how recent that is."""
-        places = {place for player in now.players for place in self._places[now.series, player]}
-        for place in places:
-            before = self._published[place]
+    def _alike(self, now: Occasion) -> Iterator[tuple[_Closeness, Occasion, Occasion]]:
+        """Each published one that it could be."""
+        candidates: dict[Occasion, int] = {}
+        for player in now.players:
+            candidates |= self._before[now.series, player]
+        for before, closing in candidates.items():
             if any(likeness := now.likeness(before)):
-                yield likeness, -place, now, before
+                is_unchanged = now.details[:-1] == before.details[:-1]
+                yield _Closeness(is_unchanged, closing, likeness), now, before

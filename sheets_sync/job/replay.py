@@ -7,7 +7,7 @@ from dataclasses import replace
 from rules.dice import Dice, Roll
 from rules.events import Event, Journal, State
 from rules.inputs import Roster
-from rules.occasions import Occasion
+from rules.occasions import Published
 from rules.rows import Player, TurnRow
 from rules.words import turn_name
 from sheets_sync.record.history import ClosedTurn, History
@@ -21,23 +21,24 @@ def replay(closed: ClosedTurn, state: State, standing: Sequence[TurnRow]) -> Jou
     inputs = closed.ruleset.inputs(
         closed.setup, [*closed.rows_of(TurnRow), *standing], closed.issued
     )
-    inputs = replace(inputs, revision=entry.revision, published=entry.occasions)
+    published = None if entry.occasions is None else [entry.occasions]
+    inputs = replace(inputs, revision=entry.revision, published=published)
     return closed.ruleset.close(state, inputs, Dice(bytes.fromhex(entry.key)))
 
 
-def published_occasions(earlier: Sequence[ClosedTurn], secret: bytes) -> list[Occasion] | None:
-    """D1: what dice were rolled for in a turn's earlier closings, the latest first.
+def published_occasions(earlier: Sequence[ClosedTurn], secret: bytes) -> Published | None:
+    """D1: what dice were rolled for in a turn's earlier closings, if there were any.
 
     Only a turn that closes again stores its occasions, so those of the first time are replayed.
     """
     if not earlier:
         return None
-    published: list[Occasion] = []
-    for closed in reversed(earlier):
+    published = []
+    for closed in earlier:
         occasions = closed.entry.occasions
         if occasions is None:
             occasions = replay(closed, closed.state_before(), unlock(closed, secret)).occasions.met
-        published += occasions
+        published.append(occasions)
     return published
 
 

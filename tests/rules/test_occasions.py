@@ -80,7 +80,7 @@ def one_row_a_game(rows):
             yield replace(row, notes=f"row {number}", dice=())
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [*range(40), 505])
 def test_d1_no_edit_to_a_closed_turn_moves_a_roll(seed):
     club, chance = RandomClub(seed), Random(seed)
     campaign = club.campaign.add(earning("win", "loot", LOOT), earning("loss", "loot", LOOT))
@@ -88,7 +88,7 @@ def test_d1_no_edit_to_a_closed_turn_moves_a_roll(seed):
     campaign.close(*club.rows()).close(*club.rows())
     rows = list(one_row_a_game(club.rows()))
     first = close(campaign, rows)
-    published, rolls = first.occasions.met, rolls_by_occasion(first)
+    published, rolls = [first.occasions.met], rolls_by_occasion(first)
     for number in range(6):
         if not any(isinstance(row, ConquestReport) for row in rows):
             break
@@ -96,7 +96,7 @@ def test_d1_no_edit_to_a_closed_turn_moves_a_roll(seed):
         if campaign.errors(*changed):
             continue
         rows, again = changed, close(campaign, changed, published)
-        published = [*again.occasions.met, *published]
+        published = [*published, again.occasions.met]
         purposes = [roll.purpose for event in again.events for roll in event.rolls]
         assert len(set(purposes)) == len(purposes)
         now = rolls_by_occasion(again)
@@ -122,18 +122,18 @@ def test_d1_what_a_capture_earns_stays_with_its_tile_or_else_with_the_try():
         return [event.rolls for event in paid]
 
     first = close(campaign, [win("Ann", "Eve")])
-    late = close(campaign, [win("Ann", "Kim"), win("Ann", "Eve")], first.occasions.met)
+    late = close(campaign, [win("Ann", "Kim"), win("Ann", "Eve")], [first.occasions.met])
     assert loot(late)[0] != loot(late)[1] == loot(first)[0]
 
     one, other = (replace(win("Ann", "Kim"), targets=(tile,)) for tile in ("B1", "B2"))
     campaign = position("Kim Ann Eve\nKim Kim Kim", *tables, players="Ann Eve Kim")
     first = close(campaign, [one])
-    mended = close(campaign, [other], first.occasions.met)
+    mended = close(campaign, [other], [first.occasions.met])
     assert first.state.owners != mended.state.owners and loot(first) == loot(mended)
 
 
 def test_d1_anything_new_takes_a_name_that_no_closing_has_used():
-    occasions = Occasions([Occasion("games", ("Ann", "Eve"), ("A1",), "1")])
+    occasions = Occasions([[Occasion("games", ("Ann", "Eve"), ("A1",), "1")]])
     new = Occasion("games", ("Ann", "Bob"), ("A1",))
     occasions.meet([new])
     assert occasions.name(new, [1, 2]) == "2"
