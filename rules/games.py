@@ -1,6 +1,6 @@
 """G1, G2, G4: from the rows of Results to the games that were played."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -95,15 +95,21 @@ def notes_of(rows: Iterable[GameRow]) -> str:
     return " / ".join(dict.fromkeys(row.notes for row in rows if row.notes))
 
 
-def not_yet_played(reports: Iterable[GameRow], roster: Roster) -> Iterator[Problem]:
-    """G2: a warning for each game that has no result."""
+def not_yet_played(
+    reports: Iterable[GameRow], roster: Roster, settled: Container[frozenset[PlayerId]] = ()
+) -> Iterator[Problem]:
+    """G2: a warning for each game that has no result. G6 gives one to the players in `settled`."""
     for rows in by_game(reports):
-        if not any(row.is_played for row in rows):
-            yield rows[0].source.warning(
-                "winner",
-                f"{roster.versus(rows[0].players)} has no Winner, so it counts for nothing (G2).",
-                "Once it is played, type the winner's name or draw.",
-            )
+        if any(row.is_played for row in rows):
+            continue
+        fate = "it counts for nothing (G2)"
+        if frozenset(rows[0].players) in settled:
+            fate = "Unplayed game on Settings decides it (G2, G6)"
+        yield rows[0].source.warning(
+            "winner",
+            f"{roster.versus(rows[0].players)} has no Winner, so {fate}.",
+            "Once it is played, type the winner's name or draw.",
+        )
 
 
 def by_game(reports: Iterable[GameRowT]) -> Iterable[list[GameRowT]]:

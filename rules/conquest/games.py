@@ -16,13 +16,13 @@ from rules.conquest.results import (
     with_allies,
 )
 from rules.conquest.state import ConquestState, Fought
-from rules.games import Agreements, errors_on, not_yet_played, notes_of, rows_by_game
+from rules.games import Agreements, by_game, errors_on, not_yet_played, notes_of, rows_by_game
 from rules.occasions import Occasions, game_occasion, pairing_occasion
 from rules.problems import Problem
 from rules.rows import DRAW, PlayerId, Tile
 from rules.table_dice import ignored
 from rules.territory.state import Pairing
-from rules.territory.unplayed import challenges_reported, unplayed_winner
+from rules.territory.unplayed import challenges_reported, to_be_settled, unplayed_winner
 from rules.words import counted, listed
 
 
@@ -89,6 +89,7 @@ class ReportedGames:
                 self._staked[player].append(pairing)
 
         games = list(self._played(list(self._with_stakes(inputs.of(ConquestReport)))))
+        self._fixtures = list(by_game(self._without_result))
         reported = self._match(games)
         self.games = list(self._within_the_limit(games))
         """In row order."""
@@ -100,7 +101,8 @@ class ReportedGames:
         self.unreported = list(self._unreported.values())
 
     def not_yet_played(self) -> Iterator[Problem]:
-        return not_yet_played(self._without_result, self._inputs.roster)
+        settled = to_be_settled(self.unreported, self._state, self._inputs)
+        return not_yet_played(self._without_result, self._inputs.roster, settled)
 
     def label_for_dice(self, occasions: Occasions) -> list[str]:
         """D1: give each game its label, and return those of the unreported pairings.
@@ -137,7 +139,20 @@ class ReportedGames:
         if winner is None or are_allies_by_now:
             return None
         winners = () if winner == DRAW else with_allies([winner], players, roster)
-        return Game(players, winners, pairing.stake, pairing=pairing, dice_label=dice_label)
+        stake = pairing.stake or self._stake_of_live_challenge(pairing)
+        return Game(players, winners, stake, pairing=pairing, dice_label=dice_label)
+
+    def _stake_of_live_challenge(self, pairing: Pairing) -> Tile | None:
+        """C10: the Stake in the challenge's own row. Each row serves one challenge."""
+        is_live = self._state.method == "challenges" and self._inputs.settings.challenges == "live"
+        if not is_live or self._inputs.revision == 1:
+            return None
+        theirs = (rows for rows in self._fixtures if set(rows[0].players) == set(pairing.players))
+        rows = next(theirs, None)
+        if not rows:
+            return None
+        self._fixtures.remove(rows)
+        return rows[0].stake
 
     def _stakes_between(self, players: Sequence[PlayerId]) -> list[Tile | None]:
         """The stakes of the pairings that all these players are in."""

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Set
 from typing import NamedTuple
 
 from rules.conquest.indexes import TileIndex
-from rules.conquest.inputs import CAPITAL, ConquestInputs, Terrain
+from rules.conquest.inputs import CAPITAL, NO_ENTRY, ConquestInputs, Terrain
 from rules.conquest.state import Built, ConquestState
 from rules.rows import PlayerId, Tile
 from rules.territory.targets import Modifier, lowest_of_each_group
@@ -20,6 +20,11 @@ class Site(NamedTuple):
     is_safe: bool
     output: int
     entry: int | None
+
+    @property
+    def is_barred(self) -> bool:
+        """M3: whether no banner can enter."""
+        return (self.entry or 0) >= NO_ENTRY
 
 
 class _TerrainTab:
@@ -98,6 +103,10 @@ class Ground:
             self.safe.add(tile)
         else:
             self.safe.discard(tile)
+
+    def barred(self) -> set[Tile]:
+        """M3: the tiles that no banner can enter."""
+        return {tile for tile, site in self.sites.items() if site.is_barred}
 
     def row(self, feature: str) -> Terrain:
         """The feature's row of Terrain. Without one, it does nothing."""

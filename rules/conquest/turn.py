@@ -41,8 +41,12 @@ from rules.territory.turn import check_turn, give_tile, open_turn
 from rules.territory.unplayed import Lapsed
 from rules.territory.victory import count_up, declare_winners
 
-REVISION = 1
-"""Raised whenever a change to the rules could give a closed turn another result."""
+REVISION = 2
+"""Raised whenever a change to the rules could give a closed turn another result.
+
+In 1, an unplayed live challenge had no stake, and banners fell back with no regard to an Entry of 7
+or to an ally's land as their home.
+"""
 
 _MOSTLY_OPEN = 2 / 3  # a draft of no more of the board than this spreads the players evenly
 _ORDERS_FOR = {"challenge_next": "challenges", "attack_next": "attacks", "move_to": "banners"}

@@ -6,14 +6,15 @@ from dataclasses import replace
 from itertools import count
 
 from rules.events import Journal
-from rules.games import Agreements, Game, errors_on, played_games
+from rules.games import Agreements, Game, errors_on, not_yet_played, played_games
 from rules.joura.inputs import JouraInputs, JouraReport
 from rules.joura.state import JouraState
 from rules.occasions import game_occasion, pairing_occasion
 from rules.problems import Problem
 from rules.rows import PlayerId
 from rules.table_dice import ignored
-from rules.territory.unplayed import Lapsed, challenges_reported, unplayed_winner
+from rules.territory.state import Pairing
+from rules.territory.unplayed import Lapsed, challenges_reported, to_be_settled, unplayed_winner
 from rules.words import counted
 
 JouraGame = Game[JouraReport]
@@ -50,8 +51,7 @@ def tell_games(
 ) -> list[JouraGame]:
     """Tell the reported games, then what each other pairing counts as (G6). Returns all games."""
     state, occasions = journal.state, journal.occasions
-    places = set(challenges_reported(state.pairings, (game.players for game in reported)))
-    unreported = {place: each for place, each in enumerate(state.pairings) if place not in places}
+    unreported = _unreported(state, reported)
     played = [game_occasion(_series(g.players), g.players, g.reports, [g.winner]) for g in reported]
     unplayed = [pairing_occasion(_series(p.players), p.players, n) for n, p in unreported.items()]
     occasions.meet([*played, *unplayed])
@@ -74,6 +74,20 @@ def tell_games(
         so_far.update(pairing.players)
         journal.tell(games[-1], "G6", pairing.players, games[-1].outcome)
     return games
+
+
+def without_a_winner(
+    state: JouraState, inputs: JouraInputs, reported: Sequence[JouraGame]
+) -> Iterator[Problem]:
+    """G2: a warning for each game on Results that has no result."""
+    settled = to_be_settled(_unreported(state, reported).values(), state, inputs)
+    return not_yet_played(inputs.of(JouraReport), inputs.roster, settled)
+
+
+def _unreported(state: JouraState, reported: Sequence[JouraGame]) -> dict[int, Pairing]:
+    """The pairings that none of the games reports, by their places."""
+    places = set(challenges_reported(state.pairings, (game.players for game in reported)))
+    return {place: each for place, each in enumerate(state.pairings) if place not in places}
 
 
 def _series(players: Sequence[PlayerId]) -> str:

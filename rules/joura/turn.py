@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from rules.dice import Dice
 from rules.events import Journal
-from rules.games import not_yet_played
 from rules.hexagons import steps_between
 from rules.inputs import Roster
 from rules.joura.battlefield import drawn_games, foresee_targets
 from rules.joura.conquest import ConquestRolls
-from rules.joura.games import JouraGame, counted_games, tell_games
-from rules.joura.inputs import JouraInputs, JouraReport
+from rules.joura.games import JouraGame, counted_games, tell_games, without_a_winner
+from rules.joura.inputs import JouraInputs
 from rules.joura.state import JouraState
 from rules.joura.terrain import Ground, check_shields
 from rules.problems import Problem
@@ -47,7 +46,7 @@ def validate(state: JouraState, inputs: JouraInputs) -> list[Problem]:
     inputs = inputs.at(state.turn)
     games, problems = _review(LIVE.arranged(state, inputs), inputs)
     if inputs.settings.challenges != "live":
-        problems += not_yet_played(inputs.of(JouraReport), inputs.roster)
+        problems += without_a_winner(state, inputs, games)
     return [*problems, *foresee_targets(state, inputs, games)]
 
 
@@ -57,7 +56,7 @@ def close(state: JouraState, inputs: JouraInputs, dice: Dice) -> Journal[JouraSt
     journal, table = Journal(state, inputs.published), TableDice(inputs)
     LIVE.record_challenges(journal, inputs)
     games, journal.problems = _review(journal.state, inputs)
-    journal.problems += not_yet_played(inputs.of(JouraReport), inputs.roster)
+    journal.problems += without_a_winner(journal.state, inputs, games)
     if state.phase == "setup":
         share_out(journal, inputs, _draft_plan(inputs), dice, table)
 

@@ -26,6 +26,13 @@ def challenges_reported(
     return [queue.pop(0) if queue else None for queue in queues]
 
 
+def to_be_settled(
+    unreported: Iterable[Pairing], state: State, inputs: TerritoryInputs
+) -> set[frozenset[PlayerId]]:
+    """The players of each of these pairings that will not lapse."""
+    return {frozenset(p.players) for p in unreported if unplayed_winner(p, state, inputs)}
+
+
 def unplayed_winner(pairing: Pairing, state: State, inputs: TerritoryInputs) -> PlayerId | None:
     """Who wins a pairing that nobody reported: a player, DRAW, or None if it lapses."""
     if not all(inputs.roster[player].plays_in(state.turn) for player in pairing.players):

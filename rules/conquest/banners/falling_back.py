@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from rules.conquest.banners.raising import home_of
 from rules.conquest.claims import Reach
 from rules.conquest.games import Game
-from rules.conquest.inputs import ConquestInputs, ConquestOrder
+from rules.conquest.inputs import CAPITAL, ConquestInputs, ConquestOrder
 from rules.conquest.state import Banner, BattleLapsed, ConquestState, FellBack
 from rules.events import Journal
 from rules.rows import PlayerId, Tile
@@ -50,6 +50,8 @@ class _Retreats:
         self, journal: Journal[ConquestState], inputs: ConquestInputs, reach: Reach
     ) -> None:
         self._journal, self._reach, self._board = journal, reach, inputs.board
+        self._is_revision_1 = inputs.revision == 1
+        self._barred = set() if self._is_revision_1 else reach.ground.barred()
         self._side_of = inputs.roster.side_of
         self._orders = inputs.orders(ConquestOrder, "retreat_to")
         self._places = {player: place for place, player in enumerate(journal.state.order)}
@@ -73,14 +75,24 @@ class _Retreats:
         self._on_tile[banner.tile].setdefault(self._side_of[banner.player], []).append(banner)
 
     def _refuge(self, banner: Banner) -> Tile | None:
-        """A bordering tile of its side's that has no enemy banner."""
+        """A bordering tile of its side's that it can enter, and that has no enemy banner."""
         now, side = self._reach.now, self._side_of[banner.player]
         friendly = self._board.neighbours_among(banner.tile, now.of_side(banner.player))
-        free = {tile for tile in friendly if self._on_tile[tile].keys() <= {side}}
+        free = {tile for tile in friendly - self._barred if self._on_tile[tile].keys() <= {side}}
         if len(free) < 2:
             return next(iter(free), None)
         order = self._orders.get(banner.player)
         if wished := first_wish(order.retreat_to if order else (), free):
             return wished
-        home = home_of(banner.player, now, self._reach.ground)
+        home = self._home(banner.player)
         return self._board.first(self._board.nearest([home], free) or free)
+
+    def _home(self, player: PlayerId) -> Tile:
+        now, ground = self._reach.now, self._reach.ground
+        if not self._is_revision_1:
+            return home_of(player, now, ground)
+        held = now.held[player]
+        if tiles := ground.with_feature(CAPITAL, held) or held or now.held[None]:
+            return self._board.first(tiles)
+        unsafe = (tile for tile in reversed(self._board.tiles) if tile not in ground.safe)
+        return next(unsafe, self._board.tiles[-1])

@@ -1,6 +1,7 @@
 """M1: how many banners each player has, and where new ones appear."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import count, islice
 from typing import NamedTuple
 
@@ -32,11 +33,22 @@ class Disbanded(NamedTuple):
 
 
 def home_of(player: PlayerId, holdings: Holdings, ground: Ground) -> Tile:
-    """Their first Capital, or first tile, or the first open tile, or the last that is not Safe."""
-    held, board = holdings.held[player], holdings.board
-    if tiles := ground.with_feature(CAPITAL, held) or held or holdings.held[None]:
+    """Their first Capital or first tile, else their side's, else the first open tile.
+
+    Failing all those, it is the last that is not Safe. It is never one that no banner can enter.
+    """
+    board = holdings.board
+
+    def enterable(tiles: Iterable[Tile]) -> list[Tile]:
+        return [tile for tile in tiles if not ground.sites[tile].is_barred]
+
+    for land in (holdings.held[player], holdings.of_side(player)):
+        if tiles := enterable(land):
+            return board.first(ground.with_feature(CAPITAL, tiles) or tiles)
+    if tiles := enterable(holdings.held[None]):
         return board.first(tiles)
-    return next((t for t in reversed(board.tiles) if t not in ground.safe), board.tiles[-1])
+    tiles = enterable(board.tiles) or list(board.tiles)
+    return next((tile for tile in reversed(tiles) if tile not in ground.safe), tiles[-1])
 
 
 def raise_banners(journal: Journal[ConquestState], inputs: ConquestInputs, ground: Ground) -> None:

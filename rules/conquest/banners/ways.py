@@ -11,7 +11,7 @@ from rules.territory.reach import Holdings
 
 
 class Ways:
-    """The map as banners see it. No way leads onto a Safe tile that an enemy holds."""
+    """The map as banners see it. No way leads onto an enemy's Safe tile, or an Entry of 7."""
 
     def __init__(self, state: ConquestState, inputs: ConquestInputs, ground: Ground) -> None:
         self._board, self._ground = inputs.board, ground
@@ -57,5 +57,5 @@ class Ways:
         side, holdings = self._side_of[player], self._holdings
         if side not in self._barred_to:
             enemies = self._ground.safe - holdings.held[None] - holdings.of_side(player)
-            self._barred_to[side] = enemies
+            self._barred_to[side] = enemies | self._ground.barred()
         return self._barred_to[side]

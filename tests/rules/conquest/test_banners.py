@@ -22,6 +22,7 @@ from tests.rules.conquest.positions import (
 from tests.rules.play import saying, table_roll
 
 TERRAIN = feature("Keep", safe=True), feature("Ford", entry=3), feature("Bog", entry=5)
+PEAK = feature("Peak", entry=7)
 
 
 def moves(**goals):
@@ -65,6 +66,33 @@ def test_m1_the_allowance_counts_own_tiles_and_earnings():
 )
 def test_m1_home(picture, home):
     assert standing(field(picture))["Ann"] == home
+
+
+@pytest.mark.parametrize(
+    ("picture", "home"),
+    [
+        ("Eve . Bob Bob:Capital", "A4"),
+        ("Eve . Bob:Peak Bob", "A4"),
+        ("Ann:Peak .:Peak . Eve", "A3"),
+    ],
+)
+def test_m1_the_landless_are_at_home_with_their_side_and_nobody_on_an_entry_of_7(picture, home):
+    assert standing(field(picture, (), PEAK, players="Ann Bob Eve"))["Ann"] == home
+
+
+def test_m3_a_way_goes_round_an_entry_of_7_and_advance_never_heads_for_one():
+    picture = "Ann .:Peak . Eve\n Ann Ann Ann Eve"
+    assert standing(field(picture, moves(Ann="A3"), PEAK, move=3))["Ann"] == "A3"
+    assert standing(field(picture, moves(Ann="A2"), PEAK, move=3))["Ann"] == "A1"
+    assert standing(field(picture, (), PEAK, without_an_order="advance"))["Ann"] == "B1"
+
+
+@pytest.mark.parametrize(("revision", "refuge"), [(None, "A4"), (1, "A2")])
+def test_m7_nobody_falls_back_to_an_entry_of_7_unless_the_turn_first_closed_so(revision, refuge):
+    picture = "Eve Eve:Peak Eve Eve Eve:Capital\n Eve Eve Ann Eve"
+    campaign = field(picture, moves(Ann="A3", Eve="A3"), PEAK, move=2)
+    campaign.close(win("Ann", "Eve"), order("Eve", retreat_to="A2"), revision=revision)
+    assert standing(campaign)["Eve"] == refuge
 
 
 def test_m1_those_with_too_many_lose_their_highest_numbered():

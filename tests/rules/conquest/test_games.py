@@ -300,3 +300,13 @@ def test_d1_the_tile_that_a_lone_attacker_chose_moves_no_die():
         return tries(campaign.close(), "dice")
 
     assert dice("A1") == dice("A3")
+
+
+@pytest.mark.parametrize(("revision", "owner"), [(None, "Ann"), (1, "Eve")])
+def test_c10_an_unplayed_live_challenge_is_for_the_stake_in_its_row(revision, owner):
+    settings = {"pairings": "challenges", "challenges": "live", "unplayed_game": "challenger wins"}
+    campaign = position("Ann Eve Eve", *STAKES, **settings)
+    campaign.close(game("Ann", "Eve", stake="A2"), revision=revision)
+    assert campaign.state.owners["A2"] == owner
+    assert saying("Unplayed game on Settings decides", campaign.problems)
+    assert not saying("counts for nothing", campaign.problems)
