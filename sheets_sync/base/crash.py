@@ -64,7 +64,9 @@ def _with_causes(error: BaseException | None) -> list[BaseException]:
 
 def _credentials() -> set[str]:
     """Every password, secret, webhook and key that this process may have held."""
-    found = variables.values_met(variables.SECRET, variables.SMTP_PASSWORD, variables.DISCORD_URL)
+    found = variables.values_met(
+        variables.SECRET, variables.SMTP_PASSWORD, variables.IMAP_PASSWORD, variables.DISCORD_URL
+    )
     # People also put a password in the mail server's address, and the key itself for its path.
     for url in variables.values_met(variables.SMTP_URL):
         found.update(re.findall(r"://[^:]*:(.+)@", url))

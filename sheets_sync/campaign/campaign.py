@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 from rules.events import State
 from rules.inputs import Inputs
 from rules.problems import Problem, Source
-from rules.rows import PlayerId
+from rules.rows import Player, PlayerId
 from rules.territory.state import TerritoryState
 from sheets_sync.base import secrets
 from sheets_sync.base.errors import NeedsMending, Stop
 from sheets_sync.books.book import Book
 from sheets_sync.books.own_tabs import RECORD, OwnTabs
+from sheets_sync.campaign.codes import Codes
 from sheets_sync.campaign.conflicts import stored_record, with_conflicts
 from sheets_sync.campaign.deadlines import open_deadline
 from sheets_sync.campaign.review import Review
@@ -111,6 +112,25 @@ class Campaign:
     def ruleset(self) -> AnyRuleSet:
         """The rules that it is played by."""
         return self.parsed.ruleset
+
+    @cached_property
+    def secret(self) -> bytes | None:
+        """The one that the Record is signed with, if this computer has it."""
+        return secrets.find(self.record.knows_secret) if self.record.entries else None
+
+    @cached_property
+    def codes(self) -> Codes | None:
+        """The open turn's codes for letters and buttons. None unless players can reply by mail."""
+        if not (self.sources.reply_to and self.knows_its_rules and self.secret):
+            return None
+        fields = [column.field for tab in self.ruleset.turn_tabs for column in tab.columns]
+        return Codes(
+            self.secret + self.history.salt.encode(),
+            self.sources.reply_to,
+            self.state.turn,
+            self.parsed.today.setup.of(Player),
+            [*fields, *self.parsed.today.context.tiles.all],
+        )
 
     @cached_property
     def review(self) -> Review:

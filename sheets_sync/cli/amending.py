@@ -30,7 +30,7 @@ def reopen(book_name: str, yes: bool, now: int, no_mail: bool, out: Path | None)
     Example:
       campaign reopen joura.xlsx
     """
-    with terminal.opened(book_name) as (book, printer):
+    with opened_with_sources(book_name, None) as (book, sources, printer):
         from sheets_sync.job.amend import amend, reopening
 
         def approve(entry: "Amendment", before: "Campaign", _: "Campaign") -> bool:
@@ -43,7 +43,9 @@ def reopen(book_name: str, yes: bool, now: int, no_mail: bool, out: Path | None)
             return _is_approved(printer, "Reopen it?", yes=yes)
 
         channels = None if no_mail else terminal.channels_for(book, out)
-        result = amend(book, lambda campaign, _: reopening(campaign, now), approve, channels, now)
+        result = amend(
+            book, lambda campaign, _: reopening(campaign, now), approve, channels, now, sources
+        )
         _finish(printer, result, _after_reopening(result.campaign))
 
 

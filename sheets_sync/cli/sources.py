@@ -1,5 +1,6 @@
 """The options that say where else rows come from, which several commands share."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -35,13 +36,15 @@ class _PrinterWithOrders(terminal.Printer):
         super().say(*completed, is_error=is_error)
 
 
-def sources_for(book: "Book", orders_name: str | None) -> "Sources":
+def sources_for(book: "Book", orders_name: str | None = None) -> "Sources":
     """What is to be read beside a workbook, given the value of --orders."""
     from sheets_sync.books import open_book
+    from sheets_sync.delivery.mail.account import read_reply_address
     from sheets_sync.reading.sources import Sources
 
+    reply_to = read_reply_address(os.environ)
     if orders_name is None or orders_name.strip().lower() == "none":
-        return Sources(without_orders=orders_name is not None)
+        return Sources(without_orders=orders_name is not None, reply_to=reply_to)
     orders = open_book(orders_name)
     if not (orders.link or Path(orders.place).exists()):
         raise Unusable(f"There is no file {orders_name}. Check the name that follows --orders.")
@@ -50,7 +53,7 @@ def sources_for(book: "Book", orders_name: str | None) -> "Sources":
             "--orders names the campaign's own workbook, which every player can read. Keep "
             "secret orders in a second workbook, and name that."
         )
-    return Sources(orders)
+    return Sources(orders, reply_to=reply_to)
 
 
 @contextmanager

@@ -77,6 +77,8 @@ class Sources:
     orders: Book | None = None
     without_orders: bool = False
     """Whether to go on without a workbook of secret orders, though one has been used before."""
+    reply_to: str = ""
+    """The address whose mailbox is read for replies, if one is."""
     copies: Sequence[Book] = ()
     """Those that a sync program left when two people saved at once."""
 

@@ -68,7 +68,7 @@ def test_the_environment_beats_the_workbooks_file_which_beats_the_homes(home, mo
     )
     monkeypatch.setenv(MAIL_FROM, "typed")
     with variables.loaded(home / "book"):
-        found = [os.environ.get(name) for name in variables.NAMES[3:]]
+        found = [os.environ.get(name) for name in variables.NAMES[5:]]
         assert found == ["home", "book", "typed", None]
         assert variables.unsaved(home / "book") == [MAIL_FROM]
     assert [name for name in variables.NAMES if name in os.environ] == [MAIL_FROM]

@@ -1,6 +1,6 @@
-"""Who sends the mail and through which server, as the CAMPAIGN_ variables say.
+"""Who sends the mail, through which server, and where replies arrive, as the variables say.
 
-No message here repeats CAMPAIGN_SMTP_URL, since someone may have put a password in it.
+No message here repeats a server's URL, since someone may have put a password in it.
 """
 
 import re
@@ -12,13 +12,14 @@ from urllib.parse import unquote, urlsplit
 from sheets_sync.base.addresses import for_the_wire, is_address, is_loopback
 from sheets_sync.base.errors import Unusable
 
-_USUAL_PORTS = {"smtp": 587, "smtps": 465}
+_USUAL_PORTS = {"smtp": 587, "smtps": 465, "imap": 143, "imaps": 993}
 _NAME_AND_ADDRESS = re.compile(r"(.*)<([^<>]*)>", re.DOTALL)
 _APP_PASSWORD = re.compile(r"[a-z]{4}( [a-z]{4}){3}")
-_URL_FORMS = (
-    "Write it as smtp://USER@HOST:587 or smtps://USER@HOST:465; "
-    "for Gmail, smtp://you@gmail.com@smtp.gmail.com:587."
-)
+_URL_FORMS = {
+    "SMTP": "Write it as smtp://USER@HOST:587 or smtps://USER@HOST:465; "
+    "for Gmail, smtp://you@gmail.com@smtp.gmail.com:587.",
+    "IMAP": "Write it as imaps://HOST or imaps://USER@HOST:993; for Gmail, imaps://imap.gmail.com.",
+}
 
 
 class Sender(NamedTuple):
@@ -68,13 +69,13 @@ def read_server(variables: Mapping[str, str], sender: Sender | None) -> Server |
     url = variables.get("CAMPAIGN_SMTP_URL", "").strip()
     if not url:
         return None
-    scheme, user, host, port = _split(url)
+    scheme, user, host, port = _split(url, "SMTP")
     if sender is None:
         raise Unusable(
             "CAMPAIGN_SMTP_URL names a mail server, but there is no sender. "
             "Set CAMPAIGN_MAIL_FROM to the organiser's email address."
         )
-    password = _read_password(variables)
+    password = _read_password(variables, "SMTP")
     if user and not password:
         raise Unusable(
             "CAMPAIGN_SMTP_URL has a user name, but there is no password. "
@@ -84,25 +85,59 @@ def read_server(variables: Mapping[str, str], sender: Sender | None) -> Server |
     return Server(host, port, scheme == "smtps", login, password)
 
 
-def _split(url: str) -> tuple[str, str, str, int]:
+def read_mailbox(variables: Mapping[str, str]) -> Server | None:
+    """The server that holds the sender's mail, if players may reply."""
+    url = variables.get("CAMPAIGN_IMAP_URL", "").strip()
+    if not url:
+        return None
+    scheme, user, host, port = _split(url, "IMAP")
+    if scheme == "imap" and not is_loopback(host):
+        raise Unusable(
+            "CAMPAIGN_IMAP_URL must begin with imaps://, or anyone on the way could read the "
+            "password."
+        )
+    sender = read_sender(variables)
+    if sender is None:
+        raise Unusable(
+            "CAMPAIGN_IMAP_URL names a mailbox, but not whose. Set CAMPAIGN_MAIL_FROM to the "
+            "address that players reply to."
+        )
+    password = _read_password(variables, "IMAP") or _read_password(variables, "SMTP")
+    if not password:
+        raise Unusable(
+            "CAMPAIGN_IMAP_URL names a mailbox, but there is no password. Set "
+            "CAMPAIGN_SMTP_PASSWORD, or CAMPAIGN_IMAP_PASSWORD if the mailbox has its own."
+        )
+    return Server(host, port, scheme == "imaps", user or sender.address, password)
+
+
+def read_reply_address(variables: Mapping[str, str]) -> str:
+    """The address to which players reply. Empty if no mailbox is read."""
+    sender = read_sender(variables) if variables.get("CAMPAIGN_IMAP_URL", "").strip() else None
+    return sender.address if sender else ""
+
+
+def _split(url: str, protocol: str) -> tuple[str, str, str, int]:
+    name = f"CAMPAIGN_{protocol}_URL"
     if ":" in url.partition("://")[2].rpartition("@")[0]:
         raise Unusable(
-            "CAMPAIGN_SMTP_URL has a password in it. Take out the colon and the password, "
-            "and put the password in CAMPAIGN_SMTP_PASSWORD."
+            f"{name} has a password in it. Take out the colon and the password, "
+            f"and put the password in CAMPAIGN_{protocol}_PASSWORD."
         )
-    unreadable = Unusable(f"CAMPAIGN_SMTP_URL is not a mail server's address. {_URL_FORMS}")
+    unreadable = Unusable(f"{name} is not a mail server's address. {_URL_FORMS[protocol]}")
     try:
         parts = urlsplit(url)
         port, host = parts.port, (parts.hostname or "").encode("idna").decode("ascii")
     except ValueError:
         raise unreadable from None
     extras = parts.path.strip("/") or parts.query or parts.fragment
-    if parts.scheme not in _USUAL_PORTS or not re.fullmatch(r"[\w.:-]+", host) or extras:
+    schemes = (protocol.lower(), f"{protocol.lower()}s")
+    if parts.scheme not in schemes or not re.fullmatch(r"[\w.:-]+", host) or extras:
         raise unreadable
     return parts.scheme, unquote(parts.username or ""), host, port or _USUAL_PORTS[parts.scheme]
 
 
-def _read_password(variables: Mapping[str, str]) -> str:
+def _read_password(variables: Mapping[str, str], protocol: str) -> str:
     # Google shows an app password in four groups, and copying it brings no-break spaces along.
-    password = variables.get("CAMPAIGN_SMTP_PASSWORD", "").replace("\u00a0", " ").strip()
+    password = variables.get(f"CAMPAIGN_{protocol}_PASSWORD", "").replace("\u00a0", " ").strip()
     return password.replace(" ", "") if _APP_PASSWORD.fullmatch(password) else password
