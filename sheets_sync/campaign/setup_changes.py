@@ -11,6 +11,8 @@ from sheets_sync.schema.declarations import TabSchema, show
 _PRIVATE = ("email", "discord", "short_name", "aliases", "colour")
 """The columns of Players that are of no concern to the other players."""
 _NOT_LISTED = (*_PRIVATE, "name", "last_turn", "side")  # those three have sentences of their own
+_ONLY_DRAWN = ("x", "y", "icon")
+"""Moving a pin or choosing an icon changes no rule, and is no news."""
 
 
 def setup_changes(ruleset: AnyRuleSet, before: Setup | None, now: Setup) -> list[str]:
@@ -86,6 +88,8 @@ def _row_changes(tab: TabSchema, before: Setup, now: Setup, roster: Roster) -> I
             yield f"{label}: removed."
             continue
         for column in tab.columns if key in old else tab.columns[1:]:
+            if column.field in _ONLY_DRAWN:
+                continue
             was, has = (
                 cell_text(_value(rows.get(key), column.field), column, roster)
                 for rows in (old, new)

@@ -49,7 +49,7 @@ def export(book_name: str, file: Path, turn: int | None, force: bool) -> None:
         from sheets_sync.base.files import write_atomically
         from sheets_sync.campaign.campaign import Campaign
         from sheets_sync.job.trust import require_whole
-        from sheets_sync.news.maps import missing_fonts
+        from sheets_sync.news.maps import map_warning
 
         _check_file(file, book, force)
         suffix = file.suffix.lower()
@@ -65,7 +65,7 @@ def export(book_name: str, file: Path, turn: int | None, force: bool) -> None:
                 f"{file} cannot be written: {error.strerror}. Choose another place."
             ) from error
         printer.say(_SAVED.get(suffix, _COPY_SAVED).format(file=file))
-        if suffix in _SAVED and (warning := missing_fonts(campaign)):
+        if suffix in _SAVED and (warning := map_warning(campaign)):
             printer.say(warning, is_error=True)
 
 
@@ -88,7 +88,8 @@ def _contents(campaign: "Campaign", suffix: str, turn: int | None) -> bytes:
 
     match suffix:
         case ".png":
-            return _picture(campaign, turn)
+            _check_turn(campaign, turn)
+            return Rendering(campaign).map_in_full(turn)
         case ".gif":
             return Rendering(campaign).animation
         case ".html":
@@ -96,19 +97,12 @@ def _contents(campaign: "Campaign", suffix: str, turn: int | None) -> bytes:
     return Rendering(campaign).workbook
 
 
-def _picture(campaign: "Campaign", turn: int | None) -> bytes:
-    """The map as a PNG. In full detail, however large the board."""
-    from sheets_sync.drawing.map.picture import draw_picture
-    from sheets_sync.news.maps import scene_now, scenes_by_turn
-
-    if turn is None:
-        return draw_picture(scene_now(campaign))
+def _check_turn(campaign: "Campaign", turn: int | None) -> None:
     closed = len(campaign.history.closings)
-    if turn >= closed:
+    if turn is not None and turn >= closed:
         choice = f"Choose a --turn from 0 (set-up) to {closed - 1}, or leave" if closed else "Leave"
         reason = f"Turn {turn} has not closed" if closed else "The campaign is not set up yet"
         raise Unusable(f"{reason}. {choice} --turn out for the map as it stands.")
-    return draw_picture(next(scenes_by_turn(campaign, turn)))
 
 
 COMMANDS = (export,)

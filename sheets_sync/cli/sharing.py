@@ -103,7 +103,7 @@ def _set_up_campaign(book: "Book", what_is_lacking: str) -> "Campaign":
 def _post_again(campaign: "Campaign", printer: terminal.Printer) -> None:
     from sheets_sync.delivery.channels import HOW_TO_GET_ONE
     from sheets_sync.delivery.sending import send_now
-    from sheets_sync.news.messages.mailing import Attachment, Mailing
+    from sheets_sync.news.messages.mailing import Mailing
     from sheets_sync.news.messages.posts import news_post
     from sheets_sync.news.rendering import Rendering
     from sheets_sync.news.story import story_of
@@ -112,7 +112,7 @@ def _post_again(campaign: "Campaign", printer: terminal.Printer) -> None:
     if not channels.webhook:
         raise Unusable(f"This campaign has no Discord channel. {HOW_TO_GET_ONE}")
     post = news_post(campaign, [story_of(campaign, campaign.state.last_closed)])
-    picture = Attachment("map.png", Rendering(campaign).picture)
+    picture = Rendering(campaign).map_to_send("map")
     delivery = send_now(Mailing("news", (), picture=picture, posts=(post,)), channels)
     _tell_of(delivery, printer)
     if not delivery.sent:

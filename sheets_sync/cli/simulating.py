@@ -1,13 +1,14 @@
 """`simulate`."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import click
 
 from sheets_sync.base.errors import NeedsMending
+from sheets_sync.base.progress import progress
 from sheets_sync.cli import terminal
 
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ def simulate(book_name: str, runs: int, games: int, seed: int | None, as_json: b
 
         if any(problem.is_error for problem in campaign.problems):
             printer.say("Rows with errors are left out. To see them: `campaign check BOOK`.")
-        with _progress_bar(runs) as advance:
+        with progress("Playing", runs) as advance:
             played = sample(Scenario.of(campaign, games, seed), runs, advance)
         forecast = forecaster_of(ruleset.key).conclude(played, state, campaign.inputs)
         if as_json:
@@ -132,20 +133,6 @@ def _interruptible(printer: terminal.Printer) -> Iterator[None]:
             "\nStopped. Nothing was written. For a quicker answer, lower --runs.", is_error=True
         )
         sys.exit(_INTERRUPTED)
-
-
-@contextmanager
-def _progress_bar(runs: int) -> Iterator[Callable[[int], None]]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    if not console.is_terminal:
-        yield lambda done: None
-        return
-    with Progress(console=console, transient=True) as progress:
-        task = progress.add_task("Playing", total=runs)
-        yield lambda done: progress.advance(task, done)
 
 
 COMMANDS = (simulate,)

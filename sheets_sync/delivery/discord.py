@@ -31,7 +31,7 @@ _REMEDIES = {  # by the code that comes with a 400
     "200000": "The server's AutoMod blocked a word in it. Ask a moderator to exempt the channel.",
     "240000": "Discord's filter blocked a link in it. Look at the Notes and the Dispatches.",
 }
-_FILE_TYPES = {"png": "image/png", "txt": "text/plain; charset=utf-8"}
+_FILE_TYPES = {"png": "image/png", "jpeg": "image/jpeg", "txt": "text/plain; charset=utf-8"}
 _LONGEST_CONTENT = 2000
 _LONGEST_DESCRIPTION = 4096
 _LONGEST_HEADLINE = 200
@@ -39,7 +39,7 @@ _LONGEST_LINK = 1200
 _MOST_FILE_BYTES = 9 * 1024 * 1024  # of 10 MiB, which the rest of the request counts towards
 _MOST_LINES = 120
 _COLOUR = 0x2F3E4E
-_PICTURE, _WHOLE_TEXT = "map.png", "news.txt"
+_WHOLE_TEXT = "news.txt"
 
 _MARKUP = re.compile(r"[\\*_~`|<\[\]]|:(?=\S)|^[-+#>]|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )")
 _TIME_OF_DAY = re.compile(r"(?<=\d)\\(?=:\d\d\b)")
@@ -68,7 +68,11 @@ class DiscordChannel:
     def send(self, mailing: Mailing, index: int) -> None:
         payload, files = lay_out(mailing.posts[index], mailing.picture)
         uploads = {
-            f"files[{number}]": (file.filename, file.data, _FILE_TYPES[file.filename[-3:]])
+            f"files[{number}]": (
+                file.filename,
+                file.data,
+                _FILE_TYPES[file.filename.rpartition(".")[2]],
+            )
             for number, file in enumerate(files)
         }
         body: dict[str, Any] = {"json": payload}
@@ -172,8 +176,9 @@ def lay_out(post: Post, picture: Attachment | None) -> Message:
         files.append(Attachment(_WHOLE_TEXT, post.as_text().encode(errors="replace")))
     embed: dict[str, Any] = {"description": description} if description else {}
     if picture and sum(len(file.data) for file in (picture, *files)) <= _MOST_FILE_BYTES:
-        files.insert(0, Attachment(_PICTURE, picture.data))
-        embed["image"] = {"url": f"attachment://{_PICTURE}"}
+        name = f"map.{picture.filename.rpartition('.')[2]}"
+        files.insert(0, Attachment(name, picture.data))
+        embed["image"] = {"url": f"attachment://{name}"}
     payload = {
         "content": content,
         "embeds": [embed | {"color": _COLOUR}] if embed else [],

@@ -51,7 +51,7 @@ def play(ruleset: AnyRuleSet, folder: Path) -> Iterator[str]:
         type_in(path, {"Results": results, "Orders": orders})
         yield f"  {campaign.stage.capitalize()}: {counted(len(results), 'game')}."
         campaign = run_job(campaign.deadline.timestamp() + 60)
-    write_atomically(path.with_suffix(".png"), Rendering(campaign).picture)
+    write_atomically(path.with_suffix(".png"), Rendering(campaign).map_in_full())
     # The last mail carries the chronicle, so it need not be drawn again.
     for keepsake in (*mail.glob("*/*.html"), *mail.glob("*/*.gif")):
         write_atomically(path.with_suffix(keepsake.suffix), keepsake.read_bytes())

@@ -2,12 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from rules.corners import Corner
 from rules.rows import Tile
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import Texture
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from sheets_sync.drawing.map.regions import Survey
 
 Form = Literal["hexes", "territories", "list"]
 
@@ -102,6 +107,18 @@ class Key(NamedTuple):
     heading: bool = False
 
 
+class Backdrop(NamedTuple):
+    """The club's own picture, to draw the map on."""
+
+    image: "Image"
+    pins: Mapping[Tile, tuple[float, float]] = {}
+    """In percentages of its width and height. Hexagons have none."""
+    survey: "Survey | None" = None
+    """The regions round the pins. Without it, each pin is a disc."""
+    writes_names: bool = True
+    """False where the picture has the territories' names on it already."""
+
+
 @dataclass
 class Scene:
     """A board and everything on it, at one moment."""
@@ -112,6 +129,9 @@ class Scene:
     """Each tile's neighbours. A list needs none, and nor does a race."""
     positions: Mapping[Tile, tuple[float, float]] = field(default_factory=dict)
     """The X and Y of those territories that have them."""
+    icons: Mapping[str, str] = field(default_factory=dict)
+    """The icon that the club has chosen for each of some features."""
+    backdrop: Backdrop | None = None
     captures: Sequence[Capture] = ()
     stakes: Sequence[Stake] = ()
     banners: Sequence[Banner] = ()

@@ -41,7 +41,7 @@ class Attachments:
         stem = f"{name} {occasion}"
         self._picture = None
         if campaign.history.closings:
-            self._picture = Attachment(f"{stem} map.png", rendering.picture)
+            self._picture = rendering.map_to_send(f"{stem} map")
         self._whole = Attachment(
             f"{stem} (organiser's copy - takes no results){campaign.book.suffix}",
             rendering.workbook,

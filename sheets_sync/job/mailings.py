@@ -15,7 +15,7 @@ from sheets_sync.delivery.outbox import Outbox
 from sheets_sync.job import alerts
 from sheets_sync.news.messages import calls, changes
 from sheets_sync.news.messages.addressing import nobody_reached
-from sheets_sync.news.messages.mailing import Attachment, Mailing
+from sheets_sync.news.messages.mailing import Mailing
 from sheets_sync.news.messages.posts import news_post
 from sheets_sync.news.messages.reminders import is_reminder_time, reminder
 from sheets_sync.news.messages.turn_letters import TurnLetters
@@ -88,7 +88,7 @@ def _due_now(rendering: Rendering, now: int) -> Iterator[tuple[str, Callable[[],
 
 
 def _with_map(write: Callable[[], Mailing], rendering: Rendering) -> Mailing:
-    return replace(write(), picture=Attachment("map.png", rendering.picture))
+    return replace(write(), picture=rendering.map_to_send("map"))
 
 
 def closing_mailing(rendering: Rendering, channels: Channels, first_turn: int) -> Mailing:

@@ -10,7 +10,7 @@ from sheets_sync.campaign.due import still_missing, waiting_notes
 from sheets_sync.campaign.report import report
 from sheets_sync.job.run import Run
 from sheets_sync.news.log import announcement
-from sheets_sync.news.maps import missing_fonts
+from sheets_sync.news.maps import map_warning
 from sheets_sync.news.pages import turn_notes
 from sheets_sync.record.entries import ClosingEntry, Interim
 
@@ -57,7 +57,7 @@ def _what_happened(run: Run) -> Iterator[str]:
                 yield "The Log tab has the rest."
         else:
             yield from announcement(entry, run.campaign.job_settings)
-    if run.has_drawn_picture and (warning := missing_fonts(run.campaign)):
+    if run.has_drawn_picture and (warning := map_warning(run.campaign)):
         yield f"warning: {warning}"
 
 

@@ -22,7 +22,7 @@ from sheets_sync.cli.computer.secret import whereabouts
 from sheets_sync.delivery.channels import try_discord, try_mail
 from sheets_sync.drawing.map.picture.lettering import Face
 from sheets_sync.job import trust
-from sheets_sync.news.maps import missing_fonts
+from sheets_sync.news.maps import map_warning
 from sheets_sync.news.problems import tally
 
 _INSTALL = "`campaign schedule BOOK --install`"
@@ -160,7 +160,7 @@ def _fonts(campaign: Campaign | None) -> Finding:
         raise Unusable("The map's own font cannot be loaded. Install campaign again.") from None
     if not (campaign and campaign.knows_its_rules):
         return Finding("ok", "The map can show names in Latin, Greek and Cyrillic letters.")
-    if warning := missing_fonts(campaign):
+    if warning := map_warning(campaign):
         return Finding("note", warning)
     return Finding("ok", "The map can show every name.")
 

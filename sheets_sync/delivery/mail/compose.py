@@ -27,6 +27,7 @@ _TYPES = {
     "xlsx": ("application", "vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
     "xlsm": ("application", "vnd.ms-excel.sheet.macroEnabled.12"),
     "png": ("image", "png"),
+    "jpeg": ("image", "jpeg"),
     "gif": ("image", "gif"),
     "html": ("text", "html"),
 }

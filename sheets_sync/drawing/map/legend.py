@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from rules.rows import Tile
 from rules.words import clipped
 from sheets_sync.drawing.map.wrapping import initials_of
-from sheets_sync.drawing.scene import Key, TileLook
+from sheets_sync.drawing.scene import Key, Scene, TileLook
 
 MOST_PICTURED_KEYS = 120
 """A picture leaves a longer list of players to the Map tab."""
@@ -30,7 +31,7 @@ _WORDS = {
     Sign("hills", "∩"): "hill highland",
     Sign("field", "≡"): "farm farmland field",
     Sign("church", "†"): "abbey church monastery cathedral chapel",
-    Sign("landing pad", "★"): "spaceport starport airfield",
+    Sign("landing pad", "★"): "spaceport starport voidport skyport airport airfield",
     Sign("shield", "◆"): "shield",
     Sign("peaks", "▲"): "mountain peak volcano",
     Sign("river", "≈"): "river lake ford water",
@@ -48,25 +49,43 @@ _WORDS = {
     Sign("flame", "✹"): "apocalypse",
 }
 _SIGNS = {word: sign for sign, words in _WORDS.items() for word in words.split()}
+_SIGNS |= {sign.icon: sign for sign in _WORDS}
+ICONS = {sign.icon: words.split() for sign, words in _WORDS.items()} | {"badge": ["letters"]}
+"""What a club may choose for a feature, each with other words for it."""
 _PLAIN_SYMBOL = "○"
 
 
-def signs_for(looks: Iterable[TileLook]) -> dict[str, Sign]:
+def signs_for(scene: Scene) -> dict[str, Sign]:
     """Each feature's sign.
 
-    No two features get the same icon: the longer name has a badge instead.
+    Unless the club chooses so, no two features get the same icon: the longer name has a badge.
     """
-    features = {feature for look in looks for feature in look.features}
-    signs: dict[str, Sign] = {}
+    features = {feature for look in scene.tiles.values() for feature in look.features}
+    signs = {
+        name: _SIGNS[scene.icons[name]] for name in features if scene.icons.get(name) in _SIGNS
+    }
     lettered: set[str] = set()
-    for feature in sorted(features, key=lambda name: (len(name), name)):
-        words = re.findall(r"\w+", feature.casefold())
-        known = (_SIGNS.get(word) or _SIGNS.get(word.removesuffix("s")) for word in reversed(words))
-        sign = next(filter(None, known), None)
+    for feature in sorted(features - signs.keys(), key=lambda name: (len(name), name)):
+        sign = None if feature in scene.icons else _sign_suggested_by(feature)
         if sign is None or sign in signs.values():
             sign = Sign(initials_of(feature, lettered), _PLAIN_SYMBOL)
         signs[feature] = sign
     return dict(sorted(signs.items()))
+
+
+def _sign_suggested_by(feature: str) -> Sign | None:
+    """By the last two words run together, as in Space Port, or else the last that is known."""
+    words = re.findall(r"\w+", feature.casefold())
+    tried = ("".join(words[-2:]), *reversed(words))
+    return next(
+        filter(None, (_SIGNS.get(w) or _SIGNS.get(w.removesuffix("s")) for w in tried)), None
+    )
+
+
+def repeats_name(feature: str, tile: Tile, look: TileLook) -> bool:
+    """Whether the feature is only what the tile is called, and so needs no explaining."""
+    names = (feature, look.name or tile)
+    return len({name.casefold().removeprefix("the ") for name in names}) == 1
 
 
 class LegendRow(NamedTuple):

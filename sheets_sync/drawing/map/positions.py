@@ -10,6 +10,7 @@ from functools import lru_cache
 from itertools import count, product
 from math import atan2, cos, dist, pi, sin, sqrt
 from random import Random
+from sys import maxsize
 
 from rules.hexagons import centre
 from rules.rows import Tile
@@ -205,8 +206,10 @@ class Plan:
             bricks = {tile: centre(tile) for tile in scene.tiles}
         else:
             bricks = _best_bricks(scene)
-        down = _closed_up((row for row, _ in bricks.values()), _LONGEST_STEP_DOWN)
-        across = _closed_up((x for _, x in bricks.values()), _LONGEST_STEP_ACROSS)
+        # Over a picture, a gap in the board is something that has been painted.
+        steps = (maxsize, maxsize) if scene.backdrop else (_LONGEST_STEP_DOWN, _LONGEST_STEP_ACROSS)
+        down = _closed_up((row for row, _ in bricks.values()), steps[0])
+        across = _closed_up((x for _, x in bricks.values()), steps[1])
 
         self.places = {tile: (down[row], across[x]) for tile, (row, x) in bricks.items()}
         """Each tile's row, and its left side in half tiles, both from 0."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.drawing.map.picture import PictureFile
 from sheets_sync.news.chronicle.chart import plotted
 from sheets_sync.news.chronicle.honours import honours_of
 from sheets_sync.news.maps import scene_now
@@ -13,7 +14,7 @@ from sheets_sync.news.story import stories_of
 from sheets_sync.rulesets.map_contract import mapmaker
 
 
-def write_chronicle(campaign: Campaign, pictures: Sequence[bytes]) -> bytes:
+def write_chronicle(campaign: Campaign, pictures: Sequence[PictureFile]) -> bytes:
     """The chronicle as one HTML page.
 
     `pictures` has the map after each closing or, before set-up, the empty board.
@@ -35,7 +36,7 @@ def write_chronicle(campaign: Campaign, pictures: Sequence[bytes]) -> bytes:
         headline=scene_now(campaign).headline,
         is_finished=campaign.state.phase == "finished",
         stories=stories,
-        pictures=[b64encode(picture).decode() for picture in pictures],
+        pictures=[f"image/{kind};base64,{b64encode(data).decode()}" for data, kind in pictures],
         chart=chart,
         honours=honours_of(campaign) if chart else [],
     )

@@ -156,7 +156,7 @@ def test_an_extra_border_between_hexagons_is_a_dotted_route():
 
 def test_known_features_get_pictures_and_the_rest_badges_and_none_is_like_another():
     names = ("Mountains", "Dark forest", "Fort", "Castle", "Warp gate", "Webway gate")
-    signs = signs_for([TileLook(features=names)])
+    signs = signs_for(Scene({"A1": TileLook(features=names)}))
     assert [signs[name].icon for name in names] == ["peaks", "forest", "tower", "CA", "WG", "WE"]
     pictures = [board(hex_scene({"A1": TileLook(features=(name,))})) for name in names[:3]]
     assert all(ImageChops.difference(*pair).getbbox() for pair in combinations(pictures, 2))

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rules.rows import Tile
 from rules.words import clipped, listed
-from sheets_sync.drawing.map.legend import signs_for
+from sheets_sync.drawing.map.legend import repeats_name, signs_for
 from sheets_sync.drawing.map.occupation import banners_by_tile
 from sheets_sync.drawing.measure import PADDING, height_for, text_width
 from sheets_sync.drawing.scene import Banner, Key, Scene
@@ -22,11 +22,11 @@ _TAKEN, _BANNER = "►", "⚑"
 
 def details_of(scene: Scene) -> dict[Tile, list[str]]:
     """What each tile says below its own name and its holder's."""
-    signs = signs_for(scene.tiles.values())
-    details = {
-        tile: [look.name, *(f"{signs[name].symbol} {name}" for name in look.features), look.note]
-        for tile, look in scene.tiles.items()
-    }
+    signs, details = signs_for(scene), {}
+    for tile, look in scene.tiles.items():
+        features = [f"{signs[name].symbol} {name}" for name in look.features]
+        is_said = any(repeats_name(name, tile, look) for name in look.features)
+        details[tile] = ["" if is_said else look.name, *features, look.note]
     for capture in scene.captures:
         details[capture.tile].append(f"{_TAKEN} {capture.caption()}")
     for stake in scene.stakes:

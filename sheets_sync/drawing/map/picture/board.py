@@ -1,10 +1,11 @@
 """The middle of the picture, of whichever kind of board, with the keys that explain its marks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 
 from rules.rows import Tile
 from sheets_sync.drawing.colours import SEA
-from sheets_sync.drawing.map.legend import signs_for
+from sheets_sync.drawing.map.legend import Sign, repeats_name, signs_for
 from sheets_sync.drawing.map.occupation import banners_by_tile, realms_of
 from sheets_sync.drawing.map.picture.canvas import Box, Canvas
 from sheets_sync.drawing.map.picture.cards import Cards
@@ -21,19 +22,28 @@ from sheets_sync.drawing.map.picture.pieces import (
 from sheets_sync.drawing.map.picture.plots import Geometry, geometry_of
 from sheets_sync.drawing.map.picture.race import draw_race, race_keys
 from sheets_sync.drawing.map.picture.stacks import Stacks, TileRoom, labels_for
-from sheets_sync.drawing.scene import Banner, Key, Scene
+from sheets_sync.drawing.scene import Key, Scene
 
 
 def draw_board(scene: Scene, most_pixels: int) -> tuple[Canvas, list[Key]]:
-    signs = signs_for(scene.tiles.values())
+    signs = signs_for(scene)
     rows = rows_of(scene, signs)
-    keys = [*(Key(feature, icon=sign.icon) for feature, sign in signs.items()), *_mark_keys(scene)]
+    keys = [*_feature_keys(scene, signs), *_mark_keys(scene)]
+    if scene.backdrop and scene.backdrop.pins:
+        from sheets_sync.drawing.map.picture.overlay import Overlay
+
+        pins = scene.backdrop.pins
+        canvas, more = Overlay(_narrowed(scene, pins), scene.backdrop, rows).draw()
+        return canvas, [*keys, *more, *_unpinned_notes(scene, pins), *_crowd_notes(scene)]
     if scene.form == "list" or not scene.tiles:
         return Cards(scene, rows, most_pixels).draw(), [*keys, *_crowd_notes(scene)]
 
     geometry = geometry_of(scene, most_pixels)
-    canvas = Canvas(Box(0, 0, geometry.width, geometry.height), SEA)
-    draw_shallows(canvas, geometry)
+    if scene.backdrop:
+        canvas = Canvas.of(scene.backdrop.image, geometry.width, geometry.height)
+    else:
+        canvas = Canvas(Box(0, 0, geometry.width, geometry.height), SEA)
+        draw_shallows(canvas, geometry)
     if scene.runners is None:
         keys += _draw_realms(canvas, scene, geometry, rows)
     else:
@@ -42,10 +52,21 @@ def draw_board(scene: Scene, most_pixels: int) -> tuple[Canvas, list[Key]]:
     return canvas, [*keys, *geometry.notes, *_crowd_notes(scene)]
 
 
+def _narrowed(scene: Scene, tiles: Collection[Tile]) -> Scene:
+    """The scene with only these tiles."""
+    return replace(
+        scene,
+        tiles={tile: scene.tiles[tile] for tile in tiles},
+        borders={t: [near for near in scene.borders.get(t, ()) if near in tiles] for t in tiles},
+        captures=[capture for capture in scene.captures if capture.tile in tiles],
+        stakes=[stake for stake in scene.stakes if stake.tile in tiles],
+    )
+
+
 def _draw_realms(
     canvas: Canvas, scene: Scene, geometry: Geometry, rows: Mapping[Tile, PieceRow]
 ) -> list[Key]:
-    """Draw, from the bottom up: land, routes, marches, words and pieces, and arrows."""
+    """Draw, from the bottom up: land, routes, words and pieces, marches, and arrows."""
     realms = realms_of(scene, lambda tile: [edge.across for edge in geometry.plots[tile].edges])
     room = TileRoom(scene, geometry, rows)
     stacks = Stacks(room, labels_for(realms, room))
@@ -53,22 +74,39 @@ def _draw_realms(
     routes = list(links(scene, geometry))
     for one, other in routes:
         draw_link(canvas, geometry, one, other)
+    stacks.draw(canvas)
     for tile in banners_by_tile(scene.banners):
         for row, middle, size in stacks.placed_rows(tile):
-            for piece, at in row.places(middle, size):
-                if isinstance(piece, Banner) and piece.came_from:
-                    draw_march(canvas, geometry, piece, at)
-    stacks.draw(canvas)
+            for banner, at in row.marching(middle, size):
+                draw_march(canvas, geometry, banner, at, stacks.taken)
     for thrust in thrusts(scene, geometry) if geometry.has_room else ():
         draw_thrust(canvas, geometry, thrust, stacks.taken)
     return [Key("Also a border", icon="link")] if routes else []
 
 
+def _feature_keys(scene: Scene, signs: Mapping[str, Sign]) -> list[Key]:
+    unexplained = {
+        feature
+        for tile, look in scene.tiles.items()
+        for feature in look.features
+        if not repeats_name(feature, tile, look)
+    }
+    return [Key(name, icon=sign.icon) for name, sign in signs.items() if name in unexplained]
+
+
+def _unpinned_notes(scene: Scene, pins: Collection[Tile]) -> list[Key]:
+    places = [
+        f"{look.name or tile} ({look.holder.label if look.holder else 'open'})"
+        for tile, look in scene.tiles.items()
+        if tile not in pins
+    ]
+    return [Key(f"Not on the picture: {', '.join(places)}")] if places else []
+
+
 def _mark_keys(scene: Scene) -> Iterator[Key]:
+    is_cards = scene.form == "list" and not scene.backdrop
     if scene.captures:
-        yield Key(
-            f"Taken in turn {scene.last_turn}", icon="capture" if scene.form == "list" else "taken"
-        )
+        yield Key(f"Taken in turn {scene.last_turn}", icon="capture" if is_cards else "taken")
     if any(stake.is_battle for stake in scene.stakes):
         yield Key(f"Battle in turn {scene.last_turn + 1}", icon="battle")
     if "target" in marks_of(scene).values():
@@ -77,7 +115,7 @@ def _mark_keys(scene: Scene) -> Iterator[Key]:
         yield Key("Banner", icon="banner")
     if any(banner.fortified for banner in scene.banners):
         yield Key("Fortified", icon="wall")
-    if scene.form != "list" and any(banner.came_from for banner in scene.banners):
+    if not is_cards and any(banner.came_from for banner in scene.banners):
         yield Key("Its march", icon="march")
 
 

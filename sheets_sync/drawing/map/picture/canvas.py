@@ -4,16 +4,16 @@ Pillow does not anti-alias shapes, and drawing a whole large map oversize would 
 megabytes. So each distinct shape is drawn oversize once, shrunk to a mask, and then stamped.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
 from math import ceil, cos, dist, floor, radians, sin
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageStat
 
 from sheets_sync.books.grid import Colour
-from sheets_sync.drawing.colours import Texture, ink_on, mix
+from sheets_sync.drawing.colours import BLACK, Texture, ink_on, mix
 from sheets_sync.drawing.map.picture.lettering import Face, Stamp, stamps
 
 Point = tuple[float, float]
@@ -22,6 +22,8 @@ Polyline = tuple[Point, ...]
 _OVERSIZE = 4
 _HALF_CAPITAL = 0.355  # as a share of the font size
 _TEXTURE_STRENGTH = 0.17
+_DEEPEST, _PALER = 160, 0.45  # how much of a picture's shade, and of its light, shows through
+_DARK_LAND = 90
 _HARDENED = [min(255, level * 12) for level in range(256)]
 _STRIPES = {"rising": (1, -1), "falling": (1, 1), "level": (1, 0), "upright": (0, 1)}
 
@@ -53,12 +55,25 @@ class Box(NamedTuple):
         return self.bottom - self.top
 
     @property
+    def middle(self) -> Point:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    @property
     def corners(self) -> Polyline:
         left, top, right, bottom = self
         return (left, top), (right, top), (right, bottom), (left, bottom)
 
     def widened(self, by: float) -> "Box":
         return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
+
+    def meeting(self, others: Iterable["Box"]) -> list["Box"]:
+        """Those of the others that share some area with it."""
+        left, top, right, bottom = self
+        return [
+            box
+            for box in others
+            if box.left < right and left < box.right and box.top < bottom and top < box.bottom
+        ]
 
     def overlap(self, other: "Box") -> float:
         """The area that the two share."""
@@ -75,27 +90,33 @@ class Canvas:
         size = ceil(box.right) - self._left, ceil(box.bottom) - self._top
         self.image = Image.new("RGB", size, _rgb(fill))
 
+    @classmethod
+    def of(cls, picture: Image.Image, width: int, height: int) -> "Canvas":
+        """A canvas that starts as this picture, at this size."""
+        canvas = cls(Box(0, 0, width, height), BLACK)
+        canvas.image = picture.resize((width, height), Image.Resampling.LANCZOS)
+        return canvas
+
     def rectangle(self, box: Box, colour: Colour) -> None:
         corners = (*self._pixel((box.left, box.top)), *self._pixel((box.right, box.bottom)))
         self.image.paste(_rgb(colour), corners)
 
-    def polygon(self, outline: Polyline, colour: Colour) -> None:
+    def polygon(self, outline: Polyline, colour: Colour, opacity: float = 1) -> None:
         anchor, shape = _anchored(outline)
-        self._stamp(anchor, _polygon_mask(shape), colour)
+        self._stamp(anchor, _polygon_mask(shape, opacity), colour)
 
     def line(self, path: Polyline, width: float, colour: Colour) -> None:
         """Draw a line with round ends and bends."""
         anchor, shape = _anchored(path)
         self._stamp(anchor, _line_mask(shape, width), colour)
 
-    def dotted_line(self, path: Polyline, width: float, colour: Colour, gap: float) -> None:
-        ahead = 0.0
-        for start, end in pairwise(path):
-            length = dist(start, end)
-            while ahead < length:
-                self.disc(between(start, end, ahead / length), width / 2, [colour])
-                ahead += gap
-            ahead -= length
+    def dashed_line(
+        self, start: Point, end: Point, width: float, colour: Colour, casing: Colour
+    ) -> None:
+        dashes = max(2, round(dist(start, end) / width / 5))
+        for dash, (wider, ink) in product(range(dashes), ((3, casing), (0, colour))):
+            ends = (between(start, end, (dash + part) / (dashes - 0.5)) for part in (0, 0.5))
+            self.line(tuple(ends), width + wider, ink)
 
     def disc(self, at: Point, radius: float, colours: Sequence[Colour]) -> None:
         """Several colours share it like slices of a pie."""
@@ -131,6 +152,24 @@ class Canvas:
             for y in range(self._top // step * step, self._top + self.image.height, step):
                 self._stamp((x, y), swatch, ink)
 
+    def shade(self, grey: Image.Image, mask: Image.Image | None = None) -> None:
+        """Let the light and shade of a whole picture show through this patch of it.
+
+        What is of the usual lightness there, within the mask, keeps the patch's own colour.
+        """
+        left, top = self._left, self._top
+        part = grey.crop((left, top, left + self.image.width, top + self.image.height))
+        usual = ImageStat.Stat(part, mask).median[0]
+        deeper = _DEEPEST / max(usual, _DARK_LAND)
+        steps = ((n - usual) * (deeper if n < usual else _PALER) for n in range(256))
+        relief = part.point([max(0, 128 + round(step)) for step in steps])
+        self.image = ImageChops.hard_light(self.image, relief.convert("RGB"))
+
+    def paste(self, source: Image.Image | Colour, box: Box, mask: Image.Image) -> None:
+        """Put an image or a colour in the box, through the mask."""
+        paint = _rgb(source) if isinstance(source, str) else source
+        self.image.paste(paint, self._pixel((box.left, box.top)), mask)
+
     def lay(self, patch: "Canvas", outlines: Iterable[Polyline]) -> None:
         """Copies those parts of the patch that are within the outlines. Their rims are rough."""
         mask = Image.new("1", patch.image.size)
@@ -150,6 +189,17 @@ class Canvas:
 
 def between(start: Point, end: Point, share: float) -> Point:
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
+
+
+def dots_along(path: Polyline, gap: float) -> Iterator[Point]:
+    """Evenly spaced points, from the start of the path."""
+    ahead = 0.0
+    for start, end in pairwise(path):
+        length = dist(start, end)
+        while ahead < length:
+            yield between(start, end, ahead / length)
+            ahead += gap
+        ahead -= length
 
 
 def ring(middle: Point, radius: float, points: int = 24, turned: float = 0) -> Polyline:
@@ -199,9 +249,9 @@ def _shrunk(stamp: Stamp) -> Stamp:
 
 
 @lru_cache(maxsize=256)
-def _polygon_mask(shape: Polyline) -> Stamp:
+def _polygon_mask(shape: Polyline, opacity: float) -> Stamp:
     stamp, points = _oversize(shape, 1)
-    ImageDraw.Draw(stamp.image).polygon(points, fill=255)
+    ImageDraw.Draw(stamp.image).polygon(points, fill=round(255 * opacity))
     return _shrunk(stamp)
 
 

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from math import dist
 
+from PIL import Image
+
 from rules.rows import Tile
 from sheets_sync.drawing.colours import SEA, WHITE, ink_on, mix, rim_of
 from sheets_sync.drawing.map.occupation import Boundary, Realm, boundary_between, fill_of
-from sheets_sync.drawing.map.picture.canvas import Box, Canvas, between
+from sheets_sync.drawing.map.picture.canvas import Box, Canvas, between, dots_along
 from sheets_sync.drawing.map.picture.icons import INK
 from sheets_sync.drawing.map.picture.plots import Geometry, PlotEdge
 from sheets_sync.drawing.scene import Scene
@@ -25,6 +27,8 @@ _RIM = 0.3
 _SHORTEST_PLAIN_BORDER = 0.3
 _GLOW = 0.075
 _GLOW_INSET = 0.105
+_SOFTENED = [100 + level * 3 // 5 for level in range(256)]
+"""A picture's own lines must not outdo the hexagons'."""
 _TEXTURE_PITCH = 0.3
 _TEXTURE_PITCHES = range(9, 25)
 
@@ -43,12 +47,12 @@ def draw_land(canvas: Canvas, scene: Scene, geometry: Geometry, realms: Sequence
         for edge in plot.edges:
             if not edge.across or (scene.form == "territories" and geometry.has_room):
                 canvas.line(edge.path, max(4, 2 * _COAST * geometry.radius), INK)
+    shade = canvas.image.convert("L").point(_SOFTENED) if scene.backdrop else None
     for tile, look in scene.tiles.items():
         if not look.holder:
-            canvas.polygon(geometry.plots[tile].outline, fill_of(look))
-    captured = {capture.tile for capture in scene.captures}
+            canvas.polygon(geometry.plots[tile].outline, fill_of(look), geometry.opacity)
     for realm in realms:
-        _realm(canvas, scene, geometry, realm, captured)
+        _realm(canvas, scene, geometry, realm, shade)
     _boundaries(canvas, scene, geometry)
 
 
@@ -75,13 +79,14 @@ def draw_link(canvas: Canvas, geometry: Geometry, one: Tile, other: Tile) -> Non
     path = tuple(p for p in curve if all(dist(p, end.middle) > end.radius * 0.72 for end in ends))
     size = max(3, geometry.radius * 0.065)
     for width, colour in ((size + 3, WHITE), (size, INK)):
-        canvas.dotted_line(path, width, colour, gap=size * 2.2)
+        for point in dots_along(path, size * 2.2):
+            canvas.disc(point, width / 2, [colour])
         for point in (*path[:1], *path[-1:]):
             canvas.disc(point, width / 2 + size * 0.6, [colour])
 
 
 def _realm(
-    canvas: Canvas, scene: Scene, geometry: Geometry, realm: Realm, captured: set[Tile]
+    canvas: Canvas, scene: Scene, geometry: Geometry, realm: Realm, shade: Image.Image | None
 ) -> None:
     """The holder's colour and texture, rimmed in their side's, and in white where newly taken."""
     holder, tiles = realm
@@ -90,12 +95,14 @@ def _realm(
     pitch = round(geometry.radius * _TEXTURE_PITCH)
     pitch = max(_TEXTURE_PITCHES[0], min(_TEXTURE_PITCHES[-1], pitch))
     patch.texture(holder.side.texture, holder.colour, pitch)
+    if shade:
+        patch.shade(shade)
     rim = rim_of(holder.side.colour)
     for tile in tiles if geometry.has_room else ():
         for edge in geometry.plots[tile].edges:
             if _kind(scene, tile, edge) not in ("inner", "allied"):
                 patch.line(edge.path, geometry.radius * _RIM, rim)
-    for tile in filter(captured.__contains__, tiles):
+    for tile in {capture.tile for capture in scene.captures}.intersection(tiles):
         inset = geometry.plots[tile].inset(geometry.radius * _GLOW_INSET)
         patch.line((*inset, inset[0]), max(2, geometry.radius * _GLOW), WHITE)
     canvas.lay(patch, outlines)
@@ -117,11 +124,14 @@ def _boundaries(canvas: Canvas, scene: Scene, geometry: Geometry) -> None:
         for edge in plot.edges:
             if edge.across is None or tile < edge.across:
                 lines[_kind(scene, tile, edge)].append((tile, edge))
+    faint = 0.6 if scene.backdrop else 0.28
     for kind, edges in lines.items():
         share, least = _LINES[kind or "frontier"]
         width = max(least, geometry.radius * share)
-        if scene.form == "territories" and geometry.has_room:
-            width = max(width, 2)  # to cover the seams between them
+        if geometry.has_room and (scene.form == "territories" or scene.backdrop):
+            width = max(width, 2)  # to cover the seams between them, or to show on the picture
         for tile, edge in edges:
             fill = fill_of(scene.tiles[tile])
-            canvas.line(edge.path, width, mix(fill, ink_on(fill), 0.28) if kind == "inner" else INK)
+            canvas.line(
+                edge.path, width, mix(fill, ink_on(fill), faint) if kind == "inner" else INK
+            )

@@ -10,7 +10,15 @@ from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import RED, WHITE, ink_on
 from sheets_sync.drawing.map.legend import Sign
 from sheets_sync.drawing.map.occupation import banners_by_tile
-from sheets_sync.drawing.map.picture.canvas import Box, Canvas, Point, Polyline, between, pointing
+from sheets_sync.drawing.map.picture.canvas import (
+    Box,
+    Canvas,
+    Point,
+    Polyline,
+    between,
+    dots_along,
+    pointing,
+)
 from sheets_sync.drawing.map.picture.icons import ARROW, INK, draw_icon
 from sheets_sync.drawing.map.picture.lettering import Face
 from sheets_sync.drawing.map.picture.plots import Geometry
@@ -22,7 +30,8 @@ _MOST_FEATURES = 4
 _FLAG = ((-0.56, -0.48), (0.62, -0.48), (0.47, -0.13), (0.62, 0.22), (-0.56, 0.22))
 _FLAG_WIDTH = 1.3
 _ICON_WIDTH = 1.06
-_LONGEST_SPAN = 3.3
+_LONGEST_SPAN = 2.5
+_STAKE_ICONS = ("battle", "target")
 
 _SIZES = (0.35, 0.26)
 """Half an arrow's length, as a share of a tile's radius."""
@@ -41,12 +50,17 @@ class PieceRow(NamedTuple):
         return sum(map(_span, self.pieces))
 
     def in_tiers(self) -> list["PieceRow"]:
-        """Itself or, if it is long, its icons above its banners."""
-        icons = tuple(piece for piece in self.pieces if isinstance(piece, str))
-        banners = tuple(piece for piece in self.pieces if isinstance(piece, Banner))
-        if self.span > _LONGEST_SPAN and icons and banners:
-            return [PieceRow(icons), PieceRow(banners)]
+        """Itself or, where there are banners, they and their battle above the tile's features."""
+        armies = tuple(p for p in self.pieces if isinstance(p, Banner) or p in _STAKE_ICONS)
+        features = tuple(piece for piece in self.pieces if piece not in armies)
+        if self.span > _LONGEST_SPAN and armies and features:
+            return [PieceRow(armies), PieceRow(features)]
         return [self]
+
+    def marching(self, middle: Point, size: float) -> list[tuple[Banner, Point]]:
+        """Each banner that has just marched, and where its flag is."""
+        places = self.places(middle, size)
+        return [(p, at) for p, at in places if isinstance(p, Banner) and p.came_from]
 
     def draw(self, canvas: Canvas, middle: Point, size: float) -> Box:
         """Draw the pieces, and return the room that they took."""
@@ -151,46 +165,52 @@ def thrusts(scene: Scene, geometry: Geometry) -> Iterator[Thrust]:
                 yield Thrust(stake.tile, origins, RED, WHITE)
 
 
-def draw_thrust(
-    canvas: Canvas, geometry: Geometry, thrust: Thrust, taken: Mapping[Tile, list[Box]]
-) -> None:
-    """Across whichever part of the border hides the least of what is drawn already."""
+def draw_thrust(canvas: Canvas, geometry: Geometry, thrust: Thrust, taken: list[Box]) -> None:
+    """Across whichever part of the border hides the least of what is `taken`, which it adds to."""
 
-    def hidden(way: tuple[Tile, Polyline]) -> float:
-        origin, arrow = way
-        box = Box.holding(arrow)
-        return sum([box.overlap(other) for other in (*taken[origin], *taken[thrust.tile])])
+    outline = (point for edge in geometry.plots[thrust.tile].edges for point in edge.path)
+    nearby = Box.holding(outline).widened(geometry.radius).meeting(taken)
+
+    def hidden(arrow: Polyline) -> float:
+        return sum(map(Box.holding(arrow).overlap, nearby))
 
     clear = next((way for way in _ways(geometry, thrust) if not hidden(way)), None)
-    origin, arrow = clear or min(_ways(geometry, thrust), key=hidden)
+    arrow = clear or min(_ways(geometry, thrust), key=hidden)
     canvas.line((*arrow, arrow[0]), max(2.5, geometry.radius * _RIM), thrust.rim)
     canvas.polygon(arrow, thrust.colour)
-    for tile in (origin, thrust.tile):
-        taken[tile].append(Box.holding(arrow))
+    taken.append(Box.holding(arrow))
 
 
-def _ways(geometry: Geometry, thrust: Thrust) -> Iterator[tuple[Tile, Polyline]]:
-    """Each arrow that could be drawn, with the tile that it leaves. The handsomest come first."""
+def _ways(geometry: Geometry, thrust: Thrust) -> Iterator[Polyline]:
+    """Each arrow that could be drawn. The handsomest come first."""
     plot = geometry.plots[thrust.tile]
     edges = [edge for edge in plot.edges if edge.across in thrust.origins]
     for size, share, (path, origin) in product(_SIZES, _PLACES_ON_AN_EDGE, edges):
         assert origin
         (x, y), start = _along(path, share), geometry.plots[origin].middle
         towards = x + plot.middle[0] - start[0], y + plot.middle[1] - start[1]
-        yield origin, pointing(ARROW, (x, y), towards, geometry.radius * size)
+        yield pointing(ARROW, (x, y), towards, geometry.radius * size)
 
 
-def draw_march(canvas: Canvas, geometry: Geometry, banner: Banner, flag: Point) -> None:
-    """Footsteps from the tile that the banner left to where it now stands."""
-    assert banner.came_from
-    left = geometry.plots[banner.came_from]
-    start = between(left.middle, flag, min(0.5, left.radius * 0.64 / dist(left.middle, flag)))
-    size = max(3, geometry.radius * 0.1)
-    for width, colour in ((size * 1.6, INK), (size, WHITE)):
-        canvas.dotted_line((start, flag), width, colour, gap=size * 2.1)
-    canvas.disc(start, size * 1.55, [INK])
-    canvas.disc(start, size * 1.3, [WHITE])
-    canvas.disc(start, size * 0.95, [banner.holder.colour])
+def draw_march(
+    canvas: Canvas, geometry: Geometry, banner: Banner, flag: Point, taken: list[Box]
+) -> None:
+    """Footsteps from the tile that the banner left to its flag, passing under what is `taken`."""
+    if banner.came_from not in geometry.plots:  # it may have no pin
+        return
+    left, size = geometry.plots[banner.came_from], max(3, geometry.radius * 0.09)
+    setting_out = min(0.5, left.radius * 0.6 / (dist(left.middle, flag) or 1))
+    path = between(left.middle, flag, setting_out), flag
+    steps = (Box.around(at, size * 2.4, size * 2.4) for at in dots_along(path, size * 2.1))
+    nearby = Box.holding(path).widened(size * 2).meeting(taken)
+    clear = [step for step in steps if not step.meeting(nearby)]
+    for step in reversed(clear):
+        rings = [(0.8, INK), (0.5, WHITE)]
+        if step is clear[0]:
+            rings = [(1.4, INK), (1.15, WHITE), (0.85, banner.holder.colour)]
+        for share, colour in rings:
+            canvas.disc(step.middle, size * share, [colour])
+    taken += clear
 
 
 def _along(path: Sequence[Point], share: float) -> Point:

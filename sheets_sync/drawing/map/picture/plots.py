@@ -22,6 +22,9 @@ _READABLE_RADIUS = {"hexes": 26, "territories": 50, "race": 52}
 _LEAST_DETAILED_RADIUS = 18
 _PIXELS_BETWEEN_BENDS = 12
 _LONGEST_SIDE = 6000
+_MOST_STRETCH = 1.25
+_FILLED = 0.96
+_VEIL = 0.55
 
 # These are in units of one territory.
 _STRAIT = 0.045
@@ -70,6 +73,8 @@ class Geometry(NamedTuple):
     radius: float
     """Of a usual tile. Lines and marks are in proportion to it."""
     notes: list[Key]
+    opacity: float = 1
+    """Of open land. Over the club's own picture it is only a veil."""
 
     @property
     def has_room(self) -> bool:
@@ -80,7 +85,9 @@ class Geometry(NamedTuple):
 def geometry_of(scene: Scene, most_pixels: int) -> Geometry:
     if scene.form == "hexes":
         readable = _READABLE_RADIUS["hexes" if scene.runners is None else "race"]
-        return _hexagons(Plan(scene), readable, most_pixels)
+        if scene.backdrop:
+            return _hexagons_over(scene.backdrop.image.size, Plan(scene), readable, most_pixels)
+        return _hexagons_at_sea(Plan(scene), readable, most_pixels)
     return _territories(scene, most_pixels)
 
 
@@ -94,11 +101,30 @@ def _fitting_radius(across: float, down: float, readable: int, most_pixels: int)
     return min(max(usual, readable), allowed)
 
 
-def _hexagons(plan: Plan, readable: int, most_pixels: int) -> Geometry:
-    """Everything falls on whole pixels, so that one stamp serves for every tile."""
-    half = int(_fitting_radius(plan.halves, (plan.rows + 1 / 3) * sqrt(3), readable, most_pixels))
-    half = max(1, half)
+def _hexagons_at_sea(plan: Plan, readable: int, most_pixels: int) -> Geometry:
+    radius = _fitting_radius(plan.halves, (plan.rows + 1 / 3) * sqrt(3), readable, most_pixels)
+    half = max(1, int(radius))
     rise = max(1, round(half / sqrt(3)))
+    width = max(WIDTH, plan.halves * half + 2 * _MARGIN)
+    return _hexagons(plan, half, rise, width, (3 * plan.rows + 1) * rise + 2 * _MARGIN)
+
+
+def _hexagons_over(size: tuple[int, int], plan: Plan, readable: int, most_pixels: int) -> Geometry:
+    """As large as the picture has room for, and stretched a little to fill more of it."""
+    across, down = size[0] / plan.halves, size[1] / (3 * plan.rows + 1) * sqrt(3)
+    across, down = min(across, down * _MOST_STRETCH), min(down, across * _MOST_STRETCH)
+    wanted = max(min(WIDTH / size[0], 2 * WIDTH / size[1]), readable / min(across, down))
+    scale = min(wanted, _LONGEST_SIDE / max(size), sqrt(most_pixels / (size[0] * size[1])))
+    half, rise = (
+        max(1, int(across * scale * _FILLED)),
+        max(1, int(down * scale * _FILLED / sqrt(3))),
+    )
+    width, height = (max(1, round(side * scale)) for side in size)
+    return _hexagons(plan, half, rise, width, height)._replace(opacity=_VEIL)
+
+
+def _hexagons(plan: Plan, half: int, rise: int, width: int, height: int) -> Geometry:
+    """Everything falls on whole pixels, so that one stamp serves for every tile."""
     # Clockwise from the upper left, as in `Corners.of_tile`.
     shape = (
         (-half, -rise),
@@ -108,15 +134,15 @@ def _hexagons(plan: Plan, readable: int, most_pixels: int) -> Geometry:
         (0, 2 * rise),
         (-half, rise),
     )
-    width = max(WIDTH, plan.halves * half + 2 * _MARGIN)
-    left = (width - plan.halves * half) // 2
+    left, top = (width - plan.halves * half) // 2, (height - (3 * plan.rows + 1) * rise) // 2
+    radius = min(half, round(rise * sqrt(3)))
     plots = {}
     for tile, (row, across) in plan.places.items():
-        x, y = left + (across + 1) * half, _MARGIN + (3 * row + 2) * rise
+        x, y = left + (across + 1) * half, top + (3 * row + 2) * rise
         corners = [(x + right, y + down) for right, down in (*shape, shape[0])]
         edges = tuple(map(PlotEdge, pairwise(corners), plan.around(tile)))
-        plots[tile] = Plot((x, y), half, shape, edges)
-    return Geometry(plots, width, (3 * plan.rows + 1) * rise + 2 * _MARGIN, half, plan.notes)
+        plots[tile] = Plot((x, y), radius, shape, edges)
+    return Geometry(plots, width, height, radius, plan.notes)
 
 
 def _territories(scene: Scene, most_pixels: int) -> Geometry:

@@ -1,7 +1,7 @@
 """The picture of a race: tiles with their weather, trails, numbered corners and runners."""
 
 from itertools import pairwise
-from math import dist
+from math import dist, sqrt
 
 from rules.corners import Corner, corners_of
 from rules.rows import Tile
@@ -40,7 +40,7 @@ def draw_race(canvas: Canvas, scene: Scene, geometry: Geometry, rows: dict[Tile,
     half = geometry.radius
     for tile, plot in geometry.plots.items():
         points.update(zip(corners.of_tile[tile], plot.outline, strict=True))
-        canvas.polygon(plot.outline, fill_of(scene.tiles[tile]))
+        canvas.polygon(plot.outline, fill_of(scene.tiles[tile]), sqrt(geometry.opacity))
         _tile_words(canvas, tile, scene.tiles[tile], plot, rows.get(tile))
     for one, other in corners.tiles_along:
         _edge(canvas, points[one], points[other], traffic.along.get((one, other), []), half)

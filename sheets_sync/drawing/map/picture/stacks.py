@@ -12,6 +12,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from rules.rows import Tile
+from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import ink_on, mix
 from sheets_sync.drawing.map.occupation import Realm, fill_of
 from sheets_sync.drawing.map.picture.canvas import Box, Canvas, Point
@@ -55,6 +56,26 @@ class Caption(NamedTuple):
     def height(self) -> float:
         return self.setting.height * (1.3 if self.is_tag else 1.05)
 
+    def draw(self, canvas: Canvas, middle: Point, fill: Colour) -> Box:
+        """Draw it on land of this colour, and return the room that it took."""
+        setting, ink, (x, y) = self.setting, ink_on(fill), middle
+        if not self.is_tag:
+            return setting.draw(canvas, middle, ink, halo=fill)
+        reach = setting.width / 2 - setting.height * 0.2
+        canvas.line(((x - reach, y), (x + reach, y)), setting.height * 1.12, ink)
+        return setting.draw(canvas, middle, ink_on(ink)).widened(setting.height * 0.15)
+
+
+def short_names(scene: Scene) -> dict[Holder, list[str]]:
+    """What each player on the map may be called, from their label down to their initials."""
+    named = [*(look.holder for look in scene.tiles.values()), *(c.loser for c in scene.captures)]
+    first_words = {holder: holder.label.split()[0] for holder in named if holder}
+    uses, names = Counter(first_words.values()), {}
+    for holder, word in first_words.items():
+        is_a_name = uses[word] == 1 and word.casefold().rstrip(".") not in _NOT_NAMES
+        names[holder] = [holder.label, *([word] if is_a_name else []), holder.initials]
+    return names
+
 
 class TileRoom:
     """What each tile must hold besides a label, and so what is left for one."""
@@ -71,8 +92,7 @@ class TileRoom:
             self.code_face = Face(round(geometry.radius * share + _CODE_EXTRA_PIXELS))
             self.top += 1.12 * self.code_face.size / geometry.radius
 
-        named = {look.holder for look in scene.tiles.values()} | {c.loser for c in scene.captures}
-        self._first_words = Counter(holder.label.split()[0] for holder in named if holder)
+        self._names = short_names(scene)
         self.captions: dict[Tile, list[Caption]] = {tile: [] for tile in scene.tiles}
         if geometry.has_room:
             for tile in scene.tiles:
@@ -82,13 +102,8 @@ class TileRoom:
 
     def names_for(self, holder: Holder) -> list[str]:
         """What a player may be called, the fullest first."""
-        names, first_word = [holder.label], holder.label.split()[0]
-        is_a_name = first_word.casefold().rstrip(".") not in _NOT_NAMES
-        if is_a_name and self._first_words[first_word] == 1:
-            names.append(first_word)
-        if self.geometry.has_room:  # hundreds of tiny initials would only hide the land
-            names.append(holder.initials)
-        return names
+        names = self._names[holder]
+        return names if self.geometry.has_room else names[:-1]  # tiny initials only hide the land
 
     def scale_of(self, tile: Tile) -> float:
         """The radius that sizes go by. A large territory does not get much larger words."""
@@ -108,7 +123,11 @@ class TileRoom:
         rows = [self.rows[tile]] if has_label else self.rows[tile].in_tiers()
         share = _PIECES_CROWDED if has_label or len(rows) > 1 else _PIECES_ALONE
         longest = max([row.span for row in rows])
-        return rows, min(self.scale_of(tile) * share, self.width_at(tile, -0.5) / longest)
+        free = (self.bottom - self.top) * self.geometry.plots[tile].radius - self.captions_height(
+            tile
+        )
+        widest = self.width_at(tile, -0.5) / longest
+        return rows, max(1, min(self.scale_of(tile) * share, widest, free / len(rows)))
 
     def _place_name(self, tile: Tile) -> list[Caption]:
         is_territory = self.scene.form == "territories"
@@ -146,10 +165,12 @@ class Label(NamedTuple):
 def labels_for(realms: Sequence[Realm], room: TileRoom) -> list[Label]:
     """For each realm, the fullest name that can be read, where it can be largest."""
     captured = {capture.tile for capture in room.scene.captures}
+    occupied = {banner.tile for banner in room.scene.banners}
     legible = min(_LEGIBLE_ON_A_PHONE, room.geometry.radius * _SMALLEST_LABEL)
 
     def merit(label: Label, heart: Point) -> float:
         pieces = sum([tile in room.rows or bool(room.captions[tile]) for tile in label.hosts])
+        pieces += 2 * len(occupied.intersection(label.hosts))
         outlines = len(captured.intersection(label.hosts)) * (3 if len(label.hosts) > 1 else 1)
         tiles_off_centre = dist(label.middle, heart) / (2 * room.geometry.radius)
         return label.setting.face.size * pow(_CROWDING, pieces + outlines + tiles_off_centre)
@@ -214,8 +235,8 @@ class Stacks:
         self._room, self._labels = room, labels
         self._looks, self._plots = room.scene.tiles, room.geometry.plots
         self._label_over = {tile: label for label in labels for tile in label.hosts}
-        self.taken: dict[Tile, list[Box]] = {tile: [] for tile in self._looks}
-        """What has been drawn on each tile, for arrows to keep clear of."""
+        self.taken: list[Box] = []
+        """What has been drawn, for arrows and footsteps to keep clear of."""
 
     def placed_rows(self, tile: Tile) -> list[tuple[PieceRow, Point, float]]:
         """Each of the tile's rows of pieces, with its middle and its height."""
@@ -228,8 +249,7 @@ class Stacks:
         for label in self._labels:
             fill = fill_of(self._looks[label.hosts[0]])
             box = label.setting.draw(canvas, label.middle, ink_on(fill), halo=fill)
-            for tile in label.hosts:
-                self.taken[tile].append(box)
+            self.taken.append(box)
         for tile in self._looks:
             if room.code_face:
                 self._draw_code(canvas, tile, room.code_face)
@@ -237,7 +257,7 @@ class Stacks:
                 self._draw_captions(canvas, tile)
             if tile in room.rows:
                 for row, middle, size in self.placed_rows(tile):
-                    self.taken[tile].append(row.draw(canvas, middle, size))
+                    self.taken.append(row.draw(canvas, middle, size))
 
     def _stack(self, tile: Tile) -> tuple[float, float]:
         """Where the tile's pieces begin, and where its captions do."""
@@ -247,7 +267,8 @@ class Stacks:
         if label:
             y, half = label.middle[1], label.setting.height / 2
             return y - half - pieces, y + half
-        top = self._plots[tile].middle[1] - (pieces + self._room.captions_height(tile)) / 2
+        plot, height = self._plots[tile], pieces + self._room.captions_height(tile)
+        top = plot.middle[1] - min(height / 2, -self._room.top * plot.radius)  # below the code
         return top, top + pieces
 
     def _draw_code(self, canvas: Canvas, tile: Tile, face: Face) -> None:
@@ -255,20 +276,13 @@ class Stacks:
         fill, (x, y) = fill_of(look), plot.middle
         at = x, y + self._room.top * plot.radius - face.size * 0.55
         is_textured = look.holder and look.holder.side.texture != "plain"
-        halo = fill if is_textured or self._room.scene.banners else None
+        halo = fill if is_textured or self._room.scene.backdrop else None
         ink = mix(fill, ink_on(fill), 0.85)
-        self.taken[tile].append(Typesetting((tile,), face).draw(canvas, at, ink, halo))
+        self.taken.append(Typesetting((tile,), face).draw(canvas, at, ink, halo))
 
     def _draw_captions(self, canvas: Canvas, tile: Tile) -> None:
         fill = fill_of(self._looks[tile])
-        ink = ink_on(fill)
         x, top = self._plots[tile].middle[0], self._stack(tile)[1]
         for caption in self._room.captions[tile]:
-            setting, y = caption.setting, top + caption.height / 2
-            if caption.is_tag:
-                reach = setting.width / 2 - setting.height * 0.2
-                canvas.line(((x - reach, y), (x + reach, y)), setting.height * 1.12, ink)
-                self.taken[tile].append(setting.draw(canvas, (x, y), ink_on(ink)))
-            else:
-                self.taken[tile].append(setting.draw(canvas, (x, y), ink, halo=fill))
+            self.taken.append(caption.draw(canvas, (x, top + caption.height / 2), fill))
             top += caption.height

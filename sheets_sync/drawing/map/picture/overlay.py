@@ -1,0 +1,319 @@
+"""Territories on the club's own picture: tinted regions or plain discs, and all that marks them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import product
+from math import ceil, dist, pi, sqrt
+from statistics import median
+
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageStat
+
+from rules.rows import Tile
+from sheets_sync.drawing.colours import WHITE, ink_on
+from sheets_sync.drawing.map.occupation import Realm, boundary_between, fill_of, realms_of
+from sheets_sync.drawing.map.picture.canvas import Box, Canvas, Point, between
+from sheets_sync.drawing.map.picture.fitting import Typesetting, fit
+from sheets_sync.drawing.map.picture.icons import INK
+from sheets_sync.drawing.map.picture.lettering import Face
+from sheets_sync.drawing.map.picture.pieces import PieceRow, draw_march, draw_thrust, thrusts
+from sheets_sync.drawing.map.picture.plots import WIDTH, Geometry, Plot, PlotEdge
+from sheets_sync.drawing.map.picture.stacks import Caption, short_names
+from sheets_sync.drawing.map.regions import Region, Survey, ink_of
+from sheets_sync.drawing.scene import Backdrop, Banner, Key, Scene
+
+_TILES_AT_USUAL_WIDTH = 100
+_OPEN_LAND = "E6E6E6"
+_PALE_PICTURE = 170
+_RADII = 30, 70
+"""The least and the most that words and marks are in proportion to, in pixels."""
+_LEAST_FOR_ARROWS = 58
+_LABEL_SIZES = (38, 31, 26)
+_SMALLEST_LABEL = 21
+_DISC = 0.44
+_ASHORE = 12
+_ROUND_THE_WORLD = 0.6
+"""Neighbours that are this share of the width apart are joined across the picture's sides."""
+
+# How much is lost by covering a pixel, up to 255.
+_GRAIN = 4
+_ON_LETTERING, _OFF_ITS_LAND, _AT_THE_FRINGE = 255, 120, 36
+_GOOD_PLACE = 26
+
+
+class Overlay:
+    """Draws a scene on its backdrop, from the bottom up."""
+
+    def __init__(self, scene: Scene, backdrop: Backdrop, rows: dict[Tile, PieceRow]) -> None:
+        self._scene, self._backdrop, self._rows = scene, backdrop, rows
+        most = WIDTH * min(2, max(1, sqrt(len(backdrop.pins) / _TILES_AT_USUAL_WIDTH)))
+        scale = min(most / backdrop.image.width, 2 * most / backdrop.image.height)
+        width, height = (max(1, round(side * scale)) for side in backdrop.image.size)
+        self._canvas = Canvas.of(backdrop.image, width, height)
+        self._pins = {t: (x * width / 100, y * height / 100) for t, (x, y) in backdrop.pins.items()}
+        self._survey = backdrop.survey
+        self._scale = width / self._survey.size[0] if self._survey else 1
+        self._regions = self._survey.regions if self._survey else {}
+        self._geometry = self._geometry_of(width, height)
+        self._spaces = _Spaces(self._canvas.image, is_lettered=not backdrop.writes_names)
+        self._whole = Box(0, 0, width, height)
+        self._names = short_names(scene)
+
+    def draw(self) -> tuple[Canvas, list[Key]]:
+        """The board, and the keys that only it needs."""
+        scene, canvas, geometry = self._scene, self._canvas, self._geometry
+        keys = []
+        if self._survey:
+            self._tint(self._survey)
+            keys += self._draw_crossings()
+        else:
+            self._draw_discs()
+        bolder = geometry._replace(radius=max(geometry.radius * 1.15, _LEAST_FOR_ARROWS))
+        for thrust in thrusts(scene, geometry):
+            draw_thrust(canvas, bolder, thrust, self._spaces.taken)
+        flags = [flag for tile in self._pins for flag in self._draw_stack(tile)]
+        if self._survey:
+            for realm in realms_of(scene, lambda tile: self._regions[tile].contacts):
+                self._draw_label(realm)
+        for banner, at in flags:
+            draw_march(canvas, geometry, banner, at, self._spaces.taken)
+        return canvas, keys
+
+    def _geometry_of(self, width: int, height: int) -> Geometry:
+        """Discs have no edges, so a point on the line to each neighbour stands for one."""
+        pins, plots = self._pins, {}
+        for tile, pin in pins.items():
+            borders = self._scene.borders.get(tile, ())
+            if region := self._regions.get(tile):
+                radius = sqrt(region.mask.histogram()[255] / pi) * self._scale * 0.8
+                paths = {
+                    n: self._enlarged(region.contacts[n]) for n in borders if n in region.contacts
+                }
+            else:
+                gaps = (dist(pin, other) for other in pins.values() if other != pin)
+                radius = min(gaps, default=WIDTH) * 0.6
+                paths = {near: (_towards(pin, pins[near], radius + 10),) * 2 for near in borders}
+            edges = tuple(PlotEdge(path, near) for near, path in paths.items())
+            plots[tile] = Plot(pin, radius, (), edges)
+        usual = median(plot.radius for plot in plots.values())
+        return Geometry(plots, width, height, min(max(usual, _RADII[0]), _RADII[1]), [])
+
+    def _enlarged(self, pixels: Iterable[Point]) -> tuple[Point, ...]:
+        return tuple(((x + 0.5) * self._scale, (y + 0.5) * self._scale) for x, y in pixels)
+
+    def _mask_of(self, region: Region) -> tuple[Box, Image.Image]:
+        """Where the region is on the canvas, with a margin, and its smooth mask."""
+        box = Box(*(round(side * self._scale) for side in Box(*region.box).widened(3)))
+        mask = region.mask
+        padded = mask.crop((-3, -3, mask.width + 3, mask.height + 3))
+        return box, padded.resize((int(box.width), int(box.height)), Image.Resampling.BICUBIC)
+
+    def _tint(self, survey: Survey) -> None:
+        """Each region in its holder's colour, with the picture's light and shade, and its lines."""
+        canvas, looks, radius = self._canvas, self._scene.tiles, self._geometry.radius
+        shade, lines = canvas.image.convert("L"), partial(_lines, survey, canvas.image.size)
+        if ImageStat.Stat(shade).median[0] < _PALE_PICTURE:  # blue land must show on a blue sea
+            canvas.paste(WHITE, self._whole, lines(bool, 8).point(lambda level: level * 0.7))
+        for tile, region in survey.regions.items():
+            holder, (box, mask) = looks[tile].holder, self._mask_of(region)
+            patch = Canvas(box, holder.colour if holder else _OPEN_LAND)
+            if holder:
+                patch.texture(holder.side.texture, holder.colour, round(radius * 0.3))
+            patch.shade(shade, mask)
+            canvas.paste(patch.image, box, mask)
+
+        for capture in self._scene.captures:
+            box, mask = self._mask_of(survey.regions[capture.tile])
+            inland = mask.filter(ImageFilter.GaussianBlur(radius * 0.03 + 2.5))
+            rim = inland.point(lambda level: min(255, max(0, 244 - level) * 20))
+            canvas.paste(WHITE, box, ImageChops.darker(rim, mask))
+        holders = {tile: look.holder for tile, look in looks.items() if look.holder}
+        sides = {tile: holder.side for tile, holder in holders.items()}
+        canvas.paste(INK, self._whole, lines(str, 2).point(lambda level: level // 2))
+        canvas.paste(INK, self._whole, lines(holders.get, 2.5))
+        canvas.paste(INK, self._whole, lines(sides.get, radius * 0.1 + 3, only_between=True))
+        self._spaces.allow(lines(str, 10))
+
+    def _borders(self) -> list[tuple[Tile, Tile]]:
+        return [
+            (t, near) for t, around in self._scene.borders.items() for near in around if t < near
+        ]
+
+    def _draw_crossings(self) -> list[Key]:
+        """A dashed line, the shortest way, between neighbours whose regions do not touch."""
+        regions, width = self._regions, self._geometry.width
+        apart = [(a, b) for a, b in self._borders() if b not in regions[a].contacts]
+        for pair in apart:
+            west, east = sorted(pair, key=self._pins.__getitem__)
+            is_round = self._pins[east][0] - self._pins[west][0] > width * _ROUND_THE_WORLD
+            shift = width if is_round else 0
+            shores = [self._enlarged(regions[tile].shore) for tile in (west, east)]
+            start, end = min(product(*shores), key=lambda e: dist((e[0][0] + shift, e[0][1]), e[1]))
+            start = _towards(start, self._pins[west], _ASHORE)
+            end = _towards(end, self._pins[east], _ASHORE)
+            for line in {(start, (end[0] - shift, end[1])), (end, (start[0] + shift, start[1]))}:
+                if is_round or line[0] == start:
+                    self._canvas.dashed_line(*line, 3, INK, casing=WHITE)
+        return [Key("Also a border", icon="crossing")] if apart else []
+
+    def _draw_discs(self) -> None:
+        """A line for each border, heavy where sides meet, and a disc with its holder's initials."""
+        canvas, looks, radius = self._canvas, self._scene.tiles, self._geometry.radius * _DISC
+        for one, other in self._borders():
+            is_front = boundary_between(looks[one].holder, looks[other].holder) == "front"
+            for casing, colour in ((3, WHITE), (0, INK)):
+                canvas.line(
+                    (self._pins[one], self._pins[other]), casing + (6 if is_front else 2), colour
+                )
+        captured = {capture.tile for capture in self._scene.captures}
+        for tile, pin in self._pins.items():
+            holder, fill = looks[tile].holder, fill_of(looks[tile])
+            size = radius if holder else radius * 0.6
+            rings = [(10, INK), (8, WHITE)] if tile in captured else [(3.5, WHITE)]
+            for wider, colour in (*rings, (2, INK), (0, fill)):
+                canvas.disc(pin, size + wider, [colour])
+            if holder:
+                face = Face(round(size * 1.05), bold=True).squeezed(holder.initials, size * 1.6)
+                canvas.centred_text(pin, holder.initials, face, ink_on(fill))
+            self._spaces.taken.append(Box.around(pin, 2 * size + 8, 2 * size + 8))
+
+    def _draw_stack(self, tile: Tile) -> list[tuple[Banner, Point]]:
+        """Its pieces, its name and whom it was taken from. Returns where marching banners are."""
+        radius, look = self._geometry.radius, self._scene.tiles[tile]
+        face = Face(round(radius * 0.2 + 7))
+        captions = []
+        if self._backdrop.writes_names:
+            name = fit(look.name or tile, radius * 2.4, face.size * 2.3, face, 0)
+            captions += [Caption(name)] if name else []
+        for capture in self._scene.captures:
+            if capture.tile == tile and capture.loser:
+                text = capture.caption(min(self._names[capture.loser][:2], key=len))
+                captions.append(Caption(Typesetting((text,), face), is_tag=True))
+        rows = self._rows[tile].in_tiers() if tile in self._rows else []
+        if not (rows or captions):
+            return []
+
+        size = radius * 0.4 + 14
+        width = max([row.span * size for row in rows] + [c.setting.width + 6 for c in captions])
+        height = len(rows) * size + sum(caption.height for caption in captions)
+        _, (x, y) = self._place([tile], width, height)
+        self._spaces.taken.append(Box.around((x, y), width, height))
+        top, flags = y - height / 2, []
+        for row in rows:
+            flags += row.marching((x, top + size / 2), size)
+            top = row.draw(self._canvas, (x, top + size / 2), size).bottom
+        fill = look.holder.colour if look.holder and self._survey else WHITE
+        for caption in captions:
+            caption.draw(self._canvas, (x, top + caption.height / 2), fill)
+            top += caption.height
+        return flags
+
+    def _draw_label(self, realm: Realm) -> None:
+        """On a plate, so as not to pass for the picture's lettering, and as large as has room."""
+        holder, (*names, initials) = realm.holder, self._names[realm.holder]
+        ways = [*product(names, _LABEL_SIZES), *product([initials], (27, _SMALLEST_LABEL))]
+        for name, size in ways:
+            setting = Typesetting((name,), Face(size, bold=True))
+            width, height = setting.width + size * 0.7, size * 1.3
+            loss, (x, y) = self._place(realm.tiles, width, height)
+            if loss < _GOOD_PLACE:
+                break
+        reach = max(0, width - height) / 2
+        for wider, colour in ((3, INK), (0, WHITE), (-4, holder.colour)):
+            self._canvas.line(((x - reach, y), (x + reach, y)), height + wider, colour)
+        setting.draw(self._canvas, (x, y), ink_on(holder.colour))
+        self._spaces.taken.append(Box.around((x, y), width + 4, height + 4))
+
+    def _place(self, tiles: Sequence[Tile], width: float, height: float) -> tuple[int, Point]:
+        if self._survey:
+            return self._spaces.best(
+                [self._mask_of(self._regions[t]) for t in tiles], width, height
+            )
+        across = self._geometry.radius * _DISC * 2 + 12
+        return self._spaces.best(
+            [(Box.around(self._pins[tiles[0]], across, across), None)], width, height
+        )
+
+
+def _towards(start: Point, end: Point, length: float) -> Point:
+    """So far along the way, but no more than half of it."""
+    return between(start, end, length / max(2 * length, dist(start, end)))
+
+
+class _Spaces:
+    """Where on the picture something can go, and hide the least."""
+
+    def __init__(self, picture: Image.Image, *, is_lettered: bool) -> None:
+        ink = ink_of(picture.reduce(2)).reduce(_GRAIN // 2)
+        most = _ON_LETTERING if is_lettered else _ON_LETTERING // 12
+        self._losses = ink.point(lambda level: min(most, max(0, level - 10) * most // 25))
+        self.taken: list[Box] = []
+
+    def allow(self, lines: Image.Image) -> None:
+        """What lies under this mask is no lettering, and may be covered."""
+        self._losses.paste(0, mask=lines.reduce(_GRAIN))
+
+    def best(
+        self, land: Sequence[tuple[Box, Image.Image | None]], width: float, height: float
+    ) -> tuple[int, Point]:
+        """How much a box of this size must hide, and its middle: on this land, and well inside."""
+        bounds = Box.holding(corner for box, _ in land for corner in box.corners)
+        margin = max(width, height)
+        left, top, right, bottom = (round(side / _GRAIN) for side in bounds.widened(margin))
+        window, size = (left, top, right, bottom), (right - left, bottom - top)
+        elsewhere = Image.new("L", size, _OFF_ITS_LAND)
+        for box, mask in land:
+            x, y = round(box.left / _GRAIN) - left, round(box.top / _GRAIN) - top
+            corners = x, y, x + ceil(box.width / _GRAIN), y + ceil(box.height / _GRAIN)
+            elsewhere.paste(0, corners, mask.reduce(_GRAIN) if mask else None)
+        spread = ImageFilter.BoxBlur((width / _GRAIN / 2, height / _GRAIN / 2))
+        taken = self._taken_within(Box(*window)).filter(spread)
+        losses = ImageChops.add(self._losses.crop(window), elsewhere).filter(spread)
+        losses = ImageChops.add(losses, taken.point(lambda level: min(level * 4, 120 + level // 4)))
+        # It may hang over the edge of its land, but must not part from it.
+        x, y = (round((margin - side / 2) / _GRAIN) for side in (width, height))
+        losses = losses.crop((x, y, size[0] - x, size[1] - y))
+        fringe = Image.radial_gradient("L").resize(losses.size)
+        levels = ImageChops.add(losses, fringe.point(lambda n: n * _AT_THE_FRINGE // 255)).tobytes()
+        down, across = divmod(levels.index(min(levels)), losses.width)
+        middle = (left + x + across + 0.5) * _GRAIN, (top + y + down + 0.5) * _GRAIN
+        return losses.tobytes()[down * losses.width + across], middle
+
+    def _taken_within(self, window: Box) -> Image.Image:
+        """A mask of what has been drawn there, and of what lies beyond the picture's edge."""
+        mask = Image.new("L", (int(window.width), int(window.height)), 255)
+        draw, (x, y) = ImageDraw.Draw(mask), (-window.left, -window.top)
+        draw.rectangle((x, y, x + self._losses.width - 1, y + self._losses.height - 1), 0)
+        for box in Box(*(side * _GRAIN for side in window)).meeting(self.taken):
+            left, top, right, bottom = (side / _GRAIN for side in box)
+            draw.rectangle((x + left, y + top, x + right, y + bottom), 255)
+        return mask
+
+
+def _lines(
+    survey: Survey,
+    size: tuple[int, int],
+    group_of: Callable[[Tile], object],
+    width: float,
+    *,
+    only_between: bool = False,
+) -> Image.Image:
+    """A mask of the lines round each group of regions, or only of those between two groups."""
+    groups, numbers = Image.new("RGB", survey.size), dict[object, int]()
+    for tile, region in survey.regions.items():
+        if group := group_of(tile):
+            high, low = divmod(numbers.setdefault(group, len(numbers)), 256)
+            groups.paste((255, high, low), region.box, region.mask)
+    edges = Image.new("L", survey.size)
+    for right, down in ((1, 0), (0, 1)):
+        shifted = groups.copy()
+        shifted.paste(groups, (-right, -down))
+        differs = ImageChops.difference(groups, shifted).point(lambda n: 255 * bool(n)).convert("L")
+        if only_between:
+            differs = ImageChops.darker(differs, ImageChops.darker(groups, shifted).getchannel("R"))
+        edges.paste(255, mask=differs.point(lambda level: 255 * bool(level)))
+    # Blurring a hairline and hardening it again makes it wide and smooth.
+    blurred = edges.resize(size, Image.Resampling.BILINEAR).filter(
+        ImageFilter.GaussianBlur(width / 2.6)
+    )
+    peak = min(255, 255 * size[0] / survey.size[0] / width)
+    return blurred.point(lambda level: min(255, max(0, round((level / peak - 0.3) * 900))))

@@ -1,0 +1,283 @@
+"""Finding each territory on a club's own picture, from one pin in it.
+
+All regions grow at once, cheapest step first, and a drawn line or a change of colour is costly to
+cross. The sea grows among them, from the colours that are common far from every pin. A flood fill
+would leak through the first gap in a line.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from heapq import heappop, heappush
+from itertools import compress, product
+from math import dist
+from statistics import median
+from typing import NamedTuple
+
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
+
+from rules.rows import Tile
+from sheets_sync.drawing.map.positions import Position
+
+Pixel = tuple[int, int]
+
+WORKING_SIZE = 800
+"""The longer side of the picture as it is worked on. Lengths here are in its pixels."""
+_PIN_REACH = 7
+_DISC = 8
+_STROKE = 5
+_FREE_CONTRAST = 6
+_COSTS = [1 + max(0, contrast - _FREE_CONTRAST) ** 2 // 12 for contrast in range(256)]
+_MOST_CONTRAST_AT_A_PIN = 12
+_SHORTEST_BORDER = 5
+_SHORE_POINTS = 60
+_COLOUR_STEP = 16
+_FAR = 1.3
+_SEA_ODDS = 3
+_RARE_COLOUR = 200
+_IN_THE_MIDST = 0.7
+_MOST_OF_THE_FAR = 0.5
+_TO_LIKE_COLOURS = [r + (g << 8) + (b << 16) for r, g, b in product((-1, 0, 1), repeat=3)]
+_SEA_DELAY = 40
+_INK = 60
+_LEAST_LETTERING = 25
+_NOBODY, _FRAME, _UNREACHED = -1, -2, -3
+
+
+class Stroke(NamedTuple):
+    """A line that the organiser has drawn, in percentages of the picture's width and height."""
+
+    tile: Tile | None
+    """None for what is nobody's."""
+    points: Sequence[Position]
+
+
+class Region(NamedTuple):
+    """The part of the picture that is one territory."""
+
+    box: tuple[int, int, int, int]
+    bits: bytes
+    """Which pixels of the box are the territory's."""
+    shore: list[Pixel]
+    """Some points of its outline."""
+    contacts: dict[Tile, list[Pixel]]
+    """Some points, in order, along its border with each region that it touches."""
+
+    @property
+    def mask(self) -> Image.Image:
+        left, top, right, bottom = self.box
+        return Image.frombytes("1", (right - left, bottom - top), self.bits).convert("L")
+
+
+class Survey(NamedTuple):
+    """All that was found on a picture."""
+
+    size: tuple[int, int]
+    regions: dict[Tile, Region]
+    has_sea: bool
+    is_lettered: bool
+    """Whether most territories have writing on them, which is taken to be their names."""
+
+    @property
+    def touching(self) -> list[tuple[Tile, Tile]]:
+        """Each pair once, in the order of the pins."""
+        order = {tile: number for number, tile in enumerate(self.regions)}
+        return [
+            (tile, near)
+            for tile, region in self.regions.items()
+            for near in region.contacts
+            if order[tile] < order[near]
+        ]
+
+
+def survey(
+    picture: Image.Image, pins: Mapping[Tile, Position], strokes: Sequence[Stroke] = ()
+) -> Survey:
+    """Grow a region from each pin. Pins are in percentages of the picture's width and height."""
+    scale = WORKING_SIZE / max(picture.size)
+    size = max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
+    picture = picture.resize(size, Image.Resampling.HAMMING)
+    spots = [_pixel(pin, size) for pin in pins.values()]
+    numbers: dict[Tile | None, int] = {tile: number for number, tile in enumerate(pins)}
+    numbers[None] = _NOBODY
+
+    ink, washes = ink_of(picture), picture.filter(ImageFilter.MedianFilter(3))
+    sea = _sea(washes, spots)
+    seeds = Image.new("I", size, _UNREACHED)
+    draw = ImageDraw.Draw(seeds)
+    for tile, points in strokes:
+        if tile in numbers:
+            path = [_pixel(point, size) for point in points]
+            draw.line(path, numbers[tile], _STROKE)
+            _dots(draw, [(point, numbers[tile]) for point in path], _STROKE // 2)
+    _dots(draw, zip(spots, range(len(spots)), strict=True), 0)
+    owners = _grown(seeds, sea, _contrast(ink, washes, spots))
+    # Letters and lines that reach out to sea are easy to grow along, but are too thin to be land.
+    land = Image.frombytes("L", size, bytes([255 * (n != _NOBODY) for n in _numbers(owners)]))
+    owners.paste(_NOBODY, mask=ImageChops.invert(_lightest(_darkest(land, 2), 2)))
+    for radius in range(_DISC, -1, -1):  # so that discs which overlap are shared out
+        _dots(ImageDraw.Draw(owners), zip(spots, range(len(spots)), strict=True), radius)
+
+    regions = dict(_regions(owners, list(pins), spots))
+    lettered = sum(_has_lettering(region, ink) for region in regions.values())
+    return Survey(size, regions, sea.getbbox() is not None, lettered > len(regions) / 2)
+
+
+def ink_of(picture: Image.Image) -> Image.Image:
+    """How much each pixel stands out as part of a thin line, dark or pale."""
+    grey = picture.convert("L")
+    without_dark = _darkest(_lightest(grey, 2), 2)
+    without_pale = _lightest(_darkest(grey, 1), 1)
+    dark, pale = ImageChops.subtract(without_dark, grey), ImageChops.subtract(grey, without_pale)
+    return ImageChops.lighter(dark, pale)
+
+
+def _lightest(image: Image.Image, reach: int) -> Image.Image:
+    return image.filter(ImageFilter.MaxFilter(2 * reach + 1))
+
+
+def _darkest(image: Image.Image, reach: int) -> Image.Image:
+    return image.filter(ImageFilter.MinFilter(2 * reach + 1))
+
+
+def _pixel(position: Position, size: tuple[int, int]) -> Pixel:
+    (x, y), (width, height) = position, size
+    return min(width - 1, int(x * width / 100)), min(height - 1, int(y * height / 100))
+
+
+def _dots(draw: ImageDraw.ImageDraw, dots: Iterable[tuple[Pixel, int]], radius: float) -> None:
+    for (x, y), fill in dots:
+        draw.ellipse((x - radius, y - radius, x + radius, y + radius), fill)
+        draw.point((x, y), fill)
+
+
+def _discs(size: tuple[int, int], spots: Sequence[Pixel], radius: float) -> Image.Image:
+    mask = Image.new("L", size)
+    _dots(ImageDraw.Draw(mask), [(spot, 255) for spot in spots], radius)
+    return mask
+
+
+def _contrast(ink: Image.Image, washes: Image.Image, spots: Sequence[Pixel]) -> Image.Image:
+    """How hard each pixel is to cross. It is never hard beside a pin, which may be on a letter."""
+    contrast = ink
+    for step in ImageChops.subtract(_lightest(washes, 1), _darkest(washes, 1)).split():
+        contrast = ImageChops.lighter(contrast, step)
+    eased = contrast.point(lambda level: min(level, _MOST_CONTRAST_AT_A_PIN))
+    return Image.composite(eased, contrast, _discs(ink.size, spots, _PIN_REACH))
+
+
+def _sea(washes: Image.Image, spots: Sequence[Pixel]) -> Image.Image:
+    """A mask of the broad stretches whose colour is common far from the pins, and rare at them."""
+    coarse = washes.point(lambda level: level // _COLOUR_STEP)
+    colours = _colours(coarse)
+    afar = ImageChops.invert(_discs(washes.size, spots, _spacing(spots) * _FAR))
+    far = Counter(compress(colours, afar.tobytes()))
+    reach = _PIN_REACH
+    at_pins = [
+        Counter(_colours(coarse.crop((x - reach, y - reach, x + reach, y + reach))))
+        for x, y in spots
+    ]
+    near = sum(at_pins, Counter[int]())
+    odds = _SEA_ODDS * far.total() / near.total()
+    of_the_sea = {c for c, count in far.items() if count > max(_RARE_COLOUR, odds * near[c])}
+    # A large territory's colour is common afar too, but then a pin stands in the midst of it.
+    for counts in at_pins:
+        shades = {max(counts, key=counts.__getitem__) + step for step in _TO_LIKE_COLOURS}
+        is_amid = sum(counts[shade] for shade in shades) > counts.total() * _IN_THE_MIDST
+        if is_amid and sum(far[shade] for shade in shades) < far.total() * _MOST_OF_THE_FAR:
+            of_the_sea -= shades
+    mask = Image.frombytes("L", washes.size, bytes([255 * (c in of_the_sea) for c in colours]))
+    return _darkest(mask.filter(ImageFilter.MedianFilter(3)), 2)
+
+
+def _colours(image: Image.Image) -> list[int]:
+    """Each pixel's colour, as one number."""
+    return _numbers(image.convert("RGBX"))
+
+
+def _numbers(image: Image.Image) -> list[int]:
+    return list(memoryview(image.tobytes()).cast("i"))
+
+
+def _spacing(spots: Sequence[Pixel]) -> float:
+    """How far a pin usually is from the next."""
+    sample = spots[:: 1 + len(spots) // 100]
+    gaps = (min((dist(one, s) for s in spots if s != one), default=WORKING_SIZE) for one in sample)
+    return min(median(gaps), WORKING_SIZE / 4)
+
+
+def _grown(seeds: Image.Image, sea: Image.Image, contrast: Image.Image) -> Image.Image:
+    """Each pixel's owner: the seed that has the cheapest way to it (Dijkstra's search).
+
+    The sea starts late, so that a pin or a stroke keeps the ground around it whatever its colour.
+    """
+    width, height = seeds.width + 2, seeds.height + 2
+    framed = Image.new("I", (width, height), _FRAME)
+    framed.paste(seeds, (1, 1))
+    owners = _numbers(framed)
+    frame = (-1, -1, width - 1, height - 1)
+    costs = [_COSTS[level] for level in contrast.crop(frame).tobytes()]
+
+    waiting: defaultdict[int, list[int]] = defaultdict(list)
+    waiting[0] = [place for place, owner in enumerate(owners) if owner > _FRAME]
+    totals = [0, _SEA_DELAY]
+    waiting[_SEA_DELAY] = []
+    while totals:
+        total = heappop(totals)
+        places = waiting.pop(total)
+        if total == _SEA_DELAY:
+            for place in compress(range(len(owners)), sea.crop(frame).tobytes()):
+                if owners[place] == _UNREACHED:
+                    owners[place] = _NOBODY
+                    places.append(place)
+        for place in places:
+            for near in (place - 1, place + 1, place - width, place + width):
+                if owners[near] == _UNREACHED:
+                    owners[near] = owners[place]
+                    arrival = total + costs[near]
+                    if arrival not in waiting:
+                        heappush(totals, arrival)
+                    waiting[arrival].append(near)
+    framed.putdata(owners)
+    return framed.crop((1, 1, width - 1, height - 1))
+
+
+def _regions(
+    owners: Image.Image, tiles: Sequence[Tile], spots: Sequence[Pixel]
+) -> Iterator[tuple[Tile, Region]]:
+    width = owners.width + 2
+    framed = Image.new("I", (width, owners.height + 2), _NOBODY)
+    framed.paste(owners, (1, 1))
+    flat = _numbers(framed)
+    rims: list[defaultdict[int, list[Pixel]]] = [defaultdict(list) for _ in tiles]
+    for step in (1, width):
+        for place, (one, other) in enumerate(zip(flat, flat[step:], strict=False)):
+            if one != other:
+                for owner, across, at in ((one, other, place), (other, one, place + step)):
+                    if owner != _NOBODY:
+                        rims[owner][across].append((at % width - 1, at // width - 1))
+
+    for number, (tile, rim) in enumerate(zip(tiles, rims, strict=True)):
+        outline = [point for points in rim.values() for point in points] or [spots[number]]
+        xs, ys = zip(*outline, strict=True)
+        box = min(xs), min(ys), max(xs) + 1, max(ys) + 1
+        part = owners.crop(box)
+        inside = bytes([owner == number for owner in _numbers(part)])
+        bits = Image.frombytes("1", part.size, inside, "raw", "1;8").tobytes()
+        contacts = {
+            tiles[across]: _in_order(points, 9)
+            for across, points in sorted(rim.items())
+            if across != _NOBODY and len(points) >= _SHORTEST_BORDER
+        }
+        yield tile, Region(box, bits, _in_order(outline, _SHORE_POINTS), contacts)
+
+
+def _in_order(points: list[Pixel], count: int) -> list[Pixel]:
+    """So many of the points, from one end of their longer side to the other."""
+    across, down = (max(axis) - min(axis) for axis in zip(*points, strict=True))
+    ordered = sorted(points, key=lambda point: point[0 if across > down else 1])
+    return [ordered[n * (len(ordered) - 1) // (count - 1)] for n in range(count)]
+
+
+def _has_lettering(region: Region, ink: Image.Image) -> bool:
+    inland = region.mask.filter(ImageFilter.BoxBlur(3)).point(lambda level: 255 * (level > 250))
+    return sum(ink.crop(region.box).histogram(inland)[_INK:]) >= _LEAST_LETTERING

@@ -1,0 +1,98 @@
+"""The page on which pins, borders and marks are placed by clicking. It is one file."""
+
+from base64 import b64encode
+from hashlib import sha256
+from io import BytesIO
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from PIL import Image
+
+from sheets_sync.books.table import Broken, Table, Value
+from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.drawing.colours import side_colour
+from sheets_sync.drawing.map.regions import Survey
+from sheets_sync.news.own_picture import OwnPicture
+from sheets_sync.reading.headers import Headers
+from sheets_sync.reading.input_tabs import InputTabs
+from sheets_sync.schema.names import BETWEEN_ITEMS
+from sheets_sync.schema.text import as_text
+
+_PLACED = ("tile", "borders", "x", "y")
+_TINT = "80"
+
+
+def write_pin_page(campaign: Campaign, picture: OwnPicture, command: str) -> bytes:
+    """`command` is what the organiser types to come back to the page."""
+    board, survey = _board(campaign, picture), picture.survey
+    given = {
+        **board,
+        "strokes": picture.strokes,
+        "suggested": survey.touching if survey else [],
+        "isFixed": bool(campaign.history.closings),
+        "notInNames": BETWEEN_ITEMS.pattern,
+        # Unsaved work is dropped once the part of it that it began from has been replaced.
+        "rowsKey": _digest(campaign.book.place, board),
+        "marksKey": _digest(campaign.book.place, picture.strokes),
+    }
+    environment = Environment(
+        loader=PackageLoader(__name__, "."), autoescape=True, undefined=StrictUndefined
+    )
+    page = environment.get_template("page.html").render(
+        name=campaign.name,
+        command=command,
+        given=given,
+        picture=b64encode(picture.file.read_bytes()).decode(),
+        regions=b64encode(_tinted(survey)).decode() if survey else "",
+        has_regions=not picture.choices.only_pins,
+    )
+    return page.encode(errors="replace")
+
+
+def _board(campaign: Campaign, picture: OwnPicture) -> dict[str, Any]:
+    """All of Board from its header down, so that pasting it back parts no row from its cells."""
+    tab = campaign.ruleset.board
+    table = next(InputTabs(campaign.book, campaign.own_tabs.others).tables(tab), Table(tab.title))
+    top, columns = 1, {}
+    if table.rows:
+        header = Headers(tab).find(table)
+        top, columns = header.row, {f: places[0] - 1 for f, places in header.places.items()}
+    lines = [table.rows.get(n, {}) for n in range(top, max(table.rows, default=top) + 1)]
+    width = max(max(line, default=0) for line in lines)
+    titles, *cells = [[_shown(line.get(n + 1, "")) for n in range(width)] for line in lines]
+    for field in _PLACED:
+        if field not in columns:
+            columns[field] = len(titles)
+            titles.append(tab.column(field).title)
+
+    rows: list[dict[str, Any]] = [{"cells": line} for line in cells]
+    for row in picture.board:
+        rows[row.source.row - top - 1] |= {"name": row.tile, "pin": picture.pins.get(row.tile)}
+    return {
+        "tab": table.title,
+        "corner": f"A{top}",
+        "titles": titles,
+        "columns": columns,
+        "rows": rows,
+        "borders": [(row.tile, near) for row in picture.board for near in row.borders],
+    }
+
+
+def _shown(value: Value) -> str:
+    """A cell as it is to be pasted back. Text is not tidied, since the column may be the club's."""
+    if isinstance(value, Broken):
+        return value.error or ""
+    return value if isinstance(value, str) else as_text(value)
+
+
+def _tinted(survey: Survey) -> bytes:
+    """A PNG to lay over the picture, with each region in a colour of its own."""
+    image, file = Image.new("RGBA", survey.size), BytesIO()
+    for number, region in enumerate(survey.regions.values()):
+        image.paste(f"#{side_colour(number)}{_TINT}", region.box, region.mask)
+    image.save(file, "PNG")
+    return file.getvalue()
+
+
+def _digest(*parts: object) -> str:
+    return sha256(ascii(parts).encode()).hexdigest()[:20]
