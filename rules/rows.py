@@ -191,6 +191,8 @@ class TableRoll(TurnRow, stored_as="Dice"):
     dice: tuple[int | Tile, ...]
     opens: bool | None = None
     """C19: for a roll on a club's own table, whether it is made as its turn opens."""
+    also_closes: bool = False
+    """Whether that table is rolled on as the turn closes too, with any faces that are left."""
 
     @property
     def closing(self) -> int:

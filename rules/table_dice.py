@@ -1,7 +1,7 @@
 """D2: the Dice tab's faces, handed out in order."""
 
 from collections import deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from rules.inputs import CommonSettings, Inputs
@@ -22,13 +22,11 @@ class TableDice:
         """C19: with `opens`, the faces for a club's own table as the next turn opens."""
         return self._waiting.get((roll, subject, opens))
 
-    def take_unused_at_opening(
-        self, tables: Collection[str]
-    ) -> Iterator[tuple[str, str, tuple[int, ...]]]:
-        """C19: remove what an opening has left of these tables' faces, and say whose they are."""
-        for (roll, subject, opens), faces in self._waiting.items():
-            if opens and faces and roll in tables:
-                yield roll, subject, tuple(faces)
+    def take_for_the_closing(self) -> Iterator[tuple[str, str, tuple[int, ...]]]:
+        """C19: remove the faces that an opening has left for its turn's closing. Says whose."""
+        for row in self.rows:
+            if row.opens and row.also_closes and (faces := self._waiting[_stream_of(row)]):
+                yield row.roll, row.subject, tuple(faces)
                 faces.clear()
 
     def put_first(self, roll: str, subject: str, faces: Sequence[int]) -> None:

@@ -4,24 +4,32 @@ Each figure may be too high and is never too low, so a warning that rests on one
 """
 
 import math
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from rules.conquest.inputs import (
     CAPITAL,
     CLAIMS,
+    MOST_IN_A_TALLY,
     SCORE,
     Claim,
     ConquestInputs,
+    ConquestOrder,
+    ConquestReport,
     Earning,
+    RollTableRow,
     Settings,
     Terrain,
 )
+from rules.conquest.roll_tables import RollTable, roll_tables
 from rules.conquest.state import ConquestState
 from rules.conquest.terrain import Ground
 from rules.rows import Tile
 from rules.territory.draft import is_typed
 
+_OF_GAMES = ("game", "pairing")
 _LONGEST_ODDS = 36  # a tile that is in range falls to one roll in so many, at the worst
 
 
@@ -32,6 +40,8 @@ class Turn(NamedTuple):
     settings: Settings
     earnings: list[Earning]
     claims: list[Claim]
+    gains: list[Earning]
+    """Its earnings with each table's best results in the table's place, and claims held over."""
 
 
 class Bounds:
@@ -39,16 +49,20 @@ class Bounds:
 
     def __init__(self, state: ConquestState, inputs: ConquestInputs, ground: Ground) -> None:
         self._state, self._inputs, self._ground = state, inputs, ground
+        gains = [gain for row in inputs.of(Earning) for gain in _at_best(row, inputs)]
         self.turns = [
             Turn(
                 number,
                 inputs.at(number).settings,
                 [row for row in inputs.of(Earning) if row.is_in_force(number)],
                 [row for row in inputs.of(Claim) if row.is_in_force(number)],
+                [row for row in gains if _may_count_in(number, row)],
             )
             for number in range(1, inputs.settings.turns + 1)
         ]
         self.buildings = [row for row in inputs.of(Terrain) if row.can_be_built]
+        found = {row.gives for row in inputs.of(RollTableRow) if row.is_a_feature}
+        self._gainable = {row.feature for row in self.buildings} | found
         will_draft = state.phase == "setup" and not is_typed(inputs)
         self.founds_capitals = will_draft and inputs.settings.capitals
         self._tiles_with = {"tile": len(ground.sites)}
@@ -60,14 +74,13 @@ class Bounds:
             found = len(self._ground.with_feature(feature, sites))
             if feature == CAPITAL and self.founds_capitals:
                 found += len(self._inputs.roster.side_of)
-            can_be_built = self._ground.row(feature).price
-            self._tiles_with[feature] = len(sites) if can_be_built else found
+            self._tiles_with[feature] = len(sites) if feature in self._gainable else found
         return self._tiles_with[feature]
 
     def purse(self, turn: Turn, *, after_a_win: bool = False) -> float:
         """The claims in one purse, or in one whose player has beaten someone."""
-        by_result = self._by_result(turn.earnings, CLAIMS)
-        from_land = self._from_land(turn.earnings, CLAIMS, players=1)
+        by_result = self._by_result(turn.gains, CLAIMS)
+        from_land = self._from_land(turn.gains, CLAIMS, players=1)
         if turn.settings.claims_are_spent == "pooled":
             most = from_land + _times(max(by_result.values()), _games(turn.settings))
         else:
@@ -102,23 +115,31 @@ class Bounds:
         players = len(self._inputs.roster.side_of)
         earned: float = sum(max(0, self._state.stock(p, SCORE)) for p in self._state.seated)
         for turn in self.turns[max(0, self._state.turn - 1) : until.number]:
-            from_a_game = max(self._by_result(turn.earnings, SCORE).values())
+            from_a_game = max(self._by_result(turn.gains, SCORE).values())
             earned += _times(from_a_game * players, _games(turn.settings))
-            earned += self._from_land(turn.earnings, SCORE, players)
+            earned += self._from_land(turn.gains, SCORE, players)
         return earned + self._worth_of_the_map(until.settings.tile_worth)
 
-    def dice_for_earnings(self, turn: Turn) -> int:
-        """The dice that a turn rolls for Earnings, if each player has one game."""
-        players = len(self._inputs.roster.side_of)
-        return sum(row.amount.dice * self._occasions(row, players) for row in turn.earnings)
+    def table_rolls(self, row: Earning) -> int:
+        """The rolls on a table that a row could call for in a turn."""
+        return int(row.amount.number) * self._times_paid(row) if row.is_a_table else 0
+
+    def dice_for_amounts(self, row: Earning) -> int:
+        """The dice that a row could roll in a turn for Amounts: its own, or its table's."""
+        if not row.is_a_table:
+            return row.amount.dice and row.amount.dice * self._times_paid(row)
+        table = roll_tables(self._inputs)[row.gives]
+        dice = (sum(each.amount.dice for each in rows) for rows in table.results)
+        receivers = {"everyone": len(self._inputs.roster.side_of), "pairing": 2}
+        return self.table_rolls(row) * max(dice) * receivers.get(row.occasion, 1)
 
     def capture_rolls(self, turn: Turn) -> int:
         """Roughly the rolls that a turn's claims could pay for, if each player has one game."""
         if not any(row.needs for row in turn.claims if not row.is_for_stakes):
             return 0
         players = len(self._inputs.roster.side_of)
-        from_a_game = max(self._by_result(turn.earnings, CLAIMS).values())
-        claims = players * from_a_game + self._from_land(turn.earnings, CLAIMS, players)
+        from_a_game = max(self._by_result(turn.gains, CLAIMS).values())
+        claims = players * from_a_game + self._from_land(turn.gains, CLAIMS, players)
         if turn.settings.most_claims is not None:
             claims = min(claims, 2 * players * turn.settings.most_claims)  # two purses each
         return min(claims, _LONGEST_ODDS * len(self._ground.sites))
@@ -126,11 +147,11 @@ class Bounds:
     def _discounts(self) -> int:
         """What features that a tile may yet gain could take off its Cost."""
         capital = [self._ground.row(CAPITAL)] if self.founds_capitals else []
-        return sum(min(0, row.cost) for row in (*self.buildings, *capital))
+        return sum(min(0, row.cost) for row in (*map(self._ground.row, self._gainable), *capital))
 
     def _worth_of_the_map(self, tile_worth: int) -> int:
         row = self._ground.row
-        built = max((each.worth or 0 for each in self.buildings), default=0)
+        built = max((row(name).worth or 0 for name in self._gainable), default=0)
         most = 0
         for site in self._ground.sites.values():
             rows = [row(name) for name in site.features if row(name).worth is not None]
@@ -142,22 +163,73 @@ class Bounds:
     def _by_result(self, rows: Iterable[Earning], gives: str) -> dict[str, int]:
         by_result = dict.fromkeys(("win", "draw", "loss"), 0)
         for row in rows:
-            if row.gives == gives and row.is_for_a_game:
-                by_result[row.paid_for if row.margin is None else "win"] += _most(row)
+            if row.gives == gives and row.occasion in _OF_GAMES:
+                result = row.paid_for if row.margin is None else "win"
+                for each in [result] if result in by_result and not row.tally_on else by_result:
+                    by_result[each] += _most(row) * self._occasions(row, players=1)
         return by_result
 
     def _from_land(self, rows: Iterable[Earning], gives: str, players: int) -> int:
         """What so many players get in a turn for all but their games."""
-        others = (row for row in rows if row.gives == gives and not row.is_for_a_game)
+        others = (row for row in rows if row.gives == gives and row.occasion not in _OF_GAMES)
         return sum(_most(row) * self._occasions(row, players) for row in others)
 
     def _occasions(self, row: Earning, players: int) -> int:
-        if row.is_for_a_game or row.paid_for == "turn":
+        """How often so many players could be paid a row, if each has one game."""
+        if row.tally_on:
+            return players * (MOST_IN_A_TALLY if row.most is None else row.most)
+        if row.occasion not in ("capture", "tile"):
             return players
-        return self.tiles_with("tile" if row.paid_for == "capture" else row.paid_for)
+        tiles = self.tiles_with("tile" if row.paid_for == "capture" else row.paid_for)
+        return tiles // row.per if row.most is None else min(tiles // row.per, players * row.most)
+
+    def _times_paid(self, row: Earning) -> int:
+        """How often the whole club could be paid a row. A tally goes by the figures so far."""
+        if not row.tally_on:
+            players = len(self._inputs.roster.side_of)
+            return 1 if row.occasion == "everyone" else self._occasions(row, players)
+        in_games = {
+            (player, report.identity): figure
+            for report in self._inputs.of(ConquestReport)
+            for player in report.players
+            if (figure := report.figure(player, row.paid_for))
+        }
+        figures: Counter[str] = Counter()
+        for (player, _), figure in in_games.items():
+            figures[player] += figure
+        for order in self._inputs.of(ConquestOrder):
+            figures[order.player] += dict(order.tallies).get(row.paid_for, 0)
+        each = (figure // row.per for figure in figures.values())
+        return sum(times if row.most is None else min(times, row.most) for times in each)
 
 
-def _most(row: Earning) -> int:
+def _at_best(row: Earning, inputs: ConquestInputs) -> Iterator[Earning]:
+    """The row or, if it gives a table, one for the most that the table gives of each thing."""
+    if not row.is_a_table:
+        yield row
+        return
+    for gives, most in _best_of(roll_tables(inputs)[row.gives]).items():
+        yield replace(row, gives=gives, amount=row.amount.times(most), is_a_table=False)
+
+
+def _best_of(table: RollTable) -> Counter[str]:
+    best: Counter[str] = Counter()
+    for rows in table.results:
+        gifts: Counter[str] = Counter()
+        for row in rows:
+            if row.gives and not row.is_a_feature:
+                gifts[row.gives] += _most(row)
+        best |= gifts
+    return best
+
+
+def _may_count_in(turn: int, row: Earning) -> bool:
+    """C16: claims that come as a turn closes, and not from a game, count in the next."""
+    may_be_held_over = row.gives == CLAIMS and row.occasion in ("capture", "orders", "tile")
+    return row.is_in_force(turn) or (may_be_held_over and row.is_in_force(turn - 1))
+
+
+def _most(row: Earning | RollTableRow) -> int:
     """The most that a row gives on one occasion."""
     return max(0, int(row.amount.number)) * (row.amount.dice * row.amount.sides or 1)
 

@@ -1,6 +1,6 @@
 """Whether a club's own tables make sense: errors for those that cannot be played, else warnings."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property
 
@@ -11,12 +11,15 @@ from rules.conquest.inputs import (
     CLAIMS,
     NOT_STOCKS,
     SCORE,
+    TILES,
     Claim,
     ConquestInputs,
     Earning,
+    RollTableRow,
     RuleRow,
     Terrain,
 )
+from rules.conquest.roll_tables import roll_tables
 from rules.conquest.state import ConquestState
 from rules.conquest.terrain import Ground
 from rules.problems import Problem, Source
@@ -28,9 +31,13 @@ from rules.words import counted, listed
 MOST_CLAIM_ROWS = 30
 MOST_EARNINGS_DICE = 100_000
 MOST_CAPTURE_ROLLS = 10_000
+MOST_TABLE_ROLLS = 10_000
 
 _CHANGE_THE_ROW = "Change the row, or delete it."
-_NOT_FOR_AN_ARMY = ("group", "worth", "cost", "safe", "price", "output", "entry")
+_NOT_FOR_AN_ARMY = (
+    *("group", "worth", "cost", "safe", "price", "output", "entry"),
+    *("defender_points", "text"),
+)
 
 
 def check_tables(state: ConquestState, inputs: ConquestInputs) -> list[Problem]:
@@ -54,19 +61,21 @@ class _Tables:
         self._inputs, self._ground = inputs, Ground(state, inputs)
         self._bounds = Bounds(state, inputs, self._ground)
         self._turns = self._bounds.turns
+        self._givers: list[Earning | RollTableRow] = [*inputs.of(Earning), *inputs.of(RollTableRow)]
         self._features = [row for row in inputs.of(Terrain) if not row.army]
         lasting = {row.feature for row in self._features if row.safe and not row.price}
         sites = self._ground.sites.items()
         self._takeable = [tile for tile, site in sites if lasting.isdisjoint(site.features)]
         """All but those that are Safe for good. A Safe building may yet be replaced."""
         has_stakes = any(row.is_for_stakes for row in inputs.of(Claim))
-        self._any_may_change = has_stakes or self._draws_open_tiles() or not is_typed(inputs)
+        self._any_may_change = has_stakes or self._opens_tiles() or not is_typed(inputs)
         """Whether an open tile may come to be held, or a held one open, without a claim."""
         self._gives_claims = any(self._bounds.purse(turn) for turn in self._turns)
         self.problems = [
             *self._limits(),
             *self._rows_never_in_force(),
             *self._earnings(),
+            *self._roll_tables(),
             *self._stake_rows(),
             *self._claims_and_their_uses(),
             *self._claim_rows(),
@@ -101,22 +110,35 @@ class _Tables:
                 f"and the limit is {MOST_CLAIM_ROWS}.",
                 "Delete some. Of the rows that allow a tile, only the cheapest is used.",
             )
-        busiest = max(self._turns, key=self._bounds.dice_for_earnings)
-        if (dice := self._bounds.dice_for_earnings(busiest)) > MOST_EARNINGS_DICE:
-            yield max(busiest.earnings, key=lambda row: row.amount.dice).source.error(
-                "amount",
-                f"Earnings could roll {dice:,} dice in one turn, and the limit is "
-                f"{MOST_EARNINGS_DICE:,}.",
-                "Roll fewer dice and multiply them, as in 2D6x10.",
-            )
+        yield from self._too_many(
+            "times on tables", self._bounds.table_rolls, MOST_TABLE_ROLLS, "Give this row a Most."
+        )
+        remedy = "Give this row a Most, or roll fewer dice and multiply them, as in 2D6x10."
+        yield from self._too_many("dice", self._bounds.dice_for_amounts, MOST_EARNINGS_DICE, remedy)
         richest = max(self._turns, key=self._bounds.capture_rolls)
         if (rolls := self._bounds.capture_rolls(richest)) > MOST_CAPTURE_ROLLS:
-            giving = (row for row in richest.earnings if row.gives == CLAIMS)
+            giving = (row for row in richest.gains if row.gives == CLAIMS)
             yield max(giving, key=lambda row: row.amount.number).source.error(
                 "amount",
                 f"So many claims could call for {rolls:,} capture rolls in one turn, and the limit "
                 f"is {MOST_CAPTURE_ROLLS:,}.",
                 "Give fewer claims, or set Most claims on Settings.",
+            )
+
+    def _too_many(
+        self, what: str, count: Callable[[Earning], int], limit: int, remedy: str
+    ) -> Iterator[Problem]:
+        """An error on the row that calls for most, if some turn's rows call for too many."""
+        counts = {id(row): count(row) for row in self._inputs.of(Earning)}
+        rows = max((t.earnings for t in self._turns), key=lambda rows: _sum_for(rows, counts))
+        if (total := _sum_for(rows, counts)) > limit:
+            worst = max(rows, key=lambda row: counts[id(row)])
+            figures = f"With the figures for {worst.paid_for} so far, " if worst.tally_on else ""
+            yield worst.source.error(
+                "amount",
+                f"{figures}Earnings could roll {total:,} {what} in one turn, and the limit is "
+                f"{limit:,}.",
+                f"{remedy} If a figure is a slip, mend it." if worst.tally_on else remedy,
             )
 
     def _rows_never_in_force(self) -> Iterator[Problem]:
@@ -142,6 +164,30 @@ class _Tables:
             if row.is_for_a_feature and not self._bounds.tiles_with(row.paid_for):
                 message = f"This row is never paid, as {_nowhere(row.paid_for)} (C8)."
                 yield row.source.warning("paid_for", message, "Add it under Features on Board.")
+            if row.most == 0:
+                message = "This row is never paid, as its Most is 0 (C16)."
+                yield row.source.warning("most", message, "For no limit, clear the cell.")
+            if row.per > 1 and row.occasion == "turn":
+                message = "This row is never paid, as Per counts afresh each turn (C16)."
+                yield row.source.warning("per", message, "Use From turn and Until turn instead.")
+
+    def _roll_tables(self) -> Iterator[Problem]:
+        rolling = [row for row in self._inputs.of(Earning) if row.is_a_table]
+        for name, table in roll_tables(self._inputs).items():
+            if all(row.gives != name for row in rolling):
+                message = f"Nobody ever rolls on {name}, as no row of Earnings gives it (C19)."
+                remedy = f"Add a row there such as For: win, Gives: {name}."
+                yield table.rows[0].source.warning("table", message, remedy)
+        for row in (row for row in rolling if row.occasion == "pairing"):
+            settings = [turn.settings for turn in self._turns if row.is_in_force(turn.number)]
+            if any((s.pairings, s.challenges) == ("challenges", "live") for s in settings):
+                message = "With live challenges, no pairing is issued as a turn opens (C16, J14)."
+                remedy = "Set Challenges to ahead, or type turn or everyone here."
+                yield row.source.error("paid_for", message, remedy)
+            elif settings and all(each.pairings == "free" for each in settings):
+                message = "This row is never paid, since with free Pairings none is issued (C16)."
+                remedy = "For one roll that serves all the turn's games, type everyone."
+                yield row.source.warning("paid_for", message, remedy)
 
     def _stake_rows(self) -> Iterator[Problem]:
         """Attacks and banners fight for stakes, so each of their turns needs a stake row."""
@@ -167,7 +213,7 @@ class _Tables:
         spending = [row for row in self._inputs.of(Claim) if not row.is_for_stakes]
         priced = [row for row in self._bounds.buildings if row.price and row.price.of == CLAIMS]
         needing = [*spending, *(row for row in priced if row.price and row.price.amount)]
-        earning = [r for r in self._inputs.of(Earning) if r.gives == CLAIMS and r.amount.number > 0]
+        earning = [r for r in self._givers if r.gives == CLAIMS and r.amount.number > 0]
         if needing and not self._gives_claims:
             why = "no player can ever have any" if earning else "nothing on Earnings gives any"
             yield needing[0].source.warning(
@@ -249,7 +295,7 @@ class _Tables:
         if self._state.phase == "setup" and settings.capitals and not bounds.tiles_with(CAPITAL):
             why = "There will be no capitals: with Owners typed, Board must name its own (C3)."
             yield "capitals", why, "Type Capital under Features for each, or set this to no."
-        gives_banners = any(row.gives == BANNERS for row in self._inputs.of(Earning))
+        gives_banners = any(row.gives == BANNERS for row in self._givers)
         has_banners = settings.banners or settings.tiles_per_banner or gives_banners
         if settings.pairings == "banners" and not has_banners:
             yield "banners", "Pairings is banners, but nobody has any (M1).", "Type 1 or more."
@@ -316,12 +362,13 @@ class _Tables:
         is_open = self._inputs.tiles[tile].owner is None
         return self._any_may_change or (row.take == "open") == is_open
 
-    def _draws_open_tiles(self) -> bool:
-        return any(turn.settings.drawn_stake == "opens" for turn in self._turns)
+    def _opens_tiles(self) -> bool:
+        are_given_up = any(row.gives == TILES for row in self._givers)
+        return are_given_up or any(turn.settings.drawn_stake == "opens" for turn in self._turns)
 
     def _may_be_open(self) -> bool:
         inputs = self._inputs
-        if self._draws_open_tiles():
+        if self._opens_tiles():
             return True
         if is_typed(inputs):
             return not all(inputs.tiles[tile].owner for tile in self._takeable)
@@ -333,6 +380,10 @@ def tiles_drafted(inputs: ConquestInputs) -> int:
     players = sum(player.plays_in(1) for player in inputs.roster) or 1
     each = inputs.settings.starting_tiles
     return players * (len(inputs.tiles) // players if each is None else each)
+
+
+def _sum_for(rows: Sequence[Earning], counts: Mapping[int, int]) -> int:
+    return sum(counts[id(row)] for row in rows)
 
 
 def _near_miss(row: Earning) -> Iterator[Problem]:

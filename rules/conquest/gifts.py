@@ -222,8 +222,7 @@ class OpeningGifts(_Giver):
                 changes[side] += gained
         if changes:
             journal.note(ScoresMoved(dict(changes)))
-        at_closing = {row.gives for row in self.earnings.rows if row.is_rolled_at_closing}
-        for table, subject, faces in self._typed.take_unused_at_opening(at_closing):
+        for table, subject, faces in self._typed.take_for_the_closing():
             journal.note(FacesKept(table, subject, faces))
 
 

@@ -1,8 +1,9 @@
 """C19: a club's roll tables, the dice that follow from their Rolls, and what can be wrong."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from rules.conquest.inputs import BANNERS, CLAIMS, ConquestInputs, Earning, RollTableRow
@@ -64,6 +65,11 @@ class RollTable:
         """All the rows that cover the total, in order."""
         return [row for row in self.rows if row.roll and row.roll[0] <= total <= row.roll[1]]
 
+    @cached_property
+    def results(self) -> list[list[RollTableRow]]:
+        """The rows that apply, for each total at which a row begins."""
+        return [self.rows_for(total) for total in {row.roll[0] for row in self.rows if row.roll}]
+
     def faults(self) -> Iterator[Problem]:
         """What keeps the table from being rolled on."""
         if blank := [row for row in self.rows if not row.roll]:
@@ -112,21 +118,13 @@ def _all_tables(inputs: ConquestInputs) -> dict[str, RollTable]:
     return tables_of(inputs.of(RollTableRow))
 
 
-def gifts_out_of_place(
-    table: RollTable, earnings: Sequence[Earning], stocks: Collection[str]
-) -> Iterator[Problem]:
-    """Errors for what the table cannot give, seeing what it is rolled for.
-
-    `stocks` are those that Earnings gives.
-    """
+def gifts_out_of_place(table: RollTable, earnings: Sequence[Earning]) -> Iterator[Problem]:
+    """Errors for what the table cannot give, seeing what it is rolled for."""
     givers = [row for row in earnings if row.is_a_table and row.gives == table.name]
     with_no_tile = [row for row in givers if row.occasion not in ("capture", "tile")]
     is_for_pairings = any(row.occasion == "pairing" for row in givers)
     for row in table.rows:
-        if row.is_a_feature and row.gives.casefold() in stocks:
-            message = f"{row.gives} could be the feature, or the stock that Earnings gives (C19)."
-            yield row.source.error("gives", message, "Give the stock another name.")
-        elif row.is_a_feature and with_no_tile:
+        if row.is_a_feature and with_no_tile:
             yield row.source.error(
                 "gives",
                 f"{table.name} is rolled for {with_no_tile[0].paid_for}, so there is no tile to "

@@ -20,8 +20,9 @@ def check_order_tallies(state: ConquestState, inputs: ConquestInputs) -> Iterato
         if title is None:
             continue
         if order.turn == EVERY_TURN:
+            report = order.source.error if state.is_running else order.source.warning
             message = f"A row with {title} cannot have Turn all (C20)."
-            yield order.source.error("turn", message, "Give it a turn's number.")
+            yield report("turn", message, "Give it a turn's number.")
         elif not state.is_running:
             message = f"{title} counts for nothing in turn 0, since set-up pays no tallies (C16)."
             yield order.source.warning("turn", message, "To have it count, type 1.")

@@ -53,7 +53,7 @@ def _stranded_rows(
 ) -> Iterator[ParsedRow]:
     """The open turn's rows that the copy has and the workbook lacks, each as an error."""
     theirs = _read_copy(copy, record, history)
-    if theirs is None or theirs.ruleset is not parsed.ruleset:
+    if theirs is None or theirs.ruleset.key != parsed.ruleset.key:
         return
     file, roster = Path(copy.place).name, Roster(theirs.today.setup.of(Player))
     ours = _rows_of_turn(parsed, history.state.turn)

@@ -62,7 +62,7 @@ def close_open_turn(campaign: Campaign, secret: bytes, now: int) -> ClosingEntry
     first_time = earlier[-1] if earlier else None
     if first_time and history.is_reopened:
         deadline = first_time.entry.deadline  # the next turn's must still come after it
-    if first_time and first_time.ruleset is campaign.ruleset:
+    if first_time and first_time.ruleset.key == campaign.ruleset.key:
         since = setup_changes(campaign.ruleset, first_time.setup, review.setup)
         since += newcomers(first_time.setup, review.setup)
         since += changed_rows(first_time, match_rows(first_time, inputs.of(TurnRow)), inputs.roster)

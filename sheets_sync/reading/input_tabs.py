@@ -55,6 +55,21 @@ class InputTabs:
                 self.read.setdefault(table.title, TabRead(tab, []))
                 yield table
 
+    def spare_titles(self, tab: TabSchema) -> list[str]:
+        """The titles of the columns, on the tab or its form's, that `tab` does not have."""
+        titles, headers = [], Headers(tab)
+        for title in filter(None, map(self._find, (tab.title, f"{tab.title} form"))):
+            table = self._book.table(title, _GLANCE)
+            if not headers.is_complete(headers.find(table)):
+                table = self._book.table(title)
+            header = headers.find(table)
+            taken = {place for places in header.places.values() for place in places}
+            cells = table.rows.get(header.row, {}).items()
+            titles += [
+                text for place, text in cells if place not in taken and isinstance(text, str)
+            ]
+        return titles
+
     def raw_rows(self, table: Table, tab: TabSchema, problems: list[Problem]) -> list[RawRow]:
         """The rows of one of `tables`. The faults of its header are added to `problems`."""
         self.read[table.title] = TabRead(tab, list(raw_rows(table, tab, problems)))

@@ -54,7 +54,7 @@ def says_something(raw: RawRow, column: Column, tab: TabSchema, context: Context
         return False
     if not is_nothing(value):
         return True
-    if tab.row is Player and column.field == "name":
+    if column.kind.reads_nothing or (tab.row is Player and column.field == "name"):
         return could_be_name(value)
     return column.kind.names_players and context.players.find(str(value)) is not None
 
@@ -124,10 +124,11 @@ def _awaits_typing(raw: RawRow, tab: TabSchema, context: Context) -> bool:
 def parse(raw: RawRow, tab: TabSchema, context: Context) -> ParsedCells:
     """Read each cell, in the order of the schema, so that one can depend on those before it."""
     parsed = ParsedCells({}, [], set(), [])
+    context.row_above = context.row
     context.row, context.mentioned = parsed.values, parsed.mentioned
     for column in tab.columns:
         field = column.field
-        if field not in raw.cells and not column.required:
+        if field not in raw.cells and not (column.required or column.if_blank):
             continue
         context.chosen = []
         try:
@@ -149,7 +150,7 @@ def read_cell(raw: RawRow, column: Column, tab: TabSchema, context: Context) -> 
         return column.kind.read(raw.cells[column.field], context)
     if column.must_be_filled:
         raise Unreadable(f"This row has no {column.title}.", "Fill it in, or clear the row.")
-    return None
+    return column.if_blank(context) if column.if_blank else None
 
 
 def changes_to_read_once(tab: TabSchema, before: Row, now: Row) -> Iterator[Problem]:

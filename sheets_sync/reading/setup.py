@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import product
 
 from rules.hexagons import STANDARD_RADIUS
 from rules.problems import Problem, Source
@@ -58,8 +60,13 @@ def read_setup(
         {"feature": features},
         settings.values,
     )
+    turn_tabs = {tab.title: tab for tab in ruleset.turn_tabs}
+    context.spare_titles = cache(lambda title: input_tabs.spare_titles(turn_tabs[title]))
     reader = _SetupReader(input_tabs, ruleset, history, context)
     rows = [*reader.players(known), *reader.rule_tabs(), *reader.board(), *settings.dated]
+    context.setup_rows = rows
+    faulty = {problem.place for problem in reader.problems if problem.is_error}
+    reader.problems += (fault for fault in ruleset.setup_faults(rows) if fault.place not in faulty)
     return ParsedSetup(
         Setup(settings.values, rows),
         settings.problems + reader.problems,
@@ -76,8 +83,10 @@ def names_introduced(ruleset: AnyRuleSet, setup: Setup) -> Spellings:
     for tab in ruleset.rule_tabs:
         for column in tab.columns:
             if column.kind and column.kind.introduces:
-                names = (getattr(row, column.field) for row in setup.of(tab.row))
-                spellings[column.kind.introduces] = {stem(name): name for name in names}
+                rows = filter(column.kind.introduces_in, setup.of(tab.row))
+                names = (getattr(row, column.field) for row in rows)
+                group = spellings.setdefault(column.kind.introduces, {})
+                group.update({stem(name): name for name in names})
     return spellings
 
 
@@ -108,12 +117,12 @@ class _SetupReader:
             self.problems += check_roster(tab, players, seated, top)
         present = {player.id for player in players} | self._history.state.seated
         self._context.players = Players(players, (p for p in known if p.id in present))
+        self._context.setup_rows = players
         return players
 
     def rule_tabs(self) -> Iterator[Row]:
         tabs = [(tab, self._raw_rows(tab, limits.RULE_ROWS)) for tab in self._ruleset.rule_tabs]
-        for tab, raws in tabs:
-            self._read_names_ahead(tab, raws)
+        self._read_names_ahead(tabs)
         self._keep_recorded_spellings()
         for tab, raws in tabs:
             yield from self._without_repeats(tab, self._parse(tab, raws))
@@ -139,14 +148,20 @@ class _SetupReader:
             tiles.sort(key=lambda row: places.get(row.tile, len(places)))
         return [_with_owner_of(fixed.get(row.tile, row), row) for row in tiles]
 
-    def _read_names_ahead(self, tab: TabSchema, raws: Sequence[RawRow]) -> None:
-        """Terrain has prices in stocks from Earnings, which pays for features from Terrain."""
+    def _read_names_ahead(self, tabs: Sequence[tuple[TabSchema, Sequence[RawRow]]]) -> None:
+        """Terrain has prices in stocks from Earnings, which pays for features from Terrain.
+
+        Every tab's first column comes first, since a stock is what is no feature or roll table.
+        """
+        for columns in (slice(1), slice(1, None)):
+            for tab, raws in tabs:
+                naming = [c for c in tab.columns[columns] if c.kind and c.kind.introduces]
+                for column, raw in product(naming, raws):
+                    self._context.row = {}
+                    if not raw.is_above_header:
+                        with suppress(Unreadable):  # it is reported when the row is read in full
+                            read_cell(raw, column, tab, self._context)
         self._context.row = {}
-        for column in tab.columns:
-            for raw in raws if column.kind and column.kind.introduces else ():
-                if not raw.is_above_header:
-                    with suppress(Unreadable):  # it is reported when the row is read in full
-                        read_cell(raw, column, tab, self._context)
 
     def _keep_recorded_spellings(self) -> None:
         """What has been built and earned so far goes by them."""
@@ -176,7 +191,8 @@ class _SetupReader:
 
     def _raw_rows(self, tab: TabSchema, most: int) -> list[RawRow]:
         def counts(raw: RawRow) -> bool:
-            return not (is_leftover(raw, tab, self._context) or is_total(raw, self._context))
+            is_a_total = not tab.is_whole and is_total(raw, self._context)
+            return not (is_leftover(raw, tab, self._context) or is_a_total)
 
         raws, problems = self._input_tabs.rows(tab, most=most, keep=counts)
         self.problems += problems
@@ -192,7 +208,8 @@ class _SetupReader:
             has_left = "name" in raw.struck and "last_turn" in parsed.values
             if raw.struck and not has_left:
                 self.problems += filter(None, [crossed_out(raw, tab, self._context)])
-            if parsed.is_sound or (name in parsed.values and tab.row in (Player, BoardTile)):
+            is_needed = tab.is_whole or tab.row in (Player, BoardTile)
+            if parsed.is_sound or (name in parsed.values and is_needed):
                 rows.append(tab.row(source=raw.source, **parsed.values))
         return rows
 

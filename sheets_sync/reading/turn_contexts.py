@@ -41,7 +41,7 @@ class TurnContexts:
         spellings = dict(today.context.spellings)
         for group, names in names_introduced(self._ruleset, then).items():
             spellings[group] = spellings.get(group, {}) | names
-        return Context(players, tiles, spellings, _settings_in(turn, then))
+        return Context(players, tiles, spellings, _settings_in(turn, then), setup_rows=then.rows)
 
 
 def _settings_in(turn: int, setup: Setup) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Reading the tabs whose rows belong to a turn: Results, Orders, Dice and Adjustments."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from rules.problems import Problem, Source
@@ -137,9 +138,12 @@ class TurnReader:
         if issubclass(tab.row, TableRoll) and turn is not None:
             parsed.problems.extend(_dice_faults(tab.row, raw, parsed, turn))
             open_turn = self._history.state.turn
-            closing = _dice_closing(tab.row, parsed.values.get("roll"), turn, open_turn)
+            closing = _dice_closing(tab.row, parsed, turn, open_turn)
         row = tab.row(source=raw.source, **parsed.values) if parsed.is_sound else None
         assert row is None or isinstance(row, TurnRow)
+        if isinstance(row, TableRoll) and row.opens is not None:
+            row = self._at_its_moment(row)
+            closing = row.closing
         named = parsed.values.get("player")
         player = named if isinstance(named, str) else None
         return ParsedRow(
@@ -153,6 +157,11 @@ class TurnReader:
             player,
             "game" in raw.cells,
         )
+
+    def _at_its_moment(self, row: TableRoll) -> TableRoll:
+        """C19: faces that come too late for their turn's opening serve its closing, if they can."""
+        is_late = row.also_closes and self._is_closed(row.closing) and not self._was_used(row)
+        return replace(row, opens=False) if is_late else row
 
     def _as_format_1_read_it(self, today: ParsedRow, raw: RawRow) -> ParsedRow:
         """The row without what we have since learnt to read, if that is how its turn used it.
@@ -255,12 +264,14 @@ def _dice_faults(
     if roll and (turn == 0) != (roll in kind.AT_SETUP):
         remedy = "Type 1 or a later turn." if turn == 0 else "Type 0."
         yield raw.source.error("turn", f"Turn {turn} has no {roll} roll.", remedy)
-    if roll not in (None, *kind.FOR_NOBODY) and "subject" not in parsed.values and parsed.is_sound:
+    may_be_for_nobody = roll in (None, *kind.FOR_NOBODY) or "opens" in parsed.values
+    if not may_be_for_nobody and "subject" not in parsed.values and parsed.is_sound:
         yield raw.source.error("subject", f"This {roll} roll is for nobody.", "Fill in For.")
 
 
-def _dice_closing(kind: type[TableRoll], roll: str | None, turn: int, open_turn: int) -> int:
+def _dice_closing(kind: type[TableRoll], parsed: ParsedCells, turn: int, open_turn: int) -> int:
     """The closing that uses a roll. One that cannot be placed holds up the first that it might."""
+    roll, opens = parsed.values.get("roll"), parsed.values.get("opens")
     if roll and (turn == 0) == (roll in kind.AT_SETUP):
-        return kind(turn=turn, roll=roll, dice=()).closing
+        return kind(turn=turn, roll=roll, dice=(), opens=opens).closing
     return max(turn - 1, min(turn, open_turn))

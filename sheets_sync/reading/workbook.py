@@ -1,6 +1,7 @@
 """Everything that people have typed into a workbook, read in one go."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 from rules.problems import Problem, Source
 from rules.words import listed
@@ -61,6 +62,7 @@ def read_workbook(input_tabs: InputTabs, history: History) -> ParsedWorkbook | l
     if ruleset is None:
         return problems
     today = read_setup(input_tabs, settings_rows, ruleset, history)
+    ruleset = _with_own_columns(ruleset, today, history)
     reader = TurnReader(ruleset, today, history)
     rows = [row for tab in ruleset.turn_tabs for row in reader.read(input_tabs, tab)]
     dispatches, dispatch_warnings = read_dispatches(input_tabs, today.context, history.state.turn)
@@ -70,6 +72,13 @@ def read_workbook(input_tabs: InputTabs, history: History) -> ParsedWorkbook | l
     return ParsedWorkbook(
         ruleset, today, rows, problems, input_tabs.unreadable, dispatches, input_tabs.read
     )
+
+
+def _with_own_columns(ruleset: AnyRuleSet, today: ParsedSetup, history: History) -> AnyRuleSet:
+    """C20: the rule set with the columns that the club's rules read, or did in a closed turn."""
+    kinds = [tab.row for tab in ruleset.rule_tabs]
+    earlier = (row for closed in history.closings for kind in kinds for row in closed.rows_of(kind))
+    return ruleset.with_columns(ruleset.own_columns(chain(earlier, today.setup.rows)))
 
 
 def _named_ruleset(row: RawRow | None, recorded: AnyRuleSet | None) -> AnyRuleSet:

@@ -1,9 +1,9 @@
 """What a rule set is: a record of its tabs, settings and rules."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar
 
 from msgspec.structs import asdict
 
@@ -13,7 +13,7 @@ from rules.inputs import CommonSettings, Inputs, RowT
 from rules.problems import Problem
 from rules.rows import DatedSetting, Row, Tile, TurnRow
 from sheets_sync.schema import common_settings
-from sheets_sync.schema.declarations import Setting, TabSchema
+from sheets_sync.schema.declarations import Column, Setting, TabSchema
 
 if TYPE_CHECKING:
     from rules.territory.live import LivePlay
@@ -57,6 +57,10 @@ class RuleSet(Generic[StateT, SettingsT]):
     """Further set-up tabs, each keyed by its first column. They are read before Board."""
     turn_tabs: tuple[TabSchema, ...]
     """Results first."""
+    own_columns: Callable[[Iterable[Row]], Mapping[str, Sequence[Column]]] = lambda rows: {}
+    """By tab, the further columns that these set-up rows give a meaning to."""
+    setup_faults: Callable[[Sequence[Row]], Iterable[Problem]] = lambda rows: ()
+    """What is wrong with set-up rows taken together. It is asked even if some are faulty."""
     features: Mapping[str, str]
     """Each word for a standard feature, with the feature's own name."""
     board_of_radius: Callable[[int], Mapping[Tile, tuple[str, ...]]]
@@ -93,6 +97,13 @@ class RuleSet(Generic[StateT, SettingsT]):
     def outcomes_by_name(self) -> dict[str, type[Outcome]]:
         kinds: list[type[Outcome]] = [Joined, Reached, *self.outcomes]
         return {kind.stored_as: kind for kind in kinds}
+
+    def with_columns(self, columns: Mapping[str, Sequence[Column]]) -> Self:
+        """The rule set as one workbook has it, with further columns on its turn tabs."""
+        if not columns:
+            return self
+        tabs = (tab.with_columns(columns.get(tab.title, ())) for tab in self.turn_tabs)
+        return replace(self, turn_tabs=tuple(tabs))
 
     def default_settings(self) -> dict[str, Any]:
         return asdict(common_settings.JobSettings()) | vars(self.settings_class())

@@ -1,6 +1,6 @@
 """How a tab, column or setting is declared. The parser, the template and the docs all go by it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Literal, NamedTuple
@@ -25,7 +25,12 @@ class Context:
     settings: Mapping[str, Any] = field(default_factory=dict)
     """By field, as they are in the row's turn."""
     row: dict[str, Any] = field(default_factory=dict)
-    """The fields of this row that have been read so far."""
+    """The fields of this row that have been read so far. A cell may add some beside its own."""
+    row_above: Mapping[str, Any] = field(default_factory=dict)
+    setup_rows: Sequence[Row] = ()
+    """As they are in the row's turn. While the set-up tabs are read, only the players."""
+    spare_titles: Callable[[str], Sequence[str]] = lambda tab: ()
+    """C20: the titles of a tab's columns that the rule set does not know."""
     mentioned: set[PlayerId] = field(default_factory=set)
     """The players named in this row so far."""
     suggestions: Suggestions = field(default_factory=Suggestions)
@@ -57,10 +62,14 @@ class Kind(NamedTuple):
     """It is given 0 and "none" too, which other kinds take for a blank."""
     names_players: bool = False
     """It is given "Nil" too, if that is somebody's name."""
+    reads_nothing: bool = False
+    """It is given "Nothing" and "None" too, since something may be called so."""
     as_text: bool = False
     """A spreadsheet would turn some of its values into dates or decimals."""
     introduces: str = ""
     """The group of names that it adds to. It is read ahead, so that any tab may use them."""
+    introduces_in: Callable[[Any], bool] = lambda row: True
+    """Whether the cell of a row that has been read is such a name."""
     is_telltale: Callable[[Value, Context], bool] | None = None
     """Whether a value that it can read is plainly of this kind, even under another title."""
 
@@ -90,6 +99,8 @@ class Column(NamedTuple):
     """The fields of other columns that, together, do in place of this required one."""
     may_be_blank: bool = False
     """Though it is required."""
+    if_blank: Callable[[Context], Any] | None = None
+    """What a blank means, if that depends on other cells. It may raise `Unreadable`."""
     telling: bool = False
     """A row with none of these filled is a leftover of filling down, and is passed over."""
     cosmetic: bool = False
@@ -122,6 +133,8 @@ class TabSchema(NamedTuple):
     """Open to everyone, and also read from a tab "<title> form"."""
     examples: tuple[Mapping[str, str | int], ...] = ()
     """The rows that a template starts with, by column title."""
+    is_whole: bool = False
+    """Its rows make sense only together, so none is passed over as a total, or for a fault."""
     keyed_by: tuple[str, ...] | None = None
     """Of a set-up tab, if not by its first column. Empty if rows may repeat."""
     known_by: str = ""
@@ -129,6 +142,13 @@ class TabSchema(NamedTuple):
 
     def column(self, field: str) -> Column:
         return next(column for column in self.columns if column.field == field)
+
+    def with_columns(self, further: Sequence[Column]) -> "TabSchema":
+        """The tab with further columns at its end, but before any Game and Notes."""
+        place = next(
+            (n for n, c in enumerate(self.columns) if c.field == "game"), len(self.columns)
+        )
+        return self._replace(columns=(*self.columns[:place], *further, *self.columns[place:]))
 
     def has_column(self, field: str) -> bool:
         return any(column.field == field for column in self.columns)

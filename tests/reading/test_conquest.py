@@ -91,8 +91,7 @@ UNDERSTOOD = [
 REFUSED = [
     ("Earnings", "For", {}, "Did you mean capture?", ["captur"]),
     ("Earnings", "For", {}, "Did you mean Mine?", ["Mien"]),
-    ("Earnings", "Gives", {"For": "capture"}, "cannot give claims", ["claims"]),
-    ("Earnings", "Gives", {"For": "win by 5"}, "A game cannot give", ["army points", "banners"]),
+    ("Earnings", "Gives", {"For": "pairing"}, "must give a roll table", ["claims", "gold"]),
     ("Earnings", "Gives", {}, "does not say what is given", [3]),
     ("Earnings", "Amount", {}, "Only army points", ["5%"]),
     ("Earnings", "Amount", {}, "a row of its own", ["D6+1", "2d6x2x2"]),

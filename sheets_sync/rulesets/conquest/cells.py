@@ -1,26 +1,32 @@
 """The kinds of cell that only Conquest has: earnings, claims, prices and marching orders."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 
 from rules.conquest.inputs import (
     ARMY_POINTS,
     BANNERS,
+    CAPITAL,
     CLAIMS,
     FORTIFY,
     GAME_RESULTS,
     HOLD,
     NOT_STOCKS,
     SCORE,
+    TILES,
     WIN_BY,
     Amount,
+    Terrain,
 )
-from rules.rows import Quantity, Tile
-from rules.words import listed
+from rules.rows import Quantity, Row, Tile
+from rules.words import is_near_miss, listed
 from sheets_sync.books.table import Value
+from sheets_sync.rulesets.conquest.conditions import occasion_of_row
+from sheets_sync.rulesets.conquest.tallies import find_tally, tally_titles
 from sheets_sync.schema import faces, kinds, numbers, places
 from sheets_sync.schema.declarations import Context, Kind
-from sheets_sync.schema.text import Unreadable, as_text, fold, quoted, stem, suggestion
+from sheets_sync.schema.text import Unreadable, as_text, fold, is_zero, quoted, stem, suggestion
 
 # Claims are spent, banners marched and dice rolled one at a time, so these bound a closing's work.
 MOST_CLAIMS = 100
@@ -29,13 +35,24 @@ _FARTHEST = 100
 _MOST_DICE = 20
 _MOST_SIDES = 100
 _MOST_STOCK = 1_000_000
-_LARGEST_AMOUNT = {CLAIMS: MOST_CLAIMS, BANNERS: MOST_BANNERS_TYPED, ARMY_POINTS: 100_000}
+_MOST_TABLE_ROLLS = 10
+_LONGEST_TEXT = 1000
+_LARGEST_AMOUNT = {
+    CLAIMS: MOST_CLAIMS,
+    BANNERS: MOST_BANNERS_TYPED,
+    ARMY_POINTS: 100_000,
+    TILES: MOST_CLAIMS,
+}
 
 _OCCASION = kinds.choice(
     *GAME_RESULTS,
+    "game",
     "capture",
     "turn",
     "tile",
+    "pairing",
+    "everyone",
+    everybody="everyone",
     victory="win",
     won="win",
     tie="draw",
@@ -108,12 +125,56 @@ def _paid_for(value: Value, context: Context) -> str:
     with suppress(Unreadable):
         occasion: str = _OCCASION.read(bare, context)
         return occasion
-    advice = f"Type {', '.join(_OCCASION.choices)}, win by a number, or a feature from Terrain."
-    remedy = suggestion(text, (*_OCCASION.choices, *features.values()), advice)
+    if tally := find_tally(text, context) or find_tally(bare, context):
+        return tally
+    advice = (
+        f"Type {', '.join(_OCCASION.choices)}, win by a number, a feature from Terrain, or the "
+        "title of a column that you have added to Results or Orders."
+    )
+    titles = (title for title, _ in tally_titles(context))
+    remedy = suggestion(text, (*_OCCASION.choices, *features.values(), *titles), advice)
     raise Unreadable(f"Nothing is earned for {quoted(value)}.", remedy)
 
 
 def _gives(value: Value, context: Context) -> str:
+    """A Gives of Earnings."""
+    if table := _table_named(value, context):
+        context.row["is_a_table"] = True
+        return table
+    gives = _gift(value, context)
+    if (paid_for := occasion_of_row(context)) in ("everyone", "pairing"):
+        tables = context.spellings.get("roll table", {}).values()
+        advice = "Add a table on Roll tables, and type its name here."
+        message = f"A row for {paid_for} must give a roll table, and {gives} is not one (C16)."
+        raise Unreadable(message, suggestion(gives, tables, advice))
+    return gives
+
+
+def _table_gives(value: Value, context: Context) -> str:
+    """A Gives of Roll tables."""
+    context.row["gives"] = ""  # so that a fault here is not taken for a blank by Amount
+    typed, features = as_text(value), context.spellings["feature"]
+    if feature := features.get(stem(typed)):
+        context.row["is_a_feature"] = True
+        return feature
+    if table := _table_named(value, context):
+        message = f"A roll table cannot give a roll on {table} (C19)."
+        raise Unreadable(message, f"Give {table} on a row of Earnings, or copy its rows here.")
+    is_known = stem(typed) in (*context.spellings.get("stock", ()), *_BUILT_IN_GIFTS)
+    for feature in () if is_known or context.is_meant(typed) else features.values():
+        if is_near_miss(typed, feature):
+            remedy = f"Did you mean {feature}? If not, list it under Different words on Settings."
+            raise Unreadable(f"{quoted(value)} would be a new stock, like gold (R5).", remedy)
+    return _gift(value, context)
+
+
+def _table_named(value: Value, context: Context) -> str | None:
+    key = stem(as_text(value))
+    return None if key in _BUILT_IN_GIFTS else context.spellings.get("roll table", {}).get(key)
+
+
+def _gift(value: Value, context: Context) -> str:
+    """One of the built-in Gives, or a stock."""
     typed = fold(kinds.NAME.read(value, context))
     if not any(map(str.isalpha, typed)):
         raise Unreadable(
@@ -121,21 +182,50 @@ def _gives(value: Value, context: Context) -> str:
             "Type claims, army points, score or a word of your own, such as gold.",
         )
     gives = _BUILT_IN_GIFTS.get(stem(typed), typed)
-    if gives not in NOT_STOCKS:
-        return context.spellings.setdefault("stock", {}).setdefault(stem(gives), gives)
-    paid_for = context.row.get("paid_for", "")
-    if paid_for == "capture":
-        raise Unreadable(f"A capture cannot give {gives} (C8).", "Give score, or a stock.")
-    if gives != CLAIMS and (paid_for in GAME_RESULTS or paid_for.startswith(WIN_BY)):
-        raise Unreadable(
-            f"A game cannot give {gives} (C8).",
-            "Give claims, score or a stock; or type turn, tile or a feature under For.",
-        )
-    return gives
+    if gives in NOT_STOCKS:
+        return gives
+    stock = context.spellings.setdefault("stock", {}).setdefault(stem(gives), gives)
+    context.chosen.append(("stock", stock))
+    return stock
 
 
-def _amount(value: Value, context: Context) -> Amount:
+def _amount(value: Value, context: Context) -> Amount | None:
+    """An Amount of Earnings or Roll tables, which goes by the row's Gives."""
     gives = context.row.get("gives")
+    if context.row.get("is_a_table"):
+        return Amount(numbers.whole(value, 0, _MOST_TABLE_ROLLS, {"roll": 1, "time": 1}))
+    if context.row.get("is_a_feature"):
+        if fold(as_text(value)) in ("0", "1"):
+            return None
+        raise Unreadable(f"A tile has {gives} or not, so it takes no Amount.", "Clear this cell.")
+    amount = _amount_of(gives, value)
+    if gives == TILES and amount.number > 0:
+        raise Unreadable(
+            "Tiles can only be given up, so the Amount must be below 0 (C21).",
+            f"Type -{amount.number:g}. To let a player take tiles, give claims.",
+        )
+    return amount
+
+
+def _table_amount(value: Value, context: Context) -> Amount | None:
+    if "gives" in context.row:
+        return _amount(value, context)
+    if is_zero(value):
+        return None
+    raise Unreadable("This Amount is not of anything.", "Fill in Gives, or clear this cell.")
+
+
+def no_amount(context: Context) -> None:
+    """Only a roll table or a feature can be given with no Amount."""
+    row = context.row
+    if row.get("gives") and not (row.get("is_a_table") or row.get("is_a_feature")):
+        advice = "Type how much under Amount."
+        names = context.spellings.get("roll table", {}).values()
+        remedy = suggestion(row["gives"], names, advice) if "paid_for" in row else advice
+        raise Unreadable(f"This row gives {row['gives']}, but has no Amount.", remedy)
+
+
+def _amount_of(gives: str | None, value: Value) -> Amount:
     text = fold(as_text(value))
     size = text.lstrip("-+ ")
     sign = -1 if text.startswith("-") else 1
@@ -151,6 +241,33 @@ def _amount(value: Value, context: Context) -> Amount:
     amount, unit = _amount_and_unit(value)
     names_what_it_gives = stem(unit) == stem(gives or "")
     return Amount(numbers.whole(amount if names_what_it_gives else value, -largest, largest))
+
+
+def counting(lowest: int) -> Kind:
+    """C16: Per or Most."""
+    number = kinds.whole_or_blank(0, _MOST_STOCK)
+
+    def read(value: Value, context: Context) -> int | None:
+        if number.read(value, context) is None:
+            return None
+        if context.row.get("paid_for") == "everyone":
+            message = "A row for everyone is rolled once a turn, so it has no Per or Most (C16)."
+            raise Unreadable(message, "Clear this cell.")
+        return numbers.whole(value, lowest, _MOST_STOCK)
+
+    return Kind(f"{lowest} to {_MOST_STOCK:,}", read, reads_zero=True)
+
+
+def _clubs_text(value: Value, context: Context) -> str | None:
+    if len(as_text(value)) > _LONGEST_TEXT:
+        message = f"This Text has more than the limit of {_LONGEST_TEXT:,} characters."
+        raise Unreadable(message, "Shorten it.")
+    text: str | None = kinds.prose(2 * _LONGEST_TEXT).read(value, context)
+    return text
+
+
+def features_among(rows: Iterable[Row]) -> list[str]:
+    return [CAPITAL, *(row.feature for row in rows if isinstance(row, Terrain))]
 
 
 def _dice_amount(text: str, sign: int) -> Amount:
@@ -263,13 +380,17 @@ def _capture_faces(value: Value, context: Context) -> tuple[int, ...]:
 
 NEW_FEATURE = Kind("text", _new_feature, as_text=True, introduces="feature")
 PAID_FOR = Kind(
-    "win, draw, loss, win by N, capture, turn, tile, or a feature", _paid_for, _OCCASION.choices
+    f"{', '.join(_OCCASION.choices)}, win by N, a feature or a tally", _paid_for, _OCCASION.choices
 )
 GIVES = Kind(
-    "claims, army points, banners, score, or a stock of your own",
+    "claims, army points, banners, tiles, score, a stock of your own, or a roll table",
     _gives,
-    (CLAIMS, SCORE, ARMY_POINTS, BANNERS),
+    (CLAIMS, SCORE, ARMY_POINTS, BANNERS, TILES),
     introduces="stock",
+    introduces_in=lambda row: bool(row.gives_a_stock),
+)
+TABLE_GIVES = GIVES._replace(
+    takes="claims, army points, banners, tiles, a stock or a feature", read=_table_gives
 )
 AMOUNT = Kind(
     f"up to {MOST_CLAIMS} claims, {MOST_BANNERS_TYPED} banners or {_MOST_STOCK:,} of a stock; a "
@@ -277,6 +398,13 @@ AMOUNT = Kind(
     _amount,
     reads_zero=True,
     as_text=True,
+)
+TABLE_AMOUNT = AMOUNT._replace(read=_table_amount)
+DEFENDER_POINTS = Kind(
+    "a whole number or a percentage", lambda value, _: _amount_of(ARMY_POINTS, value), as_text=True
+)
+CLUBS_TEXT = Kind(
+    f"up to {_LONGEST_TEXT:,} characters", _clubs_text, reads_nothing=True, as_text=True
 )
 TAKE = _WHOSE._replace(read=_take)
 WHERE = Kind(

@@ -4,7 +4,7 @@ from rules.conquest import turn
 from rules.conquest.inputs import CAPITAL, Settings
 from rules.conquest.state import OUTCOMES, ConquestState
 from rules.hexagons import hexagon
-from sheets_sync.rulesets.conquest import settings, tabs
+from sheets_sync.rulesets.conquest import roll_tables, settings, tabs, tallies
 from sheets_sync.rulesets.conquest.report import report
 from sheets_sync.rulesets.contract import RuleSet
 
@@ -15,8 +15,10 @@ RULE_SET = RuleSet(
     settings=settings.SETTINGS,
     players=tabs.PLAYERS,
     board=tabs.BOARD,
-    rule_tabs=(tabs.TERRAIN, tabs.EARNINGS, tabs.CLAIMS),
+    rule_tabs=(tabs.TERRAIN, tabs.EARNINGS, tabs.CLAIMS, roll_tables.ROLL_TABLES, tallies.AWARDS),
     turn_tabs=(tabs.RESULTS, tabs.ORDERS, tabs.DICE, tabs.ADJUSTMENTS),
+    own_columns=tallies.tally_columns,
+    setup_faults=lambda rows: roll_tables.table_faults(rows, tabs.ROLL_NAMES),
     features={CAPITAL: CAPITAL},
     board_of_radius=lambda radius: dict.fromkeys(hexagon(radius), ()),
     state_class=ConquestState,

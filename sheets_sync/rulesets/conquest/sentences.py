@@ -10,11 +10,19 @@ from rules.conquest.banners.march import Journey, MarchEnded
 from rules.conquest.banners.raising import Disbanded, Raised
 from rules.conquest.building import Bought, BuildTried
 from rules.conquest.captures import Tried
-from rules.conquest.gifts import Paid, Payment
+from rules.conquest.gifts import (
+    ArmiesResized,
+    Found,
+    Paid,
+    Payment,
+    Promised,
+    Received,
+    TableRolled,
+)
 from rules.conquest.inputs import FORTIFY, HOLD
 from rules.conquest.purses import ClaimsLapsed, PurseFilled
 from rules.conquest.stakes import StakeKept, StakeRefused
-from rules.conquest.state import CapitalFounded, Fought, Razed, StakeOpened
+from rules.conquest.state import Awarded, CapitalFounded, Fought, Razed, StakeOpened
 from rules.conquest.turn import StockAdjusted, WinAtReached
 from rules.dice import Roll
 from rules.events import Event
@@ -294,3 +302,34 @@ def _withdrew(fact: Withdrew, event: Event, roster: Roster) -> str:
         return f"{banner} falls back from {outcome.start} to {outcome.end}."
     cornered = "" if fact.why in ("massacred", "scattered") else " has nowhere to go, and"
     return f"{banner} on {outcome.start}{cornered} leaves the map."
+
+
+@sentence.register
+def _promised(fact: Promised, event: Event, roster: Roster) -> str:
+    return f"{subject(event, roster)} gets {fact.gift.amount} {fact.gift.gives}."
+
+
+@sentence.register
+def _table_rolled(fact: TableRolled, event: Event, roster: Roster) -> str:
+    return f"{fact.outcome.table}: {fact.outcome.name or fact.total}."
+
+
+@sentence.register
+def _received(fact: Received, event: Event, roster: Roster) -> str:
+    gifts = listed(f"{gift.amount} {gift.gives}" for gift in fact.outcome.gifts)
+    return f"That gives {roster.listed(event.players)} {gifts}."
+
+
+@sentence.register
+def _found(fact: Found, event: Event, roster: Roster) -> str:
+    return f"{fact.outcome.tile} gains {fact.outcome.feature}."
+
+
+@sentence.register
+def _resized(fact: ArmiesResized, event: Event, roster: Roster) -> str:
+    return f"The armies are now {listed(map(size_in_words, fact.sizes.values()))}."
+
+
+@sentence.register
+def _awarded(fact: Awarded, event: Event, roster: Roster) -> str:
+    return f"{fact.title}: {roster.listed(fact.players) or 'nobody'}."

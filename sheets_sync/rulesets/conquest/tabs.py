@@ -10,6 +10,8 @@ from rules.conquest.inputs import (
     Terrain,
 )
 from sheets_sync.rulesets.conquest import cells
+from sheets_sync.rulesets.conquest.conditions import if_column
+from sheets_sync.rulesets.conquest.roll_tables import with_table_rolls
 from sheets_sync.rulesets.territory import tabs as shared
 from sheets_sync.rulesets.territory.cells import MODIFIER, TARGETS, WORTH
 from sheets_sync.schema import common_tabs, kinds, people, places, winners
@@ -49,6 +51,7 @@ BOARD = common_tabs.board_tab(
     ),
     Column("X", _COORDINATE, "Optional. How far to the right a territory is drawn.", width=50),
     Column("Y", _COORDINATE, "Optional. How far down a territory is drawn.", width=50),
+    Column("Text", cells.CLUBS_TEXT, "What this place does at the table.", width=320),
     tile=common_tabs.TILE._replace(
         kind=places.NEW_TILE_OR_TERRITORY,
         help="A row letter and a column number or, with Map set to territories, any name. The set "
@@ -65,8 +68,9 @@ EARNINGS = TabSchema(
         Column(
             "For",
             cells.PAID_FOR,
-            "Paid for each win, draw or loss; win by 10, on top of win; capture; turn; tile held; "
-            "or tile held with a feature, such as Mine.",
+            "Paid for each win, draw, loss or game; win by 10; capture; turn; tile held, or one "
+            "with a feature; or 1 in a column of yours on Results or Orders. pairing and everyone "
+            "roll on a table as a turn opens.",
             required=True,
             telling=True,
             width=130,
@@ -75,8 +79,8 @@ EARNINGS = TabSchema(
         Column(
             "Gives",
             cells.GIVES,
-            "claims take tiles this turn. army points and banners go by the map. score, or any "
-            "word such as gold, is a stock, and is kept from turn to turn.",
+            "claims take tiles. army points and banners count for one turn. tiles are given up. A "
+            "roll table is rolled on. score, or any word such as gold, is a stock, and is kept.",
             required=True,
             telling=True,
         ),
@@ -85,8 +89,18 @@ EARNINGS = TabSchema(
             cells.AMOUNT,
             "A whole number. For army points, 5% will do too; for a stock, dice such as 2D6x10.",
             required=True,
+            may_be_blank=True,
+            if_blank=cells.no_amount,
             telling=True,
             width=90,
+        ),
+        if_column(is_on_claims=False),
+        Column("Per", cells.counting(1), "Paid once for so many in a turn. Blank: 1.", width=55),
+        Column(
+            "Most",
+            cells.counting(0),
+            "How often a player can be paid this in a turn. Blank: no limit.",
+            width=55,
         ),
         *_IN_FORCE,
     ),
@@ -132,6 +146,7 @@ CLAIMS = TabSchema(
             "In claims; blank is 1. With stake, the row is for a tile that a game was played for.",
             width=70,
         ),
+        if_column(is_on_claims=True),
         *_IN_FORCE,
     ),
     keyed_by=(),
@@ -177,6 +192,13 @@ TERRAIN = TabSchema(
             "What a banner must roll on a D6 to march onto the tile. Blank: no roll. 7: never.",
             width=65,
         ),
+        Column(
+            "Defender points",
+            cells.DEFENDER_POINTS,
+            "Added to the army of whoever defends the tile, such as 100 or 5%.",
+            width=120,
+        ),
+        Column("Text", cells.CLUBS_TEXT, "What the feature does at the table.", width=420),
     ),
     keyed_by=("feature", "army"),
 )
@@ -269,7 +291,7 @@ _ROLLS = shared.ROLLS | {
     "build": cells.CAPTURE_FACES,
     "entry": cells.SINGLE_FACES,
 }
-DICE = common_tabs.dice_tab(
+_DICE = common_tabs.dice_tab(
     ConquestRoll,
     kinds.choice(
         *_ROLLS,
@@ -280,9 +302,11 @@ DICE = common_tabs.dice_tab(
     ),
     dict.fromkeys(_ROLLS, people.PLAYER),
     _ROLLS,
-    "draft order (Turn 0), challenge order, capture, build or entry. For is a player. The faces "
-    "of all their rolls follow in the same Dice cell.",
+    "draft order (Turn 0), challenge order, capture, build, entry or a roll table. For is a "
+    "player. The faces of all their rolls follow in the same Dice cell.",
 )
+DICE = with_table_rolls(_DICE)
+ROLL_NAMES = (*_ROLLS, "move", "unplayed")
 ADJUSTMENTS = common_tabs.adjustments_tab(
     {"give tile": places.TILE, "add": cells.STOCK_CHANGE},
     f"{shared.GIVE_TILE_HELP} add: Value is so much of a stock, such as -50 gold.",

@@ -1,0 +1,188 @@
+"""C19: the tab Roll tables, and what a table's rolls take on the Dice tab."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from datetime import datetime
+
+from rules.conquest.inputs import NOT_STOCKS, SCORE, Earning, RollTableRow
+from rules.conquest.roll_tables import gifts_out_of_place, tables_of
+from rules.problems import Problem
+from rules.rows import Row
+from sheets_sync.books.table import Value
+from sheets_sync.rulesets.conquest import cells
+from sheets_sync.schema import faces, kinds, people
+from sheets_sync.schema.declarations import Column, Context, Kind, TabSchema
+from sheets_sync.schema.text import Unreadable, as_text, fold, quoted, stem, suggestion
+
+HIGHEST_ROLL = 1000
+_RANGE = re.compile(r"'?(\d{1,4})(?: ?(?:-|to) ?(\d{1,4}))?")
+_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
+
+
+def _table(value: Value, context: Context) -> str:
+    typed: str = kinds.NAME.read(value, context)
+    name = context.spellings.setdefault("roll table", {}).setdefault(stem(typed), typed)
+    context.chosen.append(("roll table", name))
+    return name
+
+
+def _table_above(context: Context) -> str:
+    if "table" not in context.row_above:
+        raise Unreadable("This row has no Table, and follows none.", "Type the table's name.")
+    return str(context.row_above["table"])
+
+
+def _roll(value: Value, _: Context) -> tuple[int, int]:
+    text = fold(as_text(value)).removesuffix(".0")
+    ends: list[int] = []
+    if date := _DATE.fullmatch(text):
+        year, month, day = map(int, date.groups())
+        # A spreadsheet takes 11-36 for November 1936.
+        ends = [month, year % 100 if year < 2000 and day == 1 else day]
+    elif span := _RANGE.fullmatch(text):
+        ends = [int(end) for end in span.groups() if end]
+    if not ends or not 1 <= min(ends) <= max(ends) <= HIGHEST_ROLL:
+        raise Unreadable(
+            f"{quoted(value)} is not a number or a range from 1 to {HIGHEST_ROLL:,}.",
+            "Type one such as 5, or 2 to 4.",
+        )
+    return min(ends), max(ends)
+
+
+ROLL_TABLES = TabSchema(
+    "Roll tables",
+    RollTableRow,
+    "Your own events, missions and finds. A row of Earnings that gives a table rolls on it.",
+    (
+        Column(
+            "Table",
+            Kind("text", _table, as_text=True, introduces="roll table"),
+            "The table's name. Blank: that of the row above.",
+            required=True,
+            may_be_blank=True,
+            if_blank=_table_above,
+        ),
+        Column(
+            "Roll",
+            Kind("a number or a range", _roll, as_text=True),
+            "Such as 5, or 2 to 4. The dice follow from the lowest and highest: 2 to 12 is 2D6, "
+            "11 to 66 a D66. All blank: the rows are numbered from 1.",
+            width=70,
+        ),
+        Column(
+            "Name",
+            kinds.NAME._replace(reads_nothing=True),
+            "What the result is called.",
+            ("Result",),
+            width=160,
+        ),
+        Column("Text", cells.CLUBS_TEXT, "What players are told.", width=420),
+        Column(
+            "Gives",
+            cells.TABLE_GIVES,
+            "As on Earnings, but never a table. On a table for capture, tile or a feature, it may "
+            "be a feature, which the tile gains.",
+        ),
+        Column("Amount", cells.TABLE_AMOUNT, "As on Earnings.", if_blank=cells.no_amount, width=90),
+    ),
+    keyed_by=(),
+    is_whole=True,
+)
+
+
+def table_faults(rows: Sequence[Row], other_rolls: Collection[str]) -> Iterator[Problem]:
+    """What is wrong with each table as a whole, among these rows of the set-up tabs."""
+    earnings = [row for row in rows if isinstance(row, Earning)]
+    stocks = {stem(row.gives) for row in earnings if row.gives_a_stock}
+    taken = {
+        **{stem(word): "Roll of the Dice tab" for word in other_rolls},
+        **{stem(word): "feature" for word in cells.features_among(rows)},
+        **{stem(word): "Gives of campaign's own" for word in (*NOT_STOCKS, SCORE)},
+    }
+    for table in tables_of(row for row in rows if isinstance(row, RollTableRow)).values():
+        if meaning := taken.get(stem(table.name)):
+            message = f"{table.name} is a {meaning}, so it cannot name a table too (C19)."
+            yield table.rows[0].source.error("table", message, "Give the table another name.")
+        yield from table.faults()
+        yield from gifts_out_of_place(table, earnings)
+        for row in table.rows:
+            if row.is_a_feature and stem(row.gives) in stocks:
+                message = f"{row.gives} could be the feature, or the stock on Earnings (C19)."
+                yield row.source.error("gives", message, "Give the stock another name.")
+
+
+def with_table_rolls(dice: TabSchema) -> TabSchema:
+    """The Dice tab, which takes a table's name under Roll too."""
+    turn, roll, subject, rolled = dice.columns
+    assert roll.kind and subject.kind and rolled.kind
+    usual_roll, usual_subject, usual_faces = roll.kind, subject.kind, rolled.kind
+
+    def read_roll(value: Value, context: Context) -> str:
+        names = {stem(row.table): row.table for row in _table_rows(context)}
+        if name := names.get(stem(as_text(value))):
+            _note_moment(name, context)
+            return name
+        try:
+            return str(usual_roll.read(value, context))
+        except Unreadable as fault:
+            remedy = suggestion(as_text(value), names.values(), fault.remedy)
+            raise Unreadable(fault.message, remedy) from None
+
+    def read_subject(value: Value, context: Context) -> object:
+        if "opens" in context.row and fold(as_text(value)) == "everyone":
+            _for_nobody(context)
+            return None
+        return (people.PLAYER if "opens" in context.row else usual_subject).read(value, context)
+
+    def read_faces(value: Value, context: Context) -> object:
+        return (_faces if "opens" in context.row else usual_faces.read)(value, context)
+
+    columns = (
+        turn,
+        roll._replace(kind=usual_roll._replace(read=read_roll)),
+        subject._replace(kind=usual_subject._replace(read=read_subject), if_blank=_for_nobody),
+        rolled._replace(kind=usual_faces._replace(read=read_faces)),
+    )
+    return dice._replace(columns=columns)
+
+
+def _table_rows(context: Context) -> list[RollTableRow]:
+    return [row for row in context.setup_rows if isinstance(row, RollTableRow)]
+
+
+def _givers(table: str, context: Context) -> list[Earning]:
+    """The rows of Earnings that roll on the table in the turn of the row that is being read."""
+    rows = (row for row in context.setup_rows if isinstance(row, Earning) and row.is_a_table)
+    return [r for r in rows if r.gives == table and r.is_in_force(context.row.get("turn", 0))]
+
+
+def _note_moment(table: str, context: Context) -> None:
+    givers = _givers(table, context)
+    context.row["opens"] = opens = any(row.is_rolled_at_opening for row in givers)
+    context.row["also_closes"] = opens and any(row.is_rolled_at_closing for row in givers)
+
+
+def _for_nobody(context: Context) -> None:
+    if "opens" in context.row:
+        table = context.row["roll"]
+        occasions = [row.occasion for row in _givers(table, context)]
+        if occasions and "everyone" not in occasions:
+            remedy = "Under For, type the player who rolled, or a pairing's challenger."
+            raise Unreadable(f"{table} is not rolled for everyone (C19).", remedy)
+
+
+def _faces(value: Value, context: Context) -> tuple[int, ...]:
+    """Faces of the table's own dice."""
+    table = tables_of(_table_rows(context))[context.row["roll"]]
+    number, sides, is_d66 = table.dice
+    if sides <= 6 or isinstance(value, datetime):
+        rolled = faces.faces(value, in_pairs=number == 2 and not is_d66)
+    else:
+        words = re.split(r"[\s,;+]+", as_text(value))
+        rolled = tuple(int(word) if re.fullmatch(r"\d{1,4}", word) else 0 for word in words)
+    if not all(1 <= face <= sides for face in rolled):
+        raise Unreadable(
+            f"{quoted(value)} cannot be rolled on {table.name}, whose dice are {table.dice} (C19).",
+            f"Type each face, 1 to {sides}, with spaces between.",
+        )
+    return rolled

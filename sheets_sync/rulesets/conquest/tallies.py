@@ -1,0 +1,111 @@
+"""C20: the columns in which players report their own figures, and the titles that are awarded."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from rules.conquest.inputs import MOST_IN_A_TALLY, SCORE_TALLY, Award, Earning, tally_field
+from rules.conquest.tallies import COUNTED_FOR_AWARDS
+from rules.rows import Row
+from rules.words import listed
+from sheets_sync.books.table import Value
+from sheets_sync.schema import kinds, numbers
+from sheets_sync.schema.declarations import Column, Context, Kind, TabSchema
+from sheets_sync.schema.text import Unreadable, as_text, quoted, stem, suggestion
+
+_TABS = ("Results", "Orders")
+
+
+def tally_titles(context: Context) -> Iterator[tuple[str, str]]:
+    """The title of each column that could be a tally, less any aside in brackets, with its tab."""
+    yield SCORE_TALLY, "Results"
+    for tab in _TABS:
+        titles = (title.partition("(")[0].strip() for title in context.spare_titles(tab))
+        yield from ((title, tab) for title in titles if title)
+
+
+def find_tally(text: str, context: Context) -> str | None:
+    """The tally that a For names, if any. The row is told on which tab it is."""
+    tabs = {tab: title for title, tab in tally_titles(context) if stem(title) == stem(text)}
+    if len(tabs) > 1:
+        message = f"Both Results and Orders have a column {quoted(text)} (C20)."
+        raise Unreadable(message, "Give one of the two another title.")
+    if not tabs:
+        return None
+    [(context.row["tally_on"], title)] = tabs.items()
+    return title
+
+
+def tally_columns(rows: Iterable[Row]) -> dict[str, list[Column]]:
+    """The columns of Results and Orders that these rows of Earnings have made tallies of."""
+    tallies = (row for row in rows if isinstance(row, Earning) and row.tally_on)
+    titles = {(row.tally_on, stem(row.paid_for)): row.paid_for for row in tallies}
+    columns: dict[str, list[Column]] = {}
+    for (tab, _), title in titles.items():
+        if title != SCORE_TALLY:
+            columns.setdefault(tab, []).extend(columns_for_tally(title, tab))
+    return columns
+
+
+def columns_for_tally(title: str, tab: str) -> list[Column]:
+    if tab == "Orders":
+        help = "A number, or yes for 1. Your rows for a turn add up. Rules says what it earns."
+        return [_column(title, tab, help)._replace(telling=True)]
+    theirs = _column(title, tab, "The same for the Opponent.", is_opponents=True)
+    return [
+        _column(title, tab, "The Player's: a number, or yes for 1. Rules says what it earns."),
+        theirs._replace(title=f"Opponent {title}", synonyms=(f"Opponent's {title}",), width=130),
+    ]
+
+
+def _column(title: str, tab: str, help: str, *, is_opponents: bool = False) -> Column:
+    field = "opponent_tallies" if is_opponents else "tallies"
+
+    def read(value: Value, context: Context) -> None:
+        """Add the figure to the row's tallies, if this was a tally in the row's turn."""
+        for row in context.setup_rows:
+            if isinstance(row, Earning) and (row.tally_on, stem(row.paid_for)) == (
+                tab,
+                stem(title),
+            ):
+                context.row[field] = (*context.row.get(field, ()), (row.paid_for, _figure(value)))
+                return
+
+    kind = Kind(f"0 to {MOST_IN_A_TALLY:,}, yes or no", read, reads_zero=True)
+    stored_as = tally_field(title, is_opponents=is_opponents)
+    return Column(title, kind, help, width=90, stored_as=stored_as)
+
+
+def _figure(value: Value) -> int:
+    with suppress(Unreadable):
+        return int(numbers.yes_or_no(value))
+    return numbers.whole(value, 0, MOST_IN_A_TALLY)
+
+
+def _most(value: Value, context: Context) -> str:
+    known = context.spellings.get("stock", {}) | {stem(each): each for each in COUNTED_FOR_AWARDS}
+    text = as_text(value)
+    if most := known.get(stem(text)) or known.get(stem(text.lower().removeprefix("most "))):
+        return most
+    advice = (
+        f"Type {listed(known.values(), 'or', most=12)}. For a tally, have Earnings give a stock "
+        "for it, and name that."
+    )
+    message = f"{quoted(value)} is not counted, so nobody can have most of it (C20)."
+    raise Unreadable(message, suggestion(text, known.values(), advice))
+
+
+AWARDS = TabSchema(
+    "Awards",
+    Award,
+    "Titles for the end of the campaign. Standings shows who leads for each.",
+    (
+        Column("Title", kinds.NAME, "Such as Warlord.", ("Award",), required=True, width=180),
+        Column(
+            "Most",
+            Kind("tiles, games, wins, captures or a stock", _most, COUNTED_FOR_AWARDS),
+            "It goes to whoever has most tiles, games, wins or captures, or most of a stock.",
+            required=True,
+        ),
+    ),
+    known_by="most",
+)
