@@ -2,8 +2,10 @@
 
 import os
 from datetime import date
+from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from sheets_sync.base import variables
 from sheets_sync.base.errors import Unusable
@@ -42,7 +44,7 @@ def test_from_nothing_to_a_campaign_that_runs_by_itself(smtp, discord, forget, l
     output = set_up(
         *("1", "Winter War", "North, South", "Ann ann@club.example, Bob", "Eve, Fay"),
         *(f"10 Jan {NEXT_YEAR} 8pm", "n", ""),
-        *(smtp.organiser, f"127.0.0.1:{smtp.port}", smtp.password, discord.url, "y", "y"),
+        *(smtp.organiser, f"127.0.0.1:{smtp.port}", smtp.password, discord.url, "", "y", "y"),
     )
     club = FileClub("winter-war.xlsx")
     report = club.status()
@@ -78,6 +80,17 @@ def test_a_workbook_with_no_players_is_made_but_not_started(linux):
     assert linux.entries() == 0
 
 
+@pytest.mark.parametrize(("style", "phase"), [("empires", "open"), ("realms", "setup")])
+def test_a_picture_is_asked_for_and_its_territories_are_placed_before_the_start(style, phase):
+    Image.new("RGB", (80, 60), "tan").save("our map.png")
+    answers = (style, "", "Ann, Bob", "", "n", "", "", "")
+    output = set_up(*answers, "conquest.xlsx", "'our map.png'", "y")
+    assert "conquest.xlsx is not a PNG, JPEG or WebP picture" in output
+    assert FileClub("conquest.xlsx").status()["phase"] == phase
+    assert Path("conquest-pins.html").exists() == (style == "realms")
+    assert "The picture's file" not in set_up(book=["conquest.xlsx"])
+
+
 def test_some_other_file_is_never_overwritten(tmp_path):
     shopping = FileClub("audaan.xlsx", {"Shopping": "Dice | 12"})
     before = shopping.snapshot()
@@ -105,8 +118,8 @@ def test_a_second_campaign_stays_out_of_the_first_ones_channel(
     joura.run(mail=True)
     assert len(first.take()) == 1
 
-    set_up(*RACE, "n", "", "", "", "y")
-    set_up("", second.url, "y", book=[audaan.path])
+    set_up(*RACE, "n", "", "", "", "", "y")
+    set_up("", second.url, "", "y", book=[audaan.path])
     assert (len(first.posts), len(second.take())) == (0, 1)
     assert FileClub("audaan.xlsx").status()["turn"] == 1
 
@@ -117,7 +130,7 @@ def test_a_second_campaign_stays_out_of_the_first_ones_channel(
 
 def test_a_google_sheet_is_filled_and_its_key_is_kept(google, sheet, forget):
     forget(variables.SHEETS_URL)
-    output = set_up(*RACE, "y", "nowhere.json", f"'{google.key_file}'", sheet.url, "", "", "y")
+    output = set_up(*RACE, "y", "nowhere.json", f"'{google.key_file}'", sheet.url, "", "", "", "y")
     assert "as an Editor, with " in output
     google.key_file.unlink()
     assert SheetClub(google, sheet).status()["turn"] == 1
@@ -126,7 +139,7 @@ def test_a_google_sheet_is_filled_and_its_key_is_kept(google, sheet, forget):
 
 def test_a_campaign_whose_secret_is_elsewhere_is_not_scheduled(timed, home, linux):
     (home / "secret").unlink()
-    assert "--add" in set_up("", "", "y", book=[timed.path])
+    assert "--add" in set_up("", "", "", "y", book=[timed.path])
     assert (linux.entries(), (home / "secret").exists()) == (0, False)
 
 

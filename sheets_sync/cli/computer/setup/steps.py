@@ -1,19 +1,28 @@
 """The order of `setup`'s questions, and its last steps: starting and scheduling the campaign."""
 
 from contextlib import suppress
+from pathlib import Path
 
 from sheets_sync.base import variables
 from sheets_sync.base.errors import NeedsMending, Stop
-from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.cli import running
+from sheets_sync.cli import picture, running
 from sheets_sync.cli.computer import schedule, schedulers
 from sheets_sync.cli.computer.secret import whereabouts
 from sheets_sync.cli.computer.setup import accounts
-from sheets_sync.cli.computer.setup.questions import confirm, explain, heading, say
+from sheets_sync.cli.computer.setup.questions import (
+    as_path,
+    ask_until_good,
+    confirm,
+    explain,
+    heading,
+    say,
+)
 from sheets_sync.cli.computer.setup.workbook import choose_workbook
 from sheets_sync.cli.terminal import Printer
+from sheets_sync.news.maps import own_picture
+from sheets_sync.news.own_picture import read_picture
 
 
 def go_through(book_name: str | None) -> None:
@@ -32,20 +41,41 @@ def go_through(book_name: str | None) -> None:
     accounts.set_up_mail()
     accounts.set_up_discord(book)
     printer = Printer(book.name)
+    try:
+        with variables.loaded(BookFolder(book).path):
+            campaign = Campaign.read(book)
+            _ask_for_picture(campaign, printer)
+            _offer_schedule(campaign, printer)
+    except Stop as stop:
+        printer.say(str(stop), "When you are ready, come back to this: `campaign setup BOOK`.")
+
+
+def _ask_for_picture(campaign: Campaign, printer: Printer) -> None:
+    """Raises a `Stop` if territories are to be placed on it, since starting would fix them."""
+    own = own_picture(campaign, as_typed=True)
+    if own.file.exists():
+        return
+    heading(
+        "The map",
+        "Does the club have a picture of its map, painted, drawn or bought? The campaign can be "
+        "shown on that. With none, a map is drawn for you.",
+    )
+    jpeg = ask_until_good("The picture's file", lambda answer: read_picture(Path(as_path(answer))))
+    if jpeg is None:
+        return
+    own.keep(jpeg)
+    picture.lay_out(campaign, own, printer)
+    if not own.is_under_hexes and not campaign.history.closings:
+        raise NeedsMending("Place the territories before the campaign starts, as that fixes them.")
+
+
+def _offer_schedule(campaign: Campaign, printer: Printer) -> None:
     heading(
         "Running by itself",
         "This computer can look at the workbook every hour, to send reminders and to close each "
         "turn at its deadline.",
     )
-    try:
-        with variables.loaded(BookFolder(book).path):
-            _offer_schedule(book, printer)
-    except Stop as stop:
-        printer.say(str(stop), "When you are ready, come back to this: `campaign setup BOOK`.")
-
-
-def _offer_schedule(book: Book, printer: Printer) -> None:
-    campaign = Campaign.read(book)
+    book = campaign.book
     if campaign.record.entries:
         whereabouts(campaign.record)  # stops if this computer lacks the secret
     else:
