@@ -1,5 +1,6 @@
 """Maps as a club might paint them, made here so that the right answer is known."""
 
+from functools import cache
 from itertools import combinations
 from math import dist, sin
 from random import Random
@@ -34,6 +35,7 @@ class Painting(NamedTuple):
         return {frozenset((names[a], names[b])) for a, b in pairs if meetings.count({a, b}) > 3}
 
 
+@cache
 def island(across=3, down=2, *, seed=1, lettered=False, photographed=False, washes=_WASHES):
     """Territories in washes of colour, with inked borders that have gaps, in a sea."""
     chance, size = Random(seed), (1200, 900)
