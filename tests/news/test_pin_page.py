@@ -101,7 +101,9 @@ def paste(club, lines, top=1):
         for row, cells in enumerate(lines, top):
             for column, text in enumerate(cells, 1):
                 is_number = text.replace(".", "", 1).isdigit()
-                workbook["Board"].cell(row, column).value = float(text) if is_number else text or None
+                workbook["Board"].cell(row, column).value = (
+                    float(text) if is_number else text or None
+                )
 
     club.edit(overwrite)
 
@@ -159,6 +161,11 @@ def test_the_mouse_places_drags_links_and_removes_and_every_row_keeps_its_cells(
     unsaved = rows(page)
     page.reload()
     assert rows(page) == unsaved
+
+    club.type("Board", "A4", "Kenji and Zoë")
+    assert club.call("picture").exit_code == 0
+    page.reload()
+    assert rows(page)[1] == ["Kenji and Zoë", *unsaved[1][1:]]
 
 
 def test_the_keyboard_alone_will_do(visit, club):

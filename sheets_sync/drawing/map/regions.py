@@ -11,35 +11,43 @@ from heapq import heappop, heappush
 from itertools import compress, product
 from math import dist
 from statistics import median
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from msgspec import Meta
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from rules.rows import Tile
 from sheets_sync.drawing.map.positions import Position
 
 Pixel = tuple[int, int]
+_Percentage = Annotated[float, Meta(ge=0, le=100)]
 
 WORKING_SIZE = 800
 """The longer side of the picture as it is worked on. Lengths here are in its pixels."""
-_PIN_REACH = 7
 _DISC = 8
 _STROKE = 5
+_SHORTEST_BORDER = 5
+_SHORE_POINTS, _CONTACT_POINTS = 60, 9
+
+# Contrasts are from 0 to 255. A step over plain ground costs 1.
 _FREE_CONTRAST = 6
 _COSTS = [1 + max(0, contrast - _FREE_CONTRAST) ** 2 // 12 for contrast in range(256)]
+_PIN_REACH = 7
 _MOST_CONTRAST_AT_A_PIN = 12
-_SHORTEST_BORDER = 5
-_SHORE_POINTS = 60
-_COLOUR_STEP = 16
-_FAR = 1.3
-_SEA_ODDS = 3
-_RARE_COLOUR = 200
-_IN_THE_MIDST = 0.7
-_MOST_OF_THE_FAR = 0.5
-_TO_LIKE_COLOURS = [r + (g << 8) + (b << 16) for r, g, b in product((-1, 0, 1), repeat=3)]
 _SEA_DELAY = 40
 _INK = 60
-_LEAST_LETTERING = 25
+_LEAST_LETTERING = 25  # pixels of ink
+
+# Colours are compared coarsely, in steps of this many levels.
+_COLOUR_STEP = 16
+_TO_LIKE_COLOURS = [r + (g << 8) + (b << 16) for r, g, b in product((-1, 0, 1), repeat=3)]
+_RARE_COLOUR = 200  # pixels
+_SEA_ODDS = 3
+"""The sea's colours are this many times as common afar as at the pins."""
+_FAR = 1.3
+_MARGIN = 20
+_LEAST_AFAR, _IN_THE_MIDST, _ALL_ROUND = 0.12, 0.7, 0.6  # shares
+
 _NOBODY, _FRAME, _UNREACHED = -1, -2, -3
 
 
@@ -48,7 +56,7 @@ class Stroke(NamedTuple):
 
     tile: Tile | None
     """None for what is nobody's."""
-    points: Sequence[Position]
+    points: Sequence[tuple[_Percentage, _Percentage]]
 
 
 class Region(NamedTuple):
@@ -169,8 +177,10 @@ def _sea(washes: Image.Image, spots: Sequence[Pixel]) -> Image.Image:
     """A mask of the broad stretches whose colour is common far from the pins, and rare at them."""
     coarse = washes.point(lambda level: level // _COLOUR_STEP)
     colours = _colours(coarse)
-    afar = ImageChops.invert(_discs(washes.size, spots, _spacing(spots) * _FAR))
-    far = Counter(compress(colours, afar.tobytes()))
+    far = Counter(compress(colours, _afar(washes.size, spots).tobytes()))
+    frame = Image.new("L", washes.size, 255)
+    frame.paste(0, (_MARGIN, _MARGIN, frame.width - _MARGIN, frame.height - _MARGIN))
+    round_the_edge = Counter(compress(colours, frame.tobytes()))
     reach = _PIN_REACH
     at_pins = [
         Counter(_colours(coarse.crop((x - reach, y - reach, x + reach, y + reach))))
@@ -179,14 +189,19 @@ def _sea(washes: Image.Image, spots: Sequence[Pixel]) -> Image.Image:
     near = sum(at_pins, Counter[int]())
     odds = _SEA_ODDS * far.total() / near.total()
     of_the_sea = {c for c, count in far.items() if count > max(_RARE_COLOUR, odds * near[c])}
-    # A large territory's colour is common afar too, but then a pin stands in the midst of it.
+    # A large territory's colour is common afar too, but a pin stands in the midst of it. That may
+    # also be a pin that has missed its islet, if the colour lies all round the picture.
     for counts in at_pins:
         shades = {max(counts, key=counts.__getitem__) + step for step in _TO_LIKE_COLOURS}
-        is_amid = sum(counts[shade] for shade in shades) > counts.total() * _IN_THE_MIDST
-        if is_amid and sum(far[shade] for shade in shades) < far.total() * _MOST_OF_THE_FAR:
+        is_all_round = min(_share(shades, far), _share(shades, round_the_edge)) > _ALL_ROUND
+        if _share(shades, counts) > _IN_THE_MIDST and not is_all_round:
             of_the_sea -= shades
     mask = Image.frombytes("L", washes.size, bytes([255 * (c in of_the_sea) for c in colours]))
     return _darkest(mask.filter(ImageFilter.MedianFilter(3)), 2)
+
+
+def _share(colours: set[int], counts: Counter[int]) -> float:
+    return sum(counts[colour] for colour in colours) / (counts.total() or 1)
 
 
 def _colours(image: Image.Image) -> list[int]:
@@ -198,11 +213,16 @@ def _numbers(image: Image.Image) -> list[int]:
     return list(memoryview(image.tobytes()).cast("i"))
 
 
-def _spacing(spots: Sequence[Pixel]) -> float:
-    """How far a pin usually is from the next."""
+def _afar(size: tuple[int, int], spots: Sequence[Pixel]) -> Image.Image:
+    """A mask of what is further from any pin than they are apart, or else of the furthest."""
     sample = spots[:: 1 + len(spots) // 100]
     gaps = (min((dist(one, s) for s in spots if s != one), default=WORKING_SIZE) for one in sample)
-    return min(median(gaps), WORKING_SIZE / 4)
+    reach = median(gaps) * _FAR
+    while (near := _discs(size, spots, reach)).histogram()[0] < size[0] * size[1] * _LEAST_AFAR:
+        if reach < 1:
+            break
+        reach *= 0.9
+    return ImageChops.invert(near)
 
 
 def _grown(seeds: Image.Image, sea: Image.Image, contrast: Image.Image) -> Image.Image:
@@ -264,7 +284,7 @@ def _regions(
         inside = bytes([owner == number for owner in _numbers(part)])
         bits = Image.frombytes("1", part.size, inside, "raw", "1;8").tobytes()
         contacts = {
-            tiles[across]: _in_order(points, 9)
+            tiles[across]: _in_order(points, _CONTACT_POINTS)
             for across, points in sorted(rim.items())
             if across != _NOBODY and len(points) >= _SHORTEST_BORDER
         }

@@ -6,7 +6,7 @@ from io import BytesIO
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from sheets_sync.books.table import Broken, Table, Value
 from sheets_sync.campaign.campaign import Campaign
@@ -31,8 +31,8 @@ def write_pin_page(campaign: Campaign, picture: OwnPicture, command: str) -> byt
         "suggested": survey.touching if survey else [],
         "isFixed": bool(campaign.history.closings),
         "notInNames": BETWEEN_ITEMS.pattern,
-        # Unsaved work is dropped once the part of it that it began from has been replaced.
-        "rowsKey": _digest(campaign.book.place, board),
+        # Unsaved work is dropped once what it began from has been replaced, and not before.
+        "rowsKey": _digest(campaign.book.place, board["rows"], board["borders"]),
         "marksKey": _digest(campaign.book.place, picture.strokes),
     }
     environment = Environment(
@@ -65,13 +65,14 @@ def _board(campaign: Campaign, picture: OwnPicture) -> dict[str, Any]:
             columns[field] = len(titles)
             titles.append(tab.column(field).title)
 
-    rows: list[dict[str, Any]] = [{"cells": line} for line in cells]
+    rows: list[dict[str, Any]] = [{"line": number} for number in range(len(cells))]
     for row in picture.board:
         rows[row.source.row - top - 1] |= {"name": row.tile, "pin": picture.pins.get(row.tile)}
     return {
         "tab": table.title,
         "corner": f"A{top}",
         "titles": titles,
+        "cells": cells,
         "columns": columns,
         "rows": rows,
         "borders": [(row.tile, near) for row in picture.board for near in row.borders],
@@ -86,10 +87,11 @@ def _shown(value: Value) -> str:
 
 
 def _tinted(survey: Survey) -> bytes:
-    """A PNG to lay over the picture, with each region in a colour of its own."""
+    """A PNG to lay over the picture, with each region outlined and coloured."""
     image, file = Image.new("RGBA", survey.size), BytesIO()
     for number, region in enumerate(survey.regions.values()):
         image.paste(f"#{side_colour(number)}{_TINT}", region.box, region.mask)
+        image.paste("white", region.box, region.mask.filter(ImageFilter.FIND_EDGES))
     image.save(file, "PNG")
     return file.getvalue()
 

@@ -18,7 +18,10 @@ const MOST_UNDOS = 100;
 
 // ---- The work, which the browser keeps across a reload
 
-/** `rows` are Board's. Those of territories have a `name` and a `pin`, which may be null. */
+/**
+ * `rows` are Board's. One that is there already has its `line` among the given cells.
+ * That of a territory has a `name`, and a `pin` or null.
+ */
 let work = {
   ...recalled(given.rowsKey, { rows: given.rows, borders: given.borders }),
   strokes: recalled(given.marksKey, given.strokes),
@@ -69,19 +72,16 @@ function save() {
 // ---- Territories and borders
 
 const territories = () => work.rows.filter((row) => row.name);
+const fromBoard = () => territories().filter((row) => "line" in row);
 const unpinned = () => territories().filter((row) => !row.pin);
 const folded = (name) => name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 const called = (name) => territories().find((row) => folded(row.name) === folded(name));
 const isPair = (pair, one, other) => pair.includes(one) && pair.includes(other);
 const areLinked = (one, other) => work.borders.some((pair) => isPair(pair, one, other));
 
-function pinsByName() {
-  return new Map(territories().map((row) => [row.name, row.pin]));
-}
-
 function unusedSuggestions() {
-  const pins = pinsByName();
-  return given.suggested.filter(([one, other]) => pins.has(one) && pins.has(other) && !areLinked(one, other));
+  const names = new Set(fromBoard().map((row) => row.name));
+  return given.suggested.filter((pair) => pair.every((name) => names.has(name)) && !areLinked(...pair));
 }
 
 function toggleBorder(one, other) {
@@ -116,7 +116,7 @@ function rowsAsText() {
 
 /** A border is written once, in the row that comes first. */
 function cellsOf(row, index) {
-  const cells = [...row.cells];
+  const cells = [...(given.cells[row.line] ?? [])];
   if (row.name) {
     const neighbours = new Set(work.borders.filter((pair) => pair.includes(row.name)).flat());
     const later = work.rows.slice(index + 1).filter((other) => neighbours.has(other.name));
@@ -183,6 +183,7 @@ function show() {
   byId("use-suggested").textContent = `Add ${counted(suggestions, "suggested border")} (dotted)`;
   byId("use-suggested").hidden = !suggestions;
   byId("afresh")?.toggleAttribute("hidden", !names.length);
+  byId("regions")?.toggleAttribute("hidden", !byId("show-regions").checked || !fromBoard().length);
   byId("undo").disabled = !undos.length;
   byId("names").replaceChildren(...waiting.map((name) => new Option(name)));
   byId("brush").replaceChildren(new Option("Nobody (sea)", ""), ...names.map((name) => new Option(name)));
@@ -220,8 +221,9 @@ function put(element, [x, y]) {
 }
 
 function showLines() {
-  const pins = pinsByName();
-  const drawable = (pairs) => pairs.map((pair) => pair.map((name) => pins.get(name))).filter((ends) => ends.every(Boolean));
+  const pins = new Map(territories().map((row) => [row.name, row.pin]));
+  const endsOf = (pair) => pair.map((name) => pins.get(name));
+  const drawable = (pairs) => pairs.map(endsOf).filter((ends) => ends.every(Boolean));
   const borders = drawable(work.borders);
   const suggestions = drawable(unusedSuggestions());
   byId("lines").replaceChildren(
@@ -288,7 +290,7 @@ function askWhatIsAt(point) {
     } else if (given.isFixed) {
       return "There is no such territory, and none can be added once the campaign has begun.";
     } else {
-      work.rows.push({ cells: [], name, pin: point });
+      work.rows.push({ name, pin: point });
     }
     return null;
   });
@@ -418,9 +420,7 @@ byId("brush").onchange = (event) => {
   showPins();
 };
 byId("zoom").oninput = (event) => map.style.setProperty("--zoom", event.target.value / 100);
-byId("show-regions")?.addEventListener("change", (event) => {
-  byId("regions").hidden = !event.target.checked;
-});
+byId("show-regions")?.addEventListener("change", show);
 byId("remove-all")?.addEventListener("click", () => {
   territories().forEach(remove);
   commit();

@@ -10,32 +10,14 @@ from sheets_sync.drawing.colours import PAPER, RED, WHITE
 from sheets_sync.drawing.map.legend import signs_for
 from sheets_sync.drawing.map.picture import MOST_PIXELS, animate, draw_picture
 from sheets_sync.drawing.map.picture.board import draw_board
-from sheets_sync.drawing.map.picture.canvas import Canvas
 from sheets_sync.drawing.map.picture.captions import legend_band
 from sheets_sync.drawing.map.picture.icons import INK
 from sheets_sync.drawing.map.picture.pieces import thrusts
 from sheets_sync.drawing.map.picture.plots import geometry_of
 from sheets_sync.drawing.scene import Banner, Capture, Key, Runner, Scene, Stake, TileLook
-from tests.drawing.map.scenes import as_list, hex_scene, holders, owned_scene, raced_scene
+from tests.drawing.map.scenes import as_list, hex_scene, holders, owned_scene, raced_scene, words
 
 ANN, EVE, BOB = holders(3, names=("Ann", "Eve", "Bob"))  # Ann and Bob are allies
-
-
-@pytest.fixture
-def written(monkeypatch):
-    """Every line of text that is drawn, with its left end."""
-    lines, draw = [], Canvas.text
-
-    def text(canvas, at, line, face, ink):
-        lines.append((line, at))
-        draw(canvas, at, line, face, ink)
-
-    monkeypatch.setattr(Canvas, "text", text)
-    return lines
-
-
-def words(written):
-    return [line for line, _ in written]
 
 
 def row_of(*held, **more):
