@@ -2,12 +2,23 @@
 
 import ipaddress
 import re
+from collections.abc import Callable
 from unicodedata import category
 
 _ATOM = r"[^\s@.,;:<>()\[\]\\\"]+"
 _LABEL = r"[^\W_](?:(?:[^\W_]|-){0,61}[^\W_])?"
 _ADDRESS = re.compile(rf"{_ATOM}(?:\.{_ATOM})*@(?:{_LABEL}\.)+{_LABEL}")
 _LONGEST = 254
+
+MADE_UP = "made-up.invalid"
+"""The domain of the example club's addresses."""
+_WITHHELD = "[address]"
+_IN_TEXT = re.compile(
+    r"""(?<![\w.%+-])[\w.%+-][\w.%+'-]{0,99}(?:@|%40)(?:[\w-]++\.)+[^\W\d_][\w-]++  # mail
+    | (?:(?<![\w/.])|(?<=users/))\d{17,20}(?!\w)  # Discord, but no hash or link to a channel""",
+    re.VERBOSE,
+)
+_HINT = re.compile(r"@|%40|\d{17}")
 
 
 def is_address(text: str) -> bool:
@@ -19,6 +30,23 @@ def is_address(text: str) -> bool:
         and "=?" not in text  # mail programs would decode it into some other address
         and not any(category(character).startswith("C") for character in text)
     )
+
+
+def is_made_up(address: str) -> bool:
+    return address.strip().lower().endswith(f"@{MADE_UP}")
+
+
+def without_addresses(text: str, stand_in: Callable[[str], str | None] = lambda _: None) -> str:
+    """The text with no email address or Discord id in it, but where `stand_in` keeps one.
+
+    `stand_in` says what to put in the place of each, or gives None for the usual mark.
+    """
+
+    def replaced(found: re.Match[str]) -> str:
+        text = stand_in(found[0])
+        return _WITHHELD if text is None else text
+
+    return _IN_TEXT.sub(replaced, text) if _HINT.search(text) else text
 
 
 def for_the_wire(address: str) -> str:

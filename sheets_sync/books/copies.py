@@ -5,14 +5,10 @@ formulas, pivot caches, its properties, texts that no cell uses) is never in a c
 """
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from datetime import datetime, time, timedelta
 from itertools import count
 
-from sheets_sync.base.errors import Unusable
-from sheets_sync.books.book import Book
 from sheets_sync.books.grid import PLAIN, Cell, ErrorCode, Page, Style
 from sheets_sync.books.serials import DAY_ZERO
 from sheets_sync.books.table import Broken, Percent, Table, Value
@@ -25,10 +21,6 @@ _DATE_LETTERS = len("2027-01-10 20:00:00")
 _EXCELS_ERRORS = ("#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A")
 _DAY = timedelta(days=1)
 
-_ADDRESS = r"(?<![\w.%+-])[\w.%+-][\w.%+'-]{0,99}+(?:@|%40)[\w-]++(?:\.[\w-]++)++"
-_DISCORD_ID = r"(?:(?<![\w/])|(?<=users/))\d{17,20}(?!\w)"  # not in a hash or a channel's link
-_SMALLEST_DISCORD_ID = 10**16
-
 
 def copy_of(tables: Sequence[Table], pages: Sequence[Page]) -> bytes:
     """An .xlsx of these tables, with the pages in place of those that have their titles."""
@@ -38,75 +30,6 @@ def copy_of(tables: Sequence[Table], pages: Sequence[Page]) -> bytes:
     ordered = [fresh.get(table.title.lower()) or _page_of(table, next(titles)) for table in tables]
     by_title = {page.title.lower(): page for page in (*ordered, *pages)}
     return workbook_of(list(by_title.values()) or [Page("Sheet1")])
-
-
-def players_copy(
-    book: Book,
-    pages: Sequence[Page],
-    *,
-    cells: Collection[tuple[str, int, int]] = (),
-    stand_ins: Mapping[str, str] | None = None,
-) -> bytes:
-    """The snapshot as an .xlsx with these pages, and with no email address or Discord id in it.
-
-    `cells`, by title, row and column, are left empty. Whatever else looks like an address or an id
-    is taken out of its text. `stand_ins` says what to put for some, and may add other texts.
-    """
-    redactor = _Redactor(stand_ins or {})
-    redrawn = {page.title.lower() for page in pages}
-    emptied = set(cells)
-    tables = []
-    for title in book.titles:
-        if title.lower() in redrawn:
-            tables.append(Table(title))
-            continue
-        with suppress(Unusable):  # someone's own tab, too large or damaged to be read
-            tables.append(redactor.table(book.table(title), emptied))
-    return copy_of(tables, [redactor.page(page) for page in pages])
-
-
-class _Redactor:
-    """What takes addresses and Discord ids out of tables and pages."""
-
-    def __init__(self, stand_ins: Mapping[str, str]) -> None:
-        self._stand_ins = {text.lower(): other for text, other in stand_ins.items() if text}
-        usual = re.compile(f"{_ADDRESS}|{_DISCORD_ID}")
-        unusual = sorted(text for text in self._stand_ins if not usual.fullmatch(text))
-        # In reverse order, a text is tried before any shorter one that it begins with.
-        exact = (rf"(?<!\w){re.escape(text)}(?!\w)" for text in reversed(unusual))
-        self._private = re.compile("|".join([usual.pattern, *exact]), re.IGNORECASE)
-        self._hint = re.compile(
-            "|".join([r"@|%40|\d{17}", *map(re.escape, unusual)]), re.IGNORECASE
-        )
-
-    def table(self, table: Table, emptied: Collection[tuple[str, int, int]]) -> Table:
-        rows = {
-            row: {
-                column: self._value(value)
-                for column, value in values.items()
-                if (table.title, row, column) not in emptied
-            }
-            for row, values in table.rows.items()
-        }
-        return replace(table, title=self._text(table.title) or "Tab", rows=rows, addresses={})
-
-    def page(self, page: Page) -> Page:
-        changed = {
-            place: Cell(self._text(value), style)
-            for place, (value, style) in page.cells.items()
-            if isinstance(value, str) and self._hint.search(value)
-        }
-        return replace(page, cells=page.cells | changed) if changed else page
-
-    def _value(self, value: Value) -> Value:
-        if isinstance(value, int) and value >= _SMALLEST_DISCORD_ID:
-            return ""  # an id in a number cell, which has spoilt only its last digits
-        return self._text(value) if isinstance(value, str) else value
-
-    def _text(self, text: str) -> str:
-        if not self._hint.search(text):
-            return text
-        return self._private.sub(lambda found: self._stand_ins.get(found[0].lower(), ""), text)
 
 
 def _page_of(table: Table, title: str) -> Page:

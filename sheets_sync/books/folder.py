@@ -5,18 +5,22 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from datetime import UTC, datetime
 from itertools import groupby
 from pathlib import Path
 
 import msgspec
 
-from sheets_sync.base import home
-from sheets_sync.base.files import write_atomically
+from sheets_sync.base import home, variables
+from sheets_sync.base.files import replace, write_atomically
 from sheets_sync.books.book import Book
 
 BACKUPS_KEPT = 100
 _ALL_KEPT = 20
+_MEMO = "memo.json"
+_OF_THE_PLACE = ("lock", "schedule.json", "campaign.log")
+_STAMP = "%Y%m%d-%H%M%S-%f"
 _FOR_GOOD = re.compile(r"-turn-[1-9]")  # not turn-0: a live draft makes one for each pick
 
 
@@ -34,6 +38,14 @@ class LastSeen(msgspec.Struct, frozen=True, kw_only=True):
     """The Record's digest when it was last here."""
     copy: str = ""
     """The backup that has that Record."""
+    campaign: str = ""
+    """The Record's `campaign_id`."""
+    place: str = ""
+    """Where the workbook is. Empty once another campaign has begun there."""
+    copy_of: str = ""
+    """The place of the real workbook, if this is a copy."""
+    channel: str = ""
+    """The fingerprint of the Discord channel that hears of it."""
     deadline: int | None = None
     latest_deadline: int | None = None
     """The last that there was, even if there is none now."""
@@ -46,16 +58,76 @@ class LastSeen(msgspec.Struct, frozen=True, kw_only=True):
     stall_told: Told = Told()
     alerts_sent: int = 0
 
+    @property
+    def is_real(self) -> bool:
+        """Whether a campaign has been run here, and not as a copy."""
+        return bool(self.digest) and not self.copy_of
+
+    @property
+    def is_older(self) -> bool:
+        """Whether only an earlier version has run it, which noted neither place nor campaign."""
+        return bool(self.digest) and not (self.place or self.campaign)
+
 
 class BookFolder:
-    """Where this computer keeps one workbook's lock, backups and outbox."""
+    """Where this computer keeps one workbook's lock, backups, outbox, contacts and picture."""
 
     def __init__(self, book: Book) -> None:
         label = re.sub(r"\W+", "-", "sheet" if book.link else Path(book.place).stem, flags=re.ASCII)
         place = hashlib.sha256(os.fsencode(book.place)).hexdigest()[:10]
         self.path = home.folder() / "books" / f"{label[:30]}-{place}"
-        self.backups = self.path / "backups"
         self._suffix = book.suffix
+
+    @property
+    def backups(self) -> Path:
+        return self.path / "backups"
+
+    def others(self) -> list["BookFolder"]:
+        """The folders of this computer's other workbooks."""
+        try:
+            paths = sorted(memo.parent for memo in self.path.parent.glob(f"*/{_MEMO}"))
+        except OSError:
+            return []
+        return [self._at(path) for path in paths if path != self.path]
+
+    def original(self, campaign_id: str) -> "BookFolder | None":
+        """The folder of another workbook, which this computer takes for this very campaign."""
+        if not campaign_id:
+            return None
+        for other in self.others():
+            seen = other.last_seen()
+            if seen.is_real and seen.campaign == campaign_id:
+                return other
+        return None
+
+    def hand_on_to(self, heir: "BookFolder") -> None:
+        """Move all that belongs to the campaign, and not to the place, into another folder."""
+        with home.on_disk():
+            files = [file for file in self.path.rglob("*") if file.is_file()]
+            # The memo goes last, so that the next run finishes a move that is cut short.
+            for file in sorted(files, key=lambda file: file.name == _MEMO):
+                target = heir.path / file.relative_to(self.path)
+                is_set_anew = target == variables.env_file(heir.path) and target.exists()
+                if file.name not in _OF_THE_PLACE and not is_set_anew:
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    replace(file, target)
+
+    def clear_for_a_new_campaign(self) -> None:
+        """Set aside what was kept for an earlier one, which may go on under another name."""
+        if not self.last_seen().digest:
+            return
+        aside = self._at(self.path.with_name(f"{self.path.name}-{datetime.now(UTC):{_STAMP}}"))
+        self.hand_on_to(aside)
+        aside.remember(place="")
+        accounts = variables.read(variables.env_file(aside.path))
+        accounts.pop(variables.DISCORD_URL, None)
+        if accounts:
+            variables.save(variables.env_file(self.path), accounts)
+
+    def _at(self, path: Path) -> "BookFolder":
+        folder = copy(self)
+        folder.path = path
+        return folder
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -66,7 +138,7 @@ class BookFolder:
     def last_seen(self) -> LastSeen:
         """What is remembered. A damaged file counts as nothing."""
         try:
-            return msgspec.json.decode((self.path / "memo.json").read_bytes(), type=LastSeen)
+            return msgspec.json.decode((self.path / _MEMO).read_bytes(), type=LastSeen)
         except (OSError, ValueError, msgspec.MsgspecError):
             return LastSeen()
 
@@ -75,11 +147,11 @@ class BookFolder:
         last_seen = self.last_seen()
         if (changed := msgspec.structs.replace(last_seen, **changes)) != last_seen:
             with home.on_disk():
-                write_atomically(self.path / "memo.json", msgspec.json.encode(changed))
+                write_atomically(self.path / _MEMO, msgspec.json.encode(changed))
 
     def back_up(self, workbook: bytes, label: str) -> Path:
         """Save a copy, and clear away old ones. Those labelled turn-1 and up stay for good."""
-        path = self.backups / f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{label}{self._suffix}"
+        path = self.backups / f"{datetime.now(UTC):{_STAMP}}-{label}{self._suffix}"
         with home.on_disk():
             passing = sorted(p for p in self.backups.glob("[0-9]*") if not _FOR_GOOD.search(p.name))
             # A write that fails every hour must not crowd out the older backups.

@@ -13,11 +13,13 @@ from rules.territory.state import TerritoryState
 from sheets_sync.base import secrets
 from sheets_sync.base.errors import NeedsMending, Stop
 from sheets_sync.books.book import Book
+from sheets_sync.books.folder import BookFolder
 from sheets_sync.books.own_tabs import RECORD, OwnTabs
 from sheets_sync.campaign.codes import Codes
 from sheets_sync.campaign.conflicts import stored_record, with_conflicts
 from sheets_sync.campaign.deadlines import open_deadline
 from sheets_sync.campaign.review import Review
+from sheets_sync.reading.contacts import load_contacts
 from sheets_sync.reading.input_tabs import InputTabs
 from sheets_sync.reading.sources import Sources, is_secret, with_sources
 from sheets_sync.reading.workbook import ParsedWorkbook, read_workbook
@@ -55,9 +57,10 @@ class Campaign:
     ) -> None:
         self.book, self.own_tabs, self.record, self.history = book, own_tabs, record, history
         self.sources = sources
-        self._parsed = (
-            read_workbook(InputTabs(book, own_tabs.others), history) if parsed is None else parsed
-        )
+        if parsed is None:
+            contacts = load_contacts(self.own_folder)
+            parsed = read_workbook(InputTabs(book, own_tabs.others), history, contacts)
+        self._parsed = parsed
 
     @classmethod
     def read(cls, book: Book, sources: Sources | None = None) -> "Campaign":
@@ -89,6 +92,14 @@ class Campaign:
         parsed = self._parsed if is_settled and not is_amended else None
         history = self.history.after(entry)
         return Campaign(self.book, self.own_tabs, record, history, self.sources, parsed)
+
+    @cached_property
+    def own_folder(self) -> Path:
+        """Where this computer keeps its contacts and its picture. A copy shares its original's."""
+        folder = BookFolder(self.book)
+        if folder.last_seen().is_real:
+            return folder.path
+        return (folder.original(self.record.campaign_id) or folder).path
 
     @property
     def knows_its_rules(self) -> bool:

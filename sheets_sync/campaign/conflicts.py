@@ -87,7 +87,7 @@ def _read_copy(copy: Book, record: Record, history: History) -> ParsedWorkbook |
         theirs = stored_record(own_tabs)
         if theirs.texts and theirs.texts[:1] != record.texts[:1]:
             return None
-        parsed = read_workbook(InputTabs(copy, own_tabs.others), history)
+        parsed = read_workbook(InputTabs(copy, own_tabs.others), history, {})
     except Stop:
         return None
     return parsed if isinstance(parsed, ParsedWorkbook) else None

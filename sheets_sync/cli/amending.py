@@ -30,7 +30,7 @@ def reopen(book_name: str, yes: bool, now: int, no_mail: bool, out: Path | None)
     Example:
       campaign reopen joura.xlsx
     """
-    with opened_with_sources(book_name, None) as (book, sources, printer):
+    with opened_with_sources(book_name, None, to_run=True) as (book, sources, printer):
         from sheets_sync.job.amend import amend, reopening
 
         def approve(entry: "Amendment", before: "Campaign", _: "Campaign") -> bool:
@@ -96,7 +96,7 @@ def correct(
     Example:
       campaign correct joura.xlsx --from 2
     """
-    with opened_with_sources(book_name, orders_name) as (book, sources, printer):
+    with opened_with_sources(book_name, orders_name, to_run=True) as (book, sources, printer):
         from sheets_sync.job.amend import amend, correction
         from sheets_sync.news.log import announcement
         from sheets_sync.news.pages import standings_blocks

@@ -17,7 +17,13 @@ _SAVED = {
     ".gif": "The map, turn by turn, is saved as {file}.",
     ".html": "The chronicle is saved as {file}. It opens in any browser, with no network.",
 }
-_COPY_SAVED = "A copy is saved as {file}. Results still go in the original."
+_COPY_SAVED = (
+    "The players' copy is saved as {file}. Anyone may see it. Results still go in the original."
+)
+_WHOLE_SAVED = (
+    "The whole workbook is saved as {file}. It holds any addresses, your own tabs and columns, and "
+    "your rows for turns to come, so give it to no player."
+)
 
 
 @click.command(short_help="Save the map, the chronicle or a copy of the workbook.")
@@ -29,15 +35,16 @@ _COPY_SAVED = "A copy is saved as {file}. Results still go in the original."
     metavar="N",
     help="For a .png: the map after turn N. Turn 0 is set-up.",
 )
+@click.option("--whole", is_flag=True, help="For a workbook: all of it, not the players' copy.")
 @click.option("--force", is_flag=True, help="Replace a workbook that is there already.")
-def export(book_name: str, file: Path, turn: int | None, force: bool) -> None:
+def export(book_name: str, file: Path, turn: int | None, whole: bool, force: bool) -> None:
     """Save the campaign in the form that FILE's ending names. It needs no secret.
 
     \b
       .png    the map
       .gif    the map, turn by turn
       .html   the chronicle: every turn's map and news, a chart and honours
-      .xlsx   a copy of the whole workbook
+      .xlsx   the players' copy of the workbook, with nothing private in it
 
     \b
     Example:
@@ -50,34 +57,37 @@ def export(book_name: str, file: Path, turn: int | None, force: bool) -> None:
         from sheets_sync.campaign.campaign import Campaign
         from sheets_sync.job.trust import require_whole
         from sheets_sync.news.maps import map_warning
+        from sheets_sync.news.rendering import Rendering
 
-        _check_file(file, book, force)
+        _check_file(file, book, whole=whole, force=force)
         suffix = file.suffix.lower()
         if turn is not None and suffix != ".png":
             raise Unusable("--turn chooses one map. Save it as a .png, or leave --turn out.")
         campaign = Campaign.read(book)
         require_whole(campaign)
-        data = _contents(campaign, suffix, turn)
+        data = Rendering(campaign).workbook if whole else _contents(campaign, suffix, turn)
         try:
             write_atomically(file.resolve(), data)
         except OSError as error:
             raise Unusable(
                 f"{file} cannot be written: {error.strerror}. Choose another place."
             ) from error
-        printer.say(_SAVED.get(suffix, _COPY_SAVED).format(file=file))
+        printer.say(_SAVED.get(suffix, _WHOLE_SAVED if whole else _COPY_SAVED).format(file=file))
         if suffix in _SAVED and (warning := map_warning(campaign)):
             printer.say(warning, is_error=True)
 
 
-def _check_file(file: Path, book: "Book", force: bool) -> None:
+def _check_file(file: Path, book: "Book", *, whole: bool, force: bool) -> None:
     if str(file.resolve()) == book.place:
         raise Unusable(f"{file} is the campaign's own workbook. Give the copy another name.")
+    if whole and file.suffix.lower() != book.suffix:
+        raise Unusable(f"--whole saves the workbook, so {file} must end in {book.suffix}.")
     if file.suffix.lower() in _SAVED:
         return
-    if file.suffix.lower() != book.suffix:
+    if not whole and file.suffix.lower() != ".xlsx":
         raise Unusable(
-            f"{file} must end in {book.suffix} for the workbook, .png for the map, .gif for the "
-            "map turn by turn, or .html for the chronicle."
+            f"{file} must end in .xlsx for the players' copy, .png for the map, .gif for the map "
+            "turn by turn, or .html for the chronicle. For the whole workbook, add --whole."
         )
     if file.exists() and not force:
         raise Unusable(f"{file} is there already. Choose another name, or add --force.")
@@ -94,7 +104,7 @@ def _contents(campaign: "Campaign", suffix: str, turn: int | None) -> bytes:
             return Rendering(campaign).animation
         case ".html":
             return Rendering(campaign).chronicle
-    return Rendering(campaign).workbook
+    return Rendering(campaign).players_copy
 
 
 def _check_turn(campaign: "Campaign", turn: int | None) -> None:

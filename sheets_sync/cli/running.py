@@ -28,6 +28,7 @@ from sheets_sync.cli.watching import watch
 @click.option(
     "--accept-record", is_flag=True, help="Go on with a Record that fails its check. Logged."
 )
+@click.option("--real", is_flag=True, help="Make this copy the real one, which sends the mail.")
 @click.option("--timestamp", is_flag=True, help="Begin with the time, for a log file.")
 @terminal.json_option
 @terminal.noted_if_scheduled
@@ -41,6 +42,7 @@ def run(
     out: Path | None,
     new_secret: bool,
     accept_record: bool,
+    real: bool,
     timestamp: bool,
     as_json: bool,
 ) -> None:
@@ -57,7 +59,8 @@ def run(
         terminal.echo(
             f"--- {datetime.fromtimestamp(now, UTC).astimezone():%Y-%m-%d %H:%M %Z}", err=as_json
         )
-    with opened_with_sources(book_name, orders_name, as_json=as_json) as (book, sources, printer):
+    frame = opened_with_sources(book_name, orders_name, as_json=as_json, to_run=True, as_real=real)
+    with frame as (book, sources, printer):
         from sheets_sync.job.routine import run_or_repeat
         from sheets_sync.job.run import Options
 

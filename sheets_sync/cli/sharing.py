@@ -12,6 +12,7 @@ from sheets_sync.cli import terminal
 if TYPE_CHECKING:
     from sheets_sync.books.book import Book
     from sheets_sync.campaign.campaign import Campaign
+    from sheets_sync.delivery.channels import Channels
     from sheets_sync.delivery.sending import Delivery
 
 
@@ -27,7 +28,7 @@ def news(book_name: str, turn: int | None, post: bool) -> None:
       campaign news joura.xlsx
       campaign news joura.xlsx --turn 2
     """
-    with terminal.opened(book_name) as (book, printer):
+    with terminal.opened(book_name, to_run=post) as (book, printer):
         from sheets_sync.news.messages.posts import news_text
         from sheets_sync.news.story import story_of
 
@@ -54,7 +55,7 @@ def mail(book_name: str, to: str | None, dry_run: bool, out: Path | None) -> Non
     Example:
       campaign mail joura.xlsx --to me@club.example
     """
-    with terminal.opened(book_name) as (book, printer):
+    with terminal.opened(book_name, to_run=True) as (book, printer):
         from msgspec.structs import replace
 
         from sheets_sync.base.addresses import is_address
@@ -66,7 +67,7 @@ def mail(book_name: str, to: str | None, dry_run: bool, out: Path | None) -> Non
             raise Unusable(
                 f'"{to}" is not an email address. Give --to one such as me@club.example.'
             )
-        channels = terminal.channels_for(book, out)
+        channels = _channels(book, out)
         rendering = Rendering(_set_up_campaign(book, "mail to send"))
         if to:
             mailing = trial_mailing(rendering, to)
@@ -100,17 +101,24 @@ def _set_up_campaign(book: "Book", what_is_lacking: str) -> "Campaign":
     return campaign
 
 
+def _channels(book: "Book", out: Path | None) -> "Channels":
+    if channels := terminal.channels_for(book, out):
+        return channels
+    raise Unusable("Nothing was sent.")
+
+
 def _post_again(campaign: "Campaign", printer: terminal.Printer) -> None:
-    from sheets_sync.delivery.channels import HOW_TO_GET_ONE
+    from sheets_sync.books.folder import BookFolder
     from sheets_sync.delivery.sending import send_now
+    from sheets_sync.job.audience import allowed
     from sheets_sync.news.messages.mailing import Mailing
     from sheets_sync.news.messages.posts import news_post
     from sheets_sync.news.rendering import Rendering
     from sheets_sync.news.story import story_of
 
-    channels = terminal.channels_for(campaign.book, None)
+    channels = allowed(_channels(campaign.book, None), BookFolder(campaign.book), campaign)
     if not channels.webhook:
-        raise Unusable(f"This campaign has no Discord channel. {HOW_TO_GET_ONE}")
+        raise Unusable("This campaign has no Discord channel. To name one: `campaign setup BOOK`.")
     post = news_post(campaign, [story_of(campaign, campaign.state.last_closed)])
     picture = Rendering(campaign).map_to_send("map")
     delivery = send_now(Mailing("news", (), picture=picture, posts=(post,)), channels)

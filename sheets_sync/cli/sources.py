@@ -58,10 +58,16 @@ def sources_for(book: "Book", orders_name: str | None = None) -> "Sources":
 
 @contextmanager
 def opened_with_sources(
-    book_name: str, orders_name: str | None, *, as_json: bool = False
+    book_name: str,
+    orders_name: str | None,
+    *,
+    as_json: bool = False,
+    to_run: bool = False,
+    as_real: bool = False,
 ) -> Iterator[tuple["Book", "Sources", terminal.Printer]]:
     """As `terminal.opened`, with what else there is to read."""
-    with terminal.opened(book_name, as_json=as_json) as (book, printer):
+    frame = terminal.opened(book_name, as_json=as_json, to_run=to_run, as_real=as_real)
+    with frame as (book, printer):
         if orders_name is not None:
             printer = _PrinterWithOrders(book_name, orders_name, as_json=as_json)
         yield book, sources_for(book, orders_name), printer

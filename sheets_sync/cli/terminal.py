@@ -128,15 +128,26 @@ class Printer:
 
 
 @contextmanager
-def opened(book_name: str, *, as_json: bool = False) -> Iterator[tuple["Book", Printer]]:
-    """The frame of a command on a workbook: as `stopping`, with that workbook's own variables."""
+def opened(
+    book_name: str, *, as_json: bool = False, to_run: bool = False, as_real: bool = False
+) -> Iterator[tuple["Book", Printer]]:
+    """The frame of a command on a workbook: as `stopping`, with that workbook's own variables.
+
+    `to_run` is for a command that may write or send, and so must know a copy when it meets one.
+    """
     from sheets_sync.books import open_book
     from sheets_sync.books.folder import BookFolder
 
     printer = Printer(book_name, as_json=as_json)
     with exit_on_stop(printer):
         book = open_book(book_name)
-        with _variables_loaded(printer, BookFolder(book).path):
+        folder = BookFolder(book).path
+        if to_run:
+            from sheets_sync.job.audience import settle_in
+
+            with variables.loaded(folder):
+                printer.say(*filter(None, [settle_in(book, as_real=as_real)]))
+        with _variables_loaded(printer, folder):
             yield book, printer
 
 
@@ -199,12 +210,13 @@ def json_if_distrusted(as_json: bool) -> Iterator[None]:
         raise
 
 
-def channels_for(book: "Book", out: Path | None) -> "Channels":
-    """Where this workbook's news goes. `out` is the folder given to --out."""
+def channels_for(book: "Book", out: Path | None) -> "Channels | None":
+    """Where this workbook's news goes: nowhere, from a copy. `out` is the folder given to --out."""
     from sheets_sync.books.folder import BookFolder
     from sheets_sync.delivery.channels import open_channels
 
-    return open_channels(out or BookFolder(book).path / "mail")
+    folder = BookFolder(book)
+    return None if folder.last_seen().copy_of else open_channels(out or folder.path / "mail")
 
 
 def is_interactive() -> bool:

@@ -55,7 +55,7 @@ def watch(
     Example:
       campaign watch joura.xlsx
     """
-    with opened_with_sources(book_name, orders_name) as (book, sources, printer):
+    with opened_with_sources(book_name, orders_name, to_run=True) as (book, sources, printer):
         from sheets_sync.job.run import Options
 
         sheets = sum(bool(each and each.link) for each in (book, sources.orders))

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from rules.words import listed
+from sheets_sync.base.addresses import is_made_up
 from sheets_sync.delivery.channels import Channel, Channels, Deferred, Gone, Halted, Refused
 from sheets_sync.news.messages.mailing import ORGANISER, Letter, Mailing, Post, Section
 
@@ -48,6 +49,7 @@ class Sending:
         self.channels = channels.adapters()
         self.newly_gone: dict[str, str] = {}
         self._organiser, self._delivery = channels.sender, delivery
+        self._has_a_server = channels.server is not None
         self._stopped: dict[str, Halted | Gone] = {key: Gone(why) for key, why in gone.items()}
         self._sent: Counter[str] = Counter()
         self._owed: defaultdict[str, list[Letter | Post]] = defaultdict(list)
@@ -99,6 +101,9 @@ class Sending:
 
     def _try(self, channel: Channel, mailing: Mailing, index: int) -> str | None:
         """Send one message. Returns the reason if it is still owed."""
+        if self._is_for_nobody(channel.messages_in(mailing)[index]):
+            self._delivery.notes.append("Made-up players get no mail.")
+            return None
         stopped = self._stopped.get(channel.key)
         if isinstance(stopped, Halted):
             return str(stopped)
@@ -121,6 +126,10 @@ class Sending:
         else:
             self._sent[channel.key] += 1
         return None
+
+    def _is_for_nobody(self, message: Letter | Post) -> bool:
+        """Whether it would go to a made-up player. Saving such a letter does no harm."""
+        return self._has_a_server and isinstance(message, Letter) and is_made_up(message.address)
 
     def _refuse(self, message: Letter | Post, reason: str) -> None:
         if isinstance(message, Post):

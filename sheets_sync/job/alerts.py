@@ -21,6 +21,7 @@ from sheets_sync.campaign.deadlines import HOUR
 from sheets_sync.campaign.due import Verdict, has_lost_its_deadline, without_a_deadline
 from sheets_sync.delivery.channels import Channels
 from sheets_sync.delivery.outbox import Outbox
+from sheets_sync.job.audience import allowed
 from sheets_sync.news.messages.addressing import addressed, contacts
 from sheets_sync.news.messages.mailing import ORGANISER, Button, Letter, Mailing, Post, Section
 from sheets_sync.news.messages.wording import filled, shortened, without_rule_numbers
@@ -32,7 +33,6 @@ _PATIENCE = 3 * HOUR
 _WEEK = (7 * 24 - 1) * HOUR  # less an hour, or a weekly run that is a second early would miss it
 _OWN_FAULT = "campaign has a fault of its own. To see where: `campaign run BOOK`."
 _CELL = re.compile(r"![A-Z]+\d+")
-_CONTACT = re.compile(r'[^\s"@]*@[^\s"]+|\d{15,}')  # a mistyped address, or a Discord id
 
 # A name never starts with a space, so these can stand among players as readers.
 _ORGANISER, _CHAT = " organiser", " chat"
@@ -130,7 +130,7 @@ def _alert(campaign: Campaign, problem: Problem, readers: Sequence[str], cause: 
         where = f"Your order with Turn {row.turn}" if row and has_a_turn else "Your order"
     players = sorted(reader for reader in readers if reader != _CHAT)
     mark = _mark(cause, problem.tab, _CELL.sub("", problem.message), players, _CELL.sub("", where))
-    text = _CONTACT.sub("…", without_rule_numbers(problem.text))
+    text = without_rule_numbers(problem.text)
     shared_line = spell_out(f"{where}: {text}", campaign.book_name)
     return _Alert(mark, problem.line, shared_line, [_ORGANISER, *readers])
 
@@ -198,6 +198,7 @@ def after_stall(
     with suppress(Stop):
         if not is_attended:  # someone at the terminal needs no letter
             _tell_of_stall(error, book, book_folder, channels, now)
+        channels = allowed(channels, book_folder, None)
         Outbox.of(book_folder).deliver([book_folder.last_seen().digest], channels, now)
 
 

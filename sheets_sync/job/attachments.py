@@ -5,13 +5,9 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from rules.rows import Player
-from sheets_sync.base.addresses import is_address
 from sheets_sync.base.command_text import as_called, spell_out
 from sheets_sync.books import own_tabs
-from sheets_sync.books.copies import players_copy
 from sheets_sync.books.xlsx.splice import workbook_of
-from sheets_sync.books.xlsx.units import column_number
 from sheets_sync.news.messages.mailing import Attachment, Mailing
 from sheets_sync.news.rendering import Rendering
 
@@ -20,9 +16,7 @@ MOST_BYTES = 2_000_000
 MOST_PLAYERS_FOR_CHRONICLE = 50
 """A larger club's chronicle has several megabytes, and its last mail would have gigabytes."""
 _MOST_CHRONICLE_BYTES = 12_000_000  # encoded, that stays within the 20 MB that mail servers take
-_ONLY_FOR_THE_ORGANISER = (
-    "Your copy of the workbook has the players' addresses in it, so do not pass it on."
-)
+_ONLY_FOR_THE_ORGANISER = "Your copy has all that is private in it, so do not pass it on."
 _HOW_TO_EXPORT = (
     "The chronicle is too large to mail. To make it, and share it some other way: "
     "`campaign export BOOK chronicle.html`."
@@ -53,7 +47,7 @@ class Attachments:
 
         # The players' copy is about as large as the whole, and is too slow to make in vain.
         self._is_cut_down = _size(filter(None, (self._picture, self._whole))) > MOST_BYTES
-        copy = _cut_down(rendering) if self._is_cut_down else _without_addresses(rendering)
+        copy = _cut_down(rendering) if self._is_cut_down else rendering.players_copy
         self._copy = Attachment(f"{stem} (copy - takes no results).xlsx", copy)
 
     def added_to(self, mailing: Mailing) -> Mailing:
@@ -104,20 +98,6 @@ def _keepsakes(rendering: Rendering, name: str) -> tuple[Attachment, ...]:
 
 def _size(files: Iterable[Attachment]) -> int:
     return sum(len(file.data) for file in files)
-
-
-def _without_addresses(rendering: Rendering) -> bytes:
-    players = rendering.campaign.parsed.today.setup.of(Player)
-    cells = {
-        (player.source.tab, player.source.row, column_number(letters))
-        for player in players
-        for field, letters in player.source.columns.items()
-        if field in ("email", "discord")
-    }
-    # A form may name its player by address, and the copy must still read as the original does.
-    names = {player.email: player.name for player in players if is_address(player.email)}
-    pages = [*rendering.views, rendering.record]
-    return players_copy(rendering.campaign.book, pages, cells=cells, stand_ins=names)
 
 
 def _cut_down(rendering: Rendering) -> bytes:

@@ -22,6 +22,7 @@ from sheets_sync.job.live import live_step
 from sheets_sync.job.run import Options, Run, guarded, run_campaign
 from sheets_sync.job.summary import Summary, summary_of
 from sheets_sync.news.messages.reminders import is_reminder_time
+from sheets_sync.reading.contacts import load_contacts
 from sheets_sync.reading.sources import Sources
 
 _FILE = "idle-run.json"
@@ -97,7 +98,7 @@ def _circumstances(book: Book, sources: Sources, book_folder: BookFolder, option
     facts = (
         (__version__, as_called()),
         [(each.name, each.fingerprint) for each in (book, *sources.books)],
-        (book_folder.last_seen(), sorted(secrets.known())),
+        (book_folder.last_seen(), sorted(secrets.known()), load_contacts(book_folder.path)),
         (options.skip_errors, sources.orders is None, channels and channels.organiser),
     )
     return hashlib.sha256(ascii(facts).encode()).hexdigest()

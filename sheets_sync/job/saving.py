@@ -16,6 +16,7 @@ from sheets_sync.campaign.due import Verdict, verdict
 from sheets_sync.delivery.channels import Channels
 from sheets_sync.delivery.outbox import Outbox
 from sheets_sync.delivery.sending import Delivery
+from sheets_sync.job.audience import NOT_ITS_CHANNEL, allowed
 from sheets_sync.news.rendering import Rendering
 
 
@@ -43,10 +44,12 @@ def save_and_send(
     stand untold. The caller holds the lock. Without channels, nothing is queued or sent.
     """
     after, outbox = rendering.campaign, Outbox.of(book_folder)
+    had_a_channel = channels and channels.webhook
     if channels:
         from sheets_sync.job.alerts import tell_of_problems
         from sheets_sync.job.mailings import queue_news
 
+        channels = allowed(channels, book_folder, after)
         outbox.drop_unlanded(before.record.digests)
         queue_news(before, rendering, book_folder, channels, now)
         due = stopped or verdict(after, now)
@@ -65,7 +68,10 @@ def save_and_send(
     if not channels:
         return Saved(backup, Delivery())
     players = after.parsed.today.setup.of(Player) if after.knows_its_rules else []
-    return Saved(backup, outbox.deliver(after.record.digests, channels, now, players))
+    delivery = outbox.deliver(after.record.digests, channels, now, players)
+    if had_a_channel and not channels.webhook and after.record.digest != before.record.digest:
+        delivery.notes.append(NOT_ITS_CHANNEL)
+    return Saved(backup, delivery)
 
 
 def _stale_views(before: Campaign, rendering: Rendering) -> list[Page]:
@@ -82,6 +88,7 @@ def _keep_a_copy(rendering: Rendering, book_folder: BookFolder, *, is_new: bool)
         label = f"turn-{campaign.state.turn}" if has_moved_on else "after"
         copy = book_folder.back_up(rendering.workbook, label)
         book_folder.remember(digest=campaign.record.digest, copy=copy.name)
+    book_folder.remember(campaign=campaign.record.campaign_id, place=campaign.book.place)
     # A slip on Settings can seem to move the deadline, and is no news to players.
     if not (campaign.knows_its_rules and campaign.review.setup_errors):
         deadline = campaign.deadline_in_seconds

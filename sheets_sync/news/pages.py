@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from rules.problems import Problem
 from rules.territory.state import TerritoryState
 from rules.words import counted
 from sheets_sync.base.command_text import spell_out
@@ -25,7 +26,7 @@ from sheets_sync.rulesets.territory.briefing_draft import draft_blocks
 def view_pages(campaign: Campaign) -> list[Page]:
     """Every tab that people read. Before set-up, those with something to say or already there."""
     tabs = campaign.own_tabs
-    pages = {own_tabs.PROBLEMS: _problems_page(campaign)}
+    pages = {own_tabs.PROBLEMS: problems_page(campaign, campaign.problems)}
     pages |= {name: _page(campaign, name, blocks) for name, blocks in _texts(campaign) if blocks}
     if campaign.knows_its_rules:
         pages[own_tabs.MAP] = map_page(campaign)
@@ -124,10 +125,10 @@ def _rules(campaign: Campaign) -> list[Block]:
     return blocks
 
 
-def _problems_page(campaign: Campaign) -> Page:
+def problems_page(campaign: Campaign, problems: Sequence[Problem]) -> Page:
     book_name, closings = campaign.book_name, campaign.history.closings
     latest = closings[-1].entry if closings else None
-    blocks = problem_blocks(campaign.problems, latest, lambda text: spell_out(text, book_name))
+    blocks = problem_blocks(problems, latest, lambda text: spell_out(text, book_name))
     return _page(campaign, own_tabs.PROBLEMS, blocks, WIDTHS)
 
 

@@ -40,6 +40,12 @@ class Rendering:
         return record_page(self.campaign)
 
     @cached_property
+    def players_copy(self) -> bytes:
+        from sheets_sync.news.players_copy import players_copy
+
+        return players_copy(self.campaign, [*self.views, self.record])
+
+    @cached_property
     def workbook(self) -> bytes:
         return self.campaign.book.export([*self.views, self.record])
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rules.problems import Problem, Source
 from rules.rows import Player, PlayerId
-from sheets_sync.base.addresses import is_address
+from sheets_sync.base.addresses import is_address, without_addresses
 from sheets_sync.reading.rows import changes_to_read_once
 from sheets_sync.schema.declarations import TabSchema
 from sheets_sync.schema.text import fold, quoted
@@ -69,6 +69,18 @@ def check_roster(
                 # The cell is not quoted, since every player sees the Problems tab.
                 f"This is not an email address, so {player.name} gets no mail.",
                 "Type one address, such as ann@club.example.",
+            )
+
+
+def addresses_as_names(today: Sequence[Player], known: Sequence[Player]) -> Iterator[Problem]:
+    """A name is published for ever. One that has been already can stay."""
+    published = {player.name for player in known}
+    for player in today:
+        if player.name not in published and without_addresses(player.name) != player.name:
+            yield player.source.error(
+                "name",
+                "Everyone sees a player's name, so it cannot hold an address.",
+                "Type only their name here.",
             )
 
 

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 from rules.inputs import Roster
 from rules.problems import Problem, Source
 from rules.rows import EVERY_TURN, Player, PlayerId, Row, TurnRow
-from sheets_sync.books.table import Broken
+from sheets_sync.base.addresses import without_addresses
+from sheets_sync.books.table import Broken, Value
 from sheets_sync.reading.raw_rows import RawRow
 from sheets_sync.schema.common_tabs import Dispatch
-from sheets_sync.schema.declarations import Column, Context, TabSchema, show
+from sheets_sync.schema.declarations import Column, Context, Kind, TabSchema, show
 from sheets_sync.schema.text import Unreadable, could_be_name, fold, is_nothing, is_zero
 
 _TOTAL = re.compile(
@@ -147,10 +148,17 @@ def read_cell(raw: RawRow, column: Column, tab: TabSchema, context: Context) -> 
     value = raw.cells.get(column.field)
     is_filled = value is not None and (not is_nothing(value) or _is_read(raw, column, tab, context))
     if is_filled and column.kind:
-        return column.kind.read(raw.cells[column.field], context)
+        return read_value(raw.cells[column.field], column.kind, context)
     if column.must_be_filled:
         raise Unreadable(f"This row has no {column.title}.", "Fill it in, or clear the row.")
     return column.if_blank(context) if column.if_blank else None
+
+
+def read_value(value: Value, kind: Kind, context: Context) -> Any:
+    """What a value means. Addresses are taken out first, so that none can be stored or shown."""
+    if isinstance(value, str) and not (kind.reads_addresses or kind.names_players):
+        value = without_addresses(context.players.without_contacts(value))
+    return kind.read(value, context)
 
 
 def changes_to_read_once(tab: TabSchema, before: Row, now: Row) -> Iterator[Problem]:

@@ -8,7 +8,7 @@ from rules.problems import Problem, Source
 from rules.rows import DatedSetting
 from sheets_sync.books.table import Broken, Value
 from sheets_sync.reading.raw_rows import RawRow
-from sheets_sync.reading.rows import crossed_out, read_cell
+from sheets_sync.reading.rows import crossed_out, read_cell, read_value
 from sheets_sync.record.history import History
 from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.schema.common_settings import FROM_TURN, SETTINGS_TAB
@@ -78,7 +78,7 @@ class ParsedSettings:
         """Whether a value is given, and that value or else the default."""
         try:
             if typed is not None:
-                return True, setting.kind.read(typed, self._context)
+                return True, read_value(typed, setting.kind, self._context)
         except Unreadable:
             if typed is not None and not _means_the_default(typed):
                 raise

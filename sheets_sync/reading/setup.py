@@ -12,9 +12,10 @@ from rules.rows import BoardTile, Player, Row, Tile
 from rules.words import listed
 from sheets_sync.base import limits
 from sheets_sync.reading import above_header
+from sheets_sync.reading.contacts import Contacts, with_contacts
 from sheets_sync.reading.input_tabs import InputTabs
 from sheets_sync.reading.raw_rows import RawRow
-from sheets_sync.reading.roster import check_roster, identify
+from sheets_sync.reading.roster import addresses_as_names, check_roster, identify
 from sheets_sync.reading.rows import (
     changes_to_read_once,
     crossed_out,
@@ -48,7 +49,11 @@ class ParsedSetup:
 
 
 def read_setup(
-    input_tabs: InputTabs, settings_rows: Sequence[RawRow], ruleset: AnyRuleSet, history: History
+    input_tabs: InputTabs,
+    settings_rows: Sequence[RawRow],
+    ruleset: AnyRuleSet,
+    history: History,
+    contacts: Contacts,
 ) -> ParsedSetup:
     settings = ParsedSettings(settings_rows, ruleset, history)
     are_hexes = ruleset.inputs(Setup(settings.values, ())).settings.is_on_hexes
@@ -63,7 +68,7 @@ def read_setup(
     turn_tabs = {tab.title: tab for tab in ruleset.turn_tabs}
     context.spare_titles = cache(lambda title: input_tabs.spare_titles(turn_tabs[title]))
     reader = _SetupReader(input_tabs, ruleset, history, context)
-    rows = [*reader.players(known), *reader.rule_tabs(), *reader.board(), *settings.dated]
+    rows = [*reader.players(known, contacts), *reader.rule_tabs(), *reader.board(), *settings.dated]
     context.setup_rows = rows
     faulty = {problem.place for problem in reader.problems if problem.is_error}
     reader.problems += (fault for fault in ruleset.setup_faults(rows) if fault.place not in faulty)
@@ -101,13 +106,15 @@ class _SetupReader:
         self._recorded = history.setup() or Setup({}, ())
         self.problems: list[Problem] = []
 
-    def players(self, known: Sequence[Player]) -> list[Player]:
+    def players(self, known: Sequence[Player], contacts: Contacts) -> list[Player]:
         tab = self._ruleset.players
         seated = self._history.seated_players()
         rows = self._parse(tab, self._raw_rows(tab, limits.PLAYERS))
         if rows:
             self.problems = _once_for_column(self.problems, rows[0].source.columns.get("discord"))
         players = identify([row for row in rows if isinstance(row, Player)], known)
+        players = list(with_contacts(players, contacts))
+        self.problems += addresses_as_names(players, known)
         if tab.has_column("side"):
             may_be_blank = not tab.column("side").required
             players, changes = identify_sides(players, seated, may_be_blank=may_be_blank)

@@ -7,6 +7,7 @@ from rules.problems import Problem, Source
 from rules.words import listed
 from sheets_sync import rulesets
 from sheets_sync.base import limits
+from sheets_sync.reading.contacts import Contacts
 from sheets_sync.reading.dispatches import read_dispatches
 from sheets_sync.reading.input_tabs import InputTabs, TabRead
 from sheets_sync.reading.raw_rows import RawRow
@@ -38,7 +39,9 @@ class ParsedWorkbook:
     """Whether a second workbook was read, which later closings must then be given too (M8)."""
 
 
-def read_workbook(input_tabs: InputTabs, history: History) -> ParsedWorkbook | list[Problem]:
+def read_workbook(
+    input_tabs: InputTabs, history: History, contacts: Contacts
+) -> ParsedWorkbook | list[Problem]:
     """The workbook's rows; or only its problems, if it does not say which rules are played."""
     settings_rows, problems = input_tabs.rows(SETTINGS_TAB, most=limits.RULE_ROWS)
     ruleset = history.ruleset
@@ -61,7 +64,7 @@ def read_workbook(input_tabs: InputTabs, history: History) -> ParsedWorkbook | l
             problems.append(source.error("value", fault.message, fault.remedy))
     if ruleset is None:
         return problems
-    today = read_setup(input_tabs, settings_rows, ruleset, history)
+    today = read_setup(input_tabs, settings_rows, ruleset, history, contacts)
     ruleset = _with_own_columns(ruleset, today, history)
     reader = TurnReader(ruleset, today, history)
     rows = [row for tab in ruleset.turn_tabs for row in reader.read(input_tabs, tab)]

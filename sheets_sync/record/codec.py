@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 import msgspec
 
 from sheets_sync.base.errors import Unusable
-from sheets_sync.record.entries import Entry
+from sheets_sync.record.entries import Entry, without_any_address
 
 FORMAT = 3
 """The one that is written. Every older one is read."""
@@ -45,13 +45,22 @@ class Record:
         return self.digests[-1]
 
     @property
+    def campaign_id(self) -> str:
+        """The same in every copy of one campaign, however far it has got. Empty before set-up."""
+        return self.digests[1] if self.entries else ""
+
+    @property
     def damage_in_words(self) -> str:
         """The damage, as a sentence."""
         return f"The Record is not as campaign left it: {self.damage}."
 
     def with_entry(self, entry: Entry) -> "Record":
         """The Record with one more entry. It must be signed again."""
-        text = base64.b64encode(zlib.compress(msgspec.json.encode(entry))).decode()
+        data = msgspec.json.encode(entry)
+        if _may_hold_an_address(data):
+            entry = without_any_address(entry, self.entries)
+            data = msgspec.json.encode(entry)
+        text = base64.b64encode(zlib.compress(data)).decode()
         return self._extended(entry, text)
 
     def signed(self, secret: bytes) -> "Record":
@@ -117,7 +126,10 @@ def decode(lines: Iterable[object]) -> Record:
     for text in parts["entry"]:
         try:
             data = zlib.decompressobj().decompress(base64.b64decode(text, validate=True), room)
-            record = record._extended(msgspec.json.decode(data, type=Entry), text)
+            entry = msgspec.json.decode(data, type=Entry)
+            if _may_hold_an_address(data):  # as older formats could, which is not to be repeated
+                entry = without_any_address(entry, record.entries)
+            record = record._extended(entry, text)
             room = max(1, room - len(data))
         except (ValueError, zlib.error, msgspec.MsgspecError, RecursionError):
             damage = f"entry {len(record.entries) + 1} cannot be read"
@@ -130,6 +142,10 @@ def decode(lines: Iterable[object]) -> Record:
     if digest != record.digest:
         damage = damage or "entries have been changed or removed"
     return replace(record, secret_mark=mark, signature=signature, damage=damage)
+
+
+def _may_hold_an_address(data: bytes) -> bool:
+    return b"@" in data or b"%40" in data
 
 
 def _check_format(formats: list[str]) -> None:

@@ -4,13 +4,14 @@ import os
 from collections.abc import Iterable
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct, field, to_builtins
+from msgspec import Meta, Struct, field, structs, to_builtins
 
 from rules.dice import Roll
 from rules.events import Event
 from rules.occasions import Occasion
 from rules.problems import Problem
-from rules.rows import PlayerId, Row
+from rules.rows import Player, PlayerId, Row
+from sheets_sync.base.addresses import without_addresses
 
 Hex = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
 Moment = Annotated[int, Meta(ge=0, lt=1 << 36)]
@@ -138,8 +139,43 @@ def store_rows(rows: Iterable[Row]) -> StoredRows:
         values = _filled_fields(row) | {"source": row.source.place}
         for private in ("email", "discord"):
             values.pop(private, None)
+        if isinstance(row, Player) and row.aliases:
+            values["aliases"] = [name for name in row.aliases if without_addresses(name) == name]
         stored.setdefault(row.stored_as, []).append(to_builtins(values))
     return stored
+
+
+def without_any_address(entry: Entry, earlier: Iterable[Entry]) -> Entry:
+    """The entry with no address in any of its texts.
+
+    One that an older format took as a player's name must stay, since rolls are named after it.
+    """
+    with_rows = (each for each in (*earlier, entry) if isinstance(each, ClosingEntry | Interim))
+    players = (row for each in with_rows for row in each.rows.get(Player.stored_as, ()))
+    names = {str(row.get(field)) for row in players for field in ("id", "name")}
+
+    def if_in_a_name(address: str) -> str | None:
+        return address if any(address in name for name in names) else None
+
+    def cleared(value: Any) -> Any:
+        match value:
+            case str():
+                return without_addresses(value, if_in_a_name)
+            case Roll():
+                return value
+            case Struct():
+                fields = structs.asdict(value).items()
+                return structs.replace(value, **{name: cleared(each) for name, each in fields})
+            case dict():
+                return {cleared(key): cleared(each) for key, each in value.items()}
+            case Problem():
+                return Problem(*map(cleared, value))
+            case list() | tuple() if type(value) in (list, tuple):
+                return type(value)(map(cleared, value))
+        return value
+
+    result: Entry = cleared(entry)
+    return result
 
 
 def _filled_fields(value: Any) -> dict[str, Any]:

@@ -19,6 +19,7 @@ _WINNER = winners.winner(has_conceded=False)
 
 SPENDING_CLUES = "spend spent buy bought purchas ausg kauf depens achat achet gast compr koop"
 RETREAT_CLUES = "retreat fall withdraw ruckzug retrait repli retir ritir terugtr"
+CONTACT_FIELDS = ("email", "discord")
 TILE = Column(
     "Tile",
     places.NEW_TILE,
@@ -30,7 +31,7 @@ TILE = Column(
 )
 SPEND_ON = Column(
     "Spend on",
-    kinds.remark(200),
+    kinds.text(200),
     "What you buy.",
     ("Spent on", "Purchase"),
     is_purchase=True,
@@ -56,7 +57,7 @@ def players_tab(*own: Column) -> TabSchema:
         (
             Column(
                 "Player",
-                kinds.NAME,
+                kinds.NAME._replace(reads_addresses=True),  # to be refused with the right remedy
                 "The name used everywhere. To rename a player or seat a substitute, change it "
                 "and put the old name under Aliases.",
                 _PLAYER_SYNONYMS,
@@ -311,7 +312,7 @@ def adjustments_tab(values: Mapping[str, Kind], change_help: str, **synonyms: st
                 telling=True,
                 width=90,
             ),
-            Column("Reason", kinds.remark(500), "Shown in the Log.", ("Why",), width=260),
+            Column("Reason", kinds.text(500), "Shown in the Log.", ("Why",), width=260),
         ),
     )
 
@@ -345,7 +346,7 @@ DISPATCHES = TabSchema(
         _turn(kinds.turn(lowest=1), "The turn whose opening news this heads."),
         Column(
             "Text",
-            kinds.prose(limits.CELL_CHARACTERS),
+            kinds.prose(limits.CELL_CHARACTERS)._replace(reads_addresses=True),  # not players'
             f"What you want to say, in up to {limits.CELL_CHARACTERS:,} characters.",
             ("Dispatch", "Message"),
             required=True,

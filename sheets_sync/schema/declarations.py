@@ -64,6 +64,8 @@ class Kind(NamedTuple):
     """It is given "Nil" too, if that is somebody's name."""
     reads_nothing: bool = False
     """It is given "Nothing" and "None" too, since something may be called so."""
+    reads_addresses: bool = False
+    """It is given any address that is typed, which other kinds never see."""
     as_text: bool = False
     """A spreadsheet would turn some of its values into dates or decimals."""
     introduces: str = ""

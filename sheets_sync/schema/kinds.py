@@ -32,16 +32,8 @@ def text(longest: int) -> Kind:
     return Kind("text", read, as_text=True)
 
 
-def remark(longest: int) -> Kind:
-    """Text that every player may get to see, and so holds no player's address or Discord id."""
-    plain = text(longest)
-    return plain._replace(
-        read=lambda value, context: context.players.without_contacts(plain.read(value, context))
-    )
-
-
 def prose(longest: int) -> Kind:
-    """A `remark` that keeps its line breaks, and is cut short if it is too long."""
+    """Text that keeps its line breaks, and is cut short if it is too long."""
 
     def read(value: Value, context: Context) -> str | None:
         if isinstance(value, Broken):

@@ -7,6 +7,7 @@ from itertools import chain
 
 from rules.hexagons import is_tile
 from rules.rows import BoardTile, Player, PlayerId, Tile
+from sheets_sync.base.addresses import without_addresses
 from sheets_sync.books.table import Value
 from sheets_sync.schema.text import Suggestions, Unreadable, as_text, fold, quoted
 
@@ -18,7 +19,6 @@ _BETWEEN_WORDS = re.compile(r"[-\s/&+>→➔➡⇒=.:()\[\]\"“”•\u2010-\u2
 _BETWEEN_NAMES = re.compile(r"(?i)\b(?:and|then|or|else|otherwise)\b|-?[/&+>→➔➡⇒•]")
 _NUMBERING = re.compile(r"(?:^|(?<=[\s,;]))\d\d?[.)]")
 _FILLERS = {"and", "then", "or", "else", "otherwise", ""}
-_CONTACT = re.compile(r"(?<![\w.+-])\w[\w.+'-]{0,63}@[\w.-]*\w|\d{17,}")
 _LONGEST_NAME = 8  # words
 _REFERENCE = re.compile(r"(?:TILE |HEX )?([A-Z]{1,2})[-. ]?0{0,2}([0-9]{1,3})")
 # Cyrillic and Greek letters that a phone shows exactly like the Latin ones.
@@ -38,7 +38,7 @@ class Players:
             for player in roster:
                 self._players.setdefault(player.id, player)
                 self._sides.setdefault(fold(player.side_name or player.side), player.side)
-                for contact in filter(None, (player.email, player.discord)):
+                for contact in filter(None, (player.email, player.discord, *player.aliases)):
                     self._contacts.setdefault(contact.casefold(), player.name)
                 for name in (player.name, *player.aliases):
                     self._ids.setdefault(fold(name), player.id)
@@ -59,7 +59,7 @@ class Players:
 
     def without_contacts(self, text: str) -> str:
         """The text with a player's name in place of their address or Discord id."""
-        return _CONTACT.sub(lambda hit: self._contacts.get(hit[0].casefold(), hit[0]), text)
+        return without_addresses(text, lambda found: self._contacts.get(found.casefold(), found))
 
     def unknown(self, text: str, suggestions: Suggestions) -> Unreadable:
         if (name := self.without_contacts(text)) != text:  # which no problem may show

@@ -149,5 +149,5 @@ PLAYER_OR_OUTSIDER = PLAYER._replace(
 )
 ALIASES = Kind("names, with commas between", _aliases, names_players=True, as_text=True)
 COLOUR = Kind("a colour's name, or a code such as #0072B2", _colour, as_text=True)
-DISCORD_ID = Kind("a Discord user id", _discord_id, as_text=True)
-EMAIL = Kind("an email address", _email)
+DISCORD_ID = Kind("a Discord user id", _discord_id, as_text=True, reads_addresses=True)
+EMAIL = Kind("an email address", _email, reads_addresses=True)

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from rules.words import listed
 from sheets_sync.base import limits
+from sheets_sync.base.addresses import without_addresses
 from sheets_sync.books.table import Broken, Percent, Value
 
 _INVISIBLE = re.compile(
@@ -100,7 +101,8 @@ def clock_numbers(value: time) -> tuple[int, ...]:
 
 
 def quoted(value: Value) -> str:
-    text = tidy(value) if isinstance(value, str) else as_text(value)
+    """A cell as a problem shows it, to anyone."""
+    text = without_addresses(tidy(value) if isinstance(value, str) else as_text(value))
     return f'"{text if len(text) <= 60 else text[:59] + "…"}"'
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from sheets_sync.base.addresses import MADE_UP
 from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.rulesets.styles_contract import PlayStyle, TypedRow, TypedValue
 from sheets_sync.schema.common_tabs import DISPATCHES
@@ -79,9 +80,9 @@ def contents_of(
 
 
 def example_players(style: PlayStyle) -> list[TypedRow]:
-    """The style's made-up club, with addresses that no mail can reach."""
+    """The style's made-up club, with addresses to which no mail is sent."""
     return [{**row, "Email": _address(str(row["Player"]))} for row in style.example_players]
 
 
 def _address(name: str) -> str:
-    return f"{fold(name).replace('é', 'e')}@club.example"
+    return f"{fold(name).replace('é', 'e')}@{MADE_UP}"

@@ -35,8 +35,7 @@ def create_book(
 
 def fill_book(book: Book, contents: Contents) -> None:
     book.create(template_pages(contents))
-    # A campaign that was once kept at this place must not make the new one look stale.
-    BookFolder(book).remember(digest="", copy="", deadline=None)
+    BookFolder(book).clear_for_a_new_campaign()
 
 
 def _local_zone() -> str:

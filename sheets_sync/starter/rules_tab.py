@@ -31,5 +31,5 @@ class _UnsavedPages:
 def rules_tab(ruleset: AnyRuleSet, pages: Sequence[Page]) -> Page:
     tabs = InputTabs(cast("Book", _UnsavedPages(pages)), [page.title for page in pages])
     settings_rows, _ = tabs.rows(SETTINGS_TAB)
-    parsed = read_setup(tabs, settings_rows, ruleset, History(()))
+    parsed = read_setup(tabs, settings_rows, ruleset, History(()), {})
     return rules_page_for_template(ruleset, parsed.setup)

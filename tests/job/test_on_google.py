@@ -5,7 +5,9 @@ from datetime import datetime
 
 import pytest
 
+from sheets_sync.books import open_book
 from sheets_sync.books.google.commit import BATCH_BYTES
+from sheets_sync.job.audience import settle_in
 from tests.club import call, cells
 from tests.clubs import (
     EVERYONE,
@@ -124,6 +126,8 @@ def test_a_late_turn_of_a_large_club_takes_three_reads_and_one_write(google, tmp
     )
     assert local.call("run", "--through", 4, "--no-mail").exit_code == 0
     club = SheetClub(google, google.upload(local.path))
+    settle_in(open_book(club.path), as_real=True)  # which takes one more look, once
+    google.calls.clear()
     assert club.run()["turn"] == 6
     (write,) = google.writes
     assert write.size <= BATCH_BYTES < 2_000_000

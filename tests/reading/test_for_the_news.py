@@ -114,8 +114,8 @@ def test_words_that_reach_every_player_hold_no_players_contacts():
         Dispatches=f"Turn | Text \n 1 | {words}",
     )
     game, adjustment = sound_rows(typed)
-    shown = {game.notes, adjustment.reason, typed.dispatches[1]}
-    assert shown == {"Ask 'Ann', <@Eve> or shop@town.example."}
+    assert {game.notes, adjustment.reason} == {"Ask 'Ann', <@Eve> or [address]."}
+    assert typed.dispatches[1] == "Ask 'Ann', <@Eve> or shop@town.example."
     assert said(typed) == "This is an address or an id, not a name. Did you mean Ann?"
 
 

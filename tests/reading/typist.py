@@ -63,7 +63,7 @@ def as_table(title, typed, merges=()):
 def read(base=JOURA, **tabs):
     """A campaign before set-up. A tab given as None is left out."""
     tabs = {title: rows for title, rows in (base | tabs).items() if rows is not None}
-    return read_workbook(InputTabs(MemoryBook(tabs), list(tabs)), History([]))
+    return read_workbook(InputTabs(MemoryBook(tabs), list(tabs)), History([]), {})
 
 
 def all_problems(typed):

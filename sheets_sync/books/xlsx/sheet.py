@@ -1,4 +1,8 @@
-"""A page as a worksheet part. Its texts are inline, so the workbook's shared ones never change."""
+"""A page as a worksheet part.
+
+In someone's workbook its texts are inline, so that their shared ones never change. In a new file
+they are shared, since a phone's previewer may show an inline text as an empty cell.
+"""
 
 import math
 from collections import defaultdict
@@ -17,6 +21,8 @@ from sheets_sync.books.xlsx.refusals import RefusedWorkbook
 from sheets_sync.books.xlsx.styles import Stylesheet
 from sheets_sync.books.xlsx.units import column_width, letters, opaque, reference, row_height
 
+SharedTexts = dict[str, int]
+"""The texts of a whole workbook, each with its number."""
 _Rows = dict[int, dict[int, Cell]]
 _MARGINS = '<pageMargins left="0.5" right="0.5" top="0.5" bottom="0.5" header="0.3" footer="0.3"/>'
 
@@ -60,8 +66,8 @@ def settings_to_keep(archive: Archive, part: str) -> KeptSettings:
     )
 
 
-def sheet_xml(page: Page, styles: Stylesheet, kept: KeptSettings) -> str:
-    """The page's part. Any style that it needs is added to `styles`."""
+def sheet_xml(page: Page, styles: Stylesheet, kept: KeptSettings, texts: SharedTexts | None) -> str:
+    """The page's part. Any style or text that it needs is added to `styles` and `texts`."""
     rows = _rows(page)
     return "".join(
         [
@@ -71,7 +77,7 @@ def sheet_xml(page: Page, styles: Stylesheet, kept: KeptSettings) -> str:
             _view(page, kept),
             _columns(page),
             "<sheetData>",
-            *(_row(row, rows[row], page.heights.get(row), styles) for row in sorted(rows)),
+            *(_row(row, rows[row], page.heights.get(row), styles, texts) for row in sorted(rows)),
             "</sheetData>",
             _merges(page),
             _hyperlinks(page),
@@ -96,12 +102,22 @@ def _rows(page: Page) -> _Rows:
     return rows
 
 
-def _row(row: int, cells: dict[int, Cell], pixels: int | None, styles: Stylesheet) -> str:
+def _row(
+    row: int,
+    cells: dict[int, Cell],
+    pixels: int | None,
+    styles: Stylesheet,
+    texts: SharedTexts | None,
+) -> str:
     height = "" if pixels is None else f' ht="{row_height(pixels)}" customHeight="1"'
     xml = [f'<row r="{row}"{height}>']
     for column in sorted(cells):
         value, style = cells[column]
-        xml.append(f'<c r="{letters(column)}{row}" s="{styles.number(style)}"{_content(value)}')
+        if texts is not None and value and type(value) is str:
+            content = f' t="s"><v>{texts.setdefault(value, len(texts))}</v></c>'
+        else:
+            content = _content(value)
+        xml.append(f'<c r="{letters(column)}{row}" s="{styles.number(style)}"{content}')
     return "".join(xml) + "</row>"
 
 
@@ -115,9 +131,18 @@ def _content(value: str | float | None) -> str:
     if isinstance(value, ErrorCode):
         return f' t="e"><v>{value}</v></c>'
     if isinstance(value, str) or not math.isfinite(value):
-        stored = escape(text.encode(str(value)))
-        return f' t="inlineStr"><is><t xml:space="preserve">{stored}</t></is></c>'
+        return f' t="inlineStr"><is>{_text_xml(str(value))}</is></c>'
     return f"><v>{value}</v></c>"
+
+
+def shared_texts_xml(texts: SharedTexts) -> str:
+    """The part that holds them."""
+    items = "".join(f"<si>{_text_xml(each)}</si>" for each in texts)
+    return DECLARATION + element("sst", items, xmlns=MAIN, uniqueCount=len(texts))
+
+
+def _text_xml(value: str) -> str:
+    return f'<t xml:space="preserve">{escape(text.encode(value))}</t>'
 
 
 def _properties(page: Page, kept: KeptSettings) -> str:

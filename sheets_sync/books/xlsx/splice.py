@@ -22,7 +22,14 @@ from sheets_sync.books.xlsx.editing import Document, element
 from sheets_sync.books.xlsx.package import blank_workbook, content_type, links_xml
 from sheets_sync.books.xlsx.parsing import LINKS, local_name, parse, read_text
 from sheets_sync.books.xlsx.refusals import Damaged, RefusedWorkbook
-from sheets_sync.books.xlsx.sheet import KeptSettings, mailto_links, settings_to_keep, sheet_xml
+from sheets_sync.books.xlsx.sheet import (
+    KeptSettings,
+    SharedTexts,
+    mailto_links,
+    settings_to_keep,
+    shared_texts_xml,
+    sheet_xml,
+)
 from sheets_sync.books.xlsx.styles import EMPTY_STYLESHEET, Stylesheet
 
 # Links that only a tab's own XML could use, so that redrawing it would leave them dangling.
@@ -32,12 +39,12 @@ _BEFORE_CALCULATION = ("sheets", "functionGroups", "externalReferences", "define
 
 def workbook_of(pages: Sequence[Page]) -> bytes:
     """A new .xlsx of these pages alone, without their notes or drop-downs."""
-    return splice(Contents(Archive(blank_workbook(pages[0].title))), pages)
+    return splice(Contents(Archive(blank_workbook(pages[0].title))), pages, texts={})
 
 
-def splice(contents: Contents, pages: Sequence[Page]) -> bytes:
+def splice(contents: Contents, pages: Sequence[Page], texts: SharedTexts | None = None) -> bytes:
     """The workbook with these pages in place of the tabs that have their titles, or added."""
-    work = _Splice(contents)
+    work = _Splice(contents, texts)
     for page in pages:
         work.put(page)
     return work.finish()
@@ -46,7 +53,8 @@ def splice(contents: Contents, pages: Sequence[Page]) -> bytes:
 class _Splice:
     """The changes to one workbook, gathered until they are zipped."""
 
-    def __init__(self, contents: Contents) -> None:
+    def __init__(self, contents: Contents, texts: SharedTexts | None) -> None:
+        self._texts = texts
         self._contents = contents
         self._archive = contents.archive
         self._changes: dict[str, str | None] = {}
@@ -77,7 +85,7 @@ class _Splice:
             self._set_hidden(self._tabs.index(tab), page.hidden)
             self._drop_dangling_links(part)
         self._overwrote_formulas |= kept.had_formulas
-        self._changes[part] = sheet_xml(page, self._styles, kept)
+        self._changes[part] = sheet_xml(page, self._styles, kept, self._texts)
         if page.addresses:
             self._changes[links_part(part)] = links_xml("hyperlink", mailto_links(page), "External")
 
@@ -87,6 +95,9 @@ class _Splice:
         # Excel offers a repair if this lists a formula that has gone, and rebuilds it if absent.
         if self._overwrote_formulas:
             self._forget("calcChain")
+        if self._texts:
+            part, _ = self._add_part("sharedStrings", "sharedStrings.xml")
+            self._changes[part] = shared_texts_xml(self._texts)
         if styles := self._styles.changed_xml():
             self._changes[self._styles_part] = styles
         edited = {part: str(document) for part, document in self._documents.items()}

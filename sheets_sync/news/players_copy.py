@@ -1,0 +1,101 @@
+"""The players' copy of the workbook, built from a list of what may go.
+
+That is the job's tabs, the Record, and the cells that are read, less anyone's address and what the
+organiser has typed for turns to come. Each cell keeps its place, so Problems and the Log stay true.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from rules.problems import Place, Problem
+from rules.rows import Player, TurnRow
+from sheets_sync.base.addresses import without_addresses
+from sheets_sync.books.copies import copy_of
+from sheets_sync.books.grid import Page
+from sheets_sync.books.table import Table, Value
+from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.drawing.layout import mark
+from sheets_sync.news.pages import problems_page
+from sheets_sync.reading.input_tabs import TabRead
+from sheets_sync.reading.raw_rows import RawRow
+from sheets_sync.reading.rows import parse
+from sheets_sync.schema.common_tabs import CONTACT_FIELDS, DISPATCHES
+from sheets_sync.schema.declarations import TabSchema
+
+
+def players_copy(campaign: Campaign, own_pages: Sequence[Page]) -> bytes:
+    """The copy as an .xlsx. `own_pages` are the job's tabs and the Record."""
+    tabs_read = campaign.parsed.tabs_read
+    rows = {title: list(_rows_that_go(read, campaign)) for title, read in tabs_read.items()}
+    tables = {title: _table(title, tabs_read[title].tab, rows[title], campaign) for title in rows}
+    by_place = {raw.source.place: raw for raws in rows.values() for raw in raws}
+    problems = dict.fromkeys(_as_shown(each, by_place, campaign) for each in campaign.problems)
+    redrawn = mark(problems_page(campaign, list(problems)), is_set_up=bool(campaign.record.entries))
+    pages = {page.title: page for page in (*own_pages, redrawn)}
+    tables |= {title: Table(title) for title in pages}
+    in_order = [tables[title] for title in campaign.book.titles if title in tables]
+    return copy_of(in_order, list(pages.values()))
+
+
+def _rows_that_go(read: TabRead, campaign: Campaign) -> Iterator[RawRow]:
+    parsed, tab, open_turn = campaign.parsed, read.tab, len(campaign.history.closings)
+    if tab is DISPATCHES:
+        for raw in read.rows:
+            turn = parse(raw, tab, parsed.today.context).values.get("turn")
+            if turn in parsed.dispatches and turn <= open_turn:
+                yield raw
+    elif issubclass(tab.row, TurnRow) and not tab.for_players:
+        dated = (row for row in parsed.rows if row.closing is not None and row.closing < open_turn)
+        past = {row.source.place for row in dated}
+        yield from (raw for raw in read.rows if raw.source.place in past)
+    else:
+        counted = {row.source.place for row in parsed.rows}
+        counted.update(row.source.place for row in parsed.today.setup.rows)
+        counted.update(source.place for source in parsed.today.setting_sources.values())
+        for raw in read.rows:
+            if raw.source.place in counted or not raw.is_above_header:
+                yield raw
+
+
+def _table(title: str, tab: TabSchema, rows: Sequence[RawRow], campaign: Campaign) -> Table:
+    titles = {c.field: c.title for c in tab.columns if c.kind and c.field not in CONTACT_FIELDS}
+    table = Table(title)
+    for raw in rows:
+        number, places = raw.source.row, raw.header.places
+        places = {field: places[field] for field in titles if field in places}
+        header = table.rows.setdefault(raw.header.row, {})
+        line = table.rows.setdefault(number, {})
+        for field, (column, *_) in places.items():
+            header[column] = titles[field]
+            if field in raw.cells:
+                line[column] = _without_contacts(raw.cells[field], tab, field, campaign)
+            if field in raw.struck:
+                table.struck.add((number, column))
+    if not rows:
+        table.rows[1] = dict(enumerate((c.title for c in tab.columns if c.required), 1))
+    table.rows = dict(sorted(table.rows.items()))
+    return table
+
+
+def _without_contacts(value: Value, tab: TabSchema, field: str, campaign: Campaign) -> Value:
+    """A form may name its player by address, and the copy must still read as the original does."""
+    if not isinstance(value, str):
+        return value
+    if tab.row is Player and field == "aliases":
+        return without_addresses(value, lambda _: "").strip(" ,;")
+    if tab.row is Player:
+        return (
+            value
+            if field == "name" and value in campaign.state.seated
+            else without_addresses(value)
+        )
+    return without_addresses(campaign.parsed.today.context.players.without_contacts(value))
+
+
+def _as_shown(problem: Problem, rows: dict[Place, RawRow], campaign: Campaign) -> Problem:
+    """The problem, or a bare notice if it is about a cell that stays behind, and may quote it."""
+    raw = rows.get(problem.place)
+    is_in_the_copy = raw is not None and problem.column in raw.source.columns.values()
+    if is_in_the_copy or problem.tab not in campaign.own_tabs.others:
+        return problem
+    message = "Something that is not in this copy needs a look."
+    return Problem(problem.level, "Organiser", 1, "A", message, "The organiser can see what.")

@@ -1,0 +1,62 @@
+"""Players' addresses and Discord ids that are kept in the home folder, where no player looks."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from rules.rows import Player
+from sheets_sync.base import home
+from sheets_sync.base.errors import Unusable
+from sheets_sync.base.files import write_atomically
+from sheets_sync.schema.text import fold
+
+_FILE = "contacts.json"
+
+
+class Contact(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Where one player is reached."""
+
+    email: str = ""
+    discord: str = ""
+    instead_of: tuple[str, ...] = ()
+    """What Players said when this was given. Anything else there was typed later, and wins."""
+
+
+Contacts = Mapping[str, Contact]
+"""By the player's id, which until set-up is their name."""
+
+
+def load_contacts(folder: Path) -> dict[str, Contact]:
+    """Those in a campaign's own folder."""
+    file = folder / _FILE
+    try:
+        return msgspec.json.decode(file.read_bytes(), type=dict[str, Contact])
+    except OSError:  # there are none, or no home folder, which looking at a campaign does not need
+        return {}
+    except ValueError:
+        raise Unusable(
+            f"{file} is damaged. Delete it, and give the addresses again: "
+            "`campaign contact BOOK PLAYER ADDRESS`."
+        ) from None
+
+
+def save_contacts(folder: Path, contacts: Contacts) -> None:
+    home.make_folder()
+    with home.on_disk():
+        data = msgspec.json.format(msgspec.json.encode(contacts))
+        write_atomically(folder / _FILE, data, mode=0o600)
+
+
+def with_contacts(players: list[Player], contacts: Contacts) -> Iterator[Player]:
+    """The rows of Players, each with what the home folder has for them."""
+    by_name = {fold(name): contact for name, contact in contacts.items()}
+    for player in players:
+        names = map(fold, (player.id, player.name, *player.aliases))
+        kept = next((by_name[name] for name in names if name in by_name), Contact())
+        if kept.email and player.email in ("", *kept.instead_of):
+            player = replace(player, email=kept.email)
+        if kept.discord and player.discord in ("", *kept.instead_of):
+            player = replace(player, discord=kept.discord)
+        yield player
