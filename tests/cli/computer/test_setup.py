@@ -91,6 +91,11 @@ def test_a_picture_is_asked_for_and_its_territories_are_placed_before_the_start(
     assert "The picture's file" not in set_up(book=["conquest.xlsx"])
 
 
+def test_your_own_rules_are_pointed_to_before_the_offer_to_start():
+    output = set_up("empires", "", "Ann, Bob", "", "n", *[""] * 8)
+    assert 0 < output.find("own-rules.md") < output.find("Start it now?")
+
+
 def test_some_other_file_is_never_overwritten(tmp_path):
     shopping = FileClub("audaan.xlsx", {"Shopping": "Dice | 12"})
     before = shopping.snapshot()

@@ -23,6 +23,7 @@ from sheets_sync.cli.computer.setup.workbook import choose_workbook
 from sheets_sync.cli.terminal import Printer
 from sheets_sync.news.maps import own_picture
 from sheets_sync.news.own_picture import read_picture
+from sheets_sync.rulesets.styles_contract import styles_of
 
 
 def go_through(book_name: str | None) -> None:
@@ -97,6 +98,11 @@ def _offer_to_start(campaign: Campaign, printer: Printer) -> None:
         raise NeedsMending(f"The campaign can start once that is mended in {campaign.book.name}.")
     if campaign.has_a_live_draft:
         raise NeedsMending("This campaign starts with a live draft: `campaign watch BOOK`.")
+    if len(styles_of(campaign.ruleset.key)) > 1:
+        explain(
+            "A style is only a beginning. For your club's own events, missions, money or map, see "
+            '"Your own rules" in the manual (docs/own-rules.md): it has a recipe for each wish.'
+        )
     explain(
         "First the campaign must start. That fixes the board and the sides, places the players "
         "and tells them. Say no if you want to look through the workbook first."
