@@ -3,20 +3,24 @@
 An outcome is final, and applying it only assigns. So mending a rule never rewrites history.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Container, Iterable, Iterator
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, Self, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, Self, TypeVar
 
 from rules.dice import Roll
 from rules.occasions import Occasions, Published
 from rules.problems import Problem
-from rules.rows import DRAW, PlayerId, Stored
-
-if TYPE_CHECKING:
-    from rules.inputs import Inputs
+from rules.rows import DRAW, PlayerId, Stored, Tile
 
 Phase = Literal["setup", "open", "playoff", "finished"]
+Audience = Literal["verdict", "headline", "everyone", "players", "log"]
+"""Who is told of an event: everyone, and how prominently; its own players; or the Log alone."""
+
+
+class Fact:
+    """What happened and why, as data. Every subclass has a wording, which the Record keeps."""
 
 
 class Outcome(Stored):
@@ -34,16 +38,19 @@ class Event(NamedTuple):
     """One thing that happened: a line of the Log, a change to the state, or both."""
 
     turn: int
-    text: str
-    """The Log's sentence, once it has been made from `fact`. Empty for book-keeping."""
+    wording: str
+    """What is said of it, once that has been made from `fact`. Empty for book-keeping."""
     rule: str = ""
     players: tuple[PlayerId, ...] = ()
     outcome: Outcome | None = None
     rolls: tuple[Roll, ...] = ()
     by_job: bool = False
     """The job chose for someone who had not."""
-    fact: object = None
-    """What happened and why, as data. The Record keeps its sentence instead."""
+    audience: Audience | None = None
+    """None for book-keeping, and for the plain sentences that formats 1 and 2 have as wording."""
+    cause: "GameResult | None" = None
+    """The game that it came of."""
+    fact: Fact | None = None
 
 
 @dataclass
@@ -82,9 +89,9 @@ class State:
     def copy(self) -> Self:
         return type(self)(**{name: copy(value) for name, value in vars(self).items()})
 
-    def fits(self, inputs: "Inputs[Any]") -> bool:
-        """Whether it names only what these inputs have. That of a forged Record may not."""
-        return all(player in inputs.roster for player in self.seated | self.benched)
+    def fits(self, players: Container[PlayerId], tiles: Collection[Tile]) -> bool:
+        """Whether it names only these players and tiles. That of a forged Record may not."""
+        return all(player in players for player in self.seated | self.benched)
 
 
 @dataclass(frozen=True)
@@ -167,10 +174,12 @@ class Journal(Generic[StateT]):
         self.occasions = Occasions(published)
         self.events: list[Event] = []
         self.problems: list[Problem] = []
+        self._games: dict[int, GameResult] = {}
+        self._cause: GameResult | None = None
 
     def tell(
         self,
-        fact: object,
+        fact: Fact | None,
         rule: str,
         players: Iterable[PlayerId] = (),
         outcome: Outcome | None = None,
@@ -178,14 +187,22 @@ class Journal(Generic[StateT]):
         *,
         by_job: bool = False,
     ) -> None:
-        """Add an event for the Log. An outcome that says enough can be its own `fact`."""
+        """Add an event. An outcome that says enough can be its own `fact`."""
         if isinstance(fact, Outcome):
             outcome = fact
         if outcome:
             outcome.apply(self.state)
-        self.events.append(
-            Event(self.state.turn, "", rule, tuple(players), outcome, tuple(rolls), by_job, fact)
-        )
+        if isinstance(outcome, GameResult):
+            self._games[id(fact)] = outcome
+        event = Event(self.state.turn, "", rule, tuple(players), outcome, tuple(rolls), by_job)
+        self.events.append(event._replace(cause=self._cause, fact=fact))
+
+    @contextmanager
+    def because_of(self, game: Fact | None) -> Iterator[None]:
+        """All that is told within this came of a game, which has been told already."""
+        earlier, self._cause = self._cause, self._games[id(game)] if game else None
+        yield
+        self._cause = earlier
 
     def note(self, outcome: Outcome, rolls: Iterable[Roll] = ()) -> None:
         """Add book-keeping that needs no sentence."""

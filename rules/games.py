@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Se
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from rules.events import Played, State
+from rules.events import Fact, Played, State
 from rules.inputs import Roster
 from rules.problems import Problem
 from rules.rows import DRAW, GameRow, PlayerId, Report, is_outsider
@@ -20,7 +20,7 @@ Agreements = Mapping[str, Callable[[GameRowT], object]]
 
 
 @dataclass(frozen=True)
-class Game(Generic[ReportT]):
+class Game(Fact, Generic[ReportT]):
     """A game between two, with the rows that report it."""
 
     reports: Sequence[ReportT]

@@ -1,18 +1,19 @@
 """The organiser's last word in Au'daan."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from rules.audaan.inputs import AudaanInputs
 from rules.audaan.state import AudaanState, Experience, Placed
 from rules.corners import Corner
-from rules.events import Journal
+from rules.events import Fact, Journal
 from rules.games import why_absent
 from rules.problems import Problem
 from rules.rows import Adjustment
 
 
-class Adjusted(NamedTuple):
+@dataclass(frozen=True)
+class Adjusted(Fact):
     """A row of Adjustments, with the player's corner before it and their XP after."""
 
     row: Adjustment

@@ -1,25 +1,27 @@
 """A7: two on one spaceport corner."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from rules.audaan.course import Course
 from rules.audaan.inputs import AudaanInputs, AudaanOrder
 from rules.audaan.state import AudaanState, Path, Retreat
 from rules.corners import Corner
-from rules.events import Journal
+from rules.events import Fact, Journal
 from rules.games import Game
 from rules.rows import DRAW, PlayerId, Report
 from rules.words import listed
 
 
-class ContestOpen(NamedTuple):
+@dataclass(frozen=True)
+class ContestOpen(Fact):
     """Players stand on one spaceport corner as a turn opens."""
 
     corner: Corner
 
 
-class ContestLost(NamedTuple):
+@dataclass(frozen=True)
+class ContestLost(Fact):
     """A game pushes its loser off a contested corner."""
 
     corner: Corner

@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from rules.audaan.inputs import AudaanInputs, AudaanOrder
 from rules.audaan.state import AudaanState, Experience, Purchase
-from rules.events import Journal
+from rules.events import Fact, Journal
 from rules.games import Game
 from rules.rows import DRAW, EVERY_TURN, PlayerId, Report
 
 
-class XpEarned(NamedTuple):
+@dataclass(frozen=True)
+class XpEarned(Fact):
     """What a player's games against members have earned."""
 
     games: int

@@ -1,6 +1,7 @@
 """A9, A11, A12: the Move, which everyone makes at once."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -11,13 +12,16 @@ from rules.audaan.movement_points import Earnings
 from rules.audaan.routes import Navigator
 from rules.audaan.state import AudaanState, Move, Path
 from rules.corners import Corner
-from rules.events import Journal
+from rules.events import Fact, Journal
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, PlayerId
 from rules.words import listed
 
+Plan = RouteWord | Literal["route", "rest"]
 
-class Step(NamedTuple):
+
+@dataclass(frozen=True)
+class Step(Fact):
     """One edge, with its cost and why that is more than usual."""
 
     start: Corner
@@ -42,22 +46,26 @@ class Walk(NamedTuple):
         return tuple(step.end for step in self.steps)
 
 
-class MoveBegun(NamedTuple):
-    """A player's points, and what they mean to do with them."""
+@dataclass(frozen=True)
+class Moved(Fact):
+    """A player's points, what they meant to do with them, and how far they got."""
 
     earned: Earnings
     start: Corner
-    plan: RouteWord | Literal["route", "rest"]
+    plan: Plan
+    outcome: Move
 
 
-class StoppedShort(NamedTuple):
+@dataclass(frozen=True)
+class StoppedShort(Fact):
     """A step that a player's points did not stretch to."""
 
     step: Step
     left: int
 
 
-class MustRest(NamedTuple):
+@dataclass(frozen=True)
+class MustRest(Fact):
     """A12: a player has moved more than the free edges."""
 
     edges: int
@@ -181,15 +189,17 @@ def move(journal: Journal[AudaanState], inputs: AudaanInputs, race: Race) -> tup
 def _tell_move(journal: Journal[AudaanState], race: Race, player: PlayerId, walk: Walk) -> None:
     state, earned = journal.state, race.earned[player]
     costs = tuple(step.cost for step in walk.steps)
-    begun = MoveBegun(earned, state.position(player), race.word(player) or "route")
+    plan: Plan = race.word(player) or "route"
     if player in state.resting:
-        begun = begun._replace(plan="rest")
+        plan = "rest"
     elif not (walk.steps or walk.too_dear):
-        begun = begun._replace(plan="stay")
-    by_job = player not in race.orders and begun.plan != "rest"
-    rule = "A6, A12" if begun.plan == "rest" else "A6, A9"
+        plan = "stay"
+    by_job = player not in race.orders and plan != "rest"
+    rule = "A6, A12" if plan == "rest" else "A6, A9"
     outcome = Move(state.turn, player, earned.points, walk.path, costs)
-    journal.tell(begun, rule, [player], outcome, by_job=by_job)
+    journal.tell(
+        Moved(earned, state.position(player), plan, outcome), rule, [player], outcome, by_job=by_job
+    )
     for step in walk.steps:
         journal.tell(step, "A10", [player], by_job=by_job)
     if walk.too_dear:

@@ -1,18 +1,19 @@
 """A8: a player who has not played can be pushed back."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from rules.audaan.course import Course
 from rules.audaan.inputs import AudaanInputs, AudaanOrder
 from rules.audaan.movement_points import Earnings
 from rules.audaan.state import AudaanState, Path, PushedBack
 from rules.corners import Corner
-from rules.events import Journal
+from rules.events import Fact, Journal
 from rules.rows import PlayerId
 
 
-class Pushed(NamedTuple):
+@dataclass(frozen=True)
+class Pushed(Fact):
     """Someone has named a player under Push back."""
 
     has_played: bool

@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import cycle, groupby, islice
-from typing import NamedTuple
 
 from rules.audaan.course import Course
 from rules.audaan.inputs import AudaanInputs, Settings
 from rules.audaan.state import AudaanState, Placed
 from rules.corners import Corner
 from rules.dice import Dice
-from rules.events import Journal
+from rules.events import Fact, Journal
 from rules.problems import Problem
 from rules.rows import Player
 from rules.words import listed
@@ -19,14 +19,16 @@ from rules.words import listed
 _LOT_SIDES = 1_000_000
 
 
-class Started(NamedTuple):
+@dataclass(frozen=True)
+class Started(Fact):
     """A player's start."""
 
     corner: Corner
     edges_left: int
 
 
-class StartDistances(NamedTuple):
+@dataclass(frozen=True)
+class StartDistances(Fact):
     """How far each start is from the spaceport."""
 
     edges: list[int]

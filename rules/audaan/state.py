@@ -1,11 +1,10 @@
 """Where an Au'daan campaign stands, and the outcomes that change it."""
 
+from collections.abc import Collection, Container
 from dataclasses import dataclass, field
-from typing import Any
 
 from rules.corners import Corner, corners_of
-from rules.events import Outcome, Played, State
-from rules.inputs import Inputs
+from rules.events import Fact, Outcome, Played, State
 from rules.rows import PlayerId, Tile
 
 Path = tuple[Corner, ...]
@@ -31,15 +30,15 @@ class AudaanState(State):
     def position(self, player: PlayerId) -> Corner:
         return self.ways[player][-1]
 
-    def fits(self, inputs: Inputs[Any]) -> bool:
-        corners = corners_of(tuple(inputs.tiles)).neighbours
+    def fits(self, players: Container[PlayerId], tiles: Collection[Tile]) -> bool:
+        corners = corners_of(tuple(tiles)).neighbours
         runs = [*self.ways.values(), *(run for trail in self.trails.values() for run in trail)]
         named = {*self.winners, *(move.player for move in self.moves)}
         return (
-            super().fits(inputs)
+            super().fits(players, tiles)
             and named <= self.seated == self.ways.keys() == self.trails.keys() == self.xp.keys()
             and all(run and corners.keys() >= set(run) for run in runs)
-            and inputs.tiles.keys() >= {*self.apocalyptic, *self.effects}
+            and set(tiles) >= {*self.apocalyptic, *self.effects}
             and len(self.progress) == self.last_closed + 1
         )
 
@@ -75,7 +74,7 @@ class Experience(Outcome, stored_as="Experience"):
 
 
 @dataclass(frozen=True)
-class Purchase(Outcome, stored_as="Purchase"):
+class Purchase(Outcome, Fact, stored_as="Purchase"):
     """A3: a player spends XP."""
 
     player: PlayerId
@@ -149,7 +148,7 @@ class Apocalypse(Outcome, stored_as="Apocalypse"):
 
 
 @dataclass(frozen=True)
-class Weather(Outcome, stored_as="Weather"):
+class Weather(Outcome, Fact, stored_as="Weather"):
     """A5: the tiles that rolled one effect."""
 
     face: int

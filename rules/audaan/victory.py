@@ -1,27 +1,30 @@
 """A13: who has escaped when the last turn closes."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from rules.audaan.contests import contests
 from rules.audaan.course import Course
 from rules.audaan.inputs import AudaanInputs
 from rules.audaan.state import AudaanState
 from rules.corners import Corner
-from rules.events import Journal, Reached
+from rules.events import Fact, Journal, Reached
 from rules.rows import PlayerId
 
 
-class PlayOffNeeded(NamedTuple):
+@dataclass(frozen=True)
+class PlayOffNeeded(Fact):
     """The last turn has closed with a contest still open."""
 
 
-class CornerYielded(NamedTuple):
+@dataclass(frozen=True)
+class CornerYielded(Fact):
     """A player leaves rather than play off for their corner."""
 
     corner: Corner
 
 
-class Escaped(NamedTuple):
+@dataclass(frozen=True)
+class Escaped(Fact):
     """Those who end the campaign on the spaceport."""
 
     winners: tuple[PlayerId, ...]

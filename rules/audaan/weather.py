@@ -1,13 +1,13 @@
 """A4, A5: the Roll, which spreads the Apocalypse and gives every other tile its effect."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from rules.audaan.course import Course
 from rules.audaan.inputs import AudaanInputs, Effect
 from rules.audaan.state import Apocalypse, AudaanState, Weather
 from rules.dice import Dice, Roll
-from rules.events import Journal
+from rules.events import Fact, Journal
 from rules.hexagons import place
 from rules.problems import Problem
 from rules.rows import PlayerId, Tile
@@ -50,7 +50,8 @@ STANDARD_EFFECTS = (
 )
 
 
-class ApocalypseSpread(NamedTuple):
+@dataclass(frozen=True)
+class ApocalypseSpread(Fact):
     """The tiles that have just become Apocalyptic, with whether each was rolled at the table."""
 
     tiles: dict[Tile, bool]

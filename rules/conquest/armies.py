@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from rules.conquest.indexes import Lands
 from rules.conquest.inputs import Amount, ConquestInputs
 from rules.conquest.state import ConquestState
 from rules.conquest.terrain import Ground
+from rules.events import Fact
 from rules.rows import PlayerId, Tile
 from rules.territory.bonus import bonus
 from rules.territory.pairings import Issue
@@ -32,7 +34,8 @@ class Size(NamedTuple):
         return max(0, math.floor(self.game_points + sum(self.parts.values())))
 
 
-class Paired(NamedTuple):
+@dataclass(frozen=True)
+class Paired(Fact):
     """A pairing, with how each army's size is made up."""
 
     pairing: Pairing

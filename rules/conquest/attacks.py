@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence, Set
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from rules.conquest.armies import Armies
 from rules.conquest.claims import Offer, Reach, tiles_in
 from rules.conquest.inputs import ConquestInputs, ConquestOrder
 from rules.conquest.state import ConquestState
 from rules.dice import Dice, draw_lot
-from rules.events import Journal
+from rules.events import Fact, Journal
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, PlayerId, Tile
 from rules.territory.inputs import PASS
@@ -18,13 +18,15 @@ from rules.territory.targets import first_wish
 from rules.words import listed
 
 
-class NoAttack(NamedTuple):
+@dataclass(frozen=True)
+class NoAttack(Fact):
     """A player passes, or has nothing in reach."""
 
     passed: bool
 
 
-class AttackChosen(NamedTuple):
+@dataclass(frozen=True)
+class AttackChosen(Fact):
     """The job chooses a tile for a player, by lot if several are as good."""
 
     tile: Tile

@@ -1,8 +1,8 @@
 """C13: building on the map, and buying things off it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import count
-from typing import NamedTuple
 
 from rules.conquest.captures import Captures
 from rules.conquest.gifts import stock_change
@@ -10,14 +10,15 @@ from rules.conquest.inputs import CLAIMS, ConquestInputs, ConquestOrder, Conques
 from rules.conquest.purses import Purse
 from rules.conquest.state import Built, ConquestState, StocksChanged
 from rules.conquest.terrain import Ground
-from rules.events import Journal
+from rules.events import Fact, Journal
 from rules.occasions import Occasion
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, Quantity, Tile
 from rules.words import some
 
 
-class BuildTried(NamedTuple):
+@dataclass(frozen=True)
+class BuildTried(Fact):
     """A building is paid for. It stands unless a Build roll failed."""
 
     feature: str
@@ -27,7 +28,8 @@ class BuildTried(NamedTuple):
     outcome: Built | None
 
 
-class Bought(NamedTuple):
+@dataclass(frozen=True)
+class Bought(Fact):
     """Something is bought off the map."""
 
     outcome: StocksChanged

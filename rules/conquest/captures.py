@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import count
-from typing import NamedTuple
 
 from rules.conquest.claims import Reach
 from rules.conquest.games import Game
@@ -12,7 +12,7 @@ from rules.conquest.inputs import ConquestInputs
 from rules.conquest.modifiers import Taker
 from rules.conquest.state import Attempted, ConquestState, Razed
 from rules.dice import Dice, Roll
-from rules.events import Journal
+from rules.events import Fact, Journal
 from rules.occasions import Occasion
 from rules.problems import Problem
 from rules.rows import PlayerId, Tile
@@ -20,7 +20,8 @@ from rules.table_dice import TableDice
 from rules.territory.targets import Target
 
 
-class Tried(NamedTuple):
+@dataclass(frozen=True)
+class Tried(Fact):
     """A try for a tile, and how hard it was."""
 
     target: Target

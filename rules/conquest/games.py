@@ -16,6 +16,7 @@ from rules.conquest.results import (
     with_allies,
 )
 from rules.conquest.state import ConquestState, Fought
+from rules.events import Fact
 from rules.games import Agreements, by_game, errors_on, not_yet_played, notes_of, rows_by_game
 from rules.occasions import Occasions, game_occasion, pairing_occasion
 from rules.problems import Problem
@@ -27,7 +28,7 @@ from rules.words import counted, listed
 
 
 @dataclass(eq=False)
-class Game:
+class Game(Fact):
     """A game that counts, with the rows that report it. One of G6's has none."""
 
     players: tuple[PlayerId, ...]

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from rules.conquest.armies import Armies, Size
@@ -33,7 +34,7 @@ from rules.conquest.state import (
     StocksChanged,
 )
 from rules.dice import Dice, Roll
-from rules.events import Journal
+from rules.events import Fact, Journal
 from rules.rows import PlayerId
 from rules.table_dice import TableDice
 
@@ -47,14 +48,16 @@ class Payment(NamedTuple):
     rolls: tuple[Roll, ...]
 
 
-class Paid(NamedTuple):
+@dataclass(frozen=True)
+class Paid(Fact):
     """A player's stocks change by these payments."""
 
     payments: tuple[Payment, ...]
     outcome: StocksChanged
 
 
-class Promised(NamedTuple):
+@dataclass(frozen=True)
+class Promised(Fact):
     """A row of Earnings gives what counts later: claims, army points, banners, or tiles to lose."""
 
     player: PlayerId
@@ -63,7 +66,8 @@ class Promised(NamedTuple):
     gift: Gift
 
 
-class TableRolled(NamedTuple):
+@dataclass(frozen=True)
+class TableRolled(Fact):
     """A roll on a table, and the row of Earnings that called for it."""
 
     row: Earning
@@ -71,21 +75,24 @@ class TableRolled(NamedTuple):
     outcome: RolledOn
 
 
-class Received(NamedTuple):
+@dataclass(frozen=True)
+class Received(Fact):
     """What the result of a table roll gives."""
 
     result: RolledOn
     outcome: Granted
 
 
-class Found(NamedTuple):
+@dataclass(frozen=True)
+class Found(Fact):
     """The result of a table roll puts a feature on a tile."""
 
     result: RolledOn
     outcome: Built
 
 
-class ArmiesResized(NamedTuple):
+@dataclass(frozen=True)
+class ArmiesResized(Fact):
     """The result of a pairing's table roll changes the armies of that game."""
 
     result: RolledOn

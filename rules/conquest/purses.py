@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import NamedTuple
 
 from rules.conquest.captures import Captures
 from rules.conquest.claims import Reach, tiles_in
@@ -14,6 +13,7 @@ from rules.conquest.inputs import CLAIMS, ConquestInputs, ConquestOrder
 from rules.conquest.modifiers import Taker
 from rules.conquest.stakes import Stakes, lone_attacks
 from rules.conquest.state import ConquestState
+from rules.events import Fact
 from rules.problems import Problem
 from rules.rows import PlayerId, Tile
 from rules.territory.inputs import PASS
@@ -32,6 +32,8 @@ class Purse:
     earned: int
     claims: int
     """What is left of them, which Most claims may have capped."""
+    cause: Game | None
+    """The game that earned claims for it, if just one did."""
 
     def named_targets(self) -> list[Tile]:
         """The Targets of its games, in row order."""
@@ -39,7 +41,8 @@ class Purse:
         return [tile for row in rows if row for tile in row.targets]
 
 
-class PurseFilled(NamedTuple):
+@dataclass(frozen=True)
+class PurseFilled(Fact):
     """A player has claims to spend."""
 
     claims: int
@@ -48,7 +51,8 @@ class PurseFilled(NamedTuple):
     """Of the game that earned them, if one did."""
 
 
-class ClaimsLapsed(NamedTuple):
+@dataclass(frozen=True)
+class ClaimsLapsed(Fact):
     """What was left in a purse is lost."""
 
     claims: int
@@ -84,7 +88,10 @@ def fill_purses(
         for game in its_games:
             taker = taker.after(game, stakes.absent_holder(game.pairing))
         most = earned if settings.most_claims is None else settings.most_claims
-        return Purse(taker, its_games, source, earned, min(earned, most))
+        earners = [game for game in its_games if from_games[game, taker.player] > 0]
+        is_pooled_from_one = settings.claims_are_spent == "pooled" and len(earners) == 1
+        cause = earners[0] if is_pooled_from_one else source
+        return Purse(taker, its_games, source, earned, min(earned, most), cause)
 
     def purses_of(player: PlayerId) -> Iterator[Purse]:
         others = earnings.total(player, CLAIMS)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from rules.conquest.captures import Captures
 from rules.conquest.claims import Reach
@@ -10,13 +10,15 @@ from rules.conquest.games import Game
 from rules.conquest.inputs import ConquestInputs
 from rules.conquest.modifiers import Taker
 from rules.conquest.state import ConquestState, StakeOpened
+from rules.events import Fact
 from rules.problems import Problem
 from rules.rows import PlayerId, Tile
 from rules.territory.state import Pairing
 from rules.territory.targets import Target
 
 
-class StakeKept(NamedTuple):
+@dataclass(frozen=True)
+class StakeKept(Fact):
     """The winner's side holds the stake already, or the game was drawn."""
 
     tile: Tile
@@ -24,7 +26,8 @@ class StakeKept(NamedTuple):
     was_drawn: bool = False
 
 
-class StakeRefused(NamedTuple):
+@dataclass(frozen=True)
+class StakeRefused(Fact):
     """The rules give the stake to nobody."""
 
     tile: Tile
@@ -140,7 +143,8 @@ def settle_stakes(captures: Captures, stakes: Stakes, games: Sequence[Game]) -> 
         if game.stake:
             players = (*game.winners, *game.losers) or game.players
             fate = stakes.of_game(game, game.stake, captures.rolls_made[players[0]])
-            _carry_out(captures, fate, players, [game], game.dice_label)
+            with journal.because_of(game):
+                _carry_out(captures, fate, players, [game], game.dice_label)
             if isinstance(fate, StakeRefused) and game.rows:
                 journal.problems.append(stakes.warning(game, fate))
     attacks: Counter[PlayerId] = Counter()

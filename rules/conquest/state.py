@@ -1,11 +1,11 @@
 """Where a Conquest campaign stands, and the outcomes that only Conquest has."""
 
+from collections.abc import Collection, Container
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from rules.conquest.inputs import NOT_STOCKS, Amount, PairingMethod
-from rules.events import GameResult, Outcome
-from rules.inputs import Inputs
+from rules.events import Fact, GameResult, Outcome
 from rules.rows import PlayerId, Tile
 from rules.territory import state as territory
 
@@ -61,20 +61,20 @@ class ConquestState(territory.TerritoryState):
         gifts = self.gifts.get((self.turn, player, stock), ())
         return self.stock(player, stock) - sum(int(amount.number) for amount in gifts)
 
-    def fits(self, inputs: Inputs[Any]) -> bool:
+    def fits(self, players: Container[PlayerId], tiles: Collection[Tile]) -> bool:
         named = {*self.army_points, *(player for player, _ in (*self.stocks, *self.banners))}
         for named_with in (self.table_rolls, self.titles):
             named.update(player for each in named_with for player in each.players)
-        tiles = {*self.capitals, *self.built, *(banner.tile for banner in self.banners.values())}
+        places = {*self.capitals, *self.built, *(banner.tile for banner in self.banners.values())}
         return (
-            super().fits(inputs)
-            and all(player in inputs.roster for player in named)
-            and tiles <= inputs.tiles.keys()
+            super().fits(players, tiles)
+            and all(player in players for player in named)
+            and places <= set(tiles)
         )
 
 
 @dataclass(frozen=True)
-class CapitalFounded(Outcome, stored_as="CapitalFounded"):
+class CapitalFounded(Outcome, Fact, stored_as="CapitalFounded"):
     """C3: a player's first pick gains the feature Capital."""
 
     tile: Tile
@@ -223,7 +223,7 @@ class FacesKept(Outcome, stored_as="FacesKept"):
 
 
 @dataclass(frozen=True)
-class Awarded(Outcome, stored_as="Awarded"):
+class Awarded(Outcome, Fact, stored_as="Awarded"):
     """C20: a title goes to those who have most of something, who may be nobody."""
 
     title: str
@@ -236,7 +236,7 @@ class Awarded(Outcome, stored_as="Awarded"):
 
 
 @dataclass(frozen=True)
-class Attempted(Outcome, stored_as="Attempted"):
+class Attempted(territory.TileTried, stored_as="Attempted"):
     """C10, C11: a try for a tile, with or without a roll. A stake costs 0."""
 
     turn: int
@@ -259,7 +259,7 @@ class Attempted(Outcome, stored_as="Attempted"):
 
 
 @dataclass(frozen=True)
-class StakeOpened(Outcome, stored_as="StakeOpened"):
+class StakeOpened(Outcome, Fact, stored_as="StakeOpened"):
     """C10: a drawn game leaves its stake open."""
 
     tile: Tile
@@ -285,7 +285,7 @@ class Built(Outcome, stored_as="Built"):
 
 
 @dataclass(frozen=True)
-class Razed(Outcome, stored_as="Razed"):
+class Razed(Outcome, Fact, stored_as="Razed"):
     """C13: a captured tile loses what was built on it."""
 
     tile: Tile

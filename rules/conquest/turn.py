@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 from rules.board import PlainList
 from rules.conquest.armies import Armies
@@ -28,7 +28,7 @@ from rules.conquest.state import CapitalFounded, ConquestState, StocksChanged, T
 from rules.conquest.tallies import check_order_tallies, give_titles
 from rules.conquest.terrain import Ground
 from rules.dice import Dice
-from rules.events import Journal
+from rules.events import Fact, Journal
 from rules.hexagons import steps_between
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, Adjustment, Quantity, Tile
@@ -52,14 +52,16 @@ _MOSTLY_OPEN = 2 / 3  # a draft of no more of the board than this spreads the pl
 _ORDERS_FOR = {"challenge_next": "challenges", "attack_next": "attacks", "move_to": "banners"}
 
 
-class StockAdjusted(NamedTuple):
+@dataclass(frozen=True)
+class StockAdjusted(Fact):
     """The organiser adds to a stock, or takes from it."""
 
     row: Adjustment
     outcome: StocksChanged
 
 
-class WinAtReached(NamedTuple):
+@dataclass(frozen=True)
+class WinAtReached(Fact):
     """C15: a side has the score that ends the campaign."""
 
     score: int
@@ -168,8 +170,9 @@ def _tell_games(captures: Captures, reported: ReportedGames) -> list[Game]:
 
     def tell(game: Game, rule: str) -> None:
         games.append(game)
-        journal.tell(game.outcome(journal.state.turn), rule, game.players)
-        captures.gifts.pay(captures.gifts.earnings.for_game(game), "game", game.players)
+        journal.tell(game, rule, game.players, game.outcome(journal.state.turn))
+        with journal.because_of(game):
+            captures.gifts.pay(captures.gifts.earnings.for_game(game), "game", game.players)
 
     labels = reported.label_for_dice(journal.occasions)
     for game in reported.games:
@@ -199,7 +202,8 @@ def _take_tiles(captures: Captures, games: Sequence[Game]) -> None:
             tell_of_purse(captures, purse)
         build(captures, buildings[player], theirs)
         for purse in theirs:
-            spend_claims(captures, purse, orders.get(player))
+            with journal.because_of(purse.cause):
+                spend_claims(captures, purse, orders.get(player))
     journal.problems += [*unused_targets(captures, games), *captures.unused_dice(games)]
 
 

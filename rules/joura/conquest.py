@@ -2,11 +2,12 @@
 
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import count
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from rules.dice import Dice, Roll
-from rules.events import Journal
+from rules.events import Fact, Journal
 from rules.joura.battlefield import Attempt, Battlefield, winners_attempt
 from rules.joura.games import JouraGame, targets_row
 from rules.joura.inputs import JouraInputs
@@ -17,14 +18,16 @@ from rules.territory.inputs import PASS
 from rules.territory.targets import ONES, SIXES, Target
 
 
-class NoRoll(NamedTuple):
+@dataclass(frozen=True)
+class NoRoll(Fact):
     """A win, or two ones, that led to no roll."""
 
     why: Literal["landless", "out of reach", "pass"]
     is_counter: bool
 
 
-class RolledFor(NamedTuple):
+@dataclass(frozen=True)
+class RolledFor(Fact):
     """The tile that a conquest roll was made for."""
 
     target: Target
@@ -46,7 +49,8 @@ class ConquestRolls:
         places = {player: place for place, player in enumerate(self._journal.state.order)}
         won = [game for game in games if game.winner != DRAW]
         for game in sorted(won, key=lambda game: places.get(game.winner, len(places))):
-            self._roll_for_win(game)
+            with self._journal.because_of(game):
+                self._roll_for_win(game)
 
     def _roll_for_win(self, game: JouraGame) -> None:
         attempt, row = winners_attempt(game), targets_row(game)

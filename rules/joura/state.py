@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from rules.events import Outcome, Played
+from rules.events import Played
 from rules.rows import PlayerId, Tile
 from rules.territory import state as territory
 
@@ -15,7 +15,7 @@ class JouraState(territory.TerritoryState):
 
 
 @dataclass(frozen=True)
-class ConquestAttempt(Outcome, stored_as="Conquest"):
+class ConquestAttempt(territory.TileTried, stored_as="Conquest"):
     """A conquest roll, won or lost."""
 
     turn: int

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from rules.dice import Dice
-from rules.events import Journal
+from rules.events import Fact, Journal
 from rules.hexagons import steps_between
 from rules.inputs import Roster
 from rules.joura.battlefield import drawn_games, foresee_targets
@@ -31,14 +31,16 @@ REVISION = 1
 """Raised whenever a change to the rules could give a closed turn another result."""
 
 
-class Challenged(NamedTuple):
+@dataclass(frozen=True)
+class Challenged(Fact):
     """A pairing, and by how many tiles one of the two is behind."""
 
     pairing: Pairing
     tiles_behind: int
 
 
-class MercenariesAllowed(NamedTuple):
+@dataclass(frozen=True)
+class MercenariesAllowed(Fact):
     """J5: somebody has bonus points this turn."""
 
 

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from rules.dice import Dice, Roll, roll_off
-from rules.events import Joined, Journal
+from rules.events import Fact, Joined, Journal
 from rules.problems import Problem
 from rules.rows import BoardTile, PlayerId, Tile
 from rules.table_dice import TableDice
@@ -23,13 +23,15 @@ from rules.words import counted, listed
 _WISHED: Reason = "wish"
 
 
-class PlaceInDraft(NamedTuple):
+@dataclass(frozen=True)
+class PlaceInDraft(Fact):
     """A player's place in the draft order."""
 
     place: int
 
 
-class Picked(NamedTuple):
+@dataclass(frozen=True)
+class Picked(Fact):
     """A pick of the draft."""
 
     round: int
@@ -38,7 +40,8 @@ class Picked(NamedTuple):
     prize_name: str
 
 
-class LeftOpen(NamedTuple):
+@dataclass(frozen=True)
+class LeftOpen(Fact):
     """The tiles that nobody drafted."""
 
     tiles: tuple[Tile, ...]

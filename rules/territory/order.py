@@ -1,10 +1,10 @@
 """J3, C4: the order in which players challenge and take tiles."""
 
+from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
 
 from rules.dice import Dice, Roll, roll_off
-from rules.events import Journal
+from rules.events import Fact, Journal
 from rules.rows import PlayerId
 from rules.table_dice import TableDice
 from rules.territory.inputs import TerritoryInputs
@@ -12,7 +12,8 @@ from rules.territory.reach import Holdings
 from rules.territory.state import NextInOrder, TerritoryStateT
 
 
-class PlaceInOrder(NamedTuple):
+@dataclass(frozen=True)
+class PlaceInOrder(Fact):
     """A player's place, and the size of land that gave it."""
 
     place: int

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import chain, permutations
 from typing import NamedTuple
 
-from rules.events import Journal
+from rules.events import Fact, Journal
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, PlayerId
 from rules.territory.inputs import TerritoryInputs, TerritoryOrder
@@ -26,7 +27,7 @@ class Issue(NamedTuple):
     """A pairing, with how its army sizes came about."""
 
     pairing: Pairing
-    fact: object
+    fact: Fact
     rule: str
 
 
@@ -34,13 +35,15 @@ IssueChallenge = Callable[[PlayerId, PlayerId], Issue]
 """A rule set's way to size a game between a challenger and a defender."""
 
 
-class TooFewGames(NamedTuple):
+@dataclass(frozen=True)
+class TooFewGames(Fact):
     """A player has only so many pairings."""
 
     games: int
 
 
-class WishNotGranted(NamedTuple):
+@dataclass(frozen=True)
+class WishNotGranted(Fact):
     """A Challenge next that gave no game."""
 
     wished: PlayerId

@@ -1,11 +1,11 @@
 """Where a campaign for territory stands, and the outcomes that change it."""
 
 from collections import Counter
+from collections.abc import Collection, Container
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from rules.events import Outcome, State
-from rules.inputs import Inputs
+from rules.events import Fact, Outcome, State
 from rules.rows import PlayerId, Tile
 
 
@@ -32,16 +32,16 @@ class TerritoryState(State):
     def tile_counts(self) -> Counter[PlayerId]:
         return Counter(filter(None, self.owners.values()))
 
-    def fits(self, inputs: Inputs[Any]) -> bool:
+    def fits(self, players: Container[PlayerId], tiles: Collection[Tile]) -> bool:
         owners = (*self.owners.values(), *self.previous_owners.values())
         named = {*filter(None, owners), *self.order, *self.best_generals}
         named.update(player for pairing in self.pairings for player in pairing.players)
         named.update(player for tally in self.tallies for player in tally.tiles)
-        tiles = {*self.previous_owners, *(p.stake for p in self.pairings if p.stake)}
+        places = {*self.previous_owners, *(p.stake for p in self.pairings if p.stake)}
         return (
-            super().fits(inputs)
-            and all(player in inputs.roster for player in named)
-            and tiles <= self.owners.keys() == inputs.tiles.keys()
+            super().fits(players, tiles)
+            and all(player in players for player in named)
+            and places <= self.owners.keys() == set(tiles)
             and len(self.tallies) == self.last_closed + 1
             and all(len(pairing.points) == len(pairing.players) for pairing in self.pairings)
         )
@@ -51,7 +51,7 @@ TerritoryStateT = TypeVar("TerritoryStateT", bound=TerritoryState)
 
 
 @dataclass(frozen=True)
-class BoardLaid(Outcome, stored_as="BoardLaid"):
+class BoardLaid(Outcome, Fact, stored_as="BoardLaid"):
     """The board as typed, before any draft."""
 
     owners: dict[Tile, PlayerId | None]
@@ -73,8 +73,16 @@ class TileGiven(Outcome, stored_as="TileGiven"):
             state.first_picks.setdefault(self.owner, self.tile)
 
 
+class TileTried(Outcome):
+    """A try for a tile. Its event names the player, and then any holder."""
+
+    player: PlayerId
+    tile: Tile
+    captured: bool
+
+
 @dataclass(frozen=True)
-class Tally(Outcome, stored_as="Tally"):
+class Tally(Outcome, Fact, stored_as="Tally"):
     """The count that ends a closing. The closed turn's order and pairings lapse with it."""
 
     scores: dict[str, int]
@@ -142,7 +150,7 @@ class WentShort(Outcome, stored_as="WentShort"):
 
 
 @dataclass(frozen=True)
-class ChallengesOpened(Outcome, stored_as="ChallengesOpened"):
+class ChallengesOpened(Outcome, Fact, stored_as="ChallengesOpened"):
     """J14: a turn opens with no pairings, for players to make their own."""
 
     hours: int
@@ -154,7 +162,7 @@ class ChallengesOpened(Outcome, stored_as="ChallengesOpened"):
 
 
 @dataclass(frozen=True)
-class ChallengesEnded(Outcome, stored_as="ChallengesEnded"):
+class ChallengesEnded(Outcome, Fact, stored_as="ChallengesEnded"):
     """J14: the time for challenging is up."""
 
     def apply(self, state: TerritoryState) -> None:
@@ -162,7 +170,7 @@ class ChallengesEnded(Outcome, stored_as="ChallengesEnded"):
 
 
 @dataclass(frozen=True)
-class Benched(Outcome, stored_as="Benched"):
+class Benched(Outcome, Fact, stored_as="Benched"):
     """G8: a player gets no pairings until they come back."""
 
     player: PlayerId
@@ -173,7 +181,7 @@ class Benched(Outcome, stored_as="Benched"):
 
 
 @dataclass(frozen=True)
-class Returned(Outcome, stored_as="Returned"):
+class Returned(Outcome, Fact, stored_as="Returned"):
     """G8: a player comes off the bench."""
 
     player: PlayerId

@@ -1,10 +1,10 @@
 """The steps of a turn that Joura and Conquest take alike."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from rules.dice import Dice
-from rules.events import Joined, Journal, Reached
+from rules.events import Fact, Joined, Journal, Reached
 from rules.games import SUBSTITUTE, why_absent
 from rules.problems import Problem
 from rules.rows import Adjustment, Order, PlayerId
@@ -15,11 +15,19 @@ from rules.territory.state import Benched, Returned, TerritoryState, TerritorySt
 from rules.words import counted
 
 
-class TileAdjusted(NamedTuple):
+@dataclass(frozen=True)
+class TileAdjusted(Fact):
     """The organiser gives a tile away, or opens it."""
 
     row: Adjustment
     holder: PlayerId | None
+
+
+@dataclass(frozen=True)
+class NewPlayer(Fact):
+    """G4: someone joins this side as a turn opens."""
+
+    side: str
 
 
 def check_turn(state: TerritoryState, inputs: TerritoryInputs) -> Iterator[Problem]:
@@ -49,7 +57,7 @@ def open_turn(
     turn = journal.state.turn + 1
     journal.note(Reached("open", turn))
     for player in inputs.roster.joining(journal.state, turn):
-        journal.tell(Joined(player.id), "G4", [player.id])
+        journal.tell(NewPlayer(player.side), "G4", [player.id], Joined(player.id))
     _bench_the_idle(journal, inputs.at(turn))
     fix_order(journal, inputs.at(turn), dice, table)
     return True

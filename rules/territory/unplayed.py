@@ -1,15 +1,16 @@
 """G6: what becomes of a pairing that no game reports."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from rules.events import State
+from rules.events import Fact, State
 from rules.rows import DRAW, PlayerId
 from rules.territory.inputs import TerritoryInputs
 from rules.territory.state import Pairing
 
 
-class Lapsed(NamedTuple):
+@dataclass(frozen=True)
+class Lapsed(Fact):
     """A pairing that was never played, and counts for nothing."""
 
     pairing: Pairing

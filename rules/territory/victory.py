@@ -1,23 +1,25 @@
 """J13, C15: scores, the winning side and the best general."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from rules.events import Journal, Reached
+from rules.events import Fact, Journal, Reached
 from rules.games import highest
 from rules.rows import PlayerId, Tile
 from rules.territory.inputs import TerritoryInputs
 from rules.territory.state import BestGenerals, Tally, TerritoryState, TerritoryStateT
 
 
-class Victory(NamedTuple):
+@dataclass(frozen=True)
+class Victory(Fact):
     """The sides that have won, and the final count."""
 
     sides: tuple[str, ...]
     tally: Tally
 
 
-class BestGeneral(NamedTuple):
+@dataclass(frozen=True)
+class BestGeneral(Fact):
     """The players with most tiles, and the final count."""
 
     players: tuple[PlayerId, ...]

@@ -123,6 +123,7 @@ def correction(
     undone, instead = differences(
         [event for closed in history.closings[first:] for event in closed.events],
         [event for closing in closings for event in ClosedTurn(closing).events],
+        campaign.inputs.roster,
     )
     return Correction(
         turn=first,

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from rules.dice import Dice, closing_key, key_hash
-from rules.events import Event, State
+from rules.events import State
 from rules.inputs import Inputs
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, Order, Row, TurnRow
@@ -24,14 +24,12 @@ from sheets_sync.reading.sources import is_secret
 from sheets_sync.record.entries import (
     ClosingEntry,
     NotedWarning,
-    StoredEvent,
-    store_event,
+    store_events,
     store_rows,
 )
 from sheets_sync.record.history import History
 from sheets_sync.record.locked_rows import lock
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
-from sheets_sync.rulesets.sentences import narrated
 
 
 class Keys:
@@ -124,7 +122,7 @@ def make_closing(
         next_key_hash=key_hash(keys.of(state.turn + 1)) if journal.state.is_running else None,
         settings=dict(setup.settings),
         rows=store_rows(row for row in inputs.rows if not _stays_secret(row)),
-        events=stored_events(journal.events, ruleset, inputs),
+        events=store_events(journal.events),
         changes=changes,
         skipped=_skipped(list(errors), is_public),
         warnings=[
@@ -134,13 +132,6 @@ def make_closing(
         occasions=None if inputs.published is None else journal.occasions.met,
         locked_rows=lock(list(filter(_stays_secret, inputs.of(Order))), keys.secret),
     )
-
-
-def stored_events(
-    events: Sequence[Event], ruleset: AnyRuleSet, inputs: Inputs[Any]
-) -> list[StoredEvent]:
-    """The events as the Record keeps them, each with its sentence."""
-    return [store_event(event) for event in narrated(events, ruleset.key, inputs.roster)]
 
 
 def _stays_secret(row: Row) -> bool:

@@ -9,8 +9,8 @@ from rules.words import counted
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.due import waited_for_until
 from sheets_sync.campaign.review import Review
-from sheets_sync.job.closing import Keys, stored_events
-from sheets_sync.record.entries import Interim, store_rows
+from sheets_sync.job.closing import Keys
+from sheets_sync.record.entries import Interim, store_events, store_rows
 
 
 def live_step(
@@ -52,7 +52,7 @@ def live_step(
         salt=keys.salt,
         settings=review.setup.settings if is_first else {},
         rows=store_rows(review.setup.rows) if is_first else {},
-        events=stored_events(events, ruleset, inputs),
+        events=store_events(events),
         secret_orders=review.parsed.has_orders_book,
     )
 

@@ -8,11 +8,11 @@ from rules.dice import Dice, Roll
 from rules.events import Event, Journal, State
 from rules.inputs import Roster
 from rules.occasions import Published
-from rules.rows import Player, TurnRow
+from rules.rows import TurnRow
 from rules.words import turn_name
 from sheets_sync.record.history import ClosedTurn, History
 from sheets_sync.record.locked_rows import unlock
-from sheets_sync.rulesets.sentences import narrated
+from sheets_sync.rulesets.wording import Reader, has_old_sentences, worded
 
 
 def replay(closed: ClosedTurn, state: State, standing: Sequence[TurnRow]) -> Journal[State]:
@@ -46,14 +46,11 @@ def drift(history: History, first: int, secret: bytes = b"") -> Iterator[str]:
     """Sentences on what would move from this turn on because the rules, not the rows, changed."""
     state = history.state_before(first)
     for closed in history.closings[first:]:
-        turn, ruleset = closed.entry.turn, closed.ruleset
+        turn = closed.entry.turn
         replayed = replay(closed, state, unlock(closed, secret))
         state.apply(closed.events)
         if replayed.state != state or _rolls(replayed.events) != _rolls(closed.events):
-            was, now = differences(
-                closed.events,
-                narrated(replayed.events, ruleset.key, Roster(closed.rows_of(Player))),
-            )
+            was, now = differences(closed.events, worded(replayed.events), closed.roster)
             yield (
                 f"This version of campaign does not give {turn_name(turn)} the result that was "
                 "published, even from the same rows. That would move too:"
@@ -63,11 +60,17 @@ def drift(history: History, first: int, secret: bytes = b"") -> Iterator[str]:
         state.apply(history.interim_events(turn + 1))
 
 
-def differences(before: Sequence[Event], after: Sequence[Event]) -> tuple[list[str], list[str]]:
+def differences(
+    before: Sequence[Event], after: Sequence[Event], roster: Roster
+) -> tuple[list[str], list[str]]:
     """The sentences of the events that only one of the two has. Rewording is no difference."""
-    for likeness in (_sentence, _effect):
+    likenesses = (_wording, _effect, _gist) if has_old_sentences(before) else (_wording, _effect)
+    for likeness in likenesses:
         before, after = _without(before, after, likeness), _without(after, before, likeness)
-    undone, instead = ([_sentence(e) for e in events if e.text] for events in (before, after))
+    say = Reader(roster, is_log=True).say
+    undone, instead = (
+        [say(_wording(e)) for e in events if e.wording] for events in (before, after)
+    )
     return undone, instead
 
 
@@ -82,12 +85,17 @@ def _without(
     return left
 
 
-def _sentence(event: Event) -> str:
-    return f"{turn_name(event.turn).capitalize()}: {event.text}"
+def _wording(event: Event) -> str:
+    return f"{turn_name(event.turn).capitalize()}: {event.wording}"
 
 
 def _effect(event: Event) -> Hashable:
-    return (event.turn, repr(event.outcome), event.rolls) if event.outcome else _sentence(event)
+    return (event.turn, repr(event.outcome), event.rolls) if event.outcome else _wording(event)
+
+
+def _gist(event: Event) -> Hashable:
+    """All that an event with no outcome shares with its sentence of formats 1 and 2."""
+    return _effect(event) if event.outcome else (event.turn, event.rule, event.players, event.rolls)
 
 
 def _rolls(events: Sequence[Event]) -> list[Roll]:

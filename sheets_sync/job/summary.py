@@ -13,6 +13,8 @@ from sheets_sync.news.log import announcement
 from sheets_sync.news.maps import map_warning
 from sheets_sync.news.pages import turn_notes
 from sheets_sync.record.entries import ClosingEntry, Interim
+from sheets_sync.record.history import ClosedTurn, UnpackedEntry
+from sheets_sync.rulesets.wording import log_sentences
 
 _MOST_EVENTS = 50
 
@@ -51,7 +53,7 @@ def _what_happened(run: Run) -> Iterator[str]:
             yield f"Turn {entry.turn} is closed." if entry.turn else "Set-up is done."
             yield from (f"  {text}" for text in _highlights(entry))
         elif isinstance(entry, Interim):
-            texts = [event.text for event in entry.events if event.text]
+            texts = log_sentences(UnpackedEntry(entry).events, run.campaign.inputs.roster)
             yield from texts[:_MOST_EVENTS]
             if len(texts) > _MOST_EVENTS:
                 yield "The Log tab has the rest."
@@ -63,11 +65,12 @@ def _what_happened(run: Run) -> Iterator[str]:
 
 def _highlights(closing: ClosingEntry) -> list[str]:
     """What concerns everyone. A draft or a big club's turn is long, and is left to the Log."""
-    events = [event for event in closing.events if event.text and event.turn == closing.turn]
+    closed = ClosedTurn(closing)
+    events = [event for event in closed.events if event.wording and event.turn == closing.turn]
     if closing.turn == 0 or len(events) > _MOST_EVENTS:
         events = [event for event in events if not event.players]
     changes = closing.changes if closing.turn else []  # set-up's are all the club's own settings
-    texts = [*changes, *closing.skipped, *(event.text for event in events)]
+    texts = [*changes, *closing.skipped, *log_sentences(events, closed.roster)]
     return [*texts[: 2 * _MOST_EVENTS], "The Log tab has it all, with the reasons."]
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from rules.events import Event
+from rules.inputs import Roster
 from rules.words import turn_name
 from sheets_sync.campaign.deadlines import date_and_time
 from sheets_sync.drawing.blocks import Block
@@ -15,9 +16,9 @@ from sheets_sync.record.entries import (
     Override,
     Postponement,
     Reopening,
-    StoredEvent,
 )
-from sheets_sync.record.history import History
+from sheets_sync.record.history import ClosedTurn, History
+from sheets_sync.rulesets.wording import Reader
 from sheets_sync.schema.common_settings import JobSettings
 
 MOST_LINES = 20_000
@@ -25,11 +26,6 @@ MOST_LINES = 20_000
 BY_JOB = "[automatic]"
 RULE_NUMBERS = r"[ABCDGJM]\d\d?(?:, [A-Z]\d\d?)*"
 _CITATION = re.compile(rf"\(({RULE_NUMBERS})\)(?=\.|$| \[)")
-
-
-def sentence(event: Event | StoredEvent) -> str:
-    text = f"{event.text} {_cited(event.rule)}" if event.rule else event.text
-    return f"{text} {BY_JOB}" if event.by_job else text
 
 
 def announcement(entry: Entry, job_settings: JobSettings) -> list[str]:
@@ -95,12 +91,13 @@ class _Log:
         name, closings = turn_name(turn), self._history.closings
         yield Block(f"Notices about {name}", self._notices[turn])
         if turn < len(closings):
-            closing = list(self._closing(closings[turn].entry))
+            closing = list(self._closing(closings[turn]))
             yield Block(f"Turn {turn} closes" if turn else "Set-up", closing)
-        during = list(_sentences(self._history.interim_events(turn), turn))
+        roster = self._history.roster_in(turn)
+        during = list(_sentences(self._history.interim_events(turn), turn, roster))
         yield Block(f"During {name}" if turn else "The draft", during)
         if turn:
-            opening = _sentences(closings[turn - 1].entry.events, turn)
+            opening = _sentences(closings[turn - 1].events, turn, closings[turn - 1].roster)
             yield Block(f"Turn {turn} opens", [*opening, *self._promise(turn)])
 
     def left_out(self, turn: int) -> Block:
@@ -114,11 +111,12 @@ class _Log:
             notes += [self._key_line(closed.entry), *self._promise(closed.entry.turn)]
         return Block("Earlier turns", notes)
 
-    def _closing(self, closing: ClosingEntry) -> Iterator[str]:
+    def _closing(self, closed: ClosedTurn) -> Iterator[str]:
+        closing = closed.entry
         yield self._key_line(closing)
         yield from closing.changes
         yield from map(_with_rules_named, closing.skipped)
-        yield from _sentences(closing.events, closing.turn)
+        yield from _sentences(closed.events, closing.turn, closed.roster)
         for problem in (noted.problem for noted in closing.warnings):
             yield f"Warning, {problem.cell}: {_with_rules_named(problem.message)}"
 
@@ -132,8 +130,12 @@ class _Log:
             yield f"Turn {turn}'s key has the SHA-256 {key_hash}. {_cited('D4')}"
 
 
-def _sentences(events: Iterable[Event | StoredEvent], turn: int) -> Iterator[str]:
-    return (sentence(event) for event in events if event.text and event.turn == turn)
+def _sentences(events: Iterable[Event], turn: int, roster: Roster) -> Iterator[str]:
+    reader = Reader(roster, is_log=True)
+    for event in events:
+        if event.wording and event.turn == turn:
+            rule = f" {_cited(event.rule)}" if event.rule else ""
+            yield reader.say(event.wording) + rule + (f" {BY_JOB}" if event.by_job else "")
 
 
 def _cited(rules: str) -> str:

@@ -1,17 +1,18 @@
 """The entries of the Record, as they are stored. docs/record.md describes the format."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field, structs, to_builtins
 
 from rules.dice import Roll
-from rules.events import Event
+from rules.events import Audience, Event
 from rules.occasions import Occasion
 from rules.problems import Problem
 from rules.rows import Player, PlayerId, Row
 from sheets_sync.base.addresses import without_addresses
+from sheets_sync.rulesets.wording import worded
 
 Hex = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
 Moment = Annotated[int, Meta(ge=0, lt=1 << 36)]
@@ -24,7 +25,7 @@ class StoredEvent(Struct, frozen=True, array_like=True):
     """An event, as it is stored."""
 
     turn: int
-    text: str
+    wording: str
     rule: str
     players: tuple[PlayerId, ...]
     kind: str
@@ -32,6 +33,9 @@ class StoredEvent(Struct, frozen=True, array_like=True):
     outcome: dict[str, Any] | None
     rolls: tuple[Roll, ...]
     by_job: bool
+    audience: Audience | None = None
+    cause: int | None = None
+    """The place, among its entry's events, of the game that it came of."""
 
 
 class NotedWarning(Struct, frozen=True, array_like=True):
@@ -123,13 +127,24 @@ class Override(_Dated, frozen=True, tag="override", kw_only=True):
 Entry = ClosingEntry | Interim | Reopening | Correction | Postponement | Override
 
 
-def store_event(event: Event) -> StoredEvent:
-    """The event with its outcome under its stored name."""
-    kind = event.outcome.stored_as if event.outcome else ""
-    outcome = to_builtins(_filled_fields(event.outcome)) if event.outcome else None
-    return StoredEvent(
-        event.turn, event.text, event.rule, event.players, kind, outcome, event.rolls, event.by_job
-    )
+def store_events(events: Sequence[Event]) -> list[StoredEvent]:
+    """The events as the Record keeps them: each with its wording in place of its fact."""
+    places = {id(event.outcome): place for place, event in enumerate(events) if event.outcome}
+    return [
+        StoredEvent(
+            turn=event.turn,
+            wording=event.wording,
+            rule=event.rule,
+            players=event.players,
+            kind=event.outcome.stored_as if event.outcome else "",
+            outcome=to_builtins(_filled_fields(event.outcome)) if event.outcome else None,
+            rolls=event.rolls,
+            by_job=event.by_job,
+            audience=event.audience,
+            cause=places.get(id(event.cause)),
+        )
+        for event in worded(events)
+    ]
 
 
 def store_rows(rows: Iterable[Row]) -> StoredRows:

@@ -7,8 +7,8 @@ from typing import Generic, TypeVar
 
 import msgspec
 
-from rules.events import Event, Outcome, State
-from rules.inputs import RowT
+from rules.events import Event, GameResult, Outcome, State
+from rules.inputs import Roster, RowT
 from rules.rows import Player, Row, TurnRow
 from sheets_sync import rulesets
 from sheets_sync.base.errors import Unusable
@@ -46,10 +46,20 @@ class UnpackedEntry(Generic[EntryT]):
     @cached_property
     def events(self) -> list[Event]:
         """What happened, in order."""
-        return [
-            Event(e.turn, e.text, e.rule, e.players, self._outcome(e), e.rolls, e.by_job)
-            for e in self.entry.events
-        ]
+        events: list[Event] = []
+        games: dict[int | None, GameResult] = {}
+        for place, e in enumerate(self.entry.events):
+            outcome = self._outcome(e)
+            if isinstance(outcome, GameResult):
+                games[place] = outcome
+            told = e.turn, e.wording, e.rule, e.players
+            events.append(Event(*told, outcome, e.rolls, e.by_job, e.audience, games.get(e.cause)))
+        return events
+
+    @cached_property
+    def roster(self) -> Roster:
+        """The players, under the names that they then had."""
+        return Roster(self.rows_of(Player))
 
     @cached_property
     def setup(self) -> Setup:
@@ -142,7 +152,8 @@ class History:
             ruleset, setup = history.ruleset, history.setup()
         except msgspec.ValidationError as fault:
             raise Incoherent(fault) from None
-        if ruleset and setup and not history.state.fits(ruleset.inputs(setup)):
+        inputs = ruleset.inputs(setup) if ruleset and setup else None
+        if inputs and not history.state.fits(inputs.roster, inputs.tiles):
             raise Incoherent("the events name players or tiles that the campaign lacks")
         return history
 
@@ -176,6 +187,11 @@ class History:
     def interim_events(self, turn: int) -> list[Event]:
         """What happened while this turn was open: a live draft's picks, or late pairings."""
         return [event for step in self.interims if step.entry.turn == turn for event in step.events]
+
+    def roster_in(self, turn: int) -> Roster:
+        """The players as this turn's closing named them or, until then, as the latest did."""
+        entry = self.closings[turn] if turn < len(self.closings) else self._latest_with_rows()
+        return entry.roster if entry else Roster(())
 
     def every_closing_of(self, turn: int) -> list[ClosedTurn]:
         """Each time that the turn has closed, oldest first, whether or not that still stands."""

@@ -9,6 +9,7 @@ from rules.words import turn_name
 from sheets_sync.record.codec import Record
 from sheets_sync.record.entries import ClosingEntry, Correction, Entry, Interim, Override
 from sheets_sync.record.history import ClosedTurn, History, UnpackedEntry
+from sheets_sync.rulesets.wording import Reader
 
 
 @dataclass
@@ -84,6 +85,5 @@ def _wrong_dice(closing: ClosingEntry, events: list[Event]) -> Iterator[str]:
         faces = tuple(face for roll in event.rolls for face in roll.faces)
         claimed = event.outcome.faces() if event.outcome else None
         if claimed not in (None, faces) or not all(map(dice.made, event.rolls)):
-            yield (
-                f"These dice do not follow from the key of {turn_name(closing.turn)}: {event.text}"
-            )
+            told = Reader(ClosedTurn(closing).roster, is_log=True).say(event.wording)
+            yield f"These dice do not follow from the key of {turn_name(closing.turn)}: {told}"

@@ -12,6 +12,7 @@ from rules.events import Event, Joined, Journal, Outcome, Reached, StateT
 from rules.inputs import CommonSettings, Inputs, RowT
 from rules.problems import Problem
 from rules.rows import DatedSetting, Row, Tile, TurnRow
+from sheets_sync.rulesets.news import Narrator
 from sheets_sync.schema import common_settings
 from sheets_sync.schema.declarations import Column, Setting, TabSchema
 
@@ -75,6 +76,7 @@ class RuleSet(Generic[StateT, SettingsT]):
     live: "LivePlay | None" = None
     """Its live draft and live challenges, if it has pairings."""
 
+    narrator: type[Narrator[StateT]]
     report: Callable[[StateT, Inputs[SettingsT]], dict[str, Any]]
     """Its keys of the JSON, `winners` among them. It is also asked before set-up."""
 

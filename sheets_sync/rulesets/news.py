@@ -1,22 +1,41 @@
-"""What a rule set tells of a closing, for the news.
+"""A closing as news: its events, each told with those that came of it, and what they add up to.
 
-Each rule set has a `news` module whose NARRATOR is a subclass of `Narrator`. It works from the
-outcomes of the closing's events, never from the Log's sentences.
+An event needs nothing here: its wording says who is told. A rule set's `Narrator` adds only what
+no one event says, such as a new leader.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, Generic, NamedTuple
 
-from rules.events import Event, GameResult, Outcome, StateT
-from rules.inputs import Inputs, Roster
-from rules.rows import PlayerId, Tile
-from rules.words import listed, to_roll
+from rules.events import Audience, Event, GameResult, StateT
+from rules.games import Game
+from rules.inputs import Inputs
+from rules.rows import PlayerId, Report, Tile
+from rules.words import listed
+from sheets_sync.rulesets.wording import (
+    STOP,
+    Reader,
+    Wording,
+    agreeing,
+    doer,
+    doers_in,
+    if_you,
+    in_log,
+    named_in,
+    news,
+    who,
+    whose,
+    wording_of,
+)
 
-OutcomeT = TypeVar("OutcomeT", bound=Outcome)
-MOST_NAMED = 8
-"""In a list of players or places inside a sentence."""
+_OLD_AUDIENCES: dict[str, Audience] = {
+    **dict.fromkeys(("Reached", "BestGenerals"), "verdict"),
+    **dict.fromkeys(("Joined", "Placed", "Apocalypse"), "everyone"),
+    **dict.fromkeys(("StocksChanged", "Experience", "FellBack"), "players"),
+    **dict.fromkeys(("Tally", "NextInOrder", "Pairing"), "log"),
+}
 
 
 class Fixture(NamedTuple):
@@ -47,47 +66,8 @@ class Happening(NamedTuple):
         return tuple(self.to_player)
 
 
-@dataclass(frozen=True)
-class Reader:
-    """Whom a sentence is for. It names players accordingly: "Ann" to others, and "you" to Ann."""
-
-    roster: Roster
-    player: PlayerId | None = None
-    is_brief: bool = False
-
-    def name(self, *players: PlayerId) -> str:
-        """Players as this reader knows them, such as "Ann" or "you and Bob"."""
-        reader_first = sorted(players, key=lambda player: player != self.player)
-        return listed(map(self._name, reader_first), most=MOST_NAMED)
-
-    def subject(self, *players: PlayerId) -> str:
-        """The same, to begin a sentence."""
-        names = self.name(*players)
-        return f"Y{names[1:]}" if self.player in players else names
-
-    def whose(self, player: PlayerId, *, first: bool = False) -> str:
-        """A possessive, such as "Ann's" or "your". With `first`, it begins a sentence."""
-        if player == self.player:
-            return "Your" if first else "your"
-        return f"{self._name(player)}'s"
-
-    def verb(self, players: Sequence[PlayerId], singular: str, plural: str) -> str:
-        """The form that agrees with these players: "Ann is", but "you are"."""
-        return plural if len(players) > 1 or self.player in players else singular
-
-    def roll(self, needed: int, faces: Sequence[int]) -> str:
-        """A sentence about a roll, to follow another. A brief reader is spared it."""
-        return "" if self.is_brief else f" {roll_in_words(needed, faces)}"
-
-    def _name(self, player: PlayerId) -> str:
-        if player == self.player:
-            return "you"
-        short_name = self.is_brief and player in self.roster and self.roster[player].short_name
-        return short_name or self.roster.name(player)
-
-
 class Narrator(ABC, Generic[StateT]):
-    """Tells one closing. The past is told in the past tense, in which "you" changes no verb."""
+    """Tells one closing. `after` has whatever has been settled in the next turn since."""
 
     def __init__(
         self, before: StateT, after: StateT, events: Sequence[Event], inputs: Inputs[Any]
@@ -95,14 +75,35 @@ class Narrator(ABC, Generic[StateT]):
         self.before, self.after, self.events = before, after, events
         self.turn, self.roster = before.turn, inputs.roster
         self.inputs = inputs.at(self.turn)
+        self._worded = [
+            event if event.audience else event._replace(audience=self._old_audience(event))
+            for event in events
+            if event.wording
+        ]
+        self._everyone = Reader(self.roster, place_name=partial(place_name, inputs))
 
-    @abstractmethod
-    def headlines(self) -> Iterable[Happening]:
-        """What matters most, in that order: a winner, a new leader, and the like."""
+    def headlines(self) -> list[Happening]:
+        """What matters most, in that order."""
+        verdicts, others = (self._told_to(each) for each in ("verdict", "headline"))
+        return [*self._passages(verdicts), *self.turning_points(), *self._passages(others)]
 
-    @abstractmethod
-    def happenings(self) -> Iterable[Happening]:
+    def happenings(self) -> list[Happening]:
         """The games and all that came of them."""
+        events = (e for e in self._told_to("everyone", "players") if e.turn == self.turn)
+        return [*self.summaries(), *self._passages(events)]
+
+    def openings(self) -> list[Happening]:
+        """What happened as the next turn opened."""
+        events = (e for e in self._told_to("everyone", "players") if e.turn > self.turn)
+        return list(self._passages(events))
+
+    @abstractmethod
+    def turning_points(self) -> Iterable[Happening]:
+        """The headlines that no one event makes: a new leader, and the like."""
+
+    @abstractmethod
+    def summaries(self) -> Iterable[Happening]:
+        """The happenings that no one event makes."""
 
     @abstractmethod
     def standings(self) -> Iterable[Happening]:
@@ -116,35 +117,23 @@ class Narrator(ABC, Generic[StateT]):
         """The games that were issued for the turn that opens."""
         return ()
 
-    def own_news(self) -> Iterable[Happening]:
-        """What befell single players as the next turn opened, for their own mail alone."""
-        return ()
-
     def note_on_sizes(self) -> str:
         """What must be said wherever the fixtures' army sizes are listed."""
         return ""
 
-    def tell(
-        self,
-        players: Iterable[PlayerId],
-        words: Callable[[Reader], str],
-        *,
-        quote: str = "",
-        is_personal: bool = False,
-    ) -> Happening:
-        """Put one piece of news into words for each of its readers."""
-        members = (player for player in players if player in self.roster)
-        return Happening(
-            words(Reader(self.roster)),
-            words(Reader(self.roster, is_brief=True)),
-            {player: words(Reader(self.roster, player)) for player in members},
-            " ".join(quote.split()),
-            is_personal,
-        )
+    def tell(self, text: str, *, is_personal: bool = False) -> Happening:
+        """News that is told as "you" to each player whom it names."""
+        told = self.announce(text, dict.fromkeys(self._named_in(text), text))
+        return told._replace(is_personal=is_personal)
 
-    def announce(self, text: str) -> Happening:
-        """News that names no player."""
-        return Happening(text, text, {})
+    def announce(self, text: str, own: Mapping[PlayerId, str] = {}) -> Happening:
+        """News for everyone, with other words for some players."""
+        everyone = self._everyone
+        return Happening(
+            everyone.say(text),
+            everyone._replace(is_brief=True).say(text),
+            {player: everyone._replace(player=player).say(words) for player, words in own.items()},
+        )
 
     def the_idle(self) -> Iterator[Happening]:
         """Word to each who had no game, in a turn in which players arranged their own."""
@@ -152,30 +141,68 @@ class Narrator(ABC, Generic[StateT]):
         played = {player for game in games for player in game.players}
         for player in self.roster.active(self.before, self.turn):
             if player not in played:
-                text = f"No game of {self.roster.name(player)}'s was reported."
-                own = {player: "No game of yours was reported."}
-                yield Happening(text, text, own, is_personal=True)
+                text = f"No game of {whose(player)}{if_you([player], 's')} was reported."
+                yield self.tell(text, is_personal=True)
 
-    def outcomes(self, kind: type[OutcomeT]) -> Iterator[OutcomeT]:
-        return (event.outcome for event in self.events if isinstance(event.outcome, kind))
+    def _old_audience(self, event: Event) -> Audience:
+        """Who is told a sentence of formats 1 and 2, which stored no audience."""
+        usual: Audience = "everyone" if 0 < event.turn == self.turn else "players"
+        return _OLD_AUDIENCES.get(event.outcome.stored_as, usual) if event.outcome else usual
 
-    def places(self, *tiles: Tile) -> str:
-        return listed((place_name(self.inputs, tile) for tile in tiles), most=MOST_NAMED)
+    def _told_to(self, *audiences: Audience) -> list[Event]:
+        return [event for event in self._worded if event.audience in audiences]
 
-    def result(self, game: GameResult, to: Reader) -> str:
-        """Who beat whom, without a full stop."""
-        if not game.victors:
-            verb = "did not play, and drew" if game.unplayed else "drew"
-            return f"{to.subject(*game.players)} {verb}"
-        losers = [player for player in game.players if player not in game.victors]
-        by_default = " by default" if game.unplayed else ""
-        return f"{to.subject(*game.victors)} beat {to.name(*losers)}{by_default}"
+    def _passages(self, events: Iterable[Event]) -> Iterator[Happening]:
+        """A happening for each game with all that it caused, and for each player's other deeds."""
+        passages: dict[object, list[Event]] = {}
+        for number, event in enumerate(events):
+            game = event.outcome if isinstance(event.outcome, GameResult) else event.cause
+            doers = tuple(doers_in(event.wording))
+            key = ("game", id(game)) if game else doers or number
+            passages.setdefault(key, []).append(event)
+        return map(self._passage, passages.values())
+
+    def _passage(self, events: Sequence[Event]) -> Happening:
+        public = [event for event in events if event.audience != "players"]
+        own: dict[PlayerId, list[Event]] = {}
+        for event in events:
+            for player in dict.fromkeys([*event.players, *self._named_in(event.wording)]):
+                own.setdefault(player, list(public))
+                if event.audience == "players":
+                    own[player].append(event)
+        game, everyone = events[0].outcome, self._everyone
+        return Happening(
+            everyone.passage(public or events),
+            everyone._replace(is_brief=True).passage(public or events),
+            {
+                player: everyone._replace(player=player).passage(theirs)
+                for player, theirs in own.items()
+                if player in self.roster
+            },
+            " ".join(game.notes.split()) if isinstance(game, GameResult) else "",
+            is_personal=not public,
+        )
+
+    def _named_in(self, text: str) -> list[PlayerId]:
+        return [player for player in named_in(text) if player in self.roster]
 
 
-def roll_in_words(needed: int, faces: Sequence[int]) -> str:
-    """What had to show on the dice, and what did: "Needed 6+ on 2D6, rolled 8 (3+5)."."""
-    each = f" ({'+'.join(map(str, faces))})" if len(faces) > 1 else ""
-    return f"Needed {to_roll(needed, len(faces))}, rolled {sum(faces)}{each}."
+def fixture_line(fixture: Fixture, inputs: Inputs[Any], to: Reader) -> str:
+    """A game in one line, such as "Ann (2000) v Eve (2200), for Hive Primus (C4)"."""
+    players, sizes = fixture.players, set(fixture.points.values())
+    stake = place_name(inputs, fixture.stake) if fixture.stake else ""
+    if len(players) == 1:
+        return to.say(f"{who(*players)} {agreeing(players, 'attacks', 'attack')} {stake} unopposed")
+
+    def army(player: PlayerId) -> str:
+        return to.say(who(player)) + (f" ({fixture.points[player]})" if len(sizes) > 1 else "")
+
+    line = " v ".join(listed(map(army, team)) for team in inputs.roster.teams(fixture.players))
+    if len(sizes) == 1:
+        line += f" ({sizes.pop()} each)"
+    if stake:
+        line += f", for {stake}"
+    return f"{line}: reported" if fixture.is_reported else line
 
 
 def place_name(inputs: Inputs[Any], tile: Tile) -> str:
@@ -184,19 +211,20 @@ def place_name(inputs: Inputs[Any], tile: Tile) -> str:
     return f"{name} ({tile})" if name and name != tile else tile
 
 
-def fixture_line(fixture: Fixture, inputs: Inputs[Any], to: Reader) -> str:
-    """A game in one line, such as "Ann (2000) v Eve (2200), for Hive Primus (C4)"."""
-    players, sizes = fixture.players, set(fixture.points.values())
-    stake = place_name(inputs, fixture.stake) if fixture.stake else ""
-    if len(players) == 1:
-        return f"{to.subject(*players)} {to.verb(players, 'attacks', 'attack')} {stake} unopposed"
+def result_told(
+    players: Sequence[PlayerId], winners: Sequence[PlayerId], details: str, *, is_unplayed: bool
+) -> Wording:
+    """Who beat whom, with the details that only the Log has."""
+    if winners:
+        losers = [player for player in players if player not in winners]
+        result = f"{doer(*winners)} beat {who(*losers)}{' by default' if is_unplayed else ''}"
+    else:
+        result = f"{doer(*players)} {'did not play, and drew' if is_unplayed else 'drew'}"
+    why = ", as the Unplayed game setting has it" if is_unplayed else ""
+    return news(f"{result}{in_log(details + why)}{STOP}")
 
-    def army(player: PlayerId) -> str:
-        return to.subject(player) + (f" ({fixture.points[player]})" if len(sizes) > 1 else "")
 
-    line = " v ".join(listed(map(army, team)) for team in inputs.roster.teams(fixture.players))
-    if len(sizes) == 1:
-        line += f" ({sizes.pop()} each)"
-    if stake:
-        line += f", for {stake}"
-    return f"{line}: reported" if fixture.is_reported else line
+@wording_of.register(Game)
+def _game(game: Game[Report], event: Event) -> Wording:
+    number = f" (game {game.first.game})" if game.first.game > 1 and not game.unplayed else ""
+    return result_told(game.players, game.outcome.victors, number, is_unplayed=game.unplayed)

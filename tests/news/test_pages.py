@@ -37,10 +37,10 @@ def test_a_live_draft_shows_whose_pick_it_is_and_logs_the_picks(joura):
     assert ["Spaceport", "A1"] in rows
     assert ["No features", "A2, A3, A5, A6, A7 and A8"] in rows
     assert ["1. Ann", "A4"] in rows
-    assert "Ann takes A4" in club.text("Log")
+    assert "Ann took A4" in club.text("Log")
 
     club.run("--through", 0, *NOW)
-    assert club.text("Log").count("Ann takes A4") == 1
+    assert club.text("Log").count("Ann took A4") == 1
 
 
 def test_live_challenges_say_who_is_next_and_until_when(joura):

@@ -14,7 +14,7 @@ import pytest
 
 from rules.rows import Row
 from sheets_sync.job.replay import drift
-from sheets_sync.record.entries import ClosingEntry, store_event, store_rows
+from sheets_sync.record.entries import ClosingEntry, store_events, store_rows
 from sheets_sync.record.history import ClosedTurn
 from tests.clubs import MONDAY, TABS, FileClub, recipients, standing
 from tests.record.forging import as_json
@@ -42,7 +42,8 @@ def holds(whole, part):
     if isinstance(part, dict):
         return all(key in whole and holds(whole[key], value) for key, value in part.items())
     if isinstance(part, list):
-        return len(whole) == len(part) and all(map(holds, whole, part))
+        added = whole[len(part) :]  # an event's later fields
+        return len(whole) >= len(part) and not any(added) and all(map(holds, whole, part))
     return whole == part
 
 
@@ -68,7 +69,7 @@ def test_every_kind_of_entry_outcome_row_and_setting_is_read_whole(club):
         ClosedTurn(entry) for entry in record.entries if isinstance(entry, ClosingEntry)
     ):
         assert closed.entry.settings.keys() <= closed.ruleset.default_settings().keys()
-        for then, now in zip(closed.entry.events, map(store_event, closed.events), strict=True):
+        for then, now in zip(closed.entry.events, store_events(closed.events), strict=True):
             filled = {k: v for k, v in (then.outcome or {}).items() if (k, v) != ("winners", [])}
             assert (then.kind, filled) == (now.kind, as_stored(now.outcome or {}))
             outcomes.add(then.kind)

@@ -38,7 +38,7 @@ def test_a_correction_says_what_changed_rules_would_move(joura, monkeypatch):
     monkeypatch.setattr(Target, "falls_to", lambda target, faces: False)
     shown = " ".join(joura.call("correct", "--from", 1).output.split())
     assert "does not give turn 1 the result that was published" in shown
-    assert "Published: Turn 1: Ann attacks A3" in shown
+    assert "Published: Turn 1: Ann took A3" in shown
     assert joura.status()["owners"]["A3"] == "Ann"
 
 

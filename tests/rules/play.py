@@ -6,7 +6,8 @@ from rules.dice import Dice
 from rules.inputs import Inputs
 from rules.problems import Source
 from rules.rows import Adjustment, Player, TableRoll, TurnRow
-from sheets_sync.rulesets.sentences import narrated
+from sheets_sync import rulesets
+from sheets_sync.rulesets.wording import log_sentences, worded
 
 OPEN_TURN = None
 """As a row's turn: whichever is open when the row is played."""
@@ -34,7 +35,8 @@ class Campaign:
         journal = self.rules.close(self.state, inputs, dice)
         assert self.state.copy().apply(journal.events) == journal.state
         self.state, self.problems = journal.state, journal.problems
-        self.events = narrated(journal.events, self.rules.__name__.split(".")[1], inputs.roster)
+        rulesets.load(self.rules.__name__.split(".")[1])  # which has the wordings
+        self.events = worded(journal.events)
         return self
 
     def edit(self, player, **changes):
@@ -51,7 +53,11 @@ class Campaign:
     @property
     def log(self):
         """Of the latest closing."""
-        return [event.text for event in self.events if event.text]
+        return log_sentences(self.events, self.inputs().roster)
+
+    def state_fits(self):
+        inputs = self.inputs()
+        return self.state.fits(inputs.roster, inputs.tiles)
 
     def outcomes(self, kind):
         return [event.outcome for event in self.events if isinstance(event.outcome, kind)]

@@ -25,7 +25,7 @@ def test_g1_a_game_takes_the_place_of_its_first_row():
 
 def test_g1_another_game_number_is_a_rematch():
     campaign = position(FRONT).close(win("Ann", "Eve"), win("Eve", "Ann", game=2))
-    assert campaign.log[:2] == ["Ann beats Eve.", "Eve beats Ann (game 2)."]
+    assert campaign.log[:2] == ["Ann beat Eve.", "Eve beat Ann (game 2)."]
 
 
 @pytest.mark.parametrize(

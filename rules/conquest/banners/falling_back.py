@@ -2,21 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from rules.conquest.banners.raising import home_of
 from rules.conquest.claims import Reach
 from rules.conquest.games import Game
 from rules.conquest.inputs import CAPITAL, ConquestInputs, ConquestOrder
 from rules.conquest.state import Banner, BattleLapsed, ConquestState, FellBack
-from rules.events import Journal
+from rules.events import Fact, Journal
 from rules.rows import PlayerId, Tile
 from rules.territory.targets import first_wish
 
 Why = Literal["beaten", "drawn", "unfought", "massacred", "scattered"]
 
 
-class Withdrew(NamedTuple):
+@dataclass(frozen=True)
+class Withdrew(Fact):
     """A banner falls back, or leaves the map."""
 
     outcome: FellBack
@@ -32,15 +34,22 @@ def fall_back(
     battles = [pairing.stake for pairing in state.pairings if pairing.is_a_game]
     for tile in filter(None, battles):
         game = deciding.get(tile)
-        if game and game.winners:
-            fate: Why = "scattered" if inputs.settings.beaten_banners == "scatter" else "beaten"
-            retreats.clear(tile, game.winners[0], "massacred" if game.is_a_massacre else fate)
-        elif game:
-            retreats.clear(tile, state.owners[tile], "drawn")
+        if game:
+            with journal.because_of(game):
+                stayer = game.winners[0] if game.winners else state.owners[tile]
+                retreats.clear(tile, stayer, _why_after(game, inputs))
         else:
             journal.note(BattleLapsed(tile))
             if (state.turn - 1, tile) in state.lapsed_battles:
                 retreats.clear(tile, state.owners[tile], "unfought")
+
+
+def _why_after(game: Game, inputs: ConquestInputs) -> Why:
+    if not game.winners:
+        return "drawn"
+    if game.is_a_massacre:
+        return "massacred"
+    return "scattered" if inputs.settings.beaten_banners == "scatter" else "beaten"
 
 
 class _Retreats:

@@ -11,7 +11,7 @@ from rules.conquest.inputs import FORTIFY, HOLD, ConquestInputs, ConquestOrder
 from rules.conquest.state import Banner, ConquestState, Marched
 from rules.conquest.terrain import Ground
 from rules.dice import Dice, Roll, draw_lot
-from rules.events import Journal
+from rules.events import Fact, Journal
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, PlayerId, Tile
 from rules.table_dice import TableDice
@@ -61,7 +61,8 @@ class Journey:
         return moved if self.passed else self.banner
 
 
-class MarchEnded(NamedTuple):
+@dataclass(frozen=True)
+class MarchEnded(Fact):
     """A banner's journey, and the banner as it now stands."""
 
     journey: Journey

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import count, islice
-from typing import NamedTuple
 
 from rules.conquest.earnings import Earnings
 from rules.conquest.inputs import BANNERS, CAPITAL, ConquestInputs
 from rules.conquest.state import Banner, ConquestState, Mustered
 from rules.conquest.terrain import Ground
-from rules.events import Journal
+from rules.events import Fact, Journal
 from rules.rows import PlayerId, Tile
 from rules.territory.reach import Holdings
 
@@ -17,7 +17,8 @@ MOST_BANNERS = 100
 """For one player, however much land they hold."""
 
 
-class Raised(NamedTuple):
+@dataclass(frozen=True)
+class Raised(Fact):
     """A player's new banners."""
 
     numbers: tuple[int, ...]
@@ -25,7 +26,8 @@ class Raised(NamedTuple):
     allowance: int
 
 
-class Disbanded(NamedTuple):
+@dataclass(frozen=True)
+class Disbanded(Fact):
     """The banners that a player has too many."""
 
     numbers: tuple[int, ...]

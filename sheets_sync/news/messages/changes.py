@@ -16,6 +16,7 @@ from sheets_sync.news.messages.turn_ahead import TurnAhead
 from sheets_sync.news.messages.wording import filled, without_rule_numbers
 from sheets_sync.news.story import stories_of, story_of
 from sheets_sync.record.entries import Correction, Reopening
+from sheets_sync.rulesets.wording import has_old_sentences
 
 
 def amendment_occasion(entry: Correction | Reopening) -> str:
@@ -96,15 +97,25 @@ def _changes(before: Campaign, campaign: Campaign, entry: Correction | Reopening
     lead = announcement(entry, campaign.job_settings)[0]
     points = list(map(without_rule_numbers, entry.changed_rows))
     if isinstance(entry, Correction):
-        was, now = (Counter(_told(each, entry.turn)) for each in (before, campaign))
         points += map(without_rule_numbers, entry.drift)
-        points += (f"Before, in {text}" for text in (was - now).elements())
-        points += (f"After, in {text}" for text in (now - was).elements())
+        points += _before_and_after(before, campaign, entry)
     sections = [Section("What has changed", (lead,), tuple(points))]
     if campaign.history.closings:
         standings = story_of(campaign, campaign.state.last_closed).standings
         sections.append(Section("Standings now", points=tuple(line.text for line in standings)))
     return sections
+
+
+def _before_and_after(before: Campaign, campaign: Campaign, entry: Correction) -> Iterator[str]:
+    """The news that a correction takes back, and that which it brings."""
+    if any(has_old_sentences(closed.events) for closed in before.history.closings[entry.turn :]):
+        # All of that news now reads otherwise, so only the Log's lines can be compared.
+        yield from (f"Before: {text}" for text in entry.undone)
+        yield from (f"After: {text}" for text in entry.instead)
+        return
+    was, now = (Counter(_told(each, entry.turn)) for each in (before, campaign))
+    yield from (f"Before, in {text}" for text in (was - now).elements())
+    yield from (f"After, in {text}" for text in (now - was).elements())
 
 
 def _told(campaign: Campaign, first_turn: int) -> Iterator[str]:

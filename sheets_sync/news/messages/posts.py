@@ -22,7 +22,8 @@ from sheets_sync.news.messages.wording import (
     with_quote,
 )
 from sheets_sync.news.story import Story
-from sheets_sync.rulesets.news import Fixture, Happening, Reader, fixture_line
+from sheets_sync.rulesets.news import Fixture, Happening, fixture_line
+from sheets_sync.rulesets.wording import Reader
 
 _CHAT_MESSAGE = 2000
 _SMALL_CLUB = 8
@@ -87,7 +88,7 @@ def next_turn_section(
     games_first = sorted(fixtures, key=lambda fixture: len(fixture.players) == 1)
     games = tuple(fixture_line(fixture, story.inputs, reader) for fixture in games_first)
     heading = f"Turn {story.after.turn}" + (": games and points" if games else "")
-    paragraphs = (*map(detail.of, story.outlook), story.note_on_sizes)
+    paragraphs = (*map(detail.of, [*story.public_openings, *story.outlook]), story.note_on_sizes)
     return Section(heading, tuple(filter(None, paragraphs)), games)
 
 

@@ -13,7 +13,8 @@ from sheets_sync.news.messages.wording import (
     deadline_sentence,
     has_secret_orders,
 )
-from sheets_sync.rulesets.news import Fixture, Reader, fixture_line, place_name
+from sheets_sync.rulesets.news import Fixture, fixture_line, place_name
+from sheets_sync.rulesets.wording import Reader, who
 
 
 class TurnAhead:
@@ -81,7 +82,7 @@ class TurnAhead:
         others = self._roster.enemies(player, fixture.players)
         you = Reader(self._roster, player)
         own_first = sorted(self._roster.teams(fixture.players), key=lambda team: player not in team)
-        heading = " v ".join(you.subject(*team) for team in own_first)
+        heading = " v ".join(you.say(who(*team)) for team in own_first)
         if fixture.stake:
             heading += f", for {place_name(campaign.inputs, fixture.stake)}"
         paragraphs = []

@@ -38,9 +38,11 @@ class TurnLetters:
         self._active = set(campaign.active_players)
         self._accounts = [_TurnSections(campaign, story) for story in stories]
         self._own_news: defaultdict[PlayerId, list[str]] = defaultdict(list)
-        for happening in self._latest.own_news:
-            for player, text in happening.to_player.items():
-                self._own_news[player].append(text)
+        for happening in self._latest.openings:
+            if happening.is_personal:
+                for player, text in happening.to_player.items():
+                    self._own_news[player].append(text)
+        self._outlook = [*self._latest.public_openings, *self._latest.outlook]
         self._standings = campaign.views.standings()
         self._notices = Section("For everyone to know", points=shortened(notices(campaign)))
 
@@ -54,7 +56,7 @@ class TurnLetters:
         ahead = self._ahead if player.id in self._active else None
         outlook = [
             _for(player.id, happening)
-            for happening in self._latest.outlook
+            for happening in self._outlook
             if player.id in happening.to_player or not happening.to_player
         ]
         headline = stage_headline(self._campaign, self._latest)
@@ -123,6 +125,7 @@ class _TurnSections:
 
     def __init__(self, campaign: Campaign, story: Story) -> None:
         self._story, self._public = story, story.public_happenings
+        self._about_others = self._public + [each for each in story.public_openings if each.players]
         self._own: defaultdict[PlayerId, list[str]] = defaultdict(list)
         self._notes: defaultdict[PlayerId, list[str]] = defaultdict(list)
         for happening in story.happenings:
@@ -139,7 +142,7 @@ class _TurnSections:
         return Section(f"How turn {turn} went for you" if turn else "Your start", points=own)
 
     def elsewhere(self, player: PlayerId) -> Section:
-        others = [each for each in self._public if player not in each.to_player]
+        others = [each for each in self._about_others if player not in each.to_player]
         points = [_for(None, happening) for happening in others[: _how_many(others)]]
         if rest := len(others) - len(points):
             points.append(f"… and {rest} more.")

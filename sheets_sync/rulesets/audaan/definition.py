@@ -6,6 +6,7 @@ from rules.audaan.inputs import Settings
 from rules.audaan.state import OUTCOMES, AudaanState
 from rules.rows import SPACEPORT
 from sheets_sync.rulesets.audaan import settings, tabs
+from sheets_sync.rulesets.audaan.news import AudaanNarrator
 from sheets_sync.rulesets.audaan.report import report
 from sheets_sync.rulesets.contract import RuleSet
 
@@ -26,5 +27,6 @@ RULE_SET = RuleSet(
     close=turn.close,
     revision=turn.REVISION,
     has_play_offs=True,
+    narrator=AudaanNarrator,
     report=report,
 )

@@ -1,52 +1,57 @@
 """Au'daan's news: who played, who moved, and who is nearest the spaceport."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterator, Sequence
 
-from rules.audaan.contests import contests
-from rules.audaan.course import Course
-from rules.audaan.state import AudaanState, Move, Placed, Purchase, PushedBack, Retreat
-from rules.corners import Corner
-from rules.events import Played
+from rules.audaan.adjustments import Adjusted
+from rules.audaan.contests import ContestLost, ContestOpen
+from rules.audaan.experience import XpEarned
+from rules.audaan.inputs import Settings
+from rules.audaan.movement import Moved, MustRest, Step, StoppedShort
+from rules.audaan.push_back import Pushed
+from rules.audaan.starts import StartDistances, Started
+from rules.audaan.state import AudaanState, Purchase, Weather
+from rules.audaan.victory import CornerYielded, Escaped, PlayOffNeeded
+from rules.audaan.weather import ApocalypseSpread
+from rules.events import Event
 from rules.games import highest
-from rules.rows import Adjustment, PlayerId
-from rules.words import counted, signed, some
-from sheets_sync.rulesets.news import Happening, Narrator, Reader
+from rules.rows import PlayerId, Tile
+from rules.words import counted, listed, signed, some
+from sheets_sync.rulesets.news import Happening, Narrator
+from sheets_sync.rulesets.wording import (
+    Wording,
+    agreeing,
+    headline,
+    if_you,
+    in_log,
+    log_only,
+    news,
+    personal,
+    place,
+    verdict,
+    who,
+    whose,
+    wording_of,
+)
 
 
 class AudaanNarrator(Narrator[AudaanState]):
     """Tells a closing of the race."""
 
-    def headlines(self) -> Iterator[Happening]:
-        if self.after.phase == "finished":
-            yield self._winners()
-        elif self.turn:
-            yield from self._arrivals_or_new_leader()
-        for event in self.events:
-            if isinstance(event.outcome, Retreat):
-                yield self._retreat(event.outcome, event.players)
-        if self.after.is_running:
-            active = self.roster.active(self.after, self.after.turn)
-            for corner, rivals in contests(self.after, active, self._course).items():
-                yield self._contest(corner, rivals)
+    def turning_points(self) -> Iterator[Happening]:
+        if not (self.turn and self.after.is_running):
+            return
+        was, now = self.before.progress[-1].edges_left, self.after.progress[-1].edges_left
+        leaders = _nearest(now)
+        if arrived := [player for player in now if now[player] == 0 and was.get(player) != 0]:
+            yield self.tell(f"{who(*arrived)} reached the spaceport!")
+        elif len(leaders) == 1 and leaders != _nearest(was):
+            yield self.tell(f"{who(*leaders)} took the lead.")
 
-    def happenings(self) -> Iterator[Happening]:
+    def summaries(self) -> Iterator[Happening]:
         if self.before.phase == "open":
             yield from self.the_idle()
-        for event in self.events:
-            match event.outcome:
-                case Played() as game:
-                    yield self._game(game)
-                case PushedBack() as pushed:
-                    yield self._push_back(pushed, event.players)
-                case Move() as move:
-                    yield self._move(move)
-                case Purchase() as purchase:
-                    yield self._purchase(purchase)
-                case Placed() as start if start.player not in self.before.seated:
-                    yield self._start(start)
-        yield from map(self._adjustment, self.inputs.of(Adjustment))
 
     def standings(self) -> Iterator[Happening]:
         edges_left = self.after.progress[-1].edges_left
@@ -54,7 +59,8 @@ class AudaanNarrator(Narrator[AudaanState]):
         for player in self.roster.in_order(edges_left):
             by_distance[edges_left[player]].append(player)
         for edges, players in sorted(by_distance.items()):
-            yield self._level(edges, players)
+            distance = f"{counted(edges, 'edge')} to go" if edges else "On the spaceport"
+            yield self.announce(f"{distance}: {', '.join(map(who, players))}")
 
     def outlook(self) -> Iterator[Happening]:
         if self.after.phase == "playoff":
@@ -66,114 +72,178 @@ class AudaanNarrator(Narrator[AudaanState]):
             f"{counted(settings.movement_per_game, 'movement point')}, and a win "
             f"{settings.movement_per_win} more."
         )
-        struck = self.after.apocalyptic - self.before.apocalyptic
-        if tiles := [tile for tile in self.inputs.tiles if tile in struck]:
-            yield self.announce(f"The Apocalypse has taken {self.places(*tiles)}.")
         if resting := self.roster.in_order(self.after.resting):
-            yield self.tell(
-                resting, lambda to: f"{to.subject(*resting)} must rest, and cannot move this turn."
-            )
+            yield self.tell(f"{who(*resting)} must rest, and cannot move this turn.")
 
-    @cached_property
-    def _course(self) -> Course:
-        return Course(self.inputs)
 
-    def _level(self, edges: int, players: Sequence[PlayerId]) -> Happening:
-        distance = f"{counted(edges, 'edge')} to go" if edges else "On the spaceport"
-        return self.tell((), lambda to: f"{distance}: {', '.join(map(to.name, players))}")
+def _nearest(edges_left: dict[PlayerId, int]) -> tuple[PlayerId, ...]:
+    return highest({player: -edges for player, edges in edges_left.items()})
 
-    def _winners(self) -> Happening:
-        winners = self.after.winners
-        if not winners:
-            return self.announce("Nobody reached the spaceport, so nobody wins.")
-        return self.tell(
-            winners,
-            lambda to: f"{to.subject(*winners)} reached the spaceport and won the campaign!",
+
+def what_it_takes(distances: Collection[int], settings: Settings) -> str:
+    """How far the starts are, in edges, points and games."""
+    nearest, furthest = min(distances), max(distances)
+    points = furthest * settings.edge_cost
+    per_win = settings.movement_per_game + settings.movement_per_win
+    edges, which = counted(furthest, "edge"), "That"
+    if nearest < furthest:
+        edges, which = f"{nearest} to {furthest} edges", "The longest way"
+    text = (
+        f"The starts are {edges} from the spaceport. "
+        f"{which} costs at least {counted(points, 'movement point')}"
+    )
+    if per_win:
+        wins = counted(math.ceil(points / per_win), "win")
+        text += f": {wins} in {counted(settings.turns, 'turn')}, or more games if some are lost"
+    text += ". Lines, the Apocalypse and rests add to that."
+    if nearest > 3:
+        text += " For a club that plays little, a template made with --radius 2 is a shorter race."
+    return text
+
+
+def who_won(winners: Sequence[PlayerId]) -> str:
+    if not winners:
+        return "Nobody reached the spaceport, so nobody won."
+    return f"{who(*winners)} reached the spaceport and won the campaign!"
+
+
+@wording_of.register
+def _started(fact: Started, event: Event) -> Wording:
+    deed = "joined the race" if event.turn else "landed"
+    edges = in_log(f", {counted(fact.edges_left, 'edge')} from the spaceport", *event.players)
+    return news(f"{who(*event.players)} {deed} on corner {fact.corner}{edges}.")
+
+
+@wording_of.register
+def _start_distances(fact: StartDistances, event: Event) -> Wording:
+    return log_only(what_it_takes(fact.edges, fact.settings))
+
+
+@wording_of.register
+def _xp_earned(fact: XpEarned, event: Event) -> Wording:
+    return personal(
+        f"{who(*event.players)} earned {fact.earned} XP for {counted(fact.games, 'game')} and "
+        f"{some(fact.wins, 'win')} against members{in_log(f', making {fact.in_hand}')}."
+    )
+
+
+@wording_of.register
+def _purchase(fact: Purchase, event: Event) -> Wording:
+    item = f" on {fact.item}" if fact.item else ""
+    left = in_log(f", leaving {fact.in_hand}")
+    return news(f"{who(fact.player)} spent {fact.cost} XP{item}{left}.")
+
+
+@wording_of.register
+def _contest_open(fact: ContestOpen, event: Event) -> Wording:
+    return headline(
+        f"{who(*event.players)} contest corner {fact.corner} of the spaceport: whoever loses "
+        "their game is pushed off."
+    )
+
+
+@wording_of.register
+def _contest_lost(fact: ContestLost, event: Event) -> Wording:
+    won, loser = f"{who(fact.winner)} won the contest for corner {fact.corner}", who(fact.loser)
+    if not fact.retreat:
+        return headline(f"{won}, but {loser} had nowhere to go.")
+    steps = in_log(f" ({' → '.join(map(str, (fact.corner, *fact.retreat)))})")
+    return headline(f"{won}, and drove {loser} back to corner {fact.retreat[-1]}{steps}.")
+
+
+@wording_of.register
+def _pushed(fact: Pushed, event: Event) -> Wording:
+    player, *pushers = event.players
+    them = if_you([player], "you", "them")
+    if fact.has_played:
+        return personal(f"{who(player)} had played, so {who(*pushers)} could not push {them} back.")
+    idle = f"{who(player)} had no game{in_log(' that counts')}"
+    if fact.end is None:
+        return personal(
+            f"{idle}, but there was nowhere for {who(*pushers)} to push {them} back to."
         )
+    start = in_log(f" from {fact.start}")
+    return news(f"{idle}, so {who(*pushers)} pushed {them} back{start} to corner {fact.end}.")
 
-    def _arrivals_or_new_leader(self) -> Iterator[Happening]:
-        was, now = self.before.progress[-1].edges_left, self.after.progress[-1].edges_left
-        leaders = _nearest(now)
-        if arrived := [player for player in now if now[player] == 0 and was.get(player) != 0]:
-            yield self.tell(arrived, lambda to: f"{to.subject(*arrived)} reached the spaceport!")
-        elif len(leaders) == 1 and leaders != _nearest(was):
-            yield self.tell(leaders, lambda to: f"{to.subject(*leaders)} took the lead.")
 
-    def _retreat(self, retreat: Retreat, players: Sequence[PlayerId]) -> Happening:
-        loser, corner = retreat.player, self.before.position(retreat.player)
-        winners = [player for player in players if player != loser]
-        return self.tell(
-            players,
-            lambda to: (
-                f"{to.subject(*winners)} won the contest for corner {corner}, and drove "
-                f"{to.name(loser)} back to corner {retreat.path[-1]}."
-            ),
+@wording_of.register
+def _moved(fact: Moved, event: Event) -> Wording:
+    player, path = fact.outcome.player, fact.outcome.path
+    if fact.plan == "rest":
+        return personal(f"{who(player)} had {fact.earned}, but rested on corner {fact.start}.")
+    plan = "follow their Route" if fact.plan == "route" else fact.plan
+    tried = "" if fact.plan == "stay" else in_log(f", trying to {plan}")
+    if not path:
+        return personal(
+            f"{who(player)} had {fact.earned}, and stayed on corner {fact.start}{tried}."
         )
-
-    def _contest(self, corner: Corner, rivals: Sequence[PlayerId]) -> Happening:
-        return self.tell(
-            rivals,
-            lambda to: (
-                f"{to.subject(*rivals)} contest corner {corner} of the spaceport: whoever loses "
-                "their game is pushed off."
-            ),
-        )
-
-    def _game(self, game: Played) -> Happening:
-        return self.tell(game.players, lambda to: f"{self.result(game, to)}.", quote=game.notes)
-
-    def _push_back(self, pushed: PushedBack, players: Sequence[PlayerId]) -> Happening:
-        pushers = [player for player in players if player != pushed.player]
-        return self.tell(
-            players,
-            lambda to: (
-                f"{to.subject(pushed.player)} had no game, so {to.name(*pushers)} pushed "
-                f"{'you' if to.player == pushed.player else 'them'} back to corner "
-                f"{pushed.way[-1]}."
-            ),
-        )
-
-    def _move(self, move: Move) -> Happening:
-        def words(to: Reader) -> str:
-            who, points = to.subject(move.player), some(move.points, "movement point")
-            if move.player in self.before.resting:
-                return f"{who} rested, and did not move."
-            if not move.path:
-                return f"{who} had {points}, and did not move."
-            text = f"{who} moved {counted(len(move.path), 'edge')} to corner {move.path[-1]}"
-            return f"{text}, for {sum(move.costs)} of your {points}." if to.player else f"{text}."
-
-        return self.tell([move.player], words, is_personal=not move.path)
-
-    def _purchase(self, purchase: Purchase) -> Happening:
-        item = f" on {purchase.item}" if purchase.item else ""
-        return self.tell(
-            [purchase.player],
-            lambda to: f"{to.subject(purchase.player)} spent {purchase.cost} XP{item}.",
-        )
-
-    def _start(self, start: Placed) -> Happening:
-        deed = "joined the race" if self.turn else "landed"
-        return self.tell(
-            [start.player],
-            lambda to: f"{to.subject(start.player)} {deed} on corner {start.corner}.",
-        )
-
-    def _adjustment(self, row: Adjustment) -> Happening:
-        player = row.player or ""
-
-        def words(to: Reader) -> str:
-            if row.change == "move to":
-                return f"The organiser moved {to.name(player)} to corner {row.value}{row.because}."
-            what = "XP" if row.change == "add xp" else "movement points"
-            change = f"{to.whose(player)} {what} by {signed(row.number)}"
-            return f"The organiser changed {change}{row.because}."
-
-        return self.tell([player], words)
+    points = f"{sum(fact.outcome.costs)} of {if_you([player], 'your', 'their')} {fact.earned}"
+    deed = f"moved {counted(len(path), 'edge')} to corner {path[-1]}"
+    return news(f"{who(player)} {deed}{tried}{in_log(f', for {points}', player)}.")
 
 
-def _nearest(edges_left: dict[PlayerId, int]) -> list[PlayerId]:
-    return list(highest({player: -edges for player, edges in edges_left.items()}))
+@wording_of.register
+def _step(fact: Step, event: Event) -> Wording:
+    reason = f": {fact.reason}" if fact.reason else ""
+    step = f"{fact.start} → {fact.end}"
+    return log_only(f"{who(*event.players)} moved {step} for {fact.cost}{reason}.")
 
 
-NARRATOR = AudaanNarrator
+@wording_of.register
+def _stopped_short(fact: StoppedShort, event: Event) -> Wording:
+    step = fact.step
+    return personal(
+        f"{who(*event.players)} stopped on corner {step.start} with {some(fact.left, 'point')} "
+        f"left: the step to {step.end} cost {step.explained}."
+    )
+
+
+@wording_of.register
+def _must_rest(fact: MustRest, event: Event) -> Wording:
+    edges = counted(fact.edges, "edge")
+    return log_only(f"{who(*event.players)} moved {edges}, and so rests next turn.")
+
+
+@wording_of.register
+def _adjusted(fact: Adjusted, event: Event) -> Wording:
+    (player,), row = event.players, fact.row
+    if row.change == "move to":
+        deed = f"moved {who(player)}{in_log(f' from {fact.corner}')} to corner {row.number}"
+    elif row.change == "add xp":
+        deed = f"changed {whose(player)} XP by {signed(row.number)}{in_log(f', to {fact.xp}')}"
+    else:
+        deed = f"changed {whose(player)} movement points by {signed(row.number)}"
+    return news(f"The organiser {deed}{row.because}.")
+
+
+@wording_of.register
+def _apocalypse(fact: ApocalypseSpread, event: Event) -> Wording:
+    typed = [tile for tile, is_typed in fact.tiles.items() if is_typed]
+    return news(f"The Apocalypse has taken {place(*fact.tiles)}.{_table_dice(typed)}")
+
+
+@wording_of.register
+def _weather(fact: Weather, event: Event) -> Wording:
+    typed = [tile for tile, roll in zip(fact.tiles, event.rolls, strict=True) if roll.typed]
+    tiles = listed(fact.tiles)
+    return log_only(f"{fact.name} (rolled {fact.face}) on {tiles}.{_table_dice(typed)}")
+
+
+def _table_dice(tiles: Sequence[Tile]) -> str:
+    return in_log(f" Rolled with table dice: {listed(tiles)}.") if tiles else ""
+
+
+@wording_of.register
+def _play_off(fact: PlayOffNeeded, event: Event) -> Wording:
+    return headline("A spaceport corner is still contested, so the campaign goes on to a play-off.")
+
+
+@wording_of.register
+def _corner_yielded(fact: CornerYielded, event: Event) -> Wording:
+    player = f"{who(*event.players)} {agreeing(event.players, 'is', 'are')}"
+    return news(f"{player} not staying for a play-off, and so gave up corner {fact.corner}.")
+
+
+@wording_of.register
+def _escaped(fact: Escaped, event: Event) -> Wording:
+    return verdict(who_won(fact.winners))

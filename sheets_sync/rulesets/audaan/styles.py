@@ -5,7 +5,7 @@ from rules.audaan.inputs import Settings
 from rules.audaan.starts import nearest_starts
 from rules.inputs import Inputs
 from rules.rows import BoardTile
-from sheets_sync.rulesets.audaan.sentences import what_it_takes
+from sheets_sync.rulesets.audaan.news import what_it_takes
 from sheets_sync.rulesets.styles_contract import PlayStyle, board_rows, table
 
 

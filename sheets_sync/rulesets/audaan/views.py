@@ -20,8 +20,9 @@ from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.blocks import Block, Fact, fact
 from sheets_sync.rulesets.audaan import standings
 from sheets_sync.rulesets.audaan.map import player_colours
-from sheets_sync.rulesets.audaan.sentences import verdict
+from sheets_sync.rulesets.audaan.news import who_won
 from sheets_sync.rulesets.news import Fixture, place_name
+from sheets_sync.rulesets.wording import Reader
 
 
 class AudaanViews:
@@ -34,7 +35,7 @@ class AudaanViews:
 
     def result(self) -> list[str]:
         is_over = self._state.phase == "finished"
-        return [verdict(self._state.winners, self._inputs.roster)] if is_over else []
+        return [Reader(self._inputs.roster).say(who_won(self._state.winners))] if is_over else []
 
     def standings(self) -> list[Block]:
         return standings.standings(self._state, self._inputs, self.colours)

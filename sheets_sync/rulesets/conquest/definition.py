@@ -4,9 +4,25 @@ from rules.conquest import turn
 from rules.conquest.inputs import CAPITAL, Settings
 from rules.conquest.state import OUTCOMES, ConquestState
 from rules.hexagons import hexagon
-from sheets_sync.rulesets.conquest import roll_tables, settings, tabs, tallies
+from sheets_sync.rulesets.conquest import (
+    banners,
+    building,
+    claims,
+    games,
+    gifts,
+    land,
+    roll_tables,
+    settings,
+    stakes,
+    stocks,
+    tabs,
+    tallies,
+)
+from sheets_sync.rulesets.conquest.news import ConquestNarrator
 from sheets_sync.rulesets.conquest.report import report
 from sheets_sync.rulesets.contract import RuleSet
+
+MECHANISMS = (land, games, banners, stocks, stakes, claims, building, gifts)
 
 RULE_SET = RuleSet(
     key="conquest",
@@ -28,5 +44,6 @@ RULE_SET = RuleSet(
     revision=turn.REVISION,
     live=turn.LIVE,
     has_play_offs=False,
+    narrator=ConquestNarrator,
     report=report,
 )

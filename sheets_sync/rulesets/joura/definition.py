@@ -7,6 +7,7 @@ from rules.joura.state import OUTCOMES, JouraState
 from rules.joura.terrain import SHIELD_GENERATOR, STANDARD_FEATURES
 from sheets_sync.rulesets.contract import RuleSet
 from sheets_sync.rulesets.joura import settings, tabs
+from sheets_sync.rulesets.joura.news import JouraNarrator
 from sheets_sync.rulesets.joura.report import report
 
 RULE_SET = RuleSet(
@@ -27,5 +28,6 @@ RULE_SET = RuleSet(
     revision=turn.REVISION,
     live=turn.LIVE,
     has_play_offs=False,
+    narrator=JouraNarrator,
     report=report,
 )

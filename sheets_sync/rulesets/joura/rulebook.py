@@ -6,7 +6,7 @@ from rules.joura.inputs import JouraInputs, Settings, Shield, Terrain
 from rules.joura.terrain import SHIELD_GENERATOR, Feature, known_features
 from rules.rows import SPACEPORT
 from rules.words import counted, listed, signed
-from sheets_sync.rulesets.joura.sentences import MERCENARIES
+from sheets_sync.rulesets.joura.news import MERCENARIES
 from sheets_sync.rulesets.rulebook import THE_START, Chapters
 from sheets_sync.rulesets.territory import rulebook as shared
 

@@ -15,7 +15,7 @@ from rules.territory.state import Pairing
 from rules.territory.unplayed import challenges_reported
 from rules.words import listed, signed
 from sheets_sync.drawing.blocks import Block, Fact, fact
-from sheets_sync.rulesets.joura.sentences import MERCENARIES
+from sheets_sync.rulesets.joura.news import MERCENARIES
 from sheets_sync.rulesets.territory.briefing import odds, target_lines
 from sheets_sync.rulesets.territory.views import Match, TerritoryViews
 

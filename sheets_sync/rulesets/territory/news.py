@@ -1,227 +1,272 @@
 """The news that Joura and Conquest tell alike: who leads, who holds what, and who plays whom."""
 
-from abc import abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from typing import ClassVar, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
 
-from rules.events import Joined
+from rules.dice import Roll, rolled
+from rules.events import Event
 from rules.games import highest
-from rules.rows import Adjustment, PlayerId, Tile
-from rules.territory.state import Benched, Pairing, Returned, TerritoryStateT
-from rules.words import counted, listed, signed
-from sheets_sync.rulesets.news import MOST_NAMED, Fixture, Happening, Narrator, Reader
-from sheets_sync.rulesets.territory.sentences import winning_margin
+from rules.rows import PlayerId, Tile
+from rules.territory.draft import LeftOpen, Picked, PlaceInDraft
+from rules.territory.order import PlaceInOrder
+from rules.territory.pairings import TooFewGames, WishNotGranted, search_for
+from rules.territory.state import (
+    Benched,
+    BoardLaid,
+    ChallengesEnded,
+    ChallengesOpened,
+    Returned,
+    Tally,
+    TerritoryStateT,
+    TileTried,
+)
+from rules.territory.targets import Target
+from rules.territory.turn import NewPlayer, TileAdjusted
+from rules.territory.unplayed import Lapsed
+from rules.territory.victory import BestGeneral, Victory
+from rules.words import counted, figure, listed, ordinal, signed, some
+from sheets_sync.rulesets.news import Fixture, Happening, Narrator
+from sheets_sync.rulesets.wording import (
+    MOST_NAMED,
+    Wording,
+    agreeing,
+    if_you,
+    in_log,
+    log_only,
+    news,
+    personal,
+    place,
+    roll_told,
+    side,
+    verdict,
+    who,
+    whose,
+    wording_of,
+)
 
-
-class Capture(NamedTuple):
-    """A tile that was taken."""
-
-    player: PlayerId
-    tile: Tile
-    holder: PlayerId | None
-    """Whose it was."""
+_WHY_PICKED = {
+    "wish": "from their Draft picks",
+    "room": "which had room around it",
+    "apart": "well apart from the others",
+    "border": "next to their land",
+    "nearest": "the nearest free tile",
+}
 
 
 class TerritoryNarrator(Narrator[TerritoryStateT]):
-    """Tells a closing of a campaign for territory. A rule set adds its own fighting."""
+    """Tells a closing of a campaign for territory."""
 
     PRIZE: ClassVar[str]
     """The feature whose capture makes a headline."""
 
-    @abstractmethod
-    def captures(self) -> Iterable[Capture]: ...
-
-    @abstractmethod
-    def fighting(self) -> Iterable[Happening]:
-        """The games, and what was taken."""
-
     def is_prize(self, tile: Tile) -> bool:
         return self.PRIZE in self.inputs.tiles[tile].features
 
-    def headlines(self) -> Iterator[Happening]:
-        if self.after.phase == "finished":
-            yield from self._victory()
-        elif self.turn:
-            yield from self._new_leader()
-        held_now = self.after.tile_counts()
-        for player in self.roster.in_order(self.before.tile_counts() if self.turn else ()):
-            if not held_now[player]:
-                yield self._last_tile(player)
-        yield from (self._prize(taken) for taken in self.captures() if self.is_prize(taken.tile))
-
-    def happenings(self) -> Iterator[Happening]:
+    def turning_points(self) -> Iterator[Happening]:
         if not self.turn:
-            yield from self._starting_land()
-        yield from self.fighting()
-        gifts = (row for row in self.inputs.of(Adjustment) if row.change == "give tile")
-        yield from map(self._gift, gifts)
+            return
+        now, was = self.after.tallies[-1].scores, self.before.tallies[-1].scores
+        leaders = highest(now)
+        if self.after.is_running and len(leaders) == 1 and leaders != highest(was):
+            yield self.tell(f"{side(leaders[0])} took the lead.")
+        landless = self.before.tile_counts().keys() - self.after.tile_counts().keys()
+        for player in self.roster.in_order(landless):
+            yield self.tell(f"{who(player)} lost {if_you([player], 'your', 'their')} last tile.")
         for event in self.events:
-            match event.outcome:
-                case Joined(player) if self.turn:
-                    yield self._joined(player)
-                case Returned(player):
-                    yield self._returned(player)
-                case None if event.rule == "G6":
-                    yield self._lapsed(event.players)
+            tried = event.outcome
+            if isinstance(tried, TileTried) and tried.captured and self.is_prize(tried.tile):
+                prize = f"the {self.PRIZE.lower()} at {place(tried.tile)}"
+                holder = f" from {who(event.players[1])}" if event.players[1:] else ""
+                yield self.tell(f"{who(tried.player)} took {prize}{holder}.")
+
+    def summaries(self) -> Iterator[Happening]:
+        if self.turn:
+            return
+        land: defaultdict[PlayerId, list[Tile]] = defaultdict(list)
+        for tile, owner in self.after.owners.items():
+            if owner:
+                land[owner].append(tile)
+        for player in self.roster.in_order(land):
+            yield self.tell(f"{who(player)} started with {place(*land[player])}.", is_personal=True)
 
     def standings(self) -> Iterator[Happening]:
         now, was = self.after.tallies[-1], self.after.tallies[-2:][0]
-
-        def scores(to: Reader) -> str:
-            sides = sorted(now.scores, key=lambda side: -now.scores[side])
-            gains = {side: now.scores[side] - was.scores.get(side, 0) for side in was.scores}
-            return "Score: " + ", ".join(
-                f"{self._side(side, to)} {now.scores[side]}"
-                + (f" ({signed(gains[side])})" if gains.get(side) else "")
-                for side in sides
-            )
-
-        def tiles(to: Reader) -> str:
-            players = sorted(now.tiles, key=lambda player: -now.tiles[player])
-            return "Tiles: " + ", ".join(f"{to.name(each)} {now.tiles[each]}" for each in players)
-
-        yield self.tell((), scores)
+        scores = []
+        for name, score in sorted(now.scores.items(), key=lambda each: -each[1]):
+            gain = score - was.scores.get(name, score)
+            scores.append(f"{side(name)} {score}" + (f" ({signed(gain)})" if gain else ""))
+        yield self.announce(f"Score: {', '.join(scores)}")
         if any(now.scores[self.roster.side_of[each]] != held for each, held in now.tiles.items()):
-            yield self.tell((), tiles)
+            players = sorted(now.tiles, key=lambda player: -now.tiles[player])
+            yield self.announce("Tiles: " + ", ".join(f"{who(p)} {now.tiles[p]}" for p in players))
 
     def outlook(self) -> Iterator[Happening]:
-        yield from map(self._benched, self.outcomes(Benched))
-        if live := self.after.live_challenges:
-            yield self._invitation(live.hours)
+        live, inputs = self.after.live_challenges, self.inputs.at(self.after.turn)
+        if not (live and search_for(self.after, inputs, {}).next_challenger()):
+            return
+        order = [player for player in self.after.order if player not in self.after.benched]
+        named = listed(map(who, order[: 2 * MOST_NAMED]))
+        text = (
+            "Make your own challenges, by typing them on Results with no Winner. "
+            f"The order is {named}{', and so on' if order[2 * MOST_NAMED :] else ''}."
+        )
+        if live.hours:
+            text += f" After {counted(live.hours, 'hour')}, the rest are paired for you."
+        yield self.announce(text, dict.fromkeys(order, text))
 
     def the_unpaired(self) -> Iterator[Happening]:
         """Word of those who have been given no game in the turn that opens."""
         games = (pairing for pairing in self.after.pairings if pairing.is_a_game)
         paired = {player for pairing in games for player in pairing.players}
         free = [player for player in self.roster.expected(self.after) if player not in paired]
-
-        def words(to: Reader) -> str:
-            who = [to.player] if to.player else free
-            return f"{to.subject(*who)} {to.verb(who, 'has', 'have')} no game to play this turn."
-
         if free and not self.after.live_challenges:
-            yield self.tell(free, words)
+            text = f"{who(*free)} {agreeing(free, 'has', 'have')} no game to play this turn."
+            yield self.announce(text, dict.fromkeys(free, "You have no game to play this turn."))
 
     def fixtures(self) -> Iterator[Fixture]:
-        return map(fixture_of, self.after.pairings)
-
-    def _invitation(self, hours: int) -> Happening:
-        order = [player for player in self.after.order if player not in self.after.benched]
-        rest = f" After {counted(hours, 'hour')}, the rest are paired for you." if hours else ""
-        return self.tell(
-            order,
-            lambda to: (
-                "Make your own challenges, by typing them on Results with no Winner. The order is "
-                f"{listed(map(to.name, order[: 2 * MOST_NAMED]))}"
-                f"{', and so on' if len(order) > 2 * MOST_NAMED else ''}.{rest}"
-            ),
-        )
-
-    def _victory(self) -> Iterator[Happening]:
-        sides, tally = self.after.winners, self.after.tallies[-1]
-        generals = self.after.best_generals
-
-        def verdict(to: Reader) -> str:
-            if not sides:
-                return "The campaign ended with no winner."
-            deed = "won the campaign" if len(sides) == 1 else "shared the victory"
-            return f"{self._sides(sides, to)} {deed}, {winning_margin(sides[0], tally)}!"
-
-        def honour(to: Reader) -> str:
-            title = "Best general" if len(generals) == 1 else "Best generals"
-            tiles = counted(tally.tiles[generals[0]], "tile")
-            return f"{title}: {to.name(*generals)}, with {tiles}."
-
-        yield self.tell(self._members(sides), verdict)
-        if generals:
-            yield self.tell(generals, honour)
-
-    def _new_leader(self) -> Iterator[Happening]:
-        now, was = self.after.tallies[-1].scores, self.before.tallies[-1].scores
-        leaders = highest(now)
-        if len(leaders) == 1 and leaders != highest(was):
-            yield self.tell(
-                self._members(leaders), lambda to: f"{self._sides(leaders, to)} took the lead."
-            )
-
-    def _last_tile(self, player: PlayerId) -> Happening:
-        def words(to: Reader) -> str:
-            return f"{to.subject(player)} lost {'your' if to.player else 'their'} last tile."
-
-        return self.tell([player], words)
-
-    def _prize(self, taken: Capture) -> Happening:
-        def words(to: Reader) -> str:
-            loser = f" from {to.name(taken.holder)}" if taken.holder else ""
-            prize = f"the {self.PRIZE.lower()} at {self.places(taken.tile)}"
-            return f"{to.subject(taken.player)} took {prize}{loser}."
-
-        return self.tell(filter(None, (taken.player, taken.holder)), words)
-
-    def _starting_land(self) -> Iterator[Happening]:
-        land: defaultdict[PlayerId, list[Tile]] = defaultdict(list)
-        for tile, owner in self.after.owners.items():
-            if owner:
-                land[owner].append(tile)
-        return (self._start(player, land[player]) for player in self.roster.in_order(land))
-
-    def _start(self, player: PlayerId, tiles: Sequence[Tile]) -> Happening:
-        return self.tell(
-            [player],
-            lambda to: f"{to.subject(player)} started with {self.places(*tiles)}.",
-            is_personal=True,
-        )
-
-    def _gift(self, row: Adjustment) -> Happening:
-        tile = str(row.value)
-
-        def words(to: Reader) -> str:
-            place = self.places(tile)
-            deed = f"gave {place} to {to.name(row.player)}" if row.player else f"opened {place}"
-            return f"The organiser {deed}{row.because}."
-
-        return self.tell(filter(None, (row.player, self.before.owners.get(tile))), words)
-
-    def _joined(self, player: PlayerId) -> Happening:
-        side = self.roster.side_of[player]
-        joined = "the campaign" if self._is_one_player(side) else self.roster.side_name(side)
-        return self.tell([player], lambda to: f"{to.subject(player)} joined {joined}.")
-
-    def _lapsed(self, players: Sequence[PlayerId]) -> Happening:
-        return self.tell(
-            players,
-            lambda to: f"{to.subject(*players)} reported no game, so that pairing lapsed.",
-            is_personal=True,
-        )
-
-    def _returned(self, player: PlayerId) -> Happening:
-        return self.tell([player], lambda to: f"{to.subject(player)} came off the bench.")
-
-    def _benched(self, benched: Benched) -> Happening:
-        player = benched.player
-        return self.tell(
-            [player],
-            lambda to: (
-                f"{to.subject(player)} had no game for {counted(benched.idle_turns, 'turn')}, and "
-                f"{to.verb([player], 'is', 'are')} benched: no pairings until "
-                f"{'you' if to.player else 'they'} report a game or give an order."
-            ),
-        )
-
-    def _members(self, sides: Sequence[str]) -> list[PlayerId]:
-        """The players who are these sides on their own, and so are named in their place."""
-        return [side for side in sides if self._is_one_player(side)]
-
-    def _is_one_player(self, side: str) -> bool:
-        return self.roster.side_of.get(side) == side
-
-    def _side(self, side: str, to: Reader) -> str:
-        return to.subject(side) if self._is_one_player(side) else self.roster.side_name(side)
-
-    def _sides(self, sides: Sequence[str], to: Reader) -> str:
-        return listed(self._side(side, to) for side in sides)
+        return (Fixture(each.players, each.sizes, each.stake) for each in self.after.pairings)
 
 
-def fixture_of(pairing: Pairing) -> Fixture:
-    return Fixture(pairing.players, pairing.sizes, pairing.stake)
+def capture_roll_told(roll: Roll, target: Target) -> str:
+    """A roll for a tile, to follow a sentence. The Log first has the modifiers."""
+    modifiers = listed(f"{each.reason} {signed(each.amount)}" for each in target.modifiers)
+    arithmetic = f" It takes {target.needs}, with {modifiers} on the roll." if modifiers else ""
+    return in_log(arithmetic) + roll_told(roll, target.least_total)
+
+
+def who_won(sides: Sequence[str], tally: Tally) -> str:
+    if not sides:
+        return "No side had a player left, so nobody won."
+    best = tally.scores[sides[0]]
+    others = (score for name, score in tally.scores.items() if name != sides[0])
+    next_best = max(others, default=best)
+    margin = f"with a score of {figure(best)}"
+    if next_best < best:
+        margin = f"{figure(best)} to {figure(next_best)}"
+    deed = "won the campaign" if len(sides) == 1 else "shared the victory"
+    return f"{listed(map(side, sides))} {deed}, {margin}!"
+
+
+def best_general(generals: Sequence[PlayerId], tally: Tally) -> str:
+    title = "Best general" if len(generals) == 1 else "Best generals"
+    return f"{title}: {who(*generals)}, with {counted(tally.tiles[generals[0]], 'tile')}."
+
+
+@wording_of.register
+def _board_laid(fact: BoardLaid, event: Event) -> Wording:
+    return log_only("The club drafted at the table: the board stands as typed.")
+
+
+@wording_of.register
+def _place_in_draft(fact: PlaceInDraft, event: Event) -> Wording:
+    player = who(*event.players)
+    return log_only(f"{player} picks {ordinal(fact.place)}: rolled {rolled(event.rolls)}.")
+
+
+@wording_of.register
+def _picked(fact: Picked, event: Event) -> Wording:
+    why = _WHY_PICKED.get(fact.reason, fact.prize_name)
+    return log_only(f"Round {fact.round}: {who(*event.players)} took {place(fact.tile)}, {why}.")
+
+
+@wording_of.register
+def _left_open(fact: LeftOpen, event: Event) -> Wording:
+    return log_only(f"Left open: {place(*fact.tiles)}.")
+
+
+@wording_of.register
+def _new_player(fact: NewPlayer, event: Event) -> Wording:
+    is_alone = fact.side == event.players[0]
+    return news(f"{who(*event.players)} joined {'the campaign' if is_alone else side(fact.side)}.")
+
+
+@wording_of.register
+def _place_in_order(fact: PlaceInOrder, event: Event) -> Wording:
+    roll_off = f"; rolled {rolled(event.rolls)}" if event.rolls else ""
+    return log_only(
+        f"{who(*event.players)} is {ordinal(fact.place)} in the order, "
+        f"with {some(fact.tiles, 'tile')}{roll_off}."
+    )
+
+
+@wording_of.register
+def _too_few_games(fact: TooFewGames, event: Event) -> Wording:
+    player = f"{who(*event.players)} {agreeing(event.players, 'has', 'have')}"
+    games = some(fact.games, "game")
+    return personal(f"{player} {games} this turn: every opponent is fully booked.")
+
+
+@wording_of.register
+def _wish_not_granted(fact: WishNotGranted, event: Event) -> Wording:
+    (player,), wished = event.players, fact.wished
+    why = {
+        "ally": "allies do not play each other",
+        "absent": f"{who(wished)} {agreeing([wished], 'gets', 'get')} no pairings this turn",
+        "booked": f"{who(wished)} {agreeing([wished], 'was', 'were')} fully booked by then",
+        "busy": f"{who(player)} {agreeing([player], 'was', 'were')} fully booked by then",
+    }[fact.why]
+    return personal(f"{who(player)} asked to challenge {who(wished)}, but {why}.")
+
+
+@wording_of.register
+def _challenges_opened(fact: ChallengesOpened, event: Event) -> Wording:
+    rest = f" After {counted(fact.hours, 'hour')}, the rest are paired." if fact.hours else ""
+    return log_only(f"Players now make their own challenges, as rows on Results.{rest}")
+
+
+@wording_of.register
+def _challenges_ended(fact: ChallengesEnded, event: Event) -> Wording:
+    return log_only(
+        "The time for challenges is up. Those made so far stand, and the rest are paired."
+    )
+
+
+@wording_of.register
+def _lapsed(fact: Lapsed, event: Event) -> Wording:
+    stake = f" for {place(fact.pairing.stake)}" if fact.pairing.stake else ""
+    players = who(*fact.pairing.players)
+    return personal(f"{players} reported no game{stake}, so that pairing lapsed.")
+
+
+@wording_of.register
+def _benched(fact: Benched, event: Event) -> Wording:
+    players = [fact.player]
+    return news(
+        f"{who(*players)} had no game for {counted(fact.idle_turns, 'turn')}, and "
+        f"{agreeing(players, 'is', 'are')} benched: no pairings until "
+        f"{if_you(players, 'you', 'they')} report a game or give an order."
+    )
+
+
+@wording_of.register
+def _returned(fact: Returned, event: Event) -> Wording:
+    return news(f"{who(fact.player)} came off the bench.")
+
+
+@wording_of.register
+def _tile_adjusted(fact: TileAdjusted, event: Event) -> Wording:
+    row, tile = fact.row, place(str(fact.row.value))
+    if not (row.player or fact.holder):
+        return news(f"The organiser left {tile} open{row.because}.")
+    deed = f"gave {tile} to {who(row.player)}" if row.player else f"opened {tile}"
+    was = in_log(" (it was open)")
+    if holder := fact.holder:
+        was = in_log(f" (it was {whose(holder)}{if_you([holder], 's')})", holder)
+    return news(f"The organiser {deed}{was}{row.because}.")
+
+
+@wording_of.register
+def _tally(fact: Tally, event: Event) -> Wording:
+    scores = (f"{side(name)} {figure(score)}" for name, score in fact.scores.items())
+    return log_only(f"Score: {', '.join(scores)}.")
+
+
+@wording_of.register
+def _victory(fact: Victory, event: Event) -> Wording:
+    return verdict(who_won(fact.sides, fact.tally))
+
+
+@wording_of.register
+def _best_general(fact: BestGeneral, event: Event) -> Wording:
+    return verdict(best_general(fact.players, fact.tally))

@@ -19,7 +19,8 @@ from sheets_sync.rulesets.standings import (
     name_in_standings,
     turn_headings,
 )
-from sheets_sync.rulesets.territory.sentences import general_verdict, side_verdict
+from sheets_sync.rulesets.territory.news import best_general, who_won
+from sheets_sync.rulesets.wording import Reader
 
 
 class Standing(NamedTuple):
@@ -56,10 +57,10 @@ class Standings:
         state, tally = self._state, self._state.tallies[-1]
         if state.phase != "finished":
             return []
-        lines = [side_verdict(state.winners, tally, self._roster)]
+        lines = [who_won(state.winners, tally)]
         if state.best_generals:
-            lines.append(general_verdict(state.best_generals, tally, self._roster))
-        return lines
+            lines.append(best_general(state.best_generals, tally))
+        return list(map(Reader(self._roster).say, lines))
 
     def tables(self) -> list[Block]:
         results = Results(self._state)

@@ -17,7 +17,12 @@ def test_games_moves_push_backs_and_purchases_are_told(audaan):
         "Bob spent 2 XP on A sword.",
     ]
     own = [each.to_player["Eve"] for each in first.happenings if "Eve" in each.players]
-    assert own == ["Bob beat you.", "You had 1 movement point, and did not move."]
+    assert own == [
+        "Bob beat you.",
+        "You earned 1 XP for 1 game and no wins against members.",
+        "You had 1 movement point from 1 game, and stayed on corner 35.",
+        "You stopped on corner 35 with 1 point left: the step to 36 cost 2.",
+    ]
     assert second.happenings[0].to_player == {"Ann": "No game of yours was reported."}
     assert second.public_happenings[0].to_player == {
         "Ann": "You had no game, so Eve pushed you back to corner 5.",

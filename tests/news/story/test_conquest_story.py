@@ -72,7 +72,7 @@ def test_buildings_and_purchases_are_public_and_earnings_personal(conquest):
         "Eve built the Fort on Keep.",
         "Eve spent 15 gold on ale.",
     ]
-    assert story.happenings[-1].to_player == {"Eve": "You earned 20 gold. In hand: 5 gold."}
+    assert story.happenings[-2].to_player == {"Eve": "You earned 20 gold for 2 tiles."}
 
 
 def test_a_battle_of_banners_is_mailed_with_its_stake_and_told_with_its_retreat(conquest, smtp):
@@ -88,10 +88,9 @@ def test_a_battle_of_banners_is_mailed_with_its_stake_and_told_with_its_retreat(
 
     club.add("Results", "1 | Ann | Bob, Eve | Ann | | | Ford")
     told = [happening.to_player.get("Eve") for happening in story_after(club, 1).happenings]
-    assert told[:2] == [
-        "Ann and Bob beat you, and Ann took Ford.",
-        "Your banner 1 fell back from Ford to Keep.",
-    ]
+    assert told[0] == (
+        "Ann and Bob beat you, and Ann took Ford. Your banner 1 fell back from Ford to Keep."
+    )
 
 
 def test_a_player_with_no_battle_hears_so_and_why_their_banner_stopped(conquest, smtp):
@@ -107,7 +106,7 @@ def test_a_player_with_no_battle_hears_so_and_why_their_banner_stopped(conquest,
     for turn in (0, 1):
         club.run("--through", turn, mail=True)
     first, second = map(text_of, smtp.to("ann@club.example"))
-    for words in ("You have no game to play", "Your banner 1 stays on Port", "Needed 3+"):
+    for words in ("You have no game to play", "Your banner 1 stayed on Port", "Needed 3+"):
         assert words in first
     assert "was reported" not in second
 

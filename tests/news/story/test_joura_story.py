@@ -85,4 +85,4 @@ def test_every_turn_has_a_story_with_the_dispatch_for_the_turn_that_it_opens(mak
     assert set_up.happenings[0].to_player == {"Ann": "You started with A1 and A2."}
     assert (set_up.public_happenings, len(set_up.fixtures)) == ([], 4)
     assert texts(first.public_happenings) == ["The organiser gave B4 to Bob: Best painted."]
-    assert first.happenings[-1].text.endswith("reported no game, so that pairing lapsed.")
+    assert first.happenings[0].text.endswith("reported no game, so that pairing lapsed.")

@@ -14,7 +14,10 @@ def placed(settings=None, **where):
 
 def test_a7_the_loser_goes_to_the_nearest_free_corner_a_spaceport_corner_first():
     campaign = placed(Ann=9, Bob=9).close(win("Ann", "Bob"))
-    assert "Ann wins the contest for corner 9. Bob retreats 9 → 10." in campaign.log
+    assert (
+        "Ann won the contest for corner 9, and drove Bob back to corner 10 (9 → 10)."
+        in campaign.log
+    )
     assert campaign.state.xp == {"Ann": 2, "Bob": 1}
 
 
@@ -55,15 +58,15 @@ def test_a7_other_corners_may_be_shared():
 def test_a7_a_loser_with_nowhere_to_go_stays():
     only_tile = {"board": {"A1": (SPACEPORT,)}, "loser_may_take_a_spaceport_corner": False}
     campaign = placed(only_tile, Ann=1, Bob=1).close(win("Ann", "Bob"))
-    assert "Bob loses corner 1, but has nowhere to go." in campaign.log
+    assert "Ann won the contest for corner 1, but Bob had nowhere to go." in campaign.log
 
 
 @pytest.mark.parametrize(
     ("where", "winners", "verdict"),
     [
-        ((9, 22), ("Ann", "Bob"), "Ann and Bob are on the spaceport, and win the campaign."),
-        ((8, 22), ("Bob",), "Bob is on the spaceport, and wins the campaign."),
-        ((8, 8), (), "Nobody has reached the spaceport, so nobody wins."),
+        ((9, 22), ("Ann", "Bob"), "Ann and Bob reached the spaceport and won the campaign!"),
+        ((8, 22), ("Bob",), "Bob reached the spaceport and won the campaign!"),
+        ((8, 8), (), "Nobody reached the spaceport, so nobody won."),
     ],
 )
 def test_a13_everyone_on_the_spaceport_wins(where, winners, verdict):

@@ -53,8 +53,8 @@ def test_a6_points_never_carry_over():
 def test_a6_the_log_says_where_points_came_from():
     rows = win("Ann", "Bob"), *[outside("Ann", won=False)] * 2, adjustment("add movement", "Ann", 1)
     assert (
-        "Ann has 4 movement points from 2 games, 1 win and the organiser's +1 (not counting 1 game "
-        "against outsiders), and stays on 1."
+        "Ann had 4 movement points from 2 games, 1 win and the organiser's +1 (not counting 1 game "
+        "against outsiders), and stayed on corner 1."
     ) in position(TWO).close(*rows).log
 
 

@@ -164,8 +164,8 @@ def test_a10_steps_that_touch_the_apocalypse_cost_more(settings, expected):
 def test_a10_only_the_highest_cost_applies():
     campaign = with_apocalypse({"Ann": 2, "Bob": 3}, "A2", line_cost=5)
     assert costs(campaign, (3, 4)) == (5, 3)
-    assert "Ann moves 2 → 3 for 5: Bob's line." in campaign.log
-    assert "Ann moves 3 → 4 for 3: Apocalyptic A2." in campaign.log
+    assert "Ann moved 2 → 3 for 5: Bob's line." in campaign.log
+    assert "Ann moved 3 → 4 for 3: Apocalyptic A2." in campaign.log
 
 
 @pytest.mark.parametrize(
@@ -185,7 +185,7 @@ def test_a10_a_line_is_dear_unless_all_its_owners_were_beaten(games, expected):
 def test_a10_the_log_names_every_line_that_is_crossed():
     campaign = position({"Ann": 1, "Bob": 2, "Cat": 3}).close(*marching("Cat", (2,), 3))
     assert costs(campaign, (2, 1)) == (3, 2)
-    assert "Ann moves 1 → 2 for 3: the lines of Bob and Cat." in campaign.log
+    assert "Ann moved 1 → 2 for 3: the lines of Bob and Cat." in campaign.log
 
 
 def test_a10_a_line_outlasts_a_push_back():
@@ -197,7 +197,10 @@ def test_a10_a_line_outlasts_a_push_back():
 def test_a10_a_walk_ends_at_the_first_step_that_is_too_dear():
     campaign = position({"Ann": 1, "Bob": 3})
     assert path(campaign, (2, 3, 4), 4) == (2,)
-    assert "Ann stops on 2 with 2 points left: the step to 3 costs 3 (Bob's line)." in campaign.log
+    assert (
+        "Ann stopped on corner 2 with 2 points left: the step to 3 cost 3 (Bob's line)."
+        in campaign.log
+    )
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def test_a4_any_tile_but_the_spaceport_can_be_struck():
 def test_a4_typed_tiles_come_first_unless_they_cannot_be_struck():
     campaign = before_setup(TWO, apocalyptic_tiles_per_turn=2)
     campaign.close(table_roll("apocalypse", "", "A5", "A2", "A2", "A4"))
-    assert "The Apocalypse takes A2 (table dice) and A4 (table dice)." in campaign.log
+    assert "The Apocalypse has taken A2 and A4. Rolled with table dice: A2 and A4." in campaign.log
     assert len(saying("passed over", campaign.problems)) == 2
 
 

@@ -19,7 +19,7 @@ from rules.conquest.state import Attempted, Built, StakeOpened, StocksChanged
 from rules.conquest.terrain import Ground
 from rules.occasions import Occasions
 from rules.territory.state import TileGiven
-from sheets_sync.record.entries import StoredEvent, store_event, store_rows
+from sheets_sync.record.entries import StoredEvent, store_events, store_rows
 from sheets_sync.rulesets.conquest.definition import RULE_SET
 from tests.rules.conquest.positions import issued
 from tests.rules.conquest.random_clubs import FEATURES, RandomClub
@@ -79,7 +79,7 @@ def test_the_random_clubs_bring_about_every_outcome(closings):
 def test_every_fact_has_a_whole_sentence(closings):
     for closing in closings:
         for event in closing.after.events:
-            assert bool(event.text) == (event.fact is not None), closing
+            assert bool(event.wording) == (event.fact is not None), closing
         for text in (*closing.after.log, *(problem.text for problem in closing.after.problems)):
             assert text.endswith((".", "?")) and not text[0].islower(), text
             assert not any(slip in text for slip in (" None", "  ", " ,", "..", "()", "('")), text
@@ -100,7 +100,7 @@ def test_no_tile_is_lost_or_doubled_or_changes_hands_untold(turns):
                 owners[outcome.tile] = taker
                 taken.add(outcome.tile)
         assert owners == closing.after.state.owners, closing
-        assert closing.after.state.fits(closing.after.inputs()), closing
+        assert closing.after.state_fits(), closing
 
 
 def test_every_claim_is_spent_or_lapses_and_no_purse_is_overspent(turns):
@@ -171,7 +171,7 @@ def test_a_corrected_turn_can_be_followed_by_the_next_as_it_was_played(turns):
             corrected.setup = following.before.setup
             if corrected.state.is_running:
                 assert corrected.state.pairings == closing.after.state.pairings, closing
-                assert corrected.close(*following.rows).state.fits(corrected.inputs()), closing
+                assert corrected.close(*following.rows).state_fits(), closing
 
 
 def test_the_order_of_rows_changes_no_games_dice(turns):
@@ -200,7 +200,7 @@ def test_outcomes_and_rows_survive_the_record(closings):
 
     for closing in closings[::3]:
         for event in (event for event in closing.after.events if event.outcome):
-            stored = kept(store_event(event), StoredEvent)
+            stored = kept(store_events([event])[0], StoredEvent)
             kind = RULE_SET.outcomes_by_name[stored.kind]
             assert msgspec.convert(stored.outcome, kind) == event.outcome, closing
             assert stored.rolls == event.rolls, closing

@@ -125,8 +125,8 @@ def test_m2_an_order_serves_once_unless_it_is_a_standing_one():
 
 def test_m8_the_log_does_not_give_away_where_a_standing_order_leads():
     campaign = field("Ann . . Eve", [order("Ann", EVERY_TURN, move_to="A3"), *moves(Eve="A2")])
-    assert "Ann's banner 1 marches A1 → A2, on its way to its goal." in campaign.log
-    assert "Eve's banner 1 marches A4 → A3, on its way to A2." in campaign.log
+    assert "Ann's banner 1 marched A1 → A2, on its way to its goal." in campaign.log
+    assert "Eve's banner 1 marched A4 → A3, on its way to A2." in campaign.log
 
 
 def test_m2_an_order_for_no_banner_gets_a_warning():
@@ -175,7 +175,7 @@ def test_m3_entry_is_rolled_step_by_step_and_then_by_banner():
     campaign = field("Ann .:Bog+Ford .:Ford Eve", orders, banners=2, move=3)
     assert standing(campaign)["Ann"] == "A3 A1"
     assert any(
-        "It rolls to enter A2. Needed 5+ on a D6, rolled 4." in line for line in campaign.log
+        "It rolled to enter A2. Needed 5+ on a D6, rolled 4." in line for line in campaign.log
     )
 
 

@@ -148,7 +148,7 @@ def test_c6_of_allies_who_attack_an_open_tile_the_first_attacks_alone():
     campaign = siege("Bob . Ann Eve", "Ann Bob Eve", Ann="A2", Bob="A2")
     assert "Ann attacks A2 unopposed, along with Bob, so there is no game." in campaign.log
     assert tries(campaign.close(), "player", "tile", "cost") == [("Ann", "A2", 0)]
-    assert "Ann, unopposed, takes A2, which was open." in campaign.log
+    assert "Ann took A2, which was open (unopposed)." in campaign.log
 
 
 def test_c6_attacks_go_by_the_rows_of_the_new_turn():

@@ -185,7 +185,7 @@ def test_c11_players_spend_in_the_order_whatever_the_order_of_rows():
     campaign = position("Ann Ann . Kim Eve", claim("open"), claims(1), players="Ann Eve Kim")
     campaign.close(win("Ann", "Eve"), win("Kim", "Eve"))
     assert tries(campaign, "player") == ["Kim"]
-    assert "Ann has nothing in range, so 1 claim lapses." in campaign.log
+    assert "Ann had nothing in range, so 1 claim lapsed." in campaign.log
 
 
 @pytest.mark.parametrize(
@@ -225,7 +225,7 @@ def test_c11_a_failed_roll_is_paid_for_and_tried_again_while_the_dice_could_do_i
     tables = claim(needs=5), claims(9)
     campaign = position("Ann Eve", *tables, capture_dice="D6", further_attempt_modifier=-1)
     assert tries(campaign.close(win("Ann", "Eve", 4, 5)), "modifier") == [0, -1]
-    assert "Ann has nothing in range, so 7 claims lapse." in campaign.log
+    assert "Ann had nothing in range, so 7 claims lapsed." in campaign.log
 
 
 def test_c11_a_target_that_further_attempts_bring_in_range_is_tried_at_once():
@@ -302,7 +302,7 @@ def test_c12_the_log_says_what_had_to_show_on_the_dice():
     campaign = position("Ann Eve:Bog", claim(needs=6), claims(1), *TERRAIN).close(
         win("Ann", "Eve", 3, 4)
     )
-    [line] = [line for line in campaign.log if line.startswith("Ann rolls")]
+    [line] = [line for line in campaign.log if line.startswith("Ann took A2")]
     assert "Bog −1" in line
     assert "Needed 7+ on 2D6, rolled 7 (3+4)" in line
 

@@ -108,7 +108,7 @@ def test_c8_every_row_that_applies_is_paid():
 def test_c8_the_log_tells_gains_and_losses_apart():
     campaign = position("Ann Eve", earning("tile", "gold", -2), earning("turn", "gold", 1)).close()
     assert (
-        "Ann gets 1 gold for the turn, loses 2 gold for 1 tile, and now has −1 gold."
+        "Ann earned 1 gold for the turn, and lost 2 gold for 1 tile, making −1 gold."
         in campaign.log
     )
 

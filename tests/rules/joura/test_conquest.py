@@ -73,7 +73,7 @@ def test_j8_a_tile_just_taken_can_be_retaken_only_with_live_reach(reach, tile):
 def test_j8_a_tile_that_an_ally_took_first_is_no_target():
     campaign = position("Ann Ann Eve Bob . Eve")
     campaign.close(win("Ann", "Eve", 5, 5), win("Bob", "Eve"))
-    assert "Bob has no roll: no tile of Eve's is in reach." in campaign.log
+    assert "Bob had no tile of Eve's in reach." in campaign.log
 
 
 @pytest.mark.parametrize(
@@ -187,16 +187,18 @@ def test_j10_massacre_and_concession_add_up(settings, modifier):
 
 
 @pytest.mark.parametrize(
-    ("dice", "ending"),
+    ("dice", "deed", "roll"),
     [
-        ((2, 3), "rolled 5 (2+3). Rolled with table dice. Captured from Eve."),
-        ((2, 2), "rolled 4 (2+2). Rolled with table dice. Eve holds it."),
+        ((2, 3), "took", "5 (2+3)"),
+        ((2, 2), "failed to take", "4 (2+2)"),
     ],
 )
-def test_j10_the_tile_falls_to_the_needed_total_and_the_log_shows_the_sum(dice, ending):
+def test_j10_the_tile_falls_to_the_needed_total_and_the_log_shows_the_sum(dice, deed, roll):
     campaign = position("Ann Eve:Mountains").close(win("Ann", "Eve", *dice, massacre=True))
-    lead = "Ann attacks A2 (adjacent). It takes 4, with mountains −2 and massacre +1 on the roll."
-    assert f"{lead} Needed 5+ on 2D6, {ending}" in campaign.log
+    assert (
+        f"Ann {deed} A2 from Eve (adjacent). It takes 4, with mountains −2 and massacre +1 on the "
+        f"roll. Needed 5+ on 2D6, rolled {roll}. Rolled with table dice."
+    ) in campaign.log
 
 
 @pytest.mark.parametrize("needs", range(16))
@@ -243,7 +245,7 @@ def test_j11_a_capture_by_counter_roll_makes_the_next_a_second_tile():
 def test_j12_a_nomad_is_paired_but_has_nothing_to_lose():
     campaign = position("Ann Eve Fay")
     assert sum("Bob" in pairing.players for pairing in campaign.state.pairings) == 2
-    assert "Eve has no roll: Bob holds no tiles." in campaign.close(win("Eve", "Bob")).log
+    assert "Eve found no tile of Bob's left to take." in campaign.close(win("Eve", "Bob")).log
 
 
 def test_j12_a_nomad_comes_back_through_an_allys_border():

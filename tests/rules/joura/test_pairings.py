@@ -2,7 +2,7 @@ import pytest
 
 from rules.joura.inputs import Settings
 from rules.territory.bonus import bonus
-from sheets_sync.rulesets.joura.sentences import MERCENARIES
+from sheets_sync.rulesets.joura.news import MERCENARIES
 from tests.rules.joura.positions import before_setup, draw, order, position, win
 from tests.rules.play import saying, table_roll
 
@@ -43,7 +43,7 @@ def test_j4_games_per_turn(games):
 def test_j4_wishes_come_first_and_each_serves_once():
     campaign = before_setup(RANKED).close(order("Ann", challenge_next=("Bob", "Fay")))
     assert pairs(campaign) == ["Ann Fay", "Bob Eve", "Eve Ann", "Fay Bob"]
-    assert [e.by_job for e in campaign.events if "challenges" in e.text] == [False, *[True] * 3]
+    assert [e.by_job for e in campaign.events if "challenges" in e.wording] == [False, *[True] * 3]
     assert saying("same side", campaign.problems) == [("warning", 1, "challenge_next")]
 
 

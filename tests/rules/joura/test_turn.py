@@ -14,7 +14,7 @@ from tests.rules.play import adjustment, saying
 def test_j13_a_spaceport_scores_two_for_a_side_and_one_for_a_general():
     campaign = position("Ann:Spaceport Bob:Spaceport+River . Eve Eve Fay", turns=1).close()
     assert campaign.log[-2:] == [
-        "Red wins the campaign, 4 to 3.",
+        "Red won the campaign, 4 to 3!",
         "Best general: Eve, with 2 tiles.",
     ]
     assert (campaign.state.winners, campaign.state.best_generals) == (("Red",), ("Eve",))
@@ -38,8 +38,8 @@ def test_the_organiser_has_the_last_word_after_the_conquests():
         win("Ann", "Eve", 5, 5),
     )
     assert campaign.state.owners == {"A1": None, "A2": "Fay"}
-    assert "The organiser gives A2 to Fay (it was Ann's): a slip." in campaign.log
-    assert "The organiser makes A1 open (it was Ann's)." in campaign.log
+    assert "The organiser gave A2 to Fay (it was Ann's): a slip." in campaign.log
+    assert "The organiser opened A1 (it was Ann's)." in campaign.log
 
 
 def test_g4_a_newcomer_may_be_given_a_tile_unless_no_turn_is_left_to_join():

@@ -43,7 +43,8 @@ def test_g5_the_latest_from_turn_that_has_been_reached_applies():
 def test_g6_a_pairing_that_was_never_played_leaves_a_line():
     campaign = position("Ann Eve", "Ann Eve", games_per_turn=1)
     (paired,) = pairs(campaign.state)
-    assert f"{paired.replace(' ', ' v ')} was not played, and lapses." in campaign.close().log
+    players = paired.replace(" ", " and ")
+    assert f"{players} reported no game, so that pairing lapsed." in campaign.close().log
 
 
 def test_g6_unplayed_games_count_and_each_has_dice_of_its_own():
@@ -52,7 +53,7 @@ def test_g6_unplayed_games_count_and_each_has_dice_of_its_own():
     assert [(g.unplayed, g.winner == g.opponent) for g in campaign.state.games] == [
         (True, True)
     ] * 2
-    assert sum("was not played" in line for line in campaign.log) == 2
+    assert sum("the Unplayed game setting" in line for line in campaign.log) == 2
 
 
 def test_g6_a_pairing_with_someone_who_has_left_lapses():

@@ -8,10 +8,9 @@ from rules.events import State
 from rules.inputs import Inputs
 from rules.rows import TurnRow
 from rules.words import turn_name
-from sheets_sync import rulesets
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.record.history import ClosedTurn
-from sheets_sync.rulesets.news import Fixture, Happening, Narrator
+from sheets_sync.rulesets.news import Fixture, Happening
 
 
 @dataclass(frozen=True)
@@ -21,6 +20,7 @@ class Story:
     turn: int
     before: State
     after: State
+    """With the pairings that have been made in the next turn since it opened."""
     inputs: Inputs[Any]
     dispatch: str
     """The organiser's own words, for the turn that opens."""
@@ -28,13 +28,13 @@ class Story:
     """What matters most, in that order."""
     happenings: list[Happening]
     standings: list[Happening]
+    openings: list[Happening]
+    """What happened as the next turn opened."""
     outlook: list[Happening]
     """What everyone should know of the turn that opens."""
     fixtures: list[Fixture]
     """Its games, as they were issued."""
     note_on_sizes: str
-    own_news: list[Happening]
-    """What befell single players as it opened."""
 
     @property
     def title(self) -> str:
@@ -44,6 +44,10 @@ class Story:
     def public_happenings(self) -> list[Happening]:
         return [happening for happening in self.happenings if not happening.is_personal]
 
+    @property
+    def public_openings(self) -> list[Happening]:
+        return [happening for happening in self.openings if not happening.is_personal]
+
 
 def story_of(campaign: Campaign, turn: int) -> Story:
     """The story of a turn that has closed. Set-up is turn 0."""
@@ -52,30 +56,31 @@ def story_of(campaign: Campaign, turn: int) -> Story:
 
 def stories_of(campaign: Campaign, first_turn: int = 0) -> Iterator[Story]:
     """The story of each closed turn from this one on."""
-    before = campaign.history.state_before(first_turn)
-    for closed in campaign.history.closings[first_turn:]:
-        story = _story(campaign, closed, before)
-        before = story.after.copy().apply(campaign.history.interim_events(story.after.turn))
-        yield story
+    history = campaign.history
+    before = history.state_before(first_turn)
+    for closed in history.closings[first_turn:]:
+        since = history.interim_events(closed.entry.turn + 1)
+        is_latest = closed is history.closings[-1]
+        after = campaign.state if is_latest else before.copy().apply(closed.events).apply(since)
+        yield _story(campaign, closed, before, after)
+        before = after
 
 
-def _story(campaign: Campaign, closed: ClosedTurn, before: State) -> Story:
+def _story(campaign: Campaign, closed: ClosedTurn, before: State, after: State) -> Story:
     turn, ruleset = closed.entry.turn, closed.ruleset
-    after = before.copy().apply(closed.events)
     inputs = ruleset.inputs(closed.setup, closed.rows_of(TurnRow))
-    narrator_class = rulesets.part(ruleset.key, "news").NARRATOR
-    narrator: Narrator[Any] = narrator_class(before, after, closed.events, inputs)
+    narrator = ruleset.narrator(before, after, closed.events, inputs)
     return Story(
         turn,
         before,
         after,
         inputs,
         campaign.parsed.dispatches.get(turn + 1, ""),
-        list(narrator.headlines()),
-        list(narrator.happenings()),
+        narrator.headlines(),
+        narrator.happenings(),
         list(narrator.standings()),
+        narrator.openings(),
         list(narrator.outlook()) if after.is_running else [],
         list(narrator.fixtures()),
         narrator.note_on_sizes(),
-        list(narrator.own_news()),
     )
