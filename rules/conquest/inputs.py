@@ -286,6 +286,7 @@ class Terrain(Row, stored_as="Terrain"):
     entry: int | None = None
     defender_points: Amount | None = None
     text: str = ""
+    icon: str = ""
 
     @property
     def can_be_built(self) -> bool:

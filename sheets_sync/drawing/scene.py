@@ -72,8 +72,8 @@ class Stake(NamedTuple):
     """False if nobody stands in the attacker's way."""
 
 
-class Banner(NamedTuple):
-    """An army on the map."""
+class Flag(NamedTuple):
+    """A banner, which is an army on the map, as it is shown."""
 
     holder: Holder
     number: int
@@ -134,7 +134,7 @@ class Scene:
     backdrop: Backdrop | None = None
     captures: Sequence[Capture] = ()
     stakes: Sequence[Stake] = ()
-    banners: Sequence[Banner] = ()
+    banners: Sequence[Flag] = ()
     runners: Sequence[Runner] | None = None
     """None for a map of land; otherwise corners are numbered and edges drawn."""
     legend: Sequence[Key] = ()

@@ -3,6 +3,7 @@ import pytest
 from sheets_sync.books import open_book
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.drawing.map import fonts
+from sheets_sync.drawing.map.legend import signs_for
 from sheets_sync.news.maps import map_page, missing_fonts, scene_now, scenes_by_turn
 from tests.club import AUDAAN, JOURA, Club
 
@@ -48,6 +49,25 @@ def conquest(settings, board, **tabs):
         "Results": "Turn | Player | Opponent | Winner",
         **tabs,
     }
+
+
+def test_icon_on_terrain_chooses_a_features_picture(tmp_path):
+    terrain = (
+        "Feature | Icon \n Void Port \n Sea Port \n Lair | castle \n Keep | tower \n Mine | badge"
+    )
+    tabs = conquest("", "", Terrain=terrain)
+    tabs["Board"] = "Tile | Features \n A1 | Void Port, Sea Port \n A2 | Lair, Keep, Mine"
+    club = Club(tmp_path / "club.xlsx", tabs)
+    icons = {name: sign.icon for name, sign in signs_for(scene_now(read(club))).items()}
+    assert icons == {
+        "Void Port": "landing pad",
+        "Sea Port": "port",
+        "Lair": "tower",
+        "Keep": "tower",
+        "Mine": "MI",
+    }
+    club.type("Terrain", "B4", "towr")
+    assert "Did you mean tower?" in club.call("check").output
 
 
 def test_a_live_draft_shows_the_picks_so_far_and_whose_pick_it_is(tmp_path):

@@ -1,15 +1,19 @@
 """The legend, for the cells and the picture alike: each feature's sign, and the keys in columns."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from rules.rows import Tile
 from rules.words import clipped
-from sheets_sync.drawing.map.wrapping import initials_of
+from sheets_sync.drawing.measure import initials_of
 from sheets_sync.drawing.scene import Key, Scene, TileLook
 
+Link = tuple[Tile, Tile]
+"""Two tiles whose border is drawn as a line between them."""
+
+_MOST_ROUTES = 200
 MOST_PICTURED_KEYS = 120
 """A picture leaves a longer list of players to the Map tab."""
 _LONGEST_TEXT = 2000
@@ -50,8 +54,9 @@ _WORDS = {
 }
 _SIGNS = {word: sign for sign, words in _WORDS.items() for word in words.split()}
 _SIGNS |= {sign.icon: sign for sign in _WORDS}
-ICONS = {sign.icon: words.split() for sign, words in _WORDS.items()} | {"badge": ["letters"]}
-"""What a club may choose for a feature, each with other words for it."""
+ICONS = (*sorted(sign.icon for sign in _WORDS), "badge")
+"""What a club may choose for a feature."""
+ICON_SYNONYMS = {word: sign.icon for word, sign in _SIGNS.items()}
 _PLAIN_SYMBOL = "○"
 
 
@@ -94,6 +99,15 @@ class LegendRow(NamedTuple):
     keys: list[Key]
     columns: int
     """How many equal parts the width is divided into. The keys may not fill them all."""
+
+
+def few_enough(
+    routes: Sequence[Link], most: int = _MOST_ROUTES
+) -> tuple[Sequence[Link], list[Key]]:
+    """The borders to draw as lines, or none and a note if they would only be a tangle."""
+    if len(routes) <= most:
+        return routes, []
+    return [], [Key(f"{len(routes):,} further borders are too many to draw. Board lists them.")]
 
 
 def has_swatch(key: Key) -> bool:

@@ -8,7 +8,7 @@ from rules.corners import Corner, Edge, edge
 from rules.rows import Tile
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import PAPER
-from sheets_sync.drawing.scene import Banner, Holder, Key, Runner, Scene, TileLook
+from sheets_sync.drawing.scene import Flag, Holder, Key, Runner, Scene, TileLook
 
 Boundary = Literal["inner", "allied", "frontier", "front"]
 """Within a realm; between allies; between a realm and open land; between sides."""
@@ -66,8 +66,8 @@ def holdings(scene: Scene) -> dict[Holder | None, list[Tile]]:
     return ordered
 
 
-def banners_by_tile(banners: Sequence[Banner]) -> dict[Tile, list[Banner]]:
-    standing: dict[Tile, list[Banner]] = {}
+def banners_by_tile(banners: Sequence[Flag]) -> dict[Tile, list[Flag]]:
+    standing: dict[Tile, list[Flag]] = {}
     for banner in banners:
         standing.setdefault(banner.tile, []).append(banner)
     return standing

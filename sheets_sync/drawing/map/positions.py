@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import count, product
-from math import atan2, cos, dist, pi, sin, sqrt
+from math import atan2, ceil, cos, dist, pi, sin, sqrt
 from random import Random
 from sys import maxsize
 
@@ -22,6 +22,7 @@ _Graph = tuple[tuple[int, ...], ...]
 _Spring = tuple[int, int, int]
 """Two territories, and how many borders lie between them."""
 
+_MOST_BORDERS_EACH = 30
 _MOST_LANDMARKS = 60
 _MOST_SPRINGS = 30_000
 _MOST_PULLS = 200_000
@@ -47,8 +48,23 @@ def positions_of(scene: Scene) -> dict[Tile, Position]:
     tiles = list(scene.tiles)
     numbers = {tile: number for number, tile in enumerate(tiles)}
     graph = tuple(tuple(numbers[near] for near in scene.borders.get(tile, ())) for tile in tiles)
+    if sum(map(len, graph)) > _MOST_BORDERS_EACH * len(graph):
+        graph = _in_rows(len(graph))
     given = tuple(scene.positions.get(tile) for tile in tiles)
     return dict(zip(tiles, _laid_out(graph, given), strict=True))
+
+
+def _in_rows(size: int) -> _Graph:
+    """A grid, to stand in for borders that are far more than any flat map could show."""
+    across = ceil(sqrt(size))
+    return tuple(
+        tuple(
+            near
+            for near in (n - across, n - 1, n + 1, n + across)
+            if 0 <= near < size and abs(near % across - n % across) <= 1
+        )
+        for n in range(size)
+    )
 
 
 @lru_cache(maxsize=4)
@@ -235,8 +251,9 @@ def _best_bricks(scene: Scene) -> dict[Tile, Brick]:
     """Lays the wall under the territories in several ways, and keeps the truest to Borders."""
 
     def borders_kept(bricks: Mapping[Tile, Brick]) -> int:
-        pairs = ((tile, near) for tile in bricks for near in scene.borders.get(tile, ()))
-        return sum(bricks[near] in _around(bricks[tile]) for tile, near in pairs)
+        tiles = {brick: tile for tile, brick in bricks.items()}
+        pairs = ((tile, near) for tile in bricks for near in _around(bricks[tile]))
+        return sum(tiles.get(near) in scene.borders.get(tile, ()) for tile, near in pairs)
 
     positions = positions_of(scene)
     ways = list(product(_SCALES, _SHIFTS, _SHIFTS))[: max(1, _MOST_PLACINGS // len(positions))]

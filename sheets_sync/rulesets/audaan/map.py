@@ -10,7 +10,7 @@ from rules.rows import SPACEPORT, PlayerId, Tile
 from rules.words import counted, listed
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import Palette
-from sheets_sync.drawing.map.wrapping import initials_of
+from sheets_sync.drawing.measure import initials_of
 from sheets_sync.drawing.scene import Key, Runner, Scene, TileLook
 from sheets_sync.rulesets.map_contract import Chart, Series
 

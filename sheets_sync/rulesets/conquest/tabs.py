@@ -9,6 +9,7 @@ from rules.conquest.inputs import (
     Earning,
     Terrain,
 )
+from sheets_sync.drawing.map.legend import ICON_SYNONYMS, ICONS
 from sheets_sync.rulesets.conquest import cells
 from sheets_sync.rulesets.conquest.conditions import if_column
 from sheets_sync.rulesets.conquest.roll_tables import with_table_rolls
@@ -199,6 +200,11 @@ TERRAIN = TabSchema(
             width=120,
         ),
         Column("Text", cells.CLUBS_TEXT, "What the feature does at the table.", width=420),
+        Column(
+            "Icon",
+            kinds.choice(*ICONS, **ICON_SYNONYMS),
+            "Its little picture on the map. Blank: one that suits its name, or else a badge.",
+        ),
     ),
     keyed_by=("feature", "army"),
 )

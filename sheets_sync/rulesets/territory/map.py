@@ -13,7 +13,7 @@ from rules.territory.state import TerritoryState
 from rules.words import counted, listed
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import Palette, side_colour, side_texture
-from sheets_sync.drawing.map.wrapping import initials_of
+from sheets_sync.drawing.measure import initials_of
 from sheets_sync.drawing.scene import Capture, Form, Holder, Key, Scene, Side, Stake, TileLook
 from sheets_sync.rulesets.map_contract import Chart, Series
 

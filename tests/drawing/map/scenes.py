@@ -6,10 +6,10 @@ from rules.board import hex_board
 from rules.corners import corners_of
 from rules.hexagons import centre, hexagon
 from sheets_sync.drawing.colours import Palette, side_colour, side_texture
-from sheets_sync.drawing.map.wrapping import initials_of
+from sheets_sync.drawing.measure import initials_of
 from sheets_sync.drawing.scene import (
-    Banner,
     Capture,
+    Flag,
     Holder,
     Key,
     Runner,
@@ -77,7 +77,7 @@ def owned_scene(tiles=None, players=8, sides=2, names=NAMES, banners=False):
     if banners:
         marches = [(tile, chance.choice([tile, *board.neighbours[tile]])) for tile in seeds[::3]]
         scene.banners = [
-            Banner(owners[start], 1 + n % 3, end, None if start == end else start, start == end)
+            Flag(owners[start], 1 + n % 3, end, None if start == end else start, start == end)
             for n, (start, end) in enumerate(marches)
         ]
     return scene

@@ -9,7 +9,7 @@ from rules.hexagons import hexagon, tile_at
 from sheets_sync.books.grid import Page, Span
 from sheets_sync.drawing.colours import BLACK, GREY, WHITE
 from sheets_sync.drawing.map.cells import draw_map
-from sheets_sync.drawing.scene import Banner, Capture, Key, Runner, Scene, Stake, TileLook
+from sheets_sync.drawing.scene import Capture, Flag, Key, Runner, Scene, Stake, TileLook
 from tests.drawing.map.scenes import (
     as_list,
     as_territories,
@@ -99,7 +99,7 @@ def test_b1_even_rows_sit_half_a_tile_to_the_right():
 def test_a_tile_shows_all_that_is_on_it_in_ink_that_can_be_read():
     scene = hex_scene({"M40": TileLook("Primus", ("River", "Warp gate"), ANN)}, last_turn=2)
     scene.captures, scene.stakes = [Capture("M40", EVE)], [Stake("M40", (EVE, ANN))]
-    scene.banners = [Banner(EVE, 2, "M40", "M41"), Banner(ANN, 1, "M40", fortified=True)]
+    scene.banners = [Flag(EVE, 2, "M40", "M41"), Flag(ANN, 1, "M40", fortified=True)]
     page = drawn(scene)
     _, cell = find(page, "M40")
     assert cell.value.splitlines() == [

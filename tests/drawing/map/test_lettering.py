@@ -8,7 +8,7 @@ from sheets_sync.drawing.map import fonts
 from sheets_sync.drawing.map.picture import lettering
 from sheets_sync.drawing.map.picture.fitting import fit
 from sheets_sync.drawing.map.picture.lettering import Face, glyphs_of, stamps
-from sheets_sync.drawing.map.wrapping import wrap
+from sheets_sync.drawing.measure import wrap
 
 
 def forget_fonts():

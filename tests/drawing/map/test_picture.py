@@ -8,13 +8,12 @@ from PIL import Image, ImageChops, ImageColor
 from rules.hexagons import hexagon, tile_at
 from sheets_sync.drawing.colours import PAPER, RED, WHITE
 from sheets_sync.drawing.map.legend import signs_for
-from sheets_sync.drawing.map.picture import MOST_PIXELS, animate, draw_picture
+from sheets_sync.drawing.map.picture import MOST_PIXELS, animate, draw_picture, legend_band
 from sheets_sync.drawing.map.picture.board import draw_board
-from sheets_sync.drawing.map.picture.captions import legend_band
 from sheets_sync.drawing.map.picture.icons import INK
 from sheets_sync.drawing.map.picture.pieces import thrusts
 from sheets_sync.drawing.map.picture.plots import geometry_of
-from sheets_sync.drawing.scene import Banner, Capture, Key, Runner, Scene, Stake, TileLook
+from sheets_sync.drawing.scene import Capture, Flag, Key, Runner, Scene, Stake, TileLook
 from tests.drawing.map.scenes import as_list, hex_scene, holders, owned_scene, raced_scene, words
 
 ANN, EVE, BOB = holders(3, names=("Ann", "Eve", "Bob"))  # Ann and Bob are allies
@@ -114,7 +113,7 @@ def test_a_stake_is_marked_and_has_an_arrow_from_the_attackers_land():
 
 def test_a_banner_shows_its_number_its_march_and_its_wall(written):
     def with_banner(**how):
-        return row_of(None, None, banners=[Banner(ANN, 2, "A2", **how)])
+        return row_of(None, None, banners=[Flag(ANN, 2, "A2", **how)])
 
     still, marched, dug_in = with_banner(), with_banner(came_from="A1"), with_banner(fortified=True)
     assert area(around_the_border(marched), WHITE) > area(around_the_border(still), WHITE)
@@ -124,7 +123,7 @@ def test_a_banner_shows_its_number_its_march_and_its_wall(written):
 
 
 def test_a_crowd_of_banners_is_counted_on_its_tile_and_named_in_the_legend(written):
-    scene = row_of(None, banners=[Banner(ANN, n, "A1", fortified=n == 6) for n in range(1, 7)])
+    scene = row_of(None, banners=[Flag(ANN, n, "A1", fortified=n == 6) for n in range(1, 7)])
     assert keys(scene)[-1] == "Banners on A1: AN 1, AN 2, AN 3, AN 4, AN 5, AN 6 (fortified)"
     assert "+3" in words(written)
 
@@ -142,6 +141,34 @@ def test_known_features_get_pictures_and_the_rest_badges_and_none_is_like_anothe
     assert [signs[name].icon for name in names] == ["peaks", "forest", "tower", "CA", "WG", "WE"]
     pictures = [board(hex_scene({"A1": TileLook(features=(name,))})) for name in names[:3]]
     assert all(ImageChops.difference(*pair).getbbox() for pair in combinations(pictures, 2))
+
+
+def test_a_feature_that_only_repeats_its_tiles_name_has_no_key():
+    looks = {
+        "A1": TileLook("The Void Port", ("Void port", "Fort")),
+        "A2": TileLook("Mine", ("Mine",)),
+    }
+    assert keys(hex_scene(looks)) == ["Fort"]
+    assert keys(hex_scene(looks | {"A3": TileLook("", ("Mine",))})) == ["Fort", "Mine"]
+
+
+def test_nothing_on_a_crowded_tile_hides_its_code():
+    looks = dict.fromkeys(hexagon(3), TileLook("Hive Primus", holder=ANN))
+    bare = hex_scene(looks, captures=[Capture("D4", EVE)])
+    crowded = replace(
+        bare,
+        tiles=looks | {"D4": TileLook("Hive Primus", ("River", "Ruins", "Fort"), ANN)},
+        stakes=[Stake("D4", (ANN, EVE))],
+        banners=[
+            *(Flag(EVE, 1, "D4", "C4"), Flag(ANN, 1, "D4", "C5")),
+            *(Flag(BOB, 1, "B4", "D4"), Flag(BOB, 2, "C4", "D4")),
+        ],
+    )
+    plot = geometry_of(bare, MOST_PIXELS).plots["D4"]
+    x, y = plot.middle[0], plot.middle[1] - plot.radius * 0.77
+    code = (x - 11, y - 7, x + 11, y + 7)
+    assert area(board(bare).crop(code), ANN.colour) < 22 * 14 * 0.8
+    assert board(crowded).crop(code) == board(bare).crop(code)
 
 
 def test_a_list_is_a_card_for_each_holder(written):

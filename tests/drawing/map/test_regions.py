@@ -12,7 +12,7 @@ from sheets_sync.drawing.map.picture import MOST_PIXELS, draw_to_send
 from sheets_sync.drawing.map.picture.board import draw_board
 from sheets_sync.drawing.map.picture.plots import geometry_of
 from sheets_sync.drawing.map.regions import Stroke, survey
-from sheets_sync.drawing.scene import Backdrop, Banner, Capture, Scene, Stake, TileLook
+from sheets_sync.drawing.scene import Backdrop, Capture, Flag, Scene, Stake, TileLook
 from tests.drawing.map.paintings import WATER, island
 from tests.drawing.map.scenes import holders, owned_scene, raced_scene, words
 
@@ -140,8 +140,8 @@ def test_all_that_the_drawn_map_marks_is_marked(written, has_regions):
     changes = (
         {"captures": [Capture("Middle", EVE)]},
         {"stakes": [Stake("Isle", (ANN, EVE))]},
-        {"banners": [Banner(EVE, 1, "Middle")]},
-        {"banners": [Banner(EVE, 1, "Middle", came_from="Isle")]},
+        {"banners": [Flag(EVE, 1, "Middle")]},
+        {"banners": [Flag(EVE, 1, "Middle", came_from="Isle")]},
         {"tiles": plain.tiles | {"West": TileLook("Westmark", ("Fort",), ANN)}},
     )
     pictures = {drawn(replace(plain, **change))[0].tobytes() for change in ({}, *changes)}
@@ -171,7 +171,7 @@ def test_labels_keep_off_the_pictures_own_lettering(written):
 def test_a_territory_with_no_pin_is_named_in_the_legend():
     pins = {tile: PINS[tile] for tile in ("West", "Middle")}
     scene = scene_on(Backdrop(coast().image, pins), ANN, ANN, EVE, captures=[Capture("Isle", ANN)])
-    scene.banners = [Banner(EVE, 1, "Middle", came_from="Isle"), Banner(ANN, 1, "Isle")]
+    scene.banners = [Flag(EVE, 1, "Middle", came_from="Isle"), Flag(ANN, 1, "Isle")]
     assert drawn(scene)[1][-1] == "Not on the picture: Isle (Eve)"
 
 

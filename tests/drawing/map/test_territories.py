@@ -60,6 +60,14 @@ def test_a_flat_map_is_found_again_from_its_borders_alone():
     assert "Also a border" not in [key.text for key in draw_board(scene, MOST_PIXELS)[1]]
 
 
+def test_a_tangle_of_borders_is_counted_and_not_drawn():
+    names = [f"Place {n}" for n in range(40)]
+    scene = territories(names, combinations(names, 2))
+    untouched = len(list(links(scene, geometry_of(scene, MOST_PIXELS))))
+    (note,) = draw_board(scene, MOST_PIXELS)[1]
+    assert note.text.startswith(f"{untouched} further borders are too many to draw")
+
+
 def test_a_territory_with_no_position_goes_among_its_neighbours():
     placed = {"a": (0, 0), "b": (10, 0), "c": (0, 10), "d": (10, 10)}
     at = positions_of(territories("abcde", ["ea", "eb", "ec", "ed"], placed))

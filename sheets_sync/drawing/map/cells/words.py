@@ -8,7 +8,7 @@ from rules.words import clipped, listed
 from sheets_sync.drawing.map.legend import repeats_name, signs_for
 from sheets_sync.drawing.map.occupation import banners_by_tile
 from sheets_sync.drawing.measure import PADDING, height_for, text_width
-from sheets_sync.drawing.scene import Banner, Key, Scene
+from sheets_sync.drawing.scene import Flag, Key, Scene
 
 TILE_FONT_SIZE = 9
 _WIDEST_TILE = 116
@@ -79,7 +79,7 @@ def _width(text: str) -> int:
     return text_width(text, TILE_FONT_SIZE, bold=True) + PADDING
 
 
-def _banner_line(banner: Banner) -> str:
+def _banner_line(banner: Flag) -> str:
     march = f" from {banner.came_from}" if banner.came_from else ""
     return (
         f"{_BANNER} {banner.holder.label} {banner.number}{march}{', fortified' * banner.fortified}"

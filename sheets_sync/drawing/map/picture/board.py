@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rules.rows import Tile
 from sheets_sync.drawing.colours import SEA
-from sheets_sync.drawing.map.legend import Sign, repeats_name, signs_for
+from sheets_sync.drawing.map.legend import Sign, few_enough, repeats_name, signs_for
 from sheets_sync.drawing.map.occupation import banners_by_tile, realms_of
 from sheets_sync.drawing.map.picture.canvas import Box, Canvas
 from sheets_sync.drawing.map.picture.cards import Cards
@@ -71,7 +71,7 @@ def _draw_realms(
     room = TileRoom(scene, geometry, rows)
     stacks = Stacks(room, labels_for(realms, room))
     draw_land(canvas, scene, geometry, realms)
-    routes = list(links(scene, geometry))
+    routes, notes = few_enough(list(links(scene, geometry)))
     for one, other in routes:
         draw_link(canvas, geometry, one, other)
     stacks.draw(canvas)
@@ -81,7 +81,7 @@ def _draw_realms(
                 draw_march(canvas, geometry, banner, at, stacks.taken)
     for thrust in thrusts(scene, geometry) if geometry.has_room else ():
         draw_thrust(canvas, geometry, thrust, stacks.taken)
-    return [Key("Also a border", icon="link")] if routes else []
+    return [Key("Also a border", icon="link")] if routes else notes
 
 
 def _feature_keys(scene: Scene, signs: Mapping[str, Sign]) -> list[Key]:

@@ -110,6 +110,13 @@ class Canvas:
         anchor, shape = _anchored(path)
         self._stamp(anchor, _line_mask(shape, width), colour)
 
+    def long_lines(self, paths: Iterable[Polyline], width: int, colour: Colour) -> None:
+        """Lines across a whole canvas, which would each make a very large stamp."""
+        mask = Image.new("L", (self.image.width * 2, self.image.height * 2))
+        for path in paths:
+            ImageDraw.Draw(mask).line([(x * 2, y * 2) for x, y in path], 255, width * 2)
+        self.image.paste(_rgb(colour), mask=mask.reduce(2))
+
     def dashed_line(
         self, start: Point, end: Point, width: float, colour: Colour, casing: Colour
     ) -> None:

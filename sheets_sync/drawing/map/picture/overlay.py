@@ -10,8 +10,9 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageStat
 
 from rules.rows import Tile
 from sheets_sync.drawing.colours import WHITE, ink_on
+from sheets_sync.drawing.map.legend import Link, few_enough
 from sheets_sync.drawing.map.occupation import Realm, boundary_between, fill_of, realms_of
-from sheets_sync.drawing.map.picture.canvas import Box, Canvas, Point, between
+from sheets_sync.drawing.map.picture.canvas import Box, Canvas, Point, Polyline, between
 from sheets_sync.drawing.map.picture.fitting import Typesetting, fit
 from sheets_sync.drawing.map.picture.icons import INK
 from sheets_sync.drawing.map.picture.lettering import Face
@@ -19,7 +20,7 @@ from sheets_sync.drawing.map.picture.pieces import PieceRow, draw_march, draw_th
 from sheets_sync.drawing.map.picture.plots import WIDTH, Geometry, Plot, PlotEdge
 from sheets_sync.drawing.map.picture.stacks import Caption, short_names
 from sheets_sync.drawing.map.regions import Region, Survey, ink_of
-from sheets_sync.drawing.scene import Backdrop, Banner, Key, Scene
+from sheets_sync.drawing.scene import Backdrop, Flag, Key, Scene
 
 _TILES_AT_USUAL_WIDTH = 100
 _OPEN_LAND = "E6E6E6"
@@ -30,6 +31,7 @@ _LEAST_FOR_ARROWS = 58
 _LABEL_SIZES = (38, 31, 26)
 _SMALLEST_LABEL = 21
 _DISC = 0.44
+_MOST_LINES_A_DISC = 6
 _ASHORE = 12
 _ROUND_THE_WORLD = 0.6
 """Neighbours that are this share of the width apart are joined across the picture's sides."""
@@ -61,12 +63,11 @@ class Overlay:
     def draw(self) -> tuple[Canvas, list[Key]]:
         """The board, and the keys that only it needs."""
         scene, canvas, geometry = self._scene, self._canvas, self._geometry
-        keys = []
         if self._survey:
             self._tint(self._survey)
-            keys += self._draw_crossings()
+            keys = self._draw_crossings()
         else:
-            self._draw_discs()
+            keys = self._draw_discs()
         bolder = geometry._replace(radius=max(geometry.radius * 1.15, _LEAST_FOR_ARROWS))
         for thrust in thrusts(scene, geometry):
             draw_thrust(canvas, bolder, thrust, self._spaces.taken)
@@ -133,7 +134,7 @@ class Overlay:
         canvas.paste(INK, self._whole, lines(sides.get, radius * 0.1 + 3, only_between=True))
         self._spaces.allow(lines(str, 10))
 
-    def _borders(self) -> list[tuple[Tile, Tile]]:
+    def _borders(self) -> list[Link]:
         return [
             (t, near) for t, around in self._scene.borders.items() for near in around if t < near
         ]
@@ -141,7 +142,9 @@ class Overlay:
     def _draw_crossings(self) -> list[Key]:
         """A dashed line, the shortest way, between neighbours whose regions do not touch."""
         regions, width = self._regions, self._geometry.width
-        apart = [(a, b) for a, b in self._borders() if b not in regions[a].contacts]
+        apart, notes = few_enough(
+            [(a, b) for a, b in self._borders() if b not in regions[a].contacts]
+        )
         for pair in apart:
             west, east = sorted(pair, key=self._pins.__getitem__)
             is_round = self._pins[east][0] - self._pins[west][0] > width * _ROUND_THE_WORLD
@@ -153,17 +156,18 @@ class Overlay:
             for line in {(start, (end[0] - shift, end[1])), (end, (start[0] + shift, start[1]))}:
                 if is_round or line[0] == start:
                     self._canvas.dashed_line(*line, 3, INK, casing=WHITE)
-        return [Key("Also a border", icon="crossing")] if apart else []
+        return [Key("Also a border", icon="crossing")] if apart else notes
 
-    def _draw_discs(self) -> None:
+    def _draw_discs(self) -> list[Key]:
         """A line for each border, heavy where sides meet, and a disc with its holder's initials."""
         canvas, looks, radius = self._canvas, self._scene.tiles, self._geometry.radius * _DISC
-        for one, other in self._borders():
+        borders, notes = few_enough(self._borders(), len(looks) * _MOST_LINES_A_DISC)
+        lines: dict[int, list[Polyline]] = {2: [], 6: []}
+        for one, other in borders:
             is_front = boundary_between(looks[one].holder, looks[other].holder) == "front"
-            for casing, colour in ((3, WHITE), (0, INK)):
-                canvas.line(
-                    (self._pins[one], self._pins[other]), casing + (6 if is_front else 2), colour
-                )
+            lines[6 if is_front else 2].append((self._pins[one], self._pins[other]))
+        for (casing, colour), width in product(((3, WHITE), (0, INK)), lines):
+            canvas.long_lines(lines[width], width + casing, colour)
         captured = {capture.tile for capture in self._scene.captures}
         for tile, pin in self._pins.items():
             holder, fill = looks[tile].holder, fill_of(looks[tile])
@@ -175,8 +179,9 @@ class Overlay:
                 face = Face(round(size * 1.05), bold=True).squeezed(holder.initials, size * 1.6)
                 canvas.centred_text(pin, holder.initials, face, ink_on(fill))
             self._spaces.taken.append(Box.around(pin, 2 * size + 8, 2 * size + 8))
+        return notes
 
-    def _draw_stack(self, tile: Tile) -> list[tuple[Banner, Point]]:
+    def _draw_stack(self, tile: Tile) -> list[tuple[Flag, Point]]:
         """Its pieces, its name and whom it was taken from. Returns where marching banners are."""
         radius, look = self._geometry.radius, self._scene.tiles[tile]
         face = Face(round(radius * 0.2 + 7))

@@ -22,7 +22,7 @@ from sheets_sync.drawing.map.picture.canvas import (
 from sheets_sync.drawing.map.picture.icons import ARROW, INK, draw_icon
 from sheets_sync.drawing.map.picture.lettering import Face
 from sheets_sync.drawing.map.picture.plots import Geometry
-from sheets_sync.drawing.scene import Banner, Holder, Scene
+from sheets_sync.drawing.scene import Flag, Holder, Scene
 
 MOST_BANNERS_DRAWN = 4
 """On one tile. Any more are counted there, and named in the legend."""
@@ -42,7 +42,7 @@ _PLACES_ON_AN_EDGE = (0.5, 0.3, 0.7, 0.15, 0.85)
 class PieceRow(NamedTuple):
     """The pieces of one tile, from left to right. A string is an icon."""
 
-    pieces: tuple[str | Banner, ...]
+    pieces: tuple[str | Flag, ...]
 
     @property
     def span(self) -> float:
@@ -51,27 +51,27 @@ class PieceRow(NamedTuple):
 
     def in_tiers(self) -> list["PieceRow"]:
         """Itself or, where there are banners, they and their battle above the tile's features."""
-        armies = tuple(p for p in self.pieces if isinstance(p, Banner) or p in _STAKE_ICONS)
+        armies = tuple(p for p in self.pieces if isinstance(p, Flag) or p in _STAKE_ICONS)
         features = tuple(piece for piece in self.pieces if piece not in armies)
         if self.span > _LONGEST_SPAN and armies and features:
             return [PieceRow(armies), PieceRow(features)]
         return [self]
 
-    def marching(self, middle: Point, size: float) -> list[tuple[Banner, Point]]:
+    def marching(self, middle: Point, size: float) -> list[tuple[Flag, Point]]:
         """Each banner that has just marched, and where its flag is."""
         places = self.places(middle, size)
-        return [(p, at) for p, at in places if isinstance(p, Banner) and p.came_from]
+        return [(p, at) for p, at in places if isinstance(p, Flag) and p.came_from]
 
     def draw(self, canvas: Canvas, middle: Point, size: float) -> Box:
         """Draw the pieces, and return the room that they took."""
         for piece, at in self.places(middle, size):
-            if isinstance(piece, Banner):
+            if isinstance(piece, Flag):
                 _draw_banner(canvas, at, piece, size)
             else:
                 draw_icon(canvas, at, piece, size)
         return Box.around(middle, self.span * size, size)
 
-    def places(self, middle: Point, size: float) -> list[tuple[str | Banner, Point]]:
+    def places(self, middle: Point, size: float) -> list[tuple[str | Flag, Point]]:
         placed, left = [], middle[0] - self.span * size / 2
         for piece in self.pieces:
             placed.append((piece, (left + _span(piece) * size / 2, middle[1])))
@@ -102,17 +102,17 @@ def marks_of(scene: Scene) -> dict[Tile, str]:
     }
 
 
-def _at_most(room: int, pieces: Sequence[str | Banner]) -> list[str | Banner]:
+def _at_most(room: int, pieces: Sequence[str | Flag]) -> list[str | Flag]:
     if len(pieces) <= room:
         return list(pieces)
     return [*pieces[: room - 1], f"+{len(pieces) - room + 1}"]
 
 
-def _span(piece: str | Banner) -> float:
-    return _FLAG_WIDTH if isinstance(piece, Banner) else _ICON_WIDTH
+def _span(piece: str | Flag) -> float:
+    return _FLAG_WIDTH if isinstance(piece, Flag) else _ICON_WIDTH
 
 
-def _draw_banner(canvas: Canvas, at: Point, banner: Banner, size: float) -> None:
+def _draw_banner(canvas: Canvas, at: Point, banner: Flag, size: float) -> None:
     x, y = round(at[0]), round(at[1])
     flag = tuple((x + across * size, y + down * size) for across, down in _FLAG)
     pole = flag[0], (flag[0][0], y + size * 0.55)
@@ -193,7 +193,7 @@ def _ways(geometry: Geometry, thrust: Thrust) -> Iterator[Polyline]:
 
 
 def draw_march(
-    canvas: Canvas, geometry: Geometry, banner: Banner, flag: Point, taken: list[Box]
+    canvas: Canvas, geometry: Geometry, banner: Flag, flag: Point, taken: list[Box]
 ) -> None:
     """Footsteps from the tile that the banner left to its flag, passing under what is `taken`."""
     if banner.came_from not in geometry.plots:  # it may have no pin

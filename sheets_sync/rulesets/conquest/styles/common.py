@@ -8,7 +8,7 @@ CLAIMS = ("Take", "Where", "Cost", "Needs", "Holding")
 COLUMNS: dict[str, tuple[str, ...]] = {
     "Players": ("Email", "Discord", "Short name", "Army", "Aliases", "Colour", "Last turn"),
     "Board": ("Name", "Features", "Owner"),
-    "Terrain": (),
+    "Terrain": ("Icon",),
     "Earnings": (),
     "Claims": (),
     "Adjustments": ("Player", "Reason"),
