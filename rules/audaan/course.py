@@ -1,12 +1,19 @@
-"""A2: the board as a racecourse, with one spaceport to run for."""
+"""A2: the board as a racecourse, with one spaceport to run for and a start for each player."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import cycle, groupby, islice
 
-from rules.audaan.inputs import AudaanInputs
-from rules.corners import corners_of
-from rules.hexagons import hexagon, hexagon_centre
+from rules.audaan.inputs import AudaanInputs, Settings
+from rules.audaan.state import AudaanState, Placed
+from rules.dice import Dice
+from rules.events import Fact, Journal
+from rules.hexagons import Corner, corners_of, hexagon, hexagon_centre
 from rules.problems import Problem
-from rules.rows import SPACEPORT, BoardTile, Tile
+from rules.rows import SPACEPORT, BoardTile, Player, Tile
+from rules.words import listed
 
 
 class Course:
@@ -43,3 +50,145 @@ def check_spaceport(inputs: AudaanInputs) -> Iterator[Problem]:
 
 def _spaceports(inputs: AudaanInputs) -> list[BoardTile]:
     return [row for row in inputs.tiles.values() if SPACEPORT in row.features]
+
+
+_LOT_SIDES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Started(Fact):
+    """A player's start."""
+
+    corner: Corner
+    edges_left: int
+
+
+@dataclass(frozen=True)
+class StartDistances(Fact):
+    """How far each start is from the spaceport."""
+
+    edges: list[int]
+    settings: Settings
+
+
+def check_starts(state: AudaanState, inputs: AudaanInputs, course: Course) -> Iterator[Problem]:
+    joining = inputs.roster.joining(state, state.turn + 1)
+    rim = {corner for corner in course.corners.rim if corner in course.edges_left}
+    taken = {trails[0][0]: player for player, trails in state.trails.items()}
+    errors = []
+    for player in joining:
+        if player.start is None:
+            continue
+        if player.start not in rim:
+            nearest = sorted(sorted(rim, key=lambda corner: abs(corner - (player.start or 0)))[:3])
+            errors.append(
+                player.source.error(
+                    "start",
+                    f"Corner {player.start} is not on the rim, or is cut off from the rest (A2).",
+                    f"Type a rim corner such as {listed(nearest, 'or')}, or leave Start blank.",
+                )
+            )
+        elif (holder := taken.setdefault(player.start, player.id)) != player.id:
+            errors.append(
+                player.source.error(
+                    "start",
+                    f"Corner {player.start} is already {inputs.roster.name(holder)}'s start (A2).",
+                    "Choose another rim corner, or leave Start blank.",
+                )
+            )
+    yield from errors
+    if joining and not errors:
+        yield from _unfair_starts(state, joining, course)
+
+
+def seat_players(
+    journal: Journal[AudaanState], inputs: AudaanInputs, course: Course, dice: Dice, turn: int
+) -> None:
+    """Place those who join in this turn. Who gets which of the dealt corners is drawn by lot."""
+    joining = inputs.roster.joining(journal.state, turn)
+    lots = {p.id: dice.roll(turn, "start", p.id, sides=_LOT_SIDES) for p in joining if not p.start}
+    drawn = sorted(lots, key=lambda player: (lots[player].total, player))
+    dealt = dict(zip(drawn, _deal(journal.state, joining, course), strict=True))
+    for player in joining:
+        corner = player.start or dealt[player.id]
+        journal.tell(
+            Started(corner, course.edges_left[corner]),
+            "A2, G4" if turn > 1 else "A2",
+            [player.id],
+            Placed(player.id, corner),
+            [] if player.start else [lots[player.id]],
+            by_job=not player.start,
+        )
+
+
+@lru_cache(maxsize=8)
+def nearest_starts(
+    course: Course, count: int, taken: frozenset[Corner] = frozenset()
+) -> list[Corner]:
+    """Corners as near to the spaceport as the rim allows, and spread around it."""
+    rim = [corner for corner in course.corners.rim if corner in course.edges_left]
+    rim = [corner for corner in rim if corner not in course.finish] or rim
+    rim.sort(key=course.edges_left.__getitem__)
+    dealt: list[Corner] = []
+    for _, equally_near in groupby(rim, key=course.edges_left.__getitem__):
+        if len(dealt) < count:
+            free = [corner for corner in equally_near if corner not in taken]
+            dealt += _spread(course, free, count - len(dealt), [*taken, *dealt])
+    # More players than rim corners: sharing one beats turning a player away.
+    return dealt + list(islice(cycle(rim), count - len(dealt)))
+
+
+def _deal(state: AudaanState, joining: Sequence[Player], course: Course) -> list[Corner]:
+    taken = {player.start for player in joining if player.start}
+    taken |= {trails[0][0] for trails in state.trails.values()}
+    taken |= {state.position(player) for player in state.ways}
+    return nearest_starts(course, sum(not player.start for player in joining), frozenset(taken))
+
+
+def _spread(
+    course: Course, free: list[Corner], count: int, taken: Sequence[Corner]
+) -> list[Corner]:
+    """Corners spaced evenly around the spaceport, and as far as can be from those taken."""
+    if len(free) <= count:
+        return free
+    middle_x, middle_y = _middle(course, course.finish)
+    points = {corner: _middle(course, [corner]) for corner in (*free, *taken)}
+    free.sort(key=lambda c: math.atan2(points[c][1] - middle_y, points[c][0] - middle_x))
+    turnings = [
+        [free[(first + place * len(free) // count) % len(free)] for place in range(count)]
+        for first in range(len(free))
+    ]
+    room = {
+        corner: round(min((math.dist(points[corner], points[t]) for t in taken), default=0), 6)
+        for corner in free
+    }
+    return max(turnings, key=lambda starts: sorted(room[corner] for corner in starts))
+
+
+def _middle(course: Course, corners: Collection[Corner]) -> tuple[float, float]:
+    """The mean position of these corners, in half tiles, of which a row is √3 high."""
+    lines, xs = zip(*(course.corners.spots[corner] for corner in corners), strict=True)
+    return sum(xs) / len(corners), sum(lines) / len(corners) * math.sqrt(3)
+
+
+def _unfair_starts(
+    state: AudaanState, joining: Sequence[Player], course: Course
+) -> Iterator[Problem]:
+    new = [player.start for player in joining if player.start] + _deal(state, joining, course)
+    starts = new + [trails[0][0] for trails in state.trails.values()]
+    distances = {course.edges_left.get(corner, 0) for corner in starts}
+    source = max(joining, key=lambda player: course.edges_left.get(player.start or 0, 0)).source
+    if len(distances) > 1:
+        yield source.warning(
+            "start",
+            f"The starts are unequal: {min(distances)} to {max(distances)} edges from the "
+            "spaceport (A2).",
+            'To choose them, fill in Start before the players are seated, or use "move to" on '
+            "Adjustments afterwards.",
+        )
+    if len(set(starts)) < len(starts):
+        yield source.warning(
+            "start",
+            "The rim has fewer free corners than there are players, so some share a start (A2).",
+            "A larger board gives everyone a corner of their own.",
+        )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from rules.corners import Corner
+from rules.hexagons import Corner
 from rules.inputs import CommonSettings, Inputs
 from rules.rows import Order, PlayerId, Row, TableRoll
 

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from rules.audaan.costs import Friends, Tolls
 from rules.audaan.course import Course
+from rules.audaan.earnings import MovementPoints
 from rules.audaan.inputs import AudaanInputs, AudaanOrder, RouteWord
-from rules.audaan.movement_points import Earnings
-from rules.audaan.routes import Navigator
+from rules.audaan.routes import Friends, Navigator, Tolls
 from rules.audaan.state import AudaanState, Move, Path
-from rules.corners import Corner
 from rules.events import Fact, Journal
+from rules.hexagons import Corner
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, PlayerId
 from rules.words import listed
@@ -50,7 +49,7 @@ class Walk(NamedTuple):
 class Moved(Fact):
     """A player's points, what they meant to do with them, and how far they got."""
 
-    earned: Earnings
+    earned: MovementPoints
     start: Corner
     plan: Plan
     outcome: Move
@@ -79,7 +78,7 @@ class Race:
         state: AudaanState,
         inputs: AudaanInputs,
         course: Course,
-        earned: Mapping[PlayerId, Earnings],
+        earned: Mapping[PlayerId, MovementPoints],
     ) -> None:
         self._state, self._inputs, self._course, self.earned = state, inputs, course, earned
         self.orders = inputs.orders(AudaanOrder, "route")

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Container
 from dataclasses import dataclass, field
 
-from rules.corners import Corner, corners_of
 from rules.events import Fact, Outcome, Played, State
+from rules.hexagons import Corner, corners_of
 from rules.rows import PlayerId, Tile
 
 Path = tuple[Corner, ...]

@@ -1,24 +1,21 @@
-"""A1: an Au'daan turn from start to finish: `validate` and `close`."""
+"""An Au'daan turn from start to finish: `validate` and `close`, adjustments, and who escapes."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from rules.audaan.adjustments import adjust, check_adjustments
-from rules.audaan.contests import ContestOpen, contests, settle_contests
-from rules.audaan.course import Course, check_spaceport
-from rules.audaan.experience import earn_xp, spend_xp
+from rules.audaan.contests import ContestOpen, contests, push_back, settle_contests
+from rules.audaan.course import Course, StartDistances, check_spaceport, check_starts, seat_players
+from rules.audaan.earnings import earn_xp, earnings, spend_xp
 from rules.audaan.inputs import AudaanInputs, AudaanOrder
 from rules.audaan.movement import Race, move
-from rules.audaan.movement_points import earnings
-from rules.audaan.push_back import push_back
-from rules.audaan.starts import StartDistances, check_starts, seat_players
-from rules.audaan.state import Apocalypse, AudaanState, Placed, Progress, Weather
-from rules.audaan.victory import end_or_play_off
+from rules.audaan.state import Apocalypse, AudaanState, Experience, Placed, Progress, Weather
 from rules.audaan.weather import check_apocalypse_dice, roll_weather
 from rules.dice import Dice
-from rules.events import Journal, Reached
-from rules.games import SUBSTITUTE, not_yet_played, played_games
+from rules.events import Fact, Journal, Reached
+from rules.games import SUBSTITUTE, not_yet_played, played_games, why_absent
+from rules.hexagons import Corner
 from rules.problems import Problem
-from rules.rows import EVERY_TURN, Report
+from rules.rows import EVERY_TURN, Adjustment, PlayerId, Report
 from rules.table_dice import TableDice, ignored_table_dice
 from rules.words import turn_name
 
@@ -144,3 +141,83 @@ def _lines_left_behind(state: AudaanState, inputs: AudaanInputs) -> Iterator[Pro
                 f"{player.name}'s last turn is {player.last_turn}; their line will stay (G4).",
                 SUBSTITUTE,
             )
+
+
+@dataclass(frozen=True)
+class Adjusted(Fact):
+    """A row of Adjustments, with the player's corner before it and their XP after."""
+
+    row: Adjustment
+    corner: Corner
+    xp: int
+
+
+def check_adjustments(state: AudaanState, inputs: AudaanInputs) -> Iterator[Problem]:
+    present = state.seated or {player.id for player in inputs.roster.joining(state, 1)}
+    movers = inputs.roster.active(state, state.turn) if state.phase == "open" else []
+    for row in inputs.of(Adjustment):
+        if not row.player:
+            yield row.source.error("player", f'"{row.change}" needs a Player.', "Type their name.")
+        elif row.player not in present:
+            yield row.source.error("player", *why_absent(row.player, state, inputs.roster))
+        elif row.change == "add movement" and row.player not in movers:
+            yield row.source.warning(
+                "change",
+                f"{inputs.roster.name(row.player)} has no Move in this turn, so these points are "
+                "not used (A6).",
+                'To shift a player anyway, use "move to".',
+            )
+
+
+def adjust(journal: Journal[AudaanState], inputs: AudaanInputs, *changes: str) -> None:
+    state = journal.state
+    for row in inputs.of(Adjustment):
+        if row.change not in changes or row.player is None or row.player not in state.seated:
+            continue
+        player, xp = row.player, state.xp[row.player]
+        outcome: Placed | Experience | None = None
+        if row.change == "move to":
+            outcome = Placed(player, row.number)
+        elif row.change == "add xp":
+            xp = max(0, xp + row.number)
+            outcome = Experience(player, xp)
+        journal.tell(Adjusted(row, state.position(player), xp), "", [player], outcome)
+
+
+@dataclass(frozen=True)
+class PlayOffNeeded(Fact):
+    """The last turn has closed with a contest still open."""
+
+
+@dataclass(frozen=True)
+class CornerYielded(Fact):
+    """A player leaves rather than play off for their corner."""
+
+    corner: Corner
+
+
+@dataclass(frozen=True)
+class Escaped(Fact):
+    """Those who end the campaign on the spaceport."""
+
+    winners: tuple[PlayerId, ...]
+
+
+def end_or_play_off(journal: Journal[AudaanState], inputs: AudaanInputs, course: Course) -> None:
+    state, roster = journal.state, inputs.roster
+    if contests(state, roster.active(state, state.turn + 1), course):
+        journal.tell(PlayOffNeeded(), "A13", (), Reached("playoff", state.turn + 1))
+        return
+    # Other people's play-offs cost nobody a corner that they held when the last turn closed.
+    finishers = roster.active(state, min(state.turn, inputs.settings.turns))
+    arrived = [player for player in finishers if state.position(player) in course.finish]
+
+    def stays_until(player: PlayerId) -> int:
+        return min(roster[player].last_turn or state.turn + 1, state.turn + 1)
+
+    longest = {state.position(p): stays_until(p) for p in sorted(arrived, key=stays_until)}
+    yielding = [p for p in arrived if stays_until(p) < longest[state.position(p)]]
+    for player in yielding:
+        journal.tell(CornerYielded(state.position(player)), "A13, G4", [player])
+    winners = tuple(player for player in arrived if player not in yielding)
+    journal.tell(Escaped(winners), "A13", winners, Reached("finished", state.turn, winners))

@@ -7,14 +7,12 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from rules.conquest.earnings import Earnings, in_points
-from rules.conquest.indexes import Lands
 from rules.conquest.inputs import Amount, ConquestInputs
 from rules.conquest.state import ConquestState
-from rules.conquest.terrain import Ground
+from rules.conquest.terrain import Ground, Lands
 from rules.events import Fact
 from rules.rows import PlayerId, Tile
-from rules.territory.bonus import bonus
-from rules.territory.pairings import Issue
+from rules.territory.pairings import Issue, bonus
 from rules.territory.state import Pairing
 from rules.words import counted
 

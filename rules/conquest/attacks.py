@@ -14,7 +14,7 @@ from rules.problems import Problem
 from rules.rows import EVERY_TURN, PlayerId, Tile
 from rules.territory.inputs import PASS
 from rules.territory.pairings import challengers
-from rules.territory.targets import first_wish
+from rules.territory.reach import first_wish
 from rules.words import listed
 
 

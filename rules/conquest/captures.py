@@ -17,7 +17,7 @@ from rules.occasions import Occasion
 from rules.problems import Problem
 from rules.rows import PlayerId, Tile
 from rules.table_dice import TableDice
-from rules.territory.targets import Target
+from rules.territory.reach import Target
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from rules.conquest.inputs import (
 from rules.conquest.state import ConquestState
 from rules.conquest.terrain import Ground
 from rules.rows import PlayerId, Tile
-from rules.territory.bonus import percent_of
+from rules.territory.pairings import percent_of
 from rules.territory.reach import Holdings
 from rules.territory.state import Pairing
 

@@ -4,12 +4,10 @@ from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
 from rules.conquest.games import Game
-from rules.conquest.indexes import Lands, TileIndex
 from rules.conquest.inputs import ConquestInputs
-from rules.conquest.terrain import Ground
+from rules.conquest.terrain import Ground, Lands, TileIndex
 from rules.rows import PlayerId, Tile
-from rules.territory.reach import Holdings
-from rules.territory.targets import Modifier, that_matter, victory_modifiers
+from rules.territory.reach import Holdings, Modifier, that_matter, victory_modifiers
 
 
 class Taker(NamedTuple):

@@ -17,7 +17,7 @@ from rules.events import Fact
 from rules.problems import Problem
 from rules.rows import PlayerId, Tile
 from rules.territory.inputs import PASS
-from rules.territory.targets import Target, first_wish
+from rules.territory.reach import Target, first_wish
 from rules.words import listed
 
 

@@ -13,8 +13,8 @@ from rules.conquest.state import ConquestState, StakeOpened
 from rules.events import Fact
 from rules.problems import Problem
 from rules.rows import PlayerId, Tile
+from rules.territory.reach import Target
 from rules.territory.state import Pairing
-from rules.territory.targets import Target
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from functools import cache
 from rules.board import PlainList
 from rules.conquest.armies import Armies
 from rules.conquest.attacks import pair_attacks
-from rules.conquest.banners import battles, falling_back, march, raising
+from rules.conquest.banners import battles, homes, march
 from rules.conquest.building import build, building_orders, buy, check_purchases, foresee_building
 from rules.conquest.captures import Captures
 from rules.conquest.checks import check_tables, tiles_drafted
@@ -37,9 +37,8 @@ from rules.territory.draft import check_draft, share_out
 from rules.territory.live import LivePlay
 from rules.territory.pairings import IssueChallenge, check_wishes, open_challenges
 from rules.territory.picks import DraftPlan
-from rules.territory.turn import check_turn, give_tile, open_turn
+from rules.territory.turn import check_turn, count_up, declare_winners, give_tile, open_turn
 from rules.territory.unplayed import Lapsed
-from rules.territory.victory import count_up, declare_winners
 
 REVISION = 2
 """Raised whenever a change to the rules could give a closed turn another result.
@@ -191,7 +190,7 @@ def _take_tiles(captures: Captures, games: Sequence[Game]) -> None:
     purses = fill_purses(journal.state, inputs, reach, games, captures.gifts.claims_rolled)
     settle_stakes(captures, Stakes(journal.state, inputs, reach), games)
     if journal.state.method == "banners":
-        falling_back.fall_back(journal, inputs, reach, games)
+        homes.fall_back(journal, inputs, reach, games)
 
     buildings = defaultdict(list)
     for order, tile in building_orders(inputs):
@@ -261,7 +260,7 @@ def _issue_turn(
     active = inputs.roster.active(state, state.turn)
     journal.note(TurnIssued(method, {player: armies.size(player).points for player in active}))
     if method == "banners" or had_banners:
-        raising.raise_banners(journal, inputs, ground)
+        homes.raise_banners(journal, inputs, ground)
     if method == "challenges":
         open_challenges(journal, inputs, armies.challenge)
     elif method == "attacks":

@@ -1,12 +1,13 @@
-"""J10, J13: what a tile's features do to a roll, and what the tile is worth."""
+"""B2, J10, J13: what features do in Joura, and where the standard board has them."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from rules.hexagons import hexagon, hexagon_centre
 from rules.joura.inputs import JouraInputs, Shield, Terrain
 from rules.problems import Problem
 from rules.rows import SPACEPORT, PlayerId, Tile
-from rules.territory.targets import Modifier, lowest_of_each_group, that_matter
+from rules.territory.reach import Modifier, lowest_of_each_group, that_matter
 from rules.words import signed
 
 SHIELD_GENERATOR = "Shield generator"
@@ -55,7 +56,7 @@ def check_shields(inputs: JouraInputs) -> Iterator[Problem]:
             )
 
 
-class Ground:
+class Landscape:
     """The board's features, as this closing's Terrain and Shields describe them."""
 
     def __init__(self, inputs: JouraInputs) -> None:
@@ -87,3 +88,32 @@ class Ground:
         if SHIELD_GENERATOR in on_tile or SPACEPORT in on_tile:
             army = self._inputs.roster[holder].army
             yield Modifier("shield", self._shields.get(army, self._inputs.settings.shield_modifier))
+
+
+_STANDARD_HALF: dict[Tile, str] = {
+    "A4": "Ruins",
+    "A6": "River",
+    "B2": "Mountains",
+    "B3": SPACEPORT,
+    "B5": SHIELD_GENERATOR,
+    "C4": "River",
+    "C6": SPACEPORT,
+    "D2": "Ruins",
+    "D4": "Mountains",
+}
+_PATTERN = (SPACEPORT, "River", "", "Mountains", "", "Ruins", "", SHIELD_GENERATOR, "", "", "")
+
+
+def features_for(radius: int) -> dict[Tile, tuple[str, ...]]:
+    """Each feature has its twin straight across the centre, so no half of the board is better."""
+    tiles = hexagon(radius)
+    middle = hexagon_centre(radius)
+    features: dict[Tile, tuple[str, ...]] = {}
+    for place, (tile, twin) in enumerate(zip(tiles, reversed(tiles), strict=True)):
+        if tile not in features:
+            if radius == 3:
+                feature = _STANDARD_HALF.get(tile, "")
+            else:
+                feature = "Mountains" if tile == middle else _PATTERN[place % len(_PATTERN)]
+            features[tile] = features[twin] = (feature,) if feature else ()
+    return {tile: features[tile] for tile in tiles}

@@ -8,23 +8,20 @@ from rules.dice import Dice
 from rules.events import Fact, Journal
 from rules.hexagons import steps_between
 from rules.inputs import Roster
-from rules.joura.battlefield import drawn_games, foresee_targets
-from rules.joura.conquest import ConquestRolls
+from rules.joura.conquest import ConquestRolls, drawn_games, foresee_targets
 from rules.joura.games import JouraGame, counted_games, tell_games, without_a_winner
 from rules.joura.inputs import JouraInputs
 from rules.joura.state import JouraState
-from rules.joura.terrain import Ground, check_shields
+from rules.joura.terrain import Landscape, check_shields
 from rules.problems import Problem
 from rules.rows import Adjustment, PlayerId
 from rules.table_dice import TableDice
-from rules.territory.bonus import bonus
 from rules.territory.draft import check_draft, share_out
 from rules.territory.live import LivePlay
-from rules.territory.pairings import Issue, IssueChallenge, check_wishes, open_challenges
+from rules.territory.pairings import Issue, IssueChallenge, bonus, check_wishes, open_challenges
 from rules.territory.picks import DraftPlan
 from rules.territory.state import Pairing
-from rules.territory.turn import check_turn, give_tile, open_turn
-from rules.territory.victory import count_up, declare_winners
+from rules.territory.turn import check_turn, count_up, declare_winners, give_tile, open_turn
 from rules.words import listed
 
 REVISION = 1
@@ -67,7 +64,7 @@ def close(state: JouraState, inputs: JouraInputs, dice: Dice) -> Journal[JouraSt
     for row in inputs.of(Adjustment):
         give_tile(journal, row)
 
-    journal.tell(count_up(journal.state, state, inputs, inputs.derived(Ground).worth), "J13")
+    journal.tell(count_up(journal.state, state, inputs, inputs.derived(Landscape).worth), "J13")
     if state.turn >= inputs.settings.turns:
         declare_winners(journal, inputs, inputs.roster.sides, "J13")
     elif open_turn(journal, inputs, dice, table):
@@ -115,7 +112,7 @@ def _check_sides(roster: Roster) -> Iterator[Problem]:
 
 
 def _draft_plan(inputs: JouraInputs) -> DraftPlan:
-    return DraftPlan(None, inputs.derived(Ground).spaceports, "a spaceport", steps_between)
+    return DraftPlan(None, inputs.derived(Landscape).spaceports, "a spaceport", steps_between)
 
 
 def _challenge_issuer(state: JouraState, inputs: JouraInputs) -> IssueChallenge:

@@ -5,14 +5,13 @@ choices are taken back and others tried, keeping the first result that has the f
 dropped as soon as a matching shows that what follows it cannot do better.
 """
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
 from typing import NamedTuple
 
 from rules.rows import PlayerId
-from rules.territory.matching import most_games
 
 # Pairs of players looked at while going back over choices. It bounds the absurd.
 _PATIENCE = 1_000_000
@@ -212,3 +211,44 @@ def _games_that_fit(left_by_side: Counter[str]) -> int:
     """How many more games there can be. Anyone may meet any enemy, so no matching is needed."""
     total = sum(left_by_side.values())
     return min(total // 2, total - max(left_by_side.values(), default=0))
+
+
+Room = dict[PlayerId, dict[PlayerId, int]]
+
+
+def most_games(games_left: Mapping[PlayerId, int], pair_limits: Room) -> int:
+    """A maximum flow, by augmenting paths. `pair_limits` is keyed by one side, then the other."""
+    room: Room = {player: dict(pair_limits.get(player, {})) for player in games_left}
+    wanted = {player: left for player, left in games_left.items() if player not in pair_limits}
+    games = 0
+    for player in pair_limits:
+        for _ in range(games_left[player]):
+            if not _fit_one_in(player, room, wanted):
+                break
+            games += 1
+    return games
+
+
+def _fit_one_in(player: PlayerId, room: Room, wanted: dict[PlayerId, int]) -> bool:
+    """Find the player a game, handing others' games along if need be."""
+    came_from = {player: player}
+    queue = deque([player])
+    while queue:
+        one = queue.popleft()
+        for other, spare in room[one].items():
+            if spare and other not in came_from:
+                came_from[other] = one
+                if wanted.get(other):
+                    wanted[other] -= 1
+                    _book(other, came_from, room)
+                    return True
+                queue.append(other)
+    return False
+
+
+def _book(end: PlayerId, came_from: Mapping[PlayerId, PlayerId], room: Room) -> None:
+    """A game that is booked leaves room in the other direction, by which it can be undone."""
+    while (start := came_from[end]) != end:
+        room[start][end] -= 1
+        room[end][start] = room[end].get(start, 0) + 1
+        end = start

@@ -1,15 +1,17 @@
-"""J4, C6: who challenges whom."""
+"""J4, J5, C6, C7: who challenges whom, and the bigger army that less land brings."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
 from itertools import chain, permutations
 from typing import NamedTuple
 
 from rules.events import Fact, Journal
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, PlayerId
-from rules.territory.inputs import TerritoryInputs, TerritoryOrder
+from rules.territory.inputs import TerritoryInputs, TerritoryOrder, TerritorySettings
 from rules.territory.pairing_search import Search
 from rules.territory.reach import Holdings
 from rules.territory.state import (
@@ -140,3 +142,42 @@ def _why_not(player: PlayerId, wished: PlayerId, opponents: Wishes, inputs: Terr
     if inputs.roster.side_of[player] == inputs.roster.side_of[wished]:
         return "ally"
     return "booked" if len(opponents[wished]) >= inputs.settings.games_per_turn else "busy"
+
+
+class Bonus(NamedTuple):
+    """Extra army size for being behind."""
+
+    points: Fraction
+    """At `Game points`, and not yet rounded."""
+    terms: str
+    """For any other size of game: "+10%"."""
+
+
+def bonus(behind: int, settings: TerritorySettings, nomad_cap: float | None = None) -> Bonus:
+    """The bonus for being so many tiles behind, held to `nomad_cap` percent if one is given."""
+    percent, flat = settings.bonus_percent_per_tile, settings.bonus_points_per_tile
+    return _bonus(max(0, behind), percent, flat, settings.game_points, nomad_cap)
+
+
+def percent_of(points: int, percent: float) -> Fraction:
+    """An exact share, so that rounding down never loses a point to binary."""
+    return points * Fraction(str(percent)) / 100
+
+
+@lru_cache(maxsize=256)
+def _bonus(behind: int, percent_each: float, flat_each: int, size: int, cap: float | None) -> Bonus:
+    percent, flat = percent_each * behind, flat_each * behind
+    share = percent_of(size, percent_each) * behind
+    parts = ((percent, f"+{percent:g}%"), (flat, f"+{flat} points"))
+    terms = " and ".join(text for amount, text in parts if amount)
+    if cap is None or not terms:
+        return Bonus(share + flat, terms)
+
+    most = percent_of(size, cap)
+    if not cap:
+        terms = ""
+    elif share >= most:
+        terms = f"+{cap:g}%, the most for a nomad"
+    elif flat:
+        terms += f", at most {cap:g}% for a nomad"
+    return Bonus(min(share + flat, most), terms)

@@ -1,17 +1,27 @@
-"""The steps of a turn that Joura and Conquest take alike."""
+"""The steps of a turn that Joura and Conquest take alike: the count, victory and the next order."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import groupby
 
-from rules.dice import Dice
+from rules.dice import Dice, Roll, roll_off
 from rules.events import Fact, Joined, Journal, Reached
-from rules.games import SUBSTITUTE, why_absent
+from rules.games import SUBSTITUTE, highest, why_absent
 from rules.problems import Problem
-from rules.rows import Adjustment, Order, PlayerId
+from rules.rows import Adjustment, Order, PlayerId, Tile
 from rules.table_dice import TableDice, ignored_table_dice
 from rules.territory.inputs import TerritoryInputs, TerritoryOrder
-from rules.territory.order import fix_order
-from rules.territory.state import Benched, Returned, TerritoryState, TerritoryStateT, TileGiven
+from rules.territory.reach import Holdings
+from rules.territory.state import (
+    Benched,
+    BestGenerals,
+    NextInOrder,
+    Returned,
+    Tally,
+    TerritoryState,
+    TerritoryStateT,
+    TileGiven,
+)
 from rules.words import counted
 
 
@@ -114,3 +124,80 @@ def _tiles_left_behind(state: TerritoryState, inputs: TerritoryInputs) -> Iterat
                 f"{counted(held, 'tile')} will stay on the map (G4).",
                 f'To hand a tile on, add a "give tile" row on Adjustments. {SUBSTITUTE}',
             )
+
+
+@dataclass(frozen=True)
+class PlaceInOrder(Fact):
+    """A player's place, and the size of land that gave it."""
+
+    place: int
+    tiles: int
+
+
+def fix_order(
+    journal: Journal[TerritoryStateT], inputs: TerritoryInputs, dice: Dice, table: TableDice
+) -> None:
+    state = journal.state
+    holdings = Holdings(state.owners, inputs)
+    sizes = {p: len(holdings.land(p)) for p in inputs.roster.active(state, state.turn)}
+
+    def roll(player: PlayerId, attempt: int) -> Roll:
+        typed = table.waiting("challenge order", player)
+        count = 2 if state.turn == 1 else 1
+        return dice.roll(state.turn, "challenge order", player, attempt, count=count, table=typed)
+
+    most_first = inputs.settings.challenge_order == "most tiles"
+    ranked = sorted(sizes, key=sizes.__getitem__, reverse=most_first)
+    for size, tied in groupby(ranked, key=sizes.__getitem__):
+        for player, rolls in roll_off(list(tied), roll).items():
+            place = PlaceInOrder(len(state.order) + 1, size)
+            journal.tell(place, "J3, D3" if rolls else "J3", [player], NextInOrder(player), rolls)
+
+
+@dataclass(frozen=True)
+class Victory(Fact):
+    """The sides that have won, and the final count."""
+
+    sides: tuple[str, ...]
+    tally: Tally
+
+
+@dataclass(frozen=True)
+class BestGeneral(Fact):
+    """The players with most tiles, and the final count."""
+
+    players: tuple[PlayerId, ...]
+    tally: Tally
+
+
+def count_up(
+    state: TerritoryState,
+    before: TerritoryState,
+    inputs: TerritoryInputs,
+    worth: Callable[[Tile], int],
+    earned: Mapping[PlayerId, int] = {},
+) -> Tally:
+    """Each side's score: the Worth of its tiles, and any score that its players have earned."""
+    roster = inputs.roster
+    scores = dict.fromkeys(roster.sides, 0)
+    for tile, owner in state.owners.items():
+        if owner:
+            scores[roster.side_of[owner]] += worth(tile)
+    for player, score in earned.items():
+        scores[roster.side_of[player]] += score
+    counts = state.tile_counts()
+    tiles = {player.id: counts[player.id] for player in roster if player.id in state.seated}
+    was = before.owners if before.is_running else {}
+    changed = {tile: owner for tile, owner in was.items() if state.owners[tile] != owner}
+    return Tally(scores, tiles, changed)
+
+
+def declare_winners(
+    journal: Journal[TerritoryStateT], inputs: TerritoryInputs, contenders: Iterable[str], rule: str
+) -> None:
+    """End the campaign, in favour of the highest of these sides."""
+    state, tally = journal.state, journal.state.tallies[-1]
+    sides = highest({side: tally.scores[side] for side in contenders})
+    journal.tell(Victory(sides, tally), rule, (), Reached("finished", state.turn, sides))
+    if generals := highest({p: tally.tiles[p] for p in inputs.roster.active(state, state.turn)}):
+        journal.tell(BestGeneral(generals, tally), rule, generals, BestGenerals(generals))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.territory.targets import Target
+from rules.territory.reach import Target
 from sheets_sync.record import history
 from tests.clubs import MONDAY, standing
 

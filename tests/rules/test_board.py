@@ -5,10 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rules.board import hex_board
-from rules.corners import Corners
-from rules.hexagons import hexagon, hexagon_centre, is_tile, place, steps_between, tile_at
-from rules.joura.standard_board import features_for
-from rules.joura.terrain import STANDARD_FEATURES
+from rules.hexagons import Corners, hexagon, hexagon_centre, is_tile, place, steps_between, tile_at
+from rules.joura.terrain import STANDARD_FEATURES, features_for
 
 shapes = st.sets(st.builds(tile_at, st.integers(1, 5), st.integers(1, 5)), min_size=1)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime, time
 from itertools import pairwise
 
-from rules.corners import Corner, Corners, corners_of
+from rules.hexagons import Corner, Corners, corners_of
 from sheets_sync.books.table import Value
 from sheets_sync.schema import faces, numbers
 from sheets_sync.schema.declarations import Context, Kind

@@ -6,7 +6,7 @@ from rules.audaan.contests import contests
 from rules.audaan.course import Course
 from rules.audaan.inputs import AudaanInputs, Settings
 from rules.audaan.state import AudaanState
-from rules.corners import Corner
+from rules.hexagons import Corner
 from rules.words import counted, listed
 from sheets_sync.drawing.blocks import Block
 from sheets_sync.rulesets.chance import Chance

@@ -4,15 +4,13 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
-from rules.audaan.adjustments import Adjusted
-from rules.audaan.contests import ContestLost, ContestOpen
-from rules.audaan.experience import XpEarned
+from rules.audaan.contests import ContestLost, ContestOpen, Pushed
+from rules.audaan.course import StartDistances, Started
+from rules.audaan.earnings import XpEarned
 from rules.audaan.inputs import Settings
 from rules.audaan.movement import Moved, MustRest, Step, StoppedShort
-from rules.audaan.push_back import Pushed
-from rules.audaan.starts import StartDistances, Started
 from rules.audaan.state import AudaanState, Purchase, Weather
-from rules.audaan.victory import CornerYielded, Escaped, PlayOffNeeded
+from rules.audaan.turn import Adjusted, CornerYielded, Escaped, PlayOffNeeded
 from rules.audaan.weather import ApocalypseSpread
 from rules.events import Event
 from rules.games import highest

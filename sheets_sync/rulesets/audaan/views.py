@@ -4,16 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 
-from rules.audaan.contests import open_contests
+from rules.audaan.contests import open_contests, way_if_pushed
 from rules.audaan.course import Course
 from rules.audaan.inputs import AudaanInputs
 from rules.audaan.movement import Race, Walk
-from rules.audaan.push_back import way_if_pushed
 from rules.audaan.state import AudaanState, PushedBack
 from rules.audaan.turn import until_the_move
 from rules.audaan.weather import ENDANGERED, is_endangered
-from rules.corners import Corner
 from rules.events import Journal
+from rules.hexagons import Corner
 from rules.rows import PlayerId
 from rules.words import counted, listed
 from sheets_sync.books.grid import Colour

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from rules.conquest.banners.falling_back import Withdrew
+from rules.conquest.banners.homes import Disbanded, Raised, Withdrew
 from rules.conquest.banners.march import Journey, MarchEnded
-from rules.conquest.banners.raising import Disbanded, Raised
 from rules.conquest.inputs import FORTIFY, HOLD
 from rules.events import Event
 from rules.words import counted, listed

@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from rules.conquest.banners.march import banner_orders
-from rules.conquest.banners.ways import Ways
+from rules.conquest.banners.march import Ways, banner_orders
 from rules.conquest.inputs import FORTIFY, HOLD, NO_ENTRY, ConquestInputs
 from rules.conquest.state import Banner, ConquestState
 from rules.conquest.terrain import Ground

@@ -3,7 +3,7 @@
 from rules.conquest.captures import Tried
 from rules.conquest.purses import ClaimsLapsed, PurseFilled
 from rules.events import Event
-from rules.territory.targets import ONES, SIXES
+from rules.territory.reach import ONES, SIXES
 from rules.words import counted
 from sheets_sync.rulesets.territory.news import capture_roll_told
 from sheets_sync.rulesets.wording import (

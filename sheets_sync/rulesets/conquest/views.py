@@ -17,8 +17,8 @@ from rules.conquest.state import ConquestState
 from rules.conquest.terrain import Ground
 from rules.rows import GameRow, PlayerId, Quantity, Tile
 from rules.territory.inputs import PASS
+from rules.territory.reach import Target, first_wish
 from rules.territory.state import Pairing
-from rules.territory.targets import Target, first_wish
 from rules.words import counted, listed
 from sheets_sync.drawing.blocks import Block, Fact, Line, fact
 from sheets_sync.rulesets.conquest.briefing_armies import ArmySizes

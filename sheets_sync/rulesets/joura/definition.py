@@ -2,9 +2,8 @@
 
 from rules.joura import turn
 from rules.joura.inputs import Settings
-from rules.joura.standard_board import features_for
 from rules.joura.state import OUTCOMES, JouraState
-from rules.joura.terrain import SHIELD_GENERATOR, STANDARD_FEATURES
+from rules.joura.terrain import SHIELD_GENERATOR, STANDARD_FEATURES, features_for
 from sheets_sync.rulesets.contract import RuleSet
 from sheets_sync.rulesets.joura import settings, tabs
 from sheets_sync.rulesets.joura.news import JouraNarrator

@@ -5,7 +5,7 @@ from rules.joura.conquest import NoRoll, RolledFor
 from rules.joura.state import JouraState
 from rules.joura.turn import Challenged, MercenariesAllowed
 from rules.rows import SPACEPORT
-from rules.territory.targets import ONES, SIXES
+from rules.territory.reach import ONES, SIXES
 from rules.words import counted
 from sheets_sync.rulesets.territory.news import TerritoryNarrator, capture_roll_told
 from sheets_sync.rulesets.wording import (

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from rules.joura.battlefield import Attempt, Battlefield, winners_attempt
+from rules.joura.conquest import Attempt, Battlefield, winners_attempt
 from rules.joura.games import JouraGame, counted_games, targets_row
 from rules.joura.inputs import Settings
 from rules.joura.state import JouraState

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rules.rows import Tile
 from rules.territory.inputs import TerritoryInputs
-from rules.territory.targets import Target
+from rules.territory.reach import Target
 from rules.words import counted, listed, to_roll
 from sheets_sync.rulesets.news import place_name
 

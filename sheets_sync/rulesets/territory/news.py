@@ -9,8 +9,8 @@ from rules.events import Event
 from rules.games import highest
 from rules.rows import PlayerId, Tile
 from rules.territory.draft import LeftOpen, Picked, PlaceInDraft
-from rules.territory.order import PlaceInOrder
 from rules.territory.pairings import TooFewGames, WishNotGranted, search_for
+from rules.territory.reach import Target
 from rules.territory.state import (
     Benched,
     BoardLaid,
@@ -21,10 +21,8 @@ from rules.territory.state import (
     TerritoryStateT,
     TileTried,
 )
-from rules.territory.targets import Target
-from rules.territory.turn import NewPlayer, TileAdjusted
+from rules.territory.turn import BestGeneral, NewPlayer, PlaceInOrder, TileAdjusted, Victory
 from rules.territory.unplayed import Lapsed
-from rules.territory.victory import BestGeneral, Victory
 from rules.words import counted, figure, listed, ordinal, signed, some
 from sheets_sync.rulesets.news import Fixture, Happening, Narrator
 from sheets_sync.rulesets.wording import (

@@ -3,8 +3,7 @@
 from random import Random
 
 from rules.board import hex_board
-from rules.corners import corners_of
-from rules.hexagons import centre, hexagon
+from rules.hexagons import centre, corners_of, hexagon
 from sheets_sync.drawing.colours import Palette, side_colour, side_texture
 from sheets_sync.drawing.measure import initials_of
 from sheets_sync.drawing.scene import (

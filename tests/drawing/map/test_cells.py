@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.corners import corners_of
-from rules.hexagons import hexagon, tile_at
+from rules.hexagons import corners_of, hexagon, tile_at
 from sheets_sync.books.grid import Page, Span
 from sheets_sync.drawing.colours import BLACK, GREY, WHITE
 from sheets_sync.drawing.map.cells import draw_map

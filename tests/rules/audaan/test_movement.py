@@ -2,9 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.audaan.costs import Tolls
 from rules.audaan.course import Course, features_for
-from rules.audaan.routes import Navigator
+from rules.audaan.routes import Navigator, Tolls
 from tests.rules.audaan.positions import (
     before_setup,
     corners,

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules.joura.inputs import Terrain
-from rules.joura.standard_board import features_for
 from rules.joura.state import ConquestAttempt
+from rules.joura.terrain import features_for
 from rules.rows import DRAW, BoardTile
 from tests.rules.joura.positions import before_setup, game, position, recruit, win
 from tests.rules.play import adjustment, saying

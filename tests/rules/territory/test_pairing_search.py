@@ -6,8 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.territory.matching import most_games
-from rules.territory.pairing_search import Search
+from rules.territory.pairing_search import Search, most_games
 
 
 def club(reds, blues, games, seed=0, wishes=0):

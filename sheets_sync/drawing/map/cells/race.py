@@ -7,7 +7,7 @@ large one a corner is one cell and an unused edge is left blank, which takes a t
 from functools import lru_cache
 from math import ceil
 
-from rules.corners import Corner, Corners, corners_of
+from rules.hexagons import Corner, Corners, corners_of
 from rules.rows import Tile
 from sheets_sync.books.grid import Colour, Page, Span, Style
 from sheets_sync.drawing.colours import BLACK, GREY, RULED, ink_on

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from math import dist, sqrt
 
-from rules.corners import Corner, corners_of
+from rules.hexagons import Corner, corners_of
 from rules.rows import Tile
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import BLACK, GREY, SLATE, WHITE, ink_on, mix

@@ -1,14 +1,16 @@
-"""A3: earning and spending experience."""
+"""A3, A6: the experience and movement points that games earn, and spending experience."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rules.audaan.inputs import AudaanInputs, AudaanOrder
 from rules.audaan.state import AudaanState, Experience, Purchase
 from rules.events import Fact, Journal
 from rules.games import Game
-from rules.rows import DRAW, EVERY_TURN, PlayerId, Report
+from rules.rows import DRAW, EVERY_TURN, Adjustment, PlayerId, Report
+from rules.words import counted, listed, signed, some
 
 
 @dataclass(frozen=True)
@@ -64,3 +66,60 @@ def _refusal(
             "XP earned in the same turn counts. Spend less, or order it in a later turn.",
         )
     return None
+
+
+class MovementPoints(NamedTuple):
+    """A player's movement points, and where they came from."""
+
+    points: int
+    games: int
+    """Those that count."""
+    wins: int
+    uncounted: int
+    """Games against outsiders beyond the limit."""
+    granted: int
+    beaten: frozenset[PlayerId]
+
+    def __str__(self) -> str:
+        sources = [counted(self.games, "game")] if self.games else []
+        if self.wins:
+            sources.append(counted(self.wins, "win"))
+        if self.granted:
+            sources.append(f"the organiser's {signed(self.granted)}")
+        text = some(self.points, "movement point")
+        if sources:
+            text += f" from {listed(sources)}"
+        if self.uncounted:
+            text += f" (not counting {counted(self.uncounted, 'game')} against outsiders)"
+        return text
+
+
+def earnings(
+    players: Sequence[PlayerId], games: Sequence[Game[Report]], inputs: AudaanInputs
+) -> dict[PlayerId, MovementPoints]:
+    settings = inputs.settings
+    inside: defaultdict[PlayerId, list[Game[Report]]] = defaultdict(list)
+    outside: defaultdict[PlayerId, list[Game[Report]]] = defaultdict(list)
+    for game in games:
+        for player in game.members:
+            (inside if len(game.members) == 2 else outside)[player].append(game)
+    granted: Counter[PlayerId | None] = Counter()
+    for row in inputs.of(Adjustment):
+        if row.change == "add movement":
+            granted[row.player] += row.number
+
+    def earned_by(player: PlayerId) -> MovementPoints:
+        wins_first = sorted(outside[player], key=lambda game: game.winner != player)
+        counting = inside[player] + wins_first[: settings.outside_games]
+        won = [game for game in counting if game.winner == player]
+        points = len(counting) * settings.movement_per_game + len(won) * settings.movement_per_win
+        return MovementPoints(
+            points=max(0, points + granted[player]),
+            games=len(counting),
+            wins=len(won),
+            uncounted=max(0, len(wins_first) - settings.outside_games),
+            granted=granted[player],
+            beaten=frozenset(game.loser for game in won),
+        )
+
+    return {player: earned_by(player) for player in players}
