@@ -43,6 +43,10 @@ class Row(Stored):
 
     source: Source = field(default=Source("", 1), compare=False)
 
+    def own_cells(self) -> dict[str, int]:
+        """C20: what it has in columns that only its workbook's rules read, by their titles."""
+        return {}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Player(Row, stored_as="Players"):

@@ -18,9 +18,8 @@ from rules.conquest.inputs import (
     Amount,
     ConquestInputs,
     Earning,
-    RollTableRow,
 )
-from rules.conquest.roll_tables import roll_tables
+from rules.conquest.roll_tables import DiceToRoll, roll_tables
 from rules.conquest.state import (
     Built,
     ConquestState,
@@ -71,16 +70,19 @@ class TableRolled(Fact):
     """A roll on a table, and the row of Earnings that called for it."""
 
     row: Earning
+    dice: DiceToRoll
     total: int
+    gifts: tuple[Gift, ...]
+    """As the table has them, so an Amount may be dice."""
     outcome: RolledOn
 
 
 @dataclass(frozen=True)
 class Received(Fact):
-    """What the result of a table roll gives."""
+    """What the dice came to, in the Amounts of a table roll's result."""
 
     result: RolledOn
-    outcome: Granted
+    gifts: tuple[Gift, ...]
 
 
 @dataclass(frozen=True)
@@ -112,10 +114,11 @@ def stock_change(
 
 
 class _Result(NamedTuple):
-    """A table roll that has been made, with the rows that apply."""
+    """A table roll that has been made, with what it gives."""
 
     rolled: RolledOn
-    rows: list[RollTableRow]
+    gifts: tuple[Gift, ...]
+    features: list[str]
     purpose: tuple[object, ...]
 
 
@@ -160,28 +163,26 @@ class _Giver:
                     opens=self.opens,
                     pairing=pairing,
                 )
-                fact = TableRolled(due.row, total, rolled)
+                giving = [row for row in rows if row.gives and not row.is_a_feature]
+                gifts = tuple(self._gift(row.gives, row.amount, due) for row in giving)
+                fact = TableRolled(due.row, table.dice, total, gifts, rolled)
                 self._journal.tell(fact, "C19", players, rolled, [roll] if count else [])
-                yield _Result(rolled, rows, purpose)
+                yield _Result(rolled, gifts, [r.gives for r in rows if r.is_a_feature], purpose)
 
-    def _give(self, result: _Result, due: Due, players: Sequence[PlayerId]) -> list[Gift]:
-        """Give the players all but the result's features. Each rolls for an Amount in dice."""
-        rows = [row for row in result.rows if row.gives and not row.is_a_feature]
-        has_dice = any(row.amount.dice for row in rows)
-        gifts: list[Gift] = []
-        for group in [[player] for player in players] if has_dice else [list(players)]:
+    def _give(self, result: _Result, players: Sequence[PlayerId]) -> None:
+        """Give each of the players the result's gifts. Each rolls for an Amount in dice."""
+        plain = tuple(gift for gift in result.gifts if not gift.amount.dice)
+        if plain:
+            self._journal.note(Granted(tuple(players), plain))
+        by_dice = [gift for gift in result.gifts if gift.amount.dice]
+        for player in players if by_dice else []:
             gifts, rolls = [], []
-            for place, row in enumerate(rows):
-                amount = row.amount
-                if amount.dice:
-                    purpose = *result.purpose, *group, place
-                    rolls.append(self._dice.roll(*purpose, count=amount.dice, sides=amount.sides))
-                    amount = Amount(rolls[-1].total * amount.number)
-                gifts.append(self._gift(row.gives, amount, due))
-            if gifts and group:
-                outcome = Granted(tuple(group), tuple(gifts))
-                self._journal.tell(Received(result.rolled, outcome), "C19", group, outcome, rolls)
-        return gifts
+            for place, gift in enumerate(by_dice):
+                amount, purpose = gift.amount, (*result.purpose, player, place)
+                rolls.append(self._dice.roll(*purpose, count=amount.dice, sides=amount.sides))
+                gifts.append(gift._replace(amount=Amount(rolls[-1].total * amount.number)))
+            fact = Received(result.rolled, tuple(gifts))
+            self._journal.tell(fact, "C19", [player], Granted((player,), fact.gifts), rolls)
 
     def _gift(self, gives: str, amount: Amount, due: Due) -> Gift:
         """C16, C21: the gift, with the turn or the one game in which it counts."""
@@ -203,7 +204,7 @@ class OpeningGifts(_Giver):
         for due in self.earnings.tables_for_the_turn():
             rollers = [due.player] if due.player else []
             for result in self._results(due, rollers):
-                self._give(result, due, rollers or everyone)
+                self._give(result, rollers or everyone)
 
     def roll_for_pairings(self, armies: Armies) -> None:
         """The tables for pairing, whose army points count in that game alone."""
@@ -211,8 +212,8 @@ class OpeningGifts(_Giver):
         for place, due in self.earnings.for_pairings(self._journal.state.pairings):
             players = self._journal.state.pairings[place].players
             for result in self._results(due, players, place):
-                gifts = self._give(result, due, players)
-                amounts = [gift.amount for gift in gifts if gift.is_for_one_game]
+                self._give(result, players)
+                amounts = [gift.amount for gift in result.gifts if gift.is_for_one_game]
                 if amounts:
                     why = result.rolled.name or result.rolled.table
                     sizes[place] = armies.resized(sizes[place], why, amounts)
@@ -270,12 +271,12 @@ class ClosingGifts(_Giver):
 
     def _roll_on_table(self, due: Due) -> None:
         for result in self._results(due, [due.player]):
-            for gift in self._give(result, due, [due.player]):
+            self._give(result, [due.player])
+            for gift in result.gifts:
                 if gift.is_for_one_game:
                     self.claims_rolled[due.game, due.player] += int(gift.amount.number)
-            for row in result.rows:
-                if row.is_a_feature:
-                    self._find(result.rolled, due.player, row.gives)
+            for feature in result.features:
+                self._find(result.rolled, due.player, feature)
 
     def _find(self, rolled: RolledOn, player: PlayerId, feature: str) -> None:
         tile, ground = rolled.tile, self._reach.ground

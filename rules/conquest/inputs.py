@@ -335,6 +335,10 @@ class ConquestReport(GameRow):
     def is_a_draw(self) -> bool:
         return self.winner == (DRAW,)
 
+    def own_cells(self) -> dict[str, int]:
+        theirs = {f"Opponent {title}": figure for title, figure in self.opponent_tallies}
+        return dict(self.tallies) | theirs
+
     def figure(self, player: PlayerId, tally: str) -> int | None:
         """C20: what the row gives one of the game's players for a tally, if anything."""
         is_own = player in self.player
@@ -360,6 +364,9 @@ class ConquestOrder(TerritoryOrder):
     """A tile, HOLD or FORTIFY."""
     retreat_to: tuple[Tile, ...] = ()
     tallies: Tallies = ()
+
+    def own_cells(self) -> dict[str, int]:
+        return dict(self.tallies)
 
 
 class ConquestRoll(TableRoll):

@@ -22,6 +22,7 @@ def made_up_results(campaign: Campaign, games_each: int, random: Random) -> list
     rows = [
         _as_typed(game, campaign)
         for game in pretend_results(state, campaign.inputs, games_each, random)
+        if isinstance(game, GameRow)
     ]
     for row in rows:
         if state.phase == "open" and "Score" not in row and random.random() < _DRAWS:
@@ -38,6 +39,7 @@ def _as_typed(game: GameRow, campaign: Campaign) -> dict[str, TypedValue]:
     for title in ("Score", "Opponent score", "Stake"):
         if (value := fields.get(field_name(title))) is not None:
             row[title] = value
+    row.update(game.own_cells())
     return row | {"Game": game.game} if game.game > 1 else row
 
 

@@ -190,6 +190,7 @@ def describe(row: Row, tab: TabSchema, roster: Roster) -> str:
             cells.append(f"Turn {'all' if value == EVERY_TURN else value}")
         elif value and column.field != "notes" and (column.field, value) not in _UNSAID:
             cells.append(f"{column.title} {cell_text(value, column, roster)}")
+    cells += (f"{title} {figure}" for title, figure in row.own_cells().items())
     return "; ".join(cells)
 
 

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, NamedTuple, TypeVar
 
 from rules.inputs import Inputs
-from rules.rows import GameRow, PlayerId, Report
+from rules.rows import GameRow, PlayerId, Report, TurnRow
 from sheets_sync import rulesets
 from sheets_sync.drawing.blocks import Block
 from sheets_sync.rulesets.chance import Chance
@@ -15,8 +15,11 @@ from sheets_sync.rulesets.chance import Chance
 Pair = tuple[PlayerId, PlayerId]
 GameRowT = TypeVar("GameRowT", bound=GameRow)
 
-PretendResults = Callable[[Any, Inputs[Any], int, Random], Sequence[GameRow]]
-"""Is given the state, its turn's inputs, and the games that each wants if nobody is paired."""
+PretendResults = Callable[[Any, Inputs[Any], int, Random], Sequence[TurnRow]]
+"""Gives games, and any orders that report figures.
+
+It is given the state, its turn's inputs, and the games that each wants if nobody is paired.
+"""
 
 Observation = Hashable
 """Something that was true of one campaign, such as ("best general", "Ann")."""

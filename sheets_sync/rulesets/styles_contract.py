@@ -6,6 +6,7 @@ from itertools import count
 
 from rules.hexagons import STANDARD_RADIUS, hexagon
 from sheets_sync import rulesets
+from sheets_sync.schema.declarations import Column
 
 TypedValue = str | int | float
 TypedRow = Mapping[str, TypedValue]
@@ -31,6 +32,8 @@ class PlayStyle:
     """The rows of the rule set's own tabs, by title."""
     columns: Mapping[str, tuple[str, ...]] | None = None
     """The tabs to show, each with the columns to add to those that it must have. None for all."""
+    own_columns: Mapping[str, Sequence[Column]] = field(default_factory=dict)
+    """By tab, those that only this style's rules read."""
 
     board: Callable[[int], Sequence[TypedRow]]
     """The rows of Board, for a radius."""

@@ -63,7 +63,7 @@ def contents_of(
     """A style's contents. With no radius, the board is large enough for the players."""
     radius = radius or style.radius_for(len(players))
     return Contents(
-        ruleset=ruleset,
+        ruleset=ruleset.with_columns(style.own_columns),
         introduction=style.introduction,
         for_players=style.for_players,
         for_organiser=(*style.for_organiser, style.board_advice(radius)),

@@ -40,10 +40,11 @@ def template_pages(contents: Contents) -> list[Page]:
     shown = [tab for tab in contents.all_tabs if contents.shows_tab(tab)]
     players, *others = [_input_page(contents, tab) for tab in shown if not tab.for_players]
     setup_pages = [players, _settings_page(contents), *others]
-    rules = rules_tab(contents.ruleset, setup_pages)
+    turn_pages = [_input_page(contents, tab) for tab in shown if tab.for_players]
+    rules = rules_tab(contents.ruleset, [*setup_pages, *turn_pages])
     return [
         start_here(contents),
-        *(_input_page(contents, tab) for tab in shown if tab.for_players),
+        *turn_pages,
         *(rules if title == own_tabs.RULES else waiting_page(title) for title in own_tabs.VIEWS),
         *setup_pages,
         *([] if contents.columns is None else [more_options(contents)]),

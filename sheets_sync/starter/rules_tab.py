@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import cast
 
+from sheets_sync import rulesets
 from sheets_sync.books.book import Book
 from sheets_sync.books.grid import Page
 from sheets_sync.books.table import Table
@@ -31,5 +32,5 @@ class _UnsavedPages:
 def rules_tab(ruleset: AnyRuleSet, pages: Sequence[Page]) -> Page:
     tabs = InputTabs(cast("Book", _UnsavedPages(pages)), [page.title for page in pages])
     settings_rows, _ = tabs.rows(SETTINGS_TAB)
-    parsed = read_setup(tabs, settings_rows, ruleset, History(()), {})
+    parsed = read_setup(tabs, settings_rows, rulesets.load(ruleset.key), History(()), {})
     return rules_page_for_template(ruleset, parsed.setup)

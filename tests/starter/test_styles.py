@@ -32,7 +32,7 @@ def test_a_style_sets_up_without_a_problem_and_results_alone_make_a_war(tmp_path
 
 @pytest.mark.parametrize("style", STYLES.values(), ids=STYLES)
 def test_a_style_names_only_tabs_columns_and_settings_that_exist(style):
-    ruleset = rulesets.load("conquest")
+    ruleset = rulesets.load("conquest").with_columns(style.own_columns)
     columns = {tab.title: {c.title for c in tab.columns} for tab in ruleset.tabs_by_row.values()}
     for title, shown in style.columns.items():
         assert set(shown).union(*style.tables.get(title, ())) <= columns[title]

@@ -15,8 +15,8 @@ from sheets_sync.rulesets.map_contract import mapmaker
 
 _MOST_NAMED = 5
 _AVERAGE_FACE = 3.5
-_LOTS = ("attack\n", "advance\n")
-"""Rolls by which the job chooses among equals, where a 6 is no better than a 1."""
+_LOTS = ("attack\n", "advance\n", "table\n")
+"""Rolls among equals, and on a club's tables, where a 6 is no better than a 1."""
 
 _Award = tuple[Sequence[PlayerId], str]
 

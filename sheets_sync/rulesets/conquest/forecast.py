@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rules.conquest.inputs import Claim, ConquestInputs, Terrain
 from rules.conquest.state import ConquestState
 from rules.words import counted
-from sheets_sync.rulesets.conquest.pretend import free_games_each, widest_margin
+from sheets_sync.rulesets.conquest.pretend import free_games_each, highest_figures, widest_margin
 from sheets_sync.rulesets.forecast import Forecast, Forecaster, Observation, Sample
 from sheets_sync.rulesets.territory import forecast as territory
 
@@ -65,6 +65,9 @@ def _assumptions(sample: Sample, state: ConquestState, inputs: ConquestInputs) -
         yield "Each game's stake is drawn by lot, from the tiles that one of its players could win."
     if widest := widest_margin(inputs):
         yield f"A game is won by anything from 1 to {widest}, each as likely."
+    for tab, when in (("Results", "game"), ("Orders", "turn")):
+        for title, figure in highest_figures(inputs, tab).items():
+            yield f"Each player reports 0 to {figure} for {title} in a {when}, each as likely."
     if any(row.price for row in inputs.of(Terrain)):
         yield "Nobody builds unless Orders says so."
     yield "Army sizes change no odds, and no pretend game is a massacre or a concession."

@@ -2,11 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from random import Random
 
 from rules.conquest.claims import Reach
 from rules.conquest.games import ReportedGames
-from rules.conquest.inputs import Claim, ConquestInputs, ConquestReport, Earning
+from rules.conquest.inputs import (
+    SCORE_TALLY,
+    Claim,
+    ConquestInputs,
+    ConquestOrder,
+    ConquestReport,
+    Earning,
+    Tallies,
+)
 from rules.conquest.modifiers import Taker
 from rules.conquest.state import ConquestState
 from rules.conquest.terrain import Ground
@@ -19,8 +28,8 @@ Meeting = tuple[Sequence[PlayerId], Tile | None]
 
 def pretend_results(
     state: ConquestState, inputs: ConquestInputs, games_each: int, random: Random
-) -> list[ConquestReport]:
-    """Every unreported pairing or, with none issued, games against enemies at random."""
+) -> list[ConquestReport | ConquestOrder]:
+    """Every unreported pairing or, with none issued, games at random; and everyone's tallies."""
     fixtures = ReportedGames(state, inputs)
     if state.method == "free":
         pairs = _free_games(state, inputs, fixtures, games_each, random)
@@ -32,7 +41,46 @@ def pretend_results(
         meetings = list(_with_stakes(meetings, state, inputs, fixtures, random))
     widest = widest_margin(inputs)
     rows = [_tossed(meeting, state.turn, inputs, widest, random) for meeting in meetings]
-    return numbered(rows, (row for game in fixtures.games for row in game.rows))
+    if on_results := highest_figures(inputs, "Results"):
+        rows = [
+            replace(
+                row,
+                tallies=_figures(on_results, random),
+                opponent_tallies=_figures(on_results, random),
+            )
+            for row in rows
+        ]
+    games = numbered(rows, (row for game in fixtures.games for row in game.rows))
+    return [*games, *_orders_with_tallies(state, inputs, random)]
+
+
+def highest_figures(inputs: ConquestInputs, tab: str) -> dict[str, int]:
+    """For each tally on a tab, the most that a player reports at once: twice its largest Per.
+
+    Where a game's row has a Most, it is Per, since such a tally is often just yes or no.
+    """
+    highest: dict[str, int] = {}
+    for row in inputs.of(Earning):
+        if row.tally_on == tab and row.paid_for != SCORE_TALLY:
+            figure = row.per if tab == "Results" and row.most is not None else 2 * row.per
+            highest[row.paid_for] = max(figure, highest.get(row.paid_for, 0))
+    return highest
+
+
+def _figures(highest: dict[str, int], random: Random) -> Tallies:
+    return tuple((title, random.randint(0, figure)) for title, figure in highest.items())
+
+
+def _orders_with_tallies(
+    state: ConquestState, inputs: ConquestInputs, random: Random
+) -> Iterator[ConquestOrder]:
+    """A row for each player who is expected, and has not typed their figures yet."""
+    if not (highest := highest_figures(inputs, "Orders")):
+        return
+    have_typed = {order.player for order in inputs.of(ConquestOrder) if order.tallies}
+    for player in inputs.roster.expected(state):
+        if player not in have_typed:
+            yield ConquestOrder(turn=state.turn, player=player, tallies=_figures(highest, random))
 
 
 def free_games_each(inputs: ConquestInputs, wanted: int) -> int:
@@ -42,8 +90,13 @@ def free_games_each(inputs: ConquestInputs, wanted: int) -> int:
 
 
 def widest_margin(inputs: ConquestInputs) -> int:
-    """Half as much again as the largest "win by", so that a third of wins reach that. Else 0."""
-    return max((row.margin or 0 for row in inputs.of(Earning)), default=0) * 3 // 2
+    """Half as much again as the largest "win by", so that a third of wins reach that.
+
+    Without one it is 0, for no scores, unless Score is a tally.
+    """
+    rows = inputs.of(Earning)
+    for_score = (2 * row.per for row in rows if row.tally_on and row.paid_for == SCORE_TALLY)
+    return max((row.margin or 0 for row in rows), default=0) * 3 // 2 or max(for_score, default=0)
 
 
 def _paired_games(

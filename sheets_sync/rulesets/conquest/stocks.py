@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from rules.conquest.gifts import Paid, Payment
+from rules.conquest.inputs import NOT_STOCKS, Amount, Earning
 from rules.conquest.turn import StockAdjusted
 from rules.events import Event
 from rules.rows import Quantity
-from rules.words import counted, listed
+from rules.words import counted, listed, ordinal
 from sheets_sync.rulesets.wording import (
     TIMES,
     Wording,
@@ -41,16 +42,28 @@ def _paid(fact: Paid, event: Event) -> Wording:
     return personal(f"{who(*event.players)} {words}{totals}.")
 
 
+def amount_in_words(amount: Amount, gives: str) -> str:
+    """So much of something: "1 claim", "5% army points" or "2D6 gold"."""
+    is_one = abs(amount.number) == 1 and not (amount.dice or amount.is_percent)
+    return f"{amount} {gives.removesuffix('s') if is_one and gives in NOT_STOCKS else gives}"
+
+
+def occasions_told(row: Earning, times: int) -> str:
+    """What a row was paid for so many times: "the win", "3 tiles with Mine" or "10 under Kills"."""
+    counted_up = times * row.per
+    if row.tally_on:
+        return f"{counted_up} under {row.paid_for}"
+    if row.occasion == "tile":
+        return counted(counted_up, "tile") + (
+            f" with {row.paid_for}" if row.is_for_a_feature else ""
+        )
+    if row.per > 1:
+        return f"every {ordinal(row.per)} {row.paid_for}"
+    return f"winning by {row.margin} or more" if row.margin else f"the {row.paid_for}"
+
+
 def _payment(payment: Payment) -> str:
-    row = payment.row
-    if row.is_for_a_feature:
-        reason = f"{counted(payment.times, 'tile')} with {row.paid_for}"
-    elif row.paid_for == "tile":
-        reason = counted(payment.times, "tile")
-    elif row.margin:
-        reason = f"winning by {row.margin} or more"
-    else:
-        reason = f"the {row.paid_for}"
+    row, reason = payment.row, occasions_told(payment.row, payment.times)
     faces = listed(payment.rolls, most=_MOST_ROLLS_SHOWN)
     size = replace(row.amount, number=abs(row.amount.number))
     dice = f" ({size}, rolled {faces})" if payment.rolls else ""

@@ -4,10 +4,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from rules.conquest.inputs import MOST_IN_A_TALLY, SCORE_TALLY, Award, Earning, tally_field
+from rules.conquest.state import Awarded
 from rules.conquest.tallies import COUNTED_FOR_AWARDS
+from rules.events import Event
 from rules.rows import Row
-from rules.words import listed
+from rules.words import counted, listed
 from sheets_sync.books.table import Value
+from sheets_sync.rulesets.wording import Wording, log_only, verdict, who, wording_of
 from sheets_sync.schema import kinds, numbers
 from sheets_sync.schema.declarations import Column, Context, Kind, TabSchema
 from sheets_sync.schema.text import Unreadable, as_text, quoted, stem, suggestion
@@ -109,3 +112,20 @@ AWARDS = TabSchema(
     ),
     known_by="most",
 )
+
+
+def feat_of(awarded: Awarded) -> str:
+    """What a title's holders have: "4 wins"."""
+    if awarded.most in COUNTED_FOR_AWARDS:
+        return counted(awarded.count, awarded.most.removesuffix("s"))
+    return f"{awarded.count} {awarded.most}"
+
+
+@wording_of.register
+def _awarded(fact: Awarded, event: Event) -> Wording:
+    if not fact.players:
+        return log_only(f"Nobody won the title {fact.title}, since nobody had any {fact.most}.")
+    deed, each = ("shared", " each") if len(fact.players) > 1 else ("won", "")
+    return verdict(
+        f"{who(*fact.players)} {deed} the title {fact.title}, with {feat_of(fact)}{each}."
+    )

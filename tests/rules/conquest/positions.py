@@ -1,5 +1,7 @@
 """Conquest positions, drawn as text. A to D are Red, E to H are Blue, and the rest play alone."""
 
+from dataclasses import replace
+
 from rules.conquest import turn
 from rules.conquest.inputs import (
     Amount,
@@ -7,6 +9,7 @@ from rules.conquest.inputs import (
     ConquestOrder,
     ConquestReport,
     Earning,
+    RollTableRow,
     Settings,
     Terrain,
 )
@@ -23,6 +26,19 @@ def recruit(name, **cells):
 def earning(paid_for, gives, amount=1, **cells):
     amount = amount if isinstance(amount, Amount) else Amount(amount)
     return Earning(paid_for=paid_for, gives=gives, amount=amount, **cells)
+
+
+def rolls_on(paid_for, table, times=1, **cells):
+    return earning(paid_for, table, times, is_a_table=True, **cells)
+
+
+def result(table, name="", gives="", amount=1, **cells):
+    amount = amount if isinstance(amount, Amount) else Amount(amount)
+    return RollTableRow(table=table, name=name, gives=gives, amount=amount, **cells)
+
+
+def faces_for(table, who, *faces, **moment):
+    return replace(table_roll(table, who, *faces), **moment)
 
 
 def claim(take="loser's", where="adjacent", **cells):

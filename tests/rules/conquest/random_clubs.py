@@ -3,7 +3,8 @@
 from dataclasses import replace
 from random import Random
 
-from rules.conquest.inputs import FORTIFY, HOLD, Amount
+from rules.conquest.conditions import FITTING
+from rules.conquest.inputs import FORTIFY, HOLD, Amount, Award, Condition
 from rules.hexagons import hexagon
 from rules.rows import EVERY_TURN, BoardTile
 from rules.territory.inputs import PASS
@@ -11,17 +12,23 @@ from tests.rules.conquest.positions import (
     before_setup,
     claim,
     earning,
+    faces_for,
     feature,
     from_turn,
     game,
     order,
     quantity,
     recruit,
+    result,
+    rolls_on,
 )
 from tests.rules.play import adjustment, table_roll
 
 FEATURES = ["Bog", "Capital", "City", "Fort", "Keep", "Mine"]
 WHERES = ["adjacent", "beside an ally", "within 2", "nearest", "anywhere"]
+GIFTS = ["gold", "score", "claims", "army points", "banners", "tiles"]
+TALLIES = {"Kills": "Results", "Score": "Results", "Painted": "Orders"}
+ROLLS = [[None], [None] * 3, [(2, 6), (7, 12), (5, 9)], [(11, 36), (41, 66), (11, 66)]]
 SETTINGS = {
     "pairings": ["free", "challenges", "attacks", "banners"],
     "challenges": ["ahead", "ahead", "live"],
@@ -80,9 +87,11 @@ class RandomClub:
             from_turn(chance.randint(2, 4), **{name: chance.choice(SETTINGS[name])})
             for name in changing
         ]
+        has_live_challenges = "live" in (settings["challenges"], *(row.value for row in dated))
         self.campaign = before_setup(
             board,
             *(*dated, *self._terrain(), *self._earnings(), *self._claims()),
+            *(self._own_rules(has_live_challenges) if seed % 3 else ()),
             players=" ".join(self.names),
             key=str(seed),
             turns=4,
@@ -146,6 +155,7 @@ class RandomClub:
                 cost=pick([0, 0, 0, 1, -1]),
                 safe=name == "Keep" and pick([False, True]),
                 output=pick([0, 1]),
+                defender_points=pick([None, Amount(50), Amount(2.5, is_percent=True)]),
                 entry=pick([None, None, 4]),
             )
         yield feature("Fort", army="Orks", modifier=pick([None, -3]), nearby=pick([None, 0, -2]))
@@ -163,6 +173,60 @@ class RandomClub:
             gives = pick(gifts + ["army points", "banners"] * (paid_for in ("turn", "Mine")))
             dice = pick([0, 0, 1, 2]) if gives in ("gold", "score") else 0
             yield earning(paid_for, gives, Amount(pick([-1, 1, 2]), dice=dice), **self._in_force())
+
+    def _own_rules(self, has_live_challenges):
+        """Rows for every occasion, with any conditions that fit; their tables; and awards."""
+        pick = self.chance.choice
+        occasions = ["game", "win", "loss", "capture", "turn", "tile", "Mine", *TALLIES]
+        tables = {"everyone": "Luck", "pairing": "Mission", "capture": "Finds", "Mine": "Finds"}
+        for paid_for in [*self._some(occasions, 6), *self._some(list(tables), 4)]:
+            if paid_for == "pairing" and has_live_challenges:
+                continue
+            row = earning(paid_for, *self._gift(GIFTS), tally_on=TALLIES.get(paid_for, ""))
+            if paid_for in ("everyone", "pairing") or self._now_and_then(2):
+                name = tables.get(paid_for, "Luck")
+                row = rolls_on(paid_for, name, pick([1, 1, 2]), tally_on=row.tally_on)
+            if paid_for != "everyone":
+                counting = {"per": pick([1, 1, 1, 2]), "most": pick([None, None, 1, 2])}
+                row = replace(row, conditions=self._conditions(row.occasion), **counting)
+            yield replace(row, **self._in_force())
+        for cost in (1, "stake"):
+            take = pick(["open", "enemy's", "loser's"])
+            yield claim(take, pick(WHERES), cost=cost, conditions=self._conditions("claim"))
+        yield from self._table("Luck", GIFTS)
+        yield from self._table("Mission", ["gold", "score", "army points", "tiles"])
+        yield from self._table("Finds", [*GIFTS, *FEATURES])
+        for most in self._some(["tiles", "games", "wins", "captures", "gold"], 3):
+            yield Award(title=f"Most {most}", most=most)
+
+    def _gift(self, choices):
+        pick = self.chance.choice
+        gives = pick(choices)
+        if gives in ("gold", "score"):
+            return gives, Amount(pick([-1, 1, 2]), dice=pick([0, 0, 1]))
+        if gives == "army points":
+            return gives, pick([Amount(-900), Amount(100), Amount(0.3, is_percent=True)])
+        return gives, Amount(-1 if gives == "tiles" else pick([-1, 1, 2]))
+
+    def _table(self, name, gifts):
+        spans = self.chance.choice(ROLLS)
+        for number, span in enumerate(spans):
+            gives, amount = self._gift(gifts)
+            cells = {"roll": span, "is_a_feature": gives in FEATURES, "text": "So it goes."}
+            yield result(name, self.chance.choice(["", f"Result {number}"]), gives, amount, **cells)
+
+    def _conditions(self, row_is_for):
+        pick = self.chance.choice
+        words = {"army": "Orks", "side": "Red", "stock": "gold", "holds": "City", "feature": "Fort"}
+        return tuple(
+            Condition(
+                test,
+                words.get(test.removeprefix("against "), ""),
+                **{"most" if test == "first games" else pick(["least", "most"]): pick([1, 3])},
+                is_negated=self._now_and_then(3),
+            )
+            for test in self._some(FITTING[row_is_for], 2)
+        )
 
     def _claims(self):
         pick = self.chance.choice
@@ -198,6 +262,7 @@ class RandomClub:
                 dice=tuple(self._some([1, 2, 5, 6, 6], 3)) if self._now_and_then(4) else (),
                 massacre=self._now_and_then(4) or None,
                 conceded=self._now_and_then(4) or None,
+                tallies=(("Kills", chance.randrange(4)),),
                 **(scores if self._now_and_then(2) else {}),
             )
 
@@ -218,6 +283,10 @@ class RandomClub:
                 yield order(name, build=chance.choice(FEATURES), build_on=tile)
             if self._now_and_then(5):
                 yield order(name, spend=quantity("3 gold"), spend_on="spies")
+            if self._now_and_then(3):
+                yield order(name, tallies=(("Painted", chance.randrange(4)),))
+            if self._now_and_then(8):
+                yield faces_for("Luck", name, 1, 1, 1, 1, 1, 1, opens=True, also_closes=True)
             if self._now_and_then(8):
                 yield table_roll(chance.choice(["capture", "build", "entry"]), name, 6, 1, 3)
 

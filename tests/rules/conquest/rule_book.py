@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from rules.conquest.conditions import Circumstances, Conditions
 from rules.conquest.inputs import Claim
 from rules.conquest.modifiers import Taker
 
@@ -9,10 +10,11 @@ from rules.conquest.modifiers import Taker
 class RuleBook:
     """The map of `now`, with Where and neighbours going by `reach`."""
 
-    def __init__(self, inputs, turn, ground, now, reach, changed):
+    def __init__(self, inputs, opened, ground, now, reach, changed):
+        self.conditions = Conditions(opened, inputs)
         self.inputs, self.settings, self.ground = inputs, inputs.settings, ground
         self.now, self.reach, self.side_of = now, reach, inputs.roster.side_of
-        self.rows = [row for row in inputs.of(Claim) if row.is_in_force(turn)]
+        self.rows = [row for row in inputs.of(Claim) if row.is_in_force(opened.turn)]
         self.takeable = [t for t in now if t not in changed and not ground.sites[t].is_safe]
         self.distances = cache(inputs.board.distances)
 
@@ -42,6 +44,8 @@ class RuleBook:
             return min(self.distances(of).get(own, 999) for own in land)
 
         holds = not row.holding or self.ground.with_feature(row.holding, land)
+        at = Circumstances(self.ground.sites[tile].features)
+        holds = holds and self.conditions.hold(row.conditions, taker.player, at)
         if not (holds and self.covers(row, tile, taker)):
             return False
         if not land or row.where == "anywhere":

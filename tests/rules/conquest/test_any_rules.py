@@ -9,10 +9,12 @@ from typing import NamedTuple
 import msgspec
 import pytest
 
+from rules.conquest.bounds import Bounds
 from rules.conquest.building import BuildTried
 from rules.conquest.claims import Reach, targets_in
 from rules.conquest.games import ReportedGames
-from rules.conquest.inputs import ConquestReport
+from rules.conquest.gifts import Paid, Promised, TableRolled
+from rules.conquest.inputs import ConquestReport, Earning
 from rules.conquest.modifiers import Taker
 from rules.conquest.purses import ClaimsLapsed, PurseFilled
 from rules.conquest.state import Attempted, Built, StakeOpened, StocksChanged
@@ -71,8 +73,7 @@ def turns(closings):
 
 def test_the_random_clubs_bring_about_every_outcome(closings):
     seen = {type(event.outcome) for closing in closings for event in closing.after.events}
-    live_only = {"ChallengesEnded", "Awarded", "FacesKept", "Granted", "Resized", "RolledOn"}
-    live_only.add("ScoresMoved")
+    live_only = {"ChallengesEnded"}
     assert {kind.stored_as for kind in RULE_SET.outcomes if kind not in seen} == live_only
 
 
@@ -117,6 +118,48 @@ def test_every_claim_is_spent_or_lapses_and_no_purse_is_overspent(turns):
             elif isinstance(event.outcome, Attempted):
                 left[event.players[0]] -= event.outcome.cost
         assert not any(left.values()), closing
+
+
+def test_c16_no_row_is_paid_more_often_than_its_most(turns):
+    for closing in turns:
+        times = Counter()
+        for event in closing.after.events:
+            if isinstance(fact := event.fact, Paid):
+                times.update({(each.row, event.players): each.times for each in fact.payments})
+            elif isinstance(fact, Promised):
+                times[fact.row, event.players] += fact.times
+            elif isinstance(fact, TableRolled):
+                who = () if fact.row.occasion == "pairing" else event.players
+                times[fact.row, who] += 1 / fact.row.amount.number
+        alike = Counter(closing.before.inputs().of(Earning))
+        assert all(n <= (row.most or n) * alike[row] for (row, _), n in times.items()), closing
+
+
+def test_c16_a_sides_score_is_its_land_and_its_stocks_with_the_openings_gifts(closings):
+    for closing in closings:
+        state = closing.after.state
+        inputs = closing.before.inputs().at(closing.before.state.turn)
+        ground, scores = Ground(state, inputs), dict.fromkeys(inputs.roster.sides, 0)
+        for player, side in inputs.roster.side_of.items():
+            held = (tile for tile, owner in state.owners.items() if owner == player)
+            scores[side] += state.stock(player, "score") + sum(map(ground.worth, held))
+        assert state.tallies[-1].scores == scores, closing
+
+
+def test_c17_conditions_go_by_the_stocks_that_the_closing_left(closings):
+    for closing in (closing for closing in closings if closing.after.state.is_running):
+        closed = [event for event in closing.after.events if event not in issued(closing.after)]
+        left, opened = closing.before.state.copy().apply(closed), closing.after.state
+        for player in left.seated:
+            assert opened.stock_before_gifts(player, "gold") == left.stock(player, "gold"), closing
+
+
+def test_no_purse_is_larger_than_the_warnings_allow_for(turns):
+    for closing in turns:
+        state, inputs = closing.before.state, closing.before.inputs()
+        bounds = Bounds(state, inputs, Ground(state, inputs))
+        purses = [e.fact.claims for e in closing.after.events if isinstance(e.fact, PurseFilled)]
+        assert max(purses, default=0) <= bounds.purse(bounds.turns[state.turn - 1]), closing
 
 
 def test_nothing_is_bought_on_credit(closings):
@@ -225,16 +268,16 @@ def test_c9_c12_reach_agrees_with_the_rule_book_as_the_map_changes(turns):
             beaten = frozenset([loser, other])
             taker = Taker(player, beaten, frozenset([loser]), frozenset([other]), len(changed))
 
-            expected = RuleBook(inputs, state.turn, ground, now, for_claims, changed)
+            expected = RuleBook(inputs, closing.before.state, ground, now, for_claims, changed)
             targets = targets_in(reach.offers(taker, 2))
             assert terms_of(targets) == expected.in_range(taker, 2), closing
             if targets:
                 best = min(targets.values(), key=reach.rank).tile
                 assert reach.best(reach.offers(taker, 2)) == best, closing
 
-            stakes = RuleBook(inputs, state.turn, ground, now, state.owners, changed).attackable(
-                player
-            )
+            stakes = RuleBook(
+                inputs, closing.before.state, ground, now, state.owners, changed
+            ).attackable(player)
             assert terms_of(targets_in(reach.attacks(player))) == stakes, closing
             one_by_one = filter(None, (reach.stake(Taker(player), each) for each in now))
             assert terms_of({target.tile: target for target in one_by_one}) == stakes, closing

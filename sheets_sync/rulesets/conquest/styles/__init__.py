@@ -1,4 +1,4 @@
-"""Conquest's styles: seven campaigns to start from, each as tables of data."""
+"""Conquest's styles: eight campaigns to start from, each as tables of data."""
 
 from sheets_sync.rulesets.conquest.styles.on_hexes import (
     ALLIANCES,
@@ -8,5 +8,6 @@ from sheets_sync.rulesets.conquest.styles.on_hexes import (
     EXPANSION,
 )
 from sheets_sync.rulesets.conquest.styles.on_territories import REALMS, TURF
+from sheets_sync.rulesets.conquest.styles.saga import SAGA
 
-STYLES = (EMPIRES, EXPANSION, ALLIANCES, ATTACKS, REALMS, TURF, BANNERS)
+STYLES = (EMPIRES, EXPANSION, ALLIANCES, ATTACKS, REALMS, TURF, BANNERS, SAGA)

@@ -1,7 +1,5 @@
 """The styles that are played on hexes."""
 
-from collections.abc import Callable
-
 from rules.hexagons import hexagon
 from sheets_sync.rulesets.conquest.styles.common import (
     CLAIMS,
@@ -9,19 +7,10 @@ from sheets_sync.rulesets.conquest.styles.common import (
     EARNINGS,
     IN_EVERY_GAME,
     SIX_PLAYERS,
+    room_at,
 )
 from sheets_sync.rulesets.conquest.styles.maps import HexPattern
 from sheets_sync.rulesets.styles_contract import PlayStyle, table
-
-
-def _room_at(tiles_per_player: int) -> Callable[[int], str]:
-    def advice(radius: int) -> str:
-        tiles = len(hexagon(radius))
-        players = tiles // tiles_per_player
-        room = f"is room for up to {players} players" if players > 1 else "is too few to play on"
-        return f"The board has {tiles} tiles, which {room}. A larger --radius gives more."
-
-    return advice
 
 
 def _room_for_banners(radius: int) -> str:
@@ -81,7 +70,7 @@ EMPIRES = PlayStyle(
         "Dice": ("For",),
     },
     board=HexPattern("Forge", {(2, 1): "Forge"}).board,
-    board_advice=_room_at(4),
+    board_advice=room_at(4),
     tiles_per_player=4,
     example_players=SIX_PLAYERS,
 )
@@ -134,7 +123,7 @@ EXPANSION = PlayStyle(
         ),
     },
     board=HexPattern("Mine", {(2, 0): "Mine", (4, 2): "Mine"}).board,
-    board_advice=_room_at(7),
+    board_advice=room_at(7),
     radius=4,
     tiles_per_player=7,
     example_players=SIX_PLAYERS,
@@ -182,7 +171,7 @@ ALLIANCES = PlayStyle(
         "Orders": ("Draft picks", "Targets"),
     },
     board=HexPattern("Citadel", {(2, 0): "Shrine"}).board,
-    board_advice=_room_at(4),
+    board_advice=room_at(4),
     radius=4,
     tiles_per_player=4,
     sides=_TEAMS,
@@ -232,7 +221,7 @@ ATTACKS = PlayStyle(
     columns=COLUMNS
     | {"Results": ("Stake", *IN_EVERY_GAME), "Orders": ("Draft picks", "Attack next")},
     board=HexPattern("", {(2, 1): "Farmland"}).board,
-    board_advice=_room_at(3),
+    board_advice=room_at(3),
     tiles_per_player=3,
     example_players=SIX_PLAYERS,
 )
