@@ -35,9 +35,9 @@ class Purse:
     cause: Game | None
     """The game that earned claims for it, if just one did."""
 
-    def named_targets(self) -> list[Tile]:
-        """The Targets of its games, in row order."""
-        rows = (game.row_with("targets", self.taker.player) for game in self.games)
+    def wishes(self, order: ConquestOrder | None) -> list[Tile]:
+        """The Targets of its games, in row order, and then those of the player's order."""
+        rows = [*(game.row_with("targets", self.taker.player) for game in self.games), order]
         return [tile for row in rows if row for tile in row.targets]
 
 
@@ -118,12 +118,13 @@ def tell_of_purse(captures: Captures, purse: Purse) -> None:
 def spend_claims(captures: Captures, purse: Purse, order: ConquestOrder | None) -> None:
     """Spend a purse, tile after tile, until nothing is in range."""
     player = purse.taker.player
-    wishes = [*purse.named_targets(), *(order.targets if order else ())]
+    wishes = purse.wishes(order)
     label = purse.source.dice_label if purse.source else "other claims"
     earlier_rolls = captures.rolls_made[player]
     missed = None
     while purse.claims:
-        choice = _same_again(captures, purse, missed) or _choose(captures, purse, wishes)
+        again, taker = _same_again(captures, purse, missed), captures.ready(purse.taker)
+        choice = again or choose(captures.reach, taker, purse.claims, wishes)
         if isinstance(choice, ClaimsLapsed):
             captures.journal.tell(choice, "C11", [player])
             return
@@ -135,13 +136,15 @@ def spend_claims(captures: Captures, purse: Purse, order: ConquestOrder | None) 
         missed = None if captured else choice
 
 
-def _choose(captures: Captures, purse: Purse, wishes: Sequence[Tile]) -> Target | ClaimsLapsed:
+def choose(
+    reach: Reach, taker: Taker, claims: int, wishes: Sequence[Tile]
+) -> Target | ClaimsLapsed:
     """The first wish that is in range, or else the job's own choice."""
-    offers = captures.reach.offers(captures.ready(purse.taker), purse.claims)
+    offers = reach.offers(taker, claims)
     wish = first_wish(wishes, tiles_in(offers)) if wishes else None
     if wish == PASS or not offers:
-        return ClaimsLapsed(purse.claims, passed=bool(offers))
-    tile = wish or captures.reach.best(offers)
+        return ClaimsLapsed(claims, passed=bool(offers))
+    tile = wish or reach.best(offers)
     return next(offer.target(tile) for offer in offers if tile in offer.tiles)
 
 

@@ -7,26 +7,26 @@ from sheets_sync.books.grid import Colour
 
 Line = Sequence[str | int]
 """A row of a table."""
-Fact = tuple[str, str]
+Labelled = tuple[str, str]
 """A label and its text."""
 KeyT = TypeVar("KeyT")
 
 
 class Block(NamedTuple):
-    """A heading, some notes, and then a table or a list of facts. Each part may be empty."""
+    """A heading, some notes, and then a table or labelled lines. Each part may be empty."""
 
     heading: str = ""
     notes: Sequence[str] = ()
     header: Sequence[str] = ()
     rows: Sequence[Line] = ()
-    """Without a header, each row is a `Fact`."""
+    """Without a header, each row is a `Labelled`."""
     row_colours: Sequence[Colour | None] = ()
     """For each row's first cell."""
     colour: Colour | None = None
     """For the heading."""
 
 
-def fact(label: str, lines: Iterable[str]) -> list[Fact]:
+def labelled(label: str, lines: Iterable[str]) -> list[Labelled]:
     """These lines under one label, or nothing if there are none."""
     text = "\n".join(filter(None, lines))
     return [(label, text)] if text else []

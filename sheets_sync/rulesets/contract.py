@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from rules.territory.live import LivePlay
 
 SettingsT = TypeVar("SettingsT", bound=CommonSettings)
+Chapters = Mapping[str, Iterable[str]]
+"""Sentences under their headings. A heading that has none is left out."""
 
 
 class Setup(NamedTuple):
@@ -76,6 +78,8 @@ class RuleSet(Generic[StateT, SettingsT]):
     live: "LivePlay | None" = None
     """Its live draft and live challenges, if it has pairings."""
 
+    rulebook: Callable[[Inputs[SettingsT], int], Chapters]
+    """The Rules tab for one turn, given the inputs with the settings that are then in force."""
     narrator: type[Narrator[StateT]]
     report: Callable[[StateT, Inputs[SettingsT]], dict[str, Any]]
     """Its keys of the JSON, `winners` among them. It is also asked before set-up."""

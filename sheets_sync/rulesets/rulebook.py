@@ -1,10 +1,10 @@
 """A campaign's own rules in plain sentences, made from its settings and tabs.
 
-Each rule set has a `rulebook` module, whose RULEBOOK writes the rules of one turn. Here those of
-every turn are laid over each other, and a sentence that does not always hold says when it does.
+A rule set writes the rules of one turn. Here those of every turn are laid over each other, and a
+sentence that does not always hold says when it does.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import Any
 
@@ -14,11 +14,6 @@ from sheets_sync import rulesets
 from sheets_sync.drawing.blocks import Block
 from sheets_sync.schema.common_settings import JobSettings
 
-Chapters = Mapping[str, Iterable[str]]
-"""Sentences under their headings. A heading that has none is left out."""
-Rulebook = Callable[[Inputs[Any], int], Chapters]
-"""It is given a turn's number, and the inputs with the settings that are then in force."""
-
 THE_START = "The start"
 """The chapter that is left out once set-up is done."""
 
@@ -26,17 +21,17 @@ THE_START = "The start"
 def rule_blocks(
     rules: str, inputs: Inputs[Any], job_settings: JobSettings, *, is_set_up: bool
 ) -> list[Block]:
-    rulebook: Rulebook = rulesets.part(rules, "rulebook").RULEBOOK
+    ruleset = rulesets.load(rules)
     last_turn = inputs.settings.turns
     chapters: dict[str, _Chapter] = {}
     for turns in _stretches(inputs):
-        for heading, sentences in rulebook(inputs.at(turns[0]), turns[0]).items():
+        for heading, sentences in ruleset.rulebook(inputs.at(turns[0]), turns[0]).items():
             chapters.setdefault(heading, _Chapter()).add(sentences, turns)
     if is_set_up:
         chapters.pop(THE_START, None)
 
     blocks = [Block(heading, chapter.dated(last_turn)) for heading, chapter in chapters.items()]
-    has_pairings = rulesets.load(rules).live is not None
+    has_pairings = ruleset.live is not None
     blocks.append(Block("Turns", list(_turns(job_settings, has_pairings=has_pairings))))
     blocks.append(Block("Results and Orders", _TYPING))
     return [block for block in blocks if block.notes]
@@ -76,18 +71,18 @@ def _stretches(inputs: Inputs[Any]) -> list[range]:
 
 
 def _when(turns: Sequence[int], last_turn: int) -> str:
-    """The turns in which a sentence holds, such as "From turn 3: ". Empty for all."""
+    """The turns in which a sentence holds, such as "From turn 3 – ". Empty for all."""
     if len(turns) == last_turn:
         return ""
     if len(turns) == 1:
-        return f"In turn {turns[0]}: "
+        return f"In turn {turns[0]} only – "
     if turns[0] + len(turns) - 1 == last_turn:
-        return f"From turn {turns[0]}: "
+        return f"From turn {turns[0]} – "
     spans = []
     for _, run in groupby(enumerate(turns), key=lambda pair: pair[1] - pair[0]):
         first, *rest = (turn for _, turn in run)
         spans.append(f"{first} to {rest[-1]}" if rest else str(first))
-    return f"In turns {listed(spans)}: "
+    return f"In turns {listed(spans)} – "
 
 
 def _turns(settings: JobSettings, *, has_pairings: bool) -> Iterator[str]:

@@ -8,7 +8,7 @@ from rules.inputs import Inputs
 from rules.rows import PlayerId
 from sheets_sync import rulesets
 from sheets_sync.books.grid import Colour
-from sheets_sync.drawing.blocks import Block, Fact
+from sheets_sync.drawing.blocks import Block, Labelled
 from sheets_sync.rulesets.news import Fixture
 
 
@@ -32,13 +32,13 @@ class Views(Protocol):
     def fixtures(self) -> list[Fixture]:
         """The open turn's games, paired or arranged by their players, and its lone attacks."""
 
-    def game_briefing(self, player: PlayerId, fixture: Fixture) -> list[Fact]:
+    def game_briefing(self, player: PlayerId, fixture: Fixture) -> list[Labelled]:
         """What a player needs for one of the `fixtures`, besides what the fixture itself says."""
 
-    def turn_briefing(self, player: PlayerId) -> list[Fact]:
+    def turn_briefing(self, player: PlayerId) -> list[Labelled]:
         """What a player needs for the open turn that is about no one game."""
 
-    def briefing(self, player: PlayerId) -> list[Fact]:
+    def briefing(self, player: PlayerId) -> list[Labelled]:
         """All that a player needs for the open turn: each of their games, and then the rest."""
 
     def missing_games(self) -> Sequence[tuple[PlayerId, ...]]:

@@ -92,7 +92,7 @@ def test_the_log_map_and_standings_follow_a_move(club):
     club.add("Orders", "1 | Ann | 15 14 | | | 3 | Banner")
     club.run("--through", 1)
     log = club.text("Log")
-    assert "Ann moves 5 → 15 for 3: Apocalyptic A5. (rule A10)" in log
+    assert "Ann moved 5 → 15 for 3: Apocalyptic A5. (rule A10)" in log
     assert "Ann stops on 15 with 1 point left: the step to 14 costs 3 (Apocalyptic A5)." in log
     assert "AN Ann, at corner 15" in club.text("Map")
     assert "A5\n✹ Apocalypse" in club.text("Map")

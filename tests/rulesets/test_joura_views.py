@@ -50,9 +50,8 @@ def test_the_log_has_the_arithmetic_and_marks_the_job_s_choices(club):
     club.run()
     log = [row[0] for row in club.rows("Log")]
     assert (
-        "Ann attacks A3 (adjacent). It takes 4, with ruins −1 and massacre +1 on the roll. "
-        "Needed 4+ on 2D6, rolled 7 (3+4). Rolled with table dice. Captured from Eve. "
-        "(rules J8, J10)"
+        "Ann took A3 from Eve (adjacent). It takes 4, with ruins −1 and massacre +1 on the roll. "
+        "Needed 4+ on 2D6, rolled 7 (3+4). Rolled with table dice. (rules J8, J10)"
     ) in log
     assert next(line for line in log if line.startswith("Eve attacks B1")).endswith("[automatic]")
     assert "Board, A3: Features is now Ruins (was blank)." in log
@@ -116,7 +115,7 @@ def test_the_end_names_the_winners(club):
     club.set("Turns", 1)
     club.run("--through", 1)
     for title in ("Standings", "This turn"):
-        assert "North and South share the victory, with a score of 4." in club.text(title)
+        assert "North and South shared the victory, with a score of 4!" in club.text(title)
     assert "Best general: Eve, with 3 tiles." in club.text("Standings")
 
 

@@ -47,7 +47,7 @@ def test_an_entry_that_no_die_shows_is_told_as_a_barrier():
         ),
         (
             Earning(paid_for="Mine", gives="gold", amount=Amount(10, dice=2)),
-            "Every turn, for each Mine that you hold: 2D6×10 gold.",
+            "Income, for each Mine that you hold: 2D6×10 gold.",
         ),
         (
             Earning(paid_for="tile", gives="army points", amount=Amount(2.5, is_percent=True)),
@@ -69,12 +69,21 @@ def test_a_rule_that_does_not_always_hold_says_when_it_does():
     dated = [DatedSetting(setting="game_points", value=v, from_turn=turn) for turn, v in sizes]
     told = sentences(replace(WIN, until_turn=3), OPEN_LAND, *dated, game_points=500, turns=7)
     assert [sentence for sentence in told if "Armies are" in sentence] == [
-        "In turns 1 and 3 to 5: Armies are 500 points.",
-        "In turn 2: Armies are 1000 points.",
-        "From turn 6: Armies are 1500 points.",
+        "In turns 1 and 3 to 5 – Armies are 500 points.",
+        "In turn 2 only – Armies are 1000 points.",
+        "From turn 6 – Armies are 1500 points.",
     ]
-    assert "In turns 1 to 3: Win a game: 3 claims." in told
+    assert "In turns 1 to 3 – Win a game: 3 claims." in told
     assert "An open tile next to your land costs 2 claims." in told
+
+
+def test_rows_that_give_the_same_for_the_same_are_added_up():
+    score = Earning(paid_for="turn", gives="score", amount=Amount(1))
+    gold = Earning(paid_for="win", gives="gold", amount=Amount(10, dice=1))
+    told = sentences(score, replace(score, from_turn=4, until_turn=4), gold, gold, OPEN_LAND)
+    assert "In turns 1 to 3 and 5 – Income: 1 score." in told
+    assert "In turn 4 only – Income: 2 score." in told
+    assert "Win a game: 2D6×10 gold." in told
 
 
 def test_the_draft_is_left_out_once_it_is_over():

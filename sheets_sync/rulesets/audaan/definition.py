@@ -8,6 +8,7 @@ from rules.rows import SPACEPORT
 from sheets_sync.rulesets.audaan import settings, tabs
 from sheets_sync.rulesets.audaan.news import AudaanNarrator
 from sheets_sync.rulesets.audaan.report import report
+from sheets_sync.rulesets.audaan.rulebook import chapters
 from sheets_sync.rulesets.contract import RuleSet
 
 RULE_SET = RuleSet(
@@ -27,6 +28,7 @@ RULE_SET = RuleSet(
     close=turn.close,
     revision=turn.REVISION,
     has_play_offs=True,
+    rulebook=chapters,
     narrator=AudaanNarrator,
     report=report,
 )

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from rules.audaan.inputs import AudaanInputs, Settings
 from rules.audaan.weather import ENDANGERED, effects_table
 from rules.words import counted
-from sheets_sync.rulesets.rulebook import THE_START, Chapters
+from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.rulesets.rulebook import THE_START
 
 _CONTEST = (
     "Players who stand on the same spaceport corner as a turn opens contest it. Whoever loses a "
@@ -112,6 +113,3 @@ def _earnings(unit: str, per_game: int, per_win: int) -> Iterator[str]:
         yield f"Play a game: {counted(per_game, unit)}."
     if per_win:
         yield f"Win it: {per_win} more." if per_game else f"Win a game: {counted(per_win, unit)}."
-
-
-RULEBOOK = chapters

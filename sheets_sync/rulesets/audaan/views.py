@@ -16,7 +16,7 @@ from rules.hexagons import Corner
 from rules.rows import PlayerId
 from rules.words import counted, listed
 from sheets_sync.books.grid import Colour
-from sheets_sync.drawing.blocks import Block, Fact, fact
+from sheets_sync.drawing.blocks import Block, Labelled, labelled
 from sheets_sync.rulesets.audaan import standings
 from sheets_sync.rulesets.audaan.map import player_colours
 from sheets_sync.rulesets.audaan.news import who_won
@@ -60,16 +60,16 @@ class AudaanViews:
     def fixtures(self) -> list[Fixture]:
         return [Fixture(rivals) for rivals in self.missing_games()]
 
-    def game_briefing(self, player: PlayerId, fixture: Fixture) -> list[Fact]:
+    def game_briefing(self, player: PlayerId, fixture: Fixture) -> list[Labelled]:
         corner = self._state.position(player)
         return [("Contest", f"Whoever loses is pushed off corner {corner}.")]
 
-    def briefing(self, player: PlayerId) -> list[Fact]:
+    def briefing(self, player: PlayerId) -> list[Labelled]:
         return self.turn_briefing(player)
 
-    def turn_briefing(self, player: PlayerId) -> list[Fact]:
+    def turn_briefing(self, player: PlayerId) -> list[Labelled]:
         state, corner = self._state, self._state.position(player)
-        lines = [("Position", self._position(corner)), *fact("Watch out", self._alerts(player))]
+        lines = [("Position", self._position(corner)), *labelled("Watch out", self._alerts(player))]
         if race := self._race:
             lines += [
                 ("Earned so far", f"{race.earned[player]}.".capitalize()),
@@ -149,7 +149,7 @@ class AudaanViews:
                 f"to corner {self._before_the_move.position(player)}."
             )
 
-    def _choices(self, race: Race, player: PlayerId) -> Iterator[Fact]:
+    def _choices(self, race: Race, player: PlayerId) -> Iterator[Labelled]:
         start = self._before_the_move.position(player)
         steps = (
             next(race.steps(player, (near,))) for near in self._course.corners.neighbours[start]

@@ -1,12 +1,30 @@
 """M1–M7: armies that march on the map."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
 
 from rules.conquest.banners.homes import Disbanded, Raised, Withdrew
-from rules.conquest.banners.march import Journey, MarchEnded
-from rules.conquest.inputs import FORTIFY, HOLD
+from rules.conquest.banners.march import Journey, MarchEnded, Ways, banner_orders
+from rules.conquest.inputs import (
+    FORTIFY,
+    HOLD,
+    NO_ENTRY,
+    Settings,
+    Terrain,
+)
+from rules.conquest.state import Banner
 from rules.events import Event
+from rules.rows import PlayerId, Tile
 from rules.words import counted, listed
+from sheets_sync.base import limits
+from sheets_sync.drawing.blocks import Labelled
+from sheets_sync.rulesets.conquest.cells import MOST_BANNERS_TYPED
+from sheets_sync.rulesets.conquest.mechanism import POINTS, Briefing, Mechanism, OpenTurn, TurnRules
+from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.rulesets.news import place_name
+from sheets_sync.rulesets.territory.briefing import places
 from sheets_sync.rulesets.wording import (
     Wording,
     agreeing,
@@ -18,6 +36,191 @@ from sheets_sync.rulesets.wording import (
     whose,
     wording_of,
 )
+from sheets_sync.schema import kinds
+from sheets_sync.schema.declarations import Setting
+
+SETTINGS = (
+    Setting(
+        "Banners", kinds.whole(0, MOST_BANNERS_TYPED), "How many banners each player has.", "M1"
+    ),
+    Setting(
+        "Tiles per banner",
+        kinds.whole_or_blank(1, limits.TILES),
+        "A player has one more banner for every so many tiles. Blank: none more.",
+        "M1",
+    ),
+    Setting(
+        "Without an order",
+        kinds.choice("hold", "advance", stay="hold"),
+        "What a banner does if it has no order. advance heads for the nearest tile to take.",
+        "M2",
+    ),
+    Setting(
+        "Move", kinds.whole(0, 10, {"step": 1}), "How many steps a banner marches in a turn.", "M3"
+    ),
+    Setting(
+        "Tiles defend themselves",
+        kinds.YES_NO,
+        "Whether a tile's holder fights for it even with no banner there.",
+        "M4",
+    ),
+    Setting(
+        "Support points",
+        POINTS,
+        "Extra army size for each further banner in a battle, or beside it.",
+        "M5",
+    ),
+    Setting("Fortify points", POINTS, "Extra army size for a banner that is fortified.", "M5"),
+    Setting(
+        "Beaten banners",
+        kinds.choice("fall back", "scatter", retreat="fall back"),
+        "fall back: to a tile nearby. scatter: off the map, to be raised again at home.",
+        "M7",
+    ),
+)
+_MOST_SHOWN = 12
+
+
+def _chapters(rules: TurnRules) -> Chapters:
+    if not rules.has_banners:
+        return {}
+    return {
+        "Banners": _marching(rules.settings),
+        "Battles": _battles(rules.settings),
+        "Army size": _army_size(rules.settings),
+    }
+
+
+def _marching(settings: Settings) -> Iterator[str]:
+    more = ""
+    if settings.tiles_per_banner:
+        more = (
+            f", and one more for every {counted(settings.tiles_per_banner, 'tile')} that you hold"
+        )
+    yield f"A banner is an army on the map. You have {counted(settings.banners, 'banner')}{more}."
+    yield "New banners are raised at home: your Capital if you hold one, or else your first tile."
+    yield (
+        f"As a turn opens, all banners march at once, up to {counted(settings.move, 'step')} by "
+        "the shortest way. One that meets an enemy banner stops."
+    )
+    words = "a tile, hold or fortify" if settings.fortify_points else "a tile or hold"
+    yield (
+        "To order the next march, add a row on Orders for each banner, with its number under "
+        f"Banner, and {words} under Move to."
+    )
+    advances = settings.without_an_order == "advance"
+    deed = "heads for the nearest tile that it could take" if advances else "stays where it is"
+    yield f"A banner with no order {deed}."
+
+
+def _battles(settings: Settings) -> Iterator[str]:
+    yield "Where enemy banners share a tile, their players fight one game for it."
+    if settings.tiles_defend_themselves:
+        yield "A tile's holder always defends it, even with no banner there."
+    yield "A banner that meets nobody on an open or enemy tile tries for it without a game."
+    yield "If the winner's side does not hold the tile, they try for it, whoever holds it."
+    if settings.beaten_banners == "scatter":
+        yield "Beaten banners leave the map, and are raised again at home."
+        yield "After a draw, all but the holder's side fall back."
+    else:
+        yield "Beaten banners fall back. After a draw, all but the holder's side do."
+        yield "If Results says that it was a Massacre, they are raised again at home instead."
+    yield (
+        "A banner falls back to a neighbouring tile of its side's that has no enemy banner: your "
+        "Retreat to on Orders, or else the nearest to home. With none, it is raised again at home."
+    )
+    if settings.unplayed_game.endswith("wins"):
+        yield "The tile's holder is the defender. Their first enemy in the order is the challenger."
+    elif settings.unplayed_game == "lapses":
+        yield "If a battle is not fought, the banners stay. If it lapses twice, they part."
+
+
+def _army_size(settings: Settings) -> Iterator[str]:
+    if settings.support_points:
+        yield (
+            f"In a battle you get {settings.support_points} points more for each further banner of "
+            "yours there, and for each of your side's next to it that has no battle of its own."
+        )
+    if settings.fortify_points:
+        yield (
+            f"You get {settings.fortify_points} points more if a banner of yours there is "
+            "fortified. A banner fortifies on a tile with no battle, until it leaves."
+        )
+
+
+def _effects(rules: TurnRules, row: Terrain) -> Iterator[str]:
+    if row.entry and rules.has_banners:
+        roll = f"a banner needs {row.entry}+ on a D6 to enter, or it stops"
+        yield "no banner can enter" if row.entry == NO_ENTRY else roll
+
+
+class _Briefing(Briefing):
+    def __init__(self, turn: OpenTurn) -> None:
+        super().__init__(turn)
+        self._next_turn, self._orders = turn.next_turn("banners"), banner_orders(turn.inputs)
+        self._battles = {pairing.stake for pairing in self.state.pairings if pairing.is_a_game}
+        self._banners: defaultdict[PlayerId, list[Banner]] = defaultdict(list)
+        for banner in sorted(self.state.banners.values(), key=lambda banner: banner.number):
+            self._banners[banner.player].append(banner)
+
+    def of_player(self, player: PlayerId) -> Iterator[Labelled]:
+        banners = self._banners[player]
+        for banner in banners[:_MOST_SHOWN]:
+            yield f"Banner {banner.number}", f"{self._position(banner)}{self._choices(banner)}"
+        if rest := banners[_MOST_SHOWN:]:
+            yield "More banners", listed(f"{banner.number} at {banner.tile}" for banner in rest)
+
+    def plans(self, player: PlayerId) -> Iterator[str]:
+        """What each banner will do in the next march, unless it is given another order."""
+        if not self._next_turn:
+            return
+        for banner in self._banners[player][:_MOST_SHOWN]:
+            order = self._orders.get(banner.key)
+            if not (order and order.move_to):
+                advances = self._next_turn.inputs.settings.without_an_order == "advance"
+                deed = "advances on the nearest tile to take" if advances else "stays where it is"
+                yield f"Banner {banner.number} has no order, so it {deed}."
+            else:
+                deeds = {HOLD: "holds", FORTIFY: "fortifies"}
+                heading = f"heads for {place_name(self.inputs, order.move_to)}"
+                yield f"Banner {banner.number} {deeds.get(order.move_to, heading)}."
+
+    def orders(self) -> Iterator[str]:
+        if self._next_turn:
+            yield "Banner and Move to: a tile to head for, hold or fortify, with a row for each."
+
+    @cached_property
+    def _ways(self) -> Ways:
+        return Ways(self.state, (self._next_turn or self.turn).inputs, self.turn.ground)
+
+    def _position(self, banner: Banner) -> str:
+        fortified = ", fortified" if banner.fortified else ""
+        in_battle = ", in battle" if banner.tile in self._battles else ""
+        return f"At {place_name(self.inputs, banner.tile)}{fortified}{in_battle}."
+
+    def _choices(self, banner: Banner) -> str:
+        goals = self._ways.within_a_march(banner) if self._next_turn else []
+        by_entry: defaultdict[int, list[Tile]] = defaultdict(list)
+        for tile in goals:
+            by_entry[self.turn.ground.sites[tile].entry or 0].append(tile)
+        by_entry.pop(NO_ENTRY, None)
+        lines = []
+        for entry, tiles in sorted(by_entry.items()):
+            lead = f"On a roll of {entry}+, it can enter" if entry else "It can march to"
+            lines.append(f"\n{lead} {places(self.inputs, tiles, 'or')}.")
+        return "".join(lines)
+
+
+def _report(turn: OpenTurn) -> dict[str, Any]:
+    roster = turn.inputs.roster
+    seats = {player.id: seat for seat, player in enumerate(roster)}
+    banners = sorted(turn.state.banners.values(), key=lambda b: (seats[b.player], b.number))
+    return {
+        "banners": [
+            {"player": roster.name(player), "number": number, "tile": tile, "fortified": fortified}
+            for player, number, tile, fortified, _ in banners
+        ]
+    }
 
 
 @wording_of.register
@@ -85,3 +288,6 @@ def _withdrew(fact: Withdrew, event: Event) -> Wording:
         return personal(f"{banner} fell back from {start} to {place(fell.end)}{why}.")
     cornered = "" if fact.why in ("massacred", "scattered") else " had nowhere to go, and"
     return personal(f"{banner}{cornered} was driven off the map at {start}{why}.")
+
+
+MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, _report)

@@ -1,10 +1,24 @@
 """C13: building on the map, and buying things off it."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
 from rules.conquest.building import Bought, BuildTried
+from rules.conquest.inputs import (
+    SCORE,
+    Terrain,
+)
 from rules.conquest.state import Razed
 from rules.events import Event
-from rules.words import listed
+from rules.rows import PlayerId
+from rules.words import listed, to_roll
+from sheets_sync.drawing.blocks import Labelled, labelled
+from sheets_sync.rulesets.conquest.cells import NEEDS
+from sheets_sync.rulesets.conquest.mechanism import Briefing, Mechanism, TurnRules
 from sheets_sync.rulesets.conquest.stocks import quantities
+from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.rulesets.territory.briefing import places
 from sheets_sync.rulesets.wording import (
     Wording,
     doer,
@@ -16,6 +30,78 @@ from sheets_sync.rulesets.wording import (
     who,
     wording_of,
 )
+from sheets_sync.schema import kinds
+from sheets_sync.schema.declarations import Setting
+
+SETTINGS = (
+    Setting("Build roll", NEEDS, "What the dice must reach to build. Blank: no roll.", "C13"),
+    Setting(
+        "Captured buildings",
+        kinds.choice("stay", "razed", raze="razed", destroyed="razed", kept="stay"),
+        "What becomes of what was built on a tile when it is taken.",
+        "C13",
+    ),
+)
+
+
+def _chapters(rules: TurnRules) -> Chapters:
+    return {"Building and spending": _building(rules)}
+
+
+def _building(rules: TurnRules) -> Iterator[str]:
+    if rules.buildings:
+        yield from (f"{row.feature} costs {row.price} to build." for row in rules.buildings)
+        yield from _building_rules(rules)
+    if stocks := {row.gives for row in rules.earnings if row.gives_a_stock} - {SCORE}:
+        yield (
+            f"To spend {listed(sorted(stocks), 'or')} on something off the map, fill in Spend "
+            "and Spend on, on Orders."
+        )
+
+
+def _building_rules(rules: TurnRules) -> Iterator[str]:
+    settings = rules.settings
+    yield (
+        "To build on a tile that you hold, fill in Build and Build on, on Orders. You build "
+        "before you spend any claims on tiles."
+    )
+    if settings.build_roll:
+        yield f"Building needs {rules.needs(settings.build_roll)}. You pay even if it fails."
+    groups = defaultdict(list)
+    for row in rules.buildings:
+        groups[row.group.casefold()].append(row.feature)
+    for group, features in groups.items():
+        if group and len(features) > 1:
+            yield f"A tile can have only one of {listed(features)}: the new replaces the old."
+    is_razed = settings.captured_buildings == "razed"
+    yield f"When a tile is taken, what was built on it {'is razed' if is_razed else 'stays'}."
+
+
+class _Briefing(Briefing):
+    def of_player(self, player: PlayerId) -> list[Labelled]:
+        return labelled("You can build", self._buildings(player))
+
+    def orders(self) -> Iterator[str]:
+        if self._buildable:
+            yield "Build and Build on: what to build and where, with a row for each."
+
+    def _buildings(self, player: PlayerId) -> Iterator[str]:
+        held, settings = self.turn.held(player), self.settings
+        roll = ""
+        if settings.build_roll:
+            roll = f" and {to_roll(settings.build_roll, settings.dice_count)}"
+        for row in self._buildable:
+            sites = [
+                tile for tile in held if row.feature not in self.turn.ground.sites[tile].features
+            ]
+            if sites:
+                where = places(self.inputs, sites, "or")
+                where = "any tile of yours" if len(sites) == len(held) > 1 else where
+                yield f"{row.feature}, for {row.price}{roll}, on {where}"
+
+    @cached_property
+    def _buildable(self) -> Sequence[Terrain]:
+        return [row for row in self.inputs.of(Terrain) if row.can_be_built]
 
 
 @wording_of.register
@@ -41,3 +127,6 @@ def _bought(fact: Bought, event: Event) -> Wording:
     item = f" on {outcome.item}" if outcome.item else ""
     left = in_log(f", leaving {quantities(outcome.totals)}")
     return news(f"{who(outcome.player)} spent {cost}{item}{left}.")
+
+
+MECHANISM = Mechanism(SETTINGS, _chapters, briefing=_Briefing)

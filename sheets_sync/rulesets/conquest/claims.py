@@ -1,10 +1,35 @@
 """C9, C11, C12: taking tiles with claims, and the rolls for them."""
 
+from collections.abc import Iterator
+from copy import copy
+from functools import cached_property
+from typing import Any
+
 from rules.conquest.captures import Tried
-from rules.conquest.purses import ClaimsLapsed, PurseFilled
+from rules.conquest.claims import Reach
+from rules.conquest.inputs import CLAIMS, ConquestOrder, Terrain
+from rules.conquest.modifiers import Taker
+from rules.conquest.purses import ClaimsLapsed, Purse, PurseFilled, choose, fill_purses
 from rules.events import Event
+from rules.rows import PlayerId
 from rules.territory.reach import ONES, SIXES
-from rules.words import counted
+from rules.words import counted, signed
+from sheets_sync.drawing.blocks import Labelled, labelled
+from sheets_sync.rulesets.conquest.cells import MOST_CLAIMS
+from sheets_sync.rulesets.conquest.mechanism import (
+    Briefing,
+    Mechanism,
+    OpenTurn,
+    Prospect,
+    TurnRules,
+    proviso,
+    tiles_allowed,
+)
+from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.rulesets.news import place_name
+from sheets_sync.rulesets.territory import rulebook as shared
+from sheets_sync.rulesets.territory.briefing import terms
+from sheets_sync.rulesets.territory.cells import MODIFIER
 from sheets_sync.rulesets.territory.news import capture_roll_told
 from sheets_sync.rulesets.wording import (
     Wording,
@@ -18,6 +43,210 @@ from sheets_sync.rulesets.wording import (
     who,
     wording_of,
 )
+from sheets_sync.schema import kinds
+from sheets_sync.schema.declarations import Setting
+
+SETTINGS = (
+    Setting(
+        "Capture dice",
+        kinds.choice("2D6", "D6", **{"1D6": "D6"}),
+        "What is rolled to take a tile or to build.",
+        "C9",
+    ),
+    Setting(
+        "Claims are spent",
+        kinds.choice("game by game", "pooled", per_game="game by game", pool="pooled"),
+        "Whether each game's claims are spent on their own, or a turn's all together.",
+        "C11",
+    ),
+    Setting(
+        "Most claims",
+        kinds.whole_or_blank(0, 10 * MOST_CLAIMS, {"claim": 1}),
+        "The most claims that can be spent together. Blank: no limit.",
+        "C11",
+    ),
+    Setting(
+        "Open tiles first",
+        kinds.YES_NO,
+        "Whether a player must take an open tile, if they can, before a held one.",
+        "C11",
+    ),
+    Setting(
+        "Further attempt modifier",
+        MODIFIER,
+        "To a capture roll, for each that the player has already made this turn.",
+        "C12",
+    ),
+    Setting(
+        "Own neighbour modifier",
+        MODIFIER,
+        "To a capture roll, for each bordering tile of the taker's land.",
+        "C12",
+        synonyms=("Own neighbor modifier",),
+    ),
+    Setting(
+        "Holder neighbour modifier",
+        MODIFIER,
+        "To a capture roll, for each bordering tile of the holder's land.",
+        "C12",
+        synonyms=("Holder neighbor modifier",),
+    ),
+    Setting(
+        "Doubles decide",
+        kinds.YES_NO,
+        "Whether, on 2D6, two sixes always capture and two ones always fail.",
+        "C12",
+    ),
+)
+
+
+def _chapters(rules: TurnRules) -> Chapters:
+    groups = shared.groups((row.feature, row.group) for row in rules.features if row.modifier)
+    return {
+        "Taking tiles with claims": _claims(rules),
+        "Rolling for a tile": _rolls(rules),
+        "Features": groups if rules.has_rolls else (),
+    }
+
+
+def _claims(rules: TurnRules) -> Iterator[str]:
+    settings = rules.settings
+    if not rules.claims:
+        return
+    for row in rules.claims:
+        tile = tiles_allowed(row).capitalize()
+        roll = "" if row.needs is None else f" and needs {rules.needs(row.needs)}"
+        yield f"{tile} costs {counted(max(1, int(row.cost)), 'claim')}{roll}{proviso(row)}."
+    if settings.open_tiles_first:
+        yield "While you can take an open tile, you cannot take one that is held."
+    is_pooled = settings.claims_are_spent == "pooled"
+    together = "A turn's claims are added up" if is_pooled else "Each game's claims are kept apart"
+    limit = "" if settings.most_claims is None else f", to at most {settings.most_claims}"
+    yield f"{together}{limit}. They are spent as the turn closes, and any left are lost."
+    yield (
+        "To choose tiles, list them under Targets on Orders, or type pass. If Results has "
+        "Targets too, a winner's come first. Otherwise the cheapest and easiest is tried."
+    )
+    if settings.reach == "live":
+        yield "A tile that you have just taken counts as your land for the next claim."
+    else:
+        yield "Only the land that you held as the turn opened brings tiles into reach."
+    yield "A tile can be taken only once in a turn."
+
+
+def _rolls(rules: TurnRules) -> Iterator[str]:
+    settings = rules.settings
+    if not rules.has_rolls:
+        return
+    yield f"Roll {settings.capture_dice}, and add any modifiers."
+    amounts = [
+        (
+            settings.further_attempt_modifier,
+            "for each roll that you have already made this turn",
+        ),
+        (settings.own_neighbour_modifier, "for each tile of your land next to it"),
+        (settings.holder_neighbour_modifier, "for each tile of its holder's land next to it"),
+    ]
+    yield from shared.modifiers(amounts)
+    yield from shared.victory_modifiers(settings)
+    if settings.doubles_decide and settings.dice_count == 2:
+        yield shared.DOUBLES
+    if any(row.needs is not None for row in rules.claims):
+        yield "A failed roll spends the claims too."
+    yield from shared.table_dice(settings)
+
+
+def _effects(rules: TurnRules, row: Terrain) -> Iterator[str]:
+    if row.cost and rules.claims:
+        more = "more" if row.cost > 0 else "less, but at least 1"
+        yield f"its tile costs {counted(abs(row.cost), 'claim')} {more}"
+    rolls = {"its tile": row.modifier, "its holder's tiles next to it": row.nearby}
+    for tiles, amount in rolls.items():
+        if rules.has_rolls and amount is not None and (amount or row.army):
+            yield f"{signed(amount)} to a roll for {tiles}"
+
+
+class _Briefing(Briefing):
+    def of_player(self, player: PlayerId) -> list[Labelled]:
+        offers = self._without_rows_for("loser's").offers(Taker(player), self._most_claims(player))
+        return labelled("With claims", self.turn.lines(offers))
+
+    def of_game(self, player: PlayerId, prospect: Prospect) -> list[Labelled]:
+        if not (win := prospect.win):
+            return []
+        winner = Taker(player).after(win, self.turn.stakes.absent_holder(win.pairing))
+        return labelled("Targets", self._from_the_beaten(winner))
+
+    def on_offer(self, player: PlayerId, enemy: PlayerId | None) -> list[str]:
+        return self._from_the_beaten(Taker(player, frozenset([enemy]))) if enemy else []
+
+    def plans(self, player: PlayerId) -> Iterator[str]:
+        for purse in self._purses.get(player, ()):
+            wishes = purse.wishes(self._orders.get(player))
+            choice = choose(self.turn.reach, purse.taker, purse.claims, wishes)
+            lead = f"You have {counted(purse.claims, 'claim')}"
+            if isinstance(choice, ClaimsLapsed):
+                yield f"{lead}, and {'pass' if choice.passed else 'no tile in range'}."
+            else:
+                tile = place_name(self.inputs, choice.tile)
+                yield f"{lead}, and try first for {tile}: {terms(choice)}."
+
+    def orders(self) -> Iterator[str]:
+        if self.turn.reach.claim_rows:
+            yield "Targets: the tiles that you want, best first. Otherwise the easiest is tried."
+
+    @cached_property
+    def _purses(self) -> dict[PlayerId, list[Purse]]:
+        return fill_purses(self.state, self.inputs, self.turn.reach, self.turn.games)
+
+    @cached_property
+    def _orders(self) -> dict[PlayerId, ConquestOrder]:
+        return self.inputs.orders(ConquestOrder, "targets")
+
+    def _from_the_beaten(self, winner: Taker) -> list[str]:
+        """What a winner's claims can take from the beaten, if beating them makes a difference."""
+        if not any(row.take == "loser's" for row in self.turn.reach.claim_rows):
+            return []
+        their_land = set().union(*map(self.turn.reach.now.land, winner.beaten))
+        reach = self._without_rows_for("open").narrowed(their_land)
+        lines = list(self.turn.lines(reach.offers(winner, self._most_claims(winner.player))))
+        has_to_wait = self.settings.open_tiles_first and self.turn.reach.now.held[None]
+        return ["If no open tile is in range:", *lines] if lines and has_to_wait else lines
+
+    def _without_rows_for(self, take: str) -> Reach:
+        reach = copy(self.turn.reach)
+        reach.claim_rows = [row for row in reach.claim_rows if row.take != take]
+        return reach
+
+    def _most_claims(self, player: PlayerId) -> int:
+        """An upper bound on the claims that one purse of the player's could hold."""
+        settings = self.settings
+        rows = [row for row in self.turn.earnings.rows if row.is_for_a_game and row.gives == CLAIMS]
+        from_games = sum(max(0, int(row.amount.number)) for row in rows)
+        if settings.claims_are_spent == "pooled":
+            from_games *= len(self.roster.side_of)
+        most = from_games + max(0, self.turn.earnings.total(player, CLAIMS))
+        return most if settings.most_claims is None else min(most, settings.most_claims)
+
+
+def _report(turn: OpenTurn) -> dict[str, Any]:
+    name = turn.inputs.roster.name
+    return {
+        "conquests": [
+            {
+                "turn": attempt.turn,
+                "player": name(attempt.player),
+                "tile": attempt.tile,
+                "from": attempt.holder and name(attempt.holder),
+                "cost": attempt.cost,
+                "dice": attempt.dice,
+                "modifier": attempt.modifier,
+                "needs": attempt.needs,
+                "captured": attempt.captured,
+            }
+            for attempt in turn.state.conquests
+        ],
+    }
 
 
 @wording_of.register
@@ -66,3 +295,6 @@ def _claims_lapsed(fact: ClaimsLapsed, event: Event) -> Wording:
     why = "passed" if fact.passed else "had nothing in range"
     player = doer(*event.players, link="but")
     return personal(f"{player} {why}, so {counted(fact.claims, 'claim')} lapsed.")
+
+
+MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, _report)

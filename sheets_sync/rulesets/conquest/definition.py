@@ -4,31 +4,15 @@ from rules.conquest import turn
 from rules.conquest.inputs import CAPITAL, Settings
 from rules.conquest.state import OUTCOMES, ConquestState
 from rules.hexagons import hexagon
-from sheets_sync.rulesets.conquest import (
-    banners,
-    building,
-    claims,
-    games,
-    gifts,
-    land,
-    roll_tables,
-    settings,
-    stakes,
-    stocks,
-    tabs,
-    tallies,
-)
-from sheets_sync.rulesets.conquest.news import ConquestNarrator
-from sheets_sync.rulesets.conquest.report import report
+from sheets_sync.rulesets.conquest import roll_tables, tabs, tallies, views
+from sheets_sync.rulesets.conquest.games import ConquestNarrator
 from sheets_sync.rulesets.contract import RuleSet
-
-MECHANISMS = (land, games, banners, stocks, stakes, claims, building, gifts)
 
 RULE_SET = RuleSet(
     key="conquest",
     title="Conquest",
     settings_class=Settings,
-    settings=settings.SETTINGS,
+    settings=tuple(setting for each in views.MECHANISMS for setting in each.settings),
     players=tabs.PLAYERS,
     board=tabs.BOARD,
     rule_tabs=(tabs.TERRAIN, tabs.EARNINGS, tabs.CLAIMS, roll_tables.ROLL_TABLES, tallies.AWARDS),
@@ -45,5 +29,6 @@ RULE_SET = RuleSet(
     live=turn.LIVE,
     has_play_offs=False,
     narrator=ConquestNarrator,
-    report=report,
+    rulebook=views.chapters,
+    report=views.report,
 )

@@ -1,10 +1,215 @@
 """C4–C7: the order, pairings, army sizes and results."""
 
-from rules.conquest.armies import Paired, Size
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from rules.conquest.armies import Armies, Paired, Size
 from rules.conquest.games import Game
+from rules.conquest.inputs import ARMY_POINTS, CAPITAL, ConquestInputs, Terrain
+from rules.conquest.state import ConquestState
+from rules.conquest.terrain import Ground
 from rules.events import Event
-from sheets_sync.rulesets.news import result_told
+from rules.rows import PlayerId, Tile
+from rules.territory.state import Pairing
+from sheets_sync.rulesets.conquest.earnings import earning_sentences
+from sheets_sync.rulesets.conquest.mechanism import (
+    POINTS,
+    Briefing,
+    Mechanism,
+    OpenTurn,
+    TurnRules,
+)
+from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.rulesets.news import Happening, result_told
+from sheets_sync.rulesets.territory import rulebook as shared
+from sheets_sync.rulesets.territory.news import TerritoryNarrator
+from sheets_sync.rulesets.territory.report import pairing_report
+from sheets_sync.rulesets.territory.settings import citing
+from sheets_sync.rulesets.territory.views import sizes_in_words
 from sheets_sync.rulesets.wording import Wording, log_only, place, who, wording_of
+from sheets_sync.schema import kinds
+from sheets_sync.schema.declarations import Setting
+
+SETTINGS = (
+    Setting(
+        "Pairings",
+        kinds.choice("free", "challenges", "attacks", "banners"),
+        "How games come about. With free, players arrange their own.",
+        "C6",
+        is_common=True,
+    ),
+    *citing({"J2": "C3", "J3": "C4", "J4": "C6", "J5": "C7", "J8": "C9", "J10": "C12"}),
+    Setting(
+        "Most games",
+        kinds.whole_or_blank(0, 100),
+        "The most games that a player may have in a turn, beyond their pairings. Blank: no limit.",
+        "C5",
+    ),
+    Setting(
+        "Output bonus",
+        POINTS,
+        "Extra army size for more Output than the enemy: twice for double, thrice for triple.",
+        "C7",
+    ),
+)
+_ORDERS = {"attacks": "your Attack next", "banners": "a Move to for each banner"}
+
+
+def _chapters(rules: TurnRules) -> Chapters:
+    return {"Games": _games(rules), "Army size": _army_size(rules)}
+
+
+def _games(rules: TurnRules) -> Iterator[str]:
+    settings = rules.settings
+    yield shared.order(settings)
+    if settings.pairings == "challenges":
+        yield from shared.challenges(settings)
+    elif settings.pairings == "attacks":
+        yield "Each turn you attack one tile, and play its holder and any other attackers."
+        yield "If no enemy holds it or attacks it, you try for it without a game."
+        yield (
+            "To choose next turn's attack, list tiles under Attack next on Orders, or type "
+            "pass. Otherwise one is chosen for you."
+        )
+    most = settings.most_games
+    limit = "as many as you like" if most is None else f"up to {most} a turn"
+    if settings.pairings == "free":
+        yield f"Arrange your own games against enemies, {limit}."
+    elif most == 0:
+        yield "Only paired games count."
+    else:
+        yield f"Other games against enemies count too, {limit}."
+    yield from shared.absence(settings, has_pairings=settings.pairings != "free")
+    yield "For a game of three or more, list several names under Player, Opponent or Winner."
+
+
+def _army_size(rules: TurnRules) -> Iterator[str]:
+    settings = rules.settings
+    yield f"Armies are {settings.game_points} points."
+    yield from earning_sentences([row for row in rules.earnings if row.gives == ARMY_POINTS])
+    if bonus := shared.bonus_per_tile(settings):
+        yield f"You get {bonus} more for each tile that your land is smaller than your enemy's."
+    if settings.output_bonus:
+        yield (
+            f"You get {settings.output_bonus} points more if your land has more Output than "
+            "your enemy's, twice that for double, and three times that for triple."
+        )
+
+
+def _effects(rules: TurnRules, row: Terrain) -> Iterator[str]:
+    if row.output and rules.settings.output_bonus:
+        yield f"Output {row.output}"
+
+
+class _Briefing(Briefing):
+    def orders(self) -> Iterator[str]:
+        if self.turn.next_turn("challenges"):
+            yield "Challenge next: whom you want to play next turn."
+
+
+class ArmySizes:
+    """The sizes of any game that could be played in the open turn."""
+
+    def __init__(self, state: ConquestState, inputs: ConquestInputs, ground: Ground) -> None:
+        self._inputs, self._armies = inputs, Armies(state, inputs, ground)
+        self._as_issued, settings = state.army_points, inputs.settings
+        bonuses = settings.bonus_percent_per_tile, settings.bonus_points_per_tile
+        self._has_bonuses = any(bonuses) or bool(settings.output_bonus)
+        self._are_all_alike = not self._has_bonuses and len(set(state.army_points.values())) < 2
+
+    def pairing(self, players: Sequence[PlayerId], stake: Tile | None) -> Pairing:
+        pairing = self._armies.pair(players[:-1], players[-1], stake).pairing
+        points = (size + self._drift(player) for player, size in pairing.sizes.items())
+        return replace(pairing, points=tuple(points))
+
+    def against(
+        self, player: PlayerId, enemies: Sequence[PlayerId], *, are_all: bool
+    ) -> Iterator[str]:
+        """Both sizes against each of these enemies, those that are alike sharing a line."""
+        own = self._armies.size(player).points + self._drift(player)
+        if self._are_all_alike:
+            yield f"{sizes_in_words(own, own)}, against anyone."
+            return
+        alike: defaultdict[tuple[int, ...], list[PlayerId]] = defaultdict(list)
+        for enemy in enemies:
+            alike[self.pairing((player, enemy), None).points].append(enemy)
+        for sizes, those in sorted(alike.items()):
+            yield f"{sizes_in_words(*sizes)}: {self._inputs.roster.listed(those)}."
+        if not are_all:
+            yield (
+                f"Against anyone else you have {own}{' or more' if self._has_bonuses else ''}. "
+                "Put the game on Results with no Winner, and both sizes appear on This turn."
+            )
+
+    def _drift(self, player: PlayerId) -> int:
+        """What undoes any edit to the rules since the turn opened, when sizes were fixed."""
+        today = self._armies.size(player).points
+        return self._as_issued.get(player, today) - today
+
+
+def _report(turn: OpenTurn) -> dict[str, Any]:
+    state, roster = turn.state, turn.inputs.roster
+    active = roster.active(state, state.turn) if state.is_running else []
+    sizes = state.army_points
+    return {
+        "pairings": [pairing_report(p, turn.inputs) | {"stake": p.stake} for p in state.pairings],
+        "army_points": {roster.name(player): sizes[player] for player in active if player in sizes},
+    }
+
+
+class ConquestNarrator(TerritoryNarrator[ConquestState]):
+    """Tells a closing of Conquest."""
+
+    PRIZE = CAPITAL
+
+    def is_prize(self, tile: Tile) -> bool:
+        return tile in self.after.capitals or super().is_prize(tile)
+
+    def summaries(self) -> Iterator[Happening]:
+        yield from super().summaries()
+        if self.before.method == "free":
+            yield from self.the_idle()
+
+    def outlook(self) -> Iterator[Happening]:
+        yield from super().outlook()
+        if self.after.method == "free":
+            yield self._army_sizes()
+        else:
+            yield from self.the_unpaired()
+        turn = self.after.turn
+        settings = self.inputs.at(turn + 1).settings
+        if turn < settings.turns and (order := _ORDERS.get(settings.pairings)):
+            yield self.announce(
+                f"For next turn, give an order with {order}, and {turn} under Turn."
+            )
+
+    def _army_sizes(self) -> Happening:
+        sizes, bonuses = self.after.army_points, self._bonuses()
+
+        def words(armies: str) -> str:
+            return " ".join(["Arrange your own games, against any enemy.", armies, *bonuses])
+
+        armies = f"Points: {', '.join(f'{who(player)} {size}' for player, size in sizes.items())}."
+        if len(set(sizes.values())) == 1:
+            armies = f"Armies have {next(iter(sizes.values()))} points."
+        own = {player: words(f"Your army has {size} points.") for player, size in sizes.items()}
+        return self.announce(words(armies), own)
+
+    def _bonuses(self) -> list[str]:
+        settings = self.inputs.at(self.after.turn).settings
+        percent, points = settings.bonus_percent_per_tile, settings.bonus_points_per_tile
+        extra = settings.game_points * percent / 100 + points
+        bonuses = []
+        if extra:
+            bonuses.append(f"Whoever has less land adds {extra:g} for each tile of difference.")
+        if output := settings.output_bonus:
+            bonuses.append(
+                f"The higher Output adds {output}: {2 * output} if it is double, and {3 * output} "
+                "if triple."
+            )
+        return bonuses
 
 
 @wording_of.register
@@ -43,3 +248,6 @@ def _size_in_words(size: Size) -> str:
         for why, points in size.parts.items()
     ]
     return f"{size.points} ({size.game_points} {' '.join(parts)})" if parts else str(size.points)
+
+
+MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, _report)

@@ -1,9 +1,129 @@
 """C1–C3, C15: the map, the sides, the start and victory."""
 
+from collections.abc import Iterator
+from typing import Any
+
+from rules.conquest.inputs import SCORE, Earning, Terrain
 from rules.conquest.state import CapitalFounded
 from rules.conquest.turn import WinAtReached
 from rules.events import Event
+from rules.rows import BoardTile, PlayerId
+from rules.territory.draft import is_typed
+from rules.words import counted
+from sheets_sync.base import limits
+from sheets_sync.drawing.blocks import Labelled
+from sheets_sync.rulesets.conquest.mechanism import Briefing, Mechanism, OpenTurn, TurnRules
+from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.rulesets.rulebook import THE_START
+from sheets_sync.rulesets.territory import rulebook as shared
+from sheets_sync.rulesets.territory.briefing import places
+from sheets_sync.rulesets.territory.cells import WORTH
 from sheets_sync.rulesets.wording import Wording, news, personal, place, whose, wording_of
+from sheets_sync.schema import kinds
+from sheets_sync.schema.declarations import Setting
+
+SETTINGS = (
+    Setting(
+        "Map",
+        kinds.choice("hexes", "territories", hexagons="hexes", regions="territories"),
+        "With territories, each row of Board is a place under any name. Fixed at set-up.",
+        "C1",
+        is_common=True,
+        is_fixed=True,
+    ),
+    Setting(
+        "Sides share land",
+        kinds.YES_NO,
+        "Whether the tiles of a player's whole side count as their land.",
+        "C2",
+    ),
+    Setting(
+        "Starting tiles",
+        kinds.whole(0, limits.TILES),
+        "How many tiles each player drafts. Blank: an equal share of them all.",
+        "C3",
+    ),
+    Setting("Capitals", kinds.YES_NO, "Whether each player's first pick becomes a Capital.", "C3"),
+    Setting("Tile worth", WORTH, "What a tile scores, unless a feature has a Worth.", "C15"),
+    Setting(
+        "Win at",
+        kinds.whole_or_blank(1, 1_000_000),
+        "A side that reaches this score wins at once. Blank: play to the last turn.",
+        "C15",
+    ),
+    Setting(
+        "Must have played everyone",
+        kinds.YES_NO,
+        "Whether a side must have met every other before it can win early.",
+        "C15",
+    ),
+)
+
+
+def _chapters(rules: TurnRules) -> Chapters:
+    return {
+        "Winning": _winning(rules),
+        "Sides and land": _sides_and_land(rules),
+        THE_START: _start(rules),
+    }
+
+
+def _winning(rules: TurnRules) -> Iterator[str]:
+    settings = rules.settings
+    yield f"After {counted(settings.turns, 'turn')}, the highest score wins."
+    if settings.win_at is not None:
+        who = "a side" if rules.has_teams else "anyone"
+        yield f"But {who} with a score of {settings.win_at} as a turn closes wins at once."
+        if settings.must_have_played_everyone:
+            yield "To win early, a side must also have played every other side."
+
+    worths = [row for row in rules.features if row.worth not in (None, settings.tile_worth)]
+    if settings.tile_worth:
+        holder = "your side holds" if rules.has_teams else "you hold"
+        yield f"Each tile that {holder} counts {settings.tile_worth} towards the score."
+    instead = " instead" if settings.tile_worth else " towards the score while you hold it"
+    yield from (f"Each {row.feature} tile counts {row.worth}{instead}." for row in worths)
+    if len(worths) > 1:
+        yield "With several of these, a tile counts the highest."
+    if any(row.gives == SCORE for row in rules.inputs.of(Earning)):
+        yield "Score that you earn is added, and is never lost with a tile."
+    yield shared.BEST_GENERAL
+
+
+def _sides_and_land(rules: TurnRules) -> Iterator[str]:
+    if rules.has_teams:
+        yield from shared.sides(rules.inputs)
+    elif rules.inputs.roster.sides:
+        yield "Everyone plays for themselves."
+    holder = "anyone on your side holds" if rules.settings.sides_share_land else "you hold"
+    yield f"Your land is the tiles that {holder}. A tile that nobody holds is open."
+    if not rules.settings.is_on_hexes:
+        has_borders = any(row.borders for row in rules.inputs.of(BoardTile))
+        borders = "the Board tab lists their borders" if has_borders else "all are neighbours"
+        yield f"The tiles are named territories, and {borders}."
+    if any(row.where != "anywhere" for row in (*rules.claims, *rules.stakes)):
+        yield "With no land, you count as next to every tile, so nobody is ever out."
+
+
+def _start(rules: TurnRules) -> Iterator[str]:
+    settings = rules.inputs.at(0).settings
+    yield from shared.draft(rules.inputs, settings.starting_tiles)
+    if settings.capitals and settings.starting_tiles != 0 and not is_typed(rules.inputs):
+        yield "Your first pick becomes a Capital."
+
+
+def _effects(rules: TurnRules, row: Terrain) -> Iterator[str]:
+    if row.safe:
+        yield "its tile cannot be taken"
+
+
+class _Briefing(Briefing):
+    def of_player(self, player: PlayerId) -> Iterator[Labelled]:
+        yield "You hold", places(self.inputs, self.turn.held(player)) or "No tiles."
+
+
+def _report(turn: OpenTurn) -> dict[str, Any]:
+    return {"features": {tile: site.features for tile, site in turn.ground.sites.items()}}
 
 
 @wording_of.register
@@ -14,3 +134,6 @@ def _capital_founded(fact: CapitalFounded, event: Event) -> Wording:
 @wording_of.register
 def _win_at_reached(fact: WinAtReached, event: Event) -> Wording:
     return news(f"The winning score, {fact.score}, was reached, so the campaign ended.")
+
+
+MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, _report)

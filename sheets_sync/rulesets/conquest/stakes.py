@@ -1,9 +1,31 @@
 """C6, C10: the tiles that games are played for, and attacks on them."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache, cached_property
+
 from rules.conquest.attacks import AttackChosen, NoAttack
-from rules.conquest.stakes import StakeKept, StakeRefused
+from rules.conquest.claims import tiles_in
+from rules.conquest.inputs import ConquestOrder
+from rules.conquest.stakes import StakeFate, StakeKept, StakeRefused
 from rules.conquest.state import StakeOpened
 from rules.events import Event
+from rules.rows import PlayerId
+from rules.territory.inputs import PASS
+from rules.territory.reach import Target, first_wish
+from sheets_sync.drawing.blocks import Labelled, labelled
+from sheets_sync.rulesets.conquest.mechanism import (
+    Briefing,
+    Mechanism,
+    OpenTurn,
+    Prospect,
+    TurnRules,
+    proviso,
+    tiles_allowed,
+)
+from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.rulesets.news import place_name
+from sheets_sync.rulesets.territory.briefing import odds
 from sheets_sync.rulesets.wording import (
     Wording,
     doer,
@@ -15,6 +37,122 @@ from sheets_sync.rulesets.wording import (
     who,
     wording_of,
 )
+from sheets_sync.schema import kinds
+from sheets_sync.schema.declarations import Setting
+
+SETTINGS = (
+    Setting(
+        "Drawn stake",
+        kinds.choice("stays", "opens"),
+        "Whether a tile that was fought over stays with its holder after a draw, or becomes open.",
+        "C10",
+    ),
+)
+WHICH_STAKE = "If you play someone for more than one tile, say which under Stake on Results."
+_MOST_HOLDERS = 12
+
+
+def _chapters(rules: TurnRules) -> Chapters:
+    return {"Playing for a tile": _stakes(rules)}
+
+
+def _stakes(rules: TurnRules) -> Iterator[str]:
+    if not rules.stakes:
+        return
+    for row in rules.stakes:
+        as_played = replace(row, take="enemy's") if row.take == "loser's" else row
+        tile = tiles_allowed(as_played, says_where=not rules.has_banners)
+        roll = "" if row.needs is None else f" Taking it needs {rules.needs(row.needs)}."
+        yield f"You can play for {tile}{proviso(row)}.{roll}"
+    if rules.settings.pairings in ("free", "challenges"):
+        yield "Agree the tile before the game, and name it under Stake on Results."
+    else:
+        yield WHICH_STAKE
+    deed = "rolls for" if all(row.needs is not None for row in rules.stakes) else "takes"
+    yield f"The winner {deed} the tile if it is open or the loser's. Their own, they keep."
+    opens = rules.settings.drawn_stake == "opens"
+    yield f"After a draw, the tile {'becomes open' if opens else 'stays as it was'}."
+
+
+class _Briefing(Briefing):
+    def __init__(self, turn: OpenTurn) -> None:
+        super().__init__(turn)
+        self._offers = cache(lambda player: turn.reach.attacks(player))
+        self._next_turn = next_turn = turn.next_turn("attacks")
+        self._next_offers = cache(lambda player: (next_turn or turn).reach.attacks(player))
+
+    def of_player(self, player: PlayerId) -> Iterator[Labelled]:
+        if self._next_turn:
+            attacks = list(self._attacks(self._next_turn, player))
+            yield from labelled("Attack next", attacks or ["Nothing is in reach."])
+
+    def of_game(self, player: PlayerId, prospect: Prospect) -> Iterator[Labelled]:
+        (match, win), stake = prospect, prospect.match.pairing.stake
+        has_banners = self.state.method == "banners"
+        if not match.pairing.is_a_game:
+            fate = self.turn.stakes.of_lone_attack(player, stake or "")
+            yield "Stake", f"With no game to play, {self._in_words(fate, player)}"
+        elif win and stake and win.winners[0] == player and (win.pairing or not has_banners):
+            fate = self.turn.stakes.of_game(win, stake)
+            lead = "As you won" if match.game else "If you win"
+            yield "Stake", f"{lead}, {self._in_words(fate, player)}"
+        elif win and not (match.game or stake or has_banners):
+            lines = [line for enemy in win.losers for line in self._stakes(player, enemy)]
+            lines += (f"Open: {line}" for line in self._stakes(player, None))
+            yield from labelled("Play for", lines)
+
+    def on_offer(self, player: PlayerId, enemy: PlayerId | None) -> Iterator[str]:
+        return (f"Play for {line}" if enemy else line for line in self._stakes(player, enemy))
+
+    def plans(self, player: PlayerId) -> Iterator[str]:
+        if not self._next_turn or player in self.state.benched:
+            return
+        order = self._orders.get(player)
+        wish = first_wish(order.attack_next if order else (), tiles_in(self._next_offers(player)))
+        if wish == PASS:
+            yield "You make no attack next turn."
+        elif wish:
+            yield f"Next turn you attack {place_name(self.inputs, wish)}, if it is still in reach."
+        else:
+            yield "Your next attack is chosen for you. To choose, name a tile under Attack next."
+
+    def orders(self) -> Iterator[str]:
+        if self._next_turn:
+            yield "Attack next: the tile to attack next turn, with others in case the map changes."
+
+    @cached_property
+    def _orders(self) -> dict[PlayerId, ConquestOrder]:
+        return self.inputs.orders(ConquestOrder, "attack_next")
+
+    def _stakes(self, player: PlayerId, holder: PlayerId | None) -> Iterator[str]:
+        """What the player could play for, of this holder's tiles or of the open ones."""
+        return self.turn.lines(self._offers(player), self.turn.reach.now.held[holder])
+
+    def _attacks(self, turn: OpenTurn, player: PlayerId) -> Iterator[str]:
+        """What the player could attack: by holder, unless there are too many."""
+        offers, now = self._next_offers(player), turn.reach.now
+        holders = set(map(now.owners.__getitem__, tiles_in(offers)))
+        if len(holders) > _MOST_HOLDERS:
+            yield from turn.lines(offers)
+            return
+        for holder in (None, *self.roster.in_order(filter(None, holders))):
+            lead = f"{self.roster.name(holder)}'s" if holder else "Open:"
+            yield from (f"{lead} {line}" for line in turn.lines(offers, now.held[holder]))
+
+    def _in_words(self, fate: StakeFate, player: PlayerId) -> str:
+        """What becomes of a stake, as the end of a sentence."""
+        stake = place_name(self.inputs, fate.tile)
+        match fate:
+            case Target(needs=None):
+                return f"you take {stake}."
+            case Target(is_possible=True):
+                return f"you roll for {stake}: {odds(fate)}."
+            case StakeKept():
+                keeper = "you keep" if fate.holder == player else "your side keeps"
+                return f"{keeper} {stake}."
+            case StakeRefused():
+                return f"nothing happens to {stake}: {fate.why}."
+        return f"no roll is high enough to take {stake}."
 
 
 @wording_of.register
@@ -49,3 +187,6 @@ def _attack_chosen(fact: AttackChosen, event: Event) -> Wording:
     by_lot = f", by lot from {event.rolls[0].sides} that were as good" if event.rolls else ""
     player = who(*event.players)
     return personal(f"{place(fact.tile)} was chosen for {player} to attack{in_log(by_lot)}.")
+
+
+MECHANISM = Mechanism(SETTINGS, _chapters, briefing=_Briefing)

@@ -8,6 +8,7 @@ from sheets_sync.rulesets.contract import RuleSet
 from sheets_sync.rulesets.joura import settings, tabs
 from sheets_sync.rulesets.joura.news import JouraNarrator
 from sheets_sync.rulesets.joura.report import report
+from sheets_sync.rulesets.joura.rulebook import chapters
 
 RULE_SET = RuleSet(
     key="joura",
@@ -27,6 +28,7 @@ RULE_SET = RuleSet(
     revision=turn.REVISION,
     live=turn.LIVE,
     has_play_offs=False,
+    rulebook=chapters,
     narrator=JouraNarrator,
     report=report,
 )

@@ -6,8 +6,9 @@ from rules.joura.inputs import JouraInputs, Settings, Shield, Terrain
 from rules.joura.terrain import SHIELD_GENERATOR, Feature, known_features
 from rules.rows import SPACEPORT
 from rules.words import counted, listed, signed
+from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.joura.news import MERCENARIES
-from sheets_sync.rulesets.rulebook import THE_START, Chapters
+from sheets_sync.rulesets.rulebook import THE_START
 from sheets_sync.rulesets.territory import rulebook as shared
 
 
@@ -84,6 +85,3 @@ def _modifiers(inputs: JouraInputs, features: dict[str, Feature]) -> Iterator[st
     second_tile = settings.second_tile_modifier, f"if you have already {deed} a tile this turn"
     yield from shared.modifiers([second_tile])
     yield from shared.victory_modifiers(settings)
-
-
-RULEBOOK = chapters

@@ -14,7 +14,7 @@ from rules.territory.pairings import IssueChallenge
 from rules.territory.state import Pairing
 from rules.territory.unplayed import challenges_reported
 from rules.words import listed, signed
-from sheets_sync.drawing.blocks import Block, Fact, fact
+from sheets_sync.drawing.blocks import Block, Labelled, labelled
 from sheets_sync.rulesets.joura.news import MERCENARIES
 from sheets_sync.rulesets.territory.briefing import odds, target_lines
 from sheets_sync.rulesets.territory.views import Match, TerritoryViews
@@ -35,7 +35,7 @@ class JouraViews(TerritoryViews[JouraState, Settings, JouraGame]):
             notes.append(f"They leave out {listed(in_use)}.")
         return [*super().overview(), Block("Taking tiles", [" ".join(notes)])]
 
-    def turn_briefing(self, player: PlayerId) -> list[Fact]:
+    def turn_briefing(self, player: PlayerId) -> list[Labelled]:
         facts = super().turn_briefing(player)
         if facts or self._matches_of[player]:
             return facts
@@ -69,14 +69,14 @@ class JouraViews(TerritoryViews[JouraState, Settings, JouraGame]):
             notes.append(MERCENARIES)
         return notes
 
-    def _prospects(self, player: PlayerId, match: Match[JouraGame]) -> list[Fact]:
+    def _prospects(self, player: PlayerId, match: Match[JouraGame]) -> list[Labelled]:
         facts, pairing = [], match.pairing
         if pairing.bonus_to == player and not match.game:
             facts.append(("Bonus", f"You get {pairing.bonus}. {MERCENARIES}"))
         elif pairing.bonus_to and not match.game:
             facts.append(("Bonus", f"{self._roster.name(pairing.bonus_to)} gets {pairing.bonus}."))
         if _may_win(player, match):
-            facts += fact("Targets", self._targets(player, *match.others(player)))
+            facts += labelled("Targets", self._targets(player, *match.others(player)))
         return facts
 
     @cached_property

@@ -14,7 +14,7 @@ from rules.territory.inputs import TerritorySettings
 from rules.territory.state import Pairing, TerritoryStateT
 from rules.words import listed
 from sheets_sync.books.grid import Colour
-from sheets_sync.drawing.blocks import Block, Fact, fact
+from sheets_sync.drawing.blocks import Block, Labelled, labelled
 from sheets_sync.rulesets.news import Fixture, place_name
 from sheets_sync.rulesets.territory.map import player_colours
 from sheets_sync.rulesets.territory.rulebook import unplayed_game
@@ -67,7 +67,7 @@ class TerritoryViews(ABC, Generic[TerritoryStateT, SettingsT, GameT]):
         """The pairing that a row of Results amounts to, with its army sizes."""
 
     @abstractmethod
-    def _prospects(self, player: PlayerId, match: Match[GameT]) -> list[Fact]:
+    def _prospects(self, player: PlayerId, match: Match[GameT]) -> list[Labelled]:
         """What the player stands to gain or lose by a game."""
 
     @abstractmethod
@@ -100,15 +100,15 @@ class TerritoryViews(ABC, Generic[TerritoryStateT, SettingsT, GameT]):
     def fixtures(self) -> list[Fixture]:
         return [match.fixture for match in self._matches if self._is_on(match)]
 
-    def game_briefing(self, player: PlayerId, fixture: Fixture) -> list[Fact]:
+    def game_briefing(self, player: PlayerId, fixture: Fixture) -> list[Labelled]:
         theirs = (match for match in self._matches_of[player] if match.fixture == fixture)
         match = next(theirs, None)
         return self._prospects(player, match) if match else []
 
-    def turn_briefing(self, player: PlayerId) -> list[Fact]:
-        return fact("Note", self._notices(player))
+    def turn_briefing(self, player: PlayerId) -> list[Labelled]:
+        return labelled("Note", self._notices(player))
 
-    def briefing(self, player: PlayerId) -> list[Fact]:
+    def briefing(self, player: PlayerId) -> list[Labelled]:
         facts = []
         for match in filter(self._is_on, self._matches_of[player]):
             facts += [self._introduction(player, match), *self._prospects(player, match)]
@@ -180,7 +180,7 @@ class TerritoryViews(ABC, Generic[TerritoryStateT, SettingsT, GameT]):
                 names = self._roster.listed(match.leavers)
                 yield f"{names} {verb} left the campaign, so your game {result}."
 
-    def _listing(self, match: Match[GameT]) -> Fact:
+    def _listing(self, match: Match[GameT]) -> Labelled:
         """A game as everyone is shown it."""
         names, points = self._roster.versus(match.players), match.fixture.points
         teams = self._roster.teams(match.players)
@@ -191,7 +191,7 @@ class TerritoryViews(ABC, Generic[TerritoryStateT, SettingsT, GameT]):
             armies = f"{points[match.players[0]]} each"
         return names, f"{armies}{self._for_stake(match)}. {self._status(match)}"
 
-    def _introduction(self, player: PlayerId, match: Match[GameT]) -> Fact:
+    def _introduction(self, player: PlayerId, match: Match[GameT]) -> Labelled:
         """A game as one of its players is shown it."""
         if not match.pairing.is_a_game:
             return "Attack", f"You attack {self._place(match.pairing.stake)} unopposed."
