@@ -93,7 +93,9 @@ def test_the_log_map_and_standings_follow_a_move(club):
     club.run("--through", 1)
     log = club.text("Log")
     assert "Ann moved 5 → 15 for 3: Apocalyptic A5. (rule A10)" in log
-    assert "Ann stops on 15 with 1 point left: the step to 14 costs 3 (Apocalyptic A5)." in log
+    assert (
+        "Ann stopped on corner 15 with 1 point left: the step to 14 cost 3 (Apocalyptic A5)" in log
+    )
     assert "AN Ann, at corner 15" in club.text("Map")
     assert "A5\n✹ Apocalypse" in club.text("Map")
     standings = club.rows("Standings")

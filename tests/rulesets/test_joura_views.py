@@ -53,7 +53,9 @@ def test_the_log_has_the_arithmetic_and_marks_the_job_s_choices(club):
         "Ann took A3 from Eve (adjacent). It takes 4, with ruins −1 and massacre +1 on the roll. "
         "Needed 4+ on 2D6, rolled 7 (3+4). Rolled with table dice. (rules J8, J10)"
     ) in log
-    assert next(line for line in log if line.startswith("Eve attacks B1")).endswith("[automatic]")
+    assert next(
+        line for line in log if line.startswith(("Eve took B1", "Eve failed to take B1"))
+    ).endswith("[automatic]")
     assert "Board, A3: Features is now Ruins (was blank)." in log
     headings = ["Turn 2 opens", "Turn 1 closes", "Turn 1 opens", "Set-up"]
     assert [line for line in log if line in headings] == headings

@@ -82,7 +82,7 @@ def test_every_fact_has_a_whole_sentence(closings):
         for event in closing.after.events:
             assert bool(event.wording) == (event.fact is not None), closing
         for text in (*closing.after.log, *(problem.text for problem in closing.after.problems)):
-            assert text.endswith((".", "?")) and not text[0].islower(), text
+            assert text.endswith((".", "?", "!")) and not text[0].islower(), text
             assert not any(slip in text for slip in (" None", "  ", " ,", "..", "()", "('")), text
 
 
@@ -202,7 +202,7 @@ def test_what_validate_foresees_comes_true(turns):
 
 def test_replay_and_a_correction_that_changes_nothing_give_the_same_state(turns):
     for closing in turns[::2]:
-        assert closing.again().events == closing.after.events, closing
+        assert store_events(closing.again().events) == store_events(closing.after.events), closing
         opening = issued(closing.after) if closing.after.state.is_running else ()
         assert closing.again(issued=opening).state == closing.after.state, closing
 
