@@ -1,15 +1,15 @@
 """Times whole commands on made-up campaigns, against the project's targets.
 
 The parts are closing (turn 5, beside a bare openpyxl load and save of the same workbook), banners
-(the same, with 240 banners), idle (a run with nothing new at turn 50, beside a closing) and
-simulate. Run it with the project's own Python, on an idle computer. It exits 1 if a target
-is missed.
+(the same, with 240 banners), saga (a closing beside one of empires), idle (a run with nothing new
+at turn 50, beside a closing) and simulate. Run it with the project's own Python, on an idle
+computer. It exits 1 if a target is missed.
 """
 
 import argparse
 import shutil
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from pathlib import Path
 
@@ -28,6 +28,7 @@ from benchmark_clubs import (
 from benchmark_timing import (
     BOOK,
     CAMPAIGN,
+    Cost,
     Line,
     close_through,
     machine,
@@ -39,7 +40,8 @@ from benchmark_timing import (
 
 from sheets_sync import rulesets
 
-PARTS = ("closing", "banners", "idle", "simulate")
+PARTS = ("closing", "banners", "saga", "idle", "simulate")
+SAGA_PLAYERS, MOST_SAGA_TO_EMPIRES = 80, 1.2
 IDLE_PLAYERS, MOST_IDLE_RATIO = 480, 0.2
 SIMULATED_RUNS, SIMULATED_PLAYERS = 1000, 8
 MOST_SIMULATE_SECONDS = {"joura": 2.9, "audaan": 2.0}
@@ -70,6 +72,24 @@ def time_closing(key: str, size: Size, folder: Path, repeats: int) -> Line:
     )
     fits = size.most_megabytes is None or peak < size.most_megabytes
     return Line(cells, ratio <= size.most_ratio and fits)
+
+
+def time_saga(folders: Sequence[Path], repeats: int) -> Line:
+    """Of saga's folder and that of empires, in turns. The first round only warms up."""
+    costs: list[list[Cost]] = [[], []]
+    for _ in range(1 + repeats):
+        for folder, its_costs in zip(folders, costs, strict=True):
+            with workplace(folder) as fresh:
+                shutil.copytree(folder, fresh)
+                its_costs.append(close_through(TIMED_TURN, fresh))
+    saga, empires = (middle(each[1:]) for each in costs)
+    ratio = saga.seconds / empires.seconds
+    cells = (
+        *(SAGA_PLAYERS, f"{saga.seconds:.2f} s", f"{empires.seconds:.2f} s", f"{ratio:.2f}×"),
+        f"{saga.cpu_seconds / empires.cpu_seconds:.2f}×" if empires.cpu_seconds else "unknown",
+        f"{MOST_SAGA_TO_EMPIRES}×",
+    )
+    return Line(cells, ratio <= MOST_SAGA_TO_EMPIRES)
 
 
 def time_idle(key: str, folder: Path, repeats: int) -> Line:
@@ -135,6 +155,14 @@ def closing_lines(arguments: argparse.Namespace, workbooks: Workbooks) -> Iterat
         yield time_closing(key, SIZES[players], folder, arguments.repeats)
 
 
+def saga_lines(arguments: argparse.Namespace, workbooks: Workbooks) -> Iterator[Line]:
+    """The timed closing opens another turn, so that it rolls the event and the missions too."""
+    if "saga" in arguments.only and "conquest" in arguments.rules:
+        keys = ("saga", "conquest")
+        folders = [workbooks.folder(build, key, SAGA_PLAYERS, TIMED_TURN + 1) for key in keys]
+        yield time_saga(folders, arguments.repeats)
+
+
 def idle_lines(arguments: argparse.Namespace, workbooks: Workbooks) -> Iterator[Line]:
     for key in arguments.rules if "idle" in arguments.only else ():
         folder = workbooks.folder(build_long, key, IDLE_PLAYERS, IDLE_TURN + 2)
@@ -155,6 +183,7 @@ def main() -> int:
     arguments = parse_arguments()
     with workbooks_in(arguments.keep) as workbooks:
         closings = list(closing_lines(arguments, workbooks))
+        sagas = list(saga_lines(arguments, workbooks))
         idles = list(idle_lines(arguments, workbooks))
         simulations = list(simulate_lines(arguments, workbooks))
     print(f"{machine()}. Whole processes; medians of {arguments.repeats}.")
@@ -163,9 +192,10 @@ def main() -> int:
         "CPU ratio | Peak memory",
         closings,
     )
+    print_table("Players | Closing of saga | Of empires | Ratio | CPU ratio", sagas)
     print_table("Campaign | Players | Closing turn 50 | A run with nothing new | Ratio", idles)
     print_table("Simulating | Players | Runs | Time | CPU time", simulations)
-    return 0 if all(line.is_met for line in (*closings, *idles, *simulations)) else 1
+    return 0 if all(line.is_met for line in (*closings, *sagas, *idles, *simulations)) else 1
 
 
 if __name__ == "__main__":

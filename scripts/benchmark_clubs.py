@@ -58,6 +58,7 @@ TRIALS = {
     "audaan": Trial("Au'daan", "audaan", "standard", {}),
     # As many games as Joura has, and no early end.
     "conquest": Trial("Conquest", "conquest", "empires", {"Games per turn": 2, "Win at": ""}),
+    "saga": Trial("Saga", "conquest", "saga", {}),
     "banners": Trial(
         "Banners", "conquest", "banners", {"Banners": 3, "Tiles per banner": "", "Move": 3}
     ),
@@ -138,6 +139,8 @@ def orders(key: str, campaign: "Campaign", random: Random) -> Iterator[Row]:
             yield {**row, "Route": "sprint"}
         elif key == "banners":
             yield {**row, "Banner": 1, "Move to": random.choice(tiles)}
+        elif key == "saga":
+            yield {**row, "Targets": " ".join(random.sample(tiles, 4)), "Painted": 1}
         else:
             yield {**row, "Targets": " ".join(random.sample(tiles, 4))}
 
