@@ -13,6 +13,7 @@ pytest_plugins = [
     "tests.servers.discord_fixtures",
     "tests.servers.google_fixtures",
     "tests.servers.smtp_fixtures",
+    "tests.servers.imap_fixtures",
 ]
 
 settings.register_profile(

@@ -14,3 +14,8 @@ TURNS = 100
 YEARS = range(2000, 2200)
 RULE_ROWS = 500
 """On Settings, and on each of a rule set's own tabs, such as Terrain."""
+REPLIES_A_RUN = 2_000
+REPLY_CHARACTERS = 20_000
+ROWS_A_REPLY = 100
+ANSWERS_A_DAY = 20
+"""To one player."""

@@ -16,6 +16,8 @@ THIS_TURN, MAP, STANDINGS, RULES, LOG, PROBLEMS = VIEWS = (
     "Log",
     "Problems",
 )
+REPLIES = "Replies"
+"""One more view, which only a campaign that is played by mail has."""
 RECORD = "Record"
 FIRST_FREE_ROW = 3
 
@@ -33,7 +35,7 @@ class OwnTabs:
         self._marks: dict[str, str] = {}
         self.clashes: dict[str, str] = {}
         """Spare tabs that Google left when two runs wrote at once, and what each is a twin of."""
-        self.titles = {name: self._title_for(name) for name in (*VIEWS, RECORD)}
+        self.titles = {name: self._title_for(name) for name in (*VIEWS, REPLIES, RECORD)}
         """What each is called, or will be, in this book."""
         self.others = [title for title in titles if title not in self._marks]
         """People's tabs."""

@@ -21,11 +21,13 @@ from sheets_sync.campaign.deadlines import open_deadline
 from sheets_sync.campaign.review import Review
 from sheets_sync.reading.contacts import load_contacts
 from sheets_sync.reading.input_tabs import InputTabs
+from sheets_sync.reading.replies import is_mailed_order
 from sheets_sync.reading.sources import Sources, is_secret, with_sources
 from sheets_sync.reading.workbook import ParsedWorkbook, read_workbook
 from sheets_sync.record.codec import Record
-from sheets_sync.record.entries import Correction, Entry, Reopening
+from sheets_sync.record.entries import Correction, Entry, Reopening, Taken
 from sheets_sync.record.history import History, Incoherent
+from sheets_sync.record.locked_rows import decrypted
 from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.rulesets.views_contract import Views, views_of
 from sheets_sync.schema.common_settings import SETTINGS_TAB, JobSettings
@@ -42,8 +44,8 @@ class SecretFault(NamedTuple):
 class Campaign:
     """A workbook as it was read, with its Record folded. `after` gives the next moment.
 
-    All of it may be shown to any player, but for `full_review`, `secret_faults` and
-    `problems_in_full`.
+    All of it may be shown to any player, but for `full_review`, `secret_faults`,
+    `problems_in_full`, and what comes of the `secret`.
     """
 
     def __init__(
@@ -144,6 +146,12 @@ class Campaign:
         )
 
     @cached_property
+    def replies_taken(self) -> list[Taken]:
+        """The secret part of each of the history's `replies`. It is empty without its secret."""
+        locked = (entry.locked for entry in self.history.replies)
+        return [decrypted(text, self.secret or b"", Taken) or Taken() for text in locked]
+
+    @cached_property
     def review(self) -> Review:
         """The open turn held against the rules, as far as the public sources show it."""
         public = [source for source in self.sources.listed(self.history) if not source.is_secret]
@@ -152,19 +160,24 @@ class Campaign:
     @cached_property
     def full_review(self) -> Review:
         """M8: the review with the secret sources too, which is what a closing goes by."""
-        sources = self.sources.listed(self.history)
+        mailed = [order for taken in self.replies_taken for order in taken.orders]
+        sources = self.sources.listed(self.history, mailed)
         if not any(source.is_secret for source in sources):
             return self.review
         return Review(with_sources(self.parsed, self.history, sources), self.history)
 
     @cached_property
     def secret_faults(self) -> list[SecretFault]:
-        """M8: the problems that are found only once the secret rows are read too."""
+        """M8: the problems that are found only once the secret rows are read too.
+
+        Those of an order by mail are not among them, as not even the organiser hears of one.
+        """
         if not self.knows_its_rules or self.full_review is self.review:
             return []
         full, known = self.full_review, set(self.review.problems)
         owners = {row.source.place: row.player for row in full.parsed.rows if is_secret(row.source)}
-        return [SecretFault(p, owners.get(p.place)) for p in full.problems if p not in known]
+        new = (p for p in full.problems if p not in known and not is_mailed_order(p))
+        return [SecretFault(p, owners.get(p.place)) for p in new if p.is_error or is_secret(p)]
 
     @cached_property
     def problems(self) -> list[Problem]:

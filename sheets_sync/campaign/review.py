@@ -16,6 +16,7 @@ from sheets_sync.campaign.deadlines import idle_skips
 from sheets_sync.campaign.draft_slips import draft_slips
 from sheets_sync.campaign.examining import Examined, examine, rows_within
 from sheets_sync.campaign.late_changes import late_changes, setting_that_ended
+from sheets_sync.reading.replies import as_fits_its_source
 from sheets_sync.reading.turns import ParsedRow
 from sheets_sync.reading.workbook import ParsedWorkbook
 from sheets_sync.record.history import History
@@ -39,12 +40,14 @@ class Review:
 
         self.setup, examined = self._usable_setup(today)
         self.inputs: Inputs[Any] = examined.inputs.at(self.state.turn)
-        self.row_errors = [
+        errors = [
             *(problem for row in self.due_rows for problem in row.problems if problem.is_error),
             *examined.row_errors,
             *(self._past_the_end(row) for row in parsed.rows if self._is_beyond_the_end(row)),
         ]
-        found = dict.fromkeys([*parsed.problems, *rule_problems, *self._row_problems()])
+        self.row_errors = [p for p in map(as_fits_its_source, errors) if p.is_error]
+        every = [*parsed.problems, *rule_problems, *errors, *self._row_problems()]
+        found = dict.fromkeys(map(as_fits_its_source, every))
         self.problems = sorted(found, key=lambda p: (not p.is_error, p.tab, p.row))
         self.mentioned = {row.source.place: row.mentioned for row in parsed.rows}
         """The players named in each row, by its tab and number."""
@@ -128,7 +131,6 @@ class Review:
         return setup, today or Examined(self._ruleset.inputs(setup), [], [], [])
 
     def _row_problems(self) -> Iterator[Problem]:
-        yield from self.row_errors
         for row in self.parsed.rows:
             if not self._is_closed(row):
                 yield from (*row.problems, *self._waiting(row))

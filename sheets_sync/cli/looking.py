@@ -7,7 +7,12 @@ from typing import TYPE_CHECKING
 import click
 
 from sheets_sync.cli import terminal
-from sheets_sync.cli.sources import opened_with_sources, orders_option
+from sheets_sync.cli.sources import (
+    mailbox_for,
+    no_replies_option,
+    opened_with_sources,
+    orders_option,
+)
 
 if TYPE_CHECKING:
     from sheets_sync.campaign.campaign import Campaign
@@ -17,8 +22,9 @@ if TYPE_CHECKING:
 @click.command(short_help="List problems and missing results. Changes nothing.")
 @terminal.book_argument
 @orders_option
+@no_replies_option
 @terminal.now_option
-def check(book_name: str, orders_name: str | None, now: int) -> None:
+def check(book_name: str, orders_name: str | None, no_replies: bool, now: int) -> None:
     """List problems and missing results, and say whether the turn would close.
 
     It writes nothing and rolls no dice.
@@ -32,18 +38,22 @@ def check(book_name: str, orders_name: str | None, now: int) -> None:
         from sheets_sync.books.folder import BookFolder
         from sheets_sync.campaign.campaign import Campaign
         from sheets_sync.campaign.due import still_missing, verdict
-        from sheets_sync.job import trust
+        from sheets_sync.job import replies, trust
         from sheets_sync.news.problems import tally
 
         campaign, book_folder = Campaign.read(book, sources), BookFolder(book)
         secret = secrets.find(campaign.record.knows_secret)
         if fault := trust.record_fault(campaign, book_folder, secret):
             raise trust.distrust(campaign, book_folder, fault)
+        mailbox = None if no_replies else mailbox_for(sources)
+        fetched = replies.fetch(campaign, mailbox, book_folder, now)
+        campaign = fetched.campaign
+        printer.say(*fetched.lines)
         printer.list_problems(campaign.problems_in_full)
         printer.say(
             f"{tally(campaign.problems_in_full) or 'No problems'}.", *still_missing(campaign)
         )
-        due = verdict(campaign, now)
+        due = fetched.hold or verdict(campaign, now)
         printer.say(*map(campaign.with_orders, _outlook(campaign, due, now)))
         if wrong_secret := trust.missing_secret(campaign, secret):
             printer.say(f"A run here would stop, though. {wrong_secret}")

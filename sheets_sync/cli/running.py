@@ -8,7 +8,12 @@ from pathlib import Path
 import click
 
 from sheets_sync.cli import terminal
-from sheets_sync.cli.sources import opened_with_sources, orders_option
+from sheets_sync.cli.sources import (
+    mailbox_for,
+    no_replies_option,
+    opened_with_sources,
+    orders_option,
+)
 from sheets_sync.cli.watching import watch
 
 
@@ -22,6 +27,7 @@ from sheets_sync.cli.watching import watch
 )
 @terminal.skip_errors_option
 @orders_option
+@no_replies_option
 @terminal.now_option
 @terminal.mail_options
 @click.option("--new-secret", is_flag=True, help="Go on without the campaign's secret. Logged.")
@@ -37,6 +43,7 @@ def run(
     through: int | None,
     skip_errors: bool,
     orders_name: str | None,
+    no_replies: bool,
     now: int,
     no_mail: bool,
     out: Path | None,
@@ -78,6 +85,7 @@ def run(
             new_secret=new_secret,
             channels=None if no_mail else terminal.channels_for(book, out),
             sources=sources,
+            mailbox=None if no_replies else mailbox_for(sources),
             confirm=confirm if terminal.is_interactive() else None,
             has_terminal=terminal.is_interactive(),
         )

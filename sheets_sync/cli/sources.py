@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from sheets_sync.cli import terminal
 
 if TYPE_CHECKING:
     from sheets_sync.books.book import Book
+    from sheets_sync.job.replies import OpenMailbox
     from sheets_sync.reading.sources import Sources
 
 orders_option = click.option(
@@ -21,6 +23,9 @@ orders_option = click.option(
     "orders_name",
     metavar="BOOK",
     help='A second workbook, with secret orders; or "none", to go on without it.',
+)
+no_replies_option = click.option(
+    "--no-replies", is_flag=True, help="Go on without looking in the mailbox."
 )
 
 
@@ -54,6 +59,18 @@ def sources_for(book: "Book", orders_name: str | None = None) -> "Sources":
             "secret orders in a second workbook, and name that."
         )
     return Sources(orders, reply_to=reply_to)
+
+
+def mailbox_for(sources: "Sources") -> "OpenMailbox | None":
+    """The mailbox that the variables name. Nothing is connected to yet."""
+    from sheets_sync.delivery.mail.account import read_mailbox
+
+    server = read_mailbox(os.environ)
+    if server is None:
+        return None
+    from sheets_sync.delivery.mail.mailbox import opened_mailbox
+
+    return partial(opened_mailbox, server, sources.reply_to)
 
 
 @contextmanager

@@ -13,7 +13,12 @@ import click
 
 from sheets_sync.base.errors import Stop, Unusable
 from sheets_sync.cli import terminal
-from sheets_sync.cli.sources import opened_with_sources, orders_option
+from sheets_sync.cli.sources import (
+    mailbox_for,
+    no_replies_option,
+    opened_with_sources,
+    orders_option,
+)
 
 if TYPE_CHECKING:
     from sheets_sync.books.book import Book
@@ -42,10 +47,17 @@ def _a_number(context: click.Context, option: click.Parameter, seconds: float) -
     help="How long to wait between runs.",
 )
 @orders_option
+@no_replies_option
 @terminal.now_option
 @terminal.mail_options
 def watch(
-    book_name: str, every: float, orders_name: str | None, now: int, no_mail: bool, out: Path | None
+    book_name: str,
+    every: float,
+    orders_name: str | None,
+    no_replies: bool,
+    now: int,
+    no_mail: bool,
+    out: Path | None,
 ) -> None:
     """Do what `run` does every half minute, and print only what has changed, until Ctrl-C.
 
@@ -70,6 +82,7 @@ def watch(
             now=now,
             channels=None if no_mail else terminal.channels_for(book, out),
             sources=sources,
+            mailbox=None if no_replies else mailbox_for(sources),
             confirm=confirm,
             has_terminal=terminal.is_interactive(),
             patience=_SECONDS_TO_MEND,

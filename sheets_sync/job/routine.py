@@ -19,6 +19,7 @@ from sheets_sync.campaign.due import turning_points, verdict
 from sheets_sync.delivery.outbox import Outbox
 from sheets_sync.delivery.sending import Delivery
 from sheets_sync.job.live import live_step
+from sheets_sync.job.replies import is_quiet
 from sheets_sync.job.run import Options, Run, guarded, run_campaign
 from sheets_sync.job.summary import Summary, summary_of
 from sheets_sync.news.messages.reminders import is_reminder_time
@@ -63,7 +64,9 @@ def _recall(
         return None
     is_in_time = idle.since <= options.now and (idle.until is None or options.now < idle.until)
     is_same = idle.circumstances == _circumstances(book, sources, book_folder, options)
-    return idle.summary if is_in_time and is_same else None
+    if not (is_in_time and is_same):
+        return None
+    return idle.summary if not options.mailbox or is_quiet(options.mailbox, book_folder) else None
 
 
 def _remember(run: Run, book_folder: BookFolder, options: Options) -> None:
@@ -100,5 +103,6 @@ def _circumstances(book: Book, sources: Sources, book_folder: BookFolder, option
         [(each.name, each.fingerprint) for each in (book, *sources.books)],
         (book_folder.last_seen(), sorted(secrets.known()), load_contacts(book_folder.path)),
         (options.skip_errors, sources.orders is None, channels and channels.organiser),
+        (sources.reply_to, options.mailbox is None),
     )
     return hashlib.sha256(ascii(facts).encode()).hexdigest()

@@ -24,6 +24,7 @@ from sheets_sync.delivery.channels import Channels
 from sheets_sync.delivery.sending import Delivery
 from sheets_sync.job.closing import close_open_turn
 from sheets_sync.job.live import live_step
+from sheets_sync.job.replies import OpenMailbox, fetch
 from sheets_sync.job.saving import save_and_send
 from sheets_sync.job.trust import distrust, record_fault, trusted
 from sheets_sync.news.rendering import Rendering
@@ -42,6 +43,8 @@ class Options:
     new_secret: bool = False
     channels: Channels | None = None
     sources: Sources = field(default_factory=Sources)
+    mailbox: OpenMailbox | None = None
+    """Where replies are fetched from, if they are."""
     confirm: Callable[[int, Sequence[str]], bool] | None = None
     """If someone is there to ask: given the turn and what it still lacks, whether to close it."""
     has_terminal: bool = False
@@ -61,6 +64,8 @@ class Run:
     backup: Path | None = None
     delivery: Delivery = field(default_factory=Delivery)
     has_drawn_picture: bool = False
+    from_the_mailbox: Sequence[str] = ()
+    """Sentences on the replies that it took."""
 
     @property
     def closings(self) -> list[ClosingEntry]:
@@ -126,14 +131,27 @@ def run_campaign(before: Campaign, book_folder: BookFolder, options: Options) ->
         accept_record=options.accept_record,
         new_secret=options.new_secret,
     )
-    campaign, stopped = _advance(campaign, secret, options, book_folder.last_seen())
+    fetched = fetch(campaign, options.mailbox, book_folder, options.now)
+    campaign, stopped = fetched.campaign, fetched.hold
+    if not stopped:
+        campaign, stopped = _advance(campaign, secret, options, book_folder.last_seen())
     added = campaign.record.entries[len(before.record.entries) :]
     rendering = Rendering(campaign)
     saved = save_and_send(
-        before, rendering, book_folder, options.channels, options.now, stopped, options.patience
+        before,
+        rendering,
+        book_folder,
+        options.channels,
+        options.now,
+        stopped,
+        options.patience,
+        fetched.answers,
     )
+    fetched.settle(book_folder)
     has_drawn_picture = rendering.has_drawn_picture
-    return Run(campaign, added, stopped, saved.backup, saved.delivery, has_drawn_picture)
+    return Run(
+        campaign, added, stopped, saved.backup, saved.delivery, has_drawn_picture, fetched.lines
+    )
 
 
 def _advance(

@@ -17,7 +17,9 @@ from sheets_sync.delivery.channels import Channels
 from sheets_sync.delivery.outbox import Outbox
 from sheets_sync.delivery.sending import Delivery
 from sheets_sync.job.audience import NOT_ITS_CHANNEL, allowed
+from sheets_sync.news.messages.mailing import Mailing
 from sheets_sync.news.rendering import Rendering
+from sheets_sync.record.entries import Replies
 
 
 @dataclass
@@ -37,11 +39,13 @@ def save_and_send(
     now: int,
     stopped: Verdict | None = None,
     patience: int = 0,
+    answers: Mailing | None = None,
 ) -> Saved:
     """Write what is new since `before`, and tell whoever should hear of it.
 
     `stopped` is why the open turn did not close, and `patience` how many seconds an error may
-    stand untold. The caller holds the lock. Without channels, nothing is queued or sent.
+    stand untold. `answers` are to replies. The caller holds the lock. Without channels, nothing
+    is queued or sent.
     """
     after, outbox = rendering.campaign, Outbox.of(book_folder)
     had_a_channel = channels and channels.webhook
@@ -51,6 +55,8 @@ def save_and_send(
 
         channels = allowed(channels, book_folder, after)
         outbox.drop_unlanded(before.record.digests)
+        if answers:
+            outbox.queue(answers)
         queue_news(before, rendering, book_folder, channels, now)
         due = stopped or verdict(after, now)
         tell_of_problems(after, due, book_folder, channels, now, patience)
@@ -85,7 +91,8 @@ def _keep_a_copy(rendering: Rendering, book_folder: BookFolder, *, is_new: bool)
     campaign = rendering.campaign
     has_moved_on = book_folder.last_seen().digest != campaign.record.digest
     if campaign.record.entries and (is_new or has_moved_on):
-        label = f"turn-{campaign.state.turn}" if has_moved_on else "after"
+        is_a_milestone = has_moved_on and not isinstance(campaign.record.entries[-1], Replies)
+        label = f"turn-{campaign.state.turn}" if is_a_milestone else "after"
         copy = book_folder.back_up(rendering.workbook, label)
         book_folder.remember(digest=campaign.record.digest, copy=copy.name)
     book_folder.remember(campaign=campaign.record.campaign_id, place=campaign.book.place)

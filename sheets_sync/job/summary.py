@@ -48,6 +48,7 @@ def summary_of(run: Run) -> Summary:
 
 
 def _what_happened(run: Run) -> Iterator[str]:
+    yield from run.from_the_mailbox
     for entry in run.added:
         if isinstance(entry, ClosingEntry):
             yield f"Turn {entry.turn} is closed." if entry.turn else "Set-up is done."

@@ -16,6 +16,7 @@ from sheets_sync.drawing.blocks import Block
 from sheets_sync.drawing.layout import lay_out, mark, new_page, waiting_page
 from sheets_sync.news.log import log_blocks
 from sheets_sync.news.maps import map_page
+from sheets_sync.news.messages.answers import replies_blocks
 from sheets_sync.news.messages.wording import deadline_sentence
 from sheets_sync.news.problems import WIDTHS, problem_blocks
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
@@ -32,7 +33,8 @@ def view_pages(campaign: Campaign) -> list[Page]:
         pages[own_tabs.MAP] = map_page(campaign)
     for page in pages.values():
         mark(page, is_set_up=bool(campaign.record.entries))
-    shown = (name for name in own_tabs.VIEWS if name in pages or tabs.exists(name))
+    names = (*own_tabs.VIEWS, own_tabs.REPLIES)
+    shown = (name for name in names if name in pages or tabs.exists(name))
     return [pages.get(name) or waiting_page(tabs.titles[name]) for name in shown]
 
 
@@ -78,6 +80,7 @@ def _texts(campaign: Campaign) -> Iterator[tuple[str, list[Block]]]:
     yield own_tabs.LOG, log_blocks(campaign.record.entries, history, campaign.job_settings)
     if campaign.knows_its_rules:
         yield own_tabs.RULES, _rules(campaign)
+        yield own_tabs.REPLIES, replies_blocks(campaign)
     if history.closings:
         yield own_tabs.THIS_TURN, _this_turn(campaign)
         yield own_tabs.STANDINGS, [*standings_blocks(campaign), campaign.views.history()]
@@ -95,7 +98,7 @@ def _this_turn(campaign: Campaign) -> list[Block]:
         for player in campaign.active_players
     ]
     notes = turn_notes(campaign)
-    if campaign.history.closings[-1].entry.secret_orders:
+    if campaign.history.closings[-1].entry.secret_orders or campaign.history.replies:
         notes.append("Secret orders count, but nothing on this tab takes them into account.")
     heading = Block(campaign.stage.capitalize(), notes)
     return [heading, *_live_challenges(campaign), *views.overview(), *briefings]

@@ -11,10 +11,12 @@ from sheets_sync.base.command_text import ANY_ORDERS, with_orders
 from sheets_sync.base.errors import Unusable
 from sheets_sync.books.book import Book
 from sheets_sync.reading.input_tabs import InputTabs
+from sheets_sync.reading.replies import MailedGames, MailedOrders, is_mailed_order
 from sheets_sync.reading.rows import essence
 from sheets_sync.reading.turns import ParsedRow, TurnReader, warn_of_repeats
 from sheets_sync.reading.unread_tabs import overlooked_tabs
 from sheets_sync.reading.workbook import ParsedWorkbook
+from sheets_sync.record.entries import MailedRow
 from sheets_sync.record.history import ClosedTurn, History
 
 SECRET = "[secret] "
@@ -67,7 +69,7 @@ class OrdersBook:
         )
 
     def has_today(self, recorded: Source) -> bool:
-        return is_secret(recorded)
+        return is_secret(recorded) and not is_mailed_order(recorded)
 
 
 @dataclass(frozen=True)
@@ -94,9 +96,16 @@ class Sources:
     def books(self) -> list[Book]:
         return [book for book in (self.orders, *self.copies) if book]
 
-    def listed(self, history: History) -> list[RowSource]:
+    def listed(self, history: History, mailed_orders: Sequence[MailedRow] = ()) -> list[RowSource]:
         """In the order in which their rows are read."""
-        return [OrdersBook(self.orders)] if self.orders else []
+        sources: list[RowSource] = []
+        if history.mailed_games:
+            sources.append(MailedGames())
+        if self.orders:
+            sources.append(OrdersBook(self.orders))
+        if to_come := [order for order in mailed_orders if order.turn >= len(history.closings)]:
+            sources.append(MailedOrders(to_come))
+        return sources
 
     def lack(self, history: History) -> str:
         """Why no turn can close with only these. Empty if one can."""

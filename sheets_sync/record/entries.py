@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field, structs, to_builtins
 
@@ -10,7 +10,7 @@ from rules.dice import Roll
 from rules.events import Audience, Event
 from rules.occasions import Occasion
 from rules.problems import Problem
-from rules.rows import Player, PlayerId, Row
+from rules.rows import Player, PlayerId, Row, Tile
 from sheets_sync.base.addresses import without_addresses
 from sheets_sync.rulesets.wording import worded
 
@@ -124,7 +124,51 @@ class Override(_Dated, frozen=True, tag="override", kw_only=True):
     """With a new secret, the open turn's key changes."""
 
 
-Entry = ClosingEntry | Interim | Reopening | Correction | Postponement | Override
+class MailedRow(Struct, frozen=True):
+    """A row of Results or Orders that came by mail."""
+
+    number: int
+    """Its row, as if on a tab."""
+    arrived: Moment
+    player: PlayerId
+    """Whose code it came with."""
+    turn: int
+    cells: dict[str, str]
+    """By field, as text to be read."""
+
+
+class MailedGame(MailedRow, frozen=True):
+    """A report of a game, with what it meant when it came."""
+
+    players: Annotated[tuple[PlayerId, ...], Meta(min_length=2)]
+    game: int
+    stake: Tile | None
+    says: Literal["result", "challenge", "not played"]
+    winners: tuple[PlayerId, ...]
+
+
+class Taken(Struct):
+    """The part of `Replies` that only the secret can read."""
+
+    ids: list[str] = []
+    """A hash for each message, whatever came of it."""
+    buttons: list[str] = []
+    """The signatures of those that were tapped for the first time."""
+    orders: list[MailedRow] = []
+    answered: list[PlayerId] = []
+    hinted: list[PlayerId] = []
+    """Those who were told how to reply."""
+
+
+class Replies(_Dated, frozen=True, tag="replies", kw_only=True):
+    """What one run took from the mailbox. No reopening or correction takes it back."""
+
+    games: list[MailedGame]
+    locked: str
+    """`Taken`, encrypted."""
+
+
+Entry = ClosingEntry | Interim | Reopening | Correction | Postponement | Override | Replies
 
 
 def store_events(events: Sequence[Event]) -> list[StoredEvent]:

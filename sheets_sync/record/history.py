@@ -17,9 +17,11 @@ from sheets_sync.record.entries import (
     Correction,
     Entry,
     Interim,
+    MailedGame,
     Override,
     Postponement,
     Reopening,
+    Replies,
     StoredEvent,
 )
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
@@ -119,6 +121,7 @@ class History:
         """Those that stand, by turn."""
         self.interims: list[UnpackedEntry[Interim]] = []
         """Those that stand, oldest first."""
+        self.replies: list[Replies] = []
         self.is_reopened = False
         """Whether a reopening left the open turn open, so that only --through closes it."""
         self.has_used_secret_orders = False
@@ -173,6 +176,11 @@ class History:
         """The campaign's rule set, once set-up or a live draft has fixed it."""
         latest = self._latest_with_rows()
         return latest.ruleset if latest else None
+
+    @property
+    def mailed_games(self) -> list[MailedGame]:
+        """Every report that has come by mail, whether or not it counts."""
+        return [game for entry in self.replies for game in entry.games]
 
     @property
     def waiting_since(self) -> int:
@@ -242,6 +250,8 @@ class History:
                 self.postponed_at = None
             case Correction():
                 self._correct(entry)
+            case Replies():
+                self.replies.append(entry)
             case Postponement():
                 self.postponed_at = entry.at
             case Override(key_hash=str(key_hash)):

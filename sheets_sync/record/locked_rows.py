@@ -1,14 +1,13 @@
-"""M8: standing secret orders, kept in the Record where only the organiser's secret can read them.
+"""M8: secret orders, kept in the Record where only the organiser's secret can read them.
 
-They still stand for the turns to come, so they must not show. Yet a correction needs them as they
-were at the time.
+Those are the standing ones, which a correction needs as they were, and those that came by mail.
 """
 
 import base64
 import hmac
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
@@ -19,33 +18,42 @@ from sheets_sync.record.history import ClosedTurn
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
+T = TypeVar("T")
 _NONCE_BYTES = 12
 _BLOCK = 256  # padded to a multiple of this, so that the length does not tell what was ordered
 
 
 def lock(rows: Sequence[TurnRow], secret: bytes) -> str:
     """The rows, encrypted, as text."""
-    if not rows:
-        return ""
-    plain = msgspec.json.encode(store_rows(rows))
+    return encrypted(store_rows(rows), secret) if rows else ""
+
+
+def unlock(closed: ClosedTurn, secret: bytes) -> list[TurnRow]:
+    """The rows that this closing locked away. They are lost if the secret has changed since."""
+    locked = closed.entry.locked_rows
+    stored = decrypted(locked, secret, StoredRows) if locked else None
+    if not stored:
+        return []
+    return ClosedTurn(msgspec.structs.replace(closed.entry, rows=stored)).rows_of(TurnRow)
+
+
+def encrypted(value: object, secret: bytes) -> str:
+    plain = msgspec.json.encode(value)
     plain += b" " * (-len(plain) % _BLOCK)
     nonce = os.urandom(_NONCE_BYTES)
     return base64.b64encode(nonce + _cipher(secret).encrypt(nonce, plain, None)).decode()
 
 
-def unlock(closed: ClosedTurn, secret: bytes) -> list[TurnRow]:
-    """The rows that this closing locked away. They are lost if the secret has changed since."""
-    if not closed.entry.locked_rows:
-        return []
+def decrypted(text: str, secret: bytes, kind: type[T]) -> T | None:
+    """What `encrypted` was given. None if that was with another secret."""
     from cryptography.exceptions import InvalidTag
 
     try:
-        data = base64.b64decode(closed.entry.locked_rows)
+        data = base64.b64decode(text)
         plain = _cipher(secret).decrypt(data[:_NONCE_BYTES], data[_NONCE_BYTES:], None)
     except (InvalidTag, ValueError):
-        return []
-    stored = msgspec.json.decode(plain, type=StoredRows)
-    return ClosedTurn(msgspec.structs.replace(closed.entry, rows=stored)).rows_of(TurnRow)
+        return None
+    return msgspec.json.decode(plain, type=kind)
 
 
 def _cipher(secret: bytes) -> "AESGCM":

@@ -1,0 +1,271 @@
+"""The organiser's mailbox, over IMAP. It is only looked at: no flag changes, and nothing moves."""
+
+import re
+import ssl
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from email import message_from_bytes, policy
+from html.parser import HTMLParser
+from typing import Any, NamedTuple
+
+from imapclient import IMAPClient
+from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
+
+from sheets_sync.base import limits
+from sheets_sync.base.errors import TryLater, Unusable
+from sheets_sync.base.tls import IF_NOT_TRUSTED, tls_context
+from sheets_sync.delivery.mail.account import Server
+
+_TIMEOUT = 60
+_BATCH = 250  # messages, since servers limit the length of a command
+_MOST_BYTES = 10 * limits.REPLY_CHARACTERS  # quoted-printable takes up to nine for a letter
+_HEADERS = (
+    "Subject Message-ID Date From To Cc In-Reply-To Content-Type Auto-Submitted Return-Path "
+    "Precedence List-Id X-Autoreply"
+)
+_NOT_FOR_REPLIES = {b"\\noselect", b"\\nonexistent", b"\\sent", b"\\drafts"}
+_OUTGOING_NAME = re.compile(r"(?i)(.*[./])?(sent( items| mail| messages)?|drafts?)")
+_BESIDE_ALL = {b"\\all", b"\\junk", b"\\trash"}
+_PASSING = re.compile(r"(?i)unavailable|inuse|try again|too many|temporar")
+_WITHOUT = "No turn closes until it can be read. To go on without it, add --no-replies."
+
+Seen = Mapping[str, Sequence[int]]
+"""The UIDs that need no further look, by folder and UIDVALIDITY."""
+
+
+class Envelope(NamedTuple):
+    """What is known of a message from its headers."""
+
+    folder: str
+    uid: int
+    id: str
+    """The same for each copy of it."""
+    subject: str
+    arrived: int
+    is_first_hand: bool
+    """Whether it was written afresh, and neither answers nor forwards another."""
+
+
+class Mailbox:
+    """A mailbox that is logged in to."""
+
+    def __init__(self, client: IMAPClient, owner: str) -> None:
+        self._client, self._owner = client, owner.lower()
+        self.seen: dict[str, list[int]] = {}
+        """What `search` has come across, to be given to it next time."""
+
+    def search(self, word: str, since: int, seen: Seen) -> list[Envelope]:
+        """The messages that people have sent with this word in the subject, oldest first."""
+        day = datetime.fromtimestamp(since, UTC).date()
+        found: list[Envelope] = []
+        for folder in self._folders():
+            key = f"{self._client.host} {self._owner} {folder} {self._examine(folder)}"
+            # A list of UIDs, not the highest, since Gmail's search can lag behind delivery.
+            self.seen[key] = list(self._client.search(["UNDRAFT", "SINCE", day, "SUBJECT", word]))
+            unseen = sorted(set(self.seen[key]).difference(seen.get(key, ())))
+            asked = ["INTERNALDATE", f"BODY.PEEK[HEADER.FIELDS ({_HEADERS.upper()})]"]
+            for uid, items in self._fetch(unseen, asked):
+                envelope = self._envelope(folder, uid, items, word)
+                found += [envelope] if envelope else []
+        return sorted(found, key=lambda envelope: envelope.arrived)
+
+    def texts(self, envelopes: Sequence[Envelope]) -> dict[Envelope, str]:
+        """The text of each message that is still there. No attachment is fetched."""
+        texts = {}
+        for folder in dict.fromkeys(envelope.folder for envelope in envelopes):
+            self._examine(folder)
+            by_uid = {each.uid: each for each in envelopes if each.folder == folder}
+            wanted: defaultdict[str, dict[int, _TextPart]] = defaultdict(dict)
+            for uid, items in self._fetch(list(by_uid), ["BODYSTRUCTURE"]):
+                parts = _text_parts(items[b"BODYSTRUCTURE"])
+                if part := min(parts, key=lambda part: part.is_html, default=None):
+                    wanted[part.section][uid] = part
+                else:
+                    texts[by_uid[uid]] = ""
+            for section, part_of in wanted.items():
+                asked = [f"BODY.PEEK[{section}]<0.{_MOST_BYTES}>"]
+                for uid, items in self._fetch(list(part_of), asked):
+                    texts[by_uid[uid]] = _text(part_of[uid], _content(items))
+        return texts
+
+    def _folders(self) -> list[str]:
+        """Wherever a reply may have been put: by the server, by a filter or by hand."""
+        flags_of = {
+            str(name): {flag.lower() for flag in flags}
+            for flags, _, name in self._client.list_folders()
+        }
+        has_all = any(b"\\all" in flags for flags in flags_of.values())
+        others = (
+            name
+            for name, flags in flags_of.items()
+            if flags.isdisjoint(_NOT_FOR_REPLIES)
+            and not _OUTGOING_NAME.fullmatch(name)
+            and (flags & _BESIDE_ALL or not has_all)
+        )
+        return ["INBOX", *(name for name in others if name.upper() != "INBOX")]
+
+    def _examine(self, folder: str) -> int:
+        """Open a folder read-only, and return its UIDVALIDITY."""
+        return int(self._client.select_folder(folder, readonly=True).get(b"UIDVALIDITY", 0))
+
+    def _fetch(self, uids: Sequence[int], asked: list[str]) -> Iterator[tuple[int, Any]]:
+        for start in range(0, len(uids), _BATCH):
+            yield from sorted(self._client.fetch(uids[start : start + _BATCH], asked).items())
+
+    def _envelope(self, folder: str, uid: int, items: Any, word: str) -> Envelope | None:
+        raw = _content(items)
+        # Some servers answer any search with all that they have.
+        if word.encode() not in raw.lower() and b"=?" not in raw:
+            return None
+        message = message_from_bytes(raw, policy=policy.default)
+        subject = str(message["subject"] or "")
+        headers = {name.lower(): value.strip().lower() for name, value in message.raw_items()}
+        if word not in subject.lower() or _is_automatic(headers) or self._is_outgoing(headers):
+            return None
+        id = headers.get("message-id") or f"{headers.get('date')} {subject}"
+        is_first_hand = "in-reply-to" not in headers and not re.match(r"\W*\w{1,4} ?:", subject)
+        arrived = int(items[b"INTERNALDATE"].timestamp())
+        return Envelope(folder, uid, id, subject, arrived, is_first_hand)
+
+    def _is_outgoing(self, headers: Mapping[str, str]) -> bool:
+        """Whether the organiser wrote it to someone else. Gmail files that with all the rest."""
+        owner = re.compile(rf"(?<![\w.+-]){re.escape(self._owner)}(?![\w.-])")
+        readers = f"{headers.get('to', '')} {headers.get('cc', '')}"
+        return bool(owner.search(headers.get("from", ""))) and not owner.search(readers)
+
+
+@contextmanager
+def opened_mailbox(server: Server, owner: str) -> Iterator[Mailbox]:
+    """Log in to the mailbox of this address. Whatever fails, then or later, is a `Stop`."""
+    context = tls_context() if server.implicit_tls else None
+    client = None
+    try:
+        client = IMAPClient(
+            server.host, server.port, ssl=server.implicit_tls, ssl_context=context, timeout=_TIMEOUT
+        )
+        client.normalise_times = False
+        _log_in(client, server)
+        yield Mailbox(client, owner)
+    except ssl.SSLCertVerificationError as error:
+        raise TryLater(
+            f"The certificate of the mailbox at {server} is not trusted. Check the host in "
+            f"CAMPAIGN_IMAP_URL. {IF_NOT_TRUSTED} {_WITHOUT}"
+        ) from error
+    except (OSError, IMAPClientError) as error:
+        raise TryLater(
+            f"The mailbox at {server} could not be read. Check the connection and "
+            f"CAMPAIGN_IMAP_URL. {_WITHOUT}"
+        ) from error
+    finally:
+        if client:
+            with suppress(OSError, IMAPClientError):
+                client.shutdown()
+
+
+def try_mailbox(server: Server) -> None:
+    """Log in and search as a run would. Raises a `Stop` that says what is wrong."""
+    with opened_mailbox(server, "") as mailbox:
+        mailbox.search("c0nothing", int(datetime.now(UTC).timestamp()), {})
+
+
+def _log_in(client: IMAPClient, server: Server) -> None:
+    user, password = server.user or "", server.password
+    try:
+        if f"{user}{password}".isascii():
+            client.login(user, password)
+        else:
+            client.plain_login(user, password)
+    except LoginError as error:
+        # IMAPClient reports a dropped connection as a refused login.
+        if isinstance(error.__context__, IMAPClientAbortError) or _PASSING.search(str(error)):
+            raise
+        raise Unusable(
+            f"The mailbox at {server} refused the password of {user}. It is "
+            "CAMPAIGN_IMAP_PASSWORD, or else CAMPAIGN_SMTP_PASSWORD. Most providers want an app "
+            f"password, and some want IMAP turned on in their settings. {_WITHOUT}"
+        ) from None
+
+
+def _is_automatic(headers: Mapping[str, str]) -> bool:
+    """Whether a program sent it: an away message, a bounce, a receipt, or campaign itself."""
+    return (
+        not headers.get("auto-submitted", "no").startswith("no")
+        or headers.get("return-path") in ("", "<>")
+        or headers.get("precedence") in ("bulk", "junk", "list", "auto_reply")
+        or headers.get("content-type", "").startswith("multipart/report")
+        or "mailer-daemon" in headers.get("from", "")
+        or not headers.keys().isdisjoint({"list-id", "x-autoreply"})
+    )
+
+
+def _content(items: Mapping[bytes, Any]) -> bytes:
+    """The one piece of a message that was fetched. Servers spell its name in their own ways."""
+    return next((value or b"" for name, value in items.items() if name.startswith(b"BODY[")), b"")
+
+
+class _TextPart(NamedTuple):
+    """Where a message has text, and how that is encoded."""
+
+    section: str
+    is_html: bool
+    charset: bytes
+    encoding: bytes
+
+
+def _text_parts(structure: Any, path: tuple[int, ...] = ()) -> Iterator[_TextPart]:
+    """The parts of a BODYSTRUCTURE that are the message's own text."""
+    if structure.is_multipart:
+        for number, part in enumerate(structure[0], 1):
+            yield from _text_parts(part, (*path, number))
+        return
+    kind, subtype, parameters, _, _, encoding = structure[:6]
+    words = [bytes(word).lower() for word in parameters or () if isinstance(word, bytes)]
+    named = dict(zip(words[::2], words[1::2], strict=False))
+    is_file = b"name" in named or "attachment" in str(structure[9:10]).lower()
+    if kind.lower() == b"text" and subtype.lower() in (b"plain", b"html") and not is_file:
+        section = ".".join(map(str, path)) or "1"
+        is_html = subtype.lower() == b"html"
+        yield _TextPart(section, is_html, named.get(b"charset", b"utf-8"), encoding or b"8bit")
+
+
+def _text(part: _TextPart, data: bytes) -> str:
+    """The whole lines among the first characters of a part."""
+    headers = b"Content-Type: text/plain; charset=%b\r\nContent-Transfer-Encoding: %b\r\n\r\n"
+    message = message_from_bytes(headers % part[2:] + data, policy=policy.default)
+    try:
+        text: str = message.get_content()
+    except (LookupError, UnicodeError):  # no such charset
+        return ""
+    if part.is_html:
+        page = _PageText()
+        page.feed(f"{text}<br>")
+        text = "".join(page.pieces)
+    if len(text) > limits.REPLY_CHARACTERS:
+        return text[: limits.REPLY_CHARACTERS].rpartition("\n")[0]
+    return text
+
+
+class _PageText(HTMLParser):
+    """The lines of an HTML message, less what it marks as quoted."""
+
+    _UNSHOWN = frozenset({"blockquote", "style", "script", "title"})
+    _BLOCKS = frozenset({"br", "p", "div", "li", "tr", "hr", "h1", "h2", "h3", "blockquote"})
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pieces: list[str] = []
+        self._depth = 0
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self._depth += tag in self._UNSHOWN
+        self.pieces += ["\n"] if tag in self._BLOCKS else []
+
+    def handle_endtag(self, tag: str) -> None:
+        self._depth = max(0, self._depth - (tag in self._UNSHOWN))
+        self.pieces += ["\n"] if tag in self._BLOCKS else []
+
+    def handle_data(self, data: str) -> None:
+        if not self._depth:
+            self.pieces.append(re.sub(r"\s+", " ", data))

@@ -1,0 +1,294 @@
+"""What is said of replies: the answer to each, word to the opponent, and the Replies tab."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from rules.inputs import Roster
+from rules.problems import Place, Problem
+from rules.rows import DRAW, PlayerId, TurnRow
+from rules.words import listed, turn_name
+from sheets_sync.books.own_tabs import REPLIES
+from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.campaign.deadlines import date_and_time
+from sheets_sync.drawing.blocks import Block
+from sheets_sync.news.messages.addressing import contacts
+from sheets_sync.news.messages.mailing import Button, Letter, Mailing, Section
+from sheets_sync.news.messages.wording import deadline_sentence, shortened, without_rule_numbers
+from sheets_sync.reading.replies import MAILED_ORDERS, LineReader, fates, fields_shown
+from sheets_sync.record.entries import MailedGame, MailedRow
+from sheets_sync.rulesets.news import place_name
+
+_MOST_GAMES = 12
+_IN_THE_HEADING = {"player", "opponent", "winner", "stake", "game", "notes"}
+_FATES = {
+    "counts": "yes",
+    "disputes": "disputes a report",
+    "replaced": "no: sent again",
+    "taken back": "no: taken back",
+    "overruled": "no: Results has it",
+}
+
+
+@dataclass
+class Reply:
+    """One message from a player, and what came of it."""
+
+    player: PlayerId
+    turn: int
+    arrived: int
+    rows: list[tuple[TurnRow, MailedRow]] = field(default_factory=list)
+    """Each as it was understood, and as it would be kept."""
+    faults: list[str] = field(default_factory=list)
+    has_late_order: bool = False
+    games: list[tuple[MailedGame, MailedGame | None]] = field(default_factory=list)
+    """Each report as it is kept, with the earlier one that it ends."""
+    orders: list[MailedRow] = field(default_factory=list)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.rows or self.faults or self.has_late_order)
+
+    def refuse(self, fault: str) -> None:
+        """A faulty reply counts for nothing."""
+        self.faults.append(without_rule_numbers(fault.strip()))
+        self.rows = []
+
+
+def answers(campaign: Campaign, replies: Sequence[Reply], games: Sequence[MailedGame]) -> Mailing:
+    """One letter for each player: on their replies, and on these new reports of their games."""
+    writer = _Answers(campaign)
+    own: defaultdict[PlayerId, list[Reply]] = defaultdict(list)
+    told: defaultdict[PlayerId, list[MailedGame]] = defaultdict(list)
+    for reply in replies:
+        own[reply.player].append(reply)
+    for game in filter(writer.is_news, games):
+        for player in set(game.players) - {game.player}:
+            told[player].append(game)
+    readers = (p for p in contacts(campaign, dict.fromkeys([*own, *told])) if p.email)
+    letters = []
+    for reader in readers:
+        headline, turn, sections = writer.letter(reader.id, own[reader.id], told[reader.id])
+        subject = writer.codes.for_turn(turn).subject(reader.id, headline)
+        letters.append(
+            Letter(reader.email, reader.name, subject, headline, sections, player=reader.id)
+        )
+    digest = campaign.record.digest
+    return Mailing(f"answers-{digest[:10]}", tuple(letters), after_digest=digest)
+
+
+def report_line(game: MailedGame, roster: Roster) -> str:
+    """A report in a line, for the organiser."""
+    result = _result(game, roster, None)
+    return f"Turn {game.turn}, {roster.versus(game.players)}. {result} ({roster.name(game.player)})"
+
+
+def replies_blocks(campaign: Campaign) -> list[Block]:
+    """The Replies tab. Its cells are where the problems of a mailed game point."""
+    games = campaign.history.mailed_games
+    if not games:
+        return []
+    tab = LineReader(campaign.parsed).results
+    fate_of, fields = fates(games, campaign.parsed), fields_shown(games, tab)
+    titles = {column.field: column.title for column in tab.columns}
+    titles |= {"came": "Came", "fate": "Counts"}
+    rows = []
+    for game in games:
+        came = date_and_time(game.arrived, campaign.job_settings)
+        cells: dict[str, str | int] = {**game.cells, "turn": game.turn, "came": came}
+        cells["fate"] = _FATES[fate_of[game.number]]
+        rows.append([cells.get(field, "") for field in fields])
+    note = "Games that were reported by mail. A row on Results overrules them."
+    return [Block("", [note], [titles[field] for field in fields], rows)]
+
+
+def _result(game: MailedGame, roster: Roster, reader: PlayerId | None) -> str:
+    if game.says != "result":
+        return "It was not played." if game.says == "not played" else "It is still to be played."
+    if game.winners == (DRAW,):
+        return "It was a draw."
+    names = ["You" if p == reader else roster.name(p) for p in game.winners]
+    return f"{listed(sorted(names, key=lambda name: name != 'You'))} won."
+
+
+class _Answers:
+    """Writes the letters about one run's replies."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        assert campaign.codes
+        self.codes, self._campaign, self._roster = campaign.codes, campaign, campaign.inputs.roster
+        self._tabs = LineReader(campaign.parsed)
+        self._fate_of = fates(campaign.history.mailed_games, campaign.parsed)
+        self._problems: defaultdict[Place, list[Problem]] = defaultdict(list)
+        # The public review for games, since what is said of one is said to the opponent too.
+        secret = (p for p in campaign.full_review.problems if p.tab == MAILED_ORDERS)
+        for problem in (*campaign.review.problems, *secret):
+            self._problems[problem.place].append(problem)
+
+    def is_news(self, game: MailedGame) -> bool:
+        """Whether its other players are told of a report."""
+        return game.says == "not played" or self._fate_of[game.number] == "counts"
+
+    def letter(
+        self, player: PlayerId, replies: Sequence[Reply], told: Sequence[MailedGame]
+    ) -> tuple[str, int, tuple[Section, ...]]:
+        """A player's headline, the turn that a reply to it is for, and the sections."""
+        campaign = self._campaign
+        reported = {game.number: (game, ended) for r in replies for game, ended in r.games}
+        own = [each for number, each in reported.items() if self._fate_of[number] != "replaced"]
+        refused = [reply for reply in replies if reply.faults]
+        sections = [
+            *self._refusals(refused),
+            *(self._own_game(player, *each) for each in own[-_MOST_GAMES:]),
+            *(self._their_game(player, game) for game in told[-_MOST_GAMES:]),
+            *self._orders(replies),
+        ]
+        if refused:
+            headline = "a reply of yours did not count"
+        elif own or any(reply.orders for reply in replies):
+            headline = "your reply is in"
+        elif told:
+            headline = f"word of your game with {self._roster.name(told[-1].player)}"
+        else:
+            headline = "your order came too late" if sections else "how to reply"
+        if refused or any(reply.is_empty for reply in replies):
+            sections.append(self._how_to(player, is_hint=not refused))
+        turns = [reply.turn for reply in replies if reply.faults or reply.games]
+        turns += [game.turn for game in told]
+        turn = min(max(turns, default=campaign.state.turn), campaign.state.turn)
+        if any(reply.has_late_order for reply in replies):
+            turn = campaign.state.turn
+        if campaign.state.is_running:
+            ending = f"A reply to this letter is for turn {turn}."
+            is_open = turn == campaign.state.turn
+            ending += f" {deadline_sentence(campaign)}" if is_open else " That turn has closed."
+            sections.append(Section("", (ending,)))
+        return f"{campaign.name}: {headline}", turn, tuple(sections)
+
+    def _refusals(self, refused: Sequence[Reply]) -> Iterator[Section]:
+        for reply in refused[-_MOST_GAMES:]:
+            when = date_and_time(reply.arrived, self._campaign.job_settings)
+            lead = f"Nothing in your reply of {when} has counted. Mend this, and send it all again:"
+            yield Section("Not understood", (lead,), shortened(list(dict.fromkeys(reply.faults))))
+
+    def _own_game(self, player: PlayerId, game: MailedGame, ended: MailedGame | None) -> Section:
+        fate = self._fate_of[game.number]
+        others = [p for p in game.players if p != player and p in self._roster]
+        reached = [each.name for each in contacts(self._campaign, others) if each.email]
+        paragraphs = [self._account(game, player)]
+        if fate == "overruled":
+            paragraphs.append("But this game is on the Results tab, which has the last word.")
+        elif fate == "taken back":
+            paragraphs = ["Your report is taken back." if ended else "It was not played."]
+        elif ended:
+            paragraphs.append(
+                "This replaces your earlier report. If it was a rematch, send the first game "
+                "again, and this one with the line “Game: 2”."
+            )
+        if reached and self.is_news(game):
+            paragraphs.append(f"{listed(reached)} {'is' if len(reached) == 1 else 'are'} told.")
+        return self._box(player, game, paragraphs, has_buttons=game.says == "challenge")
+
+    def _their_game(self, player: PlayerId, game: MailedGame) -> Section:
+        name = self._roster.name(game.player)
+        if game.says == "challenge":
+            paragraphs = [f"{name} has challenged you. Once you have played, say how it went."]
+        elif self._fate_of[game.number] == "taken back":
+            paragraphs = [f"{name} has no report of this game any more."]
+        else:
+            paragraphs = [f"{name} reports: {self._account(game, player)}"]
+        if game.says == "result" and not self._is_held(game):
+            paragraphs.append("If that is right, do nothing. If not, say how it went.")
+        return self._box(player, game, paragraphs, has_buttons=True)
+
+    def _box(
+        self, player: PlayerId, game: MailedGame, paragraphs: list[str], *, has_buttons: bool
+    ) -> Section:
+        teams = sorted(self._roster.teams(game.players), key=lambda team: player not in team)
+        names = [[self._roster.name(p) for p in team if p != player] for team in teams]
+        heading = " v ".join(map(listed, [["You", *names[0]], *names[1:]]))
+        heading += f", for {place_name(self._campaign.inputs, game.stake)}" if game.stake else ""
+        heading += f", game {game.game}" if game.game > 1 else ""
+        if game.turn < len(self._campaign.history.closings):
+            heading += f", in turn {game.turn}"
+        problems = self._problems[REPLIES, game.number]
+        points = [without_rule_numbers(problem.text) for problem in problems]
+        is_open = has_buttons or self._is_held(game)
+        buttons = tuple(self._other_results(player, game, teams)) if is_open else ()
+        return Section(heading, tuple(paragraphs), tuple(points), buttons=buttons, is_boxed=True)
+
+    def _is_held(self, game: MailedGame) -> bool:
+        has_error = any(problem.is_error for problem in self._problems[REPLIES, game.number])
+        return has_error or self._fate_of[game.number] == "disputes"
+
+    def _other_results(
+        self, player: PlayerId, game: MailedGame, teams: Sequence[Sequence[PlayerId]]
+    ) -> Iterator[Button]:
+        """A button for each result but the one reported; in a dispute, for that as well."""
+        partners = [each for each in teams[0] if each != player]
+        enemies = [each for team in teams[1:] for each in team]
+        cells = {"player": [player, *partners]} if partners else {}
+        cells |= {"opponent": enemies, "game": [str(game.game)]}
+        cells |= {"stake": [game.stake]} if game.stake else {}
+        results = {"I won": [player, *partners]}
+        for team in teams[1:]:
+            results["I lost" if len(teams) == 2 else f"{self._roster.name(team[0])} won"] = [*team]
+        results["Draw"] = [DRAW]
+        if game.says == "result":
+            results["Not played"] = ["not played"]
+        can_agree = game.player != player and self._is_held(game)
+        codes, versus = self.codes.for_turn(game.turn), listed(map(self._roster.name, enemies))
+        for label, winners in results.items():
+            if can_agree or set(winners).isdisjoint(game.winners):
+                text = f"{self._campaign.name}, my game with {versus}: {label}"
+                yield Button(label, codes.game_link(player, text, cells | {"winner": winners[0]}))
+
+    def _account(self, game: MailedGame, reader: PlayerId) -> str:
+        """All that a report says, but for who played."""
+        cells = {f: text for f, text in game.cells.items() if f not in _IN_THE_HEADING}
+        sentences = [_result(game, self._roster, reader)]
+        scores = re.split(r"(?<=\d) ?[-–:] ?", cells.get("score", ""), maxsplit=1)
+        scores += [cells["opponent_score"]] if "opponent_score" in cells else []
+        if len(scores) == 2 and scores[0]:
+            lists = game.cells["player"], game.cells["opponent"]
+            sentences.append(f"{lists[0]} scored {scores[0]}, and {lists[1]} {scores[1]}.")
+            cells = {f: text for f, text in cells.items() if f not in ("score", "opponent_score")}
+        sentences += [f"{self._tabs.results.column(f).title} {text}." for f, text in cells.items()]
+        sentences += [f"“{game.cells['notes']}”"] if "notes" in game.cells else []
+        return " ".join(sentences)
+
+    def _orders(self, replies: Sequence[Reply]) -> Iterator[Section]:
+        points = []
+        for order in (order for reply in replies for order in reply.orders):
+            cells = {f: text for f, text in order.cells.items() if f != "player"}
+            said = [f"{self._tabs.orders.column(f).title} {text}" for f, text in cells.items()]
+            problems = self._problems[MAILED_ORDERS, order.number]
+            notes = (without_rule_numbers(problem.text) for problem in problems)
+            points.append(" ".join([f"{', '.join(said) or 'You are back in play'}.", *notes]))
+        if points:
+            turn = turn_name(self._campaign.state.turn)
+            rule = "Nobody else is told before then. For any one choice, your latest order counts."
+            if not self._campaign.state.turn:
+                rule = "For any one choice, your latest order counts."
+            yield Section(f"Your orders, for the end of {turn}", (), shortened(points))
+            yield Section("", (rule,))
+        for turn in sorted({turn_name(reply.turn) for reply in replies if reply.has_late_order}):
+            text = f"Your order came too late, as {turn} has closed."
+            if self._campaign.state.is_running:
+                text += " To give it for the turn that is open, answer this letter."
+            yield Section("Too late", (text,))
+
+    def _how_to(self, player: PlayerId, *, is_hint: bool) -> Section:
+        enemies = self._roster.enemies(player, self._campaign.active_players)
+        name = self._roster.name(enemies[0]) if enemies else "Eve"
+        titles = [column.title for column in self._tabs.orders.columns if column.telling]
+        paragraphs = [
+            "Tap a button in the turn's letter. Or answer with a title, a colon and a value on "
+            f"each line, such as “Opponent: {name}” and below it “Winner: me”.",
+            f"For orders, the titles are {listed(titles)}.",
+        ]
+        if is_hint:
+            lead = "Your reply has no game or order in it. If it was not meant to, all is well."
+            paragraphs.insert(0, lead)
+        return Section("How to say it", tuple(paragraphs))

@@ -1,0 +1,291 @@
+"""Replies by mail as a source of rows: what their lines say, and which of those kept still count.
+
+A reply has no grammar of its own. Its lines become cells, which are read as any tab's are.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Literal, NamedTuple
+
+from rules.problems import Problem, Source
+from rules.rows import GameRow, Order, PlayerId, TurnRow
+from rules.words import is_near_miss
+from sheets_sync.books.own_tabs import FIRST_FREE_ROW, REPLIES
+from sheets_sync.books.table import Table, Value
+from sheets_sync.reading.turns import ParsedRow, TurnReader
+from sheets_sync.reading.workbook import ParsedWorkbook
+from sheets_sync.record.entries import MailedGame, MailedRow
+from sheets_sync.record.history import History
+from sheets_sync.schema.declarations import TabSchema
+from sheets_sync.schema.text import Unreadable, fold, is_dash, quoted, stem, tidy
+from sheets_sync.schema.winners import result_in
+
+MAILED_ORDERS = "[secret] Replies"
+"""Stands for a tab in the source of an order that came by mail."""
+FIRST_ROW = FIRST_FREE_ROW + 2
+"""Of the games on the Replies tab, below a note and the titles."""
+Fate = Literal["counts", "disputes", "replaced", "taken back", "overruled"]
+
+_SEND_AGAIN = (
+    "A player who is wrong sends their report again; or the organiser types the game on Results, "
+    "which overrules every reply."
+)
+_LINE = re.compile(r"[-*•_ ]*(\w[^:]{0,39}):[*_]*(?!//)(.*)")
+_WRAP_WIDTH = 68  # mail programs break a line before a word that would pass 72 or so
+
+
+class TypedRow(NamedTuple):
+    """A row as a reply gives it."""
+
+    tab: TabSchema
+    cells: dict[str, str]
+    """By field."""
+
+
+def own_lines(text: str, tag: str, headline: str) -> Iterator[str]:
+    """The lines that a reply's writer typed, less what is quoted and any signature.
+
+    A quote that is not marked is known, in any language, by the subject or headline of our letter.
+    """
+    headline = fold(headline)
+    for line in map(tidy, text.splitlines()):
+        if line.startswith(">"):
+            continue
+        folded = fold(line)
+        is_headline = headline and (headline in folded or headline.endswith(f": {folded}"))
+        if line == "--" or tag in folded or is_headline:
+            return
+        yield line
+
+
+class LineReader:
+    """Sorts lines of `Title: value` into rows of Results and Orders."""
+
+    def __init__(self, parsed: ParsedWorkbook) -> None:
+        self.results, self.orders = _tab_of(parsed, GameRow), _tab_of(parsed, Order)
+        self._columns: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        """By a title's stem: its field on each tab that has it."""
+        titles = set()
+        for tab in (self.results, self.orders):
+            for column in (column for column in tab.columns if column.kind):
+                # A signature may well have a line for a Name.
+                synonyms = () if column.field in ("turn", "player") else column.synonyms
+                for title in (column.title, *synonyms):
+                    self._columns[stem(title)].setdefault(tab.title, column.field)
+                titles.add(column.title)
+        self._titles = sorted(titles, key=lambda title: (-len(title), title))
+        choices = "|".join(map(re.escape, self._titles))
+        self._next_title = re.compile(rf"(?i)(?:^|[ ,;.]) ?({choices}) ?:")
+
+    def rows(self, lines: Sequence[str], button: TypedRow | None) -> list[TypedRow]:
+        """The rows that these lines give, the first of which may complete a button's.
+
+        Raises `Unreadable`.
+        """
+        rows = [button] if button else []
+        cells = list(self._cells(lines))
+        # A title of both tabs goes with the line before it, or else with the first that tells.
+        telling = (next(iter(fields)) for fields, _ in cells if len(fields) == 1)
+        title = button.tab.title if button else next(telling, self.orders.title)
+        for fields, value in cells:
+            title = title if title in fields else next(iter(fields))
+            tab, field = self.results if title == self.results.title else self.orders, fields[title]
+            row = next((row for row in reversed(rows) if row.tab is tab), None)
+            if row is None or (field in row.cells and not self._amends(row, button, field, value)):
+                row = TypedRow(tab, {})
+                rows.append(row)
+            row.cells[field] = value
+        return rows
+
+    def _amends(self, row: TypedRow, button: TypedRow | None, field: str, value: str) -> bool:
+        """Whether a line under a game's button speaks of that game, and begins no other."""
+        is_the_same = field != "opponent" or fold(value) == fold(row.cells[field])
+        return row is button and row.tab is self.results and is_the_same
+
+    def _cells(self, lines: Sequence[str]) -> Iterator[tuple[Mapping[str, str], str]]:
+        """Each filled value, with its field on each tab that has its title."""
+        for line in self._unwrapped(lines):
+            found = _LINE.fullmatch(line)
+            if not found:
+                continue
+            title, rest = found.groups()
+            while fields := self._fields(title):
+                # Phones lose line breaks, and people save them.
+                following = None if "notes" in fields.values() else self._next_title.search(rest)
+                value = rest[: following.start() if following else None].strip(" ,;")
+                if not is_dash(value):
+                    yield fields, value
+                if not following:
+                    break
+                title, rest = following[1], rest[following.end() :]
+
+    def _fields(self, title: str) -> Mapping[str, str]:
+        if fields := self._columns.get(stem(title)):
+            return fields
+        for known in self._titles:
+            if is_near_miss(fold(title), fold(known)):
+                raise Unreadable(f"There is no title {quoted(title)}.", f"Did you mean {known}?")
+        return {}
+
+    def _unwrapped(self, lines: Sequence[str]) -> list[str]:
+        whole: list[str] = []
+        for before, line in zip(["", *lines], lines, strict=False):
+            found = _LINE.match(line)
+            has_title = found and stem(found[1]) in self._columns
+            if line and len(before) + len(line.split()[0]) > _WRAP_WIDTH and not has_title:
+                whole[-1] += f" {line}"
+            else:
+                whole.append(line)
+        return whole
+
+
+def read_rows(
+    rows: Sequence[MailedRow],
+    tab: TabSchema,
+    reader: TurnReader,
+    title: str,
+    fields: Sequence[str] = (),
+) -> list[ParsedRow]:
+    """Rows that came by mail, read as if they stood on a tab of this title, with these columns."""
+    fields = fields or fields_shown(rows, tab)
+    titles = {column.field: column.title for column in tab.columns} | {"came": "Timestamp"}
+    places = {field: place for place, field in enumerate(fields, 1) if field in titles}
+    table = Table(title, {FIRST_ROW - 1: {place: titles[f] for f, place in places.items()}})
+    for row in rows:
+        came = datetime.fromtimestamp(row.arrived, UTC).replace(tzinfo=None)
+        cells: dict[str, Value] = {**row.cells, "turn": row.turn, "came": came}
+        table.rows[row.number] = {place: cells[f] for f, place in places.items() if f in cells}
+    return reader.read_table(table, tab)
+
+
+def fields_shown(rows: Sequence[MailedRow], tab: TabSchema) -> list[str]:
+    """The columns of the Replies tab, so that a problem's cell can be found there."""
+    used = {field for row in rows for field in row.cells}
+    others = [column.field for column in tab.columns if column.field in used]
+    required = [column.field for column in tab.columns if column.required]
+    return list(dict.fromkeys([*required, "came", "fate", *others]))
+
+
+def is_mailed_order(place: Problem | Source) -> bool:
+    return place.tab == MAILED_ORDERS
+
+
+def as_fits_its_source(problem: Problem) -> Problem:
+    """The problem, allowing for a row that came by mail and so has no cell to mend."""
+    if problem.is_error and problem.tab == REPLIES:
+        return problem._replace(remedy=_SEND_AGAIN)
+    return problem._replace(level="warning") if is_mailed_order(problem) else problem
+
+
+def is_one_game(game: MailedGame, other: MailedGame | GameRow) -> bool:
+    """G1, C5: whether two reports are of the same game. One with no Stake fits any."""
+    stakes = {game.stake, getattr(other, "stake", None)} - {None}
+    return _meeting(game) == _meeting(other) and len(stakes) < 2
+
+
+def fates(games: Sequence[MailedGame], parsed: ParsedWorkbook) -> dict[int, Fate]:
+    """What has become of each report, by its number."""
+    fate_of: dict[int, Fate] = {}
+    standing: defaultdict[object, list[MailedGame]] = defaultdict(list)
+    for game in games:
+        meeting = standing[_meeting(game)]
+        fate_of |= _upon(game, [other for other in meeting if is_one_game(game, other)])
+        meeting[:] = [g for g in (*meeting, game) if fate_of[g.number] in ("counts", "disputes")]
+    for row in _settled_on_results(parsed):
+        overruled = (g for g in standing[_meeting(row)] if is_one_game(g, row))
+        fate_of |= {game.number: "overruled" for game in overruled if game.says != "challenge"}
+    return fate_of
+
+
+def _upon(game: MailedGame, standing: Sequence[MailedGame]) -> dict[int, Fate]:
+    """The fate of a new report, and of those that it ends among the standing ones of its game."""
+    own = [g for g in standing if g.player == game.player and g.says != "challenge"]
+    if game.says != "not played":
+        ended = own if game.says == "result" else []
+        return {**{g.number: "replaced" for g in ended}, game.number: "counts"}
+    results = [g for g in standing if g.says == "result"]
+    if results and all(g.player != game.player for g in results):
+        return {**{g.number: "replaced" for g in own}, game.number: "disputes"}
+    ended = own or [g for g in standing if g.player == game.player]
+    if len(results) == 1:  # nothing is left to dispute
+        ended += [g for g in standing if g.says == "not played"]
+    return {g.number: "taken back" for g in (*ended, game)}
+
+
+def _meeting(game: MailedGame | GameRow) -> object:
+    return game.turn, frozenset(game.players), game.game
+
+
+def _settled_on_results(parsed: ParsedWorkbook) -> Iterator[GameRow]:
+    """The workbook's rows that give a result, or say that there is none: no bare fixture."""
+    called_off = {
+        raw.source.place
+        for tab in parsed.tabs_read.values()
+        for raw in tab.rows
+        if "winner" in raw.cells and result_in(str(raw.cells["winner"])) == "not played"
+    }
+    for row in (each.row for each in parsed.rows if each.source.tab != REPLIES):
+        if isinstance(row, GameRow) and (row.is_played or row.source.place in called_off):
+            yield row
+
+
+class MailedGames:
+    """The reports by mail that count."""
+
+    is_secret = False
+
+    def added_to(self, parsed: ParsedWorkbook, history: History) -> ParsedWorkbook:
+        games, tab = history.mailed_games, _tab_of(parsed, GameRow)
+        fate_of = fates(games, parsed)
+        counting = {game.number: game for game in games if fate_of[game.number] == "counts"}
+        denials = [game for game in games if fate_of[game.number] == "disputes"]
+        reader = TurnReader(parsed.ruleset, parsed.today, history)
+        rows = read_rows(list(counting.values()), tab, reader, REPLIES, fields_shown(games, tab))
+        rows = [_if_denied(row, counting[row.source.row], denials) for row in rows]
+        return replace(parsed, rows=[*parsed.rows, *rows])
+
+    def has_today(self, recorded: Source) -> bool:
+        return recorded.tab == REPLIES
+
+
+def _if_denied(row: ParsedRow, game: MailedGame, denials: Sequence[MailedGame]) -> ParsedRow:
+    denial = next((each for each in denials if is_one_game(game, each)), None)
+    if denial is None or game.says != "result":
+        return row
+    names = game.cells["player"], denial.cells["player"]
+    message = f"{names[0]} has reported this game, but {names[1]} says that it was not played (G1)."
+    return row._replace(row=None, problems=[row.source.error("winner", message, "")])
+
+
+class MailedOrders:
+    """The orders by mail for turns that are still to close."""
+
+    is_secret = True
+
+    def __init__(self, orders: Sequence[MailedRow]) -> None:
+        self._orders = orders
+
+    def added_to(self, parsed: ParsedWorkbook, history: History) -> ParsedWorkbook:
+        reader, tab = TurnReader(parsed.ruleset, parsed.today, history), _tab_of(parsed, Order)
+        mailed = read_rows(self._orders, tab, reader, MAILED_ORDERS)
+        senders: set[tuple[PlayerId | None, int | None]] = {(r.player, r.turn) for r in mailed}
+        # For one choice the later order wins, so those that a form has stamped are dealt in.
+        rows: list[ParsedRow] = []
+        for row in parsed.rows:
+            is_rival = isinstance(row.row, Order) and (row.player, row.turn) in senders
+            (mailed if is_rival and _sent(row) else rows).append(row)
+        return replace(parsed, rows=[*rows, *sorted(mailed, key=_sent)])
+
+    def has_today(self, recorded: Source) -> bool:
+        return False
+
+
+def _sent(row: ParsedRow) -> int:
+    return getattr(row.row, "sent", None) or 0
+
+
+def _tab_of(parsed: ParsedWorkbook, kind: type[TurnRow]) -> TabSchema:
+    return next(tab for tab in parsed.ruleset.turn_tabs if issubclass(tab.row, kind))
