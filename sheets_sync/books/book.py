@@ -36,6 +36,9 @@ class Book(Protocol):
     def table(self, title: str, last_row: int | None = None) -> Table:
         """One tab of the snapshot. `last_row` makes a look at its top cheap."""
 
+    def time_zone(self) -> str:
+        """The name of a Google Sheet's zone, or else of this computer's. Empty if there is none."""
+
     def link_to(self, title: str) -> str | None:
         """The link that opens one tab of the snapshot, if there is such a tab on the web."""
 

@@ -96,6 +96,8 @@ class Page:
     """Prints on a single landscape page. Other tabs print one page wide."""
     protected: bool = True
     """On Google, only the organiser and the job may edit it. An .xlsx has no accounts to go by."""
+    read_only: bool = False
+    """R10: an .xlsx refuses typing here, with no password, since the next run would wipe it."""
 
     addresses: dict[tuple[int, int], str] = field(default_factory=dict)
     """Cells that link to an email address, in a copy of someone's tab."""

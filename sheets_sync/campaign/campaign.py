@@ -31,6 +31,7 @@ from sheets_sync.record.locked_rows import decrypted
 from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.rulesets.views_contract import Views, views_of
 from sheets_sync.schema.common_settings import SETTINGS_TAB, JobSettings
+from sheets_sync.schema.zones import known_zone
 
 
 class SecretFault(NamedTuple):
@@ -118,6 +119,8 @@ class Campaign:
         """What people have typed. Raises `NeedsMending` if the rule set is not known."""
         if not isinstance(self._parsed, ParsedWorkbook):
             raise NeedsMending("\n".join(p.line for p in self._parsed))
+        settings = self._parsed.today.setup.settings
+        settings["time_zone"] = settings["time_zone"] or self._zone_if_blank()
         copies = self.sources.copies
         return with_conflicts(self._parsed, self.own_tabs, copies, self.record, self.history)
 
@@ -293,6 +296,13 @@ class Campaign:
     def with_orders(self, text: str) -> str:
         """M8: a message for the organiser, with --orders in its commands if they need it."""
         return self.sources.named_in(text, self.history)
+
+    def _zone_if_blank(self) -> str:
+        """R8: the zone that a campaign has had so far. A new one takes its workbook's."""
+        set_ups = (closed.setup for closed in reversed(self.history.every_closing_of(0)))
+        if recorded := self.history.setup() or next(set_ups, None):
+            return recorded.job_settings.time_zone
+        return known_zone(self.book.time_zone())
 
     def record_error(self, message: str, remedy: str) -> Problem:
         """An error that is in the Record as a whole."""

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import count
-from zoneinfo import ZoneInfo
 
 from sheets_sync.record.history import History
 from sheets_sync.schema.common_settings import JobSettings
+from sheets_sync.schema.zones import clock_of
 
 _END_OF_DAY = time(23, 59, 59)
 HOUR = 60 * 60
@@ -50,7 +50,7 @@ def in_words(moment: datetime) -> str:
 
 
 def on_the_club_clock(seconds: int, job_settings: JobSettings) -> datetime:
-    return datetime.fromtimestamp(seconds, ZoneInfo(job_settings.time_zone))
+    return datetime.fromtimestamp(seconds, clock_of(job_settings.time_zone))
 
 
 def date_and_time(seconds: int, job_settings: JobSettings) -> str:
@@ -60,7 +60,7 @@ def date_and_time(seconds: int, job_settings: JobSettings) -> str:
 
 
 def _first(job_settings: JobSettings) -> datetime:
-    typed, zone = job_settings.first_deadline or "", ZoneInfo(job_settings.time_zone)
+    typed, zone = job_settings.first_deadline or "", clock_of(job_settings.time_zone)
     if "T" not in typed:
         return datetime.combine(date.fromisoformat(typed), _END_OF_DAY, zone)
     first = datetime.fromisoformat(typed)

@@ -49,6 +49,7 @@ def mark(page: Page, *, is_set_up: bool) -> Page:
     fills = "".join([cell.style.fill or "" for cell in page.cells.values()])
     ending = f"#{zlib.crc32(fills.encode()):08x}" if is_set_up else WAITING
     page.put(2, 1, f"{MARK} Typing here is lost. {ending}", Style(size=8, ink=colours.GREY))
+    page.read_only = True
     return page
 
 

@@ -15,6 +15,7 @@ from sheets_sync.schema.common_settings import FROM_TURN, SETTINGS_TAB
 from sheets_sync.schema.declarations import Context, Setting, show
 from sheets_sync.schema.names import Players, Tiles
 from sheets_sync.schema.text import Unreadable, is_nothing, nearest, quoted, stem
+from sheets_sync.schema.zones import Abbreviated
 
 _RULES = {stem(word) for word in ("Rules", "Rule set")}
 
@@ -37,6 +38,7 @@ class ParsedSettings:
         self._defaults = ruleset.default_settings()
         recorded = history.setup()
         self._recorded = recorded.settings if recorded else {}
+        self._abbreviated: tuple[Abbreviated, Source] | None = None
         self._context = Context(Players(), Tiles(()))
         self._seen: dict[tuple[str, int | None], tuple[Any, Source]] = {}
 
@@ -48,6 +50,7 @@ class ParsedSettings:
         self.problems: list[Problem] = []
         for row in rows:
             self._read(row)
+        self._judge_abbreviated_zone()
         self._keep_fixed(rows[0].source if rows else Source("Settings", 1))
 
     def _read(self, row: RawRow) -> None:
@@ -67,6 +70,8 @@ class ParsedSettings:
             is_typed, value = self._value(setting, typed)
             if is_typed or from_turn is not None:
                 self._set(setting, value, from_turn, row.source)
+        except Abbreviated as fault:
+            self._abbreviated = fault, row.source
         except Unreadable as fault:
             report = row.source.warning if setting.cosmetic else row.source.error
             self.problems.append(report("value", f"{setting.title}: {fault.message}", fault.remedy))
@@ -117,6 +122,14 @@ class ParsedSettings:
             message = f"{title} cannot have a From turn (G5): it holds in every turn."
             self.problems.append(row.source.error("from_turn", message, "Clear this cell."))
         return turn if turn and may_have_one else None
+
+    def _judge_abbreviated_zone(self) -> None:
+        """R8: EST counts as a blank. With a deadline it is an error, unless it is in use."""
+        if self._abbreviated is None or not self.values["first_deadline"]:
+            return
+        (fault, source), recorded = self._abbreviated, self._recorded
+        if not (recorded.get("first_deadline") and recorded["time_zone"] == fault.once_read_as):
+            self.problems.append(source.error("value", f"Time zone: {fault.message}", fault.remedy))
 
     def _keep_fixed(self, top: Source) -> None:
         for setting in self._ruleset.all_settings:

@@ -14,7 +14,7 @@ class JobSettings(Struct, frozen=True, kw_only=True):
     campaign_name: str = ""
     first_deadline: str | None = None
     days_per_turn: int = 7
-    time_zone: str = "UTC"
+    time_zone: str = ""
     skip_deadlines: tuple[str, ...] = ()
     quorum_percent: float = 50
     reminder_hours: int = 24
@@ -49,7 +49,8 @@ SETTINGS = (
     Setting(
         "Time zone",
         Kind("a region and city", lambda value, _: zones.time_zone(value)),
-        "The clock that deadlines go by, such as Europe/London.",
+        "The clock that deadlines go by, such as Europe/London. Blank: the Google Sheet's, or the "
+        "computer's, at set-up.",
         is_common=True,
     ),
     Setting(

@@ -12,6 +12,7 @@ from sheets_sync.base import limits
 from sheets_sync.books.serials import DAY_ZERO
 from sheets_sync.books.table import Value
 from sheets_sync.schema.text import Unreadable, as_text, fold, quoted
+from sheets_sync.schema.zones import Abbreviated
 
 SURE = ""
 """The form of a date that can only be read in one way."""
@@ -22,6 +23,8 @@ _HOW = "Type it as 2027-01-10, or with a time as 2027-01-10 20:00."
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _WEEKDAY = re.compile(r"\b(mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b\.?,?")
 _ZONE_NAME = re.compile(r"(?<=[\dm]) [a-z]{2,3}t$")
+_HOUR = r"\d\d?([:.h]\d\d)? ?([ap]\.?m\.?|h)?"
+_HOURS_RANGE = re.compile(rf" {_HOUR} ?(-|to|till|until) ?{_HOUR}$")
 _NUMERIC_DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}"
 _ORDERS = ("%d %m %Y", "%m %d %Y", "%Y %m %d", "%d %m %y", "%m %d %y")
 _FORMS = (*_ORDERS, *(order.replace("%m", name) for order in _ORDERS for name in ("%b", "%B")))
@@ -69,6 +72,11 @@ def _from_text(value: Value) -> date:
     text = re.sub(r" (at )?(midnight|24:00)$", "", text)  # a bare date means the end of that day
     weekday = _WEEKDAY.search(text)
     text = _WEEKDAY.sub("", text).strip()
+    if _HOURS_RANGE.search(text):
+        raise Unreadable(f"{quoted(value)} has a range of hours, and not one time (R8).", _HOW)
+    if letters := _ZONE_NAME.search(text):
+        message = Abbreviated(letters[0].strip().upper()).message
+        raise Unreadable(message, "Leave it out, and type your nearest big city under Time zone.")
     if clock := _CLOCK.search(text):
         text = text[: clock.start()]
 

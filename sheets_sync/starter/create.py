@@ -1,7 +1,6 @@
 """Making a new workbook."""
 
 from collections.abc import Sequence
-from zoneinfo import ZoneInfo
 
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
@@ -27,7 +26,7 @@ def create_book(
         ruleset,
         style,
         radius=radius,
-        settings={"Time zone": _local_zone(), **(settings or {})},
+        settings=settings or {},
         players=example_players(style) if example else players,
     )
     fill_book(book, contents)
@@ -36,13 +35,3 @@ def create_book(
 def fill_book(book: Book, contents: Contents) -> None:
     book.create(template_pages(contents))
     BookFolder(book).clear_for_a_new_campaign()
-
-
-def _local_zone() -> str:
-    from tzlocal import get_localzone_name
-
-    try:
-        name = ZoneInfo(get_localzone_name() or "UTC").key
-    except (LookupError, OSError, ValueError):
-        return "UTC"
-    return "UTC" if name == "Etc/UTC" else name

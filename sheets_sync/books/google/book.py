@@ -46,6 +46,9 @@ class GoogleBook:
     def table(self, title: str, last_row: int | None = None) -> Table:
         return self._snapshot.table(title, last_row)
 
+    def time_zone(self) -> str:
+        return self._connection.time_zone()
+
     def link_to(self, title: str) -> str | None:
         tab = titled(self._snapshot.tabs, title)
         return f"{self.place}/edit#gid={tab.id}" if tab else None

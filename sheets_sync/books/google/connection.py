@@ -48,6 +48,11 @@ class Connection:
         query = {"fields": f"sheets({fields})", "ranges": ranges}
         return list(self._call("get", self._url, params=query).get("sheets", []))
 
+    def time_zone(self) -> str:
+        """The one under File, Settings."""
+        reply = self._call("get", self._url, params={"fields": "properties.timeZone"})
+        return str(reply.get("properties", {}).get("timeZone", ""))
+
     def values(self, ranges: Sequence[str]) -> list[list[list[Any]]]:
         """Each range's ragged rows, unformatted so that the sheet's locale plays no part."""
         query = {

@@ -51,6 +51,14 @@ class XlsxBook:
         with self._named_in_refusals():
             return read_table(self._contents.archive, tab, self._cells, last_row)
 
+    def time_zone(self) -> str:
+        from tzlocal import get_localzone_name
+
+        try:
+            return get_localzone_name() or ""
+        except (LookupError, OSError, ValueError):
+            return ""
+
     def link_to(self, title: str) -> str | None:
         return None
 

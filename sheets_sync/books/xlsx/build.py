@@ -122,6 +122,7 @@ def _set_up(sheet: Worksheet, page: Page) -> None:
     sheet.sheet_view.showGridLines = page.gridlines
     if page.frozen_rows:
         sheet.freeze_panes = f"A{page.frozen_rows + 1}"
+    sheet.protection.sheet = page.read_only
     if page.hidden:
         sheet.sheet_state = "hidden"
     if page.tab_colour:

@@ -24,6 +24,7 @@ from sheets_sync.books.xlsx.units import column_width, letters, opaque, referenc
 SharedTexts = dict[str, int]
 """The texts of a whole workbook, each with its number."""
 _Rows = dict[int, dict[int, Cell]]
+_PROTECTION = '<sheetProtection sheet="1" formatColumns="0" formatRows="0"/>'  # 0 allows it
 _MARGINS = '<pageMargins left="0.5" right="0.5" top="0.5" bottom="0.5" header="0.3" footer="0.3"/>'
 
 
@@ -79,6 +80,7 @@ def sheet_xml(page: Page, styles: Stylesheet, kept: KeptSettings, texts: SharedT
             "<sheetData>",
             *(_row(row, rows[row], page.heights.get(row), styles, texts) for row in sorted(rows)),
             "</sheetData>",
+            _PROTECTION if page.read_only else "",
             _merges(page),
             _hyperlinks(page),
             _print_set_up(page),

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
-from zoneinfo import ZoneInfo
 
 from rules.problems import Problem
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.deadlines import in_words
+from sheets_sync.campaign.deadlines import in_words, on_the_club_clock
 from sheets_sync.news.log import RULE_NUMBERS, announcement
 from sheets_sync.news.messages.mailing import Section
 from sheets_sync.news.story import Story
@@ -31,7 +29,7 @@ def has_secret_orders(campaign: Campaign) -> bool:
 
 
 def moment_in_words(seconds: int, campaign: Campaign) -> str:
-    return in_words(datetime.fromtimestamp(seconds, ZoneInfo(campaign.job_settings.time_zone)))
+    return in_words(on_the_club_clock(seconds, campaign.job_settings))
 
 
 def stage_headline(campaign: Campaign, story: Story) -> str:

@@ -120,6 +120,7 @@ class Spreadsheet:
     roles: dict
     """By address: "writer" or "reader"."""
     locale: str = "en_GB"
+    time_zone: str = "Etc/GMT"
     converted: bool = True
     clashes: dict = field(default_factory=dict)
     """Titles whose next new tab arrives renamed, each with the rival tab that got there, if any."""

@@ -41,7 +41,7 @@ def get(spreadsheet, query, user, *, grid_data=True):
             "title": "Our campaign",
             "locale": spreadsheet.locale,
             "autoRecalc": "ON_CHANGE",
-            "timeZone": "Etc/GMT",
+            "timeZone": spreadsheet.time_zone,
         },
         "sheets": sheets,
         "spreadsheetUrl": f"https://docs.google.com/spreadsheets/d/{spreadsheet.key}/edit",
