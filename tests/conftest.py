@@ -35,6 +35,7 @@ def home(tmp_path, monkeypatch):
         if name.startswith(("CAMPAIGN_", "GOOGLE_")) or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("CAMPAIGN_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("TZ", "UTC")  # which a campaign takes at set-up
     monkeypatch.setenv("PYTHONPATH", str(Path(sitecustomize.__file__).parent))
     return tmp_path / "home"
 

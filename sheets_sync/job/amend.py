@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from msgspec import structs
+
 from rules.events import State
 from rules.problems import Problem
 from rules.rows import Player, TurnRow
@@ -171,6 +173,7 @@ def _close_again(
         problems=problems,
         review=review,
     )
+    closing = structs.replace(closing, dispatches=old.dispatches)
     return closing, [problem for problem in problems if problem.is_error]
 
 

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from msgspec import structs
+
 from rules.dice import Dice, closing_key, key_hash
 from rules.events import State
 from rules.inputs import Inputs
@@ -20,6 +22,7 @@ from sheets_sync.campaign.closed_rows import (
 from sheets_sync.campaign.review import Review
 from sheets_sync.campaign.setup_changes import newcomers, setup_changes
 from sheets_sync.job.replay import published_occasions
+from sheets_sync.reading.dispatches import dispatch_marks
 from sheets_sync.reading.sources import is_secret
 from sheets_sync.record.entries import (
     ClosingEntry,
@@ -67,7 +70,7 @@ def close_open_turn(campaign: Campaign, secret: bytes, now: int) -> ClosingEntry
         lead = f"Since {turn_name(turn)} first closed"
         changes = [text for text in changes if text not in since]
         changes += [f"{lead}: {text}" for text in since] or [f"{lead}, nothing has changed."]
-    return make_closing(
+    closing = make_closing(
         campaign.ruleset,
         review.state,
         review.setup,
@@ -79,6 +82,8 @@ def close_open_turn(campaign: Campaign, secret: bytes, now: int) -> ClosingEntry
         problems=[*review.row_errors, *(p for row in review.due_rows for p in row.problems)],
         review=review,
     )
+    sent = dispatch_marks(review.parsed.dispatches, through=turn + 1)
+    return structs.replace(closing, dispatches=sent)
 
 
 def make_closing(

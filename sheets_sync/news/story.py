@@ -9,6 +9,7 @@ from rules.inputs import Inputs
 from rules.rows import TurnRow
 from rules.words import turn_name
 from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.reading.dispatches import added_late
 from sheets_sync.record.history import ClosedTurn
 from sheets_sync.rulesets.news import Fixture, Happening
 
@@ -24,6 +25,8 @@ class Story:
     inputs: Inputs[Any]
     dispatch: str
     """The organiser's own words, for the turn that opens."""
+    late_dispatches: list[str]
+    """R10: those for earlier turns that missed their own news."""
     headlines: list[Happening]
     """What matters most, in that order."""
     happenings: list[Happening]
@@ -70,12 +73,14 @@ def _story(campaign: Campaign, closed: ClosedTurn, before: State, after: State) 
     turn, ruleset = closed.entry.turn, closed.ruleset
     inputs = ruleset.inputs(closed.setup, closed.rows_of(TurnRow))
     narrator = ruleset.narrator(before, after, closed.events, inputs)
+    earlier = campaign.history.closings[max(0, turn - 1)]
     return Story(
         turn,
         before,
         after,
         inputs,
         campaign.parsed.dispatches.get(turn + 1, ""),
+        list(added_late(campaign.parsed.dispatches, earlier.entry, closed.entry)),
         narrator.headlines(),
         narrator.happenings(),
         list(narrator.standings()),

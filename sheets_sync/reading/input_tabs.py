@@ -34,7 +34,7 @@ class InputTabs:
 
         `titles` leave out those that campaign writes. `mark` goes before each in sources.
         """
-        self._book, self._titles, self._mark = book, titles, mark
+        self.book, self._titles, self._mark = book, titles, mark
         self.read: dict[str, TabRead] = {}
         """By title, the tabs that have been read so far."""
         self.unreadable: set[str] = set()
@@ -50,7 +50,7 @@ class InputTabs:
         """The tab itself, then the one to which a form delivers."""
         names = [tab.title, f"{tab.title} form"] if tab.for_players else [tab.title]
         for title in filter(None, map(self._find, names)):
-            table = self._marked(self._book.table(title))
+            table = self._marked(self.book.table(title))
             if not tab.known_by or tab.known_by in Headers(tab).find(table).places:
                 self.read.setdefault(table.title, TabRead(tab, []))
                 yield table
@@ -59,9 +59,9 @@ class InputTabs:
         """The titles of the columns, on the tab or its form's, that `tab` does not have."""
         titles, headers = [], Headers(tab)
         for title in filter(None, map(self._find, (tab.title, f"{tab.title} form"))):
-            table = self._book.table(title, _GLANCE)
+            table = self.book.table(title, _GLANCE)
             if not headers.is_complete(headers.find(table)):
-                table = self._book.table(title)
+                table = self.book.table(title)
             header = headers.find(table)
             taken = {place for places in header.places.values() for place in places}
             cells = table.rows.get(header.row, {}).items()
@@ -105,7 +105,7 @@ class InputTabs:
         for title in self._titles:
             if self._mark + title not in self.read:
                 with suppress(Unusable):  # a fault in someone's own tab is their own business
-                    if (top := self._book.table(title, _GLANCE)).rows:
+                    if (top := self.book.table(title, _GLANCE)).rows:
                         yield self._marked(top)
 
     def _marked(self, table: Table) -> Table:

@@ -1,12 +1,15 @@
 """Everything that people have typed into a workbook, read in one go."""
 
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, count
+from pathlib import Path
 
 from rules.problems import Problem, Source
 from rules.words import listed
 from sheets_sync import rulesets
 from sheets_sync.base import limits
+from sheets_sync.base.command_text import quote
+from sheets_sync.books.book import Book
 from sheets_sync.reading.contacts import Contacts
 from sheets_sync.reading.dispatches import read_dispatches
 from sheets_sync.reading.input_tabs import InputTabs, TabRead
@@ -50,9 +53,7 @@ def read_workbook(
             Source("Settings", 1).error(
                 "",
                 "This workbook has no Settings tab.",
-                "Put the tab back."
-                if ruleset
-                else "To make a workbook, run: campaign new RULES FILE",
+                "Put the tab back." if ruleset else _how_to_begin(input_tabs.book),
             )
         )
     elif SETTINGS_TAB.title not in input_tabs.unreadable:
@@ -82,6 +83,16 @@ def _with_own_columns(ruleset: AnyRuleSet, today: ParsedSetup, history: History)
     kinds = [tab.row for tab in ruleset.rule_tabs]
     earlier = (row for closed in history.closings for kind in kinds for row in closed.rows_of(kind))
     return ruleset.with_columns(ruleset.own_columns(chain(earlier, today.setup.rows)))
+
+
+def _how_to_begin(book: Book) -> str:
+    """The advice for a workbook of the club's own, which `new` would not write over."""
+    names = (f"{Path(book.name).with_suffix('')}-campaign{n or ''}.xlsx" for n in count())
+    name = "club.xlsx" if book.link else next(name for name in names if not Path(name).exists())
+    return (
+        "So it is not a campaign's, and has been left as it is. Make one beside it, and copy your "
+        f"players in: `campaign new joura {quote(name)}`. For other rules: `campaign setup`."
+    )
 
 
 def _named_ruleset(row: RawRow | None, recorded: AnyRuleSet | None) -> AnyRuleSet:

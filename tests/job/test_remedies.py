@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from tests.club import call, cells
-from tests.clubs import FIRST_DEADLINE, JUST_AFTER, MONDAY, problem_at
+from tests.clubs import FIRST_DEADLINE, JUST_AFTER, MONDAY, FileClub, problem_at
 
 COMMAND = re.compile(r"`campaign ((?:reopen|correct|run) [^`]*)`( twice| \d+ times)?")
 
@@ -178,3 +178,10 @@ def test_following_the_advice_leaves_no_row_uncounted(make_club, rules, seed):
             return
         chance.choice([each for problem in uncounted for each in remedies_for(club, problem)])()
     pytest.fail(f"The advice goes round in circles: {uncounted}")
+
+
+def test_a_clubs_own_league_is_told_how_to_begin_a_campaign(tmp_path):
+    league = FileClub(tmp_path / "our league.xlsx", {"Results": "Home | Away \n Ann | Bob"})
+    for _ in range(2):
+        (command,) = re.findall("`campaign (new [^`]*)`", league.call("run").output)
+        assert call(*shlex.split(command)).exit_code == 0

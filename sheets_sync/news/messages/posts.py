@@ -57,7 +57,7 @@ def news_post(campaign: Campaign, stories: Sequence[Story], detail: _Detail = _I
 
     fixtures = campaign.views.fixtures() if is_open else latest.fixtures
     sections = filled(
-        dispatch_section(latest),
+        dispatch_section(stories),
         section("Headlines", latest.headlines),
         Section("For everyone to know", points=tuple(notices(campaign) if is_latest else ())),
         *(section(f"What happened in {turn_name(s.turn)}", s.public_happenings) for s in stories),

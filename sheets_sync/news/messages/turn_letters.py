@@ -62,7 +62,7 @@ class TurnLetters:
         headline = stage_headline(self._campaign, self._latest)
         sections = filled(
             *(ahead.sections(player.id, outlook) if ahead else ()),
-            dispatch_section(self._latest),
+            dispatch_section(self._stories),
             self._headlines(player.id),
             self._notices,
             *(account.own(player.id) for account in self._accounts),
@@ -89,7 +89,7 @@ class TurnLetters:
         unreached = [player.name for player in self.readers() if not player.email]
         sections = filled(
             Section("Worth a look (Problems says how to mend each)", points=shortened(problems)),
-            dispatch_section(self._latest),
+            dispatch_section(self._stories),
             self._headlines(None),
             self._notices,
             *(account.whole() for account in self._accounts),

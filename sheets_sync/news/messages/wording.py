@@ -41,8 +41,9 @@ def stage_headline(campaign: Campaign, story: Story) -> str:
     return f"{campaign.name}: turn {state.turn} is open{play_off}"
 
 
-def dispatch_section(story: Story) -> Section:
-    lines = (line for line in story.dispatch.splitlines() if line.strip())
+def dispatch_section(stories: Sequence[Story]) -> Section:
+    texts = (text for story in stories for text in (*story.late_dispatches, story.dispatch))
+    lines = (line for text in texts for line in text.splitlines() if line.strip())
     return Section("From the organiser", tuple(lines))
 
 
