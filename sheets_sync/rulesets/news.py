@@ -163,6 +163,9 @@ class Narrator(ABC, Generic[StateT]):
         return map(self._passage, passages.values())
 
     def _passage(self, events: Sequence[Event]) -> Happening:
+        """A winner's deeds come before the losers', and what is personal comes last."""
+        first = set(doers_in(events[0].wording))
+        events = sorted(events, key=lambda event: not first.issuperset(doers_in(event.wording)))
         public = [event for event in events if event.audience != "players"]
         own: dict[PlayerId, list[Event]] = {}
         for event in events:

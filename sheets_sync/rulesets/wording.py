@@ -284,7 +284,7 @@ def _opening(text: str, before: str) -> str | None:
     if not (before and players):
         return None
     if not _goes_on(text, before):
-        return f"Then {who(*players)}"
+        return f"Then {who(*players)}" if players == earlier else None
     link = _held_by(text, "doer")[0]
     if players == earlier:
         return f" {link}" if len(named_in(before)) <= 2 else f", {link}"
