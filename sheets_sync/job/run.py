@@ -137,6 +137,7 @@ def run_campaign(before: Campaign, book_folder: BookFolder, options: Options) ->
         campaign, stopped = _advance(campaign, secret, options, book_folder.last_seen())
     added = campaign.record.entries[len(before.record.entries) :]
     rendering = Rendering(campaign)
+    answers = fetched.answers.mailing(campaign) if fetched.answers else None
     saved = save_and_send(
         before,
         rendering,
@@ -145,7 +146,7 @@ def run_campaign(before: Campaign, book_folder: BookFolder, options: Options) ->
         options.now,
         stopped,
         options.patience,
-        fetched.answers,
+        answers,
     )
     fetched.settle(book_folder)
     has_drawn_picture = rendering.has_drawn_picture

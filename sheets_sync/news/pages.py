@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from rules.problems import Problem
+from rules.rows import GameRow
 from rules.territory.state import TerritoryState
 from rules.words import counted
 from sheets_sync.base.command_text import spell_out
@@ -10,18 +11,26 @@ from sheets_sync.books import own_tabs
 from sheets_sync.books.grid import Page
 from sheets_sync.books.own_tabs import FIRST_FREE_ROW
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.deadlines import in_words
+from sheets_sync.campaign.deadlines import date_and_time, in_words
 from sheets_sync.campaign.due import end_of_wait, grace_ends
 from sheets_sync.drawing.blocks import Block
 from sheets_sync.drawing.layout import lay_out, mark, new_page, waiting_page
 from sheets_sync.news.log import log_blocks
 from sheets_sync.news.maps import map_page
-from sheets_sync.news.messages.answers import replies_blocks
 from sheets_sync.news.messages.wording import deadline_sentence
 from sheets_sync.news.problems import WIDTHS, problem_blocks
+from sheets_sync.reading.replies import fates, fields_shown, tab_of
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
 from sheets_sync.rulesets.rulebook import rule_blocks
 from sheets_sync.rulesets.territory.briefing_draft import draft_blocks
+
+_FATES = {
+    "counts": "yes",
+    "disputes": "disputes a report",
+    "replaced": "no: sent again",
+    "taken back": "no: taken back",
+    "overruled": "no: Results has it",
+}
 
 
 def view_pages(campaign: Campaign) -> list[Page]:
@@ -80,7 +89,7 @@ def _texts(campaign: Campaign) -> Iterator[tuple[str, list[Block]]]:
     yield own_tabs.LOG, log_blocks(campaign.record.entries, history, campaign.job_settings)
     if campaign.knows_its_rules:
         yield own_tabs.RULES, _rules(campaign)
-        yield own_tabs.REPLIES, replies_blocks(campaign)
+        yield own_tabs.REPLIES, _replies(campaign)
     if history.closings:
         yield own_tabs.THIS_TURN, _this_turn(campaign)
         yield own_tabs.STANDINGS, [*standings_blocks(campaign), campaign.views.history()]
@@ -114,6 +123,25 @@ def _live_challenges(campaign: Campaign) -> Iterator[Block]:
         if until := end_of_wait(campaign):
             notes.append(f"Anyone who is still short of games is paired after {until}.")
         yield Block(f"{campaign.inputs.roster.name(player)} is next to challenge", notes)
+
+
+def _replies(campaign: Campaign) -> list[Block]:
+    """The Replies tab. Its cells are where the problems of a mailed game point."""
+    games = campaign.history.mailed_games
+    if not games:
+        return []
+    tab = tab_of(campaign.parsed, GameRow)
+    fate_of, fields = fates(games, campaign.parsed), fields_shown(games, tab)
+    titles = {column.field: column.title for column in tab.columns}
+    titles |= {"came": "Came", "fate": "Counts"}
+    rows = []
+    for game in games:
+        came = date_and_time(game.arrived, campaign.job_settings)
+        cells: dict[str, str | int] = {**game.cells, "turn": game.turn, "came": came}
+        cells["fate"] = _FATES[fate_of[game.number]]
+        rows.append([cells.get(field, "") for field in fields])
+    note = "Games that were reported by mail. A row on Results overrules them."
+    return [Block("", [note], [titles[field] for field in fields], rows)]
 
 
 def _rules(campaign: Campaign) -> list[Block]:

@@ -1,18 +1,13 @@
-"""Replies by mail as a source of rows: what their lines say, and which of those kept still count.
+"""Replies by mail as a source of rows: which of those that are kept count, and reading them."""
 
-A reply has no grammar of its own. Its lines become cells, which are read as any tab's are.
-"""
-
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from rules.problems import Problem, Source
 from rules.rows import GameRow, Order, PlayerId, TurnRow
-from rules.words import is_near_miss
 from sheets_sync.books.own_tabs import FIRST_FREE_ROW, REPLIES
 from sheets_sync.books.table import Table, Value
 from sheets_sync.reading.turns import ParsedRow, TurnReader
@@ -20,7 +15,6 @@ from sheets_sync.reading.workbook import ParsedWorkbook
 from sheets_sync.record.entries import MailedGame, MailedRow
 from sheets_sync.record.history import History
 from sheets_sync.schema.declarations import TabSchema
-from sheets_sync.schema.text import Unreadable, fold, is_dash, quoted, stem, tidy
 from sheets_sync.schema.winners import result_in
 
 MAILED_ORDERS = "[secret] Replies"
@@ -33,113 +27,6 @@ _SEND_AGAIN = (
     "A player who is wrong sends their report again; or the organiser types the game on Results, "
     "which overrules every reply."
 )
-_LINE = re.compile(r"[-*•_ ]*(\w[^:]{0,39}):[*_]*(?!//)(.*)")
-_WRAP_WIDTH = 68  # mail programs break a line before a word that would pass 72 or so
-
-
-class TypedRow(NamedTuple):
-    """A row as a reply gives it."""
-
-    tab: TabSchema
-    cells: dict[str, str]
-    """By field."""
-
-
-def own_lines(text: str, tag: str, headline: str) -> Iterator[str]:
-    """The lines that a reply's writer typed, less what is quoted and any signature.
-
-    A quote that is not marked is known, in any language, by the subject or headline of our letter.
-    """
-    headline = fold(headline)
-    for line in map(tidy, text.splitlines()):
-        if line.startswith(">"):
-            continue
-        folded = fold(line)
-        is_headline = headline and (headline in folded or headline.endswith(f": {folded}"))
-        if line == "--" or tag in folded or is_headline:
-            return
-        yield line
-
-
-class LineReader:
-    """Sorts lines of `Title: value` into rows of Results and Orders."""
-
-    def __init__(self, parsed: ParsedWorkbook) -> None:
-        self.results, self.orders = _tab_of(parsed, GameRow), _tab_of(parsed, Order)
-        self._columns: defaultdict[str, dict[str, str]] = defaultdict(dict)
-        """By a title's stem: its field on each tab that has it."""
-        titles = set()
-        for tab in (self.results, self.orders):
-            for column in (column for column in tab.columns if column.kind):
-                # A signature may well have a line for a Name.
-                synonyms = () if column.field in ("turn", "player") else column.synonyms
-                for title in (column.title, *synonyms):
-                    self._columns[stem(title)].setdefault(tab.title, column.field)
-                titles.add(column.title)
-        self._titles = sorted(titles, key=lambda title: (-len(title), title))
-        choices = "|".join(map(re.escape, self._titles))
-        self._next_title = re.compile(rf"(?i)(?:^|[ ,;.]) ?({choices}) ?:")
-
-    def rows(self, lines: Sequence[str], button: TypedRow | None) -> list[TypedRow]:
-        """The rows that these lines give, the first of which may complete a button's.
-
-        Raises `Unreadable`.
-        """
-        rows = [button] if button else []
-        cells = list(self._cells(lines))
-        # A title of both tabs goes with the line before it, or else with the first that tells.
-        telling = (next(iter(fields)) for fields, _ in cells if len(fields) == 1)
-        title = button.tab.title if button else next(telling, self.orders.title)
-        for fields, value in cells:
-            title = title if title in fields else next(iter(fields))
-            tab, field = self.results if title == self.results.title else self.orders, fields[title]
-            row = next((row for row in reversed(rows) if row.tab is tab), None)
-            if row is None or (field in row.cells and not self._amends(row, button, field, value)):
-                row = TypedRow(tab, {})
-                rows.append(row)
-            row.cells[field] = value
-        return rows
-
-    def _amends(self, row: TypedRow, button: TypedRow | None, field: str, value: str) -> bool:
-        """Whether a line under a game's button speaks of that game, and begins no other."""
-        is_the_same = field != "opponent" or fold(value) == fold(row.cells[field])
-        return row is button and row.tab is self.results and is_the_same
-
-    def _cells(self, lines: Sequence[str]) -> Iterator[tuple[Mapping[str, str], str]]:
-        """Each filled value, with its field on each tab that has its title."""
-        for line in self._unwrapped(lines):
-            found = _LINE.fullmatch(line)
-            if not found:
-                continue
-            title, rest = found.groups()
-            while fields := self._fields(title):
-                # Phones lose line breaks, and people save them.
-                following = None if "notes" in fields.values() else self._next_title.search(rest)
-                value = rest[: following.start() if following else None].strip(" ,;")
-                if not is_dash(value):
-                    yield fields, value
-                if not following:
-                    break
-                title, rest = following[1], rest[following.end() :]
-
-    def _fields(self, title: str) -> Mapping[str, str]:
-        if fields := self._columns.get(stem(title)):
-            return fields
-        for known in self._titles:
-            if is_near_miss(fold(title), fold(known)):
-                raise Unreadable(f"There is no title {quoted(title)}.", f"Did you mean {known}?")
-        return {}
-
-    def _unwrapped(self, lines: Sequence[str]) -> list[str]:
-        whole: list[str] = []
-        for before, line in zip(["", *lines], lines, strict=False):
-            found = _LINE.match(line)
-            has_title = found and stem(found[1]) in self._columns
-            if line and len(before) + len(line.split()[0]) > _WRAP_WIDTH and not has_title:
-                whole[-1] += f" {line}"
-            else:
-                whole.append(line)
-        return whole
 
 
 def read_rows(
@@ -190,7 +77,7 @@ def fates(games: Sequence[MailedGame], parsed: ParsedWorkbook) -> dict[int, Fate
     """What has become of each report, by its number."""
     fate_of: dict[int, Fate] = {}
     standing: defaultdict[object, list[MailedGame]] = defaultdict(list)
-    for game in games:
+    for game in sorted(games, key=lambda game: game.arrived):
         meeting = standing[_meeting(game)]
         fate_of |= _upon(game, [other for other in meeting if is_one_game(game, other)])
         meeting[:] = [g for g in (*meeting, game) if fate_of[g.number] in ("counts", "disputes")]
@@ -238,7 +125,7 @@ class MailedGames:
     is_secret = False
 
     def added_to(self, parsed: ParsedWorkbook, history: History) -> ParsedWorkbook:
-        games, tab = history.mailed_games, _tab_of(parsed, GameRow)
+        games, tab = history.mailed_games, tab_of(parsed, GameRow)
         fate_of = fates(games, parsed)
         counting = {game.number: game for game in games if fate_of[game.number] == "counts"}
         denials = [game for game in games if fate_of[game.number] == "disputes"]
@@ -269,7 +156,7 @@ class MailedOrders:
         self._orders = orders
 
     def added_to(self, parsed: ParsedWorkbook, history: History) -> ParsedWorkbook:
-        reader, tab = TurnReader(parsed.ruleset, parsed.today, history), _tab_of(parsed, Order)
+        reader, tab = TurnReader(parsed.ruleset, parsed.today, history), tab_of(parsed, Order)
         mailed = read_rows(self._orders, tab, reader, MAILED_ORDERS)
         senders: set[tuple[PlayerId | None, int | None]] = {(r.player, r.turn) for r in mailed}
         # For one choice the later order wins, so those that a form has stamped are dealt in.
@@ -287,5 +174,5 @@ def _sent(row: ParsedRow) -> int:
     return getattr(row.row, "sent", None) or 0
 
 
-def _tab_of(parsed: ParsedWorkbook, kind: type[TurnRow]) -> TabSchema:
+def tab_of(parsed: ParsedWorkbook, kind: type[TurnRow]) -> TabSchema:
     return next(tab for tab in parsed.ruleset.turn_tabs if issubclass(tab.row, kind))

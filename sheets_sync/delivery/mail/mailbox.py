@@ -112,7 +112,10 @@ class Mailbox:
 
     def _fetch(self, uids: Sequence[int], asked: list[str]) -> Iterator[tuple[int, Any]]:
         for start in range(0, len(uids), _BATCH):
-            yield from sorted(self._client.fetch(uids[start : start + _BATCH], asked).items())
+            batch = uids[start : start + _BATCH]
+            # A server also tells, unasked, of what a phone has just marked as read.
+            fetched = self._client.fetch(batch, asked)
+            yield from ((uid, fetched[uid]) for uid in batch if uid in fetched)
 
     def _envelope(self, folder: str, uid: int, items: Any, word: str) -> Envelope | None:
         raw = _content(items)

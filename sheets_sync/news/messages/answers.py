@@ -1,4 +1,4 @@
-"""What is said of replies: the answer to each, word to the opponent, and the Replies tab."""
+"""What is said of replies: the answer to each, and word to the opponent."""
 
 import re
 from collections import defaultdict
@@ -7,28 +7,20 @@ from dataclasses import dataclass, field
 
 from rules.inputs import Roster
 from rules.problems import Place, Problem
-from rules.rows import DRAW, PlayerId, TurnRow
+from rules.rows import DRAW, GameRow, Order, Player, PlayerId, TurnRow
 from rules.words import listed, turn_name
 from sheets_sync.books.own_tabs import REPLIES
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.deadlines import date_and_time
-from sheets_sync.drawing.blocks import Block
 from sheets_sync.news.messages.addressing import contacts
 from sheets_sync.news.messages.mailing import Button, Letter, Mailing, Section
 from sheets_sync.news.messages.wording import deadline_sentence, shortened, without_rule_numbers
-from sheets_sync.reading.replies import MAILED_ORDERS, LineReader, fates, fields_shown
+from sheets_sync.reading.replies import MAILED_ORDERS, fates, tab_of
 from sheets_sync.record.entries import MailedGame, MailedRow
 from sheets_sync.rulesets.news import place_name
 
 _MOST_GAMES = 12
 _IN_THE_HEADING = {"player", "opponent", "winner", "stake", "game", "notes"}
-_FATES = {
-    "counts": "yes",
-    "disputes": "disputes a report",
-    "replaced": "no: sent again",
-    "taken back": "no: taken back",
-    "overruled": "no: Results has it",
-}
 
 
 @dataclass
@@ -56,51 +48,10 @@ class Reply:
         self.rows = []
 
 
-def answers(campaign: Campaign, replies: Sequence[Reply], games: Sequence[MailedGame]) -> Mailing:
-    """One letter for each player: on their replies, and on these new reports of their games."""
-    writer = _Answers(campaign)
-    own: defaultdict[PlayerId, list[Reply]] = defaultdict(list)
-    told: defaultdict[PlayerId, list[MailedGame]] = defaultdict(list)
-    for reply in replies:
-        own[reply.player].append(reply)
-    for game in filter(writer.is_news, games):
-        for player in set(game.players) - {game.player}:
-            told[player].append(game)
-    readers = (p for p in contacts(campaign, dict.fromkeys([*own, *told])) if p.email)
-    letters = []
-    for reader in readers:
-        headline, turn, sections = writer.letter(reader.id, own[reader.id], told[reader.id])
-        subject = writer.codes.for_turn(turn).subject(reader.id, headline)
-        letters.append(
-            Letter(reader.email, reader.name, subject, headline, sections, player=reader.id)
-        )
-    digest = campaign.record.digest
-    return Mailing(f"answers-{digest[:10]}", tuple(letters), after_digest=digest)
-
-
 def report_line(game: MailedGame, roster: Roster) -> str:
     """A report in a line, for the organiser."""
     result = _result(game, roster, None)
     return f"Turn {game.turn}, {roster.versus(game.players)}. {result} ({roster.name(game.player)})"
-
-
-def replies_blocks(campaign: Campaign) -> list[Block]:
-    """The Replies tab. Its cells are where the problems of a mailed game point."""
-    games = campaign.history.mailed_games
-    if not games:
-        return []
-    tab = LineReader(campaign.parsed).results
-    fate_of, fields = fates(games, campaign.parsed), fields_shown(games, tab)
-    titles = {column.field: column.title for column in tab.columns}
-    titles |= {"came": "Came", "fate": "Counts"}
-    rows = []
-    for game in games:
-        came = date_and_time(game.arrived, campaign.job_settings)
-        cells: dict[str, str | int] = {**game.cells, "turn": game.turn, "came": came}
-        cells["fate"] = _FATES[fate_of[game.number]]
-        rows.append([cells.get(field, "") for field in fields])
-    note = "Games that were reported by mail. A row on Results overrules them."
-    return [Block("", [note], [titles[field] for field in fields], rows)]
 
 
 def _result(game: MailedGame, roster: Roster, reader: PlayerId | None) -> str:
@@ -112,13 +63,18 @@ def _result(game: MailedGame, roster: Roster, reader: PlayerId | None) -> str:
     return f"{listed(sorted(names, key=lambda name: name != 'You'))} won."
 
 
-class _Answers:
-    """Writes the letters about one run's replies."""
+class Answers:
+    """The letters about one run's replies."""
 
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(
+        self, campaign: Campaign, replies: Sequence[Reply], games: Sequence[MailedGame]
+    ) -> None:
+        """Answer these replies, and tell of these reports, which the campaign has just taken."""
         assert campaign.codes
-        self.codes, self._campaign, self._roster = campaign.codes, campaign, campaign.inputs.roster
-        self._tabs = LineReader(campaign.parsed)
+        self._codes, self._campaign, self._roster = campaign.codes, campaign, campaign.inputs.roster
+        self._replies, self._games = replies, games
+        self._results = tab_of(campaign.parsed, GameRow)
+        self._order_tab = tab_of(campaign.parsed, Order)
         self._fate_of = fates(campaign.history.mailed_games, campaign.parsed)
         self._problems: defaultdict[Place, list[Problem]] = defaultdict(list)
         # The public review for games, since what is said of one is said to the opponent too.
@@ -126,15 +82,28 @@ class _Answers:
         for problem in (*campaign.review.problems, *secret):
             self._problems[problem.place].append(problem)
 
-    def is_news(self, game: MailedGame) -> bool:
+    def mailing(self, latest: Campaign) -> Mailing:
+        """One letter for each player. `latest` is the campaign once the run has closed any turn."""
+        own: defaultdict[PlayerId, list[Reply]] = defaultdict(list)
+        told: defaultdict[PlayerId, list[MailedGame]] = defaultdict(list)
+        for reply in self._replies:
+            own[reply.player].append(reply)
+        for game in filter(self._is_news, self._games):
+            for player in set(game.players) - {game.player}:
+                told[player].append(game)
+        readers = (reader for reader in contacts(latest, sorted({*own, *told})) if reader.email)
+        letters = tuple(self._letter(p, own[p.id], told[p.id], latest) for p in readers)
+        digest = self._campaign.record.digest
+        return Mailing(f"answers-{digest[:10]}", letters, after_digest=digest)
+
+    def _is_news(self, game: MailedGame) -> bool:
         """Whether its other players are told of a report."""
         return game.says == "not played" or self._fate_of[game.number] == "counts"
 
-    def letter(
-        self, player: PlayerId, replies: Sequence[Reply], told: Sequence[MailedGame]
-    ) -> tuple[str, int, tuple[Section, ...]]:
-        """A player's headline, the turn that a reply to it is for, and the sections."""
-        campaign = self._campaign
+    def _letter(
+        self, reader: Player, replies: Sequence[Reply], told: Sequence[MailedGame], latest: Campaign
+    ) -> Letter:
+        player = reader.id
         reported = {game.number: (game, ended) for r in replies for game, ended in r.games}
         own = [each for number, each in reported.items() if self._fate_of[number] != "replaced"]
         refused = [reply for reply in replies if reply.faults]
@@ -154,23 +123,28 @@ class _Answers:
             headline = "your order came too late" if sections else "how to reply"
         if refused or any(reply.is_empty for reply in replies):
             sections.append(self._how_to(player, is_hint=not refused))
+        # An answer to this letter is for the turn of its games, so that it can put one right.
         turns = [reply.turn for reply in replies if reply.faults or reply.games]
         turns += [game.turn for game in told]
-        turn = min(max(turns, default=campaign.state.turn), campaign.state.turn)
-        if any(reply.has_late_order for reply in replies):
-            turn = campaign.state.turn
-        if campaign.state.is_running:
-            ending = f"A reply to this letter is for turn {turn}."
-            is_open = turn == campaign.state.turn
-            ending += f" {deadline_sentence(campaign)}" if is_open else " That turn has closed."
-            sections.append(Section("", (ending,)))
-        return f"{campaign.name}: {headline}", turn, tuple(sections)
+        turn = latest.state.turn
+        if turns and not any(reply.has_late_order for reply in replies):
+            turn = min(max(turns), turn)
+        if latest.state.is_running:
+            when = deadline_sentence(latest) if turn == latest.state.turn else "It has closed."
+            sections.append(Section("", (f"A reply to this letter is for turn {turn}. {when}",)))
+        headline = f"{latest.name}: {headline}"
+        subject = self._codes.for_turn(turn).subject(player, headline)
+        return Letter(reader.email, reader.name, subject, headline, tuple(sections), player=player)
 
     def _refusals(self, refused: Sequence[Reply]) -> Iterator[Section]:
-        for reply in refused[-_MOST_GAMES:]:
-            when = date_and_time(reply.arrived, self._campaign.job_settings)
-            lead = f"Nothing in your reply of {when} has counted. Mend this, and send it all again:"
-            yield Section("Not understood", (lead,), shortened(list(dict.fromkeys(reply.faults))))
+        points = [
+            f"{date_and_time(reply.arrived, self._campaign.job_settings)}: {fault}"
+            for reply in refused
+            for fault in reply.faults
+        ]
+        if points:
+            lead = "A reply with a fault counts for nothing. Put it right, and send it all again."
+            yield Section("Not understood", (lead,), shortened(list(dict.fromkeys(points))))
 
     def _own_game(self, player: PlayerId, game: MailedGame, ended: MailedGame | None) -> Section:
         fate = self._fate_of[game.number]
@@ -186,7 +160,7 @@ class _Answers:
                 "This replaces your earlier report. If it was a rematch, send the first game "
                 "again, and this one with the line “Game: 2”."
             )
-        if reached and self.is_news(game):
+        if reached and self._is_news(game):
             paragraphs.append(f"{listed(reached)} {'is' if len(reached) == 1 else 'are'} told.")
         return self._box(player, game, paragraphs, has_buttons=game.says == "challenge")
 
@@ -238,7 +212,7 @@ class _Answers:
         if game.says == "result":
             results["Not played"] = ["not played"]
         can_agree = game.player != player and self._is_held(game)
-        codes, versus = self.codes.for_turn(game.turn), listed(map(self._roster.name, enemies))
+        codes, versus = self._codes.for_turn(game.turn), listed(map(self._roster.name, enemies))
         for label, winners in results.items():
             if can_agree or set(winners).isdisjoint(game.winners):
                 text = f"{self._campaign.name}, my game with {versus}: {label}"
@@ -251,10 +225,10 @@ class _Answers:
         scores = re.split(r"(?<=\d) ?[-–:] ?", cells.get("score", ""), maxsplit=1)
         scores += [cells["opponent_score"]] if "opponent_score" in cells else []
         if len(scores) == 2 and scores[0]:
-            lists = game.cells["player"], game.cells["opponent"]
+            lists = [listed(game.cells[field].split(", ")) for field in ("player", "opponent")]
             sentences.append(f"{lists[0]} scored {scores[0]}, and {lists[1]} {scores[1]}.")
             cells = {f: text for f, text in cells.items() if f not in ("score", "opponent_score")}
-        sentences += [f"{self._tabs.results.column(f).title} {text}." for f, text in cells.items()]
+        sentences += [f"{self._results.column(f).title} {text}." for f, text in cells.items()]
         sentences += [f"“{game.cells['notes']}”"] if "notes" in game.cells else []
         return " ".join(sentences)
 
@@ -262,7 +236,7 @@ class _Answers:
         points = []
         for order in (order for reply in replies for order in reply.orders):
             cells = {f: text for f, text in order.cells.items() if f != "player"}
-            said = [f"{self._tabs.orders.column(f).title} {text}" for f, text in cells.items()]
+            said = [f"{self._order_tab.column(f).title} {text}" for f, text in cells.items()]
             problems = self._problems[MAILED_ORDERS, order.number]
             notes = (without_rule_numbers(problem.text) for problem in problems)
             points.append(" ".join([f"{', '.join(said) or 'You are back in play'}.", *notes]))
@@ -282,7 +256,7 @@ class _Answers:
     def _how_to(self, player: PlayerId, *, is_hint: bool) -> Section:
         enemies = self._roster.enemies(player, self._campaign.active_players)
         name = self._roster.name(enemies[0]) if enemies else "Eve"
-        titles = [column.title for column in self._tabs.orders.columns if column.telling]
+        titles = [column.title for column in self._order_tab.columns if column.telling]
         paragraphs = [
             "Tap a button in the turn's letter. Or answer with a title, a colon and a value on "
             f"each line, such as “Opponent: {name}” and below it “Winner: me”.",
