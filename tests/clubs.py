@@ -87,6 +87,12 @@ class SheetClub(FileClub):
         return len(self.google.writes)
 
 
+def secret_file(home):
+    """Of the only campaign that has been set up."""
+    (file,) = (home / "secrets").iterdir()
+    return file
+
+
 def recipients(messages):
     return sorted(message.recipient for message in messages)
 

@@ -49,6 +49,12 @@ def without_addresses(text: str, stand_in: Callable[[str], str | None] = lambda 
     return _IN_TEXT.sub(replaced, text) if _HINT.search(text) else text
 
 
+def with_addresses_cut(text: str) -> str:
+    """The same for a list such as Aliases, in which a mark would be taken for an item."""
+    cut = without_addresses(text, lambda _: "")
+    return text if cut == text else cut.strip(" ,;")
+
+
 def for_the_wire(address: str) -> str:
     """The address with its domain in ASCII, if that is the same domain, so any server takes it."""
     mailbox, _, domain = address.strip().rpartition("@")

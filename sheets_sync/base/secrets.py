@@ -1,7 +1,7 @@
 """The secrets that this computer has. One signs a campaign's Record, and its dice follow from it.
 
-The file `secret` in the home folder is for the campaigns that start here. Those of campaigns that
-were taken over are in the folder `secrets`. Nothing here ever replaces a file that holds one.
+Each campaign has its own, in the folder `secrets`. The file `secret` has the one that all shared
+which earlier versions began here. Nothing here ever replaces a file that holds one.
 """
 
 import hashlib
@@ -17,13 +17,12 @@ Fits = Callable[[bytes], bool]
 """Whether a secret is the one that is looked for."""
 
 
-def own_file() -> Path:
-    """The file with the secret of the campaigns that start on this computer."""
+def _shared_file() -> Path:
     return home.folder() / "secret"
 
 
 def folder() -> Path:
-    """The folder of further secrets. Every file in it counts, whatever its name."""
+    """The folder of secrets. Every file in it counts, whatever its name."""
     return home.folder() / "secrets"
 
 
@@ -34,7 +33,7 @@ def known() -> dict[bytes, Path | None]:
         variables.saved().get(variables.SECRET, ""),
     )
     found: dict[bytes, Path | None] = {os.fsencode(text.strip()): None for text in in_variables}
-    for file in (*_files_in(folder()), own_file()):
+    for file in (*_files_in(folder()), _shared_file()):
         found[_read(file)] = file
     found.pop(b"", None)
     return found
@@ -45,18 +44,15 @@ def find(fits: Fits) -> bytes | None:
     return next(filter(fits, known()), None)
 
 
-def for_new_campaigns() -> bytes:
-    """CAMPAIGN_SECRET, or else this computer's own secret, which is made on first use.
+def for_a_new_campaign() -> bytes:
+    """CAMPAIGN_SECRET, or else a new secret, which is not yet kept."""
+    return os.fsencode(os.environ.get(variables.SECRET, "").strip()) or new_secret()
 
-    A secret that was taken over is never used, as the organiser before knows it.
-    """
-    if typed := os.environ.get(variables.SECRET, "").strip():
-        return os.fsencode(typed)
-    # Two first runs at once must end up with the same one.
-    with home.locked(home.folder() / "secret.lock", seconds=10):
-        if not _read(own_file()):
-            _write(own_file(), new_secret())
-        return _read(own_file())
+
+def keep(secret: bytes) -> None:
+    """Make sure that this computer has a secret, before anything that it signed is written."""
+    if secret not in known():
+        add(secret)
 
 
 def new_secret() -> bytes:
@@ -74,7 +70,7 @@ def back_up() -> None:
 
     A spare is offered but never used unasked, so that deleting a secret that got out retires it.
     """
-    if secret := _read(own_file()):
+    if secret := _read(_shared_file()):
         _keep(secret, _spares())
 
 
@@ -83,13 +79,12 @@ def how_to_get(fits: Fits) -> str:
     for spare in _files_in(_spares()):
         if fits(_read(spare)):
             return (
-                f"The file {own_file()} once held it. To bring it back from a spare copy: "
+                f"The file {_shared_file()} once held it. To bring it back from a spare copy: "
                 f"`campaign secret BOOK --add {quote(str(spare))}`."
             )
     return (
-        "Get its file from the computer that ran the campaign, where `campaign secret BOOK` names "
-        f"it. Do not copy it over {own_file()}, which other campaigns may need. Save it anywhere "
-        "else, and add it: `campaign secret BOOK --add FILE`."
+        "On the computer that ran the campaign, `campaign secret BOOK` puts it in a file. Bring "
+        "that here, and add it: `campaign secret BOOK --add FILE`."
     )
 
 

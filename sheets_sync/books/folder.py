@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
 from datetime import UTC, datetime
@@ -17,6 +17,8 @@ from sheets_sync.base.files import replace, write_atomically
 from sheets_sync.books.book import Book
 
 BACKUPS_KEPT = 100
+PRIVATE_FILE = re.compile(r"contacts\.json|picture/\w+\.\w+", re.ASCII)
+"""The names of what a campaign has outside its workbook, apart from its secret."""
 _ALL_KEPT = 20
 _MEMO = "memo.json"
 _OF_THE_PLACE = ("lock", "schedule.json", "campaign.log")
@@ -79,6 +81,11 @@ class BookFolder:
         self._suffix = book.suffix
 
     @property
+    def label(self) -> str:
+        """The workbook's name, more or less."""
+        return self.path.name.rpartition("-")[0]
+
+    @property
     def backups(self) -> Path:
         return self.path / "backups"
 
@@ -114,7 +121,7 @@ class BookFolder:
 
     def clear_for_a_new_campaign(self) -> None:
         """Set aside what was kept for an earlier one, which may go on under another name."""
-        if not self.last_seen().digest:
+        if not (self.last_seen().digest or private_files(self.path)):
             return
         aside = self._at(self.path.with_name(f"{self.path.name}-{datetime.now(UTC):{_STAMP}}"))
         self.hand_on_to(aside)
@@ -162,6 +169,20 @@ class BookFolder:
             for old in {*passing, *self.backups.glob(".*.tmp")} - kept:
                 old.unlink()
         return path
+
+
+def private_files(folder: Path) -> dict[str, bytes]:
+    """The contacts and the picture in a campaign's own folder, by name."""
+    with home.on_disk():
+        files = {file.relative_to(folder).as_posix(): file for file in folder.rglob("*")}
+        return {name: files[name].read_bytes() for name in files if PRIVATE_FILE.fullmatch(name)}
+
+
+def keep_private_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    home.make_folder()
+    with home.on_disk():
+        for name, data in files.items():
+            write_atomically(folder / name, data, mode=0o600)
 
 
 def _worth_keeping(backups: list[Path]) -> list[Path]:

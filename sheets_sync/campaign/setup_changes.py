@@ -20,7 +20,9 @@ def setup_changes(ruleset: AnyRuleSet, before: Setup | None, now: Setup) -> list
 
     Newcomers are left out, as the rules tell when they join.
     """
-    settings = before.settings if before else ruleset.default_settings()
+    # Neither answer to Table dice is unusual: a new workbook starts with no, and a blank is yes.
+    usual = ruleset.default_settings() | {"table_dice": now.settings["table_dice"]}
+    settings = before.settings if before else usual
     wording = "{} is now {} (was {})." if before else "{} is {} (usually {})."
     changes = [
         wording.format(

@@ -19,7 +19,7 @@ from sheets_sync.cli import (
     starting,
     terminal,
 )
-from sheets_sync.cli.computer import console, doctor, schedule, secret, setup
+from sheets_sync.cli.computer import console, doctor, private, schedule, setup
 
 
 class _InOrderOfUse(click.Group):
@@ -42,7 +42,7 @@ class _InOrderOfUse(click.Group):
         *sharing.COMMANDS,
         *schedule.COMMANDS,
         *doctor.COMMANDS,
-        *secret.COMMANDS,
+        *private.COMMANDS,
         *amending.COMMANDS,
         *simulating.COMMANDS,
     ],

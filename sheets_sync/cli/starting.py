@@ -81,9 +81,9 @@ def new(
 
 
 def _next_season(rules: str, book_name: str, old_name: str) -> None:
+    from sheets_sync.books.folder import BookFolder, keep_private_files, private_files
     from sheets_sync.campaign.campaign import Campaign
-    from sheets_sync.starter.create import fill_book
-    from sheets_sync.starter.next_season import NextSeason
+    from sheets_sync.starter.create import NextSeason, fill_book
 
     with terminal.opened(old_name) as (old_book, printer):
         old = Campaign.read(old_book)
@@ -96,8 +96,11 @@ def _next_season(rules: str, book_name: str, old_name: str) -> None:
             printer.list_problems(errors)
             raise NeedsMending(f"{old_name} cannot be copied as it stands. Mend that first.")
         contents = NextSeason(old).contents()
+        kept = private_files(old.own_folder)
+        picture = {name: data for name, data in kept.items() if name.startswith("picture/")}
     with terminal.opened(book_name) as (book, printer):
         fill_book(book, contents)
+        keep_private_files(BookFolder(book).path, picture)
         printer.say(
             f"Made {book.name}, with the players, board and rules of {old_name}. Its games, "
             "Owners, deadlines and Report link are left behind, as are your own tabs and columns.",

@@ -76,7 +76,7 @@ def allowed(channels: Channels, book_folder: BookFolder, campaign: Campaign | No
     is_example = any(is_made_up(player.email) for player in players)
     others = (other.last_seen() for other in book_folder.others())
     is_taken = any(seen.channel == webhook.fingerprint or seen.is_older for seen in others)
-    if variables.DISCORD_URL in variables.read(variables.env_file(book_folder.path)):
+    if _has_its_own_webhook(book_folder):
         is_meant = True
     elif webhook.fingerprint == _shared_channel():
         is_meant = not (is_taken or is_example)
@@ -85,6 +85,13 @@ def allowed(channels: Channels, book_folder: BookFolder, campaign: Campaign | No
     if is_meant and not is_example:
         book_folder.remember(channel=webhook.fingerprint)
     return channels if is_meant else replace(channels, webhook=None)
+
+
+def has_its_channel(book_folder: BookFolder) -> bool:
+    """Whether a channel was saved for this workbook, or the home folder's has heard of it."""
+    seen = book_folder.last_seen()
+    has_been_heard = seen.is_older or (seen.channel and seen.channel == _shared_channel())
+    return _has_its_own_webhook(book_folder) or bool(has_been_heard)
 
 
 def kept_records(book_folder: BookFolder) -> Iterator[tuple[BookFolder, Record]]:
@@ -96,6 +103,10 @@ def kept_records(book_folder: BookFolder) -> Iterator[tuple[BookFolder, Record]]
 
 def _record_of(book: Book) -> Record:
     return stored_record(OwnTabs(book, book.read()))
+
+
+def _has_its_own_webhook(book_folder: BookFolder) -> bool:
+    return variables.DISCORD_URL in variables.read(variables.env_file(book_folder.path))
 
 
 def _shared_channel() -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from rules.problems import Problem
-from sheets_sync.base import limits
+from sheets_sync.base import limits, secrets
 from sheets_sync.base.errors import NeedsMending, TryLater, Unusable
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder, LastSeen
@@ -136,6 +136,8 @@ def run_campaign(before: Campaign, book_folder: BookFolder, options: Options) ->
     if not stopped:
         campaign, stopped = _advance(campaign, secret, options, book_folder.last_seen())
     added = campaign.record.entries[len(before.record.entries) :]
+    if added:
+        secrets.keep(secret)
     rendering = Rendering(campaign)
     answers = fetched.answers.mailing(campaign) if fetched.answers else None
     saved = save_and_send(

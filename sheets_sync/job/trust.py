@@ -1,6 +1,6 @@
 """Whether the Record is the one that was last written, and is signed with this secret."""
 
-from rules.dice import key_hash
+from rules.dice import closing_key, key_hash
 from rules.problems import Problem
 from sheets_sync.base import secrets
 from sheets_sync.base.errors import NeedsMending, Unusable
@@ -81,7 +81,7 @@ def trusted(
         raise distrust(campaign, book_folder, fault)
     if wrong_secret and not new_secret:
         raise Unusable(wrong_secret)
-    secret = secret or secrets.for_new_campaigns()
+    secret = secret or _fitting_the_keys(campaign) or secrets.for_a_new_campaign()
     secrets.back_up()
 
     state, texts = campaign.state, []
@@ -101,3 +101,12 @@ def trusted(
             Override(turn=state.turn, at=now, text=text, key_hash=actual), secret
         )
     return campaign, secret
+
+
+def _fitting_the_keys(campaign: Campaign) -> bytes | None:
+    """The secret that gave the latest key to be promised, for a Record that has lost its seal."""
+    history = campaign.history
+    if campaign.record.secret_mark or not history.key_hashes:
+        return None
+    turn, promised = max(history.key_hashes.items())
+    return secrets.find(lambda each: key_hash(closing_key(each, history.salt, turn)) == promised)

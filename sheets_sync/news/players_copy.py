@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from rules.problems import Place, Problem
 from rules.rows import Player, TurnRow
-from sheets_sync.base.addresses import without_addresses
+from sheets_sync.base.addresses import with_addresses_cut, without_addresses
 from sheets_sync.books.copies import copy_of
 from sheets_sync.books.grid import Page
 from sheets_sync.books.table import Table, Value
@@ -81,7 +81,7 @@ def _without_contacts(value: Value, tab: TabSchema, field: str, campaign: Campai
     if not isinstance(value, str):
         return value
     if tab.row is Player and field == "aliases":
-        return without_addresses(value, lambda _: "").strip(" ,;")
+        return with_addresses_cut(value)
     if tab.row is Player:
         return (
             value

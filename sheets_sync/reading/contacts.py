@@ -1,6 +1,6 @@
 """Players' addresses and Discord ids that are kept in the home folder, where no player looks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +10,6 @@ from rules.rows import Player
 from sheets_sync.base import home
 from sheets_sync.base.errors import Unusable
 from sheets_sync.base.files import write_atomically
-from sheets_sync.schema.text import fold
 
 _FILE = "contacts.json"
 
@@ -49,14 +48,16 @@ def save_contacts(folder: Path, contacts: Contacts) -> None:
         write_atomically(folder / _FILE, data, mode=0o600)
 
 
-def with_contacts(players: list[Player], contacts: Contacts) -> Iterator[Player]:
-    """The rows of Players, each with what the home folder has for them."""
-    by_name = {fold(name): contact for name, contact in contacts.items()}
-    for player in players:
-        names = map(fold, (player.id, player.name, *player.aliases))
-        kept = next((by_name[name] for name in names if name in by_name), Contact())
-        if kept.email and player.email in ("", *kept.instead_of):
-            player = replace(player, email=kept.email)
-        if kept.discord and player.discord in ("", *kept.instead_of):
-            player = replace(player, discord=kept.discord)
-        yield player
+def contact_of(player: Player, contacts: Contacts) -> Contact:
+    names = (player.id, player.name, *player.aliases)
+    return next((contacts[name] for name in names if name in contacts), Contact())
+
+
+def with_contacts(player: Player, contacts: Contacts) -> Player:
+    """A row of Players, with what the home folder has for that player."""
+    kept = contact_of(player, contacts)
+    if kept.email and player.email in ("", *kept.instead_of):
+        player = replace(player, email=kept.email)
+    if kept.discord and player.discord in ("", *kept.instead_of):
+        player = replace(player, discord=kept.discord)
+    return player

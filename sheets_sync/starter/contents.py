@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from rules.rows import TableRoll
 from sheets_sync.base.addresses import MADE_UP
 from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.rulesets.styles_contract import PlayStyle, TypedRow, TypedValue
-from sheets_sync.schema.common_tabs import DISPATCHES
+from sheets_sync.schema.common_tabs import CONTACT_FIELDS, DISPATCHES
 from sheets_sync.schema.declarations import Column, Setting, TabSchema
 from sheets_sync.schema.text import fold
 
@@ -26,15 +27,24 @@ class Contents:
     """By the title of their tab."""
     columns: Mapping[str, Sequence[str]] | None
     """As in `PlayStyle`."""
+    has_table_dice: bool
+    has_contacts: bool = True
+    """Whether Players has Email and Discord, which it does not where the whole club can look."""
 
     @property
     def all_tabs(self) -> list[TabSchema]:
         return [*self.ruleset.tabs_by_row.values(), DISPATCHES]
 
     def shows_tab(self, tab: TabSchema) -> bool:
+        if issubclass(tab.row, TableRoll):
+            return self.has_table_dice
         return self.columns is None or tab.title in self.columns or tab is DISPATCHES
 
     def shows_column(self, tab: TabSchema, column: Column) -> bool:
+        if column.field in CONTACT_FIELDS and not self.has_contacts:
+            return False
+        if column.field == "dice" and tab.for_players and not self.has_table_dice:
+            return False
         if self.columns is None:  # those that only stand in for another are not worth their room
             return not any(column.field in other.unless for other in tab.columns)
         if column.required:
@@ -47,8 +57,6 @@ class Contents:
         titles = {*self.settings, *(title for title, _, _ in self.later_settings)}
         if self.columns is None or setting.title in titles:
             return True
-        if setting.field == "table_dice":
-            return "Dice" in self.columns
         return setting not in self.ruleset.settings
 
 
@@ -62,12 +70,13 @@ def contents_of(
 ) -> Contents:
     """A style's contents. With no radius, the board is large enough for the players."""
     radius = radius or style.radius_for(len(players))
+    settings = {"Table dice": "no", **style.settings, **settings}  # D2: anyone could type 6 6
     return Contents(
         ruleset=ruleset.with_columns(style.own_columns),
         introduction=style.introduction,
         for_players=style.for_players,
         for_organiser=(*style.for_organiser, style.board_advice(radius)),
-        settings={**style.settings, **settings},
+        settings=settings,
         later_settings=style.later_settings,
         rows={
             **{tab.title: tab.examples for tab in ruleset.rule_tabs},
@@ -76,6 +85,7 @@ def contents_of(
             ruleset.board.title: style.board(radius),
         },
         columns=style.columns,
+        has_table_dice=settings["Table dice"] != "no",
     )
 
 

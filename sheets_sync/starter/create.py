@@ -1,13 +1,35 @@
-"""Making a new workbook."""
+"""Making a new workbook: in a style, or for the season after another's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from rules.hexagons import STANDARD_RADIUS
+from rules.rows import DatedSetting, Player
+from sheets_sync.base.addresses import with_addresses_cut
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
+from sheets_sync.books.table import Broken, Value
+from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.reading.contacts import Contact, save_contacts
+from sheets_sync.reading.headers import Headers
+from sheets_sync.reading.input_tabs import InputTabs
 from sheets_sync.rulesets.contract import AnyRuleSet
-from sheets_sync.rulesets.styles_contract import PlayStyle, TypedRow, styles_of
+from sheets_sync.rulesets.styles_contract import (
+    PlayStyle,
+    TypedRow,
+    TypedValue,
+    board_rows,
+    styles_of,
+)
+from sheets_sync.schema.common_settings import SETTINGS_TAB
+from sheets_sync.schema.declarations import Kind, TabSchema, show
+from sheets_sync.schema.text import as_text
 from sheets_sync.starter.contents import Contents, contents_of, example_players
 from sheets_sync.starter.pages import template_pages
+
+# A Report link is left behind too, as its form would go on delivering to the old workbook.
+_SETTINGS_OF_ONE_SEASON = ("first_deadline", "skip_deadlines", "report_link")
+_COLUMNS_OF_ONE_SEASON = ("owner", "last_turn")
 
 
 def create_book(
@@ -33,5 +55,98 @@ def create_book(
 
 
 def fill_book(book: Book, contents: Contents) -> None:
-    book.create(template_pages(contents))
-    BookFolder(book).clear_for_a_new_campaign()
+    """Make the workbook. The addresses of a Google Sheet's players go in the home folder."""
+    contacts = {
+        as_text(row["Player"]): Contact(str(row.get("Email", "")), str(row.get("Discord", "")))
+        for row in contents.rows[contents.ruleset.players.title]
+    }
+    book.create(template_pages(_for_all_eyes(contents) if book.link else contents))
+    folder = BookFolder(book)
+    folder.clear_for_a_new_campaign()
+    if book.link and contacts:
+        save_contacts(folder.path, contacts)
+
+
+def _for_all_eyes(contents: Contents) -> Contents:
+    """The contents with no address in any cell."""
+
+    def cleared(row: TypedRow) -> TypedRow:
+        texts = {title: value for title, value in row.items() if isinstance(value, str)}
+        return {**row, **{title: with_addresses_cut(text) for title, text in texts.items()}}
+
+    rows = {title: list(map(cleared, rows)) for title, rows in contents.rows.items()}
+    return replace(contents, rows=rows, settings=cleared(contents.settings), has_contacts=False)
+
+
+class NextSeason:
+    """What carries over from a campaign. Cells are copied as they were typed."""
+
+    def __init__(self, old: Campaign) -> None:
+        self._ruleset, self._today = old.ruleset, old.parsed.today
+        self._tabs = InputTabs(old.book, old.own_tabs.others)
+
+    def contents(self) -> Contents:
+        ruleset = self._ruleset
+        setup_tabs = (ruleset.players, ruleset.board, *ruleset.rule_tabs)
+        rows = {tab.title: list(self._rows(tab)) for tab in setup_tabs}
+        rows[ruleset.players.title] = list(self._with_contacts(rows[ruleset.players.title]))
+        style, *other_styles = styles_of(ruleset.key).values()
+        if not rows[ruleset.board.title]:
+            rows[ruleset.board.title] = board_rows(ruleset.board_of_radius(STANDARD_RADIUS))
+        settings = list(self._settings())
+        return Contents(
+            ruleset=ruleset,
+            # Which of several styles a club began with no longer says how it plays.
+            introduction="A new season, by the same rules." if other_styles else style.introduction,
+            for_players=() if other_styles else style.for_players,
+            settings={title: value for title, value, from_turn in settings if not from_turn},
+            later_settings=[setting for setting in settings if setting[2]],
+            rows=rows,
+            has_table_dice=self._today.setup.settings["table_dice"],
+            columns=None if style.columns is None else dict(self._columns()),
+        )
+
+    def _rows(self, tab: TabSchema) -> Iterator[TypedRow]:
+        """The rows that were understood, so no title or total among them."""
+        understood = {row.source.row for row in self._today.setup.of(tab.row)}
+        columns = [column for column in tab.columns if column.field not in _COLUMNS_OF_ONE_SEASON]
+        for raw in self._tabs.rows(tab)[0]:
+            if raw.source.row in understood:
+                filled = (column for column in columns if column.field in raw.cells)
+                yield {c.title: _retyped(raw.cells[c.field], c.kind) for c in filled}
+
+    def _with_contacts(self, rows: list[TypedRow]) -> Iterator[TypedRow]:
+        """The rows of Players, with where each is reached today, wherever that is kept."""
+        for row, player in zip(rows, self._today.setup.of(Player), strict=True):
+            yield {**row, "Email": player.email, "Discord": player.discord}
+
+    def _settings(self) -> Iterator[tuple[str, TypedValue, int]]:
+        """Each with its value, and its From turn or 0."""
+        raws, _ = self._tabs.rows(SETTINGS_TAB)
+        values = {raw.source.row: raw.cells.get("value") for raw in raws}
+        typed = [(field, source, 0) for field, source in self._today.setting_sources.items()]
+        typed += [(r.setting, r.source, r.from_turn) for r in self._today.setup.of(DatedSetting)]
+        settings = {setting.field: setting for setting in self._ruleset.all_settings}
+        for field, source, from_turn in typed:
+            if field not in _SETTINGS_OF_ONE_SEASON:
+                setting = settings[field]
+                yield setting.title, _retyped(values[source.row], setting.kind), from_turn
+
+    def _columns(self) -> Iterator[tuple[str, list[str]]]:
+        """Each tab that is needed or that the old workbook has, with the columns that it had."""
+        ruleset = self._ruleset
+        for tab in ruleset.tabs_by_row.values():
+            if self._tabs.has(tab) or tab.for_players or tab is ruleset.board:
+                headers = (Headers(tab).find(table) for table in self._tabs.tables(tab))
+                fields = {field for header in headers for field in header.places}
+                yield tab.title, [c.title for c in tab.columns if c.field in fields or not fields]
+
+
+def _retyped(value: Value | None, kind: Kind | None) -> TypedValue:
+    if value is None or isinstance(value, Broken):
+        return ""
+    if isinstance(value, bool):
+        return show(value)
+    if isinstance(value, str) or (isinstance(value, int | float) and not (kind and kind.as_text)):
+        return value
+    return as_text(value)

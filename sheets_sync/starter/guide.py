@@ -66,8 +66,14 @@ def _for_players(contents: Contents) -> list[tuple[str, str]]:
 
 
 def _for_organiser(contents: Contents) -> list[tuple[str, str]]:
+    addresses = "Fill in Email for those who want mail."
+    if not contents.has_contacts:
+        addresses = (
+            "Everyone can open this sheet, so give addresses in a terminal: campaign contact "
+            "WORKBOOK NAME ADDRESS"
+        )
     return [
-        ("1. Players", "Type one name a row on Players, with an Email for those who want mail."),
+        ("1. Players", f"Type one name a row on Players. {addresses}"),
         (
             "2. Settings",
             "They work as they are. Fill in First deadline if turns should end by themselves.",
@@ -102,9 +108,8 @@ def _about_tabs(contents: Contents) -> list[tuple[str, str]]:
         ("Gold tabs", "Settings and those below are the organiser's."),
         *((tab.title, tab.help) for tab in shown if not tab.for_players),
     ]
-    if contents.columns is not None:
-        rows.append((_MORE_OPTIONS, "The settings and columns that you can add, to change rules."))
-    return [*rows, ("Your own", "Add any tabs and columns that you like. They are left alone.")]
+    rows.append((_MORE_OPTIONS, "The settings and columns that you can add, to change rules."))
+    return [*rows, ("Your own", "Add any tabs and columns. They are left alone, and never mailed.")]
 
 
 def _about_setting(setting: Setting, default: object) -> str:

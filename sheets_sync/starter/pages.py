@@ -1,18 +1,26 @@
 """The tabs of a new workbook."""
 
 from collections.abc import Iterator, Sequence
+from typing import cast
 
+from sheets_sync import rulesets
 from sheets_sync.base import limits
 from sheets_sync.books import own_tabs
+from sheets_sync.books.book import Book
 from sheets_sync.books.grid import DropDown, Formula, Listed, Page, Span, Style
+from sheets_sync.books.table import Table
 from sheets_sync.drawing import colours
 from sheets_sync.drawing.layout import fit_row, waiting_page
+from sheets_sync.news.pages import rules_page_for_template
+from sheets_sync.reading.input_tabs import InputTabs
+from sheets_sync.reading.setup import read_setup
+from sheets_sync.record.history import History
+from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.rulesets.styles_contract import TypedValue
 from sheets_sync.schema.common_settings import RULES_HELP, SETTINGS_TAB
 from sheets_sync.schema.declarations import Column, Kind, Setting, TabSchema, show
 from sheets_sync.starter.contents import Contents
 from sheets_sync.starter.guide import more_options, start_here
-from sheets_sync.starter.rules_tab import rules_tab
 
 _LAST_ROW = 1000
 _LISTED_NAMES = 100
@@ -41,13 +49,13 @@ def template_pages(contents: Contents) -> list[Page]:
     players, *others = [_input_page(contents, tab) for tab in shown if not tab.for_players]
     setup_pages = [players, _settings_page(contents), *others]
     turn_pages = [_input_page(contents, tab) for tab in shown if tab.for_players]
-    rules = rules_tab(contents.ruleset, [*setup_pages, *turn_pages])
+    rules = _rules_tab(contents.ruleset, [*setup_pages, *turn_pages])
     return [
         start_here(contents),
         *turn_pages,
         *(rules if title == own_tabs.RULES else waiting_page(title) for title in own_tabs.VIEWS),
         *setup_pages,
-        *([] if contents.columns is None else [more_options(contents)]),
+        more_options(contents),
         _lists_page(),
     ]
 
@@ -141,3 +149,25 @@ def _lists_page() -> Page:
         for row in range(2, _LISTED_NAMES + 2):
             page.put(row, column, name)
     return page
+
+
+class _UnsavedPages:
+    """As much of a Book as it takes to read tabs."""
+
+    def __init__(self, pages: Sequence[Page]) -> None:
+        self._pages = {page.title: page for page in pages}
+
+    def table(self, title: str, last_row: int | None = None) -> Table:
+        table = Table(title)
+        for (row, column), cell in sorted(self._pages[title].cells.items()):
+            if cell.value is not None and cell.value != "":
+                table.rows.setdefault(row, {})[column] = cell.value
+        return table
+
+
+def _rules_tab(ruleset: AnyRuleSet, pages: Sequence[Page]) -> Page:
+    """The Rules tab, written from the other tabs just as a run would write it."""
+    tabs = InputTabs(cast("Book", _UnsavedPages(pages)), [page.title for page in pages])
+    settings_rows, _ = tabs.rows(SETTINGS_TAB)
+    parsed = read_setup(tabs, settings_rows, rulesets.load(ruleset.key), History(()), {})
+    return rules_page_for_template(ruleset, parsed.setup)

@@ -1,35 +1,37 @@
 import os
-from concurrent.futures import ThreadPoolExecutor
 
 from sheets_sync.base import secrets, variables
 
 
-def test_first_runs_at_once_make_one_secret_that_only_its_owner_can_read(home):
-    with ThreadPoolExecutor() as pool:
-        made = set(pool.map(lambda _: secrets.for_new_campaigns(), range(4)))
-    assert made == {(home / "secret").read_bytes().strip()}
-    assert os.name == "nt" or (home / "secret").stat().st_mode & 0o777 == 0o600
+def test_each_campaign_gets_a_secret_that_only_its_owner_can_read(home):
+    made = {secrets.for_a_new_campaign() for _ in range(3)}
+    for secret in (*made, *made):
+        secrets.keep(secret)
+    files = list((home / "secrets").iterdir())
+    assert (len(files), {file.read_bytes().strip() for file in files}) == (3, made)
+    assert os.name == "nt" or {file.stat().st_mode & 0o777 for file in files} == {0o600}
 
 
 def test_every_secret_is_known_wherever_it_is_kept(home, monkeypatch):
-    own = secrets.for_new_campaigns()
     added = secrets.add(b"added")
+    (home / "secret").write_text("older")
     (home / "secrets" / "from Bob.txt").write_text("dropped in\r\n")
     variables.save(variables.env_file(), {"CAMPAIGN_SECRET": "saved"})
     monkeypatch.setenv("CAMPAIGN_SECRET", " typed ")
     assert secrets.known() == {
-        own: home / "secret",
+        b"older": home / "secret",
         b"added": added,
         b"dropped in": home / "secrets" / "from Bob.txt",
         b"saved": None,
         b"typed": None,
     }
-    assert secrets.for_new_campaigns() == b"typed"
+    assert secrets.for_a_new_campaign() == b"typed"
 
 
-def test_a_secret_that_was_taken_over_starts_no_new_campaign():
+def test_no_secret_that_is_in_use_starts_a_new_campaign(home):
     secrets.add(b"known to the organiser before")
-    assert secrets.for_new_campaigns() != b"known to the organiser before"
+    (home / "secret").write_text("shared by older campaigns")
+    assert secrets.for_a_new_campaign() not in secrets.known()
 
 
 def test_adding_replaces_nothing_and_twice_is_once():

@@ -3,7 +3,15 @@
 import pytest
 
 from sheets_sync.campaign.campaign import Campaign
-from tests.clubs import EVERYONE, FIRST_DEADLINE, JUST_AFTER, MONDAY, PLAYERS, recipients
+from tests.clubs import (
+    EVERYONE,
+    FIRST_DEADLINE,
+    JUST_AFTER,
+    MONDAY,
+    PLAYERS,
+    recipients,
+    secret_file,
+)
 
 TUESDAY = "2027-01-05T12:00Z"
 
@@ -71,5 +79,5 @@ def refuse(*_):
 
 def test_a_lost_secret_is_still_noticed(timed, home):
     timed.run("--now", TUESDAY)
-    (home / "secret").unlink()
+    secret_file(home).unlink()
     assert timed.call("run", "--no-mail", "--now", TUESDAY).exit_code == 2

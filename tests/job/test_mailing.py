@@ -5,7 +5,15 @@ from io import BytesIO
 
 import pytest
 
-from tests.clubs import EVERYONE, FIRST_DEADLINE, JUST_AFTER, PLAYERS, FileClub, recipients
+from tests.clubs import (
+    EVERYONE,
+    FIRST_DEADLINE,
+    JUST_AFTER,
+    PLAYERS,
+    FileClub,
+    recipients,
+    secret_file,
+)
 from tests.record.forging import as_json
 from tests.servers.smtp_fixtures import files_of, html_of, text_of
 
@@ -154,7 +162,7 @@ def test_a_stalled_campaign_is_reported_once(timed, smtp, home, monkeypatch, mis
         case "workbook":
             timed.path.unlink()
         case "secret":
-            (home / "secret").unlink()
+            secret_file(home).unlink()
         case "record":
             timed.delete_tab("Record")
         case "program":

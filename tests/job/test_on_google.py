@@ -16,6 +16,7 @@ from tests.clubs import (
     SheetClub,
     assert_settled,
     recipients,
+    secret_file,
     standing,
 )
 from tests.servers.smtp_fixtures import text_of
@@ -80,7 +81,7 @@ def test_a_write_whose_fate_is_unknown_is_mailed_by_the_next_run(due, google, sm
 
 
 def test_two_computers_in_the_same_second_close_and_mail_once(due, google, smtp, home, tmp_path):
-    elsewhere = {"CAMPAIGN_HOME": str(tmp_path), "CAMPAIGN_SECRET": (home / "secret").read_text()}
+    elsewhere = {"CAMPAIGN_HOME": str(tmp_path), "CAMPAIGN_SECRET": secret_file(home).read_text()}
 
     def the_other_gets_there_first():
         due.start("run", "--now", JUST_AFTER, env=os.environ | elsewhere).communicate(timeout=60)

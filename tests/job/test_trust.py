@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from sheets_sync.record.entries import Postponement
-from tests.clubs import FileClub, assert_settled, standing
+from tests.clubs import FileClub, assert_settled, secret_file, standing
 from tests.record.forging import write_record
 from tests.servers.smtp_fixtures import text_of
 
@@ -93,11 +93,11 @@ def test_the_overrides_log_nothing_when_nothing_is_wrong(joura):
 @pytest.mark.parametrize("other", [None, "another secret"])
 def test_a_missing_or_different_secret_stops_the_run_until_overridden(club, home, other):
     club.through(1)
-    (home / "secret").unlink()
+    secret_file(home).unlink()
     if other:
         (home / "secret").write_text(other)
-    assert str(home / "secret") in refusal(club, "--accept-record", status=2)
-    assert (home / "secret").exists() == bool(other)
+    assert "--add FILE" in refusal(club, "--accept-record", status=2)
+    assert list(home.glob("secrets/*")) == []
     assert club.run("--through", 2, "--new-secret")["turn"] == 3
     assert "new secret" in club.text("Log")
     assert club.call("verify").exit_code == 0
@@ -107,7 +107,7 @@ def test_a_missing_or_different_secret_stops_the_run_until_overridden(club, home
 def test_a_new_secret_while_a_turn_is_reopened_keeps_its_dice(joura, home):
     before = joura.through(1)
     joura.call("reopen", "--yes", "--no-mail")
-    (home / "secret").unlink()
+    secret_file(home).unlink()
     assert standing(joura.run("--through", 1, "--new-secret")) == standing(before)
     joura.through(2)
     assert joura.call("verify").exit_code == 0
@@ -117,7 +117,7 @@ def test_the_workbook_and_the_secret_are_all_that_another_computer_needs(
     joura, home, tmp_path, monkeypatch
 ):
     joura.through(1)
-    monkeypatch.setenv("CAMPAIGN_SECRET", (home / "secret").read_text())
+    monkeypatch.setenv("CAMPAIGN_SECRET", secret_file(home).read_text())
     monkeypatch.setenv("CAMPAIGN_HOME", str(tmp_path / "elsewhere"))
     assert joura.through(2)["turn"] == 3
     monkeypatch.setenv("CAMPAIGN_HOME", str(home))

@@ -83,3 +83,16 @@ def test_the_home_folder_corrects_with_the_same_dice(at_home):
         assert at_home.call("correct", "--from", 1, "--yes", "--no-mail").exit_code == 0
     assert AT_HOME["status"].items() <= at_home.status().items()
     assert AT_HOME["next turn"].items() <= at_home.run("--through", 2, "--now", MONDAY).items()
+
+
+def test_handing_over_names_the_campaign_that_shares_the_secret(at_home):
+    assert "the same secret rolls the dice of race," in at_home.call("secret").output
+
+
+def test_a_copy_sends_nothing_even_before_the_original_is_run_again(smtp, at_home):
+    variables.save(variables.env_file(), {variables.DISCORD_URL: ""})
+    copy = FileClub(shutil.copy(at_home.path, at_home.path.with_name("what-if.xlsx")))
+    assert "is a copy of" in copy.call("run", "--through", 2).output
+    assert smtp.take() == []
+    at_home.run("--through", 2, mail=True)
+    assert len(smtp.take()) == 6

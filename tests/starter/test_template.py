@@ -50,13 +50,14 @@ def test_a_template_explains_itself(tmp_path, rules):
     workbook = openpyxl.load_workbook(Club.from_template(tmp_path / "club.xlsx", rules).path)
     assert workbook.sheetnames[:3] == ["Start here", "Results", "Orders"]
     ruleset = rulesets.load(rules)
-    for title in ("Settings", *(tab.title for tab in ruleset.tabs_by_row.values())):
+    assert "Dice" not in (*workbook.sheetnames, *next(workbook["Results"].values))
+    for title in {"Settings", *(tab.title for tab in ruleset.tabs_by_row.values())} - {"Dice"}:
         assert workbook[title].freeze_panes == "A2"
         assert all(cell.comment and cell.comment.text for cell in workbook[title][1])
     settings = {row[0]: row for row in workbook["Settings"].iter_rows(min_row=2, values_only=True)}
     assert settings.keys() == {"Rules", *(setting.title for setting in ruleset.all_settings)}
     assert all(row[4] for row in settings.values())
-    assert settings["Table dice"][1:4] == ("yes", None, "yes")
+    assert settings["Table dice"][1:4] == ("no", None, "yes")
     assert settings["Table dice"][5] == "D2, ruling"
     assert workbook["Settings"]["C1"].value == "From turn"
     assert {"Rules", "Dispatches"} <= set(workbook.sheetnames)
@@ -76,7 +77,7 @@ def test_results_has_drop_downs_and_keeps_lists_as_text(tmp_path):
     assert "Players" in offered["Player"]
     assert "Lists" in offered["Winner"]
     assert offered["Massacre"] == '"yes,no"'
-    for title in ("Targets", "Dice"):
+    for title in ("Targets", "Notes"):
         assert results.column_dimensions[letters[title]].number_format == "@"
 
 

@@ -17,11 +17,12 @@ from sheets_sync.books.folder import BookFolder
 from sheets_sync.books.google import try_sign_in
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli.computer import run_log, schedulers
+from sheets_sync.cli.computer.private import whereabouts
 from sheets_sync.cli.computer.schedule import require_orders, unsaved_warning
-from sheets_sync.cli.computer.secret import whereabouts
 from sheets_sync.delivery.channels import try_discord, try_mail
 from sheets_sync.drawing.map.picture.lettering import Face
 from sheets_sync.job import trust
+from sheets_sync.job.audience import has_its_channel
 from sheets_sync.news.maps import map_warning
 from sheets_sync.news.problems import tally
 
@@ -144,8 +145,12 @@ def _discord(book: Book | None) -> Finding:
         return Finding("off", "Nothing is posted. To name a channel: `campaign setup BOOK`.")
     if not success:
         return Finding("off", "No channel is shared by all campaigns. Each can have its own.")
-    if book and variables.DISCORD_URL not in variables.read(_own_env_file(book)):
-        return Finding("ok", f"{success} Every campaign here without its own channel posts there.")
+    is_shared = os.environ.get(variables.DISCORD_URL) == variables.saved().get(
+        variables.DISCORD_URL
+    )
+    if book and is_shared and not has_its_channel(BookFolder(book)):
+        advice = "To make it this campaign's channel: `campaign setup BOOK`."
+        return Finding("note", f"{success} It hears only of the first campaign to use it. {advice}")
     return Finding("ok", success)
 
 

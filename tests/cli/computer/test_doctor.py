@@ -8,6 +8,7 @@ from sheets_sync.base import variables
 from sheets_sync.books import open_book
 from sheets_sync.cli.computer import run_log
 from tests.club import call
+from tests.clubs import secret_file
 
 pytestmark = pytest.mark.usefixtures("linux")
 
@@ -40,13 +41,13 @@ def test_every_part_is_tried_and_nothing_is_sent_written_or_given_away(
     parts = examine(club.path)
     assert [part for part, words in parts.items() if not words.startswith("ok")] == ["Schedule"]
     assert (smtp.messages, discord.posts, club.snapshot()) == ([], [], before)
-    for credential in (smtp.password, discord.token, (home / "secret").read_text().strip()):
+    for credential in (smtp.password, discord.token, secret_file(home).read_text().strip()):
         assert credential not in str(parts)
 
 
 def test_each_failure_has_its_remedy_and_hides_no_other(joura, smtp, discord, home, monkeypatch):
     joura.run()
-    (home / "secret").unlink()
+    secret_file(home).unlink()
     smtp.password = "changed"
     discord.failures.append((404, {"code": 10015}))
     monkeypatch.setenv(variables.KEY_FILE, str(home / "gone.json"))

@@ -111,7 +111,7 @@ def test_under_pythonw_a_run_writes_its_own_log(timed, monkeypatch):
 
 def test_the_home_folder_can_be_given_as_an_argument(joura, tmp_path):
     assert call("--home", tmp_path / "other", "run", joura.path).exit_code == 0
-    assert (tmp_path / "other" / "secret").exists()
+    assert (tmp_path / "other" / "secrets").exists()
 
 
 def test_no_advice_replaces_a_saved_secret(timed, linux, monkeypatch):

@@ -11,7 +11,7 @@ from sheets_sync.base import variables
 from sheets_sync.base.errors import Unusable
 from sheets_sync.cli.computer.setup import design, questions
 from tests.club import call
-from tests.clubs import FileClub, SheetClub, recipients
+from tests.clubs import FileClub, SheetClub, recipients, secret_file
 
 NEXT_YEAR = date.today().year + 1
 RACE = ("audaan", "", "Ann, Bob", f"{NEXT_YEAR}-01-10")
@@ -57,7 +57,7 @@ def test_from_nothing_to_a_campaign_that_runs_by_itself(smtp, discord, forget, l
         assert (folder / "campaign.env").stat().st_mode & 0o777 == 0o600
 
     def everything():
-        files = (club.path, home / "secret", home / "campaign.env", linux.crontab)
+        files = (club.path, secret_file(home), home / "campaign.env", linux.crontab)
         return [file.read_bytes() for file in files], variables.saved(club.book_folder.path)
 
     before = everything()
@@ -123,8 +123,8 @@ def test_a_second_campaign_stays_out_of_the_first_ones_channel(
     joura.run(mail=True)
     assert len(first.take()) == 1
 
-    set_up(*RACE, "n", "", "", "", "", "y")
-    set_up("", second.url, "", "y", book=[audaan.path])
+    set_up(*RACE, "n", "", "", "n", "", "", "y")
+    set_up("", "n", second.url, "", "y", book=[audaan.path])
     assert (len(first.posts), len(second.take())) == (0, 1)
     assert FileClub("audaan.xlsx").status()["turn"] == 1
 
@@ -143,9 +143,9 @@ def test_a_google_sheet_is_filled_and_its_key_is_kept(google, sheet, forget):
 
 
 def test_a_campaign_whose_secret_is_elsewhere_is_not_scheduled(timed, home, linux):
-    (home / "secret").unlink()
+    secret_file(home).unlink()
     assert "--add" in set_up("", "", "", "y", book=[timed.path])
-    assert (linux.entries(), (home / "secret").exists()) == (0, False)
+    assert (linux.entries(), list(home.glob("secrets/*"))) == (0, [])
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,7 @@ import shutil
 from sheets_sync.base import home
 from sheets_sync.base.errors import Unusable
 from sheets_sync.books.book import Book
-from sheets_sync.cli.computer.schedulers.plan import Schedule
-from sheets_sync.cli.computer.schedulers.programs import call, require_success
+from sheets_sync.cli.computer.schedulers.plan import Schedule, call, require_success
 
 HABITS = "What falls due while this computer is off or asleep is done by the first run afterwards."
 HOW_TO_PASTE = "Run `crontab -e`, paste that line at the end, and save."

@@ -12,8 +12,7 @@ from sheets_sync.base.errors import Unusable
 from sheets_sync.base.files import write_atomically
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
-from sheets_sync.cli.computer.schedulers.plan import Schedule
-from sheets_sync.cli.computer.schedulers.programs import call, require_success
+from sheets_sync.cli.computer.schedulers.plan import Schedule, call, require_success
 
 HABITS = "It runs while you are logged in, on battery too, and catches up after sleep."
 HOW_TO_PASTE = "Paste that line into a Command Prompt. Such a task does not run on battery."

@@ -22,6 +22,7 @@ from sheets_sync.cli.computer.setup.questions import (
     say,
 )
 from sheets_sync.delivery.channels import try_discord, try_mail
+from sheets_sync.job.audience import has_its_channel
 
 Trial = Callable[[], str | None]
 """Tries what the variables name, and says what works. None if they name nothing."""
@@ -79,20 +80,6 @@ def set_up_mail() -> None:
     ask_until_good("Your email address", _use_address)
 
 
-def keep_out_of_other_channels(book: Book, *, is_new: bool) -> None:
-    """Switch off, for a campaign that is new here, a channel that was set up for another.
-
-    That is the one in the home folder's file, or that of an earlier workbook of the same name.
-    """
-    book_folder = BookFolder(book)
-    file = variables.env_file(book_folder.path)
-    has_settled_in = book_folder.last_seen().digest or variables.DISCORD_URL in variables.read(file)
-    has_a_channel = variables.saved(book_folder.path).get(variables.DISCORD_URL)
-    if has_a_channel and (is_new or not has_settled_in):
-        variables.save(file, {variables.DISCORD_URL: ""})
-        explain("This campaign will stay out of the Discord channel of this computer's others.")
-
-
 def set_up_discord(book: Book) -> None:
     """Ask for this campaign's own channel."""
     heading(
@@ -112,8 +99,14 @@ def set_up_discord(book: Book) -> None:
         )
     elif success := _as_it_stands(try_discord, book_folder):
         say(success)
-        if not confirm("Use another channel instead?"):
+        if has_its_channel(BookFolder(book)):
+            if not confirm("Use another channel instead?"):
+                return
+        elif confirm("That channel was not set up for this campaign. Post there all the same?"):
+            _save(file, {variables.DISCORD_URL: variables.saved()[variables.DISCORD_URL]})
             return
+        else:
+            variables.save(file, {variables.DISCORD_URL: ""})
     explain("In Discord: Edit Channel, Integrations, Webhooks, New Webhook, Copy Webhook URL.")
     ask_until_good("The webhook's URL (it stays hidden)", use_webhook, hidden=True)
 

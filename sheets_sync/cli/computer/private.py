@@ -1,0 +1,168 @@
+"""The `contact` and `secret` commands, for what only this computer keeps of a campaign."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from sheets_sync.base.errors import NeedsMending, Unusable
+from sheets_sync.cli import terminal
+
+if TYPE_CHECKING:
+    from rules.rows import Player
+    from sheets_sync.campaign.campaign import Campaign
+    from sheets_sync.record.codec import Record
+
+
+@click.command(short_help="List or change players' addresses, which no player sees.")
+@terminal.book_argument
+@click.argument("name", metavar="[PLAYER", required=False)
+@click.argument("address", metavar="[ADDRESS]]", required=False)
+def contact(book_name: str, name: str | None, address: str | None) -> None:
+    """List where players are reached, or keep an address for one on this computer.
+
+    ADDRESS is an email address, a Discord user id, or "none" to forget both. Nothing is written in
+    the workbook.
+
+    \b
+    Example:
+      campaign contact joura.xlsx
+      campaign contact joura.xlsx Ann ann@club.example
+    """
+    with terminal.opened(book_name) as (book, printer):
+        from rules.rows import Player
+        from sheets_sync.campaign.campaign import Campaign
+
+        campaign = Campaign.read(book)
+        players = list(campaign.parsed.today.setup.of(Player))
+        if name is not None:
+            players = [_player_called(name, campaign)]
+        if address is not None:
+            players = [_with_address(players[0], address, campaign, printer)]
+        for player in players:
+            reached = ", ".join(filter(None, (player.email, player.discord)))
+            printer.say(f"{player.name}: {reached or 'no address'}")
+        if address is None:
+            printer.say("To give or change one: `campaign contact BOOK PLAYER ADDRESS`.")
+
+
+def _player_called(name: str, campaign: "Campaign") -> "Player":
+    from rules.rows import Player
+    from sheets_sync.schema.text import quoted, suggestion
+
+    today = campaign.parsed.today
+    players = {player.id: player for player in today.setup.of(Player)}
+    if player := players.get(today.context.players.find(name) or ""):
+        return player
+    names = (each.name for each in players.values())
+    remedy = suggestion(name, names, "Add them on Players first. Put quotes round a long name.")
+    raise Unusable(f"There is no player {quoted(name)}. {remedy}")
+
+
+def _with_address(
+    player: "Player", typed: str, campaign: "Campaign", printer: terminal.Printer
+) -> "Player":
+    """Keep what was typed, and return the player as they are now reached."""
+    from msgspec.structs import replace
+
+    from sheets_sync.base.addresses import is_address
+    from sheets_sync.campaign.campaign import Campaign
+    from sheets_sync.reading.contacts import Contact, contact_of, load_contacts, save_contacts
+    from sheets_sync.schema.people import DISCORD_ID, EMAIL
+    from sheets_sync.schema.text import Unreadable, fold
+
+    context, contacts = campaign.parsed.today.context, load_contacts(campaign.own_folder)
+    kept = contact_of(player, contacts)
+    if fold(typed) == "none":
+        kept = Contact()
+    elif is_address(email := EMAIL.read(typed, context)):
+        beaten = [player.email] if player.email != kept.email else []
+        kept = replace(kept, email=email, instead_of=(*kept.instead_of, *beaten))
+    else:
+        try:
+            discord = DISCORD_ID.read(typed, context)
+        except Unreadable:
+            raise Unusable(
+                f'"{typed}" is neither an email address nor a Discord user id, which has 17 to 20 '
+                "digits. Give one such as ann@club.example."
+            ) from None
+        beaten = [player.discord] if player.discord != kept.discord else []
+        kept = replace(kept, discord=discord, instead_of=(*kept.instead_of, *beaten))
+    save_contacts(campaign.own_folder, contacts | {player.id: kept})
+    now = _player_called(player.name, Campaign.from_snapshot(campaign.book, campaign.sources))
+    if kept == Contact() and (now.email or now.discord):
+        printer.say(f"What is left is typed on Players, in row {now.source.row}. Clear it there.")
+    return now
+
+
+@click.command(short_help="Hand a campaign over, or take one on.")
+@terminal.book_argument
+@click.option(
+    "--add",
+    "given",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Take the campaign on, from the file that you were given.",
+)
+def secret(book_name: str, given: Path | None) -> None:
+    """Put a campaign's secret, contacts and picture in one file, or add the file that you got.
+
+    To hand a campaign over, give the next organiser the workbook and that file. Adding a secret
+    never replaces another, and the secret itself is never shown.
+
+    \b
+    Example:
+      campaign secret joura.xlsx
+      campaign secret joura.xlsx --add Downloads/handover.zip
+    """
+    with terminal.opened(book_name) as (book, printer):
+        from rules.words import listed
+        from sheets_sync.campaign.campaign import Campaign
+        from sheets_sync.job import handover
+        from sheets_sync.job.trust import require_whole
+
+        campaign = Campaign.read(book)
+        require_whole(campaign)
+        if not campaign.record.entries:
+            raise NeedsMending(
+                "This campaign is not set up yet, so it has no secret, and any computer can take "
+                "it on: `campaign run BOOK`."
+            )
+        if given:
+            file = handover.take_on(campaign, given)
+            printer.say(
+                f"That is this campaign's secret, and it is now kept in {file}",
+                "Next, to see that all else is ready here: `campaign doctor BOOK`.",
+            )
+            return
+        the_secret = _secret_of(campaign.record)
+        printer.say(
+            f"This campaign's secret is in {handover.pack(campaign, the_secret)}",
+            "That file also has its contacts and picture. Keep a copy of it safe, or give it to "
+            "the next organiser, and to no player.",
+            "They add it on their computer: `campaign secret BOOK --add FILE`.",
+        )
+        if others := handover.others_signed_with(the_secret, campaign):
+            printer.say(
+                f"Take care: the same secret rolls the dice of {listed(others)}, so whoever gets "
+                "it can work those out too."
+            )
+
+
+def whereabouts(record: "Record") -> str:
+    """The file or variable that holds the secret of a campaign that is set up."""
+    from sheets_sync.base import secrets
+
+    return str(secrets.known()[_secret_of(record)] or "the variable CAMPAIGN_SECRET")
+
+
+def _secret_of(record: "Record") -> bytes:
+    from sheets_sync.base import secrets
+
+    if found := secrets.find(record.knows_secret):
+        return found
+    advice = secrets.how_to_get(record.knows_secret)
+    raise Unusable(f"This computer lacks the campaign's secret. {advice}")
+
+
+COMMANDS = (contact, secret)

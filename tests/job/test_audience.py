@@ -1,0 +1,165 @@
+"""Who hears from a workbook: copies, moves, made-up players, channels and contacts."""
+
+import shutil
+
+import pytest
+
+from sheets_sync.base import variables
+from tests.club import JOURA, call
+from tests.clubs import EVERYONE, FileClub, SheetClub, recipients
+
+
+def copied(club, name="what-if.xlsx"):
+    return FileClub(shutil.copy(club.path, club.path.with_name(name)))
+
+
+def moved(club, name):
+    place = club.path.parent / name
+    place.parent.mkdir(exist_ok=True)
+    return FileClub(club.path.rename(place))
+
+
+def test_a_copy_sends_nothing_and_says_so_and_the_real_one_goes_on(joura, smtp, discord):
+    joura.run()
+    copy = copied(joura)
+    for command in (["run", "--through", 1], ["reopen", "--yes"], ["mail"], ["news", "--post"]):
+        said = copy.call(*command).output
+        assert f"This is a copy of {joura.path}" in said
+        assert f"campaign run {copy.path} --real" in said
+    assert (smtp.connections, discord.requests) == (0, 0)
+
+    joura.run("--through", 1, mail=True)
+    assert (recipients(smtp.take()), len(discord.posts)) == (EVERYONE, 1)
+    assert copied(joura).run("--through", 2, mail=True)["turn"] == 3, "made afresh, it is not stale"
+    assert smtp.take() == []
+
+
+def test_a_copy_can_be_made_the_real_one_and_the_other_then_is_the_copy(joura, smtp):
+    joura.run()
+    copy = copied(joura)
+    copy.run("--real", "--through", 1, mail=True)
+    assert recipients(smtp.take()) == EVERYONE
+    assert f"a copy of {copy.path}" in joura.call("run", "--through", 1).output
+    assert smtp.take() == []
+
+
+def test_a_copy_that_lacks_a_published_turn_cannot_quietly_become_the_real_one(joura, smtp):
+    joura.run()
+    copy = copied(joura)
+    joura.through(1)
+    assert "older" in copy.run("--real", "--through", 1, status=1)["problems"][0]["message"]
+
+
+def test_a_moved_workbook_keeps_its_contacts_its_channel_and_what_it_owes(
+    joura, smtp, discord, monkeypatch
+):
+    monkeypatch.delenv(variables.DISCORD_URL)
+    variables.save(variables.env_file(joura.book_folder.path), {variables.DISCORD_URL: discord.url})
+    joura.call("contact", "Ann", "ann@home.example")
+    smtp.refuse_for_now("eve@club.example")
+    joura.run(mail=True, status=3)
+    smtp.accept("eve@club.example")
+    smtp.take(), discord.take()
+
+    club = moved(joura, "elsewhere/spring.xlsx")
+    assert "ann@home.example" in club.call("contact", "Ann").output
+    club.run("--through", 1, mail=True)
+    expected = ["ann@home.example", "eve@club.example", *EVERYONE[1:]]
+    assert (recipients(smtp.take()), len(discord.take())) == (sorted(expected), 1)
+
+
+def test_a_new_campaign_under_the_old_name_takes_nothing_from_the_renamed_one(joura, smtp):
+    joura.call("contact", "Ann", "ann@home.example")
+    joura.run()
+    old = moved(joura, "last season.xlsx")
+    new = FileClub.from_template(joura.path, "joura", "--example")
+    assert "ann@home.example" not in new.call("contact").output
+    new.run()
+    old.run("--through", 1, mail=True)
+    assert len(smtp.to("ann@home.example")) == 1
+
+
+def test_a_workbook_moved_to_google_is_a_copy_until_the_file_has_gone(joura, google, smtp):
+    joura.run()
+    club = SheetClub(google, google.upload(joura.path))
+    assert "is a copy of" in club.call("run").output
+    joura.path.unlink()
+    club.run("--through", 1, mail=True)
+    assert recipients(smtp.take()) == EVERYONE
+
+
+@pytest.fixture
+def shared_channel(discord, monkeypatch):
+    """The webhook is in the home folder's own file."""
+    monkeypatch.delenv(variables.DISCORD_URL)
+    variables.save(variables.env_file(), {variables.DISCORD_URL: discord.url})
+    return discord
+
+
+def test_made_up_players_are_neither_mailed_nor_posted_about(joura, smtp, shared_channel, tmp_path):
+    example = FileClub.from_template(tmp_path / "example.xlsx", "audaan", "--example")
+    result = example.call("run")
+    assert (result.exit_code, "Made-up players get no mail" in result.output) == (0, True)
+    assert example.call("mail").exit_code == 0
+    assert example.call("news", "--post").exit_code == 2
+    assert (set(recipients(smtp.take())), shared_channel.requests) == ({smtp.organiser}, 0)
+    joura.run(mail=True)
+    assert len(shared_channel.posts) == 1
+
+
+def test_the_home_folders_channel_hears_only_of_its_first_campaign(joura, audaan, shared_channel):
+    joura.run(mail=True)
+    assert "was not set up for this campaign" in audaan.call("run").output
+    joura.run("--through", 1, mail=True)
+    assert ["Joura" in post.text for post in shared_channel.posts] == [True, True]
+
+
+def test_the_later_of_a_contact_and_the_email_column_is_used(joura):
+    def address(*typed):
+        return joura.call("contact", "ann", *typed).output.splitlines()
+
+    assert address()[0] == "Ann: ann@club.example"
+    assert address("Ann <ann@home.example>") == ["Ann: ann@home.example"]
+    assert address("123456789012345678") == ["Ann: ann@home.example, 123456789012345678"]
+    joura.type("Players", "C2", "ann@work.example")
+    assert address()[0] == "Ann: ann@work.example, 123456789012345678"
+    assert address("none") == [
+        "What is left is typed on Players, in row 2. Clear it there.",
+        "Ann: ann@work.example",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "remedy"),
+    [(["Anne", "a@club.example"], "Did you mean Ann?"), (["Ann", "ann at home"], "neither")],
+)
+def test_a_wrong_contact_is_refused(joura, home, typed, remedy):
+    result = joura.call("contact", *typed)
+    assert (result.exit_code, remedy in result.output, home.exists()) == (2, True, False)
+
+
+def test_a_contact_follows_a_renamed_player(joura, smtp):
+    joura.call("contact", "Ann", "ann@home.example")
+    joura.run()
+    joura.type("Players", "A2", "Anna")
+    joura.type("Players", "D2", "Ann")
+    joura.run("--through", 1, mail=True)
+    assert "Anna" in smtp.to("ann@home.example")[0]["To"]
+
+
+def test_a_new_google_sheet_holds_no_address_yet_everyone_is_mailed(make_club, google, sheet, smtp):
+    players = JOURA["Players"].replace(
+        "ann@club.example", "ann@club.example | Annie, a@work.example"
+    )
+    old = make_club(Players=players)
+    old.call("contact", "Bob", "123456789012345678")
+    assert call("new", "joura", sheet.url, "--like", old.path).exit_code == 0
+    club = SheetClub(google, sheet)
+    club.run(mail=True)
+    assert recipients(smtp.take()) == EVERYONE
+    assert {"Email", "Discord"}.isdisjoint(club.rows("Players")[0])
+    everything = "".join(map(club.text, sheet.titles))
+    assert [text for text in (".example", "1234567890") if text in everything] == []
+    assert ("Annie" in everything, "1234567890" in club.call("contact", "Bob").output) == (
+        True,
+    ) * 2
