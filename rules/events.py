@@ -7,7 +7,7 @@ from collections.abc import Collection, Container, Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field
-from typing import Any, Generic, Literal, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
 from rules.dice import Roll
 from rules.occasions import Occasions, Published
@@ -25,6 +25,9 @@ class Fact:
 
 class Outcome(Stored):
     """A change to the state. The Record keeps every one."""
+
+    is_announced: ClassVar[bool] = True
+    """Whether a correction keeps it, if it is part of how the next turn opened."""
 
     def apply(self, state: Any) -> None:
         raise NotImplementedError
@@ -210,7 +213,8 @@ class Journal(Generic[StateT]):
 
     def repeat(self, events: Iterable[Event], *kinds: type[Outcome]) -> bool:
         """Keep the events, or only those of these kinds. Returns whether there were any."""
-        kept = [event for event in events if not kinds or isinstance(event.outcome, kinds)]
+        announced = (event for event in events if not event.outcome or event.outcome.is_announced)
+        kept = [event for event in announced if not kinds or isinstance(event.outcome, kinds)]
         self.events += kept
         self.state.apply(kept)
         return bool(kept)

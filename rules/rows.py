@@ -1,6 +1,6 @@
 """The rows that every campaign takes, already understood."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -43,8 +43,8 @@ class Row(Stored):
 
     source: Source = field(default=Source("", 1), compare=False)
 
-    def own_cells(self) -> dict[str, int]:
-        """C20: what it has in columns that only its workbook's rules read, by their titles."""
+    def own_cells(self) -> Mapping[str, str | int]:
+        """What its cells say that is in no field of their column's own, by title. C20 has some."""
         return {}
 
 
@@ -103,7 +103,9 @@ class Quantity:
     of: str
 
     def __str__(self) -> str:
-        unit = "claim" if (abs(self.amount), self.of) == (1, "claims") else self.of
+        unit = self.of
+        if abs(self.amount) == 1 and unit in ("claims", "army points", "banners"):
+            unit = unit.removesuffix("s")
         return f"{figure(self.amount)} {unit}"
 
 
@@ -212,8 +214,14 @@ class Adjustment(TurnRow, stored_as="Adjustments"):
 
     player: PlayerId | None = None
     change: str
-    value: int | Tile | Quantity
+    value: int | Tile | Quantity | tuple[int | str, Tile]
+    """A pair is a banner's number or a feature, with its tile."""
     reason: str = ""
+    group: tuple[str, ...] = ()
+    """C22: in place of `player`, several players or sides, or everyone."""
+
+    def own_cells(self) -> dict[str, str]:
+        return {"Player": ", ".join(map(str.strip, self.group))} if self.group else {}
 
     @property
     def number(self) -> int:

@@ -236,9 +236,9 @@ def _most(row: Earning | RollTableRow) -> int:
 
 def _games(settings: Settings) -> float:
     """One player's games in a turn."""
-    if settings.most_games is None or settings.pairings in ("attacks", "banners"):
+    if settings.most_games is None or settings.method.is_for_tiles:
         return math.inf
-    return settings.most_games + (settings.games_per_turn if settings.pairings != "free" else 0)
+    return settings.most_games + (settings.games_per_turn if settings.method.is_paired else 0)
 
 
 def _times(amount: int, games: float) -> float:

@@ -71,6 +71,8 @@ def foresee_building(
     """Buildings that cannot go up, on tiles that no stake or earlier building may change."""
     may_change = {pairing.stake for pairing in state.pairings}
     may_change.update(row.stake for row in inputs.of(ConquestReport))
+    if inputs.settings.without_a_stake == "choose":
+        may_change.update(inputs.tiles)
     active = set(inputs.roster.active(state, state.turn)) if state.is_running else set()
     for order, tile in building_orders(inputs):
         why = _why_not_there(order, tile, state, inputs, ground) if order.player in active else ""

@@ -5,11 +5,13 @@ from difflib import get_close_matches
 from functools import cached_property
 
 from rules.conquest.bounds import Bounds, Turn
+from rules.conquest.earnings import stocks_given
 from rules.conquest.inputs import (
     BANNERS,
     CAPITAL,
     CLAIMS,
     NOT_STOCKS,
+    PAIRING_METHODS,
     SCORE,
     TILES,
     Claim,
@@ -23,7 +25,7 @@ from rules.conquest.roll_tables import roll_tables
 from rules.conquest.state import ConquestState
 from rules.conquest.terrain import Ground
 from rules.problems import Problem, Source
-from rules.rows import Adjustment, Tile
+from rules.rows import Adjustment, DatedSetting, Tile
 from rules.territory.draft import is_typed
 from rules.words import counted, listed
 
@@ -81,6 +83,7 @@ class _Tables:
             *self._claim_rows(),
             *self._terrain(),
             *self._settings(),
+            *self._order(),
             *self._win_at(),
         ]
 
@@ -95,7 +98,9 @@ class _Tables:
     def at_setup(self, inputs: ConquestInputs) -> Iterator[Problem]:
         """What can be told only of a board that no turn has changed."""
         yield from self._of_the_board
-        is_opened = any(row.change != "add" and not row.player for row in inputs.of(Adjustment))
+        is_opened = any(
+            row.change == "give tile" and not row.player for row in inputs.of(Adjustment)
+        )
         if not (is_opened or self._may_be_open()):
             for row in (row for row in inputs.of(Claim) if row.take == "open"):
                 message = "This row has nothing to take, as no tile will be open (C9)."
@@ -154,7 +159,7 @@ class _Tables:
             yield row.source.warning(field, message, "Mend its turns, or delete it.")
 
     def _earnings(self) -> Iterator[Problem]:
-        has_banners = any(turn.settings.pairings == "banners" for turn in self._turns)
+        has_banners = any(turn.settings.method.has_banners for turn in self._turns)
         for row in self._inputs.of(Earning):
             if row.gives_a_stock and row.gives != SCORE:
                 yield from _near_miss(row)
@@ -180,11 +185,11 @@ class _Tables:
                 yield table.rows[0].source.warning("table", message, remedy)
         for row in (row for row in rolling if row.occasion == "pairing"):
             settings = [turn.settings for turn in self._turns if row.is_in_force(turn.number)]
-            if any((s.pairings, s.challenges) == ("challenges", "live") for s in settings):
+            if any(each.has_live_challenges for each in settings):
                 message = "With live challenges, no pairing is issued as a turn opens (C16, J14)."
                 remedy = "Set Challenges to ahead, or type turn or everyone here."
                 yield row.source.error("paid_for", message, remedy)
-            elif settings and all(each.pairings == "free" for each in settings):
+            elif settings and not any(each.method.is_paired for each in settings):
                 message = "This row is never paid, since with free Pairings none is issued (C16)."
                 remedy = "For one roll that serves all the turn's games, type everyone."
                 yield row.source.warning("paid_for", message, remedy)
@@ -193,18 +198,18 @@ class _Tables:
         """Attacks and banners fight for stakes, so each of their turns needs a stake row."""
         rows = self._inputs.of(Claim)
         has_any = any(row.is_for_stakes for row in rows)
-        for method, rule in (("attacks", "C6"), ("banners", "M6")):
-            turns = [turn for turn in self._turns if turn.settings.pairings == method]
+        for method in (method for method in PAIRING_METHODS if method.is_for_tiles):
+            turns = [turn for turn in self._turns if turn.settings.method == method]
             bare = [t.number for t in turns if not any(row.is_for_stakes for row in t.claims)]
             if not bare:
                 continue
             when = f" for {'turns' if bare[1:] else 'turn'} {listed(bare, most=4)}" * has_any
             source = rows[0].source
-            report = source.error if method == "banners" and not has_any else source.warning
+            report = source.error if method.has_banners and not has_any else source.warning
             yield report(
                 "cost",
-                f"Pairings is {method}, but Claims has no stake row{when}, so no tile can be won "
-                f"that way ({rule}).",
+                f"Pairings is {method.name}, but Claims has no stake row{when}, so no tile can "
+                f"be won that way ({'M6' if method.has_banners else 'C6'}).",
                 "Add a row with stake under Cost.",
             )
 
@@ -295,10 +300,29 @@ class _Tables:
         if self._state.phase == "setup" and settings.capitals and not bounds.tiles_with(CAPITAL):
             why = "There will be no capitals: with Owners typed, Board must name its own (C3)."
             yield "capitals", why, "Type Capital under Features for each, or set this to no."
+        if settings.without_a_stake == "choose" and not any(
+            row.is_for_stakes for row in self._inputs.of(Claim)
+        ):
+            why = "No winner can choose a stake, as Claims has no stake row (C10)."
+            yield "without_a_stake", why, "Add a row there with stake under Cost."
         gives_banners = any(row.gives == BANNERS for row in self._givers)
         has_banners = settings.banners or settings.tiles_per_banner or gives_banners
-        if settings.pairings == "banners" and not has_banners:
+        if settings.method.has_banners and not has_banners:
             yield "banners", "Pairings is banners, but nobody has any (M1).", "Type 1 or more."
+
+    def _order(self) -> Iterator[Problem]:
+        """C4: an error for each Challenge order that goes by a stock that nothing gives."""
+        inputs, known = self._inputs, ["tiles", "wins", *stocks_given(self._inputs)]
+        undated = inputs.undated_settings or inputs.settings
+        orders = [(undated.challenge_order, inputs.setting_source("challenge_order"))]
+        dated = (row for row in inputs.of(DatedSetting) if row.setting == "challenge_order")
+        for order, source in [*orders, *((row.value, row.source) for row in dated)]:
+            direction, _, word = order.partition(" ")
+            if word not in known:
+                meant = get_close_matches(word, known, n=1)
+                choices = listed((f"{direction} {each}" for each in meant or known), "or", most=8)
+                remedy = f"Did you mean {choices}?" if meant else f"Type {choices}."
+                yield source.error("value", f'Nothing on Earnings gives "{word}" (C4).', remedy)
 
     def _win_at(self) -> Iterator[Problem]:
         last_turn_of = {turn.settings.win_at: turn for turn in self._turns}

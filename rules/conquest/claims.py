@@ -17,7 +17,8 @@ from rules.conquest.modifiers import Modifiers, Taker, land_of
 from rules.conquest.state import ConquestState
 from rules.conquest.terrain import Ground, Lands
 from rules.rows import PlayerId, Tile
-from rules.territory.reach import Target
+from rules.territory.inputs import PASS
+from rules.territory.reach import Target, first_wish
 
 
 class Takeable:
@@ -213,9 +214,27 @@ class Reach:
 
     def attacks(self, player: PlayerId) -> list[Offer]:
         """C6: what a stake row would let the player take, were its holder beaten."""
-        attackable, among = self._takeable.attackable, self._among
-        allowed = [(row, attackable(row, player, self.at_start, among)) for row in self.stake_rows]
-        return self._offers(allowed, Taker(player), self._for_stakes)
+        return self._attacks(Taker(player))
+
+    def stakes_to_choose(self, taker: Taker) -> list[Offer]:
+        """C10: what is in range as the stake of a game that had none: open, or a loser's."""
+
+        def among(tiles: Set[Tile]) -> list[Offer]:
+            offers = self.narrowed(tiles)._attacks(taker)
+            return [offer for offer in offers if offer.terms.is_possible]
+
+        open_tiles = self.now.held[None]
+        if self._settings.open_tiles_first and (found := among(open_tiles)):
+            return found
+        return among(open_tiles | land_of(taker.beaten, self.now))
+
+    def choice(self, offers: Sequence[Offer], wishes: Sequence[Tile]) -> Target | None:
+        """C11: the first wish that is offered, or else the best. None for a pass, or no offer."""
+        wish = first_wish(wishes, tiles_in(offers)) if wishes else None
+        if wish == PASS or not offers:
+            return None
+        tile = wish or self.best(offers)
+        return next(offer.target(tile) for offer in offers if tile in offer.tiles)
 
     def rank(self, target: Target) -> tuple[int, ...]:
         """C11: the job tries the lowest first."""
@@ -236,6 +255,13 @@ class Reach:
         holders = list(filter(None, (self.at_start.owners[tile], self.now.owners[tile])))
         self._for_stakes.forget(tile, holders)
         self._for_claims.forget(tile, holders)
+
+    def _attacks(self, taker: Taker) -> list[Offer]:
+        attackable, among = self._takeable.attackable, self._among
+        allowed = [
+            (row, attackable(row, taker.player, self.at_start, among)) for row in self.stake_rows
+        ]
+        return self._offers(allowed, taker, self._for_stakes)
 
     def _within(self, claims: int, taker: Taker, among: Set[Tile] | None) -> list[Offer]:
         """What these claims afford and the dice could take, of these tiles or of all."""

@@ -26,7 +26,7 @@ FITTING: dict[str, tuple[Test, ...]] = {
     "everyone": (),
     "claim": (*OF_THE_PLAYER, "feature"),
 }
-"""What can be asked on each `Occasion` of Earnings, and on Claims."""
+"""What can be asked on each `OccasionKind` of Earnings, and on Claims."""
 
 
 class Circumstances(NamedTuple):
@@ -152,9 +152,9 @@ class Conditions:
 
     def stake_of(self, game: Game) -> Tile | None:
         """M6: with banners, only a battle's own game has a stake, whatever is typed."""
-        if self._state.method == "banners" and not game.pairing:
+        if self._state.method.has_banners and not game.pairing:
             return None
-        return game.stake if game.stake in self._state.owners else None
+        return game.stake
 
     def _size(self, player: PlayerId) -> int:
         return len(self.holdings.land(player))

@@ -14,7 +14,7 @@ from rules.conquest.inputs import (
     ConquestInputs,
     ConquestOrder,
     Earning,
-    Occasion,
+    OccasionKind,
     RollTableRow,
 )
 from rules.conquest.state import ConquestState
@@ -70,7 +70,7 @@ class Earnings:
         self._state, self._inputs, turn = state, inputs, state.turn
         self.rows = [row for row in inputs.of(Earning) if turn and row.is_in_force(turn)]
         self.conditions = conditions or Conditions(state, inputs)
-        self._rows_for: defaultdict[Occasion, list[Earning]] = defaultdict(list)
+        self._rows_for: defaultdict[OccasionKind, list[Earning]] = defaultdict(list)
         for row in self.rows:
             self._rows_for[row.occasion].append(row)
         self._land_rows = [row for row in self.rows if row.occasion in ("turn", "tile")]

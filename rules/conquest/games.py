@@ -1,11 +1,11 @@
 """C5, C6, G6: the games that count in Conquest, and the pairings that they report."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
-from rules.conquest.inputs import ConquestInputs, ConquestReport
+from rules.conquest.inputs import ConquestInputs, ConquestOrder, ConquestReport
 from rules.conquest.results import (
     Result,
     figures_at_odds,
@@ -22,8 +22,9 @@ from rules.occasions import Occasions, game_occasion, pairing_occasion
 from rules.problems import Problem
 from rules.rows import DRAW, PlayerId, Tile
 from rules.table_dice import ignored
+from rules.territory.inputs import PASS
 from rules.territory.state import Pairing
-from rules.territory.unplayed import challenges_reported, to_be_settled, unplayed_winner
+from rules.territory.unplayed import challenges_reported, to_be_settled
 from rules.words import counted, listed
 
 
@@ -35,6 +36,7 @@ class Game(Fact):
     winners: tuple[PlayerId, ...]
     """The first winner first. Empty for a draw."""
     stake: Tile | None
+    """One that the winner is left to choose is none."""
     margin: float = 0
     rows: Sequence[ConquestReport] = ()
     pairing: Pairing | None = None
@@ -48,6 +50,10 @@ class Game(Fact):
     @property
     def is_a_massacre(self) -> bool:
         return any(row.massacre for row in self.rows)
+
+    @property
+    def declines_a_stake(self) -> bool:
+        return any(row.stake == PASS for row in self.rows)
 
     @property
     def was_conceded(self) -> bool:
@@ -75,6 +81,12 @@ class Game(Fact):
         teams = scored_teams([row])
         named = row.winner or (teams[0].players if teams else ())
         return named[0] if named and named[0] in self.winners else self.winners[0]
+
+
+def wishes_of(player: PlayerId, games: Iterable[Game], order: ConquestOrder | None) -> list[Tile]:
+    """C11: the player's Targets in these games, in row order, and then those of their order."""
+    rows = [*(game.row_with("targets", player) for game in games), order]
+    return [tile for row in rows if row for tile in row.targets]
 
 
 class ReportedGames:
@@ -113,7 +125,10 @@ class ReportedGames:
         """
         places = {game: self._place(game.players, game.stake) for game in self.games}
         on_board = self._inputs.board.places
-        games = sorted(places, key=lambda g: (not places[g], on_board.get(g.stake or "", -1)))
+        games = sorted(
+            places,
+            key=lambda g: (not places[g], on_board.get(g.stake or "", -1), g.declines_a_stake),
+        )
         played = [game_occasion("game", g.players, g.rows, g.winners, g.stake) for g in games]
         unplayed = [
             pairing_occasion("game", pairing.players, place, pairing.stake)
@@ -132,28 +147,23 @@ class ReportedGames:
             for pairing, occasion in zip(self.unreported, unplayed, strict=True)
         ]
 
-    def unplayed_game(self, pairing: Pairing, dice_label: str) -> Game | None:
-        """G6: what an unreported pairing counts as, if it does not lapse."""
+    def unplayed_game(self, pairing: Pairing, winner: PlayerId, dice_label: str) -> Game:
+        """G6: the game that an unreported pairing counts as. The winner may be DRAW."""
         players, roster = pairing.players, self._inputs.roster
-        winner = unplayed_winner(pairing, self._state, self._inputs)
-        are_allies_by_now = len({roster.side_of[player] for player in players}) < 2
-        if winner is None or are_allies_by_now:
-            return None
         winners = () if winner == DRAW else with_allies([winner], players, roster)
         stake = pairing.stake or self._stake_of_live_challenge(pairing)
         return Game(players, winners, stake, pairing=pairing, dice_label=dice_label)
 
     def _stake_of_live_challenge(self, pairing: Pairing) -> Tile | None:
         """C10: the Stake in the challenge's own row. Each row serves one challenge."""
-        is_live = self._state.method == "challenges" and self._inputs.settings.challenges == "live"
-        if not is_live or self._inputs.revision == 1:
+        if not self._inputs.settings.has_live_challenges or self._inputs.revision == 1:
             return None
         theirs = (rows for rows in self._fixtures if set(rows[0].players) == set(pairing.players))
         rows = next(theirs, None)
         if not rows:
             return None
         self._fixtures.remove(rows)
-        return rows[0].stake
+        return _tile(rows[0].stake)
 
     def _stakes_between(self, players: Sequence[PlayerId]) -> list[Tile | None]:
         """The stakes of the pairings that all these players are in."""
@@ -167,7 +177,7 @@ class ReportedGames:
     def _with_stakes(self, rows: Sequence[ConquestReport]) -> Iterator[ConquestReport]:
         """C6: a row with no Stake takes that of the one pairing that all its players are in."""
         for row in rows:
-            stakes = [] if row.stake else self._stakes_between(row.players)
+            stakes = [] if row.stake not in (None, PASS) else self._stakes_between(row.players)
             if len(stakes) < 2:
                 yield replace(row, stake=stakes[0]) if stakes else row
                 continue
@@ -202,14 +212,16 @@ class ReportedGames:
             if result is None:
                 self._without_result += rows
             elif isinstance(result, Result):
-                yield Game(rows[0].players, result.winners, rows[0].stake, result.margin, rows)
+                yield Game(
+                    rows[0].players, result.winners, _tile(rows[0].stake), result.margin, rows
+                )
             else:
                 self.problems += result
 
     def _match(self, games: Sequence[Game]) -> set[int | None]:
         """Give each pairing to the first game that reports it. Returns those pairings' places."""
         pairings = self._state.pairings
-        if self._state.method == "challenges":
+        if self._state.method.has_challenges:
             places = challenges_reported(pairings, (game.players for game in games))
         else:
             waiting = {pairing.stake: place for place, pairing in enumerate(pairings)}
@@ -232,7 +244,7 @@ class ReportedGames:
                 unpaired.update(counts)
                 yield game
                 continue
-            kind = "game" if self._state.method == "free" else "unpaired game"
+            kind = "unpaired game" if self._state.method.is_paired else "game"
             self.problems += errors_on(
                 game.rows,
                 game.rows[0].column_of(over[0]),
@@ -245,6 +257,10 @@ class ReportedGames:
         """The labels that a game would have as Game 1, Game 2 and so on."""
         place = self._place(players, stake) or 1
         return (_label(players, number, place) for number in count(1))
+
+
+def _tile(stake: Tile | None) -> Tile | None:
+    return None if stake == PASS else stake
 
 
 def _label(players: Sequence[PlayerId], number: int, place: int) -> str:

@@ -19,9 +19,9 @@ WIN_BY = "win by "
 SCORE_TALLY = "Score"
 MOST_IN_A_TALLY = 10_000
 
-Occasion = Literal["game", "capture", "turn", "tile", "orders", "pairing", "everyone"]
+OccasionKind = Literal["game", "capture", "turn", "tile", "orders", "pairing", "everyone"]
 """C16: the kind of thing that a row of Earnings is paid for. Orders stands for a tally there."""
-_OCCASIONS: dict[str, Occasion] = {
+_OCCASIONS: dict[str, OccasionKind] = {
     **dict.fromkeys((*GAME_RESULTS, "game"), "game"),
     "capture": "capture",
     "turn": "turn",
@@ -40,14 +40,44 @@ Tallies = tuple[tuple[str, int], ...]
 # A name never starts with a space, so these can stand where a tile can.
 HOLD, FORTIFY = " hold", " fortify"
 
-PairingMethod = Literal["free", "challenges", "attacks", "banners"]
+EVERYONE = " all"
+"""C22: stands where a player can."""
+
+
+@dataclass(frozen=True)
+class PairingMethod:
+    """C6: one way for players to come by their games."""
+
+    name: str
+    """As the setting Pairings has it."""
+    orders: str = ""
+    """The field of Orders in which a player steers their next pairings."""
+    is_paired: bool = True
+    """Whether games are issued at all."""
+    has_challenges: bool = False
+    """Whether each player gets Games per turn, against whomever they wish (J4)."""
+    is_for_tiles: bool = False
+    """Whether each pairing is for a tile that is named as it is issued. Some may get no game."""
+    has_banners: bool = False
+    benched_holder_forfeits: bool = False
+    """Whether a tile whose holder is benched is played for as if it were open (C2, G8)."""
+
+
+FREE, CHALLENGES, ATTACKS, MARCHES = PAIRING_METHODS = (
+    PairingMethod("free", is_paired=False),
+    PairingMethod("challenges", "challenge_next", has_challenges=True),
+    PairingMethod("attacks", "attack_next", is_for_tiles=True, benched_holder_forfeits=True),
+    PairingMethod("banners", "move_to", is_for_tiles=True, has_banners=True),
+)
+MethodName = Literal["free", "challenges", "attacks", "banners"]
+METHODS_BY_NAME = {method.name: method for method in PAIRING_METHODS}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(TerritorySettings):
     """Conquest's settings."""
 
-    challenge_order: Literal["most tiles", "fewest tiles"] = "fewest tiles"
+    challenge_order: str = "fewest tiles"
     games_per_turn: int = 1
     bonus_percent_per_tile: float = 0
     reach: Literal["turn start", "live"] = "live"
@@ -59,10 +89,11 @@ class Settings(TerritorySettings):
     starting_tiles: int | None = None
     capitals: bool = False
     most_games: int | None = None
-    pairings: PairingMethod = "free"
+    pairings: MethodName = "free"
     output_bonus: int = 0
     capture_dice: Literal["2D6", "D6"] = "2D6"
     drawn_stake: Literal["stays", "opens"] = "stays"
+    without_a_stake: Literal["nothing", "choose"] = "nothing"
     claims_are_spent: Literal["game by game", "pooled"] = "game by game"
     most_claims: int | None = None
     open_tiles_first: bool = False
@@ -79,7 +110,8 @@ class Settings(TerritorySettings):
     banners: int = 1
     tiles_per_banner: int | None = None
     without_an_order: Literal["hold", "advance"] = "hold"
-    move: int = 1
+    move: int | str = 1
+    """Steps, or dice such as "D3" or "2D6"."""
     tiles_defend_themselves: bool = False
     support_points: int = 0
     fortify_points: int = 0
@@ -92,6 +124,26 @@ class Settings(TerritorySettings):
     @property
     def shares_land(self) -> bool:
         return self.sides_share_land
+
+    @property
+    def method(self) -> PairingMethod:
+        return METHODS_BY_NAME[self.pairings]
+
+    @property
+    def has_live_challenges(self) -> bool:
+        return self.method.has_challenges and self.challenges == "live"
+
+    @property
+    def move_dice(self) -> tuple[int, int] | None:
+        """M3: how many dice are rolled for Move, and their sides."""
+        if isinstance(self.move, int):
+            return None
+        count, _, sides = self.move.partition("D")
+        return int(count or 1), int(sides)
+
+    @property
+    def longest_march(self) -> int:
+        return math.prod(self.move_dice) if self.move_dice else int(self.move)
 
     @property
     def dice_count(self) -> int:
@@ -183,7 +235,7 @@ class Earning(RuleRow, stored_as="Earnings"):
     """Whether `gives` is one."""
 
     @property
-    def occasion(self) -> Occasion:
+    def occasion(self) -> OccasionKind:
         if self.tally_on:
             return "game" if self.tally_on == "Results" else "orders"
         return _OCCASIONS.get(self.paid_for) or ("tile" if self.margin is None else "game")
@@ -309,6 +361,7 @@ class ConquestReport(GameRow):
     score: float | None = None
     opponent_score: float | None = None
     stake: Tile | None = None
+    """A tile, or PASS if the winner is to choose none."""
     targets: tuple[Tile, ...] = ()
     dice: tuple[int, ...] = ()
     massacre: bool | None = None
@@ -363,6 +416,7 @@ class ConquestOrder(TerritoryOrder):
     move_to: Tile | None = None
     """A tile, HOLD or FORTIFY."""
     retreat_to: tuple[Tile, ...] = ()
+    give_up: tuple[Tile, ...] = ()
     tallies: Tallies = ()
 
     def own_cells(self) -> dict[str, int]:
@@ -370,7 +424,7 @@ class ConquestOrder(TerritoryOrder):
 
 
 class ConquestRoll(TableRoll):
-    """A row of Conquest's Dice. Its `challenge order` and `entry` rolls open their turn."""
+    """A row of Conquest's Dice. Those that are not listed here open their turn."""
 
     AT_SETUP = ("draft order",)
-    AT_CLOSING = ("capture", "build")
+    AT_CLOSING = ("capture", "build", "unplayed")

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from rules.conquest.captures import Captures
-from rules.conquest.claims import Reach, tiles_in
+from rules.conquest.claims import Reach
 from rules.conquest.earnings import Earnings
-from rules.conquest.games import Game
+from rules.conquest.games import Game, wishes_of
 from rules.conquest.inputs import CLAIMS, ConquestInputs, ConquestOrder
 from rules.conquest.modifiers import Taker
 from rules.conquest.stakes import Stakes, lone_attacks
@@ -17,7 +17,7 @@ from rules.events import Fact
 from rules.problems import Problem
 from rules.rows import PlayerId, Tile
 from rules.territory.inputs import PASS
-from rules.territory.reach import Target, first_wish
+from rules.territory.reach import Target
 from rules.words import listed
 
 
@@ -36,9 +36,7 @@ class Purse:
     """The game that earned claims for it, if just one did."""
 
     def wishes(self, order: ConquestOrder | None) -> list[Tile]:
-        """The Targets of its games, in row order, and then those of the player's order."""
-        rows = [*(game.row_with("targets", self.taker.player) for game in self.games), order]
-        return [tile for row in rows if row for tile in row.targets]
+        return wishes_of(self.taker.player, self.games, order)
 
 
 @dataclass(frozen=True)
@@ -141,11 +139,7 @@ def choose(
 ) -> Target | ClaimsLapsed:
     """The first wish that is in range, or else the job's own choice."""
     offers = reach.offers(taker, claims)
-    wish = first_wish(wishes, tiles_in(offers)) if wishes else None
-    if wish == PASS or not offers:
-        return ClaimsLapsed(claims, passed=bool(offers))
-    tile = wish or reach.best(offers)
-    return next(offer.target(tile) for offer in offers if tile in offer.tiles)
+    return reach.choice(offers, wishes) or ClaimsLapsed(claims, passed=bool(offers))
 
 
 def _same_again(captures: Captures, purse: Purse, missed: Target | None) -> Target | None:

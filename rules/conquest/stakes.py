@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from rules.conquest.captures import Captures
 from rules.conquest.claims import Reach
-from rules.conquest.games import Game
-from rules.conquest.inputs import ConquestInputs
+from rules.conquest.games import Game, wishes_of
+from rules.conquest.inputs import ConquestInputs, ConquestOrder
 from rules.conquest.modifiers import Taker
 from rules.conquest.state import ConquestState, StakeOpened
 from rules.events import Fact
@@ -35,6 +35,13 @@ class StakeRefused(Fact):
     for_want_of_a_row: bool = False
 
 
+@dataclass(frozen=True)
+class NoStakeChosen(Fact):
+    """The winner of a game with no stake passes, or has nothing in range."""
+
+    passed: bool
+
+
 StakeFate = Target | StakeOpened | StakeKept | StakeRefused
 
 
@@ -43,8 +50,9 @@ class Stakes:
 
     def __init__(self, state: ConquestState, inputs: ConquestInputs, reach: Reach) -> None:
         self._state, self._inputs, self._reach = state, inputs, reach
-        self._has_banners = state.method == "banners"
+        self._has_banners = state.method.has_banners
         self._rule = "C10, M6" if self._has_banners else "C10"
+        self._orders = inputs.orders(ConquestOrder, "targets")
 
     def absent_holder(self, pairing: Pairing | None) -> PlayerId | None:
         """C2: the holder of a pairing's stake, if they count as beaten without playing."""
@@ -58,6 +66,24 @@ class Stakes:
         forfeits = self._forfeits(tile) if game.pairing and game.pairing.stake else None
         taker = Taker(game.winners[0], rolls_made=rolls_made).after(game, forfeits)
         return self.for_taker(taker, tile)
+
+    def is_left_to_choose(self, game: Game) -> bool:
+        """Whether the game's first winner chooses its stake."""
+        may_choose = self._inputs.settings.without_a_stake == "choose" and not self._has_banners
+        return may_choose and bool(game.winners) and not game.stake
+
+    def wishes(self, game: Game) -> list[Tile]:
+        """The tiles that the game's first winner would choose, best first."""
+        winner = game.winners[0]
+        return wishes_of(winner, [game], self._orders.get(winner))
+
+    def chosen(self, game: Game, rolls_made: int = 0) -> Target | NoStakeChosen:
+        """The stake that the game's first winner tries for, chosen as with claims."""
+        if game.declines_a_stake:
+            return NoStakeChosen(passed=True)
+        taker = Taker(game.winners[0], rolls_made=rolls_made).after(game)
+        offers = self._reach.stakes_to_choose(taker)
+        return self._reach.choice(offers, self.wishes(game)) or NoStakeChosen(passed=bool(offers))
 
     def of_lone_attack(self, player: PlayerId, tile: Tile, rolls_made: int = 0) -> StakeFate:
         beaten = frozenset(filter(None, [self._forfeits(tile)]))
@@ -85,9 +111,9 @@ class Stakes:
         """Stakes that cannot be taken whatever the dice do, while there is time to mend them."""
         rows = () if self._has_banners else self._reach.stake_rows
         goes_by_nearest = any(row.where == "nearest" for row in rows)
-        staked = [(game, game.stake) for game in games if game.stake]
-        for place, (game, tile) in enumerate(staked):
-            fate = self.of_game(game, tile)
+        staked = [game for game in games if game.stake or self.is_left_to_choose(game)]
+        for place, game in enumerate(staked):
+            fate = self.of_game(game, game.stake) if game.stake else None
             if not isinstance(fate, StakeRefused):
                 continue
             # Once an earlier stake has been taken, another tile is the nearest.
@@ -110,7 +136,7 @@ class Stakes:
         """The tile's holder, if they have left or, where it is attacked, are benched."""
         holder = self._reach.at_start.owners[tile]
         has_left = holder and not self._inputs.roster[holder].plays_in(self._state.turn)
-        is_benched = holder in self._state.benched and self._state.method == "attacks"
+        is_benched = holder in self._state.benched and self._state.method.benched_holder_forfeits
         return holder if has_left or is_benched else None
 
     def _after_a_draw(self, game: Game, tile: Tile) -> StakeFate:
@@ -147,12 +173,25 @@ def settle_stakes(captures: Captures, stakes: Stakes, games: Sequence[Game]) -> 
                 _carry_out(captures, fate, players, [game], game.dice_label)
             if isinstance(fate, StakeRefused) and game.rows:
                 journal.problems.append(stakes.warning(game, fate))
+        elif stakes.is_left_to_choose(game):
+            with journal.because_of(game):
+                _take_chosen_stake(captures, stakes, game)
     attacks: Counter[PlayerId] = Counter()
     for pairing in lone_attacks(journal.state, captures.inputs):
         player, tile = pairing.challenger, pairing.stake or ""
         attacks[player] += 1
         fate = stakes.of_lone_attack(player, tile, captures.rolls_made[player])
         _carry_out(captures, fate, [player], [], f"unopposed {attacks[player]}")
+
+
+def _take_chosen_stake(captures: Captures, stakes: Stakes, game: Game) -> None:
+    winner = game.winners[0]
+    choice = stakes.chosen(game, captures.rolls_made[winner])
+    if isinstance(choice, NoStakeChosen):
+        captures.journal.tell(choice, "C10", [winner])
+    else:
+        by_job = choice.tile not in stakes.wishes(game)
+        captures.attempt(winner, choice, [game], ("stake", game.dice_label), by_job=by_job)
 
 
 def _carry_out(

@@ -1,10 +1,18 @@
 """Where a Conquest campaign stands, and the outcomes that only Conquest has."""
 
+from collections import Counter
 from collections.abc import Collection, Container
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from rules.conquest.inputs import NOT_STOCKS, Amount, PairingMethod
+from rules.conquest.inputs import (
+    FREE,
+    METHODS_BY_NAME,
+    NOT_STOCKS,
+    Amount,
+    MethodName,
+    PairingMethod,
+)
 from rules.events import Fact, GameResult, Outcome
 from rules.rows import PlayerId, Tile
 from rules.territory import state as territory
@@ -31,7 +39,7 @@ class Banner(NamedTuple):
 class ConquestState(territory.TerritoryState):
     """The map, with what has been built on it, everyone's stocks, and the banners."""
 
-    method: PairingMethod = "free"
+    method: PairingMethod = FREE
     """The Pairings setting under which the open turn was issued."""
     army_points: dict[PlayerId, int] = field(default_factory=dict)
     stocks: dict[tuple[PlayerId, str], int] = field(default_factory=dict)
@@ -51,10 +59,18 @@ class ConquestState(territory.TerritoryState):
 
     @property
     def has_games_for_all(self) -> bool:
-        return self.method not in ("attacks", "banners")
+        return not self.method.is_for_tiles
 
     def stock(self, player: PlayerId, stock: str) -> int:
         return self.stocks.get((player, stock), 0)
+
+    def counts(self, of: str) -> Counter[PlayerId]:
+        """Also captures, or any stock."""
+        if of in ("tiles", "games", "wins"):
+            return super().counts(of)
+        if of == "captures":
+            return Counter(attempt.player for attempt in self.conquests if attempt.captured)
+        return Counter({player: self.stock(player, of) for player in self.seated})
 
     def stock_before_gifts(self, player: PlayerId, stock: str) -> int:
         """C17: in an open turn, the stock as the previous closing left it."""
@@ -87,11 +103,11 @@ class CapitalFounded(Outcome, Fact, stored_as="CapitalFounded"):
 class TurnIssued(Outcome, stored_as="TurnIssued"):
     """C6, C7: how the open turn is paired, and each army's size before the bonuses."""
 
-    method: PairingMethod
+    method: MethodName
     army_points: dict[PlayerId, int]
 
     def apply(self, state: ConquestState) -> None:
-        state.method, state.army_points = self.method, self.army_points
+        state.method, state.army_points = METHODS_BY_NAME[self.method], self.army_points
 
 
 @dataclass(frozen=True)
@@ -296,6 +312,18 @@ class Razed(Outcome, Fact, stored_as="Razed"):
 
 
 @dataclass(frozen=True)
+class FeatureRemoved(Outcome, stored_as="FeatureRemoved"):
+    """C22: a tile loses a feature, whether or not it was built."""
+
+    tile: Tile
+    feature: str
+
+    def apply(self, state: ConquestState) -> None:
+        state.built[self.tile] = state.built.get(self.tile, frozenset()) - {self.feature}
+        state.replaced[self.tile] = state.replaced.get(self.tile, frozenset()) | {self.feature}
+
+
+@dataclass(frozen=True)
 class Mustered(Outcome, stored_as="Mustered"):
     """M1: all the banners, as they stand before a march."""
 
@@ -308,6 +336,18 @@ class Mustered(Outcome, stored_as="Mustered"):
 @dataclass(frozen=True)
 class Marched(Outcome, stored_as="Marched"):
     """M3, M5: a banner ends its march, perhaps where it began."""
+
+    banner: Banner
+
+    def apply(self, state: ConquestState) -> None:
+        state.banners[self.banner.key] = self.banner
+
+
+@dataclass(frozen=True)
+class BannerPlaced(Outcome, stored_as="BannerPlaced"):
+    """C22: a banner is put on a tile, by the organiser or by a correction."""
+
+    is_announced = False
 
     banner: Banner
 
@@ -343,6 +383,6 @@ class BattleLapsed(Outcome, stored_as="BattleLapsed"):
 OUTCOMES = (
     *territory.OUTCOMES,
     *(CapitalFounded, TurnIssued, Fought, StocksChanged, Attempted, StakeOpened, Built, Razed),
-    *(Mustered, Marched, FellBack, BattleLapsed),
+    *(Mustered, Marched, FellBack, BattleLapsed, BannerPlaced, FeatureRemoved),
     *(Granted, ScoresMoved, RolledOn, Resized, FacesKept, Awarded),
 )

@@ -1,6 +1,5 @@
 """C20: what can be wrong with the figures that players report, and who leads for each title."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from rules.conquest.inputs import Award, ConquestInputs, ConquestOrder
@@ -8,7 +7,7 @@ from rules.conquest.state import Awarded, ConquestState
 from rules.events import Journal
 from rules.games import highest
 from rules.problems import Problem
-from rules.rows import EVERY_TURN, PlayerId
+from rules.rows import EVERY_TURN
 
 COUNTED_FOR_AWARDS = ("tiles", "games", "wins", "captures")
 
@@ -47,20 +46,6 @@ def give_titles(journal: Journal[ConquestState], inputs: ConquestInputs) -> None
 
 
 def _leading(award: Award, state: ConquestState, inputs: ConquestInputs) -> Awarded:
-    counts, active = _counts(award.most, state), inputs.roster.active(state, state.turn)
+    counts, active = state.counts(award.most), inputs.roster.active(state, state.turn)
     players = highest({player: counts[player] for player in active if counts[player] > 0})
     return Awarded(award.title, award.most, players, counts[players[0]] if players else 0)
-
-
-def _counts(most: str, state: ConquestState) -> Counter[PlayerId]:
-    reported = (game for game in state.games if not game.unplayed)
-    match most:
-        case "tiles":
-            return state.tile_counts()
-        case "games":
-            return Counter(player for game in reported for player in game.players)
-        case "wins":
-            return Counter(player for game in reported for player in game.victors)
-        case "captures":
-            return Counter(attempt.player for attempt in state.conquests if attempt.captured)
-    return Counter({player: state.stock(player, most) for player in state.seated})

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from rules.board import PlainList
+from rules.conquest.adjustments import adjust, check_adjustments, give_up_land
 from rules.conquest.armies import Armies
 from rules.conquest.attacks import pair_attacks
 from rules.conquest.banners import battles, homes, march
@@ -14,8 +15,8 @@ from rules.conquest.captures import Captures
 from rules.conquest.checks import check_tables, tiles_drafted
 from rules.conquest.claims import Reach
 from rules.conquest.games import Game, ReportedGames
-from rules.conquest.gifts import OpeningGifts, stock_change
-from rules.conquest.inputs import SCORE, ConquestInputs, ConquestOrder
+from rules.conquest.gifts import OpeningGifts
+from rules.conquest.inputs import PAIRING_METHODS, SCORE, ConquestInputs, ConquestOrder
 from rules.conquest.purses import (
     fill_purses,
     spend_claims,
@@ -24,21 +25,21 @@ from rules.conquest.purses import (
     unused_targets,
 )
 from rules.conquest.stakes import Stakes, settle_stakes
-from rules.conquest.state import CapitalFounded, ConquestState, StocksChanged, TurnIssued
+from rules.conquest.state import CapitalFounded, ConquestState, TurnIssued
 from rules.conquest.tallies import check_order_tallies, give_titles
 from rules.conquest.terrain import Ground
 from rules.dice import Dice
 from rules.events import Fact, Journal
 from rules.hexagons import steps_between
 from rules.problems import Problem
-from rules.rows import EVERY_TURN, Adjustment, Quantity, Tile
+from rules.rows import EVERY_TURN, Tile
 from rules.table_dice import TableDice
 from rules.territory.draft import check_draft, share_out
 from rules.territory.live import LivePlay
 from rules.territory.pairings import IssueChallenge, check_wishes, open_challenges
 from rules.territory.picks import DraftPlan
-from rules.territory.turn import check_turn, count_up, declare_winners, give_tile, open_turn
-from rules.territory.unplayed import Lapsed
+from rules.territory.turn import check_turn, count_up, declare_winners, open_turn
+from rules.territory.unplayed import Lapsed, lapses, unplayed_winner
 
 REVISION = 2
 """Raised whenever a change to the rules could give a closed turn another result.
@@ -48,15 +49,6 @@ or to an ally's land as their home.
 """
 
 _MOSTLY_OPEN = 2 / 3  # a draft of no more of the board than this spreads the players evenly
-_ORDERS_FOR = {"challenge_next": "challenges", "attack_next": "attacks", "move_to": "banners"}
-
-
-@dataclass(frozen=True)
-class StockAdjusted(Fact):
-    """The organiser adds to a stock, or takes from it."""
-
-    row: Adjustment
-    outcome: StocksChanged
 
 
 @dataclass(frozen=True)
@@ -72,8 +64,7 @@ def validate(state: ConquestState, inputs: ConquestInputs) -> list[Problem]:
     state = LIVE.arranged(state, inputs)
     reported, ground = ReportedGames(state, inputs), Ground(state, inputs)
     problems = [*check_tables(state, inputs), *_check_rows(state, inputs, reported)]
-    games_are_typed_ahead = state.method == "challenges" and inputs.settings.challenges == "live"
-    if not games_are_typed_ahead:
+    if not (state.is_running and inputs.settings.has_live_challenges):  # those are typed ahead
         problems += reported.not_yet_played()
     if state.is_running:
         problems += Stakes(state, inputs, Reach(state, inputs, ground)).foresee(reported.games)
@@ -97,16 +88,20 @@ def close(state: ConquestState, inputs: ConquestInputs, dice: Dice) -> Journal[C
     gifts, seated = captures.gifts, inputs.roster.in_order(journal.state.seated)
     gifts.pay(gifts.earnings.for_orders(), "tally", seated)
     _take_tiles(captures, games)
-    _adjust(journal, inputs, captures.reach)
+    give_up_land(journal, inputs, captures.reach, gifts.earnings)
+    adjust(journal, inputs, captures.reach)
     gifts.pay(gifts.earnings.income(captures.reach.now, ground), "income", seated)
     buy(journal, inputs)
 
     earned = {player: journal.state.stock(player, SCORE) for player in journal.state.seated}
     journal.tell(count_up(journal.state, state, inputs, ground.worth, earned), "C15")
+    banners = dict(journal.state.banners)
     if _ends(journal, inputs):
         give_titles(journal, inputs)
     elif open_turn(journal, inputs, dice, table):
         _issue_turn(journal, inputs.at(journal.state.turn), dice, table)
+    elif journal.state.banners:
+        homes.follow_correction(journal, inputs, state, banners)
     journal.problems += table.left_over()
     return journal
 
@@ -123,9 +118,7 @@ def _check_rows(
     yield from check_order_tallies(state, inputs)
     yield from _check_orders(state, inputs)
     yield from check_turn(state, inputs)
-    for row in inputs.of(Adjustment):
-        if row.change == "add" and not row.player:
-            yield row.source.error("player", '"add" needs a Player.', "Type their name.")
+    yield from check_adjustments(state, inputs)
 
 
 def _check_orders(state: ConquestState, inputs: ConquestInputs) -> Iterator[Problem]:
@@ -133,21 +126,22 @@ def _check_orders(state: ConquestState, inputs: ConquestInputs) -> Iterator[Prob
     if not inputs.of(ConquestOrder):
         return
     is_the_last_turn = state.turn >= inputs.settings.turns
-    next_method = inputs.at(state.turn + 1).settings.pairings
-    if next_method == "challenges":
+    next_method = inputs.at(state.turn + 1).settings.method
+    if next_method.has_challenges:
         yield from check_wishes(state, inputs)
     for order in (order for order in inputs.of(ConquestOrder) if order.turn != EVERY_TURN):
-        for field, method in _ORDERS_FOR.items():
-            if not getattr(order, field):
+        for method in PAIRING_METHODS:
+            if not (method.orders and getattr(order, method.orders)):
                 continue
             if method != next_method:
-                message = f"This is not used, as Pairings is {next_method}, not {method} (C6)."
-                yield order.source.warning(field, message, "Clear the cell.")
-            elif is_the_last_turn and method != "challenges":
+                why = f"Pairings is {next_method.name}, not {method.name}"
+                message = f"This is not used, as {why} (C6)."
+                yield order.source.warning(method.orders, message, "Clear the cell.")
+            elif is_the_last_turn and not method.has_challenges:
                 message = "This is not used, as there is no next turn (C6)."
                 remedy = "An order for a turn is written under the turn before it."
-                yield order.source.warning(field, message, remedy)
-        if order.retreat_to and state.method != "banners":
+                yield order.source.warning(method.orders, message, remedy)
+        if order.retreat_to and not state.method.has_banners:
             message = "This is not used, as there are no battles of banners in this turn (M7)."
             remedy = "Retreat to is written under the turn in which the battle is fought."
             yield order.source.warning("retreat_to", message, remedy)
@@ -165,7 +159,7 @@ def _start(
 
 def _tell_games(captures: Captures, reported: ReportedGames) -> list[Game]:
     """Tell and pay the reported games, then G6's. Returns them all."""
-    journal, games = captures.journal, []
+    journal, inputs, games = captures.journal, captures.inputs, []
 
     def tell(game: Game, rule: str) -> None:
         games.append(game)
@@ -177,10 +171,11 @@ def _tell_games(captures: Captures, reported: ReportedGames) -> list[Game]:
     for game in reported.games:
         tell(game, "C5")
     for pairing, label in zip(reported.unreported, labels, strict=True):
-        if unplayed := reported.unplayed_game(pairing, label):
-            tell(unplayed, "G6")
-        else:
+        if lapses(pairing, journal.state, inputs):
             journal.tell(Lapsed(pairing), "G6", pairing.players)
+        else:
+            winner = unplayed_winner(journal, inputs, pairing, label, captures.dice, captures.table)
+            tell(reported.unplayed_game(pairing, winner, label), "G6")
     return games
 
 
@@ -189,7 +184,7 @@ def _take_tiles(captures: Captures, games: Sequence[Game]) -> None:
     journal, inputs, reach = captures.journal, captures.inputs, captures.reach
     purses = fill_purses(journal.state, inputs, reach, games, captures.gifts.claims_rolled)
     settle_stakes(captures, Stakes(journal.state, inputs, reach), games)
-    if journal.state.method == "banners":
+    if journal.state.method.has_banners:
         homes.fall_back(journal, inputs, reach, games)
 
     buildings = defaultdict(list)
@@ -204,17 +199,6 @@ def _take_tiles(captures: Captures, games: Sequence[Game]) -> None:
             with journal.because_of(purse.cause):
                 spend_claims(captures, purse, orders.get(player))
     journal.problems += [*unused_targets(captures, games), *captures.unused_dice(games)]
-
-
-def _adjust(journal: Journal[ConquestState], inputs: ConquestInputs, reach: Reach) -> None:
-    for row in inputs.of(Adjustment):
-        if not isinstance(row.value, Quantity):
-            give_tile(journal, row)
-            reach.transfer(str(row.value), row.player)
-        elif row.player:
-            change = {row.value.of: row.value.amount}
-            outcome = stock_change(journal.state, row.player, "adjustment", change)
-            journal.tell(StockAdjusted(row, outcome), "", [row.player], outcome)
 
 
 def _ends(journal: Journal[ConquestState], inputs: ConquestInputs) -> bool:
@@ -251,23 +235,27 @@ def _issue_turn(
     journal: Journal[ConquestState], inputs: ConquestInputs, dice: Dice, table: TableDice
 ) -> None:
     """C6, C7: the army sizes and pairings of the turn that has just opened."""
-    state, method = journal.state, inputs.settings.pairings
-    had_banners = state.method == "banners"
+    state, method = journal.state, inputs.settings.method
+    had_banners = state.method.has_banners
     gifts = OpeningGifts(journal, inputs, dice, table)
     gifts.roll_for_the_turn()
     ground = Ground(state, inputs)
     armies = Armies(state, inputs, ground)
     active = inputs.roster.active(state, state.turn)
-    journal.note(TurnIssued(method, {player: armies.size(player).points for player in active}))
-    if method == "banners" or had_banners:
+    journal.note(
+        TurnIssued(
+            inputs.settings.pairings, {player: armies.size(player).points for player in active}
+        )
+    )
+    if method.has_banners or had_banners:
         homes.raise_banners(journal, inputs, ground)
-    if method == "challenges":
+    if method.has_challenges:
         open_challenges(journal, inputs, armies.challenge)
-    elif method == "attacks":
-        pair_attacks(journal, inputs, Reach(state, inputs, ground), armies, dice)
-    elif method == "banners":
+    elif method.has_banners:
         march.march(journal, inputs, ground, dice, table)
         battles.pair_battles(journal, inputs, armies)
+    elif method.is_for_tiles:
+        pair_attacks(journal, inputs, Reach(state, inputs, ground), armies, dice)
     gifts.roll_for_pairings(armies)
     gifts.finish()
 

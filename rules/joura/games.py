@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
+from rules.dice import Dice
 from rules.events import Journal
 from rules.games import Agreements, Game, errors_on, not_yet_played, played_games
 from rules.joura.inputs import JouraInputs, JouraReport
@@ -12,9 +13,15 @@ from rules.joura.state import JouraState
 from rules.occasions import game_occasion, pairing_occasion
 from rules.problems import Problem
 from rules.rows import PlayerId
-from rules.table_dice import ignored
+from rules.table_dice import TableDice, ignored
 from rules.territory.state import Pairing
-from rules.territory.unplayed import Lapsed, challenges_reported, to_be_settled, unplayed_winner
+from rules.territory.unplayed import (
+    Lapsed,
+    challenges_reported,
+    lapses,
+    to_be_settled,
+    unplayed_winner,
+)
 from rules.words import counted
 
 JouraGame = Game[JouraReport]
@@ -47,7 +54,11 @@ def counted_games(state: JouraState, inputs: JouraInputs) -> tuple[list[JouraGam
 
 
 def tell_games(
-    journal: Journal[JouraState], inputs: JouraInputs, reported: Sequence[JouraGame]
+    journal: Journal[JouraState],
+    inputs: JouraInputs,
+    reported: Sequence[JouraGame],
+    dice: Dice,
+    table: TableDice,
 ) -> list[JouraGame]:
     """Tell the reported games, then what each other pairing counts as (G6). Returns all games."""
     state, occasions = journal.state, journal.occasions
@@ -65,10 +76,11 @@ def tell_games(
     for pairing, occasion in zip(unreported.values(), unplayed, strict=True):
         one, other = pairing.players
         label = occasions.name(occasion, count(1))
-        winner = unplayed_winner(pairing, state, inputs)
-        if not winner or max(so_far[one], so_far[other]) >= inputs.settings.games_per_turn:
+        is_one_too_many = max(so_far[one], so_far[other]) >= inputs.settings.games_per_turn
+        if is_one_too_many or lapses(pairing, state, inputs):
             journal.tell(Lapsed(pairing), "G6", pairing.players)
             continue
+        winner = unplayed_winner(journal, inputs, pairing, label, dice, table)
         row = JouraReport(turn=state.turn, player=one, opponent=other, winner=winner)
         games.append(Game([row], winner, unplayed=True, dice_label=label))
         so_far.update(pairing.players)

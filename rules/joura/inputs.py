@@ -49,7 +49,7 @@ class JouraRoll(TableRoll):
     """A row of Joura's Dice."""
 
     AT_SETUP = ("draft order",)
-    AT_CLOSING = ("counter",)
+    AT_CLOSING = ("counter", "unplayed")
 
 
 @dataclass(frozen=True, kw_only=True)

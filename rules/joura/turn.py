@@ -59,7 +59,7 @@ def close(state: JouraState, inputs: JouraInputs, dice: Dice) -> Journal[JouraSt
     if state.phase == "setup":
         share_out(journal, inputs, _draft_plan(inputs), dice, table)
 
-    games = tell_games(journal, inputs, games)
+    games = tell_games(journal, inputs, games, dice, table)
     ConquestRolls(journal, inputs, dice, table).roll_for(games)
     for row in inputs.of(Adjustment):
         give_tile(journal, row)

@@ -17,11 +17,14 @@ class TerritorySettings(CommonSettings):
     draft: Literal["straight", "snake"] = "straight"
     drafting: Literal["ahead", "live"] = "ahead"
     pick_hours: int = 24
-    challenge_order: Literal["most tiles", "fewest tiles"] = "most tiles"
+    challenge_order: str = "most tiles"
+    """most or fewest, and then tiles, wins or a stock."""
     challenges: Literal["ahead", "live"] = "ahead"
     challenge_hours: int = 48
     games_per_turn: int = 2
-    unplayed_game: Literal["lapses", "draw", "challenger wins", "defender wins"] = "lapses"
+    unplayed_game: Literal["lapses", "draw", "challenger wins", "defender wins", "roll off"] = (
+        "lapses"
+    )
     idle_turns: int | None = None
     game_points: int = 2000
     bonus_percent_per_tile: float = 5
@@ -29,6 +32,10 @@ class TerritorySettings(CommonSettings):
     reach: Literal["turn start", "live"] = "turn start"
     massacre_modifier: int = 1
     concession_modifier: int = 1
+
+    @property
+    def order_goes_by(self) -> str:
+        return self.challenge_order.partition(" ")[2]
 
     @property
     def shares_land(self) -> bool:

@@ -32,6 +32,13 @@ class TerritoryState(State):
     def tile_counts(self) -> Counter[PlayerId]:
         return Counter(filter(None, self.owners.values()))
 
+    def counts(self, of: str) -> Counter[PlayerId]:
+        """Each player's own tiles, or their reported games or wins so far."""
+        if of == "tiles":
+            return self.tile_counts()
+        reported = (game for game in self.games if not game.unplayed)
+        return Counter(p for g in reported for p in (g.victors if of == "wins" else g.players))
+
     def fits(self, players: Container[PlayerId], tiles: Collection[Tile]) -> bool:
         owners = (*self.owners.values(), *self.previous_owners.values())
         named = {*filter(None, owners), *self.order, *self.best_generals}

@@ -62,7 +62,7 @@ def open_turn(
     They are not in a correction, which keeps the whole opening as it was issued.
     """
     if journal.repeat(inputs.issued):
-        table.set_aside("challenge order", "entry")
+        table.set_aside("challenge order", "entry", "move")
         return False
     turn = journal.state.turn + 1
     journal.note(Reached("open", turn))
@@ -108,8 +108,9 @@ def _gifts_to_strangers(state: TerritoryState, inputs: TerritoryInputs) -> Itera
     if state.turn < inputs.settings.turns:
         present.update(player.id for player in inputs.roster.joining(state, state.turn + 1))
     for row in inputs.of(Adjustment):
-        if row.player and row.player not in present:
-            yield row.source.error("player", *why_absent(row.player, state, inputs.roster))
+        for name in (row.player, *row.group):
+            if name and name in inputs.roster and name not in present:
+                yield row.source.error("player", *why_absent(name, state, inputs.roster))
 
 
 def _tiles_left_behind(state: TerritoryState, inputs: TerritoryInputs) -> Iterator[Problem]:
@@ -128,29 +129,34 @@ def _tiles_left_behind(state: TerritoryState, inputs: TerritoryInputs) -> Iterat
 
 @dataclass(frozen=True)
 class PlaceInOrder(Fact):
-    """A player's place, and the size of land that gave it."""
+    """A player's place, and how much of what gave it."""
 
     place: int
-    tiles: int
+    count: int
+    of: str
 
 
 def fix_order(
     journal: Journal[TerritoryStateT], inputs: TerritoryInputs, dice: Dice, table: TableDice
 ) -> None:
-    state = journal.state
-    holdings = Holdings(state.owners, inputs)
-    sizes = {p: len(holdings.land(p)) for p in inputs.roster.active(state, state.turn)}
+    """J3, C4: by the size of each player's land, their wins or a stock. Ties roll off."""
+    state, goes_by = journal.state, inputs.settings.order_goes_by
+    holdings, counts = Holdings(state.owners, inputs), state.counts(goes_by)
+    sizes = {
+        player: len(holdings.land(player)) if goes_by == "tiles" else counts[player]
+        for player in inputs.roster.active(state, state.turn)
+    }
 
     def roll(player: PlayerId, attempt: int) -> Roll:
         typed = table.waiting("challenge order", player)
         count = 2 if state.turn == 1 else 1
         return dice.roll(state.turn, "challenge order", player, attempt, count=count, table=typed)
 
-    most_first = inputs.settings.challenge_order == "most tiles"
+    most_first = inputs.settings.challenge_order.startswith("most")
     ranked = sorted(sizes, key=sizes.__getitem__, reverse=most_first)
     for size, tied in groupby(ranked, key=sizes.__getitem__):
         for player, rolls in roll_off(list(tied), roll).items():
-            place = PlaceInOrder(len(state.order) + 1, size)
+            place = PlaceInOrder(len(state.order) + 1, size, goes_by)
             journal.tell(place, "J3, D3" if rolls else "J3", [player], NextInOrder(player), rolls)
 
 

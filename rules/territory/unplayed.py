@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
-from rules.events import Fact, State
+from rules.dice import Dice, Roll, roll_off
+from rules.events import Fact, Journal, State
 from rules.rows import DRAW, PlayerId
+from rules.table_dice import TableDice
 from rules.territory.inputs import TerritoryInputs
-from rules.territory.state import Pairing
+from rules.territory.state import Pairing, TerritoryStateT
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,14 @@ class Lapsed(Fact):
     """A pairing that was never played, and counts for nothing."""
 
     pairing: Pairing
+
+
+@dataclass(frozen=True)
+class RolledOff(Fact):
+    """A pairing that was never played is settled by dice."""
+
+    rolls: dict[PlayerId, tuple[Roll, ...]]
+    """The winner's first."""
 
 
 def challenges_reported(
@@ -31,16 +42,40 @@ def to_be_settled(
     unreported: Iterable[Pairing], state: State, inputs: TerritoryInputs
 ) -> set[frozenset[PlayerId]]:
     """The players of each of these pairings that will not lapse."""
-    return {frozenset(p.players) for p in unreported if unplayed_winner(p, state, inputs)}
+    return {frozenset(p.players) for p in unreported if not lapses(p, state, inputs)}
 
 
-def unplayed_winner(pairing: Pairing, state: State, inputs: TerritoryInputs) -> PlayerId | None:
-    """Who wins a pairing that nobody reported: a player, DRAW, or None if it lapses."""
-    if not all(inputs.roster[player].plays_in(state.turn) for player in pairing.players):
-        return None
-    winners = {
-        "draw": DRAW,
-        "challenger wins": pairing.challenger,
-        "defender wins": pairing.defender,
-    }
-    return winners.get(inputs.settings.unplayed_game)
+def lapses(pairing: Pairing, state: State, inputs: TerritoryInputs) -> bool:
+    """Whether the pairing counts for nothing if nobody reports it."""
+    roster, rule = inputs.roster, inputs.settings.unplayed_game
+    someone_has_left = not all(roster[player].plays_in(state.turn) for player in pairing.players)
+    are_allies_by_now = len(roster.teams(pairing.players)) < 2
+    lacks_a_defender = rule in ("defender wins", "roll off") and not pairing.defender
+    return rule == "lapses" or someone_has_left or are_allies_by_now or lacks_a_defender
+
+
+def unplayed_winner(
+    journal: Journal[TerritoryStateT],
+    inputs: TerritoryInputs,
+    pairing: Pairing,
+    dice_label: str,
+    dice: Dice,
+    table: TableDice,
+) -> PlayerId:
+    """Who wins an unreported pairing that does not lapse, or DRAW. A roll off is told."""
+    rule, challenger, defender = inputs.settings.unplayed_game, pairing.challenger, pairing.defender
+    if rule == "draw":
+        return DRAW
+    if rule == "challenger wins" or not defender:
+        return challenger
+    if rule == "defender wins":
+        return defender
+
+    def roll(player: PlayerId, attempt: int) -> Roll:
+        other = defender if player == challenger else challenger
+        purpose = journal.state.turn, "unplayed", player, other, dice_label, attempt
+        return dice.roll(*purpose, table=table.waiting("unplayed", player))
+
+    rolls = roll_off([challenger, defender], roll)
+    journal.tell(RolledOff(rolls), "G6, D3", pairing.players, rolls=chain(*rolls.values()))
+    return next(iter(rolls))

@@ -285,7 +285,9 @@ def dice_tab(
     )
 
 
-def adjustments_tab(values: Mapping[str, Kind], change_help: str, **synonyms: str) -> TabSchema:
+def adjustments_tab(
+    values: Mapping[str, Kind], change_help: str, player: Kind = people.PLAYER, /, **synonyms: str
+) -> TabSchema:
     """The tab Adjustments. `values` gives, for each Change, what Value takes."""
     return TabSchema(
         "Adjustments",
@@ -293,7 +295,7 @@ def adjustments_tab(values: Mapping[str, Kind], change_help: str, **synonyms: st
         "The organiser's last word. Every row is shown in the Log.",
         (
             _turn(kinds.turn(lowest=0), "The turn at whose end this is carried out."),
-            Column("Player", people.PLAYER, "Whom it is for.", _PLAYER_SYNONYMS),
+            Column("Player", player, "Whom it is for.", _PLAYER_SYNONYMS),
             Column(
                 "Change",
                 kinds.choice(*values, **synonyms),

@@ -112,6 +112,10 @@ LIVE = {"drafting": "live", "challenges": "live"}
 def other_values(field):
     if isinstance(field.default, bool):
         return [not field.default]
+    if field.name == "challenge_order":
+        return ["most wins", "fewest gold"]
+    if field.name == "move":
+        return [4, "D3"]
     if isinstance(field.default, str):
         return [choice for choice in field.type.__args__ if choice != field.default]
     return [(field.default or 0) + 3]

@@ -73,7 +73,7 @@ def sides_left_out(
 ) -> Iterator[Problem]:
     """A warning for each game that reports a battle without one of its sides."""
     roster = inputs.roster
-    for game in games if state.method == "banners" else ():
+    for game in games if state.method.has_banners else ():
         paired = game.pairing.players if game.pairing else ()
         present = {roster.side_of[player] for player in game.players}
         if missing := [player for player in paired if roster.side_of[player] not in present]:

@@ -1,7 +1,7 @@
 """M1, M7: raising banners at home, and falling back towards it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
 from typing import Literal
@@ -10,7 +10,14 @@ from rules.conquest.claims import Reach
 from rules.conquest.earnings import Earnings
 from rules.conquest.games import Game
 from rules.conquest.inputs import BANNERS, CAPITAL, ConquestInputs, ConquestOrder
-from rules.conquest.state import Banner, BattleLapsed, ConquestState, FellBack, Mustered
+from rules.conquest.state import (
+    Banner,
+    BannerPlaced,
+    BattleLapsed,
+    ConquestState,
+    FellBack,
+    Mustered,
+)
 from rules.conquest.terrain import Ground
 from rules.events import Fact, Journal
 from rules.rows import PlayerId, Tile
@@ -60,7 +67,7 @@ def raise_banners(journal: Journal[ConquestState], inputs: ConquestInputs, groun
     """Bring everyone's banners to their allowance."""
     state = journal.state
     holdings, earnings = Holdings(state.owners, inputs), Earnings(state, inputs)
-    marching = set(inputs.roster.expected(state)) if state.method == "banners" else set()
+    marching = set(inputs.roster.expected(state)) if state.method.has_banners else set()
     standing: defaultdict[PlayerId, dict[int, Banner]] = defaultdict(dict)
     for (player, number), banner in sorted(state.banners.items()):
         standing[player][number] = banner._replace(came_from=None)
@@ -117,6 +124,40 @@ def fall_back(
             journal.note(BattleLapsed(tile))
             if (state.turn - 1, tile) in state.lapsed_battles:
                 retreats.clear(tile, state.owners[tile], "unfought")
+
+
+@dataclass(frozen=True)
+class Relocated(Fact):
+    """A correction leaves a banner on another tile than the next march was announced from."""
+
+    banner: Banner
+    """As it now stands."""
+    was_raised_again: bool = False
+
+
+def follow_correction(
+    journal: Journal[ConquestState],
+    inputs: ConquestInputs,
+    before: ConquestState,
+    corrected: Mapping[tuple[PlayerId, int], Banner],
+) -> None:
+    """Put each banner where a corrected closing left it, unless it was announced to march on.
+
+    The next turn's opening has just been repeated, with the banners as they were at the time.
+    """
+    state = journal.state
+    holdings, ground = Holdings(state.owners, inputs), Ground(state, inputs)
+    for key, announced in list(state.banners.items()):
+        start = announced.came_from or announced.tile
+        never_left = key in before.banners and before.banners[key].tile == start
+        is_driven_off = never_left and key not in corrected
+        tile = corrected[key].tile if key in corrected else start
+        if is_driven_off:
+            tile = home_of(announced.player, holdings, ground)
+        if tile != start:
+            banner = announced if announced.came_from else Banner(*key, tile)
+            fact = Relocated(banner, is_driven_off)
+            journal.tell(fact, "M7", [banner.player], BannerPlaced(banner))
 
 
 def _why_after(game: Game, inputs: ConquestInputs) -> Why:

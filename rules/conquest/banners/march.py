@@ -24,7 +24,7 @@ class Ways:
     def __init__(self, state: ConquestState, inputs: ConquestInputs, ground: Ground) -> None:
         self._board, self._ground = inputs.board, ground
         self._holdings = Holdings(state.owners, inputs)
-        self._side_of, self._steps = inputs.roster.side_of, inputs.settings.move
+        self._side_of, self._steps = inputs.roster.side_of, inputs.settings.longest_march
         self._barred_to: dict[str, Set[Tile]] = {}
 
     def to(self, banner: Banner, goal: Tile) -> list[Tile] | None:
@@ -94,6 +94,8 @@ class Journey:
     passed: list[Tile] = field(default_factory=list)
     stop: WhyStopped | None = None
     lots: list[Roll] = field(default_factory=list)
+    move: Roll | None = None
+    """Its steps, if Move is dice."""
     entries: list[EntryRoll] = field(default_factory=list)
     met: PlayerId | None = None
     """Whose banner came across the border at it."""
@@ -140,7 +142,13 @@ def march(
     state = journal.state
     journal.problems += _orders_for_no_banner(state, inputs)
     journeys = list(_set_out(state, inputs, Ways(state, inputs, ground), dice))
-    for _ in range(inputs.settings.move):
+    if move_dice := inputs.settings.move_dice:
+        for journey in _marching(journeys):
+            _roll_to_move(journey, *move_dice, state.turn, dice, table)
+    for steps in range(inputs.settings.longest_march):
+        for journey in _marching(journeys):
+            if journey.move and journey.move.total == steps:
+                journey.stop = "out of steps"
         _stop_at_enemies(journeys, inputs)
         for journey in _marching(journeys):
             if needs := ground.sites[journey.way[0]].entry:
@@ -154,6 +162,14 @@ def march(
 
 def _marching(journeys: list[Journey]) -> list[Journey]:
     return [journey for journey in journeys if not journey.stop]
+
+
+def _roll_to_move(
+    journey: Journey, count: int, sides: int, turn: int, dice: Dice, table: TableDice
+) -> None:
+    player, number = journey.banner.key
+    typed = table.waiting("move", player)
+    journey.move = dice.roll(turn, "move", player, number, count=count, sides=sides, table=typed)
 
 
 def _roll_to_enter(journey: Journey, needs: int, turn: int, dice: Dice, table: TableDice) -> None:
@@ -232,7 +248,9 @@ def _end(journal: Journal[ConquestState], inputs: ConquestInputs, journeys: list
         journey.stop = journey.stop or "out of steps"
         if journey.goal == FORTIFY and not gathered[banner.tile].is_a_battle:
             banner = banner._replace(fortified=True)
-        rolls = [*journey.lots, *(entry.roll for entry in journey.entries)]
+        rolls = filter(
+            None, [*journey.lots, journey.move, *(each.roll for each in journey.entries)]
+        )
         fact = MarchEnded(journey, banner)
         by_job = not journey.order and journey.goal != HOLD
         journal.tell(fact, "M3", [banner.player], Marched(banner), rolls, by_job=by_job)

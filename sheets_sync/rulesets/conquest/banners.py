@@ -5,22 +5,24 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from rules.conquest.banners.homes import Disbanded, Raised, Withdrew
+from rules.conquest.banners.homes import Disbanded, Raised, Relocated, Withdrew
 from rules.conquest.banners.march import Journey, MarchEnded, Ways, banner_orders
 from rules.conquest.inputs import (
     FORTIFY,
     HOLD,
+    MARCHES,
     NO_ENTRY,
     Settings,
     Terrain,
 )
 from rules.conquest.state import Banner
+from rules.dice import rolled
 from rules.events import Event
 from rules.rows import PlayerId, Tile
 from rules.words import counted, listed
 from sheets_sync.base import limits
 from sheets_sync.drawing.blocks import Labelled
-from sheets_sync.rulesets.conquest.cells import MOST_BANNERS_TYPED
+from sheets_sync.rulesets.conquest.cells import MOST_BANNERS_TYPED, MOVE
 from sheets_sync.rulesets.conquest.mechanism import POINTS, Briefing, Mechanism, OpenTurn, TurnRules
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.news import place_name
@@ -29,6 +31,7 @@ from sheets_sync.rulesets.wording import (
     Wording,
     agreeing,
     in_log,
+    news,
     personal,
     place,
     roll_told,
@@ -55,9 +58,7 @@ SETTINGS = (
         "What a banner does if it has no order. advance heads for the nearest tile to take.",
         "M2",
     ),
-    Setting(
-        "Move", kinds.whole(0, 10, {"step": 1}), "How many steps a banner marches in a turn.", "M3"
-    ),
+    Setting("Move", MOVE, "How many steps a banner marches in a turn.", "M3"),
     Setting(
         "Tiles defend themselves",
         kinds.YES_NO,
@@ -98,10 +99,13 @@ def _marching(settings: Settings) -> Iterator[str]:
             f", and one more for every {counted(settings.tiles_per_banner, 'tile')} that you hold"
         )
     yield f"A banner is an army on the map. You have {counted(settings.banners, 'banner')}{more}."
-    yield "New banners are raised at home: your Capital if you hold one, or else your first tile."
+    yield "New banners are raised at home: your Capital, or else your first tile, or your side's."
+    steps = (
+        f"{settings.move} steps" if settings.move_dice else counted(settings.longest_march, "step")
+    )
     yield (
-        f"As a turn opens, all banners march at once, up to {counted(settings.move, 'step')} by "
-        "the shortest way. One that meets an enemy banner stops."
+        f"As a turn opens, all banners march at once, up to {steps} by the shortest way. One that "
+        "meets an enemy banner stops."
     )
     words = "a tile, hold or fortify" if settings.fortify_points else "a tile or hold"
     yield (
@@ -129,10 +133,12 @@ def _battles(settings: Settings) -> Iterator[str]:
         "A banner falls back to a neighbouring tile of its side's that has no enemy banner: your "
         "Retreat to on Orders, or else the nearest to home. With none, it is raised again at home."
     )
-    if settings.unplayed_game.endswith("wins"):
+    if settings.unplayed_game not in ("lapses", "draw"):
         yield "The tile's holder is the defender. Their first enemy in the order is the challenger."
-    elif settings.unplayed_game == "lapses":
-        yield "If a battle is not fought, the banners stay. If it lapses twice, they part."
+    if settings.unplayed_game in ("defender wins", "roll off"):
+        yield "An unfought battle that has no defender lapses."
+    if settings.unplayed_game in ("lapses", "defender wins", "roll off"):
+        yield "If a battle lapses, the banners stay. If it lapses twice, they part."
 
 
 def _army_size(settings: Settings) -> Iterator[str]:
@@ -151,13 +157,13 @@ def _army_size(settings: Settings) -> Iterator[str]:
 def _effects(rules: TurnRules, row: Terrain) -> Iterator[str]:
     if row.entry and rules.has_banners:
         roll = f"a banner needs {row.entry}+ on a D6 to enter, or it stops"
-        yield "no banner can enter" if row.entry == NO_ENTRY else roll
+        yield "no banner can enter" if row.entry >= NO_ENTRY else roll
 
 
 class _Briefing(Briefing):
     def __init__(self, turn: OpenTurn) -> None:
         super().__init__(turn)
-        self._next_turn, self._orders = turn.next_turn("banners"), banner_orders(turn.inputs)
+        self._next_turn, self._orders = turn.next_turn(MARCHES), banner_orders(turn.inputs)
         self._battles = {pairing.stake for pairing in self.state.pairings if pairing.is_a_game}
         self._banners: defaultdict[PlayerId, list[Banner]] = defaultdict(list)
         for banner in sorted(self.state.banners.values(), key=lambda banner: banner.number):
@@ -203,8 +209,8 @@ class _Briefing(Briefing):
         by_entry: defaultdict[int, list[Tile]] = defaultdict(list)
         for tile in goals:
             by_entry[self.turn.ground.sites[tile].entry or 0].append(tile)
-        by_entry.pop(NO_ENTRY, None)
-        lines = []
+        move = (self._next_turn or self.turn).inputs.settings
+        lines = [f"\nIt rolls {move.move} for its steps."] if goals and move.move_dice else []
         for entry, tiles in sorted(by_entry.items()):
             lead = f"On a roll of {entry}+, it can enter" if entry else "It can march to"
             lines.append(f"\n{lead} {places(self.inputs, tiles, 'or')}.")
@@ -263,7 +269,9 @@ def _march_ended(fact: MarchEnded, event: Event) -> Wording:
 
 
 def _on_the_way(journey: Journey) -> Iterator[str]:
-    """A banner's Entry rolls, and why it stopped."""
+    """A banner's Move and Entry rolls, and why it stopped."""
+    if journey.move:
+        yield f"It rolled {rolled([journey.move])} to move."
     for tile, needs, roll in journey.entries:
         yield f"It rolled to enter {place(tile)}.{roll_told(roll, needs)}"
     if enemy := journey.met:
@@ -288,6 +296,18 @@ def _withdrew(fact: Withdrew, event: Event) -> Wording:
         return personal(f"{banner} fell back from {start} to {place(fell.end)}{why}.")
     cornered = "" if fact.why in ("massacred", "scattered") else " had nowhere to go, and"
     return personal(f"{banner}{cornered} was driven off the map at {start}{why}.")
+
+
+@wording_of.register
+def _relocated(fact: Relocated, event: Event) -> Wording:
+    banner, tile = (
+        f"{whose(fact.banner.player)} banner {fact.banner.number}",
+        place(fact.banner.tile),
+    )
+    if fact.banner.came_from:
+        return news(f"{banner} is on {tile} all the same, as that march had been announced.")
+    deed = "is raised again at" if fact.was_raised_again else "stands on"
+    return news(f"After the correction, {banner} {deed} {tile}. The pairings stay as announced.")
 
 
 MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, _report)

@@ -17,9 +17,11 @@ from rules.conquest.inputs import (
     TILES,
     WIN_BY,
     Amount,
+    Settings,
     Terrain,
 )
 from rules.rows import Quantity, Row, Tile
+from rules.territory.inputs import PASS
 from rules.words import is_near_miss, listed
 from sheets_sync.books.table import Value
 from sheets_sync.rulesets.conquest.conditions import occasion_of_row
@@ -36,6 +38,8 @@ _MOST_DICE = 20
 _MOST_SIDES = 100
 _MOST_STOCK = 1_000_000
 _MOST_TABLE_ROLLS = 10
+_LONGEST_MOVE = 10
+_MOST_MOVE_DICE = 3
 _LONGEST_TEXT = 1000
 _LARGEST_AMOUNT = {
     CLAIMS: MOST_CLAIMS,
@@ -99,6 +103,7 @@ _WHERE = kinds.choice(
 )
 _TILE_AFTER = re.compile(r" (tiles?|hex(es)?|territor(y|ies)|land)$")
 _WITHIN = re.compile(r"within ?(.*)")
+_ORDER = re.compile(r"(?P<end>most|highest|fewest|least|lowest)( (?P<of>.+?))??( first)?")
 _MARCH_WORDS = {
     **dict.fromkeys(("hold", "stay", "stay put", "wait", "halt", "hold position"), HOLD),
     **dict.fromkeys(("fortify", "dig in", "entrench"), FORTIFY),
@@ -299,21 +304,23 @@ def _amount_and_unit(value: Value) -> tuple[Value, str]:
     return (parts["amount"].strip(), parts["of"].strip()) if parts else (value, "")
 
 
-def _quantity(lowest: int, *, or_claims: bool = False) -> Kind:
-    """So much of a stock that Earnings gives."""
+def _quantity(lowest: int, *built_in: str) -> Kind:
+    """So much of a stock that Earnings gives, or of one of these."""
 
     def read(value: Value, context: Context) -> Quantity:
-        units = context.spellings.get("stock", {}) | ({stem(CLAIMS): CLAIMS} if or_claims else {})
+        stocks = context.spellings.get("stock", {})
+        units = stocks | {stem(word): word for word in built_in}
         amount, typed_unit = _amount_and_unit(value)
         unit = units.get(stem(typed_unit))
-        if not typed_unit and len(units) == 1:
-            [unit] = units.values()
+        meant = stocks if len(built_in) > 1 else units  # a bare number is no army points
+        if not typed_unit and len(meant) == 1:
+            [unit] = meant.values()
         if unit is None:
             raise _unknown_stock(value, typed_unit, list(units.values()))
-        largest = MOST_CLAIMS if unit == CLAIMS else _MOST_STOCK
-        return Quantity(numbers.whole(amount, lowest, largest), unit)
+        largest = _LARGEST_AMOUNT.get(unit, _MOST_STOCK)
+        return Quantity(numbers.whole(amount, max(lowest, -largest), largest), unit)
 
-    takes = "a number and claims or a stock" if or_claims else "a number and a stock"
+    takes = f"a number and {listed([*built_in, 'a stock'], 'or')}"
     return Kind(takes, read, as_text=True, is_telltale=_has_a_unit)
 
 
@@ -374,6 +381,48 @@ def _move_to(value: Value, context: Context) -> Tile:
     raise Unreadable(unknown.message, advice)
 
 
+def _move(value: Value, context: Context) -> int | str:
+    """M3: steps, or dice."""
+    text = fold(as_text(value)).removesuffix(" steps")
+    if not _DICE.search(text):
+        return numbers.whole(value, 0, _LONGEST_MOVE, {"step": 1})
+    dice = _DICE.fullmatch(text)
+    count, sides = (int(dice["count"] or 1), int(dice["sides"])) if dice else (0, 0)
+    if not (1 <= count <= _MOST_MOVE_DICE and 2 <= sides <= 6):
+        raise Unreadable(
+            f"{quoted(value)} cannot be rolled for a march (M3).",
+            f"Type up to {_MOST_MOVE_DICE} dice of 2 to 6 sides, such as D3, D6 or 2D6.",
+        )
+    return str(Amount(1, dice=count, sides=sides))
+
+
+def _move_faces(value: Value, context: Context) -> tuple[int, ...]:
+    dice = Settings(move=context.settings.get("move", 1)).move_dice
+    count, sides = dice or (1, 6)
+    rolled = faces.faces(value, in_pairs=count == 2)
+    if max(rolled) > sides:
+        message = f"{quoted(value)} cannot be rolled for Move, which is on a D{sides} (M3)."
+        raise Unreadable(message, f"Type each face, 1 to {sides}, with spaces between.")
+    return rolled
+
+
+def _order(value: Value, _: Context) -> str:
+    """C4: "most gold". Whether there is such a stock is checked with the rest of the rules."""
+    parts = _ORDER.fullmatch(fold(as_text(value)))
+    if not parts:
+        advice = "Type most or fewest, and then tiles, wins or a stock, such as most gold."
+        remedy = suggestion(as_text(value), ORDER.choices, advice)
+        raise Unreadable(f"{quoted(value)} is not understood here.", remedy)
+    goes_by = parts["of"] or "tiles"
+    goes_by = {"tile": "tiles", "land": "tiles", "win": "wins"}.get(goes_by, goes_by)
+    return f"{'most' if parts['end'] in ('most', 'highest') else 'fewest'} {goes_by}"
+
+
+def _stake(value: Value, context: Context) -> Tile:
+    is_a_pass = fold(as_text(value)) == PASS and not context.tiles.find(as_text(value))
+    return PASS if is_a_pass else str(places.TILE.read(value, context))
+
+
 def _capture_faces(value: Value, context: Context) -> tuple[int, ...]:
     return faces.faces(value, in_pairs=context.settings.get("capture_dice") != "D6")
 
@@ -413,9 +462,16 @@ WHERE = Kind(
 NEEDS = kinds.whole_or_blank(1, 30)._replace(as_text=True)
 COST = Kind(f"0 to {MOST_CLAIMS}, or stake", _cost, ("1", "2", "3", "stake"), reads_zero=True)
 FEATURE_COST = kinds.whole(-MOST_CLAIMS, MOST_CLAIMS, {"claim": 1})
-PRICE = _quantity(0, or_claims=True)
+PRICE = _quantity(0, CLAIMS)
 SPENDING = _quantity(1)
-STOCK_CHANGE = _quantity(-_MOST_STOCK)
+ADDITION = _quantity(-_MOST_STOCK, CLAIMS, ARMY_POINTS, BANNERS)
 MOVE_TO = places.TILE._replace(takes="a tile, hold or fortify", read=_move_to)
 CAPTURE_FACES = Kind("faces", _capture_faces, as_text=True, is_telltale=faces.are_spaced)
-SINGLE_FACES = Kind("faces", lambda value, _: faces.faces(value, in_pairs=False))
+MOVE_FACES = Kind("faces", _move_faces)
+MOVE = Kind(f"0 to {_LONGEST_MOVE}, or dice such as D3 or 2D6", _move, reads_zero=True)
+ORDER = Kind(
+    "most or fewest, and tiles, wins or a stock",
+    _order,
+    ("fewest tiles", "most tiles", "fewest wins", "most wins"),
+)
+STAKE = places.TILE._replace(takes="a tile, or pass", read=_stake)

@@ -4,7 +4,7 @@ from rules.conquest import turn
 from rules.conquest.inputs import CAPITAL, Settings
 from rules.conquest.state import OUTCOMES, ConquestState
 from rules.hexagons import hexagon
-from sheets_sync.rulesets.conquest import roll_tables, tabs, tallies, views
+from sheets_sync.rulesets.conquest import adjustments, roll_tables, tabs, tallies, views
 from sheets_sync.rulesets.conquest.games import ConquestNarrator
 from sheets_sync.rulesets.contract import RuleSet
 
@@ -16,7 +16,7 @@ RULE_SET = RuleSet(
     players=tabs.PLAYERS,
     board=tabs.BOARD,
     rule_tabs=(tabs.TERRAIN, tabs.EARNINGS, tabs.CLAIMS, roll_tables.ROLL_TABLES, tallies.AWARDS),
-    turn_tabs=(tabs.RESULTS, tabs.ORDERS, tabs.DICE, tabs.ADJUSTMENTS),
+    turn_tabs=(tabs.RESULTS, tabs.ORDERS, tabs.DICE, adjustments.ADJUSTMENTS),
     own_columns=tallies.tally_columns,
     setup_faults=lambda rows: roll_tables.table_faults(rows, tabs.ROLL_NAMES),
     features={CAPITAL: CAPITAL},

@@ -2,10 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from rules.conquest.inputs import Claim, ConquestInputs, Terrain
+from rules.conquest.inputs import CHALLENGES, FREE, Claim, ConquestInputs, Terrain
 from rules.conquest.state import ConquestState
 from rules.words import counted
-from sheets_sync.rulesets.conquest.pretend import free_games_each, highest_figures, widest_margin
+from sheets_sync.rulesets.conquest.pretend import (
+    free_games_each,
+    highest_figures,
+    players_name_stakes,
+    widest_margin,
+)
 from sheets_sync.rulesets.forecast import Forecast, Forecaster, Observation, Sample
 from sheets_sync.rulesets.territory import forecast as territory
 
@@ -29,7 +34,7 @@ def observe(states: Sequence[ConquestState], inputs: ConquestInputs) -> Iterator
     win_at = inputs.at(end.turn).settings.win_at
     if win_at and any(end.tallies[-1].scores[side] >= win_at for side in end.winners):
         yield "win at"
-    battles = (state.pairings for state in states if state.method == "banners")
+    battles = (state.pairings for state in states if state.method.has_banners)
     seats = (sum(len(p.players) for p in pairings if p.is_a_game) for pairings in battles)
     if max(seats, default=0) >= _MANY_GAMES * len(end.seated):
         yield "crowded"
@@ -43,10 +48,10 @@ def conclude(sample: Sample, state: ConquestState, inputs: ConquestInputs) -> Fo
     if settings.win_at:
         figures["win_at_reached"] = f"Someone reaches {settings.win_at}", sample.chance("win at")
     free_games = free_games_each(inputs, sample.games_each)
-    games = {"free": free_games, "challenges": settings.games_per_turn}
+    games = {FREE: free_games, CHALLENGES: settings.games_per_turn}
     forecast = territory.TerritoryForecast(sample, state, inputs).forecast(
         list(_assumptions(sample, state, inputs)),
-        games.get(settings.pairings),
+        games.get(settings.method),
         _REMEDIES,
         figures,
     )
@@ -55,13 +60,16 @@ def conclude(sample: Sample, state: ConquestState, inputs: ConquestInputs) -> Fo
 
 def _assumptions(sample: Sample, state: ConquestState, inputs: ConquestInputs) -> Iterator[str]:
     turns = range(max(1, state.turn), max(inputs.settings.turns, state.turn) + 1)
-    methods = {inputs.at(turn).settings.pairings for turn in turns}
-    if "free" in methods:
+    each_turns = [inputs.at(turn).settings for turn in turns]
+    methods = {settings.method for settings in each_turns}
+    if FREE in methods:
         games = counted(free_games_each(inputs, sample.games_each), "game")
         yield f"With free Pairings, everyone plays {games} a turn (--games), against any enemy."
-    if methods != {"free"}:
+    if methods != {FREE}:
         yield "Every pairing is played, and no other game (--games plays no part in that)."
-    if methods & {"free", "challenges"} and any(row.is_for_stakes for row in inputs.of(Claim)):
+    if any(map(players_name_stakes, each_turns)) and any(
+        row.is_for_stakes for row in inputs.of(Claim)
+    ):
         yield "Each game's stake is drawn by lot, from the tiles that one of its players could win."
     if widest := widest_margin(inputs):
         yield f"A game is won by anything from 1 to {widest}, each as likely."

@@ -7,12 +7,22 @@ from typing import Any
 
 from rules.conquest.armies import Armies, Paired, Size
 from rules.conquest.games import Game
-from rules.conquest.inputs import ARMY_POINTS, CAPITAL, ConquestInputs, Terrain
+from rules.conquest.inputs import (
+    ARMY_POINTS,
+    ATTACKS,
+    CAPITAL,
+    CHALLENGES,
+    MARCHES,
+    METHODS_BY_NAME,
+    ConquestInputs,
+    Terrain,
+)
 from rules.conquest.state import ConquestState
 from rules.conquest.terrain import Ground
 from rules.events import Event
 from rules.rows import PlayerId, Tile
 from rules.territory.state import Pairing
+from sheets_sync.rulesets.conquest.cells import ORDER
 from sheets_sync.rulesets.conquest.earnings import earning_sentences
 from sheets_sync.rulesets.conquest.mechanism import (
     POINTS,
@@ -32,15 +42,16 @@ from sheets_sync.rulesets.wording import Wording, log_only, place, who, wording_
 from sheets_sync.schema import kinds
 from sheets_sync.schema.declarations import Setting
 
+_SHARED = citing({"J2": "C3", "J3": "C4", "J4": "C6", "J5": "C7", "J8": "C9", "J10": "C12"})
 SETTINGS = (
     Setting(
         "Pairings",
-        kinds.choice("free", "challenges", "attacks", "banners"),
+        kinds.choice(*METHODS_BY_NAME),
         "How games come about. With free, players arrange their own.",
         "C6",
         is_common=True,
     ),
-    *citing({"J2": "C3", "J3": "C4", "J4": "C6", "J5": "C7", "J8": "C9", "J10": "C12"}),
+    *(each._replace(kind=ORDER) if each.field == "challenge_order" else each for each in _SHARED),
     Setting(
         "Most games",
         kinds.whole_or_blank(0, 100),
@@ -54,7 +65,7 @@ SETTINGS = (
         "C7",
     ),
 )
-_ORDERS = {"attacks": "your Attack next", "banners": "a Move to for each banner"}
+_ORDERS = {ATTACKS: "your Attack next", MARCHES: "a Move to for each banner"}
 
 
 def _chapters(rules: TurnRules) -> Chapters:
@@ -64,9 +75,9 @@ def _chapters(rules: TurnRules) -> Chapters:
 def _games(rules: TurnRules) -> Iterator[str]:
     settings = rules.settings
     yield shared.order(settings)
-    if settings.pairings == "challenges":
+    if settings.method.has_challenges:
         yield from shared.challenges(settings)
-    elif settings.pairings == "attacks":
+    elif settings.method == ATTACKS:
         yield "Each turn you attack one tile, and play its holder and any other attackers."
         yield "If no enemy holds it or attacks it, you try for it without a game."
         yield (
@@ -75,13 +86,13 @@ def _games(rules: TurnRules) -> Iterator[str]:
         )
     most = settings.most_games
     limit = "as many as you like" if most is None else f"up to {most} a turn"
-    if settings.pairings == "free":
+    if not settings.method.is_paired:
         yield f"Arrange your own games against enemies, {limit}."
     elif most == 0:
         yield "Only paired games count."
     else:
         yield f"Other games against enemies count too, {limit}."
-    yield from shared.absence(settings, has_pairings=settings.pairings != "free")
+    yield from shared.absence(settings, has_pairings=settings.method.is_paired)
     yield "For a game of three or more, list several names under Player, Opponent or Winner."
 
 
@@ -105,7 +116,7 @@ def _effects(rules: TurnRules, row: Terrain) -> Iterator[str]:
 
 class _Briefing(Briefing):
     def orders(self) -> Iterator[str]:
-        if self.turn.next_turn("challenges"):
+        if self.turn.next_turn(CHALLENGES):
             yield "Challenge next: whom you want to play next turn."
 
 
@@ -169,18 +180,18 @@ class ConquestNarrator(TerritoryNarrator[ConquestState]):
 
     def summaries(self) -> Iterator[Happening]:
         yield from super().summaries()
-        if self.before.method == "free":
+        if not self.before.method.is_paired:
             yield from self.the_idle()
 
     def outlook(self) -> Iterator[Happening]:
         yield from super().outlook()
-        if self.after.method == "free":
+        if not self.after.method.is_paired:
             yield self._army_sizes()
         else:
             yield from self.the_unpaired()
         turn = self.after.turn
         settings = self.inputs.at(turn + 1).settings
-        if turn < settings.turns and (order := _ORDERS.get(settings.pairings)):
+        if turn < settings.turns and (order := _ORDERS.get(settings.method)):
             yield self.announce(
                 f"For next turn, give an order with {order}, and {turn} under Turn."
             )

@@ -26,7 +26,7 @@ def scene_of(state: ConquestState, inputs: ConquestInputs) -> Scene:
         Flag(holders[player], number, tile, came_from if state.is_running else None, fortified)
         for player, number, tile, fortified, came_from in sorted(state.banners.values())
     ]
-    if state.is_running and state.method != "banners":
+    if state.is_running and not state.method.has_banners:
         typed = {
             row.stake: Stake(row.stake, tuple(holders[p] for p in row.players if p in holders))
             for row in inputs.of(ConquestReport)

@@ -17,6 +17,7 @@ from rules.conquest.inputs import (
     Claim,
     ConquestInputs,
     Earning,
+    PairingMethod,
     Terrain,
 )
 from rules.conquest.stakes import Stakes
@@ -57,7 +58,7 @@ class TurnRules:
         self.stakes = [row for row in in_force if row.is_for_stakes]
         self.claims = [row for row in in_force if not row.is_for_stakes]
         self.has_rolls = any(row.needs is not None for row in in_force)
-        self.has_banners = self.settings.pairings == "banners"
+        self.has_banners = self.settings.method.has_banners
 
         self.buildings = [row for row in inputs.of(Terrain) if row.can_be_built]
         in_use = shared.features_on_board(inputs) | {row.feature for row in self.buildings}
@@ -115,10 +116,10 @@ class OpenTurn:
     def held(self, player: PlayerId) -> list[Tile]:
         return self.inputs.board.in_order(self.reach.now.held[player])
 
-    def next_turn(self, method: str) -> "OpenTurn | None":
+    def next_turn(self, method: PairingMethod) -> "OpenTurn | None":
         """The map as it stands under the next turn's rules, if that turn is paired in this way."""
         inputs = self.inputs.at(self.state.turn + 1)
-        if self.state.turn < inputs.settings.turns and inputs.settings.pairings == method:
+        if self.state.turn < inputs.settings.turns and inputs.settings.method == method:
             return OpenTurn(replace(self.state, turn=self.state.turn + 1), inputs)
         return None
 

@@ -14,6 +14,7 @@ from rules.conquest.inputs import (
     ConquestOrder,
     ConquestReport,
     Earning,
+    Settings,
     Tallies,
 )
 from rules.conquest.modifiers import Taker
@@ -31,13 +32,13 @@ def pretend_results(
 ) -> list[ConquestReport | ConquestOrder]:
     """Every unreported pairing or, with none issued, games at random; and everyone's tallies."""
     fixtures = ReportedGames(state, inputs)
-    if state.method == "free":
+    if not state.method.is_paired:
         pairs = _free_games(state, inputs, fixtures, games_each, random)
         meetings: list[Meeting] = [(pair, None) for pair in pairs]
     else:
         meetings = list(_paired_games(state, inputs, fixtures))
     has_stakes = any(row.is_for_stakes and row.is_in_force(state.turn) for row in inputs.of(Claim))
-    if has_stakes and state.method in ("free", "challenges"):
+    if has_stakes and players_name_stakes(inputs.settings):
         meetings = list(_with_stakes(meetings, state, inputs, fixtures, random))
     widest = widest_margin(inputs)
     rows = [_tossed(meeting, state.turn, inputs, widest, random) for meeting in meetings]
@@ -81,6 +82,11 @@ def _orders_with_tallies(
     for player in inputs.roster.expected(state):
         if player not in have_typed:
             yield ConquestOrder(turn=state.turn, player=player, tallies=_figures(highest, random))
+
+
+def players_name_stakes(settings: Settings) -> bool:
+    """Whether a game has a stake only if its players name one."""
+    return not settings.method.is_for_tiles and settings.without_a_stake != "choose"
 
 
 def free_games_each(inputs: ConquestInputs, wanted: int) -> int:

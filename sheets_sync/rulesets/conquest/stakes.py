@@ -6,8 +6,9 @@ from functools import cache, cached_property
 
 from rules.conquest.attacks import AttackChosen, NoAttack
 from rules.conquest.claims import tiles_in
-from rules.conquest.inputs import ConquestOrder
-from rules.conquest.stakes import StakeFate, StakeKept, StakeRefused
+from rules.conquest.games import Game
+from rules.conquest.inputs import ATTACKS, ConquestOrder
+from rules.conquest.stakes import NoStakeChosen, StakeFate, StakeKept, StakeRefused
 from rules.conquest.state import StakeOpened
 from rules.events import Event
 from rules.rows import PlayerId
@@ -47,6 +48,12 @@ SETTINGS = (
         "Whether a tile that was fought over stays with its holder after a draw, or becomes open.",
         "C10",
     ),
+    Setting(
+        "Without a stake",
+        kinds.choice("nothing", "choose", winner_chooses="choose", pick="choose"),
+        "With choose, the winner of a game that names no Stake picks one afterwards.",
+        "C10",
+    ),
 )
 WHICH_STAKE = "If you play someone for more than one tile, say which under Stake on Results."
 _MOST_HOLDERS = 12
@@ -64,12 +71,17 @@ def _stakes(rules: TurnRules) -> Iterator[str]:
         tile = tiles_allowed(as_played, says_where=not rules.has_banners)
         roll = "" if row.needs is None else f" Taking it needs {rules.needs(row.needs)}."
         yield f"You can play for {tile}{proviso(row)}.{roll}"
-    if rules.settings.pairings in ("free", "challenges"):
+    if not rules.settings.method.is_for_tiles:
         yield "Agree the tile before the game, and name it under Stake on Results."
     else:
         yield WHICH_STAKE
     deed = "rolls for" if all(row.needs is not None for row in rules.stakes) else "takes"
     yield f"The winner {deed} the tile if it is open or the loser's. Their own, they keep."
+    if rules.settings.without_a_stake == "choose" and not rules.has_banners:
+        yield (
+            "If no Stake is named, the winner tries for the first of their Targets that they "
+            "could have played for, or else for the easiest. To take nothing, type pass as Stake."
+        )
     opens = rules.settings.drawn_stake == "opens"
     yield f"After a draw, the tile {'becomes open' if opens else 'stays as it was'}."
 
@@ -78,7 +90,7 @@ class _Briefing(Briefing):
     def __init__(self, turn: OpenTurn) -> None:
         super().__init__(turn)
         self._offers = cache(lambda player: turn.reach.attacks(player))
-        self._next_turn = next_turn = turn.next_turn("attacks")
+        self._next_turn = next_turn = turn.next_turn(ATTACKS)
         self._next_offers = cache(lambda player: (next_turn or turn).reach.attacks(player))
 
     def of_player(self, player: PlayerId) -> Iterator[Labelled]:
@@ -88,7 +100,7 @@ class _Briefing(Briefing):
 
     def of_game(self, player: PlayerId, prospect: Prospect) -> Iterator[Labelled]:
         (match, win), stake = prospect, prospect.match.pairing.stake
-        has_banners = self.state.method == "banners"
+        has_banners = self.state.method.has_banners
         if not match.pairing.is_a_game:
             fate = self.turn.stakes.of_lone_attack(player, stake or "")
             yield "Stake", f"With no game to play, {self._in_words(fate, player)}"
@@ -96,6 +108,13 @@ class _Briefing(Briefing):
             fate = self.turn.stakes.of_game(win, stake)
             lead = "As you won" if match.game else "If you win"
             yield "Stake", f"{lead}, {self._in_words(fate, player)}"
+        elif (
+            win
+            and match.game
+            and win.winners[0] == player
+            and self.turn.stakes.is_left_to_choose(win)
+        ):
+            yield "Stake", f"As you won, {self._chosen_in_words(win)}"
         elif win and not (match.game or stake or has_banners):
             lines = [line for enemy in win.losers for line in self._stakes(player, enemy)]
             lines += (f"Open: {line}" for line in self._stakes(player, None))
@@ -139,6 +158,14 @@ class _Briefing(Briefing):
             lead = f"{self.roster.name(holder)}'s" if holder else "Open:"
             yield from (f"{lead} {line}" for line in turn.lines(offers, now.held[holder]))
 
+    def _chosen_in_words(self, game: Game) -> str:
+        choice = self.turn.stakes.chosen(game)
+        if isinstance(choice, NoStakeChosen):
+            return "you could choose a stake, but " + (
+                "pass." if choice.passed else "none is in range."
+            )
+        return f"{self._in_words(choice, game.winners[0])} To choose another, name it as a Target."
+
     def _in_words(self, fate: StakeFate, player: PlayerId) -> str:
         """What becomes of a stake, as the end of a sentence."""
         stake = place_name(self.inputs, fate.tile)
@@ -174,6 +201,12 @@ def _stake_refused(fact: StakeRefused, event: Event) -> Wording:
     is_warned_of = event.cause and not event.cause.unplayed
     why = in_log(f": {fact.why}") if is_warned_of else in_full(f": {fact.why}")
     return news(f"Nothing happened to the stake, {place(fact.tile)}{why}.")
+
+
+@wording_of.register
+def _no_stake_chosen(fact: NoStakeChosen, event: Event) -> Wording:
+    why = "passed on the stake" if fact.passed else "had no tile in range to take as the stake"
+    return personal(f"{doer(*event.players, link='but')} {why}.")
 
 
 @wording_of.register

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from rules.conquest.gifts import Paid, Payment
 from rules.conquest.inputs import NOT_STOCKS, Amount, Earning
-from rules.conquest.turn import StockAdjusted
 from rules.events import Event
 from rules.rows import Quantity
 from rules.words import counted, listed, ordinal
@@ -14,7 +13,6 @@ from sheets_sync.rulesets.wording import (
     Wording,
     doer,
     in_log,
-    news,
     personal,
     who,
     wording_of,
@@ -68,12 +66,3 @@ def _payment(payment: Payment) -> str:
     size = replace(row.amount, number=abs(row.amount.number))
     dice = f" ({size}, rolled {faces})" if payment.rolls else ""
     return f"{Quantity(abs(payment.amount), row.gives)} for {reason}{dice}"
-
-
-@wording_of.register
-def _stock_adjusted(fact: StockAdjusted, event: Event) -> Wording:
-    [(stock, change)] = fact.outcome.changes.items()
-    player, amount = who(*event.players), Quantity(abs(change), stock)
-    deed = f"took {amount} from {player}" if change < 0 else f"gave {amount} to {player}"
-    totals = in_log(f", making {quantities(fact.outcome.totals)}")
-    return news(f"The organiser {deed}{totals}{fact.row.because}.")

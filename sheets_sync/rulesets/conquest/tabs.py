@@ -1,7 +1,6 @@
 """Conquest's tabs and columns."""
 
 from rules.conquest.inputs import (
-    NO_ENTRY,
     Claim,
     ConquestOrder,
     ConquestReport,
@@ -14,7 +13,7 @@ from sheets_sync.rulesets.conquest import cells
 from sheets_sync.rulesets.conquest.conditions import if_column
 from sheets_sync.rulesets.conquest.roll_tables import with_table_rolls
 from sheets_sync.rulesets.territory import tabs as shared
-from sheets_sync.rulesets.territory.cells import MODIFIER, TARGETS, WORTH
+from sheets_sync.rulesets.territory.cells import MODIFIER, SINGLE_FACES, TARGETS, WORTH
 from sheets_sync.schema import common_tabs, kinds, people, places, winners
 from sheets_sync.schema.declarations import Column, TabSchema
 
@@ -189,7 +188,7 @@ TERRAIN = TabSchema(
         Column("Output", kinds.whole(0, 100_000), "Counts towards the Output bonus.", width=70),
         Column(
             "Entry",
-            kinds.whole_or_blank(1, NO_ENTRY)._replace(as_text=True),
+            kinds.whole_or_blank(1, 99)._replace(as_text=True),
             "What a banner must roll on a D6 to march onto the tile. Blank: no roll. 7: never.",
             width=65,
         ),
@@ -213,7 +212,7 @@ RESULTS = common_tabs.results_tab(
     ConquestReport,
     Column(
         "Stake",
-        places.TILE,
+        cells.STAKE,
         "The tile that the game was played for. Blank: that of your pairing, if it has one.",
         ("At stake", "Played for"),
         telling=True,
@@ -241,6 +240,13 @@ ORDERS = common_tabs.orders_tab(
         width=150,
     ),
     shared.ORDER_TARGETS,
+    Column(
+        "Give up",
+        places.TILES,
+        "The tiles to lose first, if you must give any up in this turn.",
+        ("Give up tiles", "Abandon"),
+        width=130,
+    ),
     Column(
         "Build",
         places.FEATURE,
@@ -295,7 +301,8 @@ ORDERS = common_tabs.orders_tab(
 _ROLLS = shared.ROLLS | {
     "capture": cells.CAPTURE_FACES,
     "build": cells.CAPTURE_FACES,
-    "entry": cells.SINGLE_FACES,
+    "entry": SINGLE_FACES,
+    "move": cells.MOVE_FACES,
 }
 _DICE = common_tabs.dice_tab(
     ConquestRoll,
@@ -308,13 +315,8 @@ _DICE = common_tabs.dice_tab(
     ),
     dict.fromkeys(_ROLLS, people.PLAYER),
     _ROLLS,
-    "draft order (Turn 0), challenge order, capture, build, entry or a roll table. For is a "
-    "player. The faces of all their rolls follow in the same Dice cell.",
+    "draft order (Turn 0), challenge order, unplayed, capture, build, move, entry or a roll "
+    "table. For is a player. The faces of all their rolls follow in the same Dice cell.",
 )
 DICE = with_table_rolls(_DICE)
-ROLL_NAMES = (*_ROLLS, "move", "unplayed")
-ADJUSTMENTS = common_tabs.adjustments_tab(
-    {"give tile": places.TILE, "add": cells.STOCK_CHANGE},
-    f"{shared.GIVE_TILE_HELP} add: Value is so much of a stock, such as -50 gold.",
-    give="give tile",
-)
+ROLL_NAMES = tuple(_ROLLS)

@@ -15,10 +15,12 @@ from rules.conquest.results import with_allies
 from rules.conquest.state import ConquestState
 from rules.conquest.turn import LIVE
 from rules.rows import GameRow, PlayerId
+from rules.territory.inputs import PASS
 from rules.territory.state import Pairing
 from rules.words import counted, listed
 from sheets_sync.drawing.blocks import Block, Labelled, labelled
 from sheets_sync.rulesets.conquest import (  # noqa: F401
+    adjustments,
     banners,
     building,
     claims,
@@ -40,7 +42,8 @@ from sheets_sync.rulesets.territory.report import territory_report
 from sheets_sync.rulesets.territory.views import Match, TerritoryViews
 
 MECHANISMS = tuple(
-    each.MECHANISM for each in (land, games, earnings, stakes, claims, building, banners)
+    each.MECHANISM
+    for each in (land, games, earnings, stakes, claims, building, adjustments, banners)
 )
 """In the order in which their settings and briefings are shown."""
 
@@ -99,7 +102,7 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
         lines = super().turn_briefing(player)
         for briefing in self._briefings:
             lines += briefing.of_player(player)
-        if self._state.method == "free" or self._may_still_challenge(player):
+        if not self._state.method.is_paired or self._may_still_challenge(player):
             lines += self._games_to_arrange(player)
         return lines
 
@@ -120,11 +123,12 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
                 )
 
     def _pairing_for(self, row: GameRow) -> Pairing:
-        return self._sizes.pairing(row.players, getattr(row, "stake", None))
+        stake = getattr(row, "stake", None)
+        return self._sizes.pairing(row.players, None if stake == PASS else stake)
 
     def _notes_on_games(self) -> list[str]:
-        if self._state.method != "free":
-            are_for_stakes = self._state.method != "challenges" and self.missing_games()
+        if self._state.method.is_paired:
+            are_for_stakes = self._state.method.is_for_tiles and self.missing_games()
             return [stakes.WHICH_STAKE] if are_for_stakes else []
         most = self._settings.most_games
         limit = f"up to {counted(most, 'game')}" if most is not None else "as often as you like"

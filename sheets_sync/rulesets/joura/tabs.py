@@ -101,8 +101,8 @@ DICE = common_tabs.dice_tab(
     kinds.choice(*_ROLLS, **shared.ROLL_SYNONYMS, counter_roll="counter", counter_attack="counter"),
     dict.fromkeys(_ROLLS, people.PLAYER),
     _ROLLS,
-    "draft order (Turn 0), challenge order or counter. For is a player. Rerolls follow in the "
-    "same Dice cell.",
+    "draft order (Turn 0), challenge order, counter or unplayed. For is a player. Rerolls follow "
+    "in the same Dice cell.",
 )
 ADJUSTMENTS = common_tabs.adjustments_tab(
     {"give tile": places.TILE}, shared.GIVE_TILE_HELP, give="give tile"

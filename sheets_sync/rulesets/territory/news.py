@@ -7,7 +7,7 @@ from typing import ClassVar
 from rules.dice import Roll, rolled
 from rules.events import Event
 from rules.games import highest
-from rules.rows import PlayerId, Tile
+from rules.rows import PlayerId, Quantity, Tile
 from rules.territory.draft import LeftOpen, Picked, PlaceInDraft
 from rules.territory.pairings import TooFewGames, WishNotGranted, search_for
 from rules.territory.reach import Target
@@ -22,7 +22,7 @@ from rules.territory.state import (
     TileTried,
 )
 from rules.territory.turn import BestGeneral, NewPlayer, PlaceInOrder, TileAdjusted, Victory
-from rules.territory.unplayed import Lapsed
+from rules.territory.unplayed import Lapsed, RolledOff
 from rules.words import counted, figure, listed, ordinal, signed, some
 from sheets_sync.rulesets.news import Fixture, Happening, Narrator
 from sheets_sync.rulesets.wording import (
@@ -182,9 +182,11 @@ def _new_player(fact: NewPlayer, event: Event) -> Wording:
 @wording_of.register
 def _place_in_order(fact: PlaceInOrder, event: Event) -> Wording:
     roll_off = f"; rolled {rolled(event.rolls)}" if event.rolls else ""
+    count = str(Quantity(fact.count, fact.of))
+    if fact.of in ("tiles", "wins"):
+        count = some(fact.count, fact.of.removesuffix("s"))
     return log_only(
-        f"{who(*event.players)} is {ordinal(fact.place)} in the order, "
-        f"with {some(fact.tiles, 'tile')}{roll_off}."
+        f"{who(*event.players)} is {ordinal(fact.place)} in the order, with {count}{roll_off}."
     )
 
 
@@ -218,6 +220,12 @@ def _challenges_ended(fact: ChallengesEnded, event: Event) -> Wording:
     return log_only(
         "The time for challenges is up. Those made so far stand, and the rest are paired."
     )
+
+
+@wording_of.register
+def _rolled_off(fact: RolledOff, event: Event) -> Wording:
+    each = (f"{who(player)} rolled {rolled(rolls)}" for player, rolls in fact.rolls.items())
+    return personal(f"{who(*fact.rolls)} reported no game, and rolled off: {'; '.join(each)}.")
 
 
 @wording_of.register

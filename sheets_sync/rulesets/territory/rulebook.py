@@ -15,6 +15,7 @@ _UNPLAYED = {
     "draw": "it counts as a draw",
     "challenger wins": "the challenger wins it",
     "defender wins": "the defender wins it",
+    "roll off": "the challenger and the defender each roll a D6, and the higher wins it",
 }
 
 

@@ -93,6 +93,10 @@ ORDER_TARGETS = Column(
     width=150,
 )
 
-ROLLS = {"draft order": cells.PAIRS, "challenge order": cells.ORDER_DICE}
-ROLL_SYNONYMS = {"draft": "draft order", "challenge": "challenge order"}
+ROLLS = {
+    "draft order": cells.PAIRS,
+    "challenge order": cells.ORDER_DICE,
+    "unplayed": cells.SINGLE_FACES,
+}
+ROLL_SYNONYMS = {"draft": "draft order", "challenge": "challenge order", "roll_off": "unplayed"}
 GIVE_TILE_HELP = "give tile: Value is the tile. With no Player it becomes open."

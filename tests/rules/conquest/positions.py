@@ -111,7 +111,7 @@ def draw(ones, others, **cells):
 
 
 def order(who, turn=OPEN_TURN, **cells):
-    lists = ("targets", "attack_next", "challenge_next", "draft_picks", "retreat_to")
+    lists = ("targets", "attack_next", "challenge_next", "draft_picks", "retreat_to", "give_up")
     cells |= {name: tuple(cells[name].split()) for name in lists if name in cells}
     return ConquestOrder(turn=turn, player=who, **cells)
 

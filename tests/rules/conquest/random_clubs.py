@@ -4,9 +4,9 @@ from dataclasses import replace
 from random import Random
 
 from rules.conquest.conditions import FITTING
-from rules.conquest.inputs import FORTIFY, HOLD, Amount, Award, Condition
+from rules.conquest.inputs import EVERYONE, FORTIFY, HOLD, Amount, Award, Condition
 from rules.hexagons import hexagon
-from rules.rows import EVERY_TURN, BoardTile
+from rules.rows import EVERY_TURN, BoardTile, Quantity
 from rules.territory.inputs import PASS
 from tests.rules.conquest.positions import (
     before_setup,
@@ -33,8 +33,8 @@ SETTINGS = {
     "pairings": ["free", "challenges", "attacks", "banners"],
     "challenges": ["ahead", "ahead", "live"],
     "games_per_turn": [1, 2],
-    "challenge_order": ["fewest tiles", "most tiles"],
-    "unplayed_game": ["lapses", "draw", "challenger wins", "defender wins"],
+    "challenge_order": ["fewest tiles", "most tiles", "most wins", "fewest gold"],
+    "unplayed_game": ["lapses", "draw", "challenger wins", "defender wins", "roll off"],
     "idle_turns": [None, None, 1],
     "sides_share_land": [False, True],
     "reach": ["live", "turn start"],
@@ -44,6 +44,7 @@ SETTINGS = {
     "capture_dice": ["2D6", "D6"],
     "doubles_decide": [False, True],
     "drawn_stake": ["stays", "opens"],
+    "without_a_stake": ["nothing", "choose"],
     "claims_are_spent": ["game by game", "pooled"],
     "most_claims": [None, None, 3],
     "open_tiles_first": [False, True],
@@ -60,7 +61,7 @@ SETTINGS = {
     "banners": [1, 2],
     "tiles_per_banner": [None, 2],
     "without_an_order": ["hold", "advance"],
-    "move": [1, 3],
+    "move": [1, 3, "D3", "2D6"],
     "tiles_defend_themselves": [False, True],
     "support_points": [0, 100],
     "fortify_points": [0, 100],
@@ -156,7 +157,7 @@ class RandomClub:
                 safe=name == "Keep" and pick([False, True]),
                 output=pick([0, 1]),
                 defender_points=pick([None, Amount(50), Amount(2.5, is_percent=True)]),
-                entry=pick([None, None, 4]),
+                entry=pick([None, None, None, 4, 4, 7]),
             )
         yield feature("Fort", army="Orks", modifier=pick([None, -3]), nearby=pick([None, 0, -2]))
 
@@ -249,7 +250,9 @@ class RandomClub:
         ]
         for _ in range(3 if state.is_running else 0):
             players = chance.sample(self.names, min(len(self.names), chance.choice([2, 2, 3])))
-            meetings.append((players, chance.choice([None, chance.choice(self.tiles)])))
+            meetings.append(
+                (players, chance.choice([None, None, PASS, *chance.sample(self.tiles, 3)]))
+            )
         for (one, *others), tile in meetings:
             scores = {"score": chance.randrange(9), "opponent_score": chance.randrange(9)}
             yield game(
@@ -270,7 +273,7 @@ class RandomClub:
         chance, state = self.chance, self.campaign.state
         for name in self.names:
             own = [tile for tile, owner in state.owners.items() if owner == name]
-            lists = ("targets", "attack_next", "retreat_to")
+            lists = ("targets", "attack_next", "retreat_to", "give_up")
             row = order(
                 name,
                 **{field: " ".join(self._some(self.tiles, 4)) for field in lists},
@@ -296,3 +299,12 @@ class RandomClub:
             yield adjustment("give tile", pick([None, *self.names]), pick(self.tiles))
         if self._now_and_then(4):
             yield adjustment("add", pick(self.names), quantity("-4 gold"))
+        if self._now_and_then(4):
+            gift = Quantity(pick([-1, 2]), pick(["gold", "claims", "army points", "banners"]))
+            group = pick([(EVERYONE,), ("Red",), ("Ann", "Eve")])
+            yield replace(adjustment("add", None, gift), group=group)
+        if self._now_and_then(4):
+            change = pick(["add feature", "remove feature"])
+            yield adjustment(change, None, (pick(FEATURES), pick(self.tiles)))
+        if self._now_and_then(4):
+            yield adjustment("move banner", pick(self.names), (pick([1, 2]), pick(self.tiles)))

@@ -20,6 +20,7 @@ from rules.conquest.purses import ClaimsLapsed, PurseFilled
 from rules.conquest.state import Attempted, Built, StakeOpened, StocksChanged
 from rules.conquest.terrain import Ground
 from rules.occasions import Occasions
+from rules.rows import Adjustment
 from rules.territory.state import TileGiven
 from sheets_sync.record.entries import StoredEvent, store_events, store_rows
 from sheets_sync.rulesets.conquest.definition import RULE_SET
@@ -154,8 +155,12 @@ def test_c17_conditions_go_by_the_stocks_that_the_closing_left(closings):
             assert opened.stock_before_gifts(player, "gold") == left.stock(player, "gold"), closing
 
 
-def test_no_purse_is_larger_than_the_warnings_allow_for(turns):
-    for closing in turns:
+def test_no_purse_is_larger_than_the_warnings_allow_for(closings, turns):
+    def is_a_gift_of_claims(row):
+        return isinstance(row, Adjustment) and str(row.value).endswith(("claim", "claims"))
+
+    helped = {each.seed for each in closings if any(map(is_a_gift_of_claims, each.rows))}
+    for closing in (closing for closing in turns if closing.seed not in helped):
         state, inputs = closing.before.state, closing.before.inputs()
         bounds = Bounds(state, inputs, Ground(state, inputs))
         purses = [e.fact.claims for e in closing.after.events if isinstance(e.fact, PurseFilled)]
@@ -172,7 +177,8 @@ def test_nothing_is_bought_on_credit(closings):
 def test_those_who_have_left_do_nothing_and_the_benched_are_not_paired(turns):
     for closing in turns:
         roster, state = closing.after.inputs().roster, closing.after.state
-        doers = {outcome.player for outcome in closing.after.outcomes((Attempted, Built))}
+        deeds = (e for e in closing.after.events if isinstance(e.outcome, (Attempted, Built)))
+        doers = {event.outcome.player for event in deeds if event.rule != "C22"}
         assert doers <= set(roster.active(state, closing.before.state.turn)), closing
         if state.is_running:
             paired = {player for pairing in state.pairings for player in pairing.players}
