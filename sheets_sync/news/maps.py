@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from rules.events import State
 from rules.rows import BoardTile
 from sheets_sync.books import own_tabs
-from sheets_sync.books.folder import BookFolder
 from sheets_sync.books.grid import Page
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.drawing.layout import new_page
@@ -77,7 +76,7 @@ def missing_fonts(campaign: Campaign) -> str | None:
 
 
 def _picture_folder(campaign: Campaign) -> Path:
-    return BookFolder(campaign.book).path / "picture"
+    return campaign.own_folder / "picture"
 
 
 def _scene(campaign: Campaign, state: State, stage: str) -> Scene:
