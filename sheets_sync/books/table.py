@@ -36,6 +36,8 @@ class Table:
     merges: list[Span] = field(default_factory=list)
     struck: set[tuple[int, int]] = field(default_factory=set)
     """The row and column of each filled cell that is struck through, wholly or in part."""
+    may_be_struck: list[Span] = field(default_factory=list)
+    """Where an .xlsx has a conditional format that strikes through. Its outcome is not saved."""
     addresses: dict[tuple[int, int], str] = field(default_factory=dict)
     """The email address behind a filled cell: a person's smart chip, or a mailto link.
 

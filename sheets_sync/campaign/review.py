@@ -16,6 +16,7 @@ from sheets_sync.campaign.deadlines import idle_skips
 from sheets_sync.campaign.draft_slips import draft_slips
 from sheets_sync.campaign.examining import Examined, examine, rows_within
 from sheets_sync.campaign.late_changes import late_changes, setting_that_ended
+from sheets_sync.reading.doubts import Doubt
 from sheets_sync.reading.replies import as_fits_its_source
 from sheets_sync.reading.turns import ParsedRow
 from sheets_sync.reading.workbook import ParsedWorkbook
@@ -36,17 +37,20 @@ class Review:
 
         today = None if parsed.today.has_faulty_rows else self._examine(parsed.today.setup)
         rule_problems = [*today.setup_errors, *today.warnings] if today else []
-        self.setup_errors = [p for p in (*parsed.problems, *rule_problems) if p.is_error]
+        self.doubts = self._due_doubts()
+        binding = dict.fromkeys(doubt.problem for doubt in self.doubts if not doubt.can_be_skipped)
+        self.setup_errors = [p for p in (*parsed.problems, *binding, *rule_problems) if p.is_error]
 
         self.setup, examined = self._usable_setup(today)
         self.inputs: Inputs[Any] = examined.inputs.at(self.state.turn)
         errors = [
             *(problem for row in self.due_rows for problem in row.problems if problem.is_error),
             *examined.row_errors,
+            *dict.fromkeys(doubt.problem for doubt in self.doubts if doubt.can_be_skipped),
             *(self._past_the_end(row) for row in parsed.rows if self._is_beyond_the_end(row)),
         ]
         self.row_errors = [p for p in map(as_fits_its_source, errors) if p.is_error]
-        every = [*parsed.problems, *rule_problems, *errors, *self._row_problems()]
+        every = [*parsed.problems, *binding, *rule_problems, *errors, *self._row_problems()]
         found = dict.fromkeys(map(as_fits_its_source, every))
         self.problems = sorted(found, key=lambda p: (not p.is_error, p.tab, p.row))
         self.mentioned = {row.source.place: row.mentioned for row in parsed.rows}
@@ -58,6 +62,8 @@ class Review:
 
     def players_of(self, problem: Problem) -> list[PlayerId]:
         """R9: those whose row it is in: a game's players, or the one who gave an order."""
+        if doubts := [doubt for doubt in self.doubts if doubt.problem == problem]:
+            return sorted({player for doubt in doubts for player in doubt.mentioned})
         row = self.rows_by_place.get(problem.place)
         if row is None or not row.tab.for_players:
             return []
@@ -107,6 +113,8 @@ class Review:
         for a holiday.
         """
         played = len(self.have_played().intersection(self.expected))
+        if once_mended and any(doubt.hides_rows for doubt in self.doubts):
+            return True
         if once_mended:
             faulty = {problem.place for problem in self.row_errors}
             games = (row for row in self.parsed.rows if issubclass(row.tab.row, GameRow))
@@ -157,6 +165,14 @@ class Review:
         if row.closing is None:  # no game belongs to set-up, whatever its Turn was meant to be
             return self.state.is_running or not issubclass(row.tab.row, GameRow)
         return row.closing in (self.state.turn, EVERY_TURN)
+
+    def _due_doubts(self) -> list[Doubt]:
+        """R2: those that hold this closing."""
+        if self.state.phase == "finished":
+            return []
+        due, turns = {row.source.place for row in self.due_rows}, (self.state.turn, EVERY_TURN)
+        doubts = self.parsed.doubts
+        return [d for d in doubts if d.turn in turns or (d.row.place in due and not d.hides_rows)]
 
     def _is_closed(self, row: ParsedRow) -> bool:
         return row.closing is not None and 0 <= row.closing < len(self._history.closings)

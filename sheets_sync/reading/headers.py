@@ -7,9 +7,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from rules.problems import Problem, Source
-from rules.words import listed
+from rules.words import is_near_miss, listed
 from sheets_sync.books.table import Table, Value, column_letters
-from sheets_sync.schema.declarations import Column, TabSchema
+from sheets_sync.schema.declarations import Column, TabSchema, never
 from sheets_sync.schema.text import fold, nearest, quoted, stem, words_of
 
 _HEADER_WITHIN = 30  # filled rows
@@ -25,9 +25,16 @@ class Header(NamedTuple):
 
     row: int
     places: dict[str, list[int]]
-    """The columns that answer to each field. More than one is a fault."""
+    """The columns that answer to each field. A form may repeat one."""
+    titles: dict[int, str]
+    """Of every column that has one."""
     reworded: frozenset[str] = frozenset()
-    """Optional fields under a title such as "Dice rolled", which a club may mean otherwise."""
+    """Optional fields under a title such as "Dice rolled", which older releases did not read."""
+
+    @property
+    def taken(self) -> set[int]:
+        """The columns that answer to some field."""
+        return {place for places in self.places.values() for place in places}
 
 
 class Headers:
@@ -38,11 +45,10 @@ class Headers:
         self._titles = {stem(column.title): column.field for column in tab.columns}
         self._synonyms = {stem(word): c.field for c in tab.columns for word in c.synonyms}
         self._required = [column for column in tab.columns if column.required]
-        self._with_clues = {column.field for column in tab.columns if column.clues}
         self._rewordable = {
             stem(word): column.field
             for column in tab.columns
-            if column.clues or (column.required and tab.for_players)
+            if tab.for_players and column.kind and column.is_used is not never
             for word in (*column.synonyms, column.title)
         }
         first = tab.columns[0]
@@ -51,7 +57,7 @@ class Headers:
     def find(self, table: Table) -> Header:
         """The best of the top rows; failing that any row, as sorting can move the header down."""
         rows = (self._in_row(row, cells) for row, cells in table.rows.items())
-        best = max(islice(rows, _HEADER_WITHIN), key=self._merit, default=Header(1, {}))
+        best = max(islice(rows, _HEADER_WITHIN), key=self._merit, default=Header(1, {}, {}))
         if self.is_complete(best):
             return best
         return next(filter(self.is_complete, rows), best)
@@ -75,11 +81,12 @@ class Headers:
         # A header that is typed again is often cut short.
         untitled = {f: places for f, places in current.places.items() if places[0] not in cells}
         reworded = header.reworded | current.reworded.intersection(untitled)
-        return Header(row, untitled | header.places, reworded)
+        return Header(row, untitled | header.places, current.titles | header.titles, reworded)
 
     def _in_row(self, row: int, cells: dict[int, Value]) -> Header:
         """The closest wording wins, and the others are then among people's own columns."""
-        texts = {place: value for place, value in cells.items() if isinstance(value, str)}
+        titles = {place: str(v) for place, v in cells.items() if isinstance(v, str | int | float)}
+        texts = {place: title for place, title in titles.items() if not is_marked_as_own(title)}
         places: dict[str, list[int]] = {}
         for known, spell in (
             (self._exact, fold),
@@ -92,11 +99,17 @@ class Headers:
         spare = {place: text for place, text in texts.items() if place not in taken}
         padded = _places(spare, self._rewordable, _without_padding)
         reworded = {field: found[:1] for field, found in padded.items() if field not in places}
-        return Header(row, reworded | places, frozenset(self._with_clues & reworded.keys()))
+        optional = reworded.keys() - {column.field for column in self._required}
+        return Header(row, reworded | places, titles, frozenset(optional))
 
     def _merit(self, header: Header) -> tuple[int, int]:
         missing = sum(_is_missing(column, header) for column in self._required)
         return -missing, len(header.places)
+
+
+def is_marked_as_own(title: str) -> bool:
+    """Whether a column's or tab's title says that it is the club's own, which ends all comment."""
+    return fold(title).endswith("(own)") or fold(title).startswith("club")
 
 
 def header_faults(table: Table, tab: TabSchema, header: Header) -> Iterator[Problem]:
@@ -113,17 +126,13 @@ def header_faults(table: Table, tab: TabSchema, header: Header) -> Iterator[Prob
             "Put those titles above its rows. If the tab is your own, give it another name.",
         )
         return
-    taken = {place for places in header.places.values() for place in places}
-    spare = {
-        value: place
-        for place, value in table.rows[header.row].items()
-        if place not in taken and isinstance(value, str)
-    }
+    taken = header.taken
+    spare = {title: place for place, title in header.titles.items() if place not in taken}
     for column in tab.columns:
         if column.kind is None:
             continue
         places = header.places.get(column.field, [])
-        if len(places) > 1:
+        if len(places) > 1 and not tab.for_players:
             message = f"Columns {listed(map(column_letters, places))} could each be {column.title}."
             yield at(places[1]).error("", message, "Keep one, and give the rest other titles.")
         elif _is_missing(column, header):
@@ -132,8 +141,9 @@ def header_faults(table: Table, tab: TabSchema, header: Header) -> Iterator[Prob
             else:
                 message = f"{table.title} has no {column.title} column."
                 yield at(min(taken)).error("", message, "Add one with that title.")
-        elif not places and spare and (misspelt := nearest(column.title, spare, at_least=0.8)):
-            yield at(spare[misspelt]).warning("", *_misspelling(misspelt, column))
+        elif column.cosmetic and not places:
+            for title in (title for title in spare if is_near_miss(fold(title), column.title)):
+                yield at(spare[title]).warning("", *_misspelling(title, column))
 
 
 def _misspelling(title: str, column: Column) -> tuple[str, str]:

@@ -9,13 +9,13 @@ from typing import NamedTuple
 from rules.problems import Problem
 from sheets_sync.base.errors import Unusable
 from sheets_sync.books.book import Book
-from sheets_sync.books.table import Table
-from sheets_sync.reading.headers import Headers
+from sheets_sync.books.table import Table, Value
+from sheets_sync.reading.headers import Headers, is_marked_as_own
 from sheets_sync.reading.raw_rows import RawRow, raw_rows
 from sheets_sync.schema.declarations import TabSchema
 from sheets_sync.schema.text import fold, stem
 
-_GLANCE = 15  # rows
+_GLANCE = 100  # rows
 
 
 class TabRead(NamedTuple):
@@ -63,12 +63,8 @@ class InputTabs:
             if not headers.is_complete(headers.find(table)):
                 table = self.book.table(title)
             header = headers.find(table)
-            taken = {place for places in header.places.values() for place in places}
-            cells = table.rows.get(header.row, {}).items()
-            titles += [
-                text for place, text in cells if place not in taken and isinstance(text, str)
-            ]
-        return titles
+            titles += [text for place, text in header.titles.items() if place not in header.taken]
+        return [title for title in titles if not is_marked_as_own(title)]
 
     def raw_rows(self, table: Table, tab: TabSchema, problems: list[Problem]) -> list[RawRow]:
         """The rows of one of `tables`. The faults of its header are added to `problems`."""
@@ -100,13 +96,23 @@ class InputTabs:
         if any(problem.is_error for problem in problems):
             self.unreadable.add(tab.title)
 
-    def unread_tops(self) -> Iterator[Table]:
-        """The first rows of each tab that has not been read, and is not empty there."""
-        for title in self._titles:
-            if self._mark + title not in self.read:
-                with suppress(Unusable):  # a fault in someone's own tab is their own business
-                    if (top := self.book.table(title, _GLANCE)).rows:
-                        yield self._marked(top)
+    def fits(self, title: str, tab: TabSchema) -> bool:
+        """Whether the tab of this title has all the columns that `tab` must have."""
+        headers = Headers(tab)
+        return headers.is_complete(headers.find(self.book.table(title, _GLANCE)))
+
+    def unread_titles(self) -> list[str]:
+        """Those of the tabs that have not been read, and are not marked as the club's own."""
+        unread = (title for title in self._titles if self._mark + title not in self.read)
+        return [title for title in unread if not is_marked_as_own(title)]
+
+    def unread_tables(self, *, if_any: Callable[[Value], object]) -> Iterator[Table]:
+        """Those tabs, if any cell near their top passes a test. Others may be long to read."""
+        for title in self.unread_titles():
+            with suppress(Unusable):  # a fault in someone's own tab is their own business
+                top = self.book.table(title, _GLANCE).rows.values()
+                if any(if_any(value) for cells in top for value in cells.values()):
+                    yield self._marked(self.book.table(title))
 
     def _marked(self, table: Table) -> Table:
         return replace(table, title=self._mark + table.title)

@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 
 from rules.inputs import Roster
 from rules.problems import Problem, Source
-from rules.rows import EVERY_TURN, Player, PlayerId, Row, TurnRow
+from rules.rows import EVERY_TURN, Player, PlayerId, Row
 from sheets_sync.base.addresses import without_addresses
-from sheets_sync.books.table import Broken, Value
+from sheets_sync.books.table import Broken, Value, column_letters
 from sheets_sync.reading.raw_rows import RawRow
-from sheets_sync.schema.common_tabs import Dispatch
 from sheets_sync.schema.declarations import Column, Context, Kind, TabSchema, show
 from sheets_sync.schema.text import Unreadable, could_be_name, fold, is_nothing, is_zero
 
@@ -87,10 +86,7 @@ def is_total(raw: RawRow, context: Context) -> bool:
 
 
 def crossed_out(raw: RawRow, tab: TabSchema, context: Context) -> Problem | None:
-    """The problem with a row that has a line through something that is read.
-
-    On a set-up tab it is only a warning, since an error there cannot be skipped.
-    """
+    """R6: the error of a row that has a line through something that is read."""
     columns = [tab.column(field) for field in raw.struck if field != "notes"]
     struck = [column for column in columns if _is_read(raw, column, tab, context)]
     if not struck:
@@ -102,11 +98,17 @@ def crossed_out(raw: RawRow, tab: TabSchema, context: Context) -> Problem | None
     else:
         message = f"This {column.title} is crossed out, wholly or in part."
         remedy = "Delete what should not count, and take the line off the rest."
-    if issubclass(tab.row, TurnRow | Dispatch):
-        return raw.source.error(column.field, message, remedy)
-    if tab.row is Player and "name" in raw.struck:
-        remedy = "For someone who drops out, fill in Last turn. Otherwise take the line off."
-    return raw.source.warning(column.field, f"{message} It still counts.", remedy)
+    return raw.source.error(column.field, message, remedy)
+
+
+def may_be_crossed_out(raw: RawRow) -> Problem:
+    """R6: the error of a row that a conditional format covers. It is at the column's title."""
+    return raw.source._replace(row=raw.header.row).error(
+        raw.may_be_struck,
+        "A conditional format can cross out cells in this column, and the file does not say "
+        "which (R6).",
+        "Under Conditional Formatting, delete that rule, or have it use a colour.",
+    )
 
 
 def _is_read(raw: RawRow, column: Column, tab: TabSchema, context: Context) -> bool:
@@ -137,9 +139,18 @@ def parse(raw: RawRow, tab: TabSchema, context: Context) -> ParsedCells:
                 parsed.values[field] = understood
             parsed.chosen.extend(ChosenWord(*each, raw.source, field) for each in context.chosen)
         except Unreadable as fault:
-            is_harmless = column.cosmetic or field in raw.header.reworded
-            report = raw.source.warning if is_harmless else raw.source.error
-            parsed.problems.append(report(field, fault.message, fault.remedy))
+            report = raw.source.warning if column.cosmetic else raw.source.error
+            remedy = fault.remedy
+            if field in raw.header.reworded:
+                remedy += f" If the column is not {column.title}, end its title with (own)."
+            parsed.problems.append(report(field, fault.message, remedy))
+    for field, place in raw.rivals:
+        column = tab.column(field)
+        if column.kind and not column.cosmetic:
+            letters = f"{raw.source.columns[field]} and {column_letters(place)}"
+            message = f"Columns {letters} are both {column.title}, and here they differ (R2)."
+            remedy = "Clear one, or give the second column another title."
+            parsed.problems.append(raw.at(place).error("", message, remedy))
     return parsed
 
 

@@ -7,8 +7,9 @@ from typing import Any
 from rules.problems import Problem, Source
 from rules.rows import DatedSetting
 from sheets_sync.books.table import Broken, Value
+from sheets_sync.reading.own_columns import unread_rules
 from sheets_sync.reading.raw_rows import RawRow
-from sheets_sync.reading.rows import crossed_out, read_cell, read_value
+from sheets_sync.reading.rows import crossed_out, may_be_crossed_out, read_cell, read_value
 from sheets_sync.record.history import History
 from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.schema.common_settings import FROM_TURN, SETTINGS_TAB
@@ -51,11 +52,14 @@ class ParsedSettings:
         for row in rows:
             self._read(row)
         self._judge_abbreviated_zone()
+        read = [row for row in rows if _name(row) in self._known or _name(row) in _RULES]
+        self.problems += unread_rules(read, SETTINGS_TAB)
+        self.problems += dict.fromkeys(may_be_crossed_out(row) for row in read if row.may_be_struck)
         self._keep_fixed(rows[0].source if rows else Source("Settings", 1))
 
     def _read(self, row: RawRow) -> None:
         setting, typed = self._known.get(_name(row)), row.cells.get("value")
-        if setting and typed is not None and row.struck:
+        if (setting or _name(row) in _RULES) and typed is not None and row.struck:
             self.problems += filter(None, [crossed_out(row, SETTINGS_TAB, self._context)])
         if _name(row) in _RULES:
             self._from_turn(row, "Rules", may_have_one=False)

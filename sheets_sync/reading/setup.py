@@ -5,23 +5,28 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
+from typing import Any
 
 from rules.hexagons import STANDARD_RADIUS
 from rules.problems import Problem, Source
 from rules.rows import BoardTile, Player, Row, Tile
 from rules.words import listed
 from sheets_sync.base import limits
-from sheets_sync.reading import above_header
+from sheets_sync.base.addresses import is_address
+from sheets_sync.reading.chosen_words import near_misses, unplayed_armies
 from sheets_sync.reading.contacts import Contacts, with_contacts
 from sheets_sync.reading.input_tabs import InputTabs
+from sheets_sync.reading.own_columns import unread_rules
 from sheets_sync.reading.raw_rows import RawRow
 from sheets_sync.reading.roster import addresses_as_names, check_roster, identify
 from sheets_sync.reading.rows import (
+    ChosenWord,
     changes_to_read_once,
     crossed_out,
     essence,
     is_leftover,
     is_total,
+    may_be_crossed_out,
     parse,
     read_cell,
 )
@@ -68,13 +73,21 @@ def read_setup(
     turn_tabs = {tab.title: tab for tab in ruleset.turn_tabs}
     context.spare_titles = cache(lambda title: input_tabs.spare_titles(turn_tabs[title]))
     reader = _SetupReader(input_tabs, ruleset, history, context)
-    rows = [*reader.players(known, contacts), *reader.rule_tabs(), *reader.board(), *settings.dated]
+    players = reader.players(known, contacts)
+    rows = [*players, *reader.rule_tabs(), *reader.board(), *settings.dated]
     context.setup_rows = rows
+    context.rules_name_an_army = any(each.kind == "army" for each in reader.words_of_rules)
+    seated = history.seated_players()
+    doubts = [
+        *near_misses(reader.words_of_players, reader.words_of_rules, seated, context),
+        *unplayed_armies(reader.words_of_rules, players),
+        *dict.fromkeys(reader.doubts),
+    ]
     faulty = {problem.place for problem in reader.problems if problem.is_error}
     reader.problems += (fault for fault in ruleset.setup_faults(rows) if fault.place not in faulty)
     return ParsedSetup(
         Setup(settings.values, rows),
-        settings.problems + reader.problems,
+        settings.problems + reader.problems + doubts,
         any(problem.is_error for problem in reader.problems),
         context,
         settings.sources,
@@ -104,7 +117,12 @@ class _SetupReader:
         self._input_tabs, self._ruleset, self._history = input_tabs, ruleset, history
         self._context = context
         self._recorded = history.setup() or Setup({}, ())
+        self._fixed_tiles = {row.tile: row for row in self._recorded.of(BoardTile)}
         self.problems: list[Problem] = []
+        self.doubts: list[Problem] = []
+        """Problems that leave every row fit for the rules."""
+        self.words_of_players: list[ChosenWord] = []
+        self.words_of_rules: list[ChosenWord] = []
 
     def players(self, known: Sequence[Player], contacts: Contacts) -> list[Player]:
         tab = self._ruleset.players
@@ -137,7 +155,7 @@ class _SetupReader:
     def board(self) -> list[BoardTile]:
         tab = self._ruleset.board
         top = Source(self._input_tabs.title_of(tab), 1)
-        fixed = {row.tile: row for row in self._recorded.of(BoardTile)}
+        fixed = self._fixed_tiles
         self._context.spellings["territory"] = {fold(tile): tile for tile in fixed}
 
         earlier_problems = len(self.problems)
@@ -208,30 +226,91 @@ class _SetupReader:
     def _parse(self, tab: TabSchema, raws: Sequence[RawRow]) -> list[Row]:
         """A faulty player or tile is kept if it has a name, so that one slip causes one error."""
         rows, name = [], tab.columns[0].field
-        for raw in above_header.without_titles(raws, tab, self._context, self.problems):
+        chosen = self.words_of_players if tab.row is Player else self.words_of_rules
+        raws = [raw for raw in raws if not self._is_a_heading(raw, raws, tab)]
+        for raw in raws:
             parsed = parse(raw, tab, self._context)
             self.problems += parsed.problems
-            # Crossing out a player who has a Last turn only says the same again.
-            has_left = "name" in raw.struck and "last_turn" in parsed.values
-            if raw.struck and not has_left:
-                self.problems += filter(None, [crossed_out(raw, tab, self._context)])
+            chosen += parsed.chosen
+            if raw.struck or raw.may_be_struck:
+                self.doubts += self._crossing_out(raw, tab, parsed.values)
             is_needed = tab.is_whole or tab.row in (Player, BoardTile)
             if parsed.is_sound or (name in parsed.values and is_needed):
                 rows.append(tab.row(source=raw.source, **parsed.values))
+        if tab.row is not Player:
+            self.doubts += unread_rules(raws, tab)
         return rows
 
+    def _is_a_heading(self, raw: RawRow, raws: Sequence[RawRow], tab: TabSchema) -> bool:
+        """R1: a row above the header is one, unless sorting the tab has put a real row there."""
+        if not raw.is_above_header:
+            return False
+        context, first = self._context, tab.columns[0]
+        read = {c: c.tried(raw.cells.get(c.field), context) for c in tab.columns}
+        name = fold(str(read[first] or ""))
+        if tab.row is Player:
+            sides = {fold(str(r.cells.get("side", ""))) for r in raws if not r.is_above_header}
+            has_a_side = "side" in raw.cells and fold(str(raw.cells["side"])) in sides
+            email = read[tab.column("email")] or ""
+            is_real = bool(context.players.find(name)) or has_a_side or is_address(email)
+        elif tab.row is BoardTile and name and context.tiles.are_hexes:
+            is_real = True
+        else:
+            is_real = tab.row is BoardTile and name in map(fold, self._fixed_tiles)
+        above = [other.source.row for other in raws if other.is_above_header]
+        is_set_apart = raw.header.row - raw.source.row > len(above) - above.index(raw.source.row)
+        if is_real or is_set_apart:
+            return not is_real
+        sure = [c for c in tab.columns[1:] if read[c] is not None and c.kind and c.kind.is_exact]
+        if not sure and tab.row in (Player, BoardTile) and _is_sorted_with_its_header(raws, tab):
+            message = "This row is above the header, and could be a heading or be sorted there."
+            remedy = "Move the header to the top. If this is a heading, put an empty row under it."
+            self.doubts.append(raw.source.error("", message, remedy))
+        return not (sure or (len(raw.cells) > 1 and first.kind and first.kind.is_exact and name))
+
+    def _crossing_out(self, raw: RawRow, tab: TabSchema, values: dict[str, Any]) -> list[Problem]:
+        """R6: a line takes out no tile after set-up, and no player who is seated."""
+        problem = crossed_out(raw, tab, self._context)
+        is_fixed = tab.row is BoardTile and bool(self._fixed_tiles)
+        if tab.row is Player:
+            if "last_turn" in values:  # the line only says the same again
+                return []
+            names = (values.get("name", ""), *values.get("aliases", ()))
+            is_fixed = any(map(self._context.players.find, names))
+        if not is_fixed:
+            return [problem] if problem else [may_be_crossed_out(raw)] if raw.may_be_struck else []
+        if problem is None:
+            return []
+        remedy = "Take the line off."
+        if tab.row is Player:
+            remedy = "For someone who drops out, fill in Last turn. Otherwise take the line off."
+        return [
+            problem._replace(
+                level="warning", message=f"{problem.message} It still counts.", remedy=remedy
+            )
+        ]
+
     def _without_repeats(self, tab: TabSchema, rows: list[Row]) -> list[Row]:
+        """R1: two rows for one tile are an error even if alike, since two places may be meant."""
         if not tab.key_fields:
             return rows
         column = tab.columns[0]
         firsts: dict[object, Row] = {}
         for row in rows:
             first = firsts.setdefault(tuple(getattr(row, field) for field in tab.key_fields), row)
-            if first is not row and essence(first) != essence(row):
+            if first is not row and (tab.row is BoardTile or essence(first) != essence(row)):
                 name, other_cell = getattr(row, column.field), first.source.cell(column.field)
-                message = f"{column.title} {name} is also in {other_cell}, and the two rows differ."
-                self.problems.append(row.source.error(column.field, message, "Delete one of them."))
+                message = f"{column.title} {name} is also in {other_cell}."
+                remedy = "Delete one of the two rows, or rename one."
+                self.problems.append(row.source.error(column.field, message, remedy))
         return list(firsts.values())
+
+
+def _is_sorted_with_its_header(raws: Sequence[RawRow], tab: TabSchema) -> bool:
+    column = tab.columns[0]
+    names = [fold(str(raw.cells.get(column.field, ""))) for raw in raws]
+    names.insert(sum(raw.is_above_header for raw in raws), fold(column.title))
+    return sorted(names) in (names, names[::-1])
 
 
 def _once_for_column(problems: list[Problem], letter: str | None) -> list[Problem]:

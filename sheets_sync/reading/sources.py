@@ -10,11 +10,11 @@ from rules.rows import EVERY_TURN, Order, TurnRow
 from sheets_sync.base.command_text import ANY_ORDERS, with_orders
 from sheets_sync.base.errors import Unusable
 from sheets_sync.books.book import Book
+from sheets_sync.reading.doubts import find_doubts
 from sheets_sync.reading.input_tabs import InputTabs
 from sheets_sync.reading.replies import MailedGames, MailedOrders, is_mailed_order
 from sheets_sync.reading.rows import essence
 from sheets_sync.reading.turns import ParsedRow, TurnReader, warn_of_repeats
-from sheets_sync.reading.unread_tabs import overlooked_tabs
 from sheets_sync.reading.workbook import ParsedWorkbook
 from sheets_sync.record.entries import MailedRow
 from sheets_sync.record.history import ClosedTurn, History
@@ -59,11 +59,12 @@ class OrdersBook:
         reader = TurnReader(parsed.ruleset, parsed.today, history)
         rows = [*parsed.rows, *reader.read(input_tabs, tab)]
         warn_of_repeats(tab, [row for row in rows if row.tab is tab])
-        overlooked = overlooked_tabs(input_tabs, [tab], parsed.today.context)
+        doubts = find_doubts(input_tabs, [tab], rows, parsed.today.context, history)
         return replace(
             parsed,
             rows=rows,
-            problems=[*parsed.problems, *reader.problems, *overlooked],
+            problems=[*parsed.problems, *reader.problems],
+            doubts=[*parsed.doubts, *doubts],
             unreadable_tabs=parsed.unreadable_tabs | input_tabs.unreadable,
             has_orders_book=True,
         )

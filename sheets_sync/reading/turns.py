@@ -16,7 +16,7 @@ from rules.rows import (
 )
 from rules.words import listed
 from sheets_sync.books.table import Table
-from sheets_sync.reading import above_header, games
+from sheets_sync.reading import games
 from sheets_sync.reading.input_tabs import InputTabs
 from sheets_sync.reading.raw_rows import RawRow, raw_rows
 from sheets_sync.reading.repeats import repeats
@@ -32,7 +32,6 @@ from sheets_sync.reading.rows import (
 from sheets_sync.reading.setup import ParsedSetup
 from sheets_sync.reading.time_stamps import in_order_sent
 from sheets_sync.reading.turn_contexts import TurnContexts
-from sheets_sync.reading.unread_cells import UnreadCells
 from sheets_sync.record.history import History
 from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.schema.declarations import Context, TabSchema
@@ -56,6 +55,8 @@ class ParsedRow(NamedTuple):
     """Whose row it is, if its Player is one name that can be read."""
     is_numbered: bool = False
     """Whether its Game is filled in."""
+    raw: RawRow | None = None
+    """Its cells as they are typed."""
 
 
 class TurnReader:
@@ -85,9 +86,6 @@ class TurnReader:
     def _read(self, table: Table, tab: TabSchema, raws: list[RawRow]) -> list[ParsedRow]:
         if not raws:
             return []
-        unread = UnreadCells(table, raws, tab, self._today.context)
-        flagged = {problem.cell for problem in self.problems}
-        self.problems += [p for p in unread.column_warnings() if p.cell not in flagged]
         if tab.for_players:
             is_form = stem(table.title).endswith("form")
             raws = in_order_sent(raws, table, self.problems, is_form=is_form)
@@ -95,21 +93,16 @@ class TurnReader:
         rows: list[ParsedRow] = []
         ticked_off: list[Source] = []
         for raw in raws:
-            if stray := unread.stray_in(raw):
-                turn = stray.turn
-                rows.append(ParsedRow(tab, raw.source, turn, None, [stray.error], set(), turn))
-            row = self._read_row(raw, tab, unread, has_stray=stray is not None)
+            row = self._read_row(raw, tab)
             if row and self._closed_in_format_1(row.turn):
                 row = self._as_format_1_read_it(row, raw)
             if row and raw.struck:
                 row = self._with_crossing_out(row, raw, ticked_off)
-            rows += [row] if row else []
+            rows += [row._replace(raw=raw)] if row else []
         self.problems += _still_count(ticked_off)
         return rows
 
-    def _read_row(
-        self, raw: RawRow, tab: TabSchema, unread: UnreadCells, *, has_stray: bool
-    ) -> ParsedRow | None:
+    def _read_row(self, raw: RawRow, tab: TabSchema) -> ParsedRow | None:
         """One row as it is understood, or None for a title, a total or a leftover."""
         if not raw.cells or is_total(raw, self._today.context):
             return None
@@ -120,10 +113,11 @@ class TurnReader:
             return ParsedRow(tab, raw.source, turn, None, [warning], mentioned, turn)
 
         if is_leftover(raw, tab, context) and not _shows_a_player_is_back(raw, tab, turn, context):
-            warning = None if has_stray else _stray_text(raw, turn)
+            warning = _stray_text(raw, turn)
             return not_counted(warning, set()) if warning else None
         parsed = parse(raw, tab, context)
-        if raw.is_above_header and not above_header.is_turn_row(raw, parsed):
+        is_like_a_row = len(raw.cells) > 2 and ("turn" in parsed.values or parsed.mentioned)
+        if raw.is_above_header and not is_like_a_row:  # sorting can put a real row there
             return None
         if issubclass(tab.row, GameRow):
             if warning := games.bye(raw, context):
@@ -132,8 +126,6 @@ class TurnReader:
                 return not_counted(warning, parsed.mentioned)
         if issubclass(tab.row, Report):
             parsed = games.with_scores_as_winner(raw, tab, parsed, context)
-        if not has_stray:
-            parsed.problems.extend(unread.further_players_in(raw, parsed.mentioned))
         closing = turn
         if issubclass(tab.row, TableRoll) and turn is not None:
             parsed.problems.extend(_dice_faults(tab.row, raw, parsed, turn))

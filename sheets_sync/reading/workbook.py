@@ -12,12 +12,12 @@ from sheets_sync.base.command_text import quote
 from sheets_sync.books.book import Book
 from sheets_sync.reading.contacts import Contacts
 from sheets_sync.reading.dispatches import read_dispatches
+from sheets_sync.reading.doubts import Doubt, find_doubts, misnamed_tabs
 from sheets_sync.reading.input_tabs import InputTabs, TabRead
 from sheets_sync.reading.raw_rows import RawRow
 from sheets_sync.reading.settings import rules_row
 from sheets_sync.reading.setup import ParsedSetup, read_setup
 from sheets_sync.reading.turns import ParsedRow, TurnReader
-from sheets_sync.reading.unread_tabs import overlooked_tabs
 from sheets_sync.record.history import History
 from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.schema.common_settings import SETTINGS_TAB
@@ -38,6 +38,7 @@ class ParsedWorkbook:
     """The organiser's words for the news that opens each turn."""
     tabs_read: dict[str, TabRead]
     """By their titles in the book. No other tab or column bears on the campaign."""
+    doubts: list[Doubt]
     has_orders_book: bool = False
     """Whether a second workbook was read, which later closings must then be given too (M8)."""
 
@@ -72,9 +73,10 @@ def read_workbook(
     dispatches, dispatch_warnings = read_dispatches(input_tabs, today.context, history.state.turn)
     problems += [*today.problems, *reader.problems, *dispatch_warnings]
     tabs = (ruleset.players, ruleset.board, *ruleset.rule_tabs, *ruleset.turn_tabs)
-    problems += overlooked_tabs(input_tabs, tabs, today.context)
+    problems += misnamed_tabs(input_tabs, tabs)
+    doubts = find_doubts(input_tabs, ruleset.turn_tabs, rows, today.context, history)
     return ParsedWorkbook(
-        ruleset, today, rows, problems, input_tabs.unreadable, dispatches, input_tabs.read
+        ruleset, today, rows, problems, input_tabs.unreadable, dispatches, input_tabs.read, doubts
     )
 
 

@@ -119,4 +119,5 @@ SETTINGS_TAB = TabSchema(
         ),
         FROM_TURN,
     ),
+    remarks=("Default", "What it does", "Rule"),
 )

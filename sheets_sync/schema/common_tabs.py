@@ -1,6 +1,6 @@
 """The tabs and columns that every rule set has."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +9,7 @@ from rules.words import listed
 from sheets_sync.base import limits
 from sheets_sync.books.table import Value
 from sheets_sync.schema import kinds, people, places, winners
-from sheets_sync.schema.declarations import Column, Context, Kind, TabSchema
+from sheets_sync.schema.declarations import Column, Context, Kind, TabSchema, never
 
 _TURN_SYNONYMS = ("Week", "Round", "Turn number", "Turn no", "Week number", "Wk", "Which turn")
 _PLAYER_SYNONYMS = ("Name", "Player name", "Your name", "General", "Commander", "Who are you")
@@ -17,8 +17,6 @@ _LONGEST_NOTE = 500
 _SCORE = kinds.decimal(-1_000_000, 1_000_000)
 _WINNER = winners.winner(has_conceded=False)
 
-SPENDING_CLUES = "spend spent buy bought purchas ausg kauf depens achat achet gast compr koop"
-RETREAT_CLUES = "retreat fall withdraw ruckzug retrait repli retir ritir terugtr"
 CONTACT_FIELDS = ("email", "discord")
 TILE = Column(
     "Tile",
@@ -35,7 +33,6 @@ SPEND_ON = Column(
     "What you buy.",
     ("Spent on", "Purchase"),
     is_purchase=True,
-    clues=SPENDING_CLUES,
     width=170,
 )
 
@@ -95,6 +92,7 @@ def players_tab(*own: Column) -> TabSchema:
                 kinds.spelt_alike("army"),
                 "What they play.",
                 ("Army list", "Codex"),
+                is_used=lambda context: context.rules_name_an_army,
                 width=140,
             ),
             Column(
@@ -102,6 +100,7 @@ def players_tab(*own: Column) -> TabSchema:
                 people.ALIASES,
                 "Nicknames and former names, with commas between.",
                 ("Nickname", "Also known as", "AKA"),
+                is_used=never,
                 width=150,
             ),
             Column(
@@ -149,6 +148,7 @@ def results_tab(
     player: Kind = people.PLAYER,
     opponent: Kind = people.PLAYER,
     winner: Kind = _WINNER,
+    uses_scores: Callable[[Context], bool] = never,
 ) -> TabSchema:
     """The tab Results, with a rule set's own columns and its own ways to name players."""
     return TabSchema(
@@ -199,6 +199,7 @@ def results_tab(
                 _SCORE,
                 "What the Player scored. With no Winner, or no such column, the two scores decide.",
                 ("Player score", "Player's score", "Your score", "My score", "Player 1 score"),
+                is_used=uses_scores,
                 width=65,
             ),
             Column(
@@ -206,6 +207,7 @@ def results_tab(
                 _SCORE,
                 "What the Opponent scored.",
                 ("Opponent's score", "Their score", "Player 2 score"),
+                is_used=uses_scores,
                 width=120,
             ),
             *own,
@@ -214,12 +216,14 @@ def results_tab(
                 kinds.whole(1, 999),
                 "Leave blank. For a rematch in the same turn, type 2, then 3…",
                 ("Game number", "Game no"),
+                is_used=never,
                 width=65,
             ),
             Column(
                 "Notes",
                 kinds.prose(_LONGEST_NOTE),
                 "Anything you like. The news quotes it with the result.",
+                is_used=never,
                 cosmetic=True,
                 width=220,
             ),

@@ -1,15 +1,17 @@
 """How a tab, column or setting is declared. The parser, the template and the docs all go by it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from rules.problems import Level
-from rules.rows import PlayerId, Row
+from rules.rows import DatedSetting, PlayerId, Row
 from sheets_sync.books.table import Value
 from sheets_sync.schema.names import Players, Tiles
-from sheets_sync.schema.text import Suggestions, stem
+from sheets_sync.schema.text import Suggestions, Unreadable, is_nothing, stem
+
+RowT = TypeVar("RowT", bound=Row)
 
 Spellings = dict[str, dict[str, str]]
 """For each group of names, such as features or armies: the spelling of each, by its key."""
@@ -40,6 +42,15 @@ class Context:
     A reader adds ("army", "Orks"), ("side", …), ("stock", …) or ("roll table", …). They are held
     against each other for near misses.
     """
+    rules_name_an_army: bool = False
+
+    def rows(self, kind: type[RowT]) -> list[RowT]:
+        return [row for row in self.setup_rows if isinstance(row, kind)]
+
+    def ever(self, setting: str) -> list[Any]:
+        """A setting's value, and any that it has from a later turn."""
+        later = (row.value for row in self.rows(DatedSetting) if row.setting == setting)
+        return [self.settings.get(setting), *later]
 
     def is_meant(self, word: str) -> bool:
         """R5: whether the setting Different words lists this."""
@@ -73,7 +84,20 @@ class Kind(NamedTuple):
     introduces_in: Callable[[Any], bool] = lambda row: True
     """Whether the cell of a row that has been read is such a name."""
     is_telltale: Callable[[Value, Context], bool] | None = None
-    """Whether a value that it can read is plainly of this kind, even under another title."""
+    """R2: whether a value that it can read is a tile or an order's word, under any title."""
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether it takes only some texts, so that to read one says something about a cell."""
+        return "text" not in self.takes and "name" not in self.takes
+
+
+def always(_: Context) -> bool:
+    return True
+
+
+def never(_: Context) -> bool:
+    return False
 
 
 class ReadOnce(NamedTuple):
@@ -109,8 +133,8 @@ class Column(NamedTuple):
     """A fault in it is only a warning."""
     is_purchase: bool = False
     """Rows that fill it add up, so one that is sent twice is paid for twice."""
-    clues: str = ""
-    """Beginnings of words, in several languages, that give it away under a title that is unread."""
+    is_used: Callable[[Context], bool] = always
+    """R2: whether a campaign's rules use it, so that it must not be lost under another title."""
     read_once: ReadOnce | None = None
     width: int = 110
     stored_as: str = ""
@@ -122,6 +146,25 @@ class Column(NamedTuple):
     @property
     def must_be_filled(self) -> bool:
         return self.required and not self.may_be_blank
+
+    def tried(self, value: Value | None, context: Context) -> Any:
+        """What it would make of this value, or None. The context is left as it was."""
+        if value is None or self.kind is None:
+            return None
+        spellings = {group: dict(names) for group, names in context.spellings.items()}
+        trial = replace(context, spellings=spellings, row={}, mentioned=set(), chosen=[])
+        trial.suggestions = Suggestions(most=0)
+        try:
+            return self.kind.read(value, trial)
+        except Unreadable:
+            return None
+
+    def is_given_away_by(self, value: Value, context: Context) -> bool:
+        """R2: whether the value is a tile or an order's word, and these rules would use it here."""
+        is_telltale = self.kind and self.kind.is_telltale
+        if not is_telltale or is_nothing(value) or self.tried(value, context) is None:
+            return False
+        return is_telltale(value, context) and self.is_used(context)
 
 
 class TabSchema(NamedTuple):
@@ -139,6 +182,8 @@ class TabSchema(NamedTuple):
     """Its rows make sense only together, so none is passed over as a total, or for a fault."""
     keyed_by: tuple[str, ...] | None = None
     """Of a set-up tab, if not by its first column. Empty if rows may repeat."""
+    remarks: tuple[str, ...] = ()
+    """R1: the titles, beside Notes and the like, of columns that are there for people alone."""
     known_by: str = ""
     """The field without whose column a tab of this name is the club's own, and is not read."""
 

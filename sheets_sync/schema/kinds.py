@@ -115,6 +115,8 @@ def spelt_alike(group: str) -> Kind:
     def read(value: Value, context: Context) -> str:
         typed: str = NAME.read(value, context)
         key = stem(typed) if group == "feature" else fold(typed)
+        if group == "army":
+            context.chosen.append((group, typed))
         return context.spellings.setdefault(group, {}).setdefault(key, typed)
 
     return Kind("text", read, as_text=True)
@@ -157,6 +159,15 @@ def _optional_turn(value: Value, _: Context) -> int | None:
         return None
     number = numbers.turn(value)
     return None if number == EVERY_TURN else number
+
+
+def is_yes_or_no(value: Value) -> bool:
+    """Whether this is a word for yes or no, or a tick box."""
+    try:
+        numbers.yes_or_no(value)
+    except Unreadable:
+        return False
+    return isinstance(value, str | bool)
 
 
 def _words(value: Value, _: Context) -> tuple[str, ...]:

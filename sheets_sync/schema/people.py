@@ -52,6 +52,12 @@ def players_in(value: Value, context: Context) -> tuple[PlayerId, ...]:
         return ()
 
 
+def named_in(value: Value, context: Context) -> tuple[PlayerId, ...]:
+    """The players or the outsider that a cell names, if it holds nothing else."""
+    stranger = outsider(value.strip()) if isinstance(value, str) else None
+    return players_in(value, context) or ((stranger,) if stranger else ())
+
+
 def _player(value: Value, context: Context) -> PlayerId:
     text = as_text(value)
     if player := context.players.find(text):

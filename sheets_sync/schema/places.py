@@ -33,10 +33,7 @@ def tile_list(words: Mapping[str, str] | None = None) -> Kind:
             spaces_part=tiles.are_hexes,
         )
 
-    def is_telltale(value: Value, context: Context) -> bool:
-        return _is_text(value, context) and fold(as_text(value)) not in (words or {})
-
-    return Kind("a list of tiles", read, as_text=True, is_telltale=is_telltale)
+    return Kind("a list of tiles", read, as_text=True, is_telltale=_is_text)
 
 
 def _is_text(value: Value, _: Context) -> bool:

@@ -198,3 +198,8 @@ class Suggestions:
         if slip not in self._made and len(self._made) < self._most:
             self._made[slip] = suggestion(text, candidates, otherwise)
         return self._made.get(slip, otherwise)
+
+
+def or_if_meant(word: str) -> str:
+    """R5: the other way out of a near miss."""
+    return f"If it is meant, add {word} to the setting Different words."

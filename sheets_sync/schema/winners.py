@@ -26,7 +26,8 @@ _WORDINGS: dict[Result, str] = {
     "przegrana, förlust",
     "draw": "d, draw, drew, drawn, a draw, we drew, tie, tied, a tie, =, ½, stalemate, "
     "unentschieden, remis, nul, match nul, égalité, empate, pareggio, gelijkspel",
-    "not played": "not played, not yet, not yet played, unplayed, pending, postponed",
+    "not played": "not played, not yet, not yet played, unplayed, pending, postponed, "
+    "cancelled, canceled, void",
 }
 _RESULTS = {fold(word): result for result, words in _WORDINGS.items() for word in words.split(", ")}
 _DEGREE = re.compile(r"^(major|minor|narrow|crushing|close|big) ")

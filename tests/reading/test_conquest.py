@@ -153,7 +153,7 @@ def test_earnings_may_repeat_but_terrain_has_one_row_for_a_feature_and_army():
     earnings = "For | Gives | Amount \n win | claims | 1 \n win | claims | 1"
     typed = read(CONQUEST, Terrain=terrain, Earnings=earnings)
     assert len(typed.today.setup.of(Earning)) == 2
-    assert problems(typed) == {"Terrain!A4": "error"}
+    assert problems(typed) == {"Terrain!A4": "error", "Terrain!C3": "warning"}
 
 
 def test_a_feature_cannot_be_called_what_earnings_are_paid_for():

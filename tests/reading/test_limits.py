@@ -17,7 +17,8 @@ ROWS = {
 def test_a_tab_may_reach_its_limit_but_not_pass_it(title):
     most, header, row = ROWS[title]
     full = [header, *map(row, range(most))]
-    assert problems(read(JOURA | {"Board": None}, **{title: [*full, [0, 0]]})) == {}
+    at_the_limit = read(JOURA | {"Board": None}, **{title: [*full, [0, 0]]})
+    assert "error" not in problems(at_the_limit).values()
     [problem] = read(JOURA | {"Board": None}, **{title: [*full, row(most)]}).problems
     assert (problem.cell, problem.level) == (f"{title}!A{most + 2}", "error")
     assert f"limit of {most:,}" in problem.message

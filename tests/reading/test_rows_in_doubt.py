@@ -1,6 +1,7 @@
 """Rows that are crossed out, sent twice or sorted out of their order."""
 
 import pytest
+from openpyxl.formatting.rule import FormulaRule
 from openpyxl.styles import Font
 
 from tests.club import AUDAAN, JOURA, Club, cells
@@ -25,11 +26,44 @@ def test_crossing_out_what_is_read_is_an_error(base, title, rows, cell):
     assert "crossed out" in said(typed)
 
 
-def test_on_a_set_up_tab_it_is_a_warning():
+def test_r6_so_is_a_line_through_a_rule_or_a_player_who_is_not_yet_seated():
     settings = "Setting | Value \n Rules | Au'daan \n Turns | ~3"
-    typed = read(AUDAAN, Settings=settings, Players="Player \n Ann \n Eve \n ~Bob")
-    assert problems(typed) == {"Settings!B3": "warning", "Players!A4": "warning"}
-    assert "fill in Last turn" in said(typed)
+    typed = read(
+        AUDAAN, Settings=settings, Players="Player \n Ann \n Eve \n ~Bob", Board="Tile \n ~A1"
+    )
+    assert problems(typed) == dict.fromkeys(("Settings!B3", "Players!A4", "Board!A2"), "error")
+
+
+def test_r6_after_set_up_a_line_takes_out_no_tile_and_no_seated_player(tmp_path):
+    def cross_out(workbook):
+        for title, cell in ("Board", "A2"), ("Players", "A2"):
+            workbook[title][cell].font = Font(strike=True)
+
+    club = Club(tmp_path / "club.xlsx", JOURA)
+    club.run("--through", 0)
+    club.edit(cross_out)
+    report = club.run("--through", 1)
+    assert {"Board!A2", "Players!A2"} <= set(cells(report, "warning"))
+
+
+@pytest.mark.parametrize(
+    ("title", "span", "font", "errors"),
+    [
+        ("Results", "A2:I999", Font(strike=True), ["Results!A1"]),
+        ("Settings", "B2", Font(strike=True), ["Settings!B1"]),
+        ("Results", "A2:I999", Font(color="FF0000"), []),
+        ("Results", "A3:I999 J2", Font(strike=True), []),
+    ],
+)
+def test_r6_a_conditional_format_that_can_cross_out_what_is_read(
+    tmp_path, title, span, font, errors
+):
+    club = Club(tmp_path / "club.xlsx", JOURA)
+    club.add("Results", "1 | Ann | Eve | Ann", "2 | Bob | Eve | Bob")
+    rule = FormulaRule(formula=['$J2="off"'], font=font)
+    club.edit(lambda workbook: workbook[title].conditional_formatting.add(span, rule))
+    report = club.run("--through", 1, "--skip-errors", status=len(errors))
+    assert cells(report, "error") == errors if errors else report["turn"] == 2
 
 
 def test_crossing_out_anything_else_is_not():

@@ -37,7 +37,7 @@ def test_every_problem_that_they_cause_is_marked_as_secret():
     assert problems(typed) == {
         "'[secret] Orders'!C2": "error",
         "'[secret] Orders'!D3": "warning",
-        "'[secret] Answers'!A1": "warning",
+        "'[secret] Answers'!A2": "error",
     }
     assert [row.player for row in typed.rows] == ["Ann"] * 3
     assert all(map(is_secret, all_problems(typed)))

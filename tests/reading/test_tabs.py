@@ -6,7 +6,7 @@ from rules.rows import BoardTile, Player
 from sheets_sync.books.grid import Span
 from sheets_sync.books.table import Broken
 from tests.club import AUDAAN, JOURA
-from tests.reading.typist import as_table, games, names, problems, read
+from tests.reading.typist import all_problems, as_table, games, names, problems, read
 
 HEADER = "Turn | Player | Opponent | Winner"
 COLUMNS = HEADER.split(" | ")
@@ -51,10 +51,8 @@ def test_a_turn_merged_down_is_the_turn_of_each_game():
 @pytest.mark.parametrize(
     ("header", "cell", "level", "says"),
     [
-        (f"{HEADER} | winner", "E1", "error", "D and E could each be Winner"),
         ("Turn | Player | Oponent | Winner", "C1", "error", "Did you mean Opponent?"),
         ("Turn | Player | Opponent", "A1", "error", "no Winner column"),
-        (f"{HEADER} | Masacre", "E1", "warning", "Did you mean Massacre?"),
         (GAME, "A1", "error", "no header row"),
     ],
 )
@@ -119,12 +117,17 @@ def test_faulty_rows_above_a_header_are_reported():
     assert [row.tile for row in typed.today.setup.of(BoardTile)] == ["A1", "A2"]
 
 
+def test_a_tab_of_the_organisers_has_each_column_once_and_a_misspelt_email_is_named():
+    typed = read(Players="Player | Side | Emial \n Ann | North \n Eve | South", Board="Tile | tile")
+    assert problems(typed) == {"Players!C1": "warning", "Board!B1": "error"}
+
+
 def test_players_above_the_header_are_read_or_reported():
     players = "Club roster \n Ann | North \n Player | Side \n Tom | North \n Zoe | South"
     typed = read(Players=players, Board=None)
     assert (names(typed), problems(typed)) == (["Ann", "Tom", "Zoe"], {})
     typed = read(AUDAAN, Players="Ann \n Player \n Tom \n Zoe")
-    assert (names(typed), problems(typed)) == (["Tom", "Zoe"], {"Players!A1": "warning"})
+    assert (names(typed), problems(typed)) == (["Tom", "Zoe"], {"Players!A1": "error"})
     typed = read(AUDAAN, Players="Roster \n Player \n Tom \n Zoe")
     assert (names(typed), problems(typed)) == (["Tom", "Zoe"], {})
 
@@ -166,10 +169,10 @@ def test_tabs_may_be_named_loosely(title):
         ("Board (new)", JOURA["Board"]),
     ],
 )
-def test_a_tab_that_looks_as_if_it_should_be_read_gets_a_warning(title, rows):
+def test_a_tab_that_looks_as_if_it_should_be_read_is_an_error(title, rows):
     typed = read(Board=None, **{title: rows})
-    [problem] = typed.problems
-    assert (problem.tab, problem.level, games(typed)) == (title, "warning", [])
+    [problem] = all_problems(typed)
+    assert (problem.tab, problem.level, games(typed)) == (title, "error", [])
 
 
 @pytest.mark.parametrize(

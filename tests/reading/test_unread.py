@@ -1,16 +1,89 @@
-"""Cells, columns and tabs that are not read: a club's own stay quiet, and the rest do not."""
+"""R1, R2: cells, columns and tabs that are not read. A club's own stay quiet; the rest do not."""
 
 import pytest
 
-from tests.club import AUDAAN, JOURA
-from tests.reading.typist import CONQUEST, games, problems, read, said, sound_rows
+from tests.club import AUDAAN, JOURA, Club, cells
+from tests.reading.typist import CONQUEST, games, names, problems, read, said, sound_rows
 
 HEADER = "Turn | Player | Opponent | Winner"
 GAME = "1 | Ann | Eve | Ann"
 STAMP = "@2027-01-05T19:30"
+STAKES = CONQUEST | {"Claims": "Take | Where | Cost \n loser's | anywhere | stake"}
+MARGINS = CONQUEST | {"Earnings": f"{CONQUEST['Earnings']} \n win by 10 | gold | 5"}
+BANNERS = STAKES | {"Settings": f"{CONQUEST['Settings']} \n Pairings | banners"}
 EVERY_RULE_SET = pytest.mark.parametrize(
     "base", [JOURA, AUDAAN, CONQUEST], ids=["joura", "audaan", "conquest"]
 )
+
+
+@pytest.mark.parametrize(
+    ("base", "title", "rows", "cell", "lacking"),
+    [
+        (CONQUEST, "Claims", "Take | Where | Roll \n open | adjacent | 9", "C1", "Needs"),
+        (CONQUEST, "Claims", "Beat | Take | Where \n 0 | open | adjacent", "A1", "Needs"),
+        (CONQUEST, "Earnings", "For | Gives | Amount | Army \n win | gold | 5 | Orks", "D1", "If"),
+        (CONQUEST, "Roll tables", "Table | Name | Prize \n Loot | Gem | gold", "C1", "Gives"),
+        (CONQUEST, "Awards", "Title | Most | Prize \n Butcher | wins | A mug", "C1", "(own)"),
+        (JOURA, "Board", "Tile | Held by \n A1 | Ann", "B1", "Owner"),
+        (JOURA, "Board", "Tile | Features \n A1 | River | Ruins", "C1", "one cell"),
+        (JOURA, "Shields", "Army | Modifier | When \n Orks | -1 | 3", "C1", "(own)"),
+        (AUDAAN, "Effects", "Roll | Name | Does \n 1 | Fog | Nothing", "C1", "Text"),
+        (
+            AUDAAN,
+            "Settings",
+            "Setting | Value | At \n Rules | Au'daan \n Turns | 3 | 2",
+            "C1",
+            "From",
+        ),
+    ],
+)
+def test_r1_a_tab_of_rules_holds_nothing_that_is_not_read(base, title, rows, cell, lacking):
+    typed = read(base, **{title: rows})
+    [error] = [problem for problem in typed.problems if "(R1)" in problem.message]
+    assert (error.level, error.tab, error.cell.split("!")[1]) == ("error", title, cell)
+    assert lacking in error.remedy
+
+
+@pytest.mark.parametrize(
+    "title", ["Notes", "remark", "Comments (if any)", "Description", "Needs (own)", "Club vote"]
+)
+def test_r1_remarks_and_marked_columns_are_neither_read_nor_spoken_of(title):
+    typed = read(CONQUEST, Claims=f"Take | Where | {title} | Empty \n open | adjacent | 9 | -")
+    assert (problems(typed), typed.today.setup.rows[-4].needs) == ({}, None)
+
+
+@pytest.mark.parametrize(
+    "heading", [[["Turf of the Sump"]], [["Turf", "Spring"], []], [["Our map", "2027"]]]
+)
+def test_r1_a_heading_is_no_territory_feature_or_player(heading):
+    typed = read(
+        CONQUEST,
+        Board=[*heading, ["Tile", "Name"], ["Port"], ["Keep"], ["Wall"]],
+        Terrain=[*heading, ["Feature", "Group"], ["Mine"]],
+        Players=[*heading, ["Player", "Army"], ["Ann"], ["Kim"], ["Eve"]],
+    )
+    assert (problems(typed), names(typed)) == ({}, ["Ann", "Kim", "Eve"])
+    assert list(typed.today.context.tiles.all) == ["Port", "Keep", "Wall"]
+    assert sorted(typed.today.context.spellings["feature"].values()) == ["Capital", "Mine"]
+
+
+def test_r1_territories_that_are_sorted_above_their_header_are_read_or_asked_about():
+    typed = read(CONQUEST, Board="Keep | Eve \n Moor \n Tile | Owner \n Wall | Ann")
+    assert list(typed.today.context.tiles.all) == ["Keep", "Wall"]
+    assert problems(typed) == {"Board!A2": "error"}
+
+
+def test_r1_two_rows_for_one_tile_are_an_error_though_they_are_alike():
+    assert problems(read(Board="Tile \n A1 \n A2 \n a1")) == {"Board!A4": "error"}
+
+
+@pytest.mark.parametrize(
+    ("title", "is_an_error"),
+    [("Earnigs", True), ("earnngs", True), ("Earnigs (own)", False), ("Yearnings", False)],
+)
+def test_r1_a_tab_whose_name_is_a_near_miss_of_an_absent_one(title, is_an_error):
+    typed = read(CONQUEST, Earnings=None, Terrain="Feature \n Mine", **{title: "For \n win"})
+    assert problems(typed) == ({f"{title}!A1": "error"} if is_an_error else {})
 
 
 @EVERY_RULE_SET
@@ -19,50 +92,27 @@ EVERY_RULE_SET = pytest.mark.parametrize(
     [
         (f"{HEADER} \n | | | | {GAME}", "F2"),
         (f"{HEADER} \n 1 | | | | | Ann | Eve | draw", "F2"),
-        (f"{HEADER} \n | | | | {STAMP} | Week 1 | Ann | Eve", "G2"),
         (f"| | | | {HEADER} \n {GAME}", "B2"),
         (f"{HEADER} | Notes | Referee | Table | Beers \n | | | | {GAME}", "F2"),
         (f"{HEADER} \n {GAME} | | 1 | Bob | Eve | won", "G2"),
-        (f"{HEADER} | Opponent 2 | Winner 2 \n {GAME} | Eve | Eve", "E2"),
-        (f"{HEADER} | Second result \n {GAME} | lost", "E2"),
-        (f"{HEADER} | Gegner 2 | Sieger 2 \n {GAME} | Bob | Ann", "E2"),
-        (f"{HEADER} | Player 3 \n {GAME} | Bob", "E2"),
-        (f"Who fought alongside you? | {HEADER} \n Bob | {GAME}", "A2"),
-        (f"{HEADER} | Name of your team-mate \n {GAME} | Bob", "E2"),
-        (f"{HEADER} | Coéquipier \n {GAME} | bob", "E2"),
-        (f"{HEADER} \n {GAME} | Bob", "E2"),
-        (f"{HEADER} \n | | | | 1 | Bobb | Eve | Bobb", "F2"),
-        (f"{HEADER} \n | | | | 1 | Bob | Evee | draw", "F2"),
-        (f"{HEADER} \n {GAME} | Eve | Eve", "E2"),
-        (f"{HEADER} \n 2 | Bob | Eve | Bob | close one \n {GAME} | Bob | Bob", "E3"),
-        (f"{HEADER} | Second game \n {GAME} | Ann v Bob, Ann won", "E2"),
-        (f"{HEADER} | Partner \n {GAME} | Bobb", "E2"),
-        (f"{HEADER} | Player 3 \n {GAME} | Tom Smith", "E2"),
-        (f"{HEADER} | Avec \n {GAME} | Bob", "E2"),
-        (f"{HEADER} | Also playing \n {GAME} | Bob", "E2"),
+        (f"{HEADER} | | Week | Home | Away | Top dog \n {GAME} | | 1 | Bob | Eve | Bob", "G2"),
+        (f"{HEADER} | Opponent 2 | Winner 2 \n {GAME} | Eve | Eve", "F1"),
+        (f"{HEADER} | Second result \n {GAME} | lost", "E1"),
+        (f"{HEADER} | Second game \n {GAME} | Ann v Bob, Ann won", "E1"),
+        (f"{HEADER} | Player 3 \n {GAME} | Tom Smith", "E1"),
+        (f"Who fought alongside you? | {HEADER} \n Bob | {GAME}", "A1"),
+        (f"{HEADER} | Name of your team-mate \n {GAME} | Bob", "E1"),
+        (f"{HEADER} | Partner \n {GAME} | Bobb", "E1"),
+        (f"{HEADER} | Ally \n {GAME} | Bob", "E1"),
     ],
 )
-def test_a_game_or_player_outside_the_known_columns_is_an_error(base, results, cell):
+def test_r2_a_game_or_player_outside_the_known_columns_is_an_error(base, results, cell):
     assert problems(read(base, Results=results)) == {f"Results!{cell}": "error"}
 
 
-def test_a_stray_game_holds_up_its_own_turn_and_leaves_the_game_beside_it():
-    typed = read(Results=f"{HEADER} \n {GAME} | | 2 | Bob | Fay | Fay")
-    assert [(row.closing, bool(row.row)) for row in typed.rows] == [(2, False), (1, True)]
-
-
-@pytest.mark.parametrize(
-    ("title", "rows", "cell"),
-    [
-        ("Orders", "Turn | Player | Targets \n | | | 1 | Ann | B2", "E2"),
-        ("Orders", "| | | Turn | Player | Targets \n all | Ann | Eve", "B2"),
-        ("Orders", "Turn | Player | Targets | Player 2 \n 1 | Ann | B2 | Bob", "D2"),
-        ("Dice", "Turn | Roll | For | Dice \n | | | | 1 | counter | Ann | 3 4", "F2"),
-        ("Adjustments", "Turn | Change | Value \n | | | 1 | Ann | give tile | B2", "E2"),
-    ],
-)
-def test_so_is_any_other_row(title, rows, cell):
-    assert problems(read(**{title: rows})) == {f"{title}!{cell}": "error"}
+def test_r2_so_is_an_order():
+    orders = "Turn | Player | Targets \n | | | 1 | Ann | B2"
+    assert problems(read(Orders=orders)) == {"Orders!E2": "error"}
 
 
 @EVERY_RULE_SET
@@ -76,15 +126,14 @@ def test_so_is_any_other_row(title, rows, cell):
         ("Player notified | Enemy warlord | Winner plays | Team", "Bob | Bob | Bob | Bob"),
         ("Partner | Player 3 army | Tile fought over", "no | Orks | Z9"),
         ("| Top players | Wins", "| Bob | 3"),
-        ("", "| Bob | 3"),
         ("Allies | Opponent's army", "Eldar | Orks"),
-        ("Table | Battlefield | Painted? | Kills", "A1 | B2 | yes | 3-1"),
-        ("Club partner | Club tile", "Bob | B2"),
-        ("Date | Rounds | Dice bag", "@2027-01-05 | 5 | red"),
+        ("Table | Points | Painted? | Paid | Kills", "3 | 1500 | yes | yes | 3-1"),
+        ("Club partner | Tile (own)", "Bob | B2"),
+        ("Date | Rounds | Dice bag | Game night", "@2027-01-05 | 5 | red | 2"),
         ("", "good game | 1500"),
     ],
 )
-def test_a_clubs_own_columns_stay_quiet(base, titles, cells):
+def test_r2_a_clubs_own_columns_stay_quiet(base, titles, cells):
     typed = read(base, Results=f"{HEADER} | {titles} \n {GAME} | {cells}")
     assert (len(games(typed)), problems(typed)) == (1, {})
 
@@ -98,7 +147,7 @@ def test_a_clubs_own_columns_stay_quiet(base, titles, cells):
         f"| | | | Referee \n {HEADER} \n {GAME} | Bob",
     ],
 )
-def test_so_does_a_table_beside_the_games(results):
+def test_r2_so_does_a_table_beside_the_games(results):
     assert problems(read(Results=results)) == {}
 
 
@@ -116,9 +165,10 @@ def test_a_plain_rewording_is_read(title, cell, field, value):
     assert (getattr(sound_rows(typed)[0], field), problems(typed)) == (value, {})
 
 
-def test_a_reworded_column_may_be_a_clubs_own_and_so_causes_no_error():
+def test_a_fault_in_a_reworded_column_says_how_to_mark_it():
     typed = read(Results=f"{HEADER} | Dice rolled \n {GAME} | 870")
-    assert (len(games(typed)), problems(typed)) == (1, {"Results!E2": "warning"})
+    assert problems(typed) == {"Results!E2": "error"}
+    assert "(own)" in said(typed)
 
 
 def test_a_forms_plain_questions_are_read():
@@ -131,89 +181,91 @@ def test_a_forms_plain_questions_are_read():
     ("base", "tab", "title", "cell", "meant"),
     [
         (JOURA, "Results", "Did you massacre them, then?", "yes", "Massacre"),
-        (JOURA, "Results", "Massaker gelungen", "ja", "Massacre"),
-        (JOURA, "Results", "Were they tabled?", "y", "Massacre"),
-        (JOURA, "Results", "Did you table them?", "y", "Massacre"),
-        (JOURA, "Results", "Die 1", "3", "Dice"),
-        (AUDAAN, "Orders", "Destination", "11", "Route"),
-        (AUDAAN, "Orders", "", "11", "Route, Retreat to or Spend XP"),
-        (CONQUEST, "Results", "Fought over", "Keep", "Stake"),
-        (JOURA, "Results", "", "Planet Strike", "Mission"),
+        (JOURA, "Results", "Masacre", "x", "Massacre"),
+        (JOURA, "Results", "Conceeded?", "yes", "Conceded"),
+        (JOURA, "Results", "Dice thrown", "34", "Dice"),
         (JOURA, "Results", "Prize", "B2", "Targets"),
-        (JOURA, "Results", "Würfel", "3 4", "Dice"),
-        (JOURA, "Results", "What did the bones say?", "3+4", "Dice"),
+        (JOURA, "Results", "Prize", "pass", "Targets"),
         (JOURA, "Results", "", "B2 B3", "Targets"),
-        (JOURA, "Results", "", "3 4", "Dice"),
-        (JOURA, "Results", "", "yes", "Massacre or Conceded"),
-        (JOURA, "Orders", "Who would you like to fight next week?", "Eve", "Challenge next"),
-        (AUDAAN, "Orders", "Where to?", "15 14", "Route"),
-        (AUDAAN, "Orders", "Where are you moving?", "15", "Route"),
+        (JOURA, "Results", "", "Planet Strike", "Mission"),
+        (STAKES, "Results", "Einsatz", "Old Ford", "Stake"),
+        (MARGINS, "Results", "VP", "45", "Score or Opponent score"),
         (AUDAAN, "Orders", "Wohin?", "sprint", "Route"),
-        (AUDAAN, "Orders", "", "advance", "Route"),
-        (AUDAAN, "Orders", "Experience to use", "2", "Spend XP"),
-        (CONQUEST, "Results", "Einsatz", "Old Ford", "Stake"),
-        (CONQUEST, "Orders", "Where will you attack?", "Keep", "Attack next"),
+        (AUDAAN, "Orders", "Where to?", "15 14", "Route"),
+        (AUDAAN, "Orders", "Experience to use", "2", "part of an order"),
+        (CONQUEST, "Orders", "Price", "50 gold", "Spend"),
+        (BANNERS, "Orders", "Heading", "fortify", "Move to"),
     ],
 )
-def test_an_optional_column_under_another_title_or_none_gets_a_warning(
+def test_r2_a_column_that_the_rules_use_is_not_lost_under_another_title(
     base, tab, title, cell, meant
 ):
     header, row, column = (
         (HEADER, GAME, "E") if tab == "Results" else ("Turn | Player", "1 | Ann", "C")
     )
     typed = read(base, **{tab: f"{header} | {title} \n {row} | {cell}"})
-    assert problems(typed) == {f"{tab}!{column}1": "warning"}
-    assert f"a column titled {meant}." in said(typed)
+    assert problems(typed) == {f"{tab}!{column}1": "error"}
+    assert f"could hold {meant} (R2)" in said(typed)
+
+
+@pytest.mark.parametrize(
+    ("base", "title", "cell"),
+    [(CONQUEST, "Masacre", "yes"), (CONQUEST, "VP", "45"), (AUDAAN, "Territory", "B2")],
+)
+def test_r2_one_that_these_rules_do_not_use_is_the_clubs_own(base, title, cell):
+    assert problems(read(base, Results=f"{HEADER} | {title} \n {GAME} | {cell}")) == {}
+
+
+@pytest.mark.parametrize(
+    ("words", "is_an_error"),
+    [
+        ("Red Red Blue Blue", True),
+        ("yes yes no no", False),
+        ("Red Red Red Blue", False),
+        ("Red Red Red Red", False),
+        ("1 1 2 2", False),
+    ],
+)
+def test_r2_teams_under_another_title_where_side_is_lacking(words, is_an_error):
+    rows = zip(("Ann", "Bob", "Eve", "Kim"), words.split(), strict=True)
+    typed = read(CONQUEST, Players="\n".join(["Player | Faction", *map(" | ".join, rows)]))
+    assert problems(typed) == ({"Players!B1": "error"} if is_an_error else {})
+
+
+@pytest.mark.parametrize(
+    ("answers", "targets"), [("B2 |", "B2"), ("| B3", "B3"), ("b2 | B2", "B2"), ("B2 | B3", None)]
+)
+def test_r2_a_column_that_a_form_repeats(answers, targets):
+    typed = read(**{"Orders form": f"Turn | Player | Targets | Targets \n 1 | Ann | {answers}"})
+    assert [row.targets for row in sound_rows(typed)] == ([(targets,)] if targets else [])
+    assert problems(typed) == ({} if targets else {"'Orders form'!D2": "error"})
 
 
 @pytest.mark.parametrize(
     ("base", "rows", "tab"),
     [
         (JOURA, f"Timestamp | When? | You | Your foe | On top? \n {STAMP} | {GAME}", "Results"),
-        (AUDAAN, f"Zeitstempel | Du | Gegner | Ausgang \n {STAMP} | Ann | Eve | Sieg", "Results"),
+        (AUDAAN, f"Zeit | Runde | Du | Er | Ende \n {STAMP} | 1 | Ann | Eve | Sieg", "Results"),
         (
             AUDAAN,
             f"時刻 | 週 | 名前 | 相手 | 勝者 \n {STAMP} | 1 | Ann | Outsider | Ann",
             "Results",
         ),
-        (AUDAAN, f"Time | You | Your foe | Did you win? \n {STAMP} | Ann | Eve | yes", "Results"),
-        (
-            JOURA,
-            f"T | Week | Sent by | Whom did you fight? | Won? \n {STAMP} | 1 | Ann | Eve | Yes",
-            "Results",
-        ),
-        (
-            JOURA,
-            f"T | Week | Submitted by | Against | Outcome \n {STAMP} | 1 | Ann | Eve | Won",
-            "Results",
-        ),
-        (
-            JOURA,
-            f"Czas | Tura | Gracz | Rywal | Wynik \n {STAMP} | 1 | Ann | Eve | świetnie",
-            "Results",
-        ),
-        (
-            AUDAAN,
-            f"Heure | Tour | Joueur | Contre | Gagnant \n {STAMP} | 1 | Ann | Tom | Ann",
-            "Results",
-        ),
-        (JOURA, f"Zeit | Runde | Name | Wen forderst du? \n {STAMP} | 1 | Ann | Eve", "Orders"),
-        (JOURA, f"T | Week | Your opponent? | Who won? \n {STAMP} | 1 | Eve | Ann", "Results"),
+        (JOURA, f"T | Wk | You | Foe | Did you win? \n {STAMP} | 1 | Ann | Eve | Yes", "Results"),
         (JOURA, f"Semaine | Joueur | Adversaire | Vainqueur \n {GAME}", "Results"),
-        (CONQUEST, f"Hora | T | A | B | P | Q \n {STAMP} | 1 | Ann, Bob | Eve | 7 | 9", "Results"),
+        (JOURA, f"Referee | {HEADER} \n Bob | {GAME}", "Results"),
+        (JOURA, "Winner | Week | Home | Away \n Ann | 1 | Ann | Eve", "Results"),
+        (JOURA, "Turn | Name | Vs | Score | Their score \n 1 | Ann | Eve | 7 | 9", "Results"),
+        (CONQUEST, "Week | Us | Them | End \n Week 1 | Ann, Bob | Eve | draw", "Results"),
         (JOURA, f"Horodateur | Tour | Nom | Souhaits \n {STAMP} | 1 | Ann | B2 B3", "Orders"),
-        (JOURA, f"Time | Week? | You? | Whom will you fight? \n {STAMP} | 1 | Ann | Eve", "Orders"),
-        (
-            AUDAAN,
-            f"Marca temporal | Turno | Nombre | Camino \n {STAMP} | 1 | Ann | 15 14",
-            "Orders",
-        ),
+        (JOURA, "Turn | Player | Targets \n 1 | Ann | pass", "Orders"),
+        (AUDAAN, f"Hora | Turno | Nombre | Camino \n {STAMP} | 1 | Ann | sprint", "Orders"),
     ],
 )
-def test_a_forms_tab_is_known_by_what_it_holds(base, rows, tab):
+def test_r2_a_tab_that_is_not_read_is_known_by_what_it_holds(base, rows, tab):
     typed = read(base, **{"Antworten 1": rows})
-    assert problems(typed) == {"'Antworten 1'!A1": "warning"}
-    assert f"looks like {tab}," in said(typed)
+    assert problems(typed) == {"'Antworten 1'!A2": "error"}
+    assert f"that {tab} lacks" in said(typed)
 
 
 @EVERY_RULE_SET
@@ -221,43 +273,50 @@ def test_a_forms_tab_is_known_by_what_it_holds(base, rows, tab):
     "rows",
     [
         f"Timestamp | Name | Unit | Models \n {STAMP} | Ann | Guardsmen | 5",
-        f"Timestamp | Painter | Models | Checked by | Reported by \n {STAMP} | Ann | 3 | Eve | Ann",
         f"Timestamp | Week | Your name | Best sport? \n {STAMP} | 1 | Ann | Eve",
         f"Timestamp | Week | Player | Unit? | Points spent \n {STAMP} | 1 | Ann | Tank | 4",
         f"Timestamp | Name | Size | How many | Collected by \n {STAMP} | Ann | L | 1 | Bob",
         f"Timestamp | Name | Which weeks can you come? \n {STAMP} | Ann | 1, 2, 3",
-        f"When | Attacker | Defender | Table \n {STAMP} | Ann | Eve | 3",
         f"Turn | Player | Opponent | Table | Date \n 1 | Ann | Eve | 3 | {STAMP}",
-        "Week | Home | Away \n 1 | Ann | Eve",
-        "Name | Played | Won | Lost | Form \n Ann | 3 | 2 | 1 | W",
+        f"{HEADER} | Booked by \n 1 | Ann | Eve | | Ann \n 1 | Bob | Eve | postponed",
+        "Week | Home | Away | Referee | Table \n 1 | Ann | Eve | Bob | D",
+        "Week | Early | | Late | \n 1 | Ann | Eve | Ann | Bob",
+        "Rank | Name | Played | Won | Lost | Form \n 1 | Ann | 3 | 2 | 1 | W",
+        "Week | Player | Holds \n 1 | Ann | B2",
         "Lender | Borrower | What \n Ann | Eve | dice",
     ],
 )
-def test_a_clubs_own_tabs_stay_quiet(base, rows):
+def test_r2_a_clubs_own_tabs_stay_quiet(base, rows):
     assert problems(read(base, Stuff=rows)) == {}
+
+
+@pytest.mark.parametrize(
+    ("title", "row", "is_an_error"),
+    [
+        ("Copy of Results", "1 | Eve | Ann | Ann", False),
+        ("Copy of Results", "1 | Eve | Ann | Eve", True),
+        ("Copy of Results", "1 | Bob | Eve | Bob", True),
+        ("Last year (own)", "1 | Bob | Eve | Bob", False),
+        ("Club ladder", "1 | Bob | Eve | Bob", False),
+    ],
+)
+def test_r2_a_copy_matters_only_for_what_results_lacks(title, row, is_an_error):
+    typed = read(Results=f"{HEADER} \n {GAME}", **{title: f"{HEADER} \n {row}"})
+    assert bool(problems(typed)) == is_an_error
+
+
+def test_r2_a_doubt_holds_its_own_turn_and_deadline_until_it_is_skipped(tmp_path):
+    club = Club(tmp_path / "club.xlsx", JOURA | {"Answers": f"{HEADER} \n 2 | Bob | Eve | Bob"})
+    club.set("First deadline", "2027-01-10 20:00")
+    club.run("--through", 1, "--now", "2027-01-05T10:00Z")
+    held = club.run("--now", "2027-01-18T10:00Z", status=1)
+    assert (cells(held, "error"), held["deadline"][:10]) == (["Answers!A2"], "2027-01-17")
+    skipped = club.run("--through", 2, "--skip-errors", "--now", "2027-01-18T10:00Z")
+    assert (skipped["turn"], cells(club.status(), "error")) == (3, [])
+    assert "Skipped by the organiser, Answers!A2" in club.text("Log")
 
 
 def test_a_long_column_of_a_clubs_own_does_not_use_up_the_suggestions():
     rows = "".join(f"\n 1 | Ann | Eve | Ann | | pizza {number}" for number in range(50))
     typed = read(Results=f"{HEADER} | Notes | Supper {rows} \n 1 | Anne | Eve | Eve")
     assert said(typed) == 'There is no player "Anne". Did you mean Ann?'
-
-
-@pytest.mark.parametrize(
-    ("titles", "cells", "cell"),
-    [
-        ("| Week | Home | Away | Top dog", "| 1 | Bob | Fay | Bob", "G1"),
-        ("And your other foe?", "Fay", "E1"),
-    ],
-)
-def test_a_column_that_only_may_hold_games_gets_a_warning(titles, cells, cell):
-    typed = read(Results=f"{HEADER} | {titles} \n {GAME} | {cells}")
-    assert (len(games(typed)), problems(typed)) == (1, {f"Results!{cell}": "warning"})
-
-
-def test_where_a_game_was_fought_is_not_taken_for_its_targets():
-    assert problems(read(Results=f"{HEADER} | Stake | Tile fought over \n {GAME} | B2 | B2")) == {}
-
-
-def test_a_tab_can_be_marked_as_the_clubs_own():
-    assert problems(read(**{"Last year (own)": f"{HEADER} \n {GAME}"})) == {}

@@ -67,7 +67,8 @@ def read(base=JOURA, **tabs):
 
 
 def all_problems(typed):
-    return [*typed.problems, *(problem for row in typed.rows for problem in row.problems)]
+    of_rows = (problem for row in typed.rows for problem in row.problems)
+    return [*typed.problems, *of_rows, *dict.fromkeys(doubt.problem for doubt in typed.doubts)]
 
 
 def problems(typed):

@@ -63,6 +63,13 @@ class CellReader:
             own_strike = _own_strike(inline)
         return style in self._struck_styles if own_strike is None else own_strike
 
+    def can_strike(self, rule: Element) -> bool:
+        """Whether a conditional format strikes through, by a shared style or by one of its own."""
+        number = rule.get("dxfId")
+        shared = self._stylesheet.findall("{*}dxfs/*")[whole(number) :][:1] if number else []
+        fonts = (font for style in (rule, *shared) for font in style.iterfind(".//{*}font"))
+        return any(map(_strikes, fonts))
+
     def _plain_text(self, rich: Element) -> str:
         """A text without its formatting or phonetic guides."""
         plain = rich.findtext(_TEXT, "")

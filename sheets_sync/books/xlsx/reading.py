@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
 from sheets_sync.base import limits
+from sheets_sync.books.grid import Span
 from sheets_sync.books.table import Table
 from sheets_sync.books.xlsx.archive import Archive
 from sheets_sync.books.xlsx.cells import CellReader
@@ -52,7 +53,16 @@ def read_table(archive: Archive, tab: TabEntry, cells: CellReader, last_row: int
         merges = rest.iterfind("{*}mergeCells/{*}mergeCell")
         table.merges = [span for merge in merges if (span := span_of(merge.get("ref", "")))]
         table.addresses = _addresses(table, rest, archive, tab.part)
+        table.may_be_struck = list(_conditionally_struck(rest, cells))
     return table
+
+
+def _conditionally_struck(rest: Element, cells: CellReader) -> Iterator[Span]:
+    """One that refers to another tab is kept in an extension, with its range as an element."""
+    for formatting in rest.iterfind(".//{*}conditionalFormatting"):
+        if any(map(cells.can_strike, formatting.iterfind("{*}cfRule"))):
+            ranges = formatting.get("sqref") or formatting.findtext("{*}sqref", "")
+            yield from filter(None, map(span_of, ranges.split()))
 
 
 def _numbered_rows(sheet: LongPart) -> Iterator[tuple[int, Element]]:

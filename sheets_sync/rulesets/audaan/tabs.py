@@ -51,8 +51,6 @@ ORDERS = common_tabs.orders_tab(
         "Corners, each next to the one before, such as 15 14 26. Or stay; advance (one edge); "
         "or sprint (as far as your points go).",
         ("Path", "Move"),
-        clues="route path move moving go walk march head way where corner weg wohin zug chemin "
-        "destin goal itiner deplac ruta camino percors",
         width=150,
     ),
     Column(
@@ -60,7 +58,6 @@ ORDERS = common_tabs.orders_tab(
         people.PLAYERS,
         "Players to send back one edge if they play no game this turn.",
         ("Push",),
-        clues="push shove zuruck repouss empuj resping",
         width=120,
     ),
     Column(
@@ -68,7 +65,6 @@ ORDERS = common_tabs.orders_tab(
         CORNER,
         "Where to go if you lose a contest, among the nearest free corners.",
         ("Retreat",),
-        clues=common_tabs.RETREAT_CLUES,
         width=95,
     ),
     Column(
@@ -77,7 +73,6 @@ ORDERS = common_tabs.orders_tab(
         "The price of one purchase. Use a row for each.",
         ("XP", "XP spent"),
         is_purchase=True,
-        clues=f"xp experien erfahrung {common_tabs.SPENDING_CLUES}",
         width=90,
     ),
     common_tabs.SPEND_ON,

@@ -1,6 +1,9 @@
 """Conquest's tabs and columns."""
 
+from collections.abc import Callable
+
 from rules.conquest.inputs import (
+    SCORE_TALLY,
     Claim,
     ConquestOrder,
     ConquestReport,
@@ -15,7 +18,38 @@ from sheets_sync.rulesets.conquest.roll_tables import with_table_rolls
 from sheets_sync.rulesets.territory import tabs as shared
 from sheets_sync.rulesets.territory.cells import MODIFIER, SINGLE_FACES, TARGETS, WORTH
 from sheets_sync.schema import common_tabs, kinds, people, places, winners
-from sheets_sync.schema.declarations import Column, TabSchema
+from sheets_sync.schema.declarations import Column, Context, TabSchema
+
+
+def _has_stakes(context: Context) -> bool:
+    return any(row.is_for_stakes for row in context.rows(Claim))
+
+
+def _has_claims(context: Context) -> bool:
+    return not all(row.is_for_stakes for row in context.rows(Claim))
+
+
+def _has_scores(context: Context) -> bool:
+    return any(row.margin or row.paid_for == SCORE_TALLY for row in context.rows(Earning))
+
+
+def _has_buildings(context: Context) -> bool:
+    return any(row.price for row in context.rows(Terrain))
+
+
+def _pairs_by(method: str) -> Callable[[Context], bool]:
+    return lambda context: method in context.ever("pairings")
+
+
+def _or_in_a_condition(column: Column) -> Column:
+    """Massacre or Conceded, which a row of Earnings may ask about too."""
+
+    def is_used(context: Context) -> bool:
+        tests = {each.test for row in context.rows(Earning) for each in row.conditions}
+        return column.is_used(context) or column.field in tests
+
+    return column._replace(is_used=is_used)
+
 
 _COORDINATE = kinds.decimal(-1_000_000, 1_000_000)
 _IN_FORCE = (
@@ -215,31 +249,32 @@ RESULTS = common_tabs.results_tab(
         cells.STAKE,
         "The tile that the game was played for. Blank: that of your pairing, if it has one.",
         ("At stake", "Played for"),
+        is_used=_has_stakes,
         telling=True,
-        clues="stake fought tile territor einsatz enjeu inzet",
     ),
-    shared.GAME_TARGETS._replace(synonyms=("Target tile",)),
+    shared.GAME_TARGETS._replace(synonyms=("Target tile",), is_used=_has_claims),
     shared.GAME_DICE._replace(kind=cells.CAPTURE_FACES),
-    shared.MASSACRE,
-    shared.CONCEDED,
+    _or_in_a_condition(shared.MASSACRE),
+    _or_in_a_condition(shared.CONCEDED),
     Column("Mission", None, "For your own use. It is not read.", ("Scenario",)),
     player=people.TEAM,
     opponent=people.TEAM,
     winner=winners.winner(has_conceded=True, several=True),
+    uses_scores=_has_scores,
 )
 ORDERS = common_tabs.orders_tab(
     ConquestOrder,
     shared.DRAFT_PICKS,
-    shared.CHALLENGE_NEXT,
+    shared.CHALLENGE_NEXT._replace(is_used=_pairs_by("challenges")),
     Column(
         "Attack next",
         TARGETS,
         "The tile that you want to attack in the turn after this one, first choice first; or pass.",
         ("Attack", "Next attack"),
-        clues="attack invad assault angr attaq atac attac aanval",
+        is_used=_pairs_by("attacks"),
         width=150,
     ),
-    shared.ORDER_TARGETS,
+    shared.ORDER_TARGETS._replace(is_used=_has_claims),
     Column(
         "Give up",
         places.TILES,
@@ -252,24 +287,24 @@ ORDERS = common_tabs.orders_tab(
         places.FEATURE,
         "A feature that has a Price on Terrain. Use a row for each.",
         ("Building",),
+        is_used=_has_buildings,
         is_purchase=True,
-        clues="build constru bau costru bouw",
     ),
     Column(
         "Build on",
         places.TILE,
         "The tile to build on, which you must hold.",
         ("Build at", "Build where"),
+        is_used=_has_buildings,
         is_purchase=True,
-        clues="build constru bau costru bouw",
     ),
     Column(
         "Spend",
         cells.SPENDING,
         "The price of something off the map, such as 50 gold. Use a row for each.",
         ("Spent",),
+        is_used=lambda context: bool(context.spellings.get("stock")),
         is_purchase=True,
-        clues=common_tabs.SPENDING_CLUES,
         width=90,
     ),
     common_tabs.SPEND_ON,
@@ -278,7 +313,7 @@ ORDERS = common_tabs.orders_tab(
         kinds.whole(1, 9999, {"banner": 1}),
         "Which of your banners is to move. Blank: 1. Use a row for each.",
         ("Banner number", "Banner no"),
-        clues="bann estandarte stendard vaandel",
+        is_used=_pairs_by("banners"),
         width=70,
     ),
     Column(
@@ -286,14 +321,14 @@ ORDERS = common_tabs.orders_tab(
         cells.MOVE_TO,
         "Where the banner heads as the next turn opens; or hold, or fortify.",
         ("Move", "March to", "March", "Destination"),
-        clues="move march go head destin marsch zug deplac muov",
+        is_used=_pairs_by("banners"),
     ),
     Column(
         "Retreat to",
         places.TILES,
         "Where your beaten banners fall back as this turn closes, first choice first.",
         ("Retreat", "Fall back to"),
-        clues=common_tabs.RETREAT_CLUES,
+        is_used=_pairs_by("banners"),
         width=130,
     ),
     says_nothing_alone="banner",

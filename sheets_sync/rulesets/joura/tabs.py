@@ -84,7 +84,6 @@ RESULTS = common_tabs.results_tab(
         "Planet Strike lets a winner who holds a spaceport roll for any tile. Other missions "
         "change nothing.",
         ("Scenario",),
-        clues="planet mission scenario szenario mision missie",
         width=120,
     ),
     Column("Points", None, "The size of game that you agreed. It is not read.", width=70),

@@ -1,14 +1,28 @@
 """The columns that Joura and Conquest share."""
 
+from rules.rows import BoardTile
+from sheets_sync.books.table import Value
 from sheets_sync.rulesets.territory import cells
 from sheets_sync.schema import kinds, people, places
-from sheets_sync.schema.declarations import Column, ReadOnce
+from sheets_sync.schema.declarations import Column, Context, ReadOnce
+
+
+def _side(value: Value, context: Context) -> str:
+    side: str = kinds.NAME.read(value, context)
+    context.chosen.append(("side", side))
+    return side
+
+
+def _is_set_up(context: Context) -> bool:
+    return not context.row.get("turn")
+
 
 SIDE = Column(
     "Side",
-    kinds.NAME._replace(reads_zero=True),
+    kinds.NAME._replace(read=_side, reads_zero=True),
     "Players cannot change sides once they are seated. To rename a side, change all its cells.",
     ("Team", "Alliance"),
+    is_used=_is_set_up,
     telling=True,
 )
 OWNER = Column(
@@ -37,7 +51,7 @@ MASSACRE = Column(
     kinds.yes_no("massacre", "massacred"),
     "yes if the win was a massacre.",
     ("Massacred", "Was it a massacre"),
-    clues="massac massak masacr masakr table wipe slaughter annihilat crush slacht",
+    is_used=lambda context: any(context.ever("massacre_modifier")),
     width=90,
 )
 CONCEDED = Column(
@@ -45,10 +59,9 @@ CONCEDED = Column(
     kinds.yes_no("conceded", "concede", "concession"),
     "yes if the loser conceded.",
     ("Concede", "Concession"),
-    clues="conced conces forfeit surrender resign gave give aufg abandon rindi rendi resa opgeg",
+    is_used=lambda context: any(context.ever("concession_modifier")),
     width=90,
 )
-_TARGET_CLUES = "target tile hex want take captur claim conquer choice ziel cible objet obiet doel"
 GAME_TARGETS = Column(
     "Targets",
     cells.TARGETS,
@@ -56,15 +69,14 @@ GAME_TARGETS = Column(
     "the best odds.",
     ("Target tile", "Tile"),
     telling=True,
-    clues=_TARGET_CLUES,
 )
 GAME_DICE = Column(
     "Dice",
     cells.PAIRS,
     "Only if the roll for a tile was made at the table: the faces, such as 3 4.",
     ("Roll", "Dice roll", "Conquest roll"),
+    is_used=lambda context: any(context.ever("table_dice")),
     telling=True,
-    clues="dice die roll 2d6 d6 throw threw faces wurf jet dado dadi tirada dobbel worp",
     width=70,
 )
 
@@ -73,7 +85,7 @@ DRAFT_PICKS = Column(
     places.TILES,
     "With Turn 0: the tiles that you want, first choice first.",
     ("Picks", "Draft"),
-    clues="draft pick start",
+    is_used=lambda c: _is_set_up(c) and not any(row.owner for row in c.rows(BoardTile)),
     width=170,
 )
 CHALLENGE_NEXT = Column(
@@ -81,7 +93,6 @@ CHALLENGE_NEXT = Column(
     people.PLAYERS,
     "Whom you want to challenge in the turn after this one, first choice first.",
     ("Challenge", "Next challenge"),
-    clues="challeng opponent fight foe heraus forder gegner defi adversa desafi sfid uitda",
     width=150,
 )
 ORDER_TARGETS = Column(
@@ -89,7 +100,6 @@ ORDER_TARGETS = Column(
     cells.TARGETS,
     "The tiles that you want when a game names none, first choice first; or pass.",
     ("Target tile",),
-    clues=_TARGET_CLUES,
     width=150,
 )
 

@@ -1,0 +1,60 @@
+"""R5: words that a club may choose, which are not to be taken for another by a slip."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations
+
+from rules.problems import Problem
+from rules.rows import Player
+from rules.words import is_near_miss, listed
+from sheets_sync.reading.rows import ChosenWord
+from sheets_sync.schema.declarations import Context
+from sheets_sync.schema.text import fold, or_if_meant, quoted
+
+
+def near_misses(
+    of_players: Sequence[ChosenWord],
+    of_rules: Sequence[ChosenWord],
+    seated: Collection[Player],
+    context: Context,
+) -> Iterator[Problem]:
+    """An error for each word that is one slip away from another of its kind, at the rarer one."""
+    chosen = [*of_players, *of_rules]
+    uses = Counter(fold(each.word) for each in chosen)
+    ruled = {fold(each.word) for each in of_rules}
+    settled = {fold(player.side_name or player.side) for player in seated}
+    alike: defaultdict[object, dict[str, ChosenWord]] = defaultdict(dict)
+    for each in (each for each in chosen if not context.is_meant(each.word)):
+        kind = "stock" if each.kind == "roll table" else each.kind  # both stand under Gives
+        alike[kind, fold(each.word)[:1]].setdefault(fold(each.word), each)
+
+    for words in alike.values():
+        for pair in (pair for pair in combinations(words, 2) if is_near_miss(*pair)):
+            ranked = sorted(pair, key=lambda word: (words[word].kind != "roll table", -uses[word]))
+            usual, slip = (words[word] for word in ranked)
+            if slip.kind == "army" and ruled.isdisjoint(pair):
+                continue
+            if slip.kind == "side" and settled.issuperset(pair):
+                continue
+            yield slip.source.error(
+                slip.field,
+                f"{quoted(slip.word)} is nearly the {usual.kind} {quoted(usual.word)} in "
+                f"{usual.source.cell(usual.field)} (R5).",
+                f"Spell the two alike. {or_if_meant(slip.word)}",
+            )
+
+
+def unplayed_armies(of_rules: Sequence[ChosenWord], players: Sequence[Player]) -> Iterator[Problem]:
+    """A warning for each tab that names armies which nobody plays, unless it lists everyone's."""
+    played = {fold(player.army) for player in players}
+    by_tab: defaultdict[str, dict[str, ChosenWord]] = defaultdict(dict)
+    for each in (each for each in of_rules if each.kind == "army"):
+        by_tab[each.source.tab].setdefault(fold(each.word), each)
+    for armies in by_tab.values():
+        unplayed = [each for army, each in armies.items() if army not in played]
+        if unplayed and not (unplayed[0].field == "army" and played <= armies.keys()):
+            yield unplayed[0].source.warning(
+                unplayed[0].field,
+                f"Nobody plays {listed((each.word for each in unplayed), 'or', most=5)} (R5).",
+                "If someone does, type it under Army on Players.",
+            )

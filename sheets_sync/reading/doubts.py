@@ -1,0 +1,254 @@
+"""R1, R2: what is typed where nothing reads it, and which closing that holds."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from rules.problems import Problem, Source
+from rules.rows import EVERY_TURN, GameRow, Order, Player, PlayerId, TurnRow
+from rules.words import is_near_miss
+from sheets_sync.books.table import Table, Value
+from sheets_sync.reading.headers import Header, Headers
+from sheets_sync.reading.input_tabs import InputTabs
+from sheets_sync.reading.own_columns import unread_columns, unread_sides
+from sheets_sync.reading.raw_rows import RawRow
+from sheets_sync.reading.rows import is_leftover, may_be_crossed_out
+from sheets_sync.reading.time_stamps import is_time_stamp
+from sheets_sync.reading.turns import ParsedRow
+from sheets_sync.record.history import History
+from sheets_sync.schema import kinds, people
+from sheets_sync.schema.declarations import Context, TabSchema
+from sheets_sync.schema.text import fold, is_nothing, words_of
+from sheets_sync.schema.winners import result_in
+
+Cells = Mapping[int, Value]
+_Said = Sequence[tuple[str, object]]
+"""What cells would mean under each field of Orders."""
+_WIDEST = 60  # filled cells of a row
+_OWN_TAB = "If the tab is your own, end its name with (own)."
+
+
+class Doubt(NamedTuple):
+    """An error in a column or tab that is not read. `--skip-errors` goes on without that."""
+
+    problem: Problem
+    turn: int
+    """The turn whose closing it holds, or EVERY_TURN."""
+    row: Source
+    """The row that gives rise to it. A closing that counts this row late is held too."""
+    mentioned: frozenset[PlayerId] = frozenset()
+    hides_rows: bool = False
+    """If so, the turn cannot be said to lack its quorum."""
+    can_be_skipped: bool = True
+
+
+def misnamed_tabs(input_tabs: InputTabs, tabs: Sequence[TabSchema]) -> Iterator[Problem]:
+    """R1: an error for each tab that is named nearly as an absent one, as Borad or Board (2) is."""
+    for tab in (tab for tab in tabs if not input_tabs.has(tab)):
+        for title in input_tabs.unread_titles():
+            is_a_copy = not tab.for_players and fold(tab.title) in fold(title)
+            if is_near_miss(fold(title), tab.title) or (is_a_copy and input_tabs.fits(title, tab)):
+                message = f"The tab {title} is not read, and there is no tab {tab.title} (R1)."
+                yield Source(title, 1).error("", message, f"Call it {tab.title}. {_OWN_TAB}")
+
+
+def find_doubts(
+    input_tabs: InputTabs,
+    tabs: Sequence[TabSchema],
+    rows: Sequence[ParsedRow],
+    context: Context,
+    history: History,
+) -> list[Doubt]:
+    """R2: the doubts of a book whose `tabs` have been read, which gave these rows."""
+    strays = _Strays(tabs, rows, context, history.state.turn)
+    by_place = {parsed.source.place: parsed for parsed in rows}
+    doubts: list[Doubt] = []
+    for tab, raws in input_tabs.read.values():
+        if tab.row is Player:
+            doubts += _on_players(raws, tab, context, history.state.turn)
+        for raw in raws if tab in tabs else ():
+            parsed = by_place.get(raw.source.place)
+            if raw.may_be_struck and parsed and parsed.row:
+                error, turn = may_be_crossed_out(raw), parsed.row.closing
+                doubts.append(Doubt(error, turn, raw.source, can_be_skipped=False))
+            if raw.unread and not raw.is_above_header:
+                beside = list(strays.beside(raw, tab))
+                doubts += beside or _in_columns(raw, parsed, tab, context, history)
+    for table in input_tabs.unread_tables(if_any=lambda value: people.named_in(value, context)):
+        doubts += strays.on_unread_tab(table)
+    return doubts
+
+
+def _on_players(
+    raws: Sequence[RawRow], tab: TabSchema, context: Context, open_turn: int
+) -> Iterator[Doubt]:
+    players = [raw for raw in raws if context.players.find(str(raw.cells.get("name", "")))]
+    context = replace(context, row={"turn": open_turn})
+    problems = [problem for raw in players for problem in unread_columns(raw, tab, context, ())]
+    if open_turn == 0:
+        problems += unread_sides(players, tab)
+    for problem in dict.fromkeys(problems):
+        yield Doubt(problem, EVERY_TURN if open_turn else 0, Source(problem.tab, problem.row))
+
+
+def _in_columns(
+    raw: RawRow, parsed: ParsedRow | None, tab: TabSchema, context: Context, history: History
+) -> Iterator[Doubt]:
+    """An order may have nothing but its Turn and Player under titles that are read."""
+    turn = parsed.closing if parsed else tab.column("turn").tried(raw.cells.get("turn"), context)
+    named = frozenset(
+        parsed.mentioned if parsed else people.named_in(raw.cells.get("player", ""), context)
+    )
+    if turn is None or not (parsed or named):
+        return
+    if 0 <= turn < len(history.closings):
+        row = parsed and parsed.row
+        if not isinstance(row, GameRow) or row in history.closings[turn].rows_of(TurnRow):
+            return
+    for problem in unread_columns(raw, tab, replace(context, row={"turn": turn}), named):
+        yield Doubt(problem, turn, raw.source, named)
+
+
+class _Stray(NamedTuple):
+    """Cells that make a game or an order which no tab that is read has."""
+
+    tab: TabSchema
+    place: int
+    """The column of its first name."""
+    turn: int
+    players: frozenset[PlayerId]
+
+
+class _Strays:
+    """Finds the games and orders of the open turn, and of later ones, where nothing reads them."""
+
+    def __init__(
+        self, tabs: Sequence[TabSchema], rows: Sequence[ParsedRow], context: Context, open_turn: int
+    ) -> None:
+        self._tabs = [tab for tab in tabs if tab.for_players]
+        self._context, self._open_turn = context, open_turn
+        self._rows: dict[tuple[int | None, PlayerId], list[ParsedRow]] = {}
+        for parsed in rows:
+            for player in parsed.mentioned:
+                self._rows.setdefault((parsed.turn, player), []).append(parsed)
+
+    def on_unread_tab(self, table: Table) -> Iterator[Doubt]:
+        """One doubt for each turn, at its first such row."""
+        headers = {tab.title: Headers(tab).find(table) for tab in self._tabs}
+        firsts: dict[int, tuple[int, _Stray]] = {}
+        for number, cells in table.rows.items():
+            for stray in self._in(cells, headers, is_on_its_tab=False):
+                firsts.setdefault(stray.turn, (number, stray))
+        for number, (tab, _, turn, players) in firsts.values():
+            source = Source(table.title, number)
+            message = f"This tab is not read, but has {_noun(tab)} that {tab.title} lacks (R2)."
+            advice = f'Copy its rows to {tab.title}, or call the tab "{tab.title} form".'
+            error = source.error("", message, f"{advice} {_OWN_TAB}")
+            yield Doubt(error, turn, source, players, hides_rows=True)
+
+    def beside(self, raw: RawRow, tab: TabSchema) -> Iterator[Doubt]:
+        """A row that has slipped out from under the titles, or belongs to a list beside them."""
+        if not tab.for_players:
+            return
+        cells = raw.line if is_leftover(raw, tab, self._context) else raw.aside
+        untitled = {tab.title: raw.header._replace(places={})}
+        for stray in self._in(cells, untitled, is_on_its_tab=True):
+            if stray.place in raw.unread:
+                message = f"This looks like {_noun(tab)}, outside the columns that are read (R2)."
+                advice = "Give it a row of its own, under the titles. If the column is your own"
+                error = raw.at(stray.place).error("", message, f"{advice}, title it Notes (own).")
+                yield Doubt(error, stray.turn, raw.source, stray.players, hides_rows=True)
+
+    def _in(
+        self, line: Cells, headers: Mapping[str, Header], *, is_on_its_tab: bool
+    ) -> Iterator[_Stray]:
+        cells = dict(islice(line.items(), _WIDEST))
+        named = {at: who for at in cells if (who := people.named_in(cells[at], self._context))}
+        for tab in (tab for tab in self._tabs if named and tab.title in headers):
+            header = headers[tab.title]
+            turns = self._turns(cells, header, tab, min(named))
+            if turns and issubclass(tab.row, Order):
+                is_an_answer = is_on_its_tab or any(map(is_time_stamp, cells.values()))
+                said = self._orders_in(cells, min(named), tab, None if is_an_answer else header)
+                players = frozenset(named[min(named)])
+                for turn in (t for t in turns if said and not self._has_order(t, players, said)):
+                    yield _Stray(tab, min(named), turn, players)
+            elif turns and (game := _game_in(cells, named, header)):
+                players, winners = game
+                for turn in (turn for turn in turns if not self._has_game(turn, players, winners)):
+                    yield _Stray(tab, min(named), turn, players)
+                return
+
+    def _turns(self, cells: Cells, header: Header, tab: TabSchema, first_name: int) -> list[int]:
+        """The turns, from the open one on, that the row could be for."""
+        read = {at: tab.column("turn").tried(value, self._context) for at, value in cells.items()}
+        numbered = [at for at, turn in read.items() if turn is not None]
+        places = header.places.get("turn") or [at for at in numbered if at < first_name] or numbered
+        turns = {read[at] for at in places if at in numbered}
+        return [turn for turn in turns if turn >= self._open_turn or turn == EVERY_TURN]
+
+    def _has_game(self, turn: int, players: frozenset[PlayerId], winners: set[PlayerId]) -> bool:
+        """Whether Results has it. A faulty row of these players has an error of its own."""
+        for parsed in self._rows.get((turn, max(players)), ()):
+            row = parsed.row
+            if row is None and issubclass(parsed.tab.row, GameRow) and players <= parsed.mentioned:
+                return True
+            if isinstance(row, GameRow) and row.is_played and players <= set(row.players):
+                named = str(getattr(row, "winner", None) or "")
+                if not (winners and named) or any(winner in named for winner in winners):
+                    return True
+        return False
+
+    def _has_order(self, turn: int, players: frozenset[PlayerId], said: _Said) -> bool:
+        theirs = (parsed.row for parsed in self._rows.get((turn, max(players)), ()))
+        return any(getattr(row, field, None) == what for row in theirs for field, what in said)
+
+    def _orders_in(self, cells: Cells, name: int, tab: TabSchema, header: Header | None) -> _Said:
+        """The tiles and orders' words beside a name. Given a header, only those that it titles."""
+        said = []
+        for column in (column for column in tab.columns if column.telling):
+            for place in header.places.get(column.field, ()) if header else cells:
+                is_an_order = place != name and place in cells
+                if is_an_order and column.is_given_away_by(cells[place], self._context):
+                    said.append((column.field, column.tried(cells[place], self._context)))
+        return said
+
+
+def _game_in(
+    cells: Cells, named: Mapping[int, tuple[PlayerId, ...]], header: Header
+) -> tuple[frozenset[PlayerId], set[PlayerId]] | None:
+    """The players of the game that these cells report, and any who are named as its winners."""
+    titled = {field: places[0] for field, places in header.places.items() if places[0] in cells}
+    places = [at for at in named if at != titled.get("winner")]
+    if titled.get("player") in named and titled.get("opponent") in named:
+        places = [titled["player"], titled["opponent"]]
+    lists = list(dict.fromkeys(named[at] for at in places))[:2]
+    players = frozenset(player for names in lists for player in names)
+    if len(lists) < 2:
+        return None
+    if {"score", "opponent_score"} <= titled.keys() and "winner" not in titled:
+        return players, set()
+    if "winner" in header.places:
+        result = cells.get(header.places["winner"][0], "-")
+        is_played = not is_nothing(result) and result_in(str(result)) != "not played"
+        return (players, set(named.get(titled["winner"], ()))) if is_played else None
+
+    mentions = [player for at in places for player in named[at]]
+    twice = {player for player in players if mentions.count(player) > 1}
+    # Two fixtures side by side may share a player too, but have no time stamp.
+    if twice and (len(places) % 2 or any(map(is_time_stamp, cells.values()))):
+        return players, twice
+    others = ((header.titles.get(at, ""), cells[at]) for at in cells if at not in named)
+    return (players, set()) if any(_is_a_result(*cell) for cell in others) else None
+
+
+def _is_a_result(title: str, value: Value) -> bool:
+    """A lone letter is none, since D may as well be a table."""
+    if kinds.is_yes_or_no(value):
+        return not {"win", "won"}.isdisjoint(words_of(title))
+    return len(str(value)) > 1 and result_in(str(value)) not in (None, "not played")
+
+
+def _noun(tab: TabSchema) -> str:
+    return "an order" if issubclass(tab.row, Order) else "a game"

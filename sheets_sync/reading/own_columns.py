@@ -1,0 +1,145 @@
+"""R1, R2: columns that are not read, though a closing could depend on them.
+
+Most are the club's own, and get no comment. The rest are told by what the schema's readers make of
+their cells, and by which columns the tab lacks. No message quotes a cell, which may be private.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+
+from rules.problems import Problem
+from rules.rows import GameRow, Order, PlayerId, Report
+from rules.words import is_near_miss, listed
+from sheets_sync.books.table import Value, column_letters
+from sheets_sync.reading.raw_rows import RawRow
+from sheets_sync.schema import kinds, people
+from sheets_sync.schema.dates import possible_moments
+from sheets_sync.schema.declarations import Column, Context, TabSchema
+from sheets_sync.schema.text import is_nothing, quoted, stem, words_of
+
+_REMARKS = ("Notes", "Remarks", "Comments", "Description")
+_ORDINAL = "([2-9](nd|rd|th)?|second|third|fourth)"
+_ROLE = "(player|opponent|winner|result|game|p)"
+_FURTHER_PLAYER = re.compile(
+    rf".*\b(partner|team ?mate)s?( \d| s name| name)?|{_ROLE} ?{_ORDINAL}|{_ORDINAL} {_ROLE}"
+)
+_NUMBERS = re.compile(r"[-+]?\d+([.,]\d+|([ ,]+\d+)*)")
+
+
+def unread_rules(raws: Sequence[RawRow], tab: TabSchema) -> Iterator[Problem]:
+    """R1: an error for each column of a tab of rules that is filled in and not read."""
+    firsts: dict[int, RawRow] = {}
+    for raw in raws:
+        for place, value in raw.unread.items():
+            if value is not False and not _is_for_remarks(raw.title(place), tab):
+                firsts.setdefault(place, raw)
+    for place, raw in firsts.items():
+        lacking = [column.title for column in tab.columns if column.field not in raw.header.places]
+        advice = f"If it is {listed(lacking, 'or')}, give it that title." if lacking else ""
+        if not raw.title(place):
+            advice = f"A list goes in one cell, with commas between. {advice}"
+        yield _not_read(raw, place, "so it would change nothing (R1)", advice.strip())
+
+
+def unread_columns(
+    raw: RawRow, tab: TabSchema, context: Context, named: Collection[PlayerId]
+) -> Iterator[Problem]:
+    """R2: an error for each of a row's unread cells that its closing could depend on."""
+    for place, value in raw.unread.items():
+        if is_nothing(value) or _is_for_remarks(raw.title(place), tab):
+            continue
+        if issubclass(tab.row, GameRow) and _adds_a_player(raw.title(place), value, context, named):
+            what, advice = "a further player", "Give each game a row of its own."
+            if not issubclass(tab.row, Report):
+                advice = f"List partners under Player or Opponent. {advice}"
+        elif meant := listed(_columns_meant(raw, place, tab, context), "or"):
+            what, advice = meant, f"To make it count, put it under the title {meant}."
+        elif issubclass(tab.row, Order) and _is_a_number(value):
+            titles = (c.title for c in tab.columns if not c.required and c.is_used(context))
+            what, advice = "part of an order", f"Orders go under {listed(titles, 'or')}."
+        else:
+            continue
+        yield _not_read(raw, place, f"but it could hold {what} (R2)", advice)
+
+
+def unread_sides(raws: Sequence[RawRow], tab: TabSchema) -> Iterator[Problem]:
+    """R2: where Side is lacking, an error for each column that puts every player in a team."""
+    if not raws or not tab.has_column("side") or "side" in raws[0].header.places:
+        return
+    for place in raws[0].unread:
+        words = (raw.unread.get(place, "") for raw in raws)
+        teams = Counter(stem(str(word)) for word in words if _is_a_name(word))
+        if teams.total() == len(raws) and len(teams) > 1 and min(teams.values()) > 1:
+            advice = "To make it count, put it under the title Side."
+            yield _not_read(raws[0], place, "but it could hold Side (R2)", advice)
+
+
+def _not_read(raw: RawRow, place: int, why_it_matters: str, advice: str) -> Problem:
+    """The error is at the column's title, so that all its rows make one."""
+    name = f"Column {column_letters(place)} has no title and"
+    own = "If it is your own, title it Notes (own)."
+    if title := raw.title(place):
+        name, own = f"The column {quoted(title)}", "If it is your own, end its title with (own)."
+    cell = raw.at(place)._replace(row=raw.header.row)
+    return cell.error("", f"{name} is not read, {why_it_matters}.", f"{advice} {own}".strip())
+
+
+def _is_for_remarks(title: str, tab: TabSchema) -> bool:
+    return stem(title.partition("(")[0]) in map(stem, (*_REMARKS, *tab.remarks))
+
+
+def _adds_a_player(title: str, value: Value, context: Context, named: Collection[PlayerId]) -> bool:
+    words, found = words_of(title), set(people.named_in(value, context))
+    is_someone_else = not found.issubset(named)
+    if _FURTHER_PLAYER.fullmatch(" ".join(words)):
+        is_for_a_rematch = not {"winner", "result", "game"}.isdisjoint(words)
+        return _is_a_name(value) and (is_for_a_rematch or is_someone_else or not found)
+    # Allies may as well be troops, so only a member's name counts under such a title.
+    return is_someone_else and not {"ally", "allies", "alongside", "with"}.isdisjoint(words)
+
+
+def _columns_meant(raw: RawRow, place: int, tab: TabSchema, context: Context) -> list[str]:
+    """The titles of the columns that these rules use, and that this cell could belong under."""
+    title, value = raw.title(place), raw.line[place]
+    by_title, by_cell = [], []
+    for column in tab.columns:
+        is_lacking = column.field not in raw.header.places
+        # Under no title, a list may have run on from a column that is there.
+        if (title and not is_lacking) or column.cosmetic or not column.is_used(context):
+            continue
+        if _is_titled_like(title, column) and _reads_as(value, column, context):
+            by_title.append(column.title)
+        elif column.is_given_away_by(value, context):
+            by_cell.append(column.title)
+        elif is_lacking and column.field in ("score", "opponent_score"):
+            has_both = isinstance(tab.column("score").tried(raw.cells.get("score"), context), tuple)
+            if not has_both and _reads_as(value, column, context):
+                by_cell.append(column.title)
+    return by_title or by_cell
+
+
+def _is_titled_like(title: str, column: Column) -> bool:
+    """Whether it has the column's own title in it, or a near miss of that."""
+    words = (*words_of(title), "".join(words_of(title)))
+
+    def has(wanted: str) -> bool:
+        return any(stem(word) == stem(wanted) or is_near_miss(word, wanted) for word in words)
+
+    return all(map(has, words_of(column.title))) or has("".join(words_of(column.title)))
+
+
+def _reads_as(value: Value, column: Column, context: Context) -> bool:
+    """A column that takes any text is not taken to read a mere number, or a yes."""
+    is_exact = column.kind is not None and column.kind.is_exact
+    return column.tried(value, context) is not None and (is_exact or _is_a_name(value))
+
+
+def _is_a_number(value: Value) -> bool:
+    is_typed = isinstance(value, str) and _NUMBERS.fullmatch(value.strip()) is not None
+    return (is_typed or type(value) in (int, float)) and not possible_moments(value)
+
+
+def _is_a_name(value: Value) -> bool:
+    has_letters = isinstance(value, str) and any(map(str.isalpha, value))
+    return has_letters and not kinds.is_yes_or_no(value)
