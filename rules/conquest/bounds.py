@@ -88,6 +88,9 @@ class Bounds:
         cap = turn.settings.most_claims
         return most if cap is None else min(most, cap)
 
+    def claims_from_a_game(self, turn: Turn) -> int:
+        return max(self._by_result(turn.gains, CLAIMS).values())
+
     def cost_of_features(self, tile: Tile) -> int:
         """The least that a tile's features could ever add to a claim's Cost."""
         rows = map(self._ground.row, self._ground.sites[tile].features)
@@ -138,7 +141,7 @@ class Bounds:
         if not any(row.needs for row in turn.claims if not row.is_for_stakes):
             return 0
         players = len(self._inputs.roster.side_of)
-        from_a_game = max(self._by_result(turn.gains, CLAIMS).values())
+        from_a_game = self.claims_from_a_game(turn)
         claims = players * from_a_game + self._from_land(turn.gains, CLAIMS, players)
         if turn.settings.most_claims is not None:
             claims = min(claims, 2 * players * turn.settings.most_claims)  # two purses each

@@ -26,6 +26,11 @@ class DiceToRoll(NamedTuple):
         return "D66" if self.is_d66 else f"{self.number if self.number > 1 else ''}D{self.sides}"
 
     @property
+    def in_words(self) -> str:
+        """As it stands in a sentence: "a D6", or "2D6"."""
+        return str(self) if str(self)[0].isdigit() else f"a {self}"
+
+    @property
     def totals(self) -> Sequence[int]:
         if self.is_d66:
             return [10 * tens + units for tens in range(1, 7) for units in range(1, 7)]
@@ -95,7 +100,7 @@ class RollTable:
             beside = self.rows_for(missing[0] - 1) or self.rows
             yield beside[0].source.error(
                 "roll",
-                f"{self.name} is rolled with {'' if self.dice.number > 1 else 'a '}{self.dice}, "
+                f"{self.name} is rolled with {self.dice.in_words}, "
                 f"but has no row for {listed(missing, 'or', most=6)} (C19).",
                 "Add a row, or widen a Roll. The dice follow from the lowest and highest Roll.",
             )

@@ -77,6 +77,14 @@ class ConquestState(territory.TerritoryState):
         gifts = self.gifts.get((self.turn, player, stock), ())
         return self.stock(player, stock) - sum(int(amount.number) for amount in gifts)
 
+    def missions(self) -> dict[int, str]:
+        """C19: the Names of what was rolled for the open turn's pairings, by their places."""
+        names: dict[int, list[str]] = {}
+        for rolled in self.table_rolls:
+            if rolled.turn == self.turn and rolled.pairing is not None and rolled.name:
+                names.setdefault(rolled.pairing, []).append(rolled.name)
+        return {place: ", ".join(each) for place, each in names.items()}
+
     def fits(self, players: Container[PlayerId], tiles: Collection[Tile]) -> bool:
         named = {*self.army_points, *(player for player, _ in (*self.stocks, *self.banners))}
         for named_with in (self.table_rolls, self.titles):

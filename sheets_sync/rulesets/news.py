@@ -47,6 +47,8 @@ class Fixture(NamedTuple):
     """Each army's size, where the rules give one."""
     stake: Tile | None = None
     is_reported: bool = False
+    mission: str = ""
+    """C19: the Name of what was rolled for it."""
 
 
 class Happening(NamedTuple):
@@ -205,6 +207,8 @@ def fixture_line(fixture: Fixture, inputs: Inputs[Any], to: Reader) -> str:
         line += f" ({sizes.pop()} each)"
     if stake:
         line += f", for {stake}"
+    if fixture.mission:
+        line += f": {fixture.mission}"
     return f"{line}: reported" if fixture.is_reported else line
 
 

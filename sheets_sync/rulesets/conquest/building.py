@@ -15,8 +15,8 @@ from rules.rows import PlayerId
 from rules.words import listed, to_roll
 from sheets_sync.drawing.blocks import Labelled, labelled
 from sheets_sync.rulesets.conquest.cells import NEEDS
+from sheets_sync.rulesets.conquest.earnings import quantities
 from sheets_sync.rulesets.conquest.mechanism import Briefing, Mechanism, TurnRules
-from sheets_sync.rulesets.conquest.stocks import quantities
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.territory.briefing import places
 from sheets_sync.rulesets.wording import (

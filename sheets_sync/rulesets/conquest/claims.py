@@ -5,6 +5,7 @@ from copy import copy
 from functools import cached_property
 from typing import Any
 
+from rules.conquest.bounds import Bounds
 from rules.conquest.captures import Tried
 from rules.conquest.claims import Reach
 from rules.conquest.inputs import CLAIMS, ConquestOrder, Terrain
@@ -116,7 +117,8 @@ def _claims(rules: TurnRules) -> Iterator[str]:
     for row in rules.claims:
         tile = tiles_allowed(row).capitalize()
         roll = "" if row.needs is None else f" and needs {rules.needs(row.needs)}"
-        yield f"{tile} costs {counted(max(1, int(row.cost)), 'claim')}{roll}{proviso(row)}."
+        cost = counted(max(1, int(row.cost)), "claim")
+        yield f"{tile} costs {cost}{roll}{proviso(row, rules.inputs.roster)}."
     if settings.open_tiles_first:
         yield "While you can take an open tile, you cannot take one that is held."
     is_pooled = settings.claims_are_spent == "pooled"
@@ -218,11 +220,14 @@ class _Briefing(Briefing):
         reach.claim_rows = [row for row in reach.claim_rows if row.take != take]
         return reach
 
+    @cached_property
+    def _most_from_a_game(self) -> int:
+        bounds = Bounds(self.state, self.inputs, self.turn.ground)
+        return bounds.claims_from_a_game(bounds.turns[: self.state.turn][-1])
+
     def _most_claims(self, player: PlayerId) -> int:
         """An upper bound on the claims that one purse of the player's could hold."""
-        settings = self.settings
-        rows = [row for row in self.turn.earnings.rows if row.is_for_a_game and row.gives == CLAIMS]
-        from_games = sum(max(0, int(row.amount.number)) for row in rows)
+        settings, from_games = self.settings, self._most_from_a_game
         if settings.claims_are_spent == "pooled":
             from_games *= len(self.roster.side_of)
         most = from_games + max(0, self.turn.earnings.total(player, CLAIMS))

@@ -32,7 +32,7 @@ from sheets_sync.rulesets.conquest.mechanism import (
     TurnRules,
 )
 from sheets_sync.rulesets.contract import Chapters
-from sheets_sync.rulesets.news import Happening, result_told
+from sheets_sync.rulesets.news import Fixture, Happening, result_told
 from sheets_sync.rulesets.territory import rulebook as shared
 from sheets_sync.rulesets.territory.news import TerritoryNarrator
 from sheets_sync.rulesets.territory.report import pairing_report
@@ -99,7 +99,9 @@ def _games(rules: TurnRules) -> Iterator[str]:
 def _army_size(rules: TurnRules) -> Iterator[str]:
     settings = rules.settings
     yield f"Armies are {settings.game_points} points."
-    yield from earning_sentences([row for row in rules.earnings if row.gives == ARMY_POINTS])
+    yield from earning_sentences(
+        [row for row in rules.earnings if row.gives == ARMY_POINTS], rules.inputs.roster
+    )
     if bonus := shared.bonus_per_tile(settings):
         yield f"You get {bonus} more for each tile that your land is smaller than your enemy's."
     if settings.output_bonus:
@@ -134,6 +136,16 @@ class ArmySizes:
         pairing = self._armies.pair(players[:-1], players[-1], stake).pairing
         points = (size + self._drift(player) for player, size in pairing.sizes.items())
         return replace(pairing, points=tuple(points))
+
+    def with_stake(self, pairing: Pairing, stake: Tile | None) -> Pairing:
+        """C18: a challenge with the stake that its players have named, and its Defender points."""
+        players = pairing.players
+        with_it, without = (self.pairing(players, each).points for each in (stake, pairing.stake))
+        points = (
+            size + more - less
+            for size, more, less in zip(pairing.points, with_it, without, strict=True)
+        )
+        return replace(pairing, stake=stake, points=tuple(max(0, size) for size in points))
 
     def against(
         self, player: PlayerId, enemies: Sequence[PlayerId], *, are_all: bool
@@ -177,6 +189,11 @@ class ConquestNarrator(TerritoryNarrator[ConquestState]):
 
     def is_prize(self, tile: Tile) -> bool:
         return tile in self.after.capitals or super().is_prize(tile)
+
+    def fixtures(self) -> Iterator[Fixture]:
+        missions = self.after.missions()
+        for at, fixture in enumerate(super().fixtures()):
+            yield fixture._replace(mission=missions.get(at, ""))
 
     def summaries(self) -> Iterator[Happening]:
         yield from super().summaries()

@@ -1,19 +1,28 @@
-"""C1–C3, C15: the map, the sides, the start and victory."""
+"""C1–C3, C15, C18: the map and its places, the sides, the start and victory."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from rules.conquest.inputs import SCORE, Earning, Terrain
+from rules.conquest.earnings import stocks_given
+from rules.conquest.inputs import SCORE, Terrain
 from rules.conquest.state import CapitalFounded
 from rules.conquest.turn import WinAtReached
 from rules.events import Event
-from rules.rows import BoardTile, PlayerId
+from rules.rows import BoardTile, PlayerId, Tile
 from rules.territory.draft import is_typed
 from rules.words import counted
 from sheets_sync.base import limits
-from sheets_sync.drawing.blocks import Labelled
-from sheets_sync.rulesets.conquest.mechanism import Briefing, Mechanism, OpenTurn, TurnRules
+from sheets_sync.drawing.blocks import Labelled, labelled
+from sheets_sync.rulesets.conquest.mechanism import (
+    Briefing,
+    Mechanism,
+    OpenTurn,
+    Prospect,
+    TurnRules,
+    as_sentences,
+)
 from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.rulesets.news import place_name
 from sheets_sync.rulesets.rulebook import THE_START
 from sheets_sync.rulesets.territory import rulebook as shared
 from sheets_sync.rulesets.territory.briefing import places
@@ -21,6 +30,8 @@ from sheets_sync.rulesets.territory.cells import WORTH
 from sheets_sync.rulesets.wording import Wording, news, personal, place, whose, wording_of
 from sheets_sync.schema import kinds
 from sheets_sync.schema.declarations import Setting
+
+_MOST_TEXTS = 10
 
 SETTINGS = (
     Setting(
@@ -65,6 +76,7 @@ def _chapters(rules: TurnRules) -> Chapters:
         "Winning": _winning(rules),
         "Sides and land": _sides_and_land(rules),
         THE_START: _start(rules),
+        "At the table": _texts(rules),
     }
 
 
@@ -85,7 +97,7 @@ def _winning(rules: TurnRules) -> Iterator[str]:
     yield from (f"Each {row.feature} tile counts {row.worth}{instead}." for row in worths)
     if len(worths) > 1:
         yield "With several of these, a tile counts the highest."
-    if any(row.gives == SCORE for row in rules.inputs.of(Earning)):
+    if SCORE in stocks_given(rules.inputs):
         yield "Score that you earn is added, and is never lost with a tile."
     yield shared.BEST_GENERAL
 
@@ -112,14 +124,47 @@ def _start(rules: TurnRules) -> Iterator[str]:
         yield "Your first pick becomes a Capital."
 
 
+def _texts(rules: TurnRules) -> Iterator[str]:
+    for row in rules.inputs.of(Terrain):
+        if row.text and not row.army:
+            yield f"{row.feature}: {as_sentences(row.text)}"
+    for tile, its_row in rules.inputs.tiles.items():
+        if its_row.text:
+            yield f"{place_name(rules.inputs, tile)}: {as_sentences(its_row.text)}"
+
+
 def _effects(rules: TurnRules, row: Terrain) -> Iterator[str]:
     if row.safe:
         yield "its tile cannot be taken"
+    if row.defender_points and row.defender_points.number and not row.army:
+        yield f"whoever defends its tile adds {row.defender_points} army points"
 
 
 class _Briefing(Briefing):
     def of_player(self, player: PlayerId) -> Iterator[Labelled]:
         yield "You hold", places(self.inputs, self.turn.held(player)) or "No tiles."
+        texts = list(self._texts_of(self.turn.held(player), says_where=True))
+        if texts[_MOST_TEXTS:]:
+            texts[_MOST_TEXTS:] = ["The Rules tab has the rest."]
+        yield from labelled("Your places", texts)
+
+    def of_game(self, player: PlayerId, prospect: Prospect) -> Iterable[Labelled]:
+        pairing = prospect.match.pairing
+        stakes = [pairing.stake] if pairing.stake and pairing.stake in self.inputs.tiles else []
+        return labelled("The place", self._texts_of(stakes if pairing.is_a_game else []))
+
+    def _texts_of(self, tiles: Iterable[Tile], *, says_where: bool = False) -> Iterator[str]:
+        """The club's words for these tiles, and then once for each of their features."""
+        ground, with_feature = self.turn.ground, dict[str, list[Tile]]()
+        for tile in tiles:
+            if text := as_sentences(self.inputs.tiles[tile].text):
+                yield f"{place_name(self.inputs, tile)}: {text}" if says_where else text
+            for feature in ground.sites[tile].features:
+                if ground.row(feature).text:
+                    with_feature.setdefault(feature, []).append(tile)
+        for feature, those in with_feature.items():
+            where = f", on {places(self.inputs, those)}" if says_where else ""
+            yield f"{feature}{where}: {as_sentences(ground.row(feature).text)}"
 
 
 def _report(turn: OpenTurn) -> dict[str, Any]:

@@ -15,18 +15,22 @@ from rules.conquest.games import Game, ReportedGames
 from rules.conquest.inputs import (
     CAPITAL,
     Claim,
+    Condition,
     ConquestInputs,
     Earning,
     PairingMethod,
+    RollTableRow,
     Terrain,
 )
 from rules.conquest.stakes import Stakes
 from rules.conquest.state import ConquestState
 from rules.conquest.terrain import Ground
+from rules.inputs import Roster
 from rules.rows import PlayerId, Tile
 from rules.words import counted, to_roll
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.blocks import Block, Labelled
+from sheets_sync.rulesets.conquest.conditions import if_in_words
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.territory import rulebook as shared
 from sheets_sync.rulesets.territory.briefing import lines_by_terms, terms
@@ -63,6 +67,7 @@ class TurnRules:
         self.buildings = [row for row in inputs.of(Terrain) if row.can_be_built]
         in_use = shared.features_on_board(inputs) | {row.feature for row in self.buildings}
         in_use |= {CAPITAL} if inputs.at(0).settings.capitals else set()
+        in_use |= {row.gives for row in inputs.of(RollTableRow) if row.is_a_feature}
         self.terrain = [row for row in inputs.of(Terrain) if row.feature in in_use]
         self.features = [row for row in self.terrain if not row.army]
         self.has_teams = inputs.roster.has_teams or self.settings.sides_share_land
@@ -82,9 +87,16 @@ def tiles_allowed(row: Claim, *, says_where: bool = True) -> str:
     return f"{_WHOSE[row.take]} within {counted(row.within, 'step')} of your land"
 
 
-def proviso(row: Claim) -> str:
+def as_sentences(text: str) -> str:
+    """A club's own words on one line, with a stop at the end of each line that they had."""
+    lines = filter(None, text.splitlines())
+    return " ".join(line if line[-1] in ".!?…:\"')" else f"{line}." for line in lines)
+
+
+def proviso(row: Claim, roster: Roster) -> str:
     """What else a row of Claims asks for, as the end of a sentence."""
-    return f", if your land has {row.holding}" if row.holding else ""
+    holding = [Condition("holds", row.holding)] if row.holding else []
+    return if_in_words([*holding, *row.conditions], roster)
 
 
 class OpenTurn:
@@ -149,6 +161,10 @@ class Briefing:
     def __init__(self, turn: OpenTurn) -> None:
         self.turn, self.state, self.inputs = turn, turn.state, turn.inputs
         self.settings, self.roster = turn.inputs.settings, turn.inputs.roster
+
+    def overview(self) -> Iterable[Block]:
+        """What everyone needs to know, to head This turn."""
+        return ()
 
     def of_player(self, player: PlayerId) -> Iterable[Labelled]:
         """What the player needs to know that is about no one game."""

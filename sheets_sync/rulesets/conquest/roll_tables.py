@@ -1,20 +1,54 @@
-"""C19: the tab Roll tables, and what a table's rolls take on the Dice tab."""
+"""C19: the tab Roll tables, a table's rolls on the Dice tab, and what players are told."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
+from functools import cached_property
+from typing import Any
 
+from rules.conquest.gifts import ArmiesResized, Found, Received, TableRolled
 from rules.conquest.inputs import NOT_STOCKS, SCORE, Earning, RollTableRow
-from rules.conquest.roll_tables import gifts_out_of_place, tables_of
+from rules.conquest.roll_tables import RollTable, gifts_out_of_place, roll_tables, tables_of
+from rules.conquest.state import RolledOn
+from rules.events import Event
 from rules.problems import Problem
-from rules.rows import Row
+from rules.rows import PlayerId, Row
+from rules.words import listed
 from sheets_sync.books.table import Value
+from sheets_sync.drawing.blocks import Block, Labelled
 from sheets_sync.rulesets.conquest import cells
+from sheets_sync.rulesets.conquest.earnings import amount_in_words, gave_or_cost
+from sheets_sync.rulesets.conquest.mechanism import (
+    Briefing,
+    Mechanism,
+    OpenTurn,
+    Prospect,
+    TurnRules,
+    as_sentences,
+)
+from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.rulesets.wording import (
+    STOP,
+    TIMES,
+    Wording,
+    doer,
+    in_full,
+    in_log,
+    log_only,
+    news,
+    personal,
+    place,
+    who,
+    wording_of,
+)
 from sheets_sync.schema import faces, kinds, people
 from sheets_sync.schema.declarations import Column, Context, Kind, TabSchema
 from sheets_sync.schema.text import Unreadable, as_text, fold, quoted, stem, suggestion
 
 HIGHEST_ROLL = 1000
+CHAPTER = "Roll table: "
+"""Begins the heading of each table's chapter of the Rules tab."""
 _RANGE = re.compile(r"'?(\d{1,4})(?: ?(?:-|to) ?(\d{1,4}))?")
 _DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 
@@ -186,3 +220,111 @@ def _faces(value: Value, context: Context) -> tuple[int, ...]:
             f"Type each face, 1 to {sides}, with spaces between.",
         )
     return rolled
+
+
+def _chapters(rules: TurnRules) -> Chapters:
+    return {
+        f"{CHAPTER}{name}": _listing(table) for name, table in roll_tables(rules.inputs).items()
+    }
+
+
+def _listing(table: RollTable) -> Iterator[str]:
+    if table.dice.number:
+        yield f"It is rolled with {table.dice.in_words}."
+    for row in table.rows:
+        low, high = row.roll or (0, 0)
+        gift = f"Gives {amount_in_words(row.amount, row.gives)}" if row.gives else ""
+        if row.is_a_feature:
+            gift = f"The tile gains {row.gives}"
+        words = as_sentences(f"{row.name}\n{row.text}\n{gift}") or "Nothing happens."
+        yield f"{low}: {words}" if low == high else f"{low} to {high}: {words}"
+
+
+def _result(rolled: RolledOn) -> str:
+    """What a roll came to, as a card or This turn shows it."""
+    return as_sentences(f"{rolled.name}\n{rolled.text}")
+
+
+class _Briefing(Briefing):
+    def overview(self) -> Iterator[Block]:
+        rows: list[Labelled] = []
+        for rolled in self._at_opening[None]:
+            players = self.roster.listed(rolled.players)
+            rows.append(
+                (f"{players}: {rolled.table}" if players else rolled.table, _result(rolled))
+            )
+        if rows:
+            yield Block("As the turn opened", rows=rows)
+
+    def of_game(self, player: PlayerId, prospect: Prospect) -> Iterator[Labelled]:
+        if prospect.match.place is not None:
+            yield from (
+                (each.table, _result(each)) for each in self._at_opening[prospect.match.place]
+            )
+
+    @cached_property
+    def _at_opening(self) -> defaultdict[int | None, list[RolledOn]]:
+        """The open turn's rolls that have something to say, by the place of their pairing."""
+        rolls = defaultdict(list)
+        for rolled in self.state.table_rolls:
+            if rolled.opens and rolled.turn == self.state.turn and _result(rolled):
+                rolls[rolled.pairing].append(rolled)
+        return rolls
+
+
+def _report(turn: OpenTurn) -> dict[str, Any]:
+    name = turn.inputs.roster.name
+    rolls = [
+        {
+            "turn": roll.turn,
+            "table": roll.table,
+            "players": [name(player) for player in roll.players],
+            "tile": roll.tile,
+            "dice": roll.dice,
+            "name": roll.name or None,
+        }
+        for roll in turn.state.table_rolls
+    ]
+    return {"table_rolls": rolls}
+
+
+@wording_of.register
+def _table_rolled(fact: TableRolled, event: Event) -> Wording:
+    rolled = fact.outcome
+    dice = f" (rolled {event.rolls[0]} on {fact.dice.in_words})" if event.rolls else ""
+    result = f"{rolled.name.rstrip('.') or fact.total}{in_log(dice)}"
+    text = in_full(rolled.text and f" {as_sentences(rolled.text)}")
+    to_whom = who(*rolled.players) if rolled.players else "everyone"
+    gifts = f" That {gave_or_cost(to_whom, fact.gifts)}." if fact.gifts else ""
+    if not rolled.players:
+        return news(f"{rolled.table}: {result}.{text}{gifts}")
+    if rolled.pairing is not None:  # letters have it with the game
+        stake = f", for {place(rolled.tile)}" if rolled.tile else ""
+        told = f"{rolled.table}, in the game of {to_whom}{stake}: {result}.{text}{gifts}"
+        return log_only(told)
+    tile = f" for {place(rolled.tile)}" if rolled.tile and not fact.row.is_for_a_game else ""
+    lead = f"{doer(*rolled.players)} rolled on {rolled.table}{tile}"
+    return personal(f"{lead}: {result}{TIMES}.{text}{gifts}")
+
+
+@wording_of.register
+def _received(fact: Received, event: Event) -> Wording:
+    rolls = in_log(f" (rolled {listed(event.rolls)})")
+    deed = gave_or_cost(who(*event.players), fact.gifts)
+    return personal(f"The dice for {fact.result.name or fact.result.table} {deed}{rolls}.")
+
+
+@wording_of.register
+def _found(fact: Found, event: Event) -> Wording:
+    built = fact.outcome
+    instead = f", in place of {listed(built.replaces)}" if built.replaces else ""
+    return news(f"{doer(built.player)} found {built.feature} on {place(built.tile)}{instead}{STOP}")
+
+
+@wording_of.register
+def _armies_resized(fact: ArmiesResized, event: Event) -> Wording:
+    sizes = "; ".join(f"{who(player)} {size.points}" for player, size in fact.sizes.items())
+    return log_only(f"Points, with {fact.result.name or fact.result.table}: {sizes}.")
+
+
+MECHANISM = Mechanism(chapters=_chapters, briefing=_Briefing, report=_report)

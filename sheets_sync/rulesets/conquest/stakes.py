@@ -70,7 +70,7 @@ def _stakes(rules: TurnRules) -> Iterator[str]:
         as_played = replace(row, take="enemy's") if row.take == "loser's" else row
         tile = tiles_allowed(as_played, says_where=not rules.has_banners)
         roll = "" if row.needs is None else f" Taking it needs {rules.needs(row.needs)}."
-        yield f"You can play for {tile}{proviso(row)}.{roll}"
+        yield f"You can play for {tile}{proviso(row, rules.inputs.roster)}.{roll}"
     if not rules.settings.method.is_for_tiles:
         yield "Agree the tile before the game, and name it under Stake on Results."
     else:

@@ -1,20 +1,32 @@
 """C20: the columns in which players report their own figures, and the titles that are awarded."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from typing import Any
 
 from rules.conquest.inputs import MOST_IN_A_TALLY, SCORE_TALLY, Award, Earning, tally_field
 from rules.conquest.state import Awarded
-from rules.conquest.tallies import COUNTED_FOR_AWARDS
+from rules.conquest.tallies import COUNTED_FOR_AWARDS, leaders
 from rules.events import Event
-from rules.rows import Row
+from rules.rows import PlayerId, Row
 from rules.words import counted, listed
+from sheets_sync.books.grid import Colour
 from sheets_sync.books.table import Value
+from sheets_sync.drawing.blocks import Block, Labelled
+from sheets_sync.rulesets.conquest.mechanism import (
+    Briefing,
+    Mechanism,
+    OpenTurn,
+    Prospect,
+    TurnRules,
+)
+from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.wording import Wording, log_only, verdict, who, wording_of
 from sheets_sync.schema import kinds, numbers
 from sheets_sync.schema.declarations import Column, Context, Kind, TabSchema
 from sheets_sync.schema.text import Unreadable, as_text, quoted, stem, suggestion
 
+_MOST_NAMED = 5
 _TABS = ("Results", "Orders")
 
 
@@ -114,18 +126,76 @@ AWARDS = TabSchema(
 )
 
 
-def feat_of(awarded: Awarded) -> str:
+def _titles_on(tab: str, earnings: Iterable[Earning]) -> list[str]:
+    return list(dict.fromkeys(row.paid_for for row in earnings if row.tally_on == tab))
+
+
+def _chapters(rules: TurnRules) -> Chapters:
+    return {"What you earn": _how_to_report(rules), "Titles": _titles(rules)}
+
+
+def _how_to_report(rules: TurnRules) -> Iterator[str]:
+    for title in _titles_on("Results", rules.earnings):
+        if title == SCORE_TALLY:
+            yield "What you scored in a game is rounded down, and is never less than 0."
+        else:
+            yield (
+                f"In a game's row, {title} is the Player's and Opponent {title} the Opponent's: a "
+                "number, or yes for 1."
+            )
+    for title in _titles_on("Orders", rules.earnings):
+        yield f"On Orders, {title} is a number, or yes for 1. Your rows for a turn add up."
+
+
+def _titles(rules: TurnRules) -> Iterator[str]:
+    words = {"games": "reported games", "wins": "reported wins", "captures": "tiles taken"}
+    for row in rules.inputs.of(Award):
+        yield f"{row.title} goes to whoever has most {words.get(row.most, row.most)} at the end."
+
+
+class _Briefing(Briefing):
+    def of_game(self, player: PlayerId, prospect: Prospect) -> Iterator[Labelled]:
+        titles = _titles_on("Results", self.turn.earnings.rows)
+        if titles and prospect.match.pairing.is_a_game and not prospect.match.game:
+            yield "Report too", f"{listed(titles)}, for each of you."
+
+    def orders(self) -> Iterator[str]:
+        for title in _titles_on("Orders", self.turn.earnings.rows):
+            yield f"{title}: your figure for this turn. Your rows add up."
+
+    def standings(self, colours: Mapping[PlayerId, Colour]) -> Iterator[Block]:
+        rows: list[Labelled] = []
+        for each in leaders(self.state, self.inputs):
+            names = self.roster.listed(each.players, most=_MOST_NAMED)
+            nobody = f"Nobody has any {each.most}."
+            rows.append((each.title, f"{names}, with {_feat(each)}." if names else nobody))
+        if rows:
+            yield Block(
+                "Titles" if self.state.phase == "finished" else "Leading for titles", rows=rows
+            )
+
+
+def _report(turn: OpenTurn) -> dict[str, Any]:
+    names = turn.inputs.roster.names
+    return {
+        "awards": {each.title: names(each.players) for each in leaders(turn.state, turn.inputs)}
+    }
+
+
+def _feat(awarded: Awarded) -> str:
     """What a title's holders have: "4 wins"."""
+    each = " each" if len(awarded.players) > 1 else ""
     if awarded.most in COUNTED_FOR_AWARDS:
-        return counted(awarded.count, awarded.most.removesuffix("s"))
-    return f"{awarded.count} {awarded.most}"
+        return counted(awarded.count, awarded.most.removesuffix("s")) + each
+    return f"{awarded.count} {awarded.most}{each}"
 
 
 @wording_of.register
 def _awarded(fact: Awarded, event: Event) -> Wording:
     if not fact.players:
         return log_only(f"Nobody won the title {fact.title}, since nobody had any {fact.most}.")
-    deed, each = ("shared", " each") if len(fact.players) > 1 else ("won", "")
-    return verdict(
-        f"{who(*fact.players)} {deed} the title {fact.title}, with {feat_of(fact)}{each}."
-    )
+    deed = "shared" if len(fact.players) > 1 else "won"
+    return verdict(f"{who(*fact.players)} {deed} the title {fact.title}, with {_feat(fact)}.")
+
+
+MECHANISM = Mechanism(chapters=_chapters, briefing=_Briefing, report=_report)

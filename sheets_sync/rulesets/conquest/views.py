@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -14,22 +13,22 @@ from rules.conquest.inputs import (
 from rules.conquest.results import with_allies
 from rules.conquest.state import ConquestState
 from rules.conquest.turn import LIVE
-from rules.rows import GameRow, PlayerId
+from rules.rows import GameRow, PlayerId, Tile
 from rules.territory.inputs import PASS
 from rules.territory.state import Pairing
 from rules.words import counted, listed
 from sheets_sync.drawing.blocks import Block, Labelled, labelled
-from sheets_sync.rulesets.conquest import (  # noqa: F401
+from sheets_sync.rulesets.conquest import (
     adjustments,
     banners,
     building,
     claims,
     earnings,
     games,
-    gifts,
     land,
+    roll_tables,
     stakes,
-    stocks,
+    tallies,
 )
 from sheets_sync.rulesets.conquest.mechanism import (
     OpenTurn,
@@ -43,7 +42,18 @@ from sheets_sync.rulesets.territory.views import Match, TerritoryViews
 
 MECHANISMS = tuple(
     each.MECHANISM
-    for each in (land, games, earnings, stakes, claims, building, adjustments, banners)
+    for each in (
+        land,
+        games,
+        earnings,
+        roll_tables,
+        stakes,
+        claims,
+        building,
+        adjustments,
+        banners,
+        tallies,
+    )
 )
 """In the order in which their settings and briefings are shown."""
 
@@ -60,7 +70,8 @@ def chapters(inputs: ConquestInputs, turn: int) -> Chapters:
         for heading, its_own in mechanism.chapters(rules).items():
             sentences.setdefault(heading, []).extend(its_own)
     sentences["Features"][:0] = _features(rules)
-    return sentences
+    tables_last = sorted(sentences, key=lambda heading: heading.startswith(roll_tables.CHAPTER))
+    return {heading: sentences[heading] for heading in tables_last}
 
 
 def _features(rules: TurnRules) -> Iterator[str]:
@@ -91,7 +102,9 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
         return [*super().standings(), *further]
 
     def overview(self) -> list[Block]:
-        blocks, reach = super().overview(), self._turn.reach
+        blocks = [block for each in self._briefings for block in each.overview()]
+        blocks += super().overview()
+        reach = self._turn.reach
         if notes := [note for each in self._briefings for note in each.orders()]:
             blocks.append(Block("What you can type on Orders", notes))
         if any(row.needs is not None for row in (*reach.claim_rows, *reach.stake_rows)):
@@ -111,16 +124,21 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
 
     def _issued_and_reported(self) -> Iterator[Match[Game]]:
         reports = {id(game.pairing): game for game in self._turn.games}
-        for pairing in self._state.pairings:
+        missions = self._state.missions()
+        for place, pairing in enumerate(self._state.pairings):
             game = reports.get(id(pairing))
             if game and game.stake != pairing.stake:  # a challenge's players name their own stake
-                pairing = replace(pairing, stake=game.stake)
-            yield Match(pairing, True, game, game.winners if game else ())
+                pairing = self._with_stake(pairing, game.stake)
+            winners = game.winners if game else ()
+            yield Match(pairing, True, game, winners, place=place, mission=missions.get(place, ""))
         for game in self._turn.games:
             if not game.pairing:
                 yield Match(
                     self._sizes.pairing(game.players, game.stake), False, game, game.winners
                 )
+
+    def _with_stake(self, pairing: Pairing, stake: Tile | None) -> Pairing:
+        return self._sizes.with_stake(pairing, stake)
 
     def _pairing_for(self, row: GameRow) -> Pairing:
         stake = getattr(row, "stake", None)

@@ -35,6 +35,9 @@ class Match(Generic[GameT]):
     winners: tuple[PlayerId, ...] = ()
     leavers: tuple[PlayerId, ...] = ()
     """Those of the pairing who have since left the campaign."""
+    place: int | None = None
+    """In the list of pairings, where the rules roll for each."""
+    mission: str = ""
 
     @property
     def players(self) -> tuple[PlayerId, ...]:
@@ -43,7 +46,7 @@ class Match(Generic[GameT]):
     @property
     def fixture(self) -> Fixture:
         sizes = {player: self.pairing.sizes[player] for player in self.players}
-        return Fixture(self.players, sizes, self.pairing.stake, self.game is not None)
+        return Fixture(self.players, sizes, self.pairing.stake, self.game is not None, self.mission)
 
     def others(self, player: PlayerId) -> list[PlayerId]:
         return [other for other in self.players if other != player]
@@ -73,6 +76,10 @@ class TerritoryViews(ABC, Generic[TerritoryStateT, SettingsT, GameT]):
     @abstractmethod
     def _notes_on_games(self) -> list[str]:
         """What is said above the list of games."""
+
+    def _with_stake(self, pairing: Pairing, stake: Tile | None) -> Pairing:
+        """A challenge, once its players have named a stake."""
+        return replace(pairing, stake=stake)
 
     def result(self) -> list[str]:
         return self._standings.result()
@@ -145,10 +152,10 @@ class TerritoryViews(ABC, Generic[TerritoryStateT, SettingsT, GameT]):
         for arranged in map(self._pairing_for, _rows_without_result(self._inputs)):
             theirs = filter(waiting.__contains__, places_of[arranged.challenger])
             if same := [at for at in theirs if _is_part_of(arranged, waiting[at].pairing)]:
-                issued = waiting.pop(same[0]).pairing
+                issued = waiting.pop(same[0])
                 # A challenge has no stake until its players name one.
-                staked = replace(issued, stake=issued.stake or arranged.stake)
-                matches[same[0]] = Match(staked, is_issued=True)
+                staked = self._with_stake(issued.pairing, issued.pairing.stake or arranged.stake)
+                matches[same[0]] = replace(issued, pairing=staked)
             elif self._has_enemies(arranged.players):
                 matches.append(Match(arranged, is_issued=False))
         return matches
@@ -189,7 +196,8 @@ class TerritoryViews(ABC, Generic[TerritoryStateT, SettingsT, GameT]):
         armies = " v ".join(listed(points[player] for player in team) for team in teams)
         if len(set(points.values())) == 1:
             armies = f"{points[match.players[0]]} each"
-        return names, f"{armies}{self._for_stake(match)}. {self._status(match)}"
+        mission = f": {match.mission}" if match.mission else ""
+        return names, f"{armies}{self._for_stake(match)}{mission}. {self._status(match)}"
 
     def _introduction(self, player: PlayerId, match: Match[GameT]) -> Labelled:
         """A game as one of its players is shown it."""
