@@ -1,7 +1,7 @@
 """Measures the CPU that closing turn 5 takes with mail, beside the same closing with --no-mail.
 
 The mail goes over TLS to a server in this process, whose own work is not counted. Run it with the
-project's own Python, on Linux or macOS. It exits 1 if the target is missed.
+project's own Python, on Linux or macOS. It exits 1 if a target is missed.
 """
 
 import argparse
@@ -13,6 +13,7 @@ import sys
 import threading
 from itertools import product
 from pathlib import Path
+from statistics import median
 
 import trustme
 from benchmark_clubs import SIZES, TIMED_TURN, Size, build, workbooks_in
@@ -31,6 +32,8 @@ from benchmark_timing import (
 from sheets_sync import rulesets
 
 MOST_RATIO = 4
+MOST_LETTER_BYTES = {80: 550_000}
+MOST_BYTES_IN_ALL = 300_000_000
 _END_OF_MESSAGE = b"\r\n.\r\n"
 
 
@@ -99,11 +102,13 @@ def time_mail(rules: str, size: Size, folder: Path, sink: MailSink, repeats: int
         mailed.append(closing_cost(folder, sink))
     without, with_mail = (middle(costs[1:]).cpu_seconds for costs in (quiet, mailed))
     ratio = with_mail / without
+    letter, sent = median(sink.sizes), sum(sink.sizes)
     cells = (
-        *(rulesets.TITLES[rules], size.players, len(sink.sizes), f"{sum(sink.sizes) / 1e6:.0f} MB"),
+        *(rulesets.TITLES[rules], size.players, f"{letter / 1e3:.0f} kB", f"{sent / 1e6:.0f} MB"),
         *(f"{without:.2f} s", f"{with_mail:.2f} s", f"{ratio:.1f}×", f"{MOST_RATIO}×"),
     )
-    return Line(cells, ratio <= MOST_RATIO and len(sink.sizes) == size.players + 1)
+    is_small = letter <= MOST_LETTER_BYTES.get(size.players, letter) and sent <= MOST_BYTES_IN_ALL
+    return Line(cells, is_small and ratio <= MOST_RATIO and len(sink.sizes) == size.players + 1)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -131,7 +136,7 @@ def main() -> int:
             folder = workbooks.folder(build, rules, players, arguments.turns)
             lines.append(time_mail(rules, SIZES[players], folder, sink, arguments.repeats))
     print(f"{machine()}. CPU time of whole processes; medians of {arguments.repeats}.")
-    print_table("Campaign | Players | Letters | Sent | No mail | Mail | Ratio", lines)
+    print_table("Campaign | Players | A letter | Sent | No mail | Mail | Ratio", lines)
     return 0 if all(line.is_met for line in lines) else 1
 
 

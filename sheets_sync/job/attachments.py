@@ -7,12 +7,14 @@ from msgspec.structs import replace
 
 from sheets_sync.base.command_text import as_called, spell_out
 from sheets_sync.books import own_tabs
+from sheets_sync.books.xlsx.archive import packed_tight
 from sheets_sync.books.xlsx.splice import workbook_of
 from sheets_sync.news.messages.mailing import Attachment, Mailing
 from sheets_sync.news.rendering import Rendering
 
 MOST_BYTES = 2_000_000
-"""Past this much in attachments, players get a workbook that is cut down."""
+MOST_BYTES_IN_ALL = 200_000_000
+"""Past this much in one letter's attachments, or in everyone's, players' copies are cut down."""
 MOST_PLAYERS_FOR_CHRONICLE = 50
 """A larger club's chronicle has several megabytes, and its last mail would have gigabytes."""
 _MOST_CHRONICLE_BYTES = 12_000_000  # encoded, that stays within the 20 MB that mail servers take
@@ -46,9 +48,13 @@ class Attachments:
         self._lacks_keepsakes = is_over and not self._keepsakes
 
         # The players' copy is about as large as the whole, and is too slow to make in vain.
-        self._is_cut_down = _size(filter(None, (self._picture, self._whole))) > MOST_BYTES
+        size, readers = (
+            _size(filter(None, (self._picture, self._whole))),
+            len(campaign.state.seated),
+        )
+        self._is_cut_down = size > MOST_BYTES or size * readers > MOST_BYTES_IN_ALL
         copy = _cut_down(rendering) if self._is_cut_down else rendering.players_copy
-        self._copy = Attachment(f"{stem} (copy - takes no results).xlsx", copy)
+        self._copy = Attachment(f"{stem} (copy - takes no results).xlsx", packed_tight(copy))
 
     def added_to(self, mailing: Mailing) -> Mailing:
         """The mailing with these files, and small print in each letter that explains them."""

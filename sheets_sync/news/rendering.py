@@ -16,8 +16,10 @@ if TYPE_CHECKING:
     from sheets_sync.drawing.map.picture import PictureFile
 
 _DRAWING = "Drawing the map"
-_PIXELS_TO_SEND = 3_000_000
+_PIXELS_TO_SEND = 2_000_000
 """For a board that is mailed or posted. Only a very large one loses detail by this."""
+_BYTES_TO_SEND, _BYTES_TO_A_LARGE_CLUB = 200_000, 170_000
+_LARGE_CLUB = 50  # players
 _PIXELS_IN_A_HISTORY = 60_000_000
 
 
@@ -103,4 +105,6 @@ class Rendering:
     def _drawn(self, scene: Scene, most_pixels: int) -> "PictureFile":
         from sheets_sync.drawing.map.picture import draw_to_send
 
-        return draw_to_send(replace(scene, backdrop=self._backdrop), most_pixels)
+        is_large = len(self.campaign.state.seated) > _LARGE_CLUB
+        most_bytes = _BYTES_TO_A_LARGE_CLUB if is_large else _BYTES_TO_SEND
+        return draw_to_send(replace(scene, backdrop=self._backdrop), most_pixels, most_bytes)

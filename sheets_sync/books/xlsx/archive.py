@@ -94,13 +94,19 @@ def zipped(parts: Mapping[str, str]) -> bytes:
     return _zip_of({name: [xml.encode()] for name, xml in parts.items()})
 
 
-def _zip_of(parts: Mapping[str, Iterable[bytes]]) -> bytes:
+def packed_tight(workbook: bytes) -> bytes:
+    """The same workbook, a tenth smaller. That is worth the time if it is sent many times over."""
+    with ZipFile(BytesIO(workbook)) as archive:
+        return _zip_of({name: [archive.read(name)] for name in archive.namelist()}, level=9)
+
+
+def _zip_of(parts: Mapping[str, Iterable[bytes]], level: int = _PACKING_LEVEL) -> bytes:
     """The zip. Opened by name, each part is dated 1980, so the same parts give the same bytes."""
     file = BytesIO()
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
         for name, chunks in parts.items():
             # Pictures are packed already, and trying again is slow.
-            archive.compresslevel = 0 if name.lower().endswith(_PICTURES) else _PACKING_LEVEL
+            archive.compresslevel = 0 if name.lower().endswith(_PICTURES) else level
             with archive.open(name, "w") as part:
                 part.writelines(chunks)
     return file.getvalue()

@@ -14,6 +14,8 @@ Link = tuple[Tile, Tile]
 """Two tiles whose border is drawn as a line between them."""
 
 _MOST_ROUTES = 200
+LONG_LEGEND = 45
+"""One with more keys is set smaller, and a picture that is sent may go without it."""
 MOST_PICTURED_KEYS = 120
 """A picture leaves a longer list of players to the Map tab."""
 _LONGEST_TEXT = 2000

@@ -8,7 +8,13 @@ from PIL import Image, ImageChops, ImageColor
 from rules.hexagons import hexagon, tile_at
 from sheets_sync.drawing.colours import PAPER, RED, WHITE
 from sheets_sync.drawing.map.legend import signs_for
-from sheets_sync.drawing.map.picture import MOST_PIXELS, animate, draw_picture, legend_band
+from sheets_sync.drawing.map.picture import (
+    MOST_PIXELS,
+    animate,
+    draw_picture,
+    draw_to_send,
+    legend_band,
+)
 from sheets_sync.drawing.map.picture.board import draw_board
 from sheets_sync.drawing.map.picture.icons import INK
 from sheets_sync.drawing.map.picture.pieces import thrusts
@@ -51,6 +57,15 @@ def test_a_clubs_map_suits_mail(scene):
     image = Image.open(BytesIO(data))
     assert (image.format, image.width) == ("PNG", 1200)
     assert len(data) < 200_000
+
+
+def test_a_map_to_send_gives_up_its_list_of_players_before_its_size():
+    scene = owned_scene(hexagon(5), players=60)
+    whole = draw_to_send(scene, MOST_PIXELS, 10**6).data
+    lean, tiny = (draw_to_send(scene, MOST_PIXELS, n).data for n in (len(whole) * 0.75, 60_000))
+    whole_size, lean_size, tiny_size = (Image.open(BytesIO(d)).size for d in (whole, lean, tiny))
+    assert (whole_size[0], lean_size[0]) == (1200, 1200) and lean_size[1] < whole_size[1] - 500
+    assert len(lean) < len(whole) * 0.75 and len(tiny) < 60_000 and tiny_size[0] < 1200
 
 
 def test_each_stretch_of_land_has_one_label_and_each_tile_its_code(written):

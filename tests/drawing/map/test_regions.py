@@ -190,5 +190,7 @@ def test_hexes_are_fitted_to_the_picture_which_shows_through(make):
 
 def test_even_a_picture_of_noise_is_sent_in_under_200_kb():
     noise = Image.merge("RGB", [Image.effect_noise((1200, 900), 90) for _ in "RGB"])
-    data, kind = draw_to_send(replace(owned_scene(), backdrop=Backdrop(noise)), MOST_PIXELS)
+    data, kind = draw_to_send(
+        replace(owned_scene(), backdrop=Backdrop(noise)), MOST_PIXELS, 200_000
+    )
     assert len(data) < 200_000 and Image.open(BytesIO(data)).format == kind.upper() == "JPEG"

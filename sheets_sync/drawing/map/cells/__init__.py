@@ -12,7 +12,7 @@ from sheets_sync.drawing.map.cells.land import (
 )
 from sheets_sync.drawing.map.cells.race import columns_per_half_tile, draw_race
 from sheets_sync.drawing.map.cells.words import mark_keys, padded_height
-from sheets_sync.drawing.map.legend import MOST_PICTURED_KEYS, flow, has_swatch
+from sheets_sync.drawing.map.legend import LONG_LEGEND, flow, has_swatch
 from sheets_sync.drawing.map.positions import Plan
 from sheets_sync.drawing.measure import PADDING, text_width
 from sheets_sync.drawing.scene import Key, Scene
@@ -52,9 +52,9 @@ def draw_map(scene: Scene, page: Page, top: int) -> None:
 def _who_is_who(scene: Scene) -> list[Key]:
     """The legend's lines for players.
 
-    In cells, only runners go by their initials, unless the picture's must be explained.
+    In cells, only runners go by their initials, unless the picture may leave its own unexplained.
     """
-    if scene.runners is None and len(scene.legend) <= MOST_PICTURED_KEYS:
+    if scene.runners is None and len(scene.legend) <= LONG_LEGEND:
         return list(scene.legend)
     return [key._replace(text=f"{key.initials} {key.text}".strip()) for key in scene.legend]
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from io import BytesIO
+from math import ceil
 from typing import Literal, NamedTuple
 
 from PIL import Image
 
 from sheets_sync.drawing.colours import BLACK, GOLD, PAPER, SLATE, WHITE, ink_on, mix
-from sheets_sync.drawing.map.legend import MOST_PICTURED_KEYS, flow, has_swatch
+from sheets_sync.drawing.map.legend import LONG_LEGEND, MOST_PICTURED_KEYS, flow, has_swatch
 from sheets_sync.drawing.map.picture.board import draw_board
 from sheets_sync.drawing.map.picture.canvas import Box, Canvas, Point
 from sheets_sync.drawing.map.picture.fitting import SMALLEST_FONT, fit
@@ -19,11 +20,10 @@ from sheets_sync.drawing.scene import Key, Scene
 
 MOST_PIXELS = 12_000_000
 """For the board. Phones cannot open much more."""
-MOST_BYTES_TO_SEND = 200_000
-_MOST_TILES_IN_FULL_COLOUR = 600
-_FEWER_COLOURS = (64, 24)
+_COLOURS = (256, 128)
+"""With any fewer, players' colours would run together."""
 _JPEG_QUALITIES = (82, 68, 55)
-_SHRINKING = 0.85
+_LEAST_SHRINKING = 0.93
 _ANIMATION_WIDTH = 800
 _FRAME_MILLISECONDS = 1500
 _LAST_FRAME_MILLISECONDS = 5000
@@ -38,7 +38,6 @@ _SWATCH_ROOM = 2.0  # these three are multiples of the font size
 _GAP_BETWEEN_COLUMNS = 0.8
 _GAP_BETWEEN_ROWS = 0.5
 _MOST_SQUEEZE = 0.8
-_LONG_LEGEND = 45
 _TALLEST_LEGEND = 4000
 _CUT_SHORT = Key("The rest of this legend is on the Map tab.")
 
@@ -52,34 +51,47 @@ class PictureFile(NamedTuple):
 
 def draw_picture(scene: Scene) -> bytes:
     """The map as a PNG, in full detail."""
-    image = _whole(scene, MOST_PIXELS)
-    return _encoded(image if scene.backdrop else _in_few_colours(image, 256), "png").data
+    image = _framed(scene, *draw_board(scene, MOST_PIXELS))
+    return _encoded(image if scene.backdrop else _in_few_colours(image, _COLOURS[0]), "png").data
 
 
-def draw_to_send(scene: Scene, most_pixels: int) -> PictureFile:
-    """The best picture of the map that is small enough to go to every player."""
-    image = _whole(scene, most_pixels)
-    while True:
+def draw_to_send(scene: Scene, most_pixels: int, most_bytes: int) -> PictureFile:
+    """The best picture of the map that takes fewer bytes than this.
+
+    It gives up fine colour first, then a long list of players, and only then its size.
+    """
+
+    def packed(image: Image.Image) -> PictureFile:
         if scene.backdrop:  # a painting has too many colours for a PNG
             files = (_encoded(image, "jpeg", quality=quality) for quality in _JPEG_QUALITIES)
         else:
-            is_large = len(scene.tiles) > _MOST_TILES_IN_FULL_COLOUR
-            palettes = _FEWER_COLOURS if is_large else (256, *_FEWER_COLOURS)
-            files = (_encoded(_in_few_colours(image, colours), "png") for colours in palettes)
-        if small := next((file for file in files if len(file.data) < MOST_BYTES_TO_SEND), None):
-            return small
-        size = round(image.width * _SHRINKING), round(image.height * _SHRINKING)
-        image = image.resize(size, Image.Resampling.HAMMING)
+            files = (_encoded(_in_few_colours(image, colours), "png") for colours in _COLOURS)
+        for file in files:
+            if len(file.data) < most_bytes:
+                break
+        return file
 
-
-def _whole(scene: Scene, most_pixels: int) -> Image.Image:
-    """The title, the board and the legend, one above the other, to suit a phone."""
     board, keys = draw_board(scene, most_pixels)
+    file = packed(image := _framed(scene, board, keys))
+    if len(file.data) >= most_bytes and LONG_LEGEND < len(scene.legend) <= MOST_PICTURED_KEYS:
+        file = packed(image := _framed(scene, board, keys, most_players=LONG_LEGEND))
+    scale = 1.0
+    while len(file.data) >= most_bytes:
+        scale *= _LEAST_SHRINKING * (most_bytes / len(file.data)) ** 0.7
+        size = ceil(image.width * scale), ceil(image.height * scale)
+        file = packed(image.resize(size, Image.Resampling.HAMMING))
+    return file
+
+
+def _framed(
+    scene: Scene, board: Canvas, keys: list[Key], most_players: int = MOST_PICTURED_KEYS
+) -> Image.Image:
+    """The title, the board and the legend, one above the other, to suit a phone."""
     width = max(WIDTH, board.image.width)
     bands = [title_band(scene, width), board]
     if scene.headline:
         bands.append(headline_band(scene, width))
-    bands.append(legend_band([*_who_is_who(scene), *keys, *scene.notes], width))
+    bands.append(legend_band([*_who_is_who(scene, most_players), *keys, *scene.notes], width))
 
     image, top = Image.new("RGB", (width, sum(band.image.height for band in bands)), f"#{INK}"), 0
     for band in bands:
@@ -111,12 +123,12 @@ def animate(pictures: Sequence[bytes]) -> bytes:
     return file.getvalue()
 
 
-def _who_is_who(scene: Scene) -> Sequence[Key]:
-    if len(scene.legend) <= MOST_PICTURED_KEYS:
+def _who_is_who(scene: Scene, most: int) -> Sequence[Key]:
+    if len(scene.legend) <= most:
         return scene.legend
     sides = [key._replace(heading=False) for key in scene.legend if key.heading]
     return [
-        *sides[:MOST_PICTURED_KEYS],
+        *sides[:most],
         Key("The Map tab lists every player, with their colour and initials."),
     ]
 
@@ -152,7 +164,7 @@ def headline_band(scene: Scene, width: int) -> Canvas:
 
 
 def legend_band(keys: Sequence[Key], width: int) -> Canvas:
-    size = 29 if len(keys) <= _LONG_LEGEND else 22
+    size = 29 if len(keys) <= LONG_LEGEND else 22
     step, room = round(size * _LINE_HEIGHT), width - 2 * _MARGIN
 
     def face_of(key: Key) -> Face:

@@ -14,7 +14,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageStat
 
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import BLACK, Texture, ink_on, mix
-from sheets_sync.drawing.map.picture.lettering import Face, Stamp, stamps
+from sheets_sync.drawing.map.picture.lettering import STEPPED, Face, Stamp, stamps
 
 Point = tuple[float, float]
 Polyline = tuple[Point, ...]
@@ -252,14 +252,15 @@ def _oversize(shape: Polyline, margin: float) -> tuple[Stamp, Polyline]:
 
 
 def _shrunk(stamp: Stamp) -> Stamp:
-    return stamp._replace(image=stamp.image.reduce(_OVERSIZE))
+    return stamp._replace(image=stamp.image.reduce(_OVERSIZE).point(STEPPED))
 
 
 @lru_cache(maxsize=256)
 def _polygon_mask(shape: Polyline, opacity: float) -> Stamp:
     stamp, points = _oversize(shape, 1)
-    ImageDraw.Draw(stamp.image).polygon(points, fill=round(255 * opacity))
-    return _shrunk(stamp)
+    ImageDraw.Draw(stamp.image).polygon(points, fill=255)
+    stamp = _shrunk(stamp)
+    return stamp._replace(image=stamp.image.point(lambda level: level * opacity))
 
 
 @lru_cache(maxsize=256)

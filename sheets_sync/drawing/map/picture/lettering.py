@@ -15,6 +15,9 @@ from PIL import Image
 
 from sheets_sync.drawing.map.fonts import Font, clusters, font_for
 
+STEPPED = [round(level / 85) * 85 for level in range(256)]
+"""Four levels smooth an edge well enough, and make a PNG a quarter smaller than all 256 do."""
+_LARGEST_STEPPED = 24
 _RIGHT_TO_LEFT = ("R", "AL")
 _DIGITS = ("EN", "AN")
 
@@ -73,7 +76,10 @@ def stamps(text: str, face: Face) -> tuple[Stamp, ...]:
         else:
             outlines.transform = transform
             outlines.draw_glyph(glyph.font, glyph.number)
-    return (*_as_stamps(outlines.render(), "L", "L"), *emoji)
+    masks = _as_stamps(outlines.render(), "L", "L")
+    if face.size <= _LARGEST_STEPPED:
+        masks = [mask._replace(image=mask.image.point(STEPPED)) for mask in masks]
+    return (*masks, *emoji)
 
 
 def glyphs_of(text: str, bold: bool) -> tuple[Glyph, ...]:
