@@ -25,7 +25,7 @@ from sheets_sync.campaign.examining import examine
 from sheets_sync.campaign.review import Review
 from sheets_sync.delivery.channels import Channels
 from sheets_sync.job.closing import Keys, make_closing
-from sheets_sync.job.replay import differences, drift, published_occasions
+from sheets_sync.job.replay import Replays, differences
 from sheets_sync.job.run import Run
 from sheets_sync.job.saving import save_and_send
 from sheets_sync.job.trust import trusted
@@ -33,7 +33,6 @@ from sheets_sync.news.rendering import Rendering
 from sheets_sync.reading.sources import Sources
 from sheets_sync.record.entries import ClosingEntry, Correction, Reopening
 from sheets_sync.record.history import ClosedTurn
-from sheets_sync.record.locked_rows import unlock
 
 Amendment = Reopening | Correction
 
@@ -99,10 +98,12 @@ def correction(
     errors = [problem for problem in undated if problem.is_error]
 
     keys, state = Keys(history, secret), history.state_before(first)
+    replays = Replays(campaign, secret)
     closings: list[ClosingEntry] = []
     changes: list[str] = []
     for closed in history.closings[first:]:
-        closing, faults = _close_again(campaign, closed, state, keys)
+        replays.require_standing_orders(closed)
+        closing, faults = _close_again(campaign, closed, state, keys, replays)
         again = ClosedTurn(closing)
         closings.append(closing)
         errors += faults
@@ -134,12 +135,12 @@ def correction(
         changed_rows=changes,
         undone=undone,
         instead=instead,
-        drift=list(drift(history, first, secret)),
+        drift=list(replays.drift(first)),
     )
 
 
 def _close_again(
-    campaign: Campaign, closed: ClosedTurn, state: State, keys: Keys
+    campaign: Campaign, closed: ClosedTurn, state: State, keys: Keys, replays: Replays
 ) -> tuple[ClosingEntry, list[Problem]]:
     old, review = closed.entry, campaign.full_review
     parsed = [row for row in review.parsed.rows if row.closing == old.turn]
@@ -157,15 +158,14 @@ def _close_again(
     ]
     setup = setup_to_correct(closed, parsed, review.parsed.today.setup)
     rows = rows_to_correct(closed, parsed)
-    rows += unlock(closed, keys.secret)
+    rows += replays.standing_orders(closed)
     examined = examine(closed.ruleset, state, setup, rows, closed.issued)
-    published = published_occasions(campaign.history.every_closing_of(old.turn), keys.secret)
     problems += [_with_tried_remedy(error, review) for error in examined.row_errors]
     closing = make_closing(
         closed.ruleset,
         state,
         setup,
-        replace(examined.inputs, revision=old.revision, published=published),
+        replace(examined.inputs, revision=old.revision, published=replays.occasions(old.turn)),
         keys,
         at=old.at,
         deadline=old.deadline,

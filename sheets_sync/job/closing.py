@@ -11,7 +11,7 @@ from rules.dice import Dice, closing_key, key_hash
 from rules.events import State
 from rules.inputs import Inputs
 from rules.problems import Problem
-from rules.rows import EVERY_TURN, Order, Row, TurnRow
+from rules.rows import Order, TurnRow
 from rules.words import counted, turn_name
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.closed_rows import (
@@ -21,7 +21,7 @@ from sheets_sync.campaign.closed_rows import (
 )
 from sheets_sync.campaign.review import Review
 from sheets_sync.campaign.setup_changes import newcomers, setup_changes
-from sheets_sync.job.replay import published_occasions
+from sheets_sync.job.replay import Replays, stays_secret
 from sheets_sync.reading.dispatches import dispatch_marks
 from sheets_sync.reading.sources import is_secret
 from sheets_sync.record.entries import (
@@ -74,7 +74,7 @@ def close_open_turn(campaign: Campaign, secret: bytes, now: int) -> ClosingEntry
         campaign.ruleset,
         review.state,
         review.setup,
-        replace(inputs, published=published_occasions(earlier, secret)),
+        replace(inputs, published=Replays(campaign, secret).occasions(turn)),
         Keys(history, secret),
         at=now,
         deadline=deadline,
@@ -126,7 +126,7 @@ def make_closing(
         key=key.hex(),
         next_key_hash=key_hash(keys.of(state.turn + 1)) if journal.state.is_running else None,
         settings=dict(setup.settings),
-        rows=store_rows(row for row in inputs.rows if not _stays_secret(row)),
+        rows=store_rows(row for row in inputs.rows if not stays_secret(row)),
         events=store_events(journal.events),
         changes=changes,
         skipped=_skipped(list(errors), is_public),
@@ -135,13 +135,8 @@ def make_closing(
         ],
         secret_orders=review.parsed.has_orders_book,
         occasions=None if inputs.published is None else journal.occasions.met,
-        locked_rows=lock(list(filter(_stays_secret, inputs.of(Order))), keys.secret),
+        locked_rows=lock(list(filter(stays_secret, inputs.of(Order))), keys.secret),
     )
-
-
-def _stays_secret(row: Row) -> bool:
-    """M8: whether it is a standing secret order, which holds for the turns to come too."""
-    return isinstance(row, Order) and row.turn == EVERY_TURN and is_secret(row.source)
 
 
 def _skipped(errors: Sequence[Problem], is_public: Callable[[Problem], bool]) -> list[str]:

@@ -8,56 +8,97 @@ from rules.dice import Dice, Roll
 from rules.events import Event, Journal, State
 from rules.inputs import Roster
 from rules.occasions import Published
-from rules.rows import TurnRow
+from rules.rows import EVERY_TURN, Order, Player, Row, TurnRow
 from rules.words import turn_name
-from sheets_sync.record.history import ClosedTurn, History
+from sheets_sync.base.errors import NeedsMending
+from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.reading.sources import is_secret
+from sheets_sync.record.history import ClosedTurn
 from sheets_sync.record.locked_rows import unlock
 from sheets_sync.rulesets.wording import Reader, has_old_sentences, worded
 
 
-def replay(closed: ClosedTurn, state: State, standing: Sequence[TurnRow]) -> Journal[State]:
-    """The turn closed once more from what is stored, and from these standing secret orders."""
-    entry = closed.entry
-    inputs = closed.ruleset.inputs(
-        closed.setup, [*closed.rows_of(TurnRow), *standing], closed.issued
-    )
-    published = None if entry.occasions is None else [entry.occasions]
-    inputs = replace(inputs, revision=entry.revision, published=published)
-    return closed.ruleset.close(state, inputs, Dice(bytes.fromhex(entry.key)))
+def stays_secret(row: Row) -> bool:
+    """M8: whether it is a standing secret order, which holds for the turns to come too."""
+    return isinstance(row, Order) and row.turn == EVERY_TURN and is_secret(row.source)
 
 
-def published_occasions(earlier: Sequence[ClosedTurn], secret: bytes) -> Published | None:
-    """D1: what dice were rolled for in a turn's earlier closings, if there were any.
+class Replays:
+    """A campaign's closings, made once more from what the Record stores."""
 
-    Only a turn that closes again stores its occasions, so those of the first time are replayed.
-    """
-    if not earlier:
-        return None
-    published = []
-    for closed in earlier:
-        occasions = closed.entry.occasions
-        if occasions is None:
-            occasions = replay(closed, closed.state_before(), unlock(closed, secret)).occasions.met
-        published.append(occasions)
-    return published
+    def __init__(self, campaign: Campaign, secret: bytes) -> None:
+        self._campaign, self._secret = campaign, secret
+        self._made: dict[ClosedTurn, Journal[State]] = {}
 
+    def standing_orders(self, closed: ClosedTurn) -> list[TurnRow]:
+        """Its standing secret orders. If a lost secret locked them, today's stand in."""
+        rows = unlock(closed, self._secret)
+        if rows is not None:
+            return rows
+        players = {player.id for player in closed.rows_of(Player)}
+        parsed = (
+            each for each in self._campaign.full_review.parsed.rows if each.mentioned <= players
+        )
+        return [each.row for each in parsed if each.row and stays_secret(each.row)]
 
-def drift(history: History, first: int, secret: bytes = b"") -> Iterator[str]:
-    """Sentences on what would move from this turn on because the rules, not the rows, changed."""
-    state = history.state_before(first)
-    for closed in history.closings[first:]:
-        turn = closed.entry.turn
-        replayed = replay(closed, state, unlock(closed, secret))
-        state.apply(closed.events)
-        if replayed.state != state or _rolls(replayed.events) != _rolls(closed.events):
+    def require_standing_orders(self, closed: ClosedTurn) -> None:
+        """Refuse if its own are lost, unless today's give what was published."""
+        if unlock(closed, self._secret) is not None:
+            return
+        turn = turn_name(closed.entry.turn)
+        if self._campaign.sources.lack(self._campaign.history):
+            remedy = "Add --orders and the workbook that holds them."
+        elif not _is_as_published(self._replay(closed), closed):
+            remedy = (
+                f"Those that stand today do not give {turn} the result that was published. Put "
+                "the rows with Turn all back as they were then, or use Adjustments instead."
+            )
+        else:
+            return
+        raise NeedsMending(
+            f"Nothing was corrected. The standing secret orders of {turn} were locked with an "
+            f"earlier secret, so the Record cannot give them. {remedy}"
+        )
+
+    def occasions(self, turn: int) -> Published | None:
+        """D1: what dice were rolled for each time that the turn has closed, if it ever has.
+
+        Only a turn that closes again stores its occasions, so those of the first time are replayed.
+        """
+        published = []
+        for closed in self._campaign.history.every_closing_of(turn):
+            stored = closed.entry.occasions
+            published.append(self._replay(closed).occasions.met if stored is None else stored)
+        return published or None
+
+    def drift(self, first: int) -> Iterator[str]:
+        """Sentences on what would move from this turn on because the rules, not rows, changed."""
+        for closed in self._campaign.history.closings[first:]:
+            replayed = self._replay(closed)
+            if _is_as_published(replayed, closed):
+                continue
             was, now = differences(closed.events, worded(replayed.events), closed.roster)
             yield (
-                f"This version of campaign does not give {turn_name(turn)} the result that was "
-                "published, even from the same rows. That would move too:"
+                f"This version of campaign does not give {turn_name(closed.entry.turn)} the result "
+                "that was published, even from the same rows. That would move too:"
             )
             yield from (f"Published: {text}" for text in was)
             yield from (f"Would be: {text}" for text in now)
-        state.apply(history.interim_events(turn + 1))
+
+    def _replay(self, closed: ClosedTurn) -> Journal[State]:
+        if closed not in self._made:
+            entry, rows = closed.entry, [*closed.rows_of(TurnRow), *self.standing_orders(closed)]
+            published = None if entry.occasions is None else [entry.occasions]
+            inputs = closed.ruleset.inputs(closed.setup, rows, closed.issued)
+            inputs = replace(inputs, revision=entry.revision, published=published)
+            dice = Dice(bytes.fromhex(entry.key))
+            self._made[closed] = closed.ruleset.close(closed.state_before(), inputs, dice)
+        return self._made[closed]
+
+
+def _is_as_published(replayed: Journal[State], closed: ClosedTurn) -> bool:
+    has_its_rolls = _rolls(replayed.events) == _rolls(closed.events)
+    return has_its_rolls and replayed.state == closed.state_before().apply(closed.events)
 
 
 def differences(

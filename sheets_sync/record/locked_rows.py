@@ -28,12 +28,13 @@ def lock(rows: Sequence[TurnRow], secret: bytes) -> str:
     return encrypted(store_rows(rows), secret) if rows else ""
 
 
-def unlock(closed: ClosedTurn, secret: bytes) -> list[TurnRow]:
-    """The rows that this closing locked away. They are lost if the secret has changed since."""
-    locked = closed.entry.locked_rows
-    stored = decrypted(locked, secret, StoredRows) if locked else None
-    if not stored:
+def unlock(closed: ClosedTurn, secret: bytes) -> list[TurnRow] | None:
+    """The rows that this closing locked away, or None if the secret has changed since."""
+    if not closed.entry.locked_rows:
         return []
+    stored = decrypted(closed.entry.locked_rows, secret, StoredRows)
+    if stored is None:
+        return None
     return ClosedTurn(msgspec.structs.replace(closed.entry, rows=stored)).rows_of(TurnRow)
 
 

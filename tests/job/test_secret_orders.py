@@ -11,7 +11,15 @@ from sheets_sync.books import open_book
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.reading.sources import Sources
 from tests.club import cells
-from tests.clubs import FIRST_DEADLINE, JUST_AFTER, MONDAY, FileClub, SheetClub, standing
+from tests.clubs import (
+    FIRST_DEADLINE,
+    JUST_AFTER,
+    MONDAY,
+    FileClub,
+    SheetClub,
+    secret_file,
+    standing,
+)
 from tests.servers.smtp_fixtures import text_of
 
 ORDERS = "Turn | Player | Route | Push back | Spend XP | Spend on | Targets | Challenge next"
@@ -115,6 +123,35 @@ def test_a_standing_order_is_locked_in_the_record_and_a_correction_still_uses_it
     assert "This version" not in result.output
     assert audaan.status()["positions"]["Ann"] == 5
     assert "sprint" not in record_text(audaan)
+
+
+def test_after_a_new_secret_a_correction_takes_standing_orders_that_replay_or_refuses(
+    audaan, make_orders, home
+):
+    orders = make_orders("all | Ann | stay")
+    audaan.play(1, "Ann | Eve | Ann")
+    audaan.run("--through", 1, "--orders", orders.path)
+    secret_file(home).unlink()
+    audaan.run("--through", 1, "--new-secret", "--orders", orders.path)
+    audaan.play(1, "Ann | Bob | Ann")
+
+    def correct(*flags):
+        result = audaan.call("correct", "--from", 1, "--yes", "--no-mail", *flags)
+        return result.exit_code, " ".join(result.output.split())
+
+    untouched = audaan.snapshot()
+    orders.type("Orders form", "C2", "sprint")
+    assert correct()[0] == 1 and "Add --orders" in correct()[1]
+    for book in (orders.path, "none"):
+        status, said = correct("--orders", book)
+        assert status == 1 and "back as they were" in said
+    assert audaan.snapshot() == untouched
+
+    orders.type("Orders form", "C2", "stay")
+    status, said = correct("--orders", orders.path)
+    assert (status, "This version" in said, audaan.status()["positions"]["Ann"]) == (0, False, 5)
+    audaan.play(1, "Ann | Fay | Ann")
+    assert (correct()[0], audaan.status()["positions"]["Ann"]) == (0, 5)
 
 
 def test_a_warning_about_a_standing_order_is_not_logged(joura, make_orders):
