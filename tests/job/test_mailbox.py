@@ -113,10 +113,15 @@ def test_an_away_message_that_does_not_say_so_starts_no_loop(phones, imap):
     assert counts == [2, 2, 0]
 
 
-@pytest.mark.parametrize("folder", ["Archive", "Junk", "Wargames", "Entwürfe alt"])
-def test_mail_that_was_put_away_is_found(phones, folder):
-    phones.write("Ann", WON, folder=folder)
-    assert_taken_once(phones)
+def test_mail_that_was_put_away_is_found_and_goes_by_when_it_came(phones):
+    for day, folder in enumerate(("Archive", "Junk", "Trash", "Entwürfe alt"), 5):
+        winner = "me" if day == 8 else "Eve"
+        text = f"Opponent: Eve | Winner: {winner} | Notes: {folder}"
+        phones.write("Ann", text, folder=folder, at=f"2027-01-0{day}T12:00Z")
+    assert "4 new replies" in phones.run()
+    phones.write("Ann", "Opponent: Eve | Winner: draw", folder="Junk", at="2027-01-04T12:00Z")
+    assert "1 new reply" in phones.run()
+    assert phones.games() == ONE_GAME
 
 
 def test_gmails_labels_are_searched_through_all_mail(phones, imap):
@@ -267,15 +272,16 @@ AS_APPS_WRITE = {
 }
 
 
-@pytest.mark.parametrize("app", AS_APPS_WRITE)
-def test_a_reply_is_read_as_its_app_writes_it(phones, imap, app):
+def test_a_reply_is_read_as_its_app_writes_it(phones, imap):
     subject = phones.subject("Ann")
-    text, html = (
-        each and each.format(club=ORGANISER, subject=subject) for each in AS_APPS_WRITE[app]
-    )
-    imap.deliver(message(f"Rép : {subject}", text, html=html))
-    assert_taken_once(phones)
-    assert phones.club.campaign.history.mailed_games[0].cells["notes"] == NOTES
+    for app, bodies in AS_APPS_WRITE.items():
+        bodies = (body and body.format(club=ORGANISER, subject=subject) for body in bodies)
+        text, html = (body and body.replace("would.", f"would: {app}") for body in bodies)
+        imap.deliver(message(f"Rép : {subject}", text, html=html))
+    phones.run("--no-mail")
+    notes = [game.cells["notes"] for game in phones.club.campaign.history.mailed_games]
+    assert notes == [NOTES.replace("would.", f"would: {app}") for app in AS_APPS_WRITE]
+    assert phones.games() == ONE_GAME
 
 
 def test_a_forwarded_letter_says_nothing(phones, imap):
@@ -289,12 +295,13 @@ def test_a_forwarded_letter_says_nothing(phones, imap):
     assert phones.games() == []
 
 
-@pytest.mark.parametrize("encoding", ["iso-8859-1", "utf-16", "utf-8"])
-def test_text_is_read_in_its_own_charset(phones, imap, encoding):
-    mail = message(f"Re: {phones.subject('Ann')}")
-    mail.set_content(
-        f"{WON}\nNotes: Très bien".encode(encoding), "text", "plain", params={"charset": encoding}
-    )
-    imap.deliver(mail)
-    phones.run()
-    assert "Très bien" in phones.told("Eve")
+def test_text_is_read_in_its_own_charset(phones, imap):
+    charsets = ["iso-8859-1", "utf-16", "utf-8"]
+    for charset in (*charsets, "unheard-of"):
+        mail = message(f"Re: {phones.subject('Ann')}")
+        data = f"{WON}\nNotes: Très {charset}".encode(charset if charset in charsets else "utf-8")
+        mail.set_content(data, "text", "plain", params={"charset": charset})
+        imap.deliver(mail)
+    phones.run("--no-mail")
+    notes = [game.cells["notes"] for game in phones.club.campaign.history.mailed_games]
+    assert notes == [f"Très {charset}" for charset in charsets]

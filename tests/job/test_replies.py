@@ -2,7 +2,9 @@
 
 import io
 import shutil
+import time
 import zipfile
+from types import SimpleNamespace
 
 import msgspec
 import pytest
@@ -276,3 +278,62 @@ def test_check_shows_what_it_would_take_and_no_mail_still_takes_it(phones):
     assert (phones.club.snapshot(), phones.letters) == (before, [])
     phones.run("--no-mail")
     assert (phones.games(), phones.letters) == ([("Ann", "Eve", "Ann")], [])
+
+
+BANNERS = {
+    "Settings": "Setting | Value \n Rules | Conquest \n Pairings | banners \n Banners | 2",
+    "Players": JOURA["Players"],
+    "Board": "Tile | Owner | Name \n A1 | Ann \n A2 | | Bridge \n A3 | Eve \n B1 | Bob \n B2 | Fay",
+    "Claims": "Take | Where | Cost \n open | anywhere | stake",
+    "Earnings": "For | Gives | Amount \n Kills | gold | 1 \n Painted | gold | 10",
+    "Results": "Turn | Player | Opponent | Winner | Kills",
+    "Orders": "Turn | Player | Move to | Painted \n 0 | Ann | A2 \n 0 | Bob | A2 \n 0 | Eve | A2",
+}
+
+
+def test_conquest_takes_partners_tallies_and_a_row_for_each_banner(playing, tmp_path):
+    phones = playing(FileClub(tmp_path / "club.xlsx", BANNERS))
+    phones.write(
+        "Ann",
+        "Score: 45 | Opponent score: 20 | Kills: 3 | Notes: Ask ann@home.example | Painted: 2 | "
+        "Banner: 2 | Move to: B1 | Banner: 1 | Move to: fortify | Give up: A1",
+    )
+    phones.run()
+    assert "Ann and Bob scored 45, and Eve 20. Kills 3. “Ask [address]”" in phones.told("Eve")
+    assert "Painted" not in phones.told("Bob") and "Give up A1" in phones.told("Ann")
+    report = phones.club.run("--through", 1)
+    banners = [(b["tile"], b["fortified"]) for b in report["banners"] if b["player"] == "Ann"]
+    assert banners == [("A2", True), ("B1", False)]
+    assert "making 23 gold" in phones.club.text("Log")
+
+
+def test_a_pair_that_meets_twice_must_say_which_game(playing, make_club):
+    players = "Player | Side | Email \n Ann | North | ann@club.example \n Eve | South"
+    phones = playing(make_club(Players=players, Board="Tile | Owner \n A1 | Ann \n A2 | Eve"))
+    for text in (WON, "Opponent: Eve | Winner: Eve", "Opponent: Eve | Winner: draw | Game: 2"):
+        phones.write("Ann", text)
+    phones.run()
+    assert "which of your games" in phones.told("Ann")
+    assert phones.games() == [("Ann", "Eve", "Ann"), ("Ann", "Eve", " draw")]
+
+
+def test_an_order_that_turns_faulty_holds_nothing(phones):
+    phones.write("Ann", "Challenge next: Fay")
+    phones.run()
+    phones.club.type("Players", "E2", 0)
+    assert "Turn 1 is closed" in phones.run("--through", 1, "--no-mail")
+
+
+def test_watch_takes_replies_as_they_come(phones, monkeypatch):
+    texts = [WON]
+
+    def sleep(_):
+        if not texts:
+            raise KeyboardInterrupt
+        phones.write("Ann", texts.pop())
+
+    monkeypatch.setattr(
+        "sheets_sync.cli.watching.time", SimpleNamespace(time=time.time, sleep=sleep)
+    )
+    assert "Ann v Eve. Ann won." in phones.run(command="watch")
+    assert len(phones.letters) == 2

@@ -17,7 +17,6 @@ from contextlib import contextmanager, suppress
 from datetime import datetime
 from email.message import EmailMessage
 from email.utils import make_msgid
-from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -27,6 +26,12 @@ from tests.servers.smtp_fixtures import ORGANISER, PASSWORD
 
 _MADE_UP = 1_000_000
 """Where the UIDs begin of letters that only the relay has."""
+# Hashing the password properly would be most of each test's time.
+_PYMAP = """
+import pysasl.hashing, pymap.main
+pysasl.hashing.BuiltinHash.__init__.__kwdefaults__["rounds"] = 1
+pymap.main.main()
+"""
 
 
 @contextmanager
@@ -34,7 +39,7 @@ def running_pymap():
     """Yields its port."""
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
-    command = [Path(sys.executable).with_name("pymap"), "--host", "127.0.0.1", "--port", str(port)]
+    command = [sys.executable, "-c", _PYMAP, "--host", "127.0.0.1", "--port", str(port)]
     command += ["--no-tls", "--no-service=admin", "--no-service=managesieve", "--no-service=swim"]
     command += ["dict", "--demo-user", ORGANISER, "--demo-password", PASSWORD]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server:
