@@ -96,6 +96,8 @@ def trusted(
         )
     elif wrong_secret:
         texts.append("the organiser went on with a new secret.")
+    if wrong_secret and campaign.history.replies:
+        texts[-1] += " This turn's orders by mail are lost, and earlier letters cannot be answered."
     for text in texts:
         campaign = campaign.after(
             Override(turn=state.turn, at=now, text=text, key_hash=actual), secret
