@@ -1,5 +1,6 @@
 """What holds under any rule tables and settings, tried on seeded random ones."""
 
+import re
 from collections import Counter
 from copy import copy
 from functools import cache
@@ -17,18 +18,21 @@ from rules.conquest.gifts import Paid, Promised, TableRolled
 from rules.conquest.inputs import ConquestReport, Earning
 from rules.conquest.modifiers import Taker
 from rules.conquest.purses import ClaimsLapsed, PurseFilled
-from rules.conquest.state import Attempted, Built, StakeOpened, StocksChanged
+from rules.conquest.state import Attempted, Built, Fought, Granted, StakeOpened, StocksChanged
 from rules.conquest.terrain import Ground
+from rules.conquest.turn import LIVE
 from rules.occasions import Occasions
 from rules.rows import Adjustment
 from rules.territory.state import TileGiven
 from sheets_sync.record.entries import StoredEvent, store_events, store_rows
 from sheets_sync.rulesets.conquest.definition import RULE_SET
+from sheets_sync.rulesets.conquest.views import ConquestViews
 from tests.rules.conquest.positions import issued
 from tests.rules.conquest.random_clubs import FEATURES, RandomClub
 from tests.rules.conquest.rule_book import RuleBook
 from tests.rules.play import Campaign
 
+UPSETS = Attempted, Built, Granted, StakeOpened
 SEEDS = range(80)
 
 
@@ -296,3 +300,29 @@ def test_c9_c12_reach_agrees_with_the_rule_book_as_the_map_changes(turns):
                 state
             )
             reach.refresh(site)
+
+
+def test_this_turn_names_the_tile_that_the_closing_tries_first(turns):
+    """Later tries hang on the dice, and so do the claims that a table gives or a building uses."""
+    previewed = Counter()
+    for closing in turns:
+        first = next((e for e in closing.after.events if isinstance(e.outcome, UPSETS)), None)
+        if not first or not isinstance(first.outcome, Attempted):
+            continue
+        tried, state = first.outcome, closing.before.state
+        facts = [event.fact for event in closing.after.events[: closing.after.events.index(first)]]
+        is_unforeseen = any(isinstance(fact, BuildTried | ClaimsLapsed) for fact in facts)
+        if is_unforeseen or any(game.unplayed for game in closing.after.outcomes(Fought)):
+            continue
+        inputs = closing.before.inputs(*closing.rows).at(state.turn)
+        views = ConquestViews(LIVE.arranged(state, inputs), inputs)
+        if tried.cost:
+            plan = next(line for line in views.unless_told(tried.player) if "try first" in line)
+            assert f"try first for {tried.tile}:" in plan, closing
+        else:
+            stakes = " ".join(text for _, text in views.briefing(tried.player))
+            assert re.search(f"you (take|roll for) {tried.tile}|to take {tried.tile}", stakes), (
+                closing
+            )
+        previewed["claim" if tried.cost else "stake"] += 1
+    assert min(previewed["claim"], previewed["stake"]) >= 5

@@ -291,3 +291,41 @@ def test_m7_a_battle_that_lapses_twice_ends_as_a_draw():
     campaign = field("Ann Eve", moves(Ann="A2")).close(*moves(Ann="A1"))
     assert pairings(campaign) == [("A2", "Ann Eve")]
     assert standing(campaign.close()) == {"Ann": "A1", "Eve": "A2"}
+
+
+def test_m3_move_is_rolled_by_banner_number_for_those_with_a_way_to_go():
+    orders = [*moves(Ann="A5 A1 A5"), table_roll("move", "Ann", 1, 3)]
+    campaign = field("Ann . . . . Eve", orders, banners=3, move="D3")
+    assert standing(campaign)["Ann"] == "A2 A1 A4"
+    assert sum(len(event.rolls) for event in campaign.events if event.rule == "M3") == 2
+
+
+def test_m3_move_is_rolled_even_if_an_enemy_stops_the_banner_at_once():
+    campaign = field("Ann Eve .", moves(Ann="A2"), move="2D6").close(*moves(Ann="A3"))
+    (rolls,) = (event.rolls for event in campaign.events if event.rule == "M3" and event.rolls)
+    assert (standing(campaign)["Ann"], len(rolls[0].faces)) == ("A2", 2)
+
+
+@pytest.mark.parametrize(("cells", "tile"), [({}, "A3"), ({"massacre": True}, "A4")])
+def test_m7_a_correction_moves_a_beaten_banner_and_it_is_not_paired_there_again(cells, tile):
+    def battle():
+        return field("Ann . Eve Eve:Capital", moves(Ann="A2", Eve="A2"), move=2)
+
+    unfought = battle().close()
+    corrected = battle().close(win("Ann", "Eve", **cells), issued=issued(unfought))
+    assert standing(corrected) == {"Ann": "A2", "Eve": tile}
+    assert pairings(corrected) == pairings(unfought) != []
+    assert battle().close(issued=issued(corrected)).state == unfought.state
+    assert pairings(corrected.close()) == []
+
+
+def test_m7_a_correction_leaves_a_march_that_was_announced_and_says_so():
+    def battle():
+        return field("Ann . Eve .", moves(Ann="A2", Eve="A2"))
+
+    first_time = battle().close(win("Eve", "Ann"), *moves(Eve="A1"))
+    corrected = battle().close(win("Ann", "Eve"), issued=issued(first_time))
+    assert standing(corrected) == {"Ann": "A2", "Eve": "A1"}
+    assert (
+        "Eve's banner 1 is on A1 all the same, as that march had been announced." in corrected.log
+    )

@@ -2,11 +2,14 @@
 
 import pytest
 
+from rules.conquest.inputs import ConquestRoll
 from rules.conquest.state import Fought
 from rules.rows import EVERY_TURN
+from rules.territory.state import Pairing
 from tests.rules.conquest.positions import (
     STAKES,
     attacks,
+    before_setup,
     draw,
     earning,
     feature,
@@ -310,3 +313,78 @@ def test_c10_an_unplayed_live_challenge_is_for_the_stake_in_its_row(revision, ow
     assert campaign.state.owners["A2"] == owner
     assert saying("Unplayed game on Settings decides", campaign.problems)
     assert not saying("counts for nothing", campaign.problems)
+
+
+@pytest.mark.parametrize(
+    ("method", "forfeits"), [("attacks", True), ("challenges", False), ("free", False)]
+)
+def test_c2_a_benched_holder_forfeits_only_to_an_attack(method, forfeits):
+    tables = *STAKES, from_turn(2, pairings=method)
+    campaign = position("Eve Ann Kim", *tables, players="Ann Eve Kim", idle_turns=1)
+    orders = attacks(Ann="A1", Kim="pass") if method == "attacks" else ()
+    assert campaign.close(draw("Ann", "Kim"), *orders).state.benched == {"Eve"}
+    pairing = Pairing("Ann", "Kim", (0, 0), None, "", stake="A1")
+    campaign.state.pairings = [pairing]
+    campaign.close(win("Ann", "Kim", stake="A1"))
+    assert campaign.state.owners["A1"] == ("Ann" if forfeits else "Eve")
+
+
+@pytest.mark.parametrize(
+    ("by", "expected"),
+    [("most wins", "Kim Eve Ann"), ("fewest wins", "Ann Eve Kim"), ("most gold", "Ann Eve Kim")],
+)
+def test_c4_the_order_may_go_by_reported_wins_or_a_stock(by, expected):
+    tables = stake(), earning("loss", "gold"), from_turn(2, challenge_order=by)
+    campaign = position("Ann Eve Kim", *tables, players="Ann Eve Kim")
+    campaign.close(win("Kim", "Ann"), win("Kim", "Eve"), win("Eve", "Ann"))
+    assert " ".join(campaign.state.order) == expected
+
+
+def test_c4_an_unplayed_win_is_no_win_for_the_order():
+    settings = {"pairings": "challenges", "unplayed_game": "challenger wins"}
+    campaign = position("Ann Eve", stake(), challenge_order="most wins", **settings).close()
+    assert sum("with no wins" in line for line in campaign.log) == 2
+
+
+def test_c4_an_order_by_a_stock_that_nothing_gives_is_an_error():
+    campaign = before_setup(
+        "Ann Eve", earning("win", "gold"), from_turn(3, challenge_order="most glod")
+    )
+    assert saying("Did you mean most gold?", campaign.errors())
+
+
+def test_g6_a_roll_off_goes_on_until_one_is_higher():
+    campaign = position("Ann Eve", pairings="challenges", unplayed_game="roll off")
+    rolls = [
+        ConquestRoll(turn=1, roll="unplayed", subject=who, dice=faces)
+        for who, faces in (("Ann", (4, 1)), ("Eve", (4, 2)))
+    ]
+    assert campaign.close(*rolls).state.owners["A1"] == "Eve"
+    assert campaign.state.games[0].unplayed and not campaign.problems
+
+
+def test_g6_a_roll_off_with_no_defender_lapses():
+    campaign = siege("Ann . Eve Kim", settings={"unplayed_game": "roll off"}, Ann="A2", Eve="A2")
+    assert campaign.close().state.games == []
+
+
+@pytest.mark.parametrize(
+    ("rows", "settings", "taken"),
+    [
+        ([win("Ann", "Eve")], {}, ["A1"]),
+        ([win("Ann", "Eve", targets="B1 A3")], {}, ["A3"]),
+        ([win("Ann", "Eve"), order("Ann", targets="B2")], {}, ["B2"]),
+        ([win("Ann", "Eve", targets="A3")], {"open_tiles_first": True}, ["B2"]),
+        ([win("Ann", "Eve", targets="pass")], {}, []),
+        ([win("Ann", "Eve", stake="pass")], {}, []),
+        ([win("Ann", "Eve", stake="A3")], {}, ["A3"]),
+        ([win("Ann", "Eve"), win("Ann", "Eve", game=2)], {}, ["A1", "A3"]),
+        ([draw("Ann", "Eve")], {}, []),
+        ([win("Ann", "Eve")], {"without_a_stake": "nothing"}, []),
+        ([win("Ann", "Eve")], {"pairings": "banners"}, []),
+    ],
+)
+def test_c10_without_a_stake_the_winner_chooses_as_with_claims(rows, settings, taken):
+    settings = {"without_a_stake": "choose"} | settings
+    campaign = position("Eve Ann Eve\nKim .", *STAKES, players="Ann Eve Kim", **settings)
+    assert tries(campaign.close(*rows)) == taken
