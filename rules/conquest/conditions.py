@@ -125,7 +125,7 @@ class Conditions:
         enemies = roster.enemies(player, game.players)
         match condition.test:
             case "attacker" | "defender":
-                return self._role(player, game) == condition.test
+                return self.role(player, game) == condition.test
             case "underdog":
                 return self._size(player) < max(map(self._size, enemies))
             case "against army":
@@ -140,7 +140,8 @@ class Conditions:
                 return game.was_conceded
         return bool(game.rows)  # played
 
-    def _role(self, player: PlayerId, game: Game) -> Test | None:
+    def role(self, player: PlayerId, game: Game) -> Test | None:
+        """Attacker or defender, in a game that has them."""
         side_of = self._inputs.roster.side_of
         if stake := self.stake_of(game):
             defends = stake in self.holdings.of_side(player)

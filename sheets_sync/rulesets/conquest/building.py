@@ -5,10 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from rules.conquest.building import Bought, BuildTried
-from rules.conquest.inputs import (
-    SCORE,
-    Terrain,
-)
+from rules.conquest.earnings import stocks_given
+from rules.conquest.inputs import SCORE, Award, Terrain
 from rules.conquest.state import Razed
 from rules.events import Event
 from rules.rows import PlayerId
@@ -52,7 +50,9 @@ def _building(rules: TurnRules) -> Iterator[str]:
     if rules.buildings:
         yield from (f"{row.feature} costs {row.price} to build." for row in rules.buildings)
         yield from _building_rules(rules)
-    if stocks := {row.gives for row in rules.earnings if row.gives_a_stock} - {SCORE}:
+    for_titles = {row.most for row in rules.inputs.of(Award)}
+    for_titles -= {row.gives for row in rules.earnings if not row.tally_on}
+    if stocks := set(stocks_given(rules.inputs)) - for_titles - {SCORE}:
         yield (
             f"To spend {listed(sorted(stocks), 'or')} on something off the map, fill in Spend "
             "and Spend on, on Orders."

@@ -23,7 +23,7 @@ _PLAIN: dict[Test, tuple[str, str]] = {
     "massacre": ("it is a massacre", "it is no massacre"),
     "conceded": ("it is conceded", "it is not conceded"),
     "played": ("it is played and reported", "it goes unplayed"),
-    "open": ("nobody held the tile", "the tile was not open"),
+    "open": ("the tile was open", "the tile was not open"),
     "first time": ("the tile has never been taken before", "the tile has been taken before"),
     "connected": ("your land joins it to a Capital", "it is cut off from a Capital"),
 }

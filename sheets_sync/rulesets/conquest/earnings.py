@@ -186,8 +186,8 @@ def quantities(amounts: Mapping[str, int]) -> str:
 
 @wording_of.register
 def _paid(fact: Paid, event: Event) -> Wording:
-    gains = [_payment(payment) for payment in fact.payments if payment.amount >= 0]
-    losses = [_payment(payment) for payment in fact.payments if payment.amount < 0]
+    gains = _payments(payment for payment in fact.payments if payment.amount >= 0)
+    losses = _payments(payment for payment in fact.payments if payment.amount < 0)
     deeds = [f"earned {listed(gains)}"] if gains else []
     if losses:
         deeds.append(f"lost {listed(losses)}")
@@ -210,20 +210,21 @@ def occasions_told(row: Earning, times: int) -> str:
     if row.tally_on:
         return f"{counted_up} under {row.paid_for}"
     if row.occasion == "tile":
-        return counted(counted_up, "tile") + (
-            f" with {row.paid_for}" if row.is_for_a_feature else ""
-        )
+        feature = f" with {row.paid_for}" if row.is_for_a_feature else ""
+        return counted(counted_up, "tile") + feature
     if row.per > 1:
         return f"every {ordinal(row.per)} {row.paid_for}"
     return f"winning by {row.margin} or more" if row.margin else f"the {row.paid_for}"
 
 
-def _payment(payment: Payment) -> str:
-    row, reason = payment.row, occasions_told(payment.row, payment.times)
-    faces = listed(payment.rolls, most=_MOST_ROLLS_SHOWN)
-    size = replace(row.amount, number=abs(row.amount.number))
-    dice = f" ({size}, rolled {faces})" if payment.rolls else ""
-    return f"{Quantity(abs(payment.amount), row.gives)} for {reason}{dice}"
+def _payments(payments: Iterable[Payment]) -> list[str]:
+    """Those for one reason together: "1 score and 10 gold for the win"."""
+    by_reason = defaultdict(list)
+    for row, times, amount, rolls in payments:
+        size = replace(row.amount, number=abs(row.amount.number))
+        dice = f" ({size}, rolled {listed(rolls, most=_MOST_ROLLS_SHOWN)})" if rolls else ""
+        by_reason[occasions_told(row, times) + dice].append(Quantity(abs(amount), row.gives))
+    return [f"{listed(amounts)} for {reason}" for reason, amounts in by_reason.items()]
 
 
 def gave_or_cost(to_whom: str, gifts: Sequence[Gift]) -> str:

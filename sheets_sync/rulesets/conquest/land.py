@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from rules.conquest.earnings import stocks_given
+from rules.conquest.games import Game
 from rules.conquest.inputs import SCORE, Terrain
 from rules.conquest.state import CapitalFounded
 from rules.conquest.turn import WinAtReached
@@ -148,10 +149,16 @@ class _Briefing(Briefing):
             texts[_MOST_TEXTS:] = ["The Rules tab has the rest."]
         yield from labelled("Your places", texts)
 
-    def of_game(self, player: PlayerId, prospect: Prospect) -> Iterable[Labelled]:
-        pairing = prospect.match.pairing
-        stakes = [pairing.stake] if pairing.stake and pairing.stake in self.inputs.tiles else []
-        return labelled("The place", self._texts_of(stakes if pairing.is_a_game else []))
+    def of_game(self, player: PlayerId, prospect: Prospect) -> Iterator[Labelled]:
+        """The place's Text and, since that or a mission may speak of it, who defends."""
+        match, stake = prospect.match, prospect.match.pairing.stake
+        if not match.pairing.is_a_game:
+            return
+        texts = list(self._texts_of([stake])) if stake and stake in self.inputs.tiles else []
+        game = Game(match.players, (), stake, pairing=match.pairing if match.is_issued else None)
+        if (texts or match.mission) and (role := self.turn.reach.conditions.role(player, game)):
+            yield "Your part", f"You are the {role}."
+        yield from labelled("The place", texts)
 
     def _texts_of(self, tiles: Iterable[Tile], *, says_where: bool = False) -> Iterator[str]:
         """The club's words for these tiles, and then once for each of their features."""

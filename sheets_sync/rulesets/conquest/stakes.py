@@ -69,6 +69,8 @@ def _stakes(rules: TurnRules) -> Iterator[str]:
     for row in rules.stakes:
         as_played = replace(row, take="enemy's") if row.take == "loser's" else row
         tile = tiles_allowed(as_played, says_where=not rules.has_banners)
+        if (row.take, row.where) == ("loser's", "nearest") and not rules.has_banners:
+            tile = "any enemy's tile that is the nearest of theirs to your land"
         roll = "" if row.needs is None else f" Taking it needs {rules.needs(row.needs)}."
         yield f"You can play for {tile}{proviso(row, rules.inputs.roster)}.{roll}"
     if not rules.settings.method.is_for_tiles:

@@ -87,14 +87,14 @@ SAGA = PlayStyle(
     tables={
         "Earnings": table(
             ("For", "Gives", "Amount", "If", "Most"),
-            ("everyone", "Omens"),
-            ("pairing", "Missions"),
-            ("game", "claims", 1, "played", 1),
+            ("everyone", "Omen"),
+            ("pairing", "Mission"),
+            ("game", "claims", 1, "", 1),
             ("capture", "Finds", "", "open"),
             ("Deed", "score", 1, "", 2),
-            ("Deed", "deeds", 1, "", 2),
+            ("Deed", "glory", 1, "", 2),
             ("Painted", "score", 1, "", 2),
-            ("Painted", "painted units", 1),
+            ("Painted", "paintwork", 1),
         ),
         "Claims": table(
             ("Take", "Where", "Cost"), ("loser's", "nearest", "stake"), ("open", "nearest", 1)
@@ -108,16 +108,16 @@ SAGA = PlayStyle(
             ("Citadel", "The defender has a wall, and the attacker goes first.", "10%", 2),
         ),
         "Roll tables": [
-            *_roll_table("Omens", _OMENS),
-            *_roll_table("Missions", _MISSIONS),
+            *_roll_table("Omen", _OMENS),
+            *_roll_table("Mission", _MISSIONS),
             *_roll_table("Finds", _FINDS),
         ],
         "Awards": table(
             ("Title", "Most"),
             ("Warlord", "wins"),
             ("Pathfinder", "captures"),
-            ("Hero of the Songs", "deeds"),
-            ("Master of the Brush", "painted units"),
+            ("Hero of the Songs", "glory"),
+            ("Master of the Brush", "paintwork"),
         ),
     },
     own_columns={
