@@ -7,7 +7,7 @@ from pathlib import Path
 from rules.words import listed
 from sheets_sync import rulesets
 from sheets_sync.rulesets.contract import AnyRuleSet
-from sheets_sync.rulesets.territory import settings as territory
+from sheets_sync.rulesets.territory import rulebook as territory
 from sheets_sync.schema import common_settings
 from sheets_sync.schema.common_tabs import DISPATCHES
 from sheets_sync.schema.declarations import Column, Setting, TabSchema, show

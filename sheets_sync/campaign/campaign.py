@@ -29,7 +29,7 @@ from sheets_sync.record.entries import Correction, Entry, Reopening, Taken
 from sheets_sync.record.history import History, Incoherent
 from sheets_sync.record.locked_rows import decrypted
 from sheets_sync.rulesets.contract import AnyRuleSet
-from sheets_sync.rulesets.views_contract import Views, views_of
+from sheets_sync.rulesets.views import Views
 from sheets_sync.schema.common_settings import SETTINGS_TAB, JobSettings
 from sheets_sync.schema.zones import known_zone
 
@@ -254,7 +254,7 @@ class Campaign:
     @cached_property
     def views(self) -> Views:
         """The rule set's account of the campaign, once set-up is done."""
-        return views_of(self.ruleset.key, self.state, self.inputs)
+        return self.ruleset.views(self.state, self.inputs)
 
     @cached_property
     def job_settings(self) -> JobSettings:

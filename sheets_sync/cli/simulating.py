@@ -55,7 +55,6 @@ def simulate(book_name: str, runs: int, games: int, seed: int | None, as_json: b
         from random import randrange
 
         from sheets_sync.campaign.campaign import Campaign
-        from sheets_sync.rulesets.forecast import forecaster_of
         from sheets_sync.simulation.scenario import Scenario
         from sheets_sync.simulation.workers import sample
 
@@ -78,7 +77,7 @@ def simulate(book_name: str, runs: int, games: int, seed: int | None, as_json: b
             printer.say("Rows with errors are left out. To see them: `campaign check BOOK`.")
         with progress("Playing", runs) as advance:
             played = sample(Scenario.of(campaign, games, seed), runs, advance)
-        forecast = forecaster_of(ruleset.key).conclude(played, state, campaign.inputs)
+        forecast = ruleset.forecaster().conclude(played, state, campaign.inputs)
         if as_json:
             terminal.print_json(
                 {**heading, "runs": runs, **forecast.report, "advice": forecast.advice}

@@ -8,7 +8,6 @@ import openpyxl
 
 from rules.rows import GameRow
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.rulesets.forecast import pretend_results_of
 from sheets_sync.rulesets.styles_contract import TypedRow, TypedValue
 from sheets_sync.schema.declarations import field_name
 
@@ -18,7 +17,7 @@ _NOTE_SIZE = (300, 120)
 
 def made_up_results(campaign: Campaign, games_each: int, random: Random) -> list[TypedRow]:
     """The rows of Results for the open turn. A play-off has no draws, so that it ends."""
-    pretend_results, state = pretend_results_of(campaign.ruleset.key), campaign.state
+    pretend_results, state = campaign.ruleset.forecaster().pretend_results, campaign.state
     rows = [
         _as_typed(game, campaign)
         for game in pretend_results(state, campaign.inputs, games_each, random)

@@ -13,7 +13,6 @@ from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.drawing.layout import new_page
 from sheets_sync.drawing.map.cells import draw_map
 from sheets_sync.drawing.scene import Backdrop, Scene
-from sheets_sync.rulesets.map_contract import mapmaker
 
 if TYPE_CHECKING:
     from sheets_sync.news.own_picture import OwnPicture
@@ -80,6 +79,6 @@ def _picture_folder(campaign: Campaign) -> Path:
 
 
 def _scene(campaign: Campaign, state: State, stage: str) -> Scene:
-    scene = mapmaker(campaign.ruleset.key).scene_of(state, campaign.inputs.at(state.turn))
+    scene = campaign.ruleset.scene(state, campaign.inputs.at(state.turn))
     subtitle = "the final map" if state.phase == "finished" else stage
     return replace(scene, title=campaign.name, subtitle=subtitle, has_winners=bool(state.winners))

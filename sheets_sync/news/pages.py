@@ -22,7 +22,7 @@ from sheets_sync.news.problems import WIDTHS, problem_blocks
 from sheets_sync.reading.replies import fates, fields_shown, tab_of
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
 from sheets_sync.rulesets.rulebook import rule_blocks
-from sheets_sync.rulesets.territory.briefing_draft import draft_blocks
+from sheets_sync.rulesets.territory.briefing import draft_blocks
 
 _FATES = {
     "counts": "yes",

@@ -1,7 +1,7 @@
 """The list of rule sets. Each is a package here whose `definition` module has a RULE_SET."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from sheets_sync.rulesets.contract import AnyRuleSet
@@ -16,13 +16,8 @@ _OTHER_NAMES = {"settlers": "audaan"}
 
 def load(key: str) -> "AnyRuleSet":
     """The rule set with this key. A run pays for importing only the rule set that it plays."""
-    ruleset: AnyRuleSet = part(key, "definition").RULE_SET
+    ruleset: AnyRuleSet = import_module(f"{__name__}.{key}.definition").RULE_SET
     return ruleset
-
-
-def part(key: str, name: str) -> Any:
-    """One module of a rule set, such as its forecast, which most runs need not import."""
-    return import_module(f"{__name__}.{key}.{name}")
 
 
 def key_for(typed: str) -> str | None:

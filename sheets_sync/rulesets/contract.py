@@ -11,13 +11,17 @@ from rules.dice import Dice
 from rules.events import Event, Joined, Journal, Outcome, Reached, StateT
 from rules.inputs import CommonSettings, Inputs, RowT
 from rules.problems import Problem
-from rules.rows import DatedSetting, Row, Tile, TurnRow
+from rules.rows import DatedSetting, PlayerId, Row, Tile, TurnRow
+from sheets_sync.drawing.scene import Scene
 from sheets_sync.rulesets.news import Narrator
+from sheets_sync.rulesets.views import Chart, Views
 from sheets_sync.schema import common_settings
 from sheets_sync.schema.declarations import Column, Setting, TabSchema
 
 if TYPE_CHECKING:
     from rules.territory.live import LivePlay
+    from sheets_sync.rulesets.forecast import Forecaster
+    from sheets_sync.rulesets.styles_contract import PlayStyle
 
 SettingsT = TypeVar("SettingsT", bound=CommonSettings)
 Chapters = Mapping[str, Iterable[str]]
@@ -43,10 +47,7 @@ class Setup(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class RuleSet(Generic[StateT, SettingsT]):
-    """One game that the job can run.
-
-    Its other modules are loaded by name, with `rulesets.part`. docs/architecture.md lists them.
-    """
+    """One game that the job can run."""
 
     key: str
     """In commands, JSON and the Record."""
@@ -83,6 +84,17 @@ class RuleSet(Generic[StateT, SettingsT]):
     narrator: type[Narrator[StateT]]
     report: Callable[[StateT, Inputs[SettingsT]], dict[str, Any]]
     """Its keys of the JSON, `winners` among them. It is also asked before set-up."""
+    views: Callable[[StateT, Inputs[SettingsT]], Views]
+    scene: Callable[[StateT, Inputs[SettingsT]], Scene]
+    """The map, without its title. It is also asked before set-up."""
+    chart: Callable[[StateT, Inputs[SettingsT]], Chart]
+    best_generals: Callable[[StateT, Inputs[SettingsT]], tuple[Sequence[PlayerId], str]]
+    """Who has done best so far, and by what measure: "7 tiles"."""
+
+    # Few runs need these two, so each imports its module only when it is called.
+    styles: Callable[[], Sequence["PlayStyle"]]
+    """The most usual first."""
+    forecaster: Callable[[], "Forecaster"]
 
     @cached_property
     def all_settings(self) -> tuple[Setting, ...]:

@@ -1,5 +1,6 @@
 """What a rule set gives `simulate`: made-up results, what to count, and what the counts mean."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -8,10 +9,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from rules.inputs import Inputs
 from rules.rows import GameRow, PlayerId, Report, TurnRow
-from sheets_sync import rulesets
 from sheets_sync.drawing.blocks import Block
-from sheets_sync.rulesets.chance import Chance
 
+_Z = 1.96  # the true chance is within the range 19 times in 20
 Pair = tuple[PlayerId, PlayerId]
 GameRowT = TypeVar("GameRowT", bound=GameRow)
 
@@ -23,6 +23,49 @@ It is given the state, its turn's inputs, and the games that each wants if nobod
 
 Observation = Hashable
 """Something that was true of one campaign, such as ("best general", "Ann")."""
+
+
+class Chance(NamedTuple):
+    """So many times out of so many."""
+
+    times: int
+    out_of: int
+
+    @property
+    def share(self) -> float:
+        return self.times / self.out_of if self.out_of else 0
+
+    @property
+    def low(self) -> float:
+        return self._bound(-1) if self.times else 0.0
+
+    @property
+    def high(self) -> float:
+        return self._bound(+1) if self.times < self.out_of else 1.0
+
+    def _bound(self, sign: int) -> float:
+        """Wilson's interval. The usual "± two standard errors" claims certainty at 0% and 100%."""
+        spread = _Z * math.sqrt(self.times * (1 - self.share) + _Z**2 / 4)
+        return (self.times + _Z**2 / 2 + sign * spread) / (self.out_of + _Z**2)
+
+    @property
+    def percent(self) -> str:
+        """The share in words. Only never is 0%, and only always is 100%."""
+        whole = round(100 * self.share)
+        if whole in (0, 100) and 0 < self.times < self.out_of:
+            return "over 99%" if whole else "under 1%"
+        return f"{whole}%"
+
+    def __str__(self) -> str:
+        if not self.out_of:
+            return "never arose"
+        return f"{self.percent} ({math.floor(100 * self.low)}–{math.ceil(100 * self.high)}%)"
+
+    def as_json(self) -> dict[str, float] | None:
+        if not self.out_of:
+            return None
+        shares = {"chance": self.share, "low": self.low, "high": self.high}
+        return {key: round(share, 5) for key, share in shares.items()} | self._asdict()
 
 
 @dataclass(frozen=True)
@@ -49,22 +92,13 @@ class Forecast(NamedTuple):
 
 
 class Forecaster(NamedTuple):
-    """A rule set's way to count facts, and to make a forecast of them."""
+    """A rule set's way to make up results, to count what comes of them, and to forecast."""
 
+    pretend_results: PretendResults
     observe: Callable[[Sequence[Any], Inputs[Any]], Iterable[Observation]]
     """Is given today's state, followed by the state after each pretend closing."""
     conclude: Callable[[Sample, Any, Inputs[Any]], Forecast]
     """Is given today's state."""
-
-
-def forecaster_of(rules: str) -> Forecaster:
-    forecaster: Forecaster = rulesets.part(rules, "forecast").FORECASTER
-    return forecaster
-
-
-def pretend_results_of(rules: str) -> PretendResults:
-    pretend_results: PretendResults = rulesets.part(rules, "pretend").pretend_results
-    return pretend_results
 
 
 def coin_tosses(

@@ -61,7 +61,7 @@ class PlayStyle:
 
 def styles_of(rules: str) -> dict[str, PlayStyle]:
     """A rule set's styles by key, the most usual first."""
-    return {style.key: style for style in rulesets.part(rules, "styles").STYLES}
+    return {style.key: style for style in rulesets.load(rules).styles()}
 
 
 def board_rows(features: Mapping[str, Sequence[str]]) -> list[TypedRow]:

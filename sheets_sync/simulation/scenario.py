@@ -16,9 +16,6 @@ from sheets_sync.campaign.examining import examine, rows_within
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
 from sheets_sync.rulesets.forecast import (
     Observation,
-    PretendResults,
-    forecaster_of,
-    pretend_results_of,
 )
 
 if TYPE_CHECKING:
@@ -62,7 +59,7 @@ class Scenario:
         return cls(campaign.ruleset.key, review.state, review.setup, rows, games_each, seed)
 
     def facts(self, runs: range) -> Counter[Observation]:
-        observe, today = forecaster_of(self.rules).observe, self._typed_inputs(self.state)
+        observe, today = self._ruleset.forecaster().observe, self._typed_inputs(self.state)
         return Counter(fact for run in runs for fact in observe(self.play(run), today))
 
     def play(self, run: int) -> list[State]:
@@ -81,7 +78,8 @@ class Scenario:
             # The challenges on Results stand, and the time for making more runs out.
             state = ruleset.live.step(state, inputs, dice, is_overdue=True).state
         if state.is_running:
-            inputs = inputs.with_rows(self._pretend_results(state, inputs, self.games_each, random))
+            pretend_results = ruleset.forecaster().pretend_results
+            inputs = inputs.with_rows(pretend_results(state, inputs, self.games_each, random))
         next_state: State = ruleset.close(state, inputs, dice).state
         return next_state
 
@@ -99,7 +97,3 @@ class Scenario:
     @property
     def _ruleset(self) -> AnyRuleSet:
         return rulesets.load(self.rules)
-
-    @property
-    def _pretend_results(self) -> PretendResults:
-        return pretend_results_of(self.rules)

@@ -7,7 +7,7 @@ from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.news.chronicle import write_chronicle
 from sheets_sync.news.chronicle.chart import plotted
 from sheets_sync.news.chronicle.honours import honours_of
-from sheets_sync.rulesets.map_contract import Chart, Series
+from sheets_sync.rulesets.views import Chart, Series
 from tests.club import AUDAAN, JOURA, Club
 
 NOTE = "<script>alert(1)</script> & a last stand"

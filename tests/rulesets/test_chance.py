@@ -2,7 +2,7 @@ from math import comb
 
 import pytest
 
-from sheets_sync.rulesets.chance import Chance
+from sheets_sync.rulesets.forecast import Chance
 
 
 @pytest.mark.parametrize(

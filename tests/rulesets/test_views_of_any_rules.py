@@ -14,7 +14,6 @@ from rules.rows import BoardTile, DatedSetting, Player, Quantity
 from sheets_sync import rulesets
 from sheets_sync.rulesets.conquest.pretend import pretend_results
 from sheets_sync.rulesets.rulebook import rule_blocks
-from sheets_sync.rulesets.views_contract import views_of
 from sheets_sync.schema.common_settings import JobSettings
 
 CONQUEST = rulesets.load("conquest")
@@ -70,7 +69,7 @@ def with_a_leaver(inputs):
 
 
 def assert_everyone_is_briefed(state, inputs):
-    views = views_of("conquest", state, inputs)
+    views = CONQUEST.views(state, inputs)
     active = inputs.roster.active(state, state.turn)
     told = [views.overview(), views.standings()]
     for fixture in views.fixtures():
@@ -99,4 +98,4 @@ def test_any_rules_can_be_shown_all_through_a_campaign(seed):
         today = today.with_rows([*rows[:1], *unplayed])
         assert_everyone_is_briefed(CONQUEST.live.arranged(state, today), today)
         state = CONQUEST.close(state, today, dice).state
-    assert views_of("conquest", state, inputs).result()
+    assert CONQUEST.views(state, inputs).result()

@@ -11,7 +11,6 @@ from sheets_sync.news.chronicle.chart import plotted
 from sheets_sync.news.chronicle.honours import honours_of
 from sheets_sync.news.maps import scene_now
 from sheets_sync.news.story import stories_of
-from sheets_sync.rulesets.map_contract import mapmaker
 
 
 def write_chronicle(campaign: Campaign, pictures: Sequence[PictureFile]) -> bytes:
@@ -22,7 +21,7 @@ def write_chronicle(campaign: Campaign, pictures: Sequence[PictureFile]) -> byte
     stories = list(stories_of(campaign))
     chart = None
     if len(stories) > 1:
-        chart = plotted(mapmaker(campaign.ruleset.key).chart_of(campaign.state, campaign.inputs))
+        chart = plotted(campaign.ruleset.chart(campaign.state, campaign.inputs))
     environment = Environment(
         loader=PackageLoader(__name__, "."),
         autoescape=True,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rules.words import clipped
 from sheets_sync.drawing.colours import BLACK, luminance, mix
-from sheets_sync.rulesets.map_contract import Chart
+from sheets_sync.rulesets.views import Chart
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 34, 246, 12, 222
 _LABEL_HEIGHT = 15

@@ -11,7 +11,6 @@ from rules.games import highest
 from rules.rows import PlayerId
 from rules.words import counted
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.rulesets.map_contract import mapmaker
 
 _MOST_NAMED = 5
 _AVERAGE_FACE = 3.5
@@ -34,7 +33,7 @@ def honours_of(campaign: Campaign) -> list[Honour]:
 
     Ties are shared. An honour that nobody has earned is left out.
     """
-    generals = mapmaker(campaign.ruleset.key).best_generals(campaign.state, campaign.inputs)
+    generals = campaign.ruleset.best_generals(campaign.state, campaign.inputs)
     awards = {
         "Best general": generals,
         "Most games": _most_games(campaign),

@@ -20,7 +20,6 @@ from sheets_sync.news.messages.reporting import link_to_tab, report_button
 from sheets_sync.news.messages.turn_ahead import TurnAhead, is_to_be_played
 from sheets_sync.news.messages.wording import deadline_sentence
 from sheets_sync.rulesets.news import place_name
-from sheets_sync.rulesets.views_contract import views_of
 
 _MOST_NAMED = 40
 
@@ -109,7 +108,7 @@ def someone_left(campaign: Campaign, leaver: PlayerId) -> Mailing:
         for row in campaign.inputs.rows
     ]
     had_they_stayed = replace(campaign.inputs, rows=rows)
-    fixtures = views_of(campaign.ruleset.key, campaign.state, had_they_stayed).fixtures()
+    fixtures = campaign.ruleset.views(campaign.state, had_they_stayed).fixtures()
     games = (game.players for game in filter(is_to_be_played, fixtures) if leaver in game.players)
     named = {player for players in games for player in players}
     opponents = [player for player in campaign.active_players if player in named]

@@ -1,22 +1,76 @@
-"""What `simulate` counts in Au'daan, and its advice."""
+"""Made-up weeks of Au'daan, and what `simulate` makes of them."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from random import Random
 
 from rules.audaan.contests import contests
 from rules.audaan.course import Course
 from rules.audaan.inputs import AudaanInputs, Settings
 from rules.audaan.state import AudaanState
+from rules.games import played_games
 from rules.hexagons import Corner
+from rules.rows import DRAW, OUTSIDER, PlayerId, Report
 from rules.words import counted, listed
 from sheets_sync.drawing.blocks import Block
-from sheets_sync.rulesets.chance import Chance
-from sheets_sync.rulesets.forecast import Forecast, Forecaster, Observation, Sample
+from sheets_sync.rulesets.forecast import (
+    Chance,
+    Forecast,
+    Forecaster,
+    Observation,
+    Pair,
+    Sample,
+    coin_tosses,
+    numbered,
+)
 
 # Advice is given above these.
 _OFTEN_NOBODY = 0.2
 _OFTEN_A_PLAY_OFF = 0.6
 _NEARLY_EVERYONE = 0.8
 _UNFAIR_GAP = 0.2
+
+
+def pretend_results(
+    state: AudaanState, inputs: AudaanInputs, games_each: int, random: Random
+) -> list[Report]:
+    pairs = _games_to_come(state, inputs, games_each, random)
+    return numbered(coin_tosses(Report, state.turn, pairs, random), inputs.of(Report))
+
+
+def _games_to_come(
+    state: AudaanState, inputs: AudaanInputs, games_each: int, random: Random
+) -> list[Pair]:
+    """Rivals for a corner play each other. The rest is at random, until each has their games.
+
+    Anyone left without an opponent plays an outsider, so an odd number slows nobody down.
+    """
+    players = inputs.roster.active(state, state.turn)
+    played, _ = played_games(inputs.of(Report), state, inputs.roster, {})
+    games: list[Pair] = []
+    for rivals in contests(state, players, inputs.derived(Course)).values():
+        for game in played:
+            if game.winner != DRAW and game.winner in rivals and game.loser in rivals:
+                rivals.remove(game.loser)
+        random.shuffle(rivals)
+        games += _in_pairs(rivals)
+    if state.phase != "open":
+        return games
+
+    wanted = Counter(dict.fromkeys(players, games_each))
+    wanted.subtract(player for game in played for player in game.members)
+    wanted.subtract(player for pair in games for player in pair)
+    while keen := [player for player in players if wanted[player] > 0]:
+        random.shuffle(keen)
+        keen.sort(key=lambda player: -wanted[player])  # whoever sits out needs the fewest
+        this_round = list(_in_pairs(keen)) or [(keen[0], OUTSIDER)]
+        wanted.subtract(player for pair in this_round for player in pair)
+        games += this_round
+    return games
+
+
+def _in_pairs(players: Sequence[PlayerId]) -> Iterator[Pair]:
+    return zip(players[::2], players[1::2], strict=False)
 
 
 def observe(states: Sequence[AudaanState], inputs: AudaanInputs) -> Iterator[Observation]:
@@ -177,4 +231,4 @@ def _to_ease(state: AudaanState, inputs: AudaanInputs, nearest_start: int) -> It
         yield "A template made with a smaller --radius is a shorter race."
 
 
-FORECASTER = Forecaster(observe, conclude)
+FORECASTER = Forecaster(pretend_results, observe, conclude)

@@ -12,7 +12,7 @@ from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import Palette
 from sheets_sync.drawing.measure import initials_of
 from sheets_sync.drawing.scene import Key, Runner, Scene, TileLook
-from sheets_sync.rulesets.map_contract import Chart, Series
+from sheets_sync.rulesets.views import Chart, Series
 
 _APOCALYPSE = "Apocalypse"
 _APOCALYPSE_FILL = "EFA48F"

@@ -1,27 +1,39 @@
 """What Au'daan shows: above all, where each player stands and what their next steps cost."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 from rules.audaan.contests import open_contests, way_if_pushed
 from rules.audaan.course import Course
 from rules.audaan.inputs import AudaanInputs
 from rules.audaan.movement import Race, Walk
-from rules.audaan.state import AudaanState, PushedBack
+from rules.audaan.state import AudaanState, Purchase, PushedBack
 from rules.audaan.turn import until_the_move
 from rules.audaan.weather import ENDANGERED, is_endangered
 from rules.events import Journal
-from rules.hexagons import Corner
+from rules.hexagons import Corner, place
 from rules.rows import PlayerId
 from rules.words import counted, listed
 from sheets_sync.books.grid import Colour
-from sheets_sync.drawing.blocks import Block, Labelled, labelled
-from sheets_sync.rulesets.audaan import standings
+from sheets_sync.drawing.blocks import Block, Labelled, Line, labelled, ranks
 from sheets_sync.rulesets.audaan.map import player_colours
 from sheets_sync.rulesets.audaan.news import who_won
 from sheets_sync.rulesets.news import Fixture, place_name
+from sheets_sync.rulesets.standings import (
+    CHANGE_NOTE,
+    NEWCOMER,
+    RESULT_HEADINGS,
+    Results,
+    climb,
+    name_in_standings,
+    turn_headings,
+)
 from sheets_sync.rulesets.wording import Reader
+
+_CUT_OFF = 1_000_000
 
 
 class AudaanViews:
@@ -37,10 +49,10 @@ class AudaanViews:
         return [Reader(self._inputs.roster).say(who_won(self._state.winners))] if is_over else []
 
     def standings(self) -> list[Block]:
-        return standings.standings(self._state, self._inputs, self.colours)
+        return _standings(self._state, self._inputs, self.colours)
 
     def history(self) -> Block:
-        return standings.history(self._state, self._inputs, self.colours)
+        return _history(self._state, self._inputs, self.colours)
 
     def overview(self) -> list[Block]:
         settings, roster = self._inputs.settings, self._inputs.roster
@@ -187,4 +199,100 @@ def _corners(path: Sequence[Corner]) -> str:
     return " → ".join(map(str, path if len(path) <= 14 else (*path[:12], "…", path[-1])))
 
 
-VIEWS = AudaanViews
+def _standings(
+    state: AudaanState, inputs: AudaanInputs, fills: Mapping[PlayerId, Colour]
+) -> list[Block]:
+    edges = _edges_left(state, inputs)
+    ranked, ranked_before = _ranks(edges), _ranks(_edges_a_turn_ago(state, inputs))
+    names = {player: name_in_standings(inputs.roster[player], state) for player in ranked}
+    results = Results(state)
+
+    rows: list[Line] = []
+    for player, rank in ranked.items():
+        left: str | int = "cut off" if edges[player] == _CUT_OFF else edges[player]
+        change = climb(rank, ranked_before[player]) if player in ranked_before else NEWCOMER
+        games = results.of([player])
+        rows.append((names[player], rank, left, change, sum(games), *games))
+    header = ("Player", "Rank", "Edges left", "Change", "Games", *RESULT_HEADINGS)
+    race = Block("The race", [CHANGE_NOTE], header, rows, [fills[player] for player in ranked])
+    return [race, *_experience(state, names, fills)]
+
+
+def _history(state: AudaanState, inputs: AudaanInputs, fills: Mapping[PlayerId, Colour]) -> Block:
+    edges = _edges_left(state, inputs)
+    players = sorted(edges, key=edges.__getitem__)
+    return Block(
+        "Turn by turn",
+        ["Edges left to the spaceport, as each turn closed."],
+        ("Player", *turn_headings(len(state.progress))),
+        [
+            (inputs.roster.name(p), *(c.edges_left.get(p, "") for c in state.progress))
+            for p in players
+        ],
+        [fills[player] for player in players],
+    )
+
+
+def _edges_left(state: AudaanState, inputs: AudaanInputs) -> dict[PlayerId, int]:
+    edges_left = inputs.derived(Course).edges_left
+    players = inputs.roster.in_order(state.seated)
+    return {player: edges_left.get(state.position(player), _CUT_OFF) for player in players}
+
+
+def _edges_a_turn_ago(state: AudaanState, inputs: AudaanInputs) -> dict[PlayerId, int]:
+    """The same as the last turn opened, for all but those who have only just joined."""
+    edges_left, latest = inputs.derived(Course).edges_left, state.progress[-1].edges_left
+    earlier = state.progress[-2:][0].edges_left
+    return {
+        player: earlier.get(player, edges_left.get(way[0], _CUT_OFF))
+        for player, way in state.ways.items()
+        if player in latest or way[-1] not in edges_left
+    }
+
+
+def _ranks(edges_left: Mapping[PlayerId, int]) -> dict[PlayerId, int]:
+    return ranks({player: -left for player, left in edges_left.items()})
+
+
+def _experience(
+    state: AudaanState, names: Mapping[PlayerId, str], fills: Mapping[PlayerId, Colour]
+) -> Iterator[Block]:
+    purchases: defaultdict[PlayerId, list[Purchase]] = defaultdict(list)
+    for purchase in state.purchases:
+        purchases[purchase.player].append(purchase)
+
+    totals: list[Line] = []
+    bought: list[Line] = []
+    for player, name in names.items():
+        spent = sum(purchase.cost for purchase in purchases[player])
+        totals.append((name, state.xp[player], spent, state.xp[player] + spent))
+        if items := [f"{each.item or 'unnamed'} ({each.cost})" for each in purchases[player]]:
+            bought.append((name, ", ".join(items)))
+    header = ("Player", "In hand", "Spent", "Earned")
+    yield Block("Experience", (), header, totals, [fills[player] for player in names])
+    if bought:
+        yield Block("Spent on", rows=bought)
+
+
+def report(state: AudaanState, inputs: AudaanInputs) -> dict[str, Any]:
+    roster, name = inputs.roster, inputs.roster.name
+    players = roster.in_order(state.seated)
+    places = {player: number for number, player in enumerate(players)}
+    active = roster.active(state, state.turn) if state.is_running else []
+    course = Course(inputs) if active else None
+    return {
+        "winners": roster.names(state.winners),
+        "positions": {name(player): state.position(player) for player in players},
+        "xp": {name(player): state.xp[player] for player in players},
+        "contests": {
+            str(c): roster.names(rivals) for c, rivals in open_contests(state, inputs).items()
+        },
+        "apocalyptic": sorted(state.apocalyptic, key=place),
+        "effects": {tile: state.effects[tile].name for tile in sorted(state.effects, key=place)},
+        "resting": [name(player) for player in active if player in state.resting],
+        "endangered": [name(p) for p in active if course and is_endangered(state, course, p)],
+        "moves": [
+            vars(move) | {"player": name(move.player)}
+            for move in sorted(state.moves, key=lambda move: (move.turn, places[move.player]))
+        ],
+    }

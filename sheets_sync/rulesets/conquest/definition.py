@@ -1,12 +1,34 @@
 """Conquest as a rule set."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from rules.conquest import turn
 from rules.conquest.inputs import CAPITAL, Settings
 from rules.conquest.state import OUTCOMES, ConquestState
 from rules.hexagons import hexagon
 from sheets_sync.rulesets.conquest import adjustments, roll_tables, tabs, tallies, views
 from sheets_sync.rulesets.conquest.games import ConquestNarrator
+from sheets_sync.rulesets.conquest.map import scene_of
 from sheets_sync.rulesets.contract import RuleSet
+from sheets_sync.rulesets.territory.map import best_generals, chart_of
+
+if TYPE_CHECKING:
+    from sheets_sync.rulesets.forecast import Forecaster
+    from sheets_sync.rulesets.styles_contract import PlayStyle
+
+
+def _styles() -> Sequence["PlayStyle"]:
+    from sheets_sync.rulesets.conquest.styles import STYLES
+
+    return STYLES
+
+
+def _forecaster() -> "Forecaster":
+    from sheets_sync.rulesets.conquest.forecast import FORECASTER
+
+    return FORECASTER
+
 
 RULE_SET = RuleSet(
     key="conquest",
@@ -31,4 +53,10 @@ RULE_SET = RuleSet(
     narrator=ConquestNarrator,
     rulebook=views.chapters,
     report=views.report,
+    views=views.ConquestViews,
+    scene=scene_of,
+    chart=chart_of,
+    best_generals=best_generals,
+    styles=_styles,
+    forecaster=_forecaster,
 )

@@ -9,6 +9,7 @@ from sheets_sync.rulesets.conquest.pretend import (
     free_games_each,
     highest_figures,
     players_name_stakes,
+    pretend_results,
     widest_margin,
 )
 from sheets_sync.rulesets.forecast import Forecast, Forecaster, Observation, Sample
@@ -104,4 +105,4 @@ def _advice(sample: Sample, state: ConquestState, inputs: ConquestInputs) -> Ite
         )
 
 
-FORECASTER = Forecaster(observe, conclude)
+FORECASTER = Forecaster(pretend_results, observe, conclude)

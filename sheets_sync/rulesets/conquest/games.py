@@ -35,14 +35,12 @@ from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.news import Fixture, Happening, result_told
 from sheets_sync.rulesets.territory import rulebook as shared
 from sheets_sync.rulesets.territory.news import TerritoryNarrator
-from sheets_sync.rulesets.territory.report import pairing_report
-from sheets_sync.rulesets.territory.settings import citing
-from sheets_sync.rulesets.territory.views import sizes_in_words
+from sheets_sync.rulesets.territory.views import pairing_report, sizes_in_words
 from sheets_sync.rulesets.wording import Wording, log_only, place, who, wording_of
 from sheets_sync.schema import kinds
 from sheets_sync.schema.declarations import Setting
 
-_SHARED = citing({"J2": "C3", "J3": "C4", "J4": "C6", "J5": "C7", "J8": "C9", "J10": "C12"})
+_SHARED = shared.citing({"J2": "C3", "J3": "C4", "J4": "C6", "J5": "C7", "J8": "C9", "J10": "C12"})
 SETTINGS = (
     Setting(
         "Pairings",

@@ -6,13 +6,9 @@ from rules.conquest.terrain import Ground
 from rules.conquest.turn import LIVE
 from sheets_sync.drawing.scene import Flag, Scene, Stake
 from sheets_sync.rulesets.territory.map import (
-    best_generals,
-    chart_of,
     holders_of,
     land_scene,
 )
-
-__all__ = ["best_generals", "chart_of", "scene_of"]
 
 
 def scene_of(state: ConquestState, inputs: ConquestInputs) -> Scene:

@@ -37,8 +37,7 @@ from sheets_sync.rulesets.conquest.mechanism import (
 )
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.rulebook import THE_START
-from sheets_sync.rulesets.territory.report import territory_report
-from sheets_sync.rulesets.territory.views import Match, TerritoryViews
+from sheets_sync.rulesets.territory.views import Match, TerritoryViews, territory_report
 
 MECHANISMS = tuple(
     each.MECHANISM
@@ -200,6 +199,3 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
     @cached_property
     def _side_sizes(self) -> Counter[str]:
         return Counter(self._roster.side_of[player] for player in self._active)
-
-
-VIEWS = ConquestViews

@@ -1,20 +1,42 @@
 """Joura as a rule set."""
 
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
 from rules.joura import turn
 from rules.joura.inputs import Settings
 from rules.joura.state import OUTCOMES, JouraState
 from rules.joura.terrain import SHIELD_GENERATOR, STANDARD_FEATURES, features_for
 from sheets_sync.rulesets.contract import RuleSet
-from sheets_sync.rulesets.joura import settings, tabs
+from sheets_sync.rulesets.joura import tabs
 from sheets_sync.rulesets.joura.news import JouraNarrator
-from sheets_sync.rulesets.joura.report import report
-from sheets_sync.rulesets.joura.rulebook import chapters
+from sheets_sync.rulesets.joura.rulebook import SETTINGS, chapters
+from sheets_sync.rulesets.joura.views import JouraViews, report
+from sheets_sync.rulesets.territory.map import best_generals, chart_of, land_scene
+
+if TYPE_CHECKING:
+    from sheets_sync.rulesets.forecast import Forecaster
+    from sheets_sync.rulesets.styles_contract import PlayStyle
+
+
+def _styles() -> Sequence["PlayStyle"]:
+    from sheets_sync.rulesets.joura.styles import STYLES
+
+    return STYLES
+
+
+def _forecaster() -> "Forecaster":
+    from sheets_sync.rulesets.joura.forecast import FORECASTER
+
+    return FORECASTER
+
 
 RULE_SET = RuleSet(
     key="joura",
     title="Joura",
     settings_class=Settings,
-    settings=settings.SETTINGS,
+    settings=SETTINGS,
     players=tabs.PLAYERS,
     board=tabs.BOARD,
     rule_tabs=(tabs.TERRAIN, tabs.SHIELDS),
@@ -31,4 +53,10 @@ RULE_SET = RuleSet(
     rulebook=chapters,
     narrator=JouraNarrator,
     report=report,
+    views=JouraViews,
+    scene=partial(land_scene, live=turn.LIVE),
+    chart=chart_of,
+    best_generals=best_generals,
+    styles=_styles,
+    forecaster=_forecaster,
 )

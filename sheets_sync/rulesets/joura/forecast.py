@@ -1,9 +1,15 @@
-"""What `simulate` assumes and advises in Joura."""
+"""Made-up weeks of Joura, and what `simulate` makes of them."""
 
-from rules.joura.inputs import JouraInputs
+from collections import Counter
+from random import Random
+
+from rules.joura.games import counted_games
+from rules.joura.inputs import JouraInputs, JouraReport
 from rules.joura.state import JouraState
+from rules.rows import Report
+from rules.territory.unplayed import challenges_reported
 from rules.words import counted
-from sheets_sync.rulesets.forecast import Forecast, Forecaster, Sample
+from sheets_sync.rulesets.forecast import Forecast, Forecaster, Pair, Sample, coin_tosses, numbered
 from sheets_sync.rulesets.territory.forecast import Remedies, TerritoryForecast, observe
 
 _REMEDIES = Remedies(
@@ -13,6 +19,31 @@ _REMEDIES = Remedies(
     favoured="Look at what favours it on Shields, Orders, Dice and Adjustments.",
     idle="Even up Side on Players, so that everyone has an opponent.",
 )
+
+
+def pretend_results(
+    state: JouraState, inputs: JouraInputs, games_each: int, random: Random
+) -> list[Report]:
+    """A made-up result for each unreported pairing, however keen the club is."""
+    rows = coin_tosses(JouraReport, state.turn, _games_to_come(state, inputs), random)
+    return numbered(rows, inputs.of(Report))
+
+
+def _games_to_come(state: JouraState, inputs: JouraInputs) -> list[Pair]:
+    """The pairings that are unreported and would still count (J6)."""
+    played = counted_games(state, inputs)[0] if inputs.of(Report) else []
+    reported = challenges_reported(state.pairings, (game.players for game in played))
+    room = Counter(
+        dict.fromkeys(inputs.roster.active(state, state.turn), inputs.settings.games_per_turn)
+    )
+    room.subtract(player for game in played for player in game.players)
+    games = []
+    for place, pairing in enumerate(state.pairings):
+        has_room = all(room[player] > 0 for player in pairing.players)
+        if has_room and pairing.defender and place not in reported:
+            room.subtract(pairing.players)
+            games.append((pairing.challenger, pairing.defender))
+    return games
 
 
 def conclude(sample: Sample, state: JouraState, inputs: JouraInputs) -> Forecast:
@@ -25,4 +56,4 @@ def conclude(sample: Sample, state: JouraState, inputs: JouraInputs) -> Forecast
     return TerritoryForecast(sample, state, inputs).forecast([assumption], games, _REMEDIES, {})
 
 
-FORECASTER = Forecaster(observe, conclude)
+FORECASTER = Forecaster(pretend_results, observe, conclude)

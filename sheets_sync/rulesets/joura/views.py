@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 from rules.joura.conquest import Attempt, Battlefield, winners_attempt
 from rules.joura.games import JouraGame, counted_games, targets_row
-from rules.joura.inputs import Settings
+from rules.joura.inputs import JouraInputs, Settings
 from rules.joura.state import JouraState
 from rules.joura.turn import LIVE
 from rules.rows import GameRow, PlayerId
@@ -17,7 +18,9 @@ from rules.words import listed, signed
 from sheets_sync.drawing.blocks import Block, Labelled, labelled
 from sheets_sync.rulesets.joura.news import MERCENARIES
 from sheets_sync.rulesets.territory.briefing import odds, target_lines
-from sheets_sync.rulesets.territory.views import Match, TerritoryViews
+from sheets_sync.rulesets.territory.views import Match, TerritoryViews, territory_report
+
+_CONQUEST_KEYS = ("turn", "player", "tile", "dice", "modifier", "needs", "captured", "counter")
 
 
 class JouraViews(TerritoryViews[JouraState, Settings, JouraGame]):
@@ -122,4 +125,10 @@ def _may_win(player: PlayerId, match: Match[JouraGame]) -> bool:
     return not match.game or player in match.winners
 
 
-VIEWS = JouraViews
+def report(state: JouraState, inputs: JouraInputs) -> dict[str, Any]:
+    conquests = [
+        {key: getattr(roll, key) for key in _CONQUEST_KEYS}
+        | {"player": inputs.roster.name(roll.player)}
+        for roll in state.conquests
+    ]
+    return territory_report(state, inputs, LIVE) | {"conquests": conquests}

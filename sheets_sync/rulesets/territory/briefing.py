@@ -1,17 +1,29 @@
-"""Tiles and their odds, in the words that a player is shown."""
+"""What a player is shown of tiles and their odds, and of a live draft (J15)."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from rules.rows import Tile
+from rules.rows import PlayerId, Tile
+from rules.territory.draft import picks_to_come
 from rules.territory.inputs import TerritoryInputs
+from rules.territory.live import LivePlay
 from rules.territory.reach import Target
+from rules.territory.state import TerritoryState
 from rules.words import counted, listed, to_roll
+from sheets_sync.drawing.blocks import Block, Line
 from sheets_sync.rulesets.news import place_name
 
 _MOST_PLACES = 20
 """In one list. The rest are counted."""
 _MOST_LINES = 8
+_MOST_AHEAD = 4
+_MOST_FREE = 200
+_HOW_TO_PICK = (
+    "To pick, add a row on Orders with Turn 0, your name, and tiles under Draft picks, best first. "
+    "You get the first that is still free.",
+    "List several, and the draft need not wait for you. A later row takes the place of your "
+    "earlier one, and picks that have been made stay.",
+)
 
 
 def places(
@@ -53,3 +65,46 @@ def lines_by_terms(inputs: TerritoryInputs, alike: Mapping[str, Sequence[Tile]])
         yield ": ".join(filter(None, [places(inputs, tiles, "or"), text]))
     if harder := sum(len(tiles) for _, tiles in groups[_MOST_LINES:]):
         yield f"… and {counted(harder, 'harder tile')}"
+
+
+def draft_blocks(
+    state: TerritoryState, inputs: TerritoryInputs, live: LivePlay, until: str
+) -> list[Block]:
+    """Whose pick it is, how to pick, the order, and what is free. `until` may be empty."""
+    held: defaultdict[PlayerId | None, list[Tile]] = defaultdict(list)
+    for tile, owner in state.owners.items():
+        held[owner].append(tile)
+    to_come = [player for _, player in picks_to_come(state, inputs, live.draft_plan(inputs))]
+    order: list[Line] = [
+        (f"{place}. {inputs.roster.name(player)}", places(inputs, held[player]) or "Nothing yet")
+        for place, player in enumerate(state.order, 1)
+    ]
+    snake = ["Every second round runs backwards."] * (inputs.settings.draft == "snake")
+    return [
+        _whose_pick(inputs, to_come, until),
+        Block("How to pick", _HOW_TO_PICK),
+        Block("Free tiles", rows=_by_features(inputs, held[None])),
+        Block("The order, and the picks so far", snake, rows=order),
+    ]
+
+
+def _whose_pick(inputs: TerritoryInputs, to_come: Sequence[PlayerId], until: str) -> Block:
+    if not to_come:
+        return Block("The draft is over", ["Turn 1 opens once the organiser has finished set-up."])
+    picker, *later = map(inputs.roster.name, to_come[: 1 + _MOST_AHEAD])
+    notes = [f"With no pick by {until}, one is made for {picker}."] if until else []
+    if later:
+        notes.append(f"Next: {', '.join(later)}.")
+    notes.append(f"{counted(len(to_come), 'pick')} to go.")
+    return Block(f"It is {picker}'s pick", notes)
+
+
+def _by_features(inputs: TerritoryInputs, tiles: Sequence[Tile]) -> list[Line]:
+    alike: defaultdict[tuple[str, ...], list[Tile]] = defaultdict(list)
+    for tile in tiles:
+        alike[tuple(sorted(inputs.tiles[tile].features))].append(tile)
+    plain = "No features" if any(alike) else "Free"
+    return [
+        (listed(features) or plain, places(inputs, alike[features], most=_MOST_FREE))
+        for features in sorted(alike)
+    ]

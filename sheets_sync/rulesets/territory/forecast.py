@@ -9,8 +9,7 @@ from rules.territory.draft import is_typed
 from rules.territory.inputs import TerritoryInputs
 from rules.territory.state import TerritoryState
 from sheets_sync.drawing.blocks import Block
-from sheets_sync.rulesets.chance import Chance
-from sheets_sync.rulesets.forecast import Forecast, Observation, Sample
+from sheets_sync.rulesets.forecast import Chance, Forecast, Observation, Sample
 
 _EARLY_TURN = 2
 

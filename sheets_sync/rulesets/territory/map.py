@@ -15,7 +15,7 @@ from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import Palette, side_colour, side_texture
 from sheets_sync.drawing.measure import initials_of
 from sheets_sync.drawing.scene import Capture, Form, Holder, Key, Scene, Side, Stake, TileLook
-from sheets_sync.rulesets.map_contract import Chart, Series
+from sheets_sync.rulesets.views import Chart, Series
 
 _MOST_WINNERS_NAMED = 4
 

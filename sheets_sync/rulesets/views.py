@@ -1,12 +1,9 @@
-"""What a rule set shows in campaign's own tabs, in mail and on the terminal."""
+"""What every rule set shows: its `Views`, its chart, and the common parts of its standings."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol
+from typing import NamedTuple, Protocol
 
-from rules.events import State
-from rules.inputs import Inputs
 from rules.rows import PlayerId
-from sheets_sync import rulesets
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.blocks import Block, Labelled
 from sheets_sync.rulesets.news import Fixture
@@ -48,6 +45,18 @@ class Views(Protocol):
         """What will be done for the player when the turn closes, as things stand."""
 
 
-def views_of(rules: str, state: State, inputs: Inputs[Any]) -> Views:
-    views: Views = rulesets.part(rules, "views").VIEWS(state, inputs)
-    return views
+class Series(NamedTuple):
+    """How one side or player has fared."""
+
+    name: str
+    colour: Colour
+    values: Sequence[int | None]
+    """One for each closing, set-up first. None from before they joined."""
+
+
+class Chart(NamedTuple):
+    """Everyone's score turn by turn, the best first."""
+
+    title: str
+    series: Sequence[Series]
+    less_is_better: bool = False
