@@ -33,7 +33,10 @@ CHOICES = {
     "tiles_defend_themselves": (False, True),
     "without_an_order": ("hold", "advance"),
     "idle_turns": (None, 1),
-    "unplayed_game": ("lapses", "draw", "defender wins"),
+    "unplayed_game": ("lapses", "draw", "defender wins", "roll off"),
+    "without_a_stake": ("nothing", "choose"),
+    "move": (1, "D3"),
+    "challenge_order": ("fewest tiles", "most wins"),
 }
 WHERE = ("adjacent", "beside an ally", "within 2", "nearest", "anywhere")
 
@@ -52,6 +55,7 @@ def any_rules(chance):
         Terrain(feature="Shrine", safe=pick([False, True]), output=1, worth=2),
         Earning(paid_for="win", gives="claims", amount=Amount(pick([1, 3]))),
         Earning(paid_for="Fort", gives=pick(["gold", "army points", "claims"]), amount=Amount(2)),
+        Earning(paid_for=pick(["loss", "turn"]), gives="tiles", amount=Amount(pick([0, -1]))),
         DatedSetting(setting="pairings", value=pick(METHODS), from_turn=3),
     ]
     for cost in (1, 2, "stake", "stake"):

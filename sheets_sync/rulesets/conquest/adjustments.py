@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from rules.conquest.adjustments import Adjusted, GaveUp, NothingToGiveUp, tiles_owed, to_give_up
@@ -21,6 +21,7 @@ from rules.events import Event
 from rules.rows import Player, PlayerId, Quantity, Tile
 from rules.words import counted, listed
 from sheets_sync.books.table import Value
+from sheets_sync.drawing.blocks import Labelled, labelled
 from sheets_sync.rulesets.conquest import cells
 from sheets_sync.rulesets.conquest.mechanism import Briefing, Mechanism, TurnRules
 from sheets_sync.rulesets.contract import Chapters
@@ -132,13 +133,16 @@ def _chapters(rules: TurnRules) -> Chapters:
 
 
 class _Briefing(Briefing):
+    def of_player(self, player: PlayerId) -> Iterable[Labelled]:
+        return labelled("Give up", self.plans(player))
+
     def plans(self, player: PlayerId) -> Iterator[str]:
         if not self._is_in_play:
             return
         owed = self._owed_for_games[player] + tiles_owed(player, self.turn.earnings)
         if tiles := to_give_up(player, owed, self.inputs, self.turn.reach):
             named = places_in_words(self.inputs, tiles)
-            yield f"You must give up {counted(owed, 'tile')}, and give up {named}."
+            yield f"You owe {counted(owed, 'tile')}. As the map stands, you give up {named}."
 
     def orders(self) -> Iterator[str]:
         if self._is_in_play:
