@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from rules.inputs import Roster
 from rules.rows import DatedSetting, Player, Row
-from sheets_sync.reading.rows import cell_text, describe
+from rules.words import listed
+from sheets_sync.reading.rows import cell_text
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
+from sheets_sync.rulesets.rulebook import rule_blocks
 from sheets_sync.schema.declarations import TabSchema, show
 
 _PRIVATE = ("email", "discord", "short_name", "aliases", "colour")
@@ -36,7 +38,9 @@ def setup_changes(ruleset: AnyRuleSet, before: Setup | None, now: Setup) -> list
         roster = Roster(now.of(Player))
         changes += dict.fromkeys(_player_changes(ruleset.players, before, now, roster))
         for tab in (ruleset.board, *ruleset.rule_tabs):
-            changes += _row_changes(tab, before, now, roster)
+            if tab.key_fields:
+                changes += _row_changes(tab, before, now, roster)
+        changes += _rule_changes(ruleset, before, now)
     return changes
 
 
@@ -80,10 +84,6 @@ def _row_changes(tab: TabSchema, before: Setup, now: Setup, roster: Roster) -> I
     for key in dict.fromkeys((*new, *old)):
         if old.get(key) == new.get(key):
             continue
-        if not tab.key_fields:
-            change, row = ("added", new[key]) if key in new else ("removed", old[key])
-            yield f"{tab.title}, {change}: {describe(row, tab, roster)}."
-            continue
         names = (getattr(old.get(key) or new[key], field) for field in tab.key_fields)
         label = f"{tab.title}, {' for '.join(map(str, filter(None, names)))}"
         if key not in new:
@@ -102,7 +102,27 @@ def _row_changes(tab: TabSchema, before: Setup, now: Setup, roster: Roster) -> I
 
 def _key(row: Row, tab: TabSchema) -> object:
     """What makes a row the same row from one closing to the next."""
-    return tuple(getattr(row, field) for field in tab.key_fields) or row
+    return tuple(getattr(row, field) for field in tab.key_fields)
+
+
+def _rule_changes(ruleset: AnyRuleSet, before: Setup, now: Setup) -> list[str]:
+    """Changes to the tabs whose rows have no name, such as Earnings, as the Rules tab puts them."""
+    unnamed = (tab for tab in ruleset.rule_tabs if not tab.key_fields)
+    changed = [tab.title for tab in unnamed if before.of(tab.row) != now.of(tab.row)]
+    if not changed:
+        return []
+    kinds = tuple(tab.row for tab in ruleset.rule_tabs)
+    old_rows = [row for row in before.rows if isinstance(row, kinds)]
+    old_rows += (row for row in now.rows if not isinstance(row, kinds))
+    old, new = (_rules(ruleset, setup) for setup in (now._replace(rows=old_rows), now))
+    changes = [f"No longer a rule – {sentence}" for sentence in old if sentence not in new]
+    changes += (f"New rule – {sentence}" for sentence in new if sentence not in old)
+    return changes or [f"{listed(changed)} changed, but the Rules tab reads as it did."]
+
+
+def _rules(ruleset: AnyRuleSet, setup: Setup) -> dict[str, None]:
+    blocks = rule_blocks(ruleset.key, ruleset.inputs(setup), setup.job_settings, is_set_up=True)
+    return dict.fromkeys(sentence for block in blocks for sentence in block.notes)
 
 
 def _dated_changes(ruleset: AnyRuleSet, before: Setup | None, now: Setup) -> Iterator[str]:

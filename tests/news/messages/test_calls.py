@@ -66,6 +66,19 @@ def test_each_challenger_is_called_and_everyone_hears_when_the_rest_are_paired(
     assert "Eve (2000) v Bob (2200)" in discord.posts[0].text
 
 
+@pytest.mark.parametrize("who_pairs", ["the players", "the job"])
+def test_the_news_asks_for_challenges_only_until_they_are_made(club_with, who_pairs):
+    club = club_with("Challenges | live", "Games per turn | 1")
+    club.run("--now", MONDAY)
+    assert "Make your own challenges" in club.call("news").output
+    if who_pairs == "the players":
+        club.play(1, "Eve | Bob", "Ann | Fay")
+    else:
+        club.run("--now", "2027-01-06T13:00Z")
+    news = club.call("news").output
+    assert ("Make your own challenges" in news, news.count(" v ")) == (False, 2)
+
+
 def test_a_call_that_could_not_be_sent_is_withdrawn_once_it_is_answered(club_with, smtp):
     club = club_with("Challenges | live")
     club.run("--now", MONDAY)

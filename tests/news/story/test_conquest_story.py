@@ -62,6 +62,28 @@ def test_claims_are_told_with_the_win_that_earned_them(conquest):
     assert story.outlook[0].to_player["Eve"].endswith("Your army has 2000 points.")
 
 
+def test_a_winner_with_nothing_in_range_hears_that_their_claims_lapsed(conquest):
+    club = conquest(Claims="Take | Where \n loser's | adjacent")
+    club.add("Results", "1 | Ann | Eve | Ann")
+    (game,) = story_after(club, 1).public_happenings
+    assert game.to_player == {
+        "Ann": "You beat Eve but had nothing in range, so 2 claims lapsed.",
+        "Eve": "Ann beat you.",
+    }
+
+
+def test_each_capture_is_told_with_the_game_that_paid_for_it(conquest):
+    club = conquest(
+        Claims="Take | Where \n enemy's | anywhere",
+        Earnings="For | Gives | Amount \n win | claims | 1 \n loss | claims | 1",
+        Results="Turn | Player | Opponent | Winner | Targets | Game",
+    )
+    club.add("Results", "1 | Ann | Eve | Ann | Keep", "1 | Ann | Eve | Ann | Ford | 2")
+    first, second = texts(story_after(club, 1).public_happenings)
+    assert first == "Ann beat Eve and took Keep. Eve took Port from Ann."
+    assert second == "Ann beat Eve and took Ford. Eve took Mill from Bob."
+
+
 def test_buildings_and_purchases_are_public_and_earnings_personal(conquest):
     club = conquest(Claims=STAKES)
     club.add("Results", "1 | Eve | Bob | Eve | | | Ford")
