@@ -58,7 +58,7 @@ TRIALS = {
     "audaan": Trial("Au'daan", "audaan", "standard", {}),
     # As many games as Joura has, and no early end.
     "conquest": Trial("Conquest", "conquest", "empires", {"Games per turn": 2, "Win at": ""}),
-    "saga": Trial("Saga", "conquest", "saga", {}),
+    "saga": Trial("Saga", "conquest", "saga", {"Games per turn": 2}),
     "banners": Trial(
         "Banners", "conquest", "banners", {"Banners": 3, "Tiles per banner": "", "Move": 3}
     ),

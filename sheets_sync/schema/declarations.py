@@ -43,9 +43,13 @@ class Context:
     against each other for near misses.
     """
     rules_name_an_army: bool = False
+    _by_kind: dict[object, list[Any]] = field(default_factory=dict, init=False)
 
     def rows(self, kind: type[RowT]) -> list[RowT]:
-        return [row for row in self.setup_rows if isinstance(row, kind)]
+        key = kind, len(self.setup_rows)
+        if key not in self._by_kind:
+            self._by_kind[key] = [row for row in self.setup_rows if isinstance(row, kind)]
+        return self._by_kind[key]
 
     def ever(self, setting: str) -> list[Any]:
         """A setting's value, and any that it has from a later turn."""

@@ -121,7 +121,7 @@ def _of_a_player(typed: str, context: Context) -> list[Condition]:
             found.append(Condition("stock", stock, least, most))
         elif stem(bound["of"]) in map(stem, (TILES, "territories", "hexes")):
             found.append(Condition("tiles", "", least, most))
-    players = [row for row in context.setup_rows if isinstance(row, Player)]
+    players = context.rows(Player)
     army, side = context.spellings.get("army", {}).get(typed), context.players.find_side(typed)
     are_one = all((player.army == army) == (player.side == side) for player in players)
     if army:
@@ -146,7 +146,7 @@ def _unknown(text: str, context: Context) -> Unreadable:
         message = f"{quoted(text)} asks for {quoted(bound['of'])}, which nothing gives (C17)."
         return Unreadable(message, suggestion(bound["of"], known, advice))
     features = list(context.spellings["feature"].values())
-    sides = (row.side_name or row.side for row in context.setup_rows if isinstance(row, Player))
+    sides = (row.side_name or row.side for row in context.rows(Player))
     names = [*context.spellings.get("army", {}).values(), *sides]
     known = [*_PLAIN, *features, *names]
     known += [*(f"holds {name}" for name in features), *(f"against {name}" for name in names)]

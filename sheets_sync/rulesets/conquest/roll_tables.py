@@ -29,7 +29,6 @@ from sheets_sync.rulesets.conquest.mechanism import (
 )
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.wording import (
-    STOP,
     TIMES,
     Wording,
     doer,
@@ -152,7 +151,7 @@ def with_table_rolls(dice: TabSchema) -> TabSchema:
     usual_roll, usual_subject, usual_faces = roll.kind, subject.kind, rolled.kind
 
     def read_roll(value: Value, context: Context) -> str:
-        names = {stem(row.table): row.table for row in _table_rows(context)}
+        names = {stem(row.table): row.table for row in context.rows(RollTableRow)}
         if name := names.get(stem(as_text(value))):
             _note_moment(name, context)
             return name
@@ -180,13 +179,9 @@ def with_table_rolls(dice: TabSchema) -> TabSchema:
     return dice._replace(columns=columns)
 
 
-def _table_rows(context: Context) -> list[RollTableRow]:
-    return [row for row in context.setup_rows if isinstance(row, RollTableRow)]
-
-
 def _givers(table: str, context: Context) -> list[Earning]:
     """The rows of Earnings that roll on the table in the turn of the row that is being read."""
-    rows = (row for row in context.setup_rows if isinstance(row, Earning) and row.is_a_table)
+    rows = (row for row in context.rows(Earning) if row.is_a_table)
     return [r for r in rows if r.gives == table and r.is_in_force(context.row.get("turn", 0))]
 
 
@@ -207,7 +202,7 @@ def _for_nobody(context: Context) -> None:
 
 def _faces(value: Value, context: Context) -> tuple[int, ...]:
     """Faces of the table's own dice."""
-    table = tables_of(_table_rows(context))[context.row["roll"]]
+    table = tables_of(context.rows(RollTableRow))[context.row["roll"]]
     number, sides, is_d66 = table.dice
     if sides <= 6 or isinstance(value, datetime):
         rolled = faces.faces(value, in_pairs=number == 2 and not is_d66)
@@ -318,7 +313,7 @@ def _received(fact: Received, event: Event) -> Wording:
 def _found(fact: Found, event: Event) -> Wording:
     built = fact.outcome
     instead = f", in place of {listed(built.replaces)}" if built.replaces else ""
-    return news(f"{doer(built.player)} found {built.feature} on {place(built.tile)}{instead}{STOP}")
+    return news(f"{place(built.tile)} turned out to have {built.feature}{instead}.")
 
 
 @wording_of.register

@@ -77,11 +77,8 @@ def _column(title: str, tab: str, help: str, *, is_opponents: bool = False) -> C
 
     def read(value: Value, context: Context) -> None:
         """Add the figure to the row's tallies, if this was a tally in the row's turn."""
-        for row in context.setup_rows:
-            if isinstance(row, Earning) and (row.tally_on, stem(row.paid_for)) == (
-                tab,
-                stem(title),
-            ):
+        for row in context.rows(Earning):
+            if (row.tally_on, stem(row.paid_for)) == (tab, stem(title)):
                 context.row[field] = (*context.row.get(field, ()), (row.paid_for, _figure(value)))
                 return
 

@@ -14,7 +14,7 @@ _OMENS = {
     "Lean harvest": "The granaries are bare, and every army marches light.",
     "The great muster": "Beacons burn on every hill, and the levies come in.",
     "A comet": "All take it as a sign of their own victory. Reroll one die a game.",
-    "Old maps": "A pedlar sells the same secret chart in every camp.",
+    "Old maps": "A pedlar knows every path. The attacker chooses the table edge.",
     "Whispers": "Before deploying, you may ask where one enemy unit will stand. It must.",
     "Storms": "Nothing flies, and nothing may come on as a reserve before round 3.",
     "A feast day": "The camps are merry. The first unit of each army that would flee stays.",
@@ -40,7 +40,6 @@ _FINDS = {
 _GIFTS: dict[str, tuple[str, TypedValue]] = {
     "Lean harvest": ("army points", "-10%"),
     "The great muster": ("army points", "10%"),
-    "Old maps": ("claims", 1),
     "Raid": ("army points", "-25%"),
     "A friendly village": ("army points", "5%"),
     "Fever marsh": ("army points", "-5%"),
@@ -59,53 +58,57 @@ def _roll_table(title: str, texts: Mapping[str, str]) -> list[TypedRow]:
 SAGA = PlayStyle(
     key="saga",
     summary="A story. Omens, missions, land to explore, points for painting, and titles to win.",
-    introduction="Each turn opens with an omen, and each game has a mission and a place with "
-    "rules of its own. Between battles your scouts explore the wild. The highest score after the "
-    "last turn wins, and there are other titles to earn.",
+    introduction="Each turn opens with an omen, and each game has a mission. For four turns the "
+    "winners explore open land, and find what is there; then comes the war. Some places have rules "
+    "of their own. The highest score after the last turn wins, and there are other titles to earn.",
     for_players=(
-        "Every mission has a Deed, which win or lose is worth a point. If you did it, type yes "
-        "under Deed in the game's row, or under Opponent Deed if your opponent did.",
+        "Every mission has a Deed, worth a point whether you win or lose. In the game's row, type "
+        "yes under Deed if you did it, and under Opponent Deed if they did.",
         "Finished painting a unit? Add a row on Orders with how many under Painted.",
-        "To choose, add a row on Orders: Attack next for next turn's battle, and Targets for the "
-        "open land to explore. Otherwise they are chosen for you.",
+        "To fight for a place, agree on it first and put the game on Results with that Stake. This "
+        "turn then shows its rules and your armies. With no Stake the winner takes the first tile "
+        "under Targets, or else one is chosen for them.",
     ),
     for_organiser=(
-        "Everyone attacks once and is usually attacked once, so expect two games each a turn.",
         "Make the story yours: reword Roll tables and the Text on Terrain to suit your game, and "
         "add as many rows as you like.",
     ),
     settings={
-        "Turns": 5,
-        "Days per turn": 14,
-        "Pairings": "attacks",
+        "Turns": 8,
+        "Pairings": "challenges",
+        "Games per turn": 1,
         "Game points": 1000,
         "Starting tiles": 2,
         "Draft": "snake",
         "Capitals": "yes",
         "Bonus percent per tile": "2%",
+        "Without a stake": "choose",
     },
     tables={
         "Earnings": table(
             ("For", "Gives", "Amount", "If", "Most"),
             ("everyone", "Omen"),
             ("pairing", "Mission"),
-            ("game", "claims", 1, "", 1),
             ("capture", "Finds", "", "open"),
-            ("Deed", "score", 1, "", 2),
-            ("Deed", "glory", 1, "", 2),
-            ("Painted", "score", 1, "", 2),
+            ("Deed", "score", 1, "", 1),
+            ("Deed", "glory", 1, "", 1),
+            ("Painted", "score", 1, "", 1),
             ("Painted", "paintwork", 1),
         ),
         "Claims": table(
-            ("Take", "Where", "Cost"), ("loser's", "nearest", "stake"), ("open", "nearest", 1)
+            ("Take", "Where", "Cost", "Needs", "From turn", "Until turn"),
+            ("open", "nearest", "stake", "", "", 4),
+            ("loser's", "nearest", "stake", 6, "", 4),
+            ("loser's", "nearest", "stake", "", 5),
+            ("open", "nearest", "stake", 6, 5),
         ),
         "Terrain": table(
             ("Feature", "Text", "Defender points", "Worth", "Safe"),
             ("Capital", "", "", "", "yes"),
-            ("Forest", "Put three woods on the table. The defender places them."),
-            ("Ruins", "Put two ruins on the table. The defender may start a unit in one.", "5%"),
-            ("Shrine", "In a game here, whoever holds the centre rerolls one die a round."),
-            ("Citadel", "The defender has a wall, and the attacker goes first.", "10%", 2),
+            ("Forest", "While you hold any, you may add a wood to your half of the table."),
+            ("Ruins", "While you hold any, one of your units starts each game in cover.", "5%"),
+            ("Shrine", "While you hold any, you may reroll one die in each game."),
+            ("Citadel", "A game for it is a siege, and the defender has a wall.", "10%", 2),
         ),
         "Roll tables": [
             *_roll_table("Omen", _OMENS),
@@ -126,14 +129,13 @@ SAGA = PlayStyle(
     },
     columns=COLUMNS
     | {
-        "Results": ("Stake", "Deed", "Opponent Deed", *IN_EVERY_GAME),
-        "Orders": ("Attack next", "Targets", "Painted"),
+        "Results": ("Stake", "Targets", "Deed", "Opponent Deed", *IN_EVERY_GAME),
+        "Orders": ("Challenge next", "Targets", "Painted"),
         "Roll tables": ("Roll",),
         "Awards": (),
     },
-    board=HexPattern("Citadel", {(1, 0): "Ruins", (2, 1): "Shrine", (3, 1): "Forest"}).board,
-    board_advice=room_at(7),
-    radius=4,
-    tiles_per_player=7,
+    board=HexPattern("Citadel", {(1, 0): "Ruins", (2, 1): "Shrine", (2, 0): "Forest"}).board,
+    board_advice=room_at(4),
+    tiles_per_player=4,
     example_players=SIX_PLAYERS,
 )
