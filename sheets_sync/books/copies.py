@@ -10,8 +10,7 @@ from datetime import datetime, time, timedelta
 from itertools import count
 
 from sheets_sync.books.grid import PLAIN, Cell, ErrorCode, Page, Style
-from sheets_sync.books.serials import DAY_ZERO
-from sheets_sync.books.table import Broken, Percent, Table, Value
+from sheets_sync.books.table import DAY_ZERO, Broken, Percent, Table, Value
 from sheets_sync.books.xlsx.splice import workbook_of
 
 _TITLE_LENGTH = 31

@@ -9,8 +9,7 @@ from datetime import date, datetime, time, timedelta, timezone
 from functools import lru_cache
 
 from sheets_sync.base import limits
-from sheets_sync.books.serials import DAY_ZERO
-from sheets_sync.books.table import Value
+from sheets_sync.books.table import DAY_ZERO, Value
 from sheets_sync.schema.text import Unreadable, as_text, fold, quoted
 from sheets_sync.schema.zones import Abbreviated
 

@@ -5,7 +5,8 @@ import ssl
 import pytest
 
 from sheets_sync.base.errors import TryLater
-from sheets_sync.books.google import GoogleBook, try_sign_in
+from sheets_sync.books.google import GoogleBook
+from sheets_sync.books.google.connection import try_sign_in
 from sheets_sync.delivery.channels import try_discord
 
 

@@ -23,8 +23,7 @@ from sheets_sync.books.google.failures import (
     refusal,
     sign_in_refused,
 )
-from sheets_sync.books.google.link import link_to
-from sheets_sync.books.google.wire import Json, encode
+from sheets_sync.books.google.wire import Json, encode, link_to
 
 TIMEOUT_SECONDS = 200.0
 """Google works on a request for up to 180. Giving up sooner would abandon a write that lands."""

@@ -8,7 +8,7 @@ import tenacity
 
 from sheets_sync.base.errors import TryLater, Unusable
 from sheets_sync.books.google.account import HOW_TO_GET_A_KEY, Account
-from sheets_sync.books.google.link import HOW_TO_COPY
+from sheets_sync.books.google.wire import HOW_TO_COPY
 
 # Waits of 1, 2, 4 … 32 seconds just outlast Google's quotas, which are counted by the minute.
 FIRST_WAIT_SECONDS = 1.0

@@ -1,10 +1,12 @@
-"""What Google says about each tab, apart from what is in its cells."""
+"""What Google says about each tab, apart from its cells, and adding tabs exactly once."""
 
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from sheets_sync.base.errors import TryLater
 from sheets_sync.books.google.connection import Connection
+from sheets_sync.books.google.failures import BadRequest
 from sheets_sync.books.google.wire import Json, span_of
 from sheets_sync.books.grid import Span
 
@@ -74,3 +76,31 @@ def _tab(sheet: Json) -> TabInfo:
             lock.get("requestingUserCanEdit") or lock.get("warningOnly") for lock in locks
         ),
     )
+
+
+class NotApplied(Exception):
+    """A batch that Google refused whole."""
+
+    def __init__(self, refusal: BadRequest, tabs: list[TabInfo]) -> None:
+        self.refusal = refusal
+        self.tabs = tabs
+        """As they are now."""
+
+
+def land(connection: Connection, batch: Sequence[Json], new_id: int) -> dict[int, str]:
+    """Apply a batch that adds the tab `new_id`. Returns the titles that its new tabs got, by id.
+
+    Google can apply a batch and still answer with an error, so a batch may be sent twice. As the
+    id is new and random, the repeat fails whole, and the id shows what happened.
+    """
+    try:
+        replies = connection.update(batch)
+    except (BadRequest, TryLater) as failure:
+        tabs = list_tabs(connection)
+        if any(tab.id == new_id for tab in tabs):
+            return {tab.id: tab.title for tab in tabs}
+        if isinstance(failure, BadRequest):
+            raise NotApplied(failure, tabs) from None
+        raise
+    added = (reply["addSheet"]["properties"] for reply in replies if "addSheet" in reply)
+    return {tab.get("sheetId", 0): tab["title"] for tab in added}

@@ -1,11 +1,38 @@
-"""The API's way of writing ranges and requests. It counts from 0, and leaves a range's end out."""
+"""How Google writes things: a sheet's link, whose host is never used, and ranges and requests.
+
+The API counts from 0, and leaves a range's end out.
+"""
 
 import json
+import re
 from typing import Any
 
+from sheets_sync.base.errors import Unusable
 from sheets_sync.books.grid import Span
 
+HOW_TO_COPY = "Open the sheet in your browser and copy the whole link from the address bar."
+
+_KEY = r"([A-Za-z0-9_-]{25,})"
+_IN_LINK = re.compile(rf"(?:/(?:spreadsheets|file)(?:/u/\d+)?/d/|[?&](?:id|key)=){_KEY}")
 Json = dict[str, Any]
+
+
+def key_in(name: str) -> str:
+    """The key in a sheet's link, or the key itself."""
+    if found := re.fullmatch(_KEY, name) or _IN_LINK.search(name):
+        return found[1]
+    if "/forms/" in name or "forms.gle/" in name:
+        what = "a link to a Google Form, not to the sheet that it delivers to"
+    elif "/d/e/" in name:
+        what = "a link to a published copy, not to the sheet itself"
+    else:
+        what = "not the link of a Google Sheet"
+    raise Unusable(f"{name} is {what}. {HOW_TO_COPY}")
+
+
+def link_to(key: str) -> str:
+    """A sheet's plainest link."""
+    return f"https://docs.google.com/spreadsheets/d/{key}"
 
 
 def encode(message: Json) -> bytes:

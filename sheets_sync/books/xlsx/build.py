@@ -20,8 +20,14 @@ from openpyxl.worksheet.worksheet import Worksheet
 from openpyxl.writer.excel import ExcelWriter
 
 from sheets_sync.books.grid import FONT, PLAIN, Formula, Listed, Page, Span, Style
-from sheets_sync.books.xlsx import text
-from sheets_sync.books.xlsx.units import column_width, letters, opaque, reference, row_height
+from sheets_sync.books.xlsx.notation import (
+    column_width,
+    encoded,
+    letters,
+    opaque,
+    reference,
+    row_height,
+)
 
 _FIXED_DATE = datetime(2000, 1, 1)
 _DEFAULT_COLUMN_PIXELS = 64
@@ -105,7 +111,7 @@ def _fill(sheet: Worksheet, page: Page, painter: _Painter) -> None:
 def _set_text(cell: Any, words: str) -> None:
     """Store text as text. Setting `value` would guess at formulas, and cut the encoded form."""
     if words:
-        cell._value, cell.data_type = text.encode(words), "s"
+        cell._value, cell.data_type = encoded(words), "s"
 
 
 def _size(sheet: Worksheet, page: Page, painter: _Painter) -> None:
@@ -136,7 +142,7 @@ def _set_up(sheet: Worksheet, page: Page) -> None:
 def _note(words: str) -> Comment:
     lines = sum(len(textwrap.wrap(line, _NOTE_LETTERS)) or 1 for line in words.splitlines())
     height = (lines + 1) * _NOTE_LINE_PIXELS
-    return Comment(text.encode(words), "campaign", height=height, width=_NOTE_PIXELS)
+    return Comment(encoded(words), "campaign", height=height, width=_NOTE_PIXELS)
 
 
 def _add_drop_down(sheet: Worksheet, span: Span, formula: str) -> None:
@@ -150,7 +156,7 @@ def _add_drop_down(sheet: Worksheet, span: Span, formula: str) -> None:
 def _list_formula(choices: tuple[str, ...] | Listed, overflow: Page) -> str:
     """A drop-down's formula. Choices too long for it, or with commas, go on `overflow`."""
     if not isinstance(choices, Listed):
-        inline = text.encode(",".join(choices)).replace('"', '""')
+        inline = encoded(",".join(choices)).replace('"', '""')
         if len(inline) <= _INLINE_CHOICES_LENGTH and not any("," in each for each in choices):
             return f'"{inline}"'
         top = len(overflow.cells) + 1

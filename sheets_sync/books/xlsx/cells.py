@@ -1,26 +1,89 @@
-"""The value of one cell, and whether it is struck through."""
+"""The value of one cell, and whether it is struck through.
+
+Dates and percentages are plain numbers but for their cell's format.
+"""
 
 import math
+import re
 from collections.abc import Iterator
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
+from enum import Enum, auto
 from functools import cached_property
 from xml.etree.ElementTree import Element
 
 from sheets_sync.base import limits
-from sheets_sync.books.table import Broken, Value
-from sheets_sync.books.xlsx import numbers, text
-from sheets_sync.books.xlsx.contents import Contents, is_true, whole
+from sheets_sync.books.table import DAY_ZERO, Broken, Value, as_moment, as_number, as_percent
+from sheets_sync.books.xlsx.contents import WorkbookIndex, is_true, whole
+from sheets_sync.books.xlsx.notation import decoded
 from sheets_sync.books.xlsx.parsing import MAIN, LongPart, read_tree
 from sheets_sync.books.xlsx.refusals import Damaged, RefusedWorkbook
 
+_LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^][]*\]|general')
 _VALUE, _FORMULA, _INLINE, _TEXT, _RUN = (f"{{{MAIN}}}{tag}" for tag in ("v", "f", "is", "t", "r"))
 _RUN_FONT, _STRIKE = f"{{{MAIN}}}rPr", f"{{{MAIN}}}strike"
+
+
+class Meaning(Enum):
+    """What a number format makes of a number."""
+
+    PLAIN = auto()
+    PERCENT = auto()
+    DATE = auto()
+    DURATION = auto()
+
+
+_BUILT_IN = {
+    **dict.fromkeys((9, 10), Meaning.PERCENT),
+    **dict.fromkeys((*range(14, 23), *range(27, 37), 45, 47, *range(50, 59)), Meaning.DATE),
+    46: Meaning.DURATION,
+}
+
+
+def meanings(stylesheet: Element) -> list[Meaning]:
+    """What each style makes of a number, in the order that cells number the styles."""
+    by_format = _BUILT_IN | {
+        whole(custom.get("numFmtId")): _meaning(custom.get("formatCode", ""))
+        for custom in stylesheet.iterfind("{*}numFmts/{*}numFmt")
+    }
+    return [
+        by_format.get(whole(style.get("numFmtId")), Meaning.PLAIN)
+        for style in stylesheet.iterfind("{*}cellXfs/*")
+    ]
+
+
+def _meaning(code: str) -> Meaning:
+    for_positives = _LITERALS.sub("", code.lower()).partition(";")[0]
+    if "[" in for_positives:
+        return Meaning.DURATION
+    if re.search("[dmyhs]", for_positives):
+        return Meaning.DATE
+    return Meaning.PERCENT if "%" in for_positives else Meaning.PLAIN
+
+
+def interpret(number: float, meaning: Meaning, *, counts_from_1904: bool) -> Value:
+    """The value that a number stands for. One that no calendar holds stays a number."""
+    if meaning is Meaning.PERCENT:
+        return as_percent(number)
+    if meaning is Meaning.PLAIN or number < 0:
+        return as_number(number)
+    try:
+        day_zero = _day_zero(number, counts_from_1904)
+        return as_moment(number, day_zero, is_duration=meaning is Meaning.DURATION)
+    except OverflowError:
+        return as_number(number)
+
+
+def _day_zero(serial: float, counts_from_1904: bool) -> datetime:
+    if counts_from_1904:
+        return datetime(1904, 1, 1)
+    # Excel counts a 29 February 1900 that never was.
+    return DAY_ZERO + timedelta(days=1) if serial < 60 else DAY_ZERO
 
 
 class CellReader:
     """Reads a workbook's cells, and its shared texts and styles only as far as they are needed."""
 
-    def __init__(self, contents: Contents) -> None:
+    def __init__(self, contents: WorkbookIndex) -> None:
         self._contents = contents
         self._shared: list[str] = []
         self._shared_strikes: dict[int, bool] = {}
@@ -34,7 +97,7 @@ class CellReader:
             return self._plain_text(inline)
         stored = cell.findtext(_VALUE)
         if stored is not None and kind in ("str", "inlineStr"):
-            return text.decode(stored)
+            return decoded(stored)
         if not stored:
             return "" if cell.find(_FORMULA) is None else Broken(None)
         match kind:
@@ -76,7 +139,7 @@ class CellReader:
         for run in rich.findall(_RUN):
             self._has_met_runs = True
             plain += run.findtext(_TEXT, "")
-        return text.decode(plain)
+        return decoded(plain)
 
     def _number(self, stored: str, style: int) -> Value:
         try:
@@ -86,8 +149,8 @@ class CellReader:
         if not math.isfinite(number):
             return Broken("#NUM!")
         known = 0 <= style < len(self._meanings)
-        meaning = self._meanings[style] if known else numbers.Meaning.PLAIN
-        return numbers.interpret(number, meaning, counts_from_1904=self._contents.counts_from_1904)
+        meaning = self._meanings[style] if known else Meaning.PLAIN
+        return interpret(number, meaning, counts_from_1904=self._contents.counts_from_1904)
 
     @cached_property
     def _stylesheet(self) -> Element:
@@ -95,8 +158,8 @@ class CellReader:
         return read_tree(self._contents.archive, part) if part else Element("styleSheet")
 
     @cached_property
-    def _meanings(self) -> list[numbers.Meaning]:
-        return numbers.meanings(self._stylesheet)
+    def _meanings(self) -> list[Meaning]:
+        return meanings(self._stylesheet)
 
     @cached_property
     def _struck_styles(self) -> set[int]:

@@ -4,8 +4,9 @@ import posixpath
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from sheets_sync.books.xlsx import refusals, text
+from sheets_sync.books.xlsx import refusals
 from sheets_sync.books.xlsx.archive import Archive
+from sheets_sync.books.xlsx.notation import decoded
 from sheets_sync.books.xlsx.parsing import LINKS, MAIN, local_name, read_text, read_tree
 from sheets_sync.books.xlsx.refusals import Damaged
 
@@ -32,7 +33,7 @@ class TabEntry(NamedTuple):
     """None for a tab without cells, such as a chart."""
 
 
-class Contents:
+class WorkbookIndex:
     """A workbook's list of tabs, and its links to the other parts."""
 
     def __init__(self, archive: Archive) -> None:
@@ -71,7 +72,7 @@ class Contents:
     def _tab(self, sheet: dict[str, str]) -> TabEntry:
         link = self.links.get(sheet.get(f"{{{LINKS}}}id", ""))
         return TabEntry(
-            title=text.decode(sheet.get("name", "")),
+            title=decoded(sheet.get("name", "")),
             number=whole(sheet.get("sheetId")),
             hidden=sheet.get("state", "visible") != "visible",
             part=link.target if link and link.kind == "worksheet" else None,

@@ -15,9 +15,9 @@ from sheets_sync.books.table import Table
 from sheets_sync.books.xlsx.archive import Archive
 from sheets_sync.books.xlsx.cells import CellReader
 from sheets_sync.books.xlsx.contents import TabEntry, is_true, links_from, whole
+from sheets_sync.books.xlsx.notation import column_number, span_of
 from sheets_sync.books.xlsx.parsing import LINKS, LongPart
 from sheets_sync.books.xlsx.refusals import Damaged, RefusedWorkbook
-from sheets_sync.books.xlsx.units import column_number, span_of
 
 _SHORTEST_FILLED_ROW = len("<row><c><v>1</v></c></row>")
 _LAST_COLUMN = 16_384

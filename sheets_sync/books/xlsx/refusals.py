@@ -1,4 +1,4 @@
-"""Why a file cannot be used, and what it is if not an .xlsx. Contents decide, not the name."""
+"""Why a file cannot be used, and what it is if not an .xlsx. WorkbookIndex decide, not the name."""
 
 from collections.abc import Collection
 

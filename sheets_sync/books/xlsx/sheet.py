@@ -11,15 +11,21 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from sheets_sync.books.grid import Cell, ErrorCode, Page, Span
-from sheets_sync.books.xlsx import text
 from sheets_sync.books.xlsx.archive import Archive
 from sheets_sync.books.xlsx.contents import is_true
 from sheets_sync.books.xlsx.editing import DECLARATION, element, escape
+from sheets_sync.books.xlsx.notation import (
+    column_width,
+    encoded,
+    letters,
+    opaque,
+    reference,
+    row_height,
+)
 from sheets_sync.books.xlsx.parsing import LINKS, MAIN
 from sheets_sync.books.xlsx.reading import open_rows
 from sheets_sync.books.xlsx.refusals import RefusedWorkbook
 from sheets_sync.books.xlsx.styles import Stylesheet
-from sheets_sync.books.xlsx.units import column_width, letters, opaque, reference, row_height
 
 SharedTexts = dict[str, int]
 """The texts of a whole workbook, each with its number."""
@@ -144,7 +150,7 @@ def shared_texts_xml(texts: SharedTexts) -> str:
 
 
 def _text_xml(value: str) -> str:
-    return f'<t xml:space="preserve">{escape(text.encode(value))}</t>'
+    return f'<t xml:space="preserve">{escape(encoded(value))}</t>'
 
 
 def _properties(page: Page, kept: KeptSettings) -> str:

@@ -9,18 +9,17 @@ from collections.abc import Container, Sequence
 from itertools import chain, count
 
 from sheets_sync.books.grid import Page
-from sheets_sync.books.xlsx import text
-from sheets_sync.books.xlsx.archive import Archive
+from sheets_sync.books.xlsx.archive import Archive, zipped
 from sheets_sync.books.xlsx.contents import (
     CONTENT_TYPES,
-    Contents,
     TabEntry,
+    WorkbookIndex,
     links_from,
     links_part,
 )
-from sheets_sync.books.xlsx.editing import Document, element
-from sheets_sync.books.xlsx.package import blank_workbook, content_type, links_xml
-from sheets_sync.books.xlsx.parsing import LINKS, local_name, parse, read_text
+from sheets_sync.books.xlsx.editing import DECLARATION, Document, element
+from sheets_sync.books.xlsx.notation import encoded
+from sheets_sync.books.xlsx.parsing import LINKS, MAIN, local_name, parse, read_text
 from sheets_sync.books.xlsx.refusals import Damaged, RefusedWorkbook
 from sheets_sync.books.xlsx.sheet import (
     KeptSettings,
@@ -35,14 +34,17 @@ from sheets_sync.books.xlsx.styles import EMPTY_STYLESHEET, Stylesheet
 # Links that only a tab's own XML could use, so that redrawing it would leave them dangling.
 _LOST_IN_REDRAWING = ("table", "tableSingleCells", "hyperlink")
 _BEFORE_CALCULATION = ("sheets", "functionGroups", "externalReferences", "definedNames")
+_PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 
 
 def workbook_of(pages: Sequence[Page]) -> bytes:
     """A new .xlsx of these pages alone, without their notes or drop-downs."""
-    return splice(Contents(Archive(blank_workbook(pages[0].title))), pages, texts={})
+    return splice(WorkbookIndex(Archive(blank_workbook(pages[0].title))), pages, texts={})
 
 
-def splice(contents: Contents, pages: Sequence[Page], texts: SharedTexts | None = None) -> bytes:
+def splice(
+    contents: WorkbookIndex, pages: Sequence[Page], texts: SharedTexts | None = None
+) -> bytes:
     """The workbook with these pages in place of the tabs that have their titles, or added."""
     work = _Splice(contents, texts)
     for page in pages:
@@ -53,7 +55,7 @@ def splice(contents: Contents, pages: Sequence[Page], texts: SharedTexts | None 
 class _Splice:
     """The changes to one workbook, gathered until they are zipped."""
 
-    def __init__(self, contents: Contents, texts: SharedTexts | None) -> None:
+    def __init__(self, contents: WorkbookIndex, texts: SharedTexts | None) -> None:
         self._texts = texts
         self._contents = contents
         self._archive = contents.archive
@@ -109,7 +111,7 @@ class _Splice:
         self._tabs.append(TabEntry(page.title, number, page.hidden, part))
         sheet = element(
             "sheet",
-            name=text.encode(page.title),
+            name=encoded(page.title),
             sheetId=number,
             state="hidden" if page.hidden else None,
             **{"xmlns:r": LINKS, "r:id": link_id},
@@ -201,3 +203,41 @@ def _unused(wanted: str, taken: Container[str]) -> str:
     stem, suffix = posixpath.splitext(wanted)
     names = chain([wanted], (f"{stem.rstrip('1')}{number}{suffix}" for number in count(2)))
     return next(name for name in names if name not in taken and name.lower() not in taken)
+
+
+def content_type(part: str, kind: str) -> str:
+    """The entry that says what kind of part this is."""
+    name = f"application/vnd.openxmlformats-officedocument.spreadsheetml.{kind}+xml"
+    return element("Override", PartName=f"/{part}", ContentType=name)
+
+
+def blank_workbook(title: str) -> bytes:
+    """The least that is a workbook: one empty tab."""
+    workbook, tab = "xl/workbook.xml", "xl/worksheets/sheet1.xml"
+    links_type = "application/vnd.openxmlformats-package.relationships+xml"
+    types = (
+        element("Default", Extension="rels", ContentType=links_type),
+        element("Default", Extension="xml", ContentType="application/xml"),
+        content_type(workbook, "sheet.main"),
+        content_type(tab, "worksheet"),
+    )
+    sheet = element("sheet", name=encoded(title), sheetId=1, **{"r:id": "rId1"})
+    index = element("bookViews", element("workbookView")) + element("sheets", sheet)
+    return zipped(
+        {
+            CONTENT_TYPES: element("Types", "".join(types), xmlns=f"{_PACKAGE}/content-types"),
+            links_part(""): links_xml("officeDocument", {"rId1": workbook}),
+            workbook: element("workbook", index, xmlns=MAIN, **{"xmlns:r": LINKS}),
+            links_part(workbook): links_xml("worksheet", {"rId1": "worksheets/sheet1.xml"}),
+            tab: element("worksheet", element("sheetData"), xmlns=MAIN),
+        }
+    )
+
+
+def links_xml(kind: str, targets: dict[str, str], mode: str | None = None) -> str:
+    """A part that holds links of one kind, given their targets by id."""
+    links = "".join(
+        element("Relationship", Id=link_id, Type=f"{LINKS}/{kind}", Target=target, TargetMode=mode)
+        for link_id, target in targets.items()
+    )
+    return DECLARATION + element("Relationships", links, xmlns=f"{_PACKAGE}/relationships")

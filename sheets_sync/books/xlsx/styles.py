@@ -6,9 +6,9 @@ from xml.etree.ElementTree import Element, fromstring
 
 from sheets_sync.books.grid import FONT, Style
 from sheets_sync.books.xlsx.editing import Document, element
+from sheets_sync.books.xlsx.notation import opaque
 from sheets_sync.books.xlsx.parsing import MAIN, local_name, parse
 from sheets_sync.books.xlsx.refusals import Damaged
-from sheets_sync.books.xlsx.units import opaque
 
 _NORMAL = element("cellStyle", name="Normal", xfId=0, builtinId=0)
 EMPTY_STYLESHEET = element("styleSheet", element("cellStyles", _NORMAL, count=1), xmlns=MAIN)

@@ -1,7 +1,8 @@
 import pytest
 
 from sheets_sync.base.errors import TryLater, Unusable
-from sheets_sync.books.google import GoogleBook, connection, failures, try_sign_in
+from sheets_sync.books.google import GoogleBook, connection, failures
+from sheets_sync.books.google.connection import try_sign_in
 from sheets_sync.books.xlsx.build import build
 from tests.books.pages import page, record, view
 

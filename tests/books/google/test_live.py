@@ -9,8 +9,8 @@ import pytest
 from sheets_sync.base.errors import TryLater
 from sheets_sync.books.google import GoogleBook
 from sheets_sync.books.google.connection import Connection
-from sheets_sync.books.google.link import key_in
 from sheets_sync.books.google.tabs import list_tabs
+from sheets_sync.books.google.wire import key_in
 from sheets_sync.books.grid import DropDown, Listed, Span, Style
 from tests.books.pages import page, values_of, view
 from tests.offline.sitecustomize import LET_THROUGH

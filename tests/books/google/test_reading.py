@@ -5,7 +5,7 @@ import pytest
 from sheets_sync.base.errors import TryLater
 from sheets_sync.books import open_book
 from sheets_sync.books.google import GoogleBook
-from sheets_sync.books.google.values import detailed_value, is_struck
+from sheets_sync.books.google.snapshot import detailed_value, is_struck
 from sheets_sync.books.own_tabs import MARK
 from sheets_sync.books.table import Broken, Percent
 from tests.servers.sheets.entering import Chip, Computed

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from sheets_sync.books.grid import Page, Span, Style
 from sheets_sync.books.xlsx.build import build
-from sheets_sync.books.xlsx.text import CELL_LENGTH
+from sheets_sync.books.xlsx.notation import CELL_LENGTH
 from tests.books.xlsx.workbooks import TILE, bare, opened
 
 pytestmark = pytest.mark.filterwarnings("ignore:Workbook contains no default style")

@@ -45,7 +45,7 @@ _IMPLICIT_TLS_PORT = "465"
 
 def google_account() -> str | None:
     """Who this computer signs in to Google as, after asking for a key file if it has none."""
-    from sheets_sync.books.google import try_sign_in
+    from sheets_sync.books.google.connection import try_sign_in
 
     def use_key(answer: str) -> str | None:
         downloaded = Path(as_path(answer)).absolute()

@@ -1,4 +1,4 @@
-"""The grid's pixels, colours and spans in the file's own terms."""
+"""Text, and the grid's pixels, colours and spans, in the file's own terms."""
 
 import re
 from functools import cache
@@ -6,11 +6,40 @@ from functools import cache
 from sheets_sync.books.grid import Colour, Span
 from sheets_sync.books.table import column_letters
 
+CELL_LENGTH = 32_767
+"""The longest text, in UTF-16 units. Excel calls a file with a longer text corrupt."""
+
+_NEEDS_CODE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{1,4}(?![0-9A-Za-z]))")
+_CODE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _DIGIT_PIXELS = 7
 _POINTS_PER_PIXEL = 0.75
 _RANGE = re.compile(r"([A-Z]{1,3})([0-9]{1,7})(?::([A-Z]{1,3})([0-9]{1,7}))?")
 
 letters = cache(column_letters)
+
+
+def storable(text: str) -> str:
+    """What is left of a text once a cell has held it."""
+    if text.isascii() and len(text) <= CELL_LENGTH:
+        return text
+    units = text.encode("utf-16-le", "surrogatepass")
+    if len(units) > 2 * CELL_LENGTH:
+        units = units[: 2 * (CELL_LENGTH - 1)] + "…".encode("utf-16-le")
+    return units.decode("utf-16-le", "replace")
+
+
+def encoded(text: str) -> str:
+    """A text as a cell stores it: `_x000D_` stands for a character that XML cannot carry."""
+    if text.isprintable() and "_x" not in text:  # nearly every text, and far quicker to tell
+        return storable(text)
+    return _NEEDS_CODE.sub(lambda found: f"_x{ord(found[0]):04X}_", storable(text))
+
+
+def decoded(stored: str) -> str:
+    """The text that a cell has stored."""
+    if "_x" not in stored:
+        return stored
+    return storable(_CODE.sub(lambda found: chr(int(found[1], 16)), stored))
 
 
 def column_width(pixels: int) -> float:
