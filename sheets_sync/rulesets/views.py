@@ -1,12 +1,19 @@
 """What every rule set shows: its `Views`, its chart, and the common parts of its standings."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from rules.rows import PlayerId
+from rules.events import State
+from rules.rows import Player, PlayerId
+from rules.words import counted
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.blocks import Block, Labelled
 from sheets_sync.rulesets.news import Fixture
+
+RESULT_HEADINGS = ("Won", "Drawn", "Lost")
+CHANGE_NOTE = "Change is since the turn before."
+NEWCOMER = "new"
 
 
 class Views(Protocol):
@@ -60,3 +67,33 @@ class Chart(NamedTuple):
     title: str
     series: Sequence[Series]
     less_is_better: bool = False
+
+
+def name_in_standings(player: Player, state: State) -> str:
+    return player.name if player.plays_in(state.turn) else f"{player.name} (left)"
+
+
+def climb(rank: int, rank_before: int) -> str:
+    """A change of rank, such as "▲ 2 places". It is empty if there is none."""
+    arrow = "▲" if rank < rank_before else "▼"
+    return f"{arrow} {counted(abs(rank - rank_before), 'place')}" if rank != rank_before else ""
+
+
+def turn_headings(closings: int) -> list[str]:
+    return ["Start", *(f"Turn {turn}" for turn in range(1, closings))]
+
+
+class Results:
+    """The games that have been won, drawn and lost so far."""
+
+    def __init__(self, state: State) -> None:
+        self._games: defaultdict[PlayerId, list[tuple[int, str]]] = defaultdict(list)
+        for number, game in enumerate(state.games):
+            for player in game.players:
+                self._games[player].append((number, game.result_for(player)))
+
+    def of(self, players: Iterable[PlayerId]) -> list[int]:
+        """The counts under `RESULT_HEADINGS`. A game that allies shared counts once."""
+        games = {game for player in players for game in self._games[player]}
+        counts = Counter(result for _, result in games)
+        return [counts[heading.lower()] for heading in RESULT_HEADINGS]

@@ -4,9 +4,7 @@ import pytest
 
 from sheets_sync.books import open_book
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.news.chronicle import write_chronicle
-from sheets_sync.news.chronicle.chart import plotted
-from sheets_sync.news.chronicle.honours import honours_of
+from sheets_sync.news.chronicle import honours_of, plotted, write_chronicle
 from sheets_sync.rulesets.views import Chart, Series
 from tests.club import AUDAAN, JOURA, Club
 
@@ -45,7 +43,7 @@ def finished(tmp_path):
 
 
 def test_it_tells_every_turn_in_one_file_with_no_script_and_no_address(finished):
-    page = Page(write_chronicle(finished, [b"0", b"1", b"2"]))
+    page = Page(write_chronicle(finished, [(data, "png") for data in (b"0", b"1", b"2")]))
     assert "script" not in page.tags
     assert all(target.startswith(("#", "data:")) for target in page.targets)
     assert len({target for target in page.targets if target.startswith("data:")}) == 3
@@ -65,7 +63,9 @@ def test_the_honours(finished):
 def test_a_race_with_no_games_has_a_chart_and_no_honours(tmp_path):
     club = Club(tmp_path / "club.xlsx", AUDAAN)
     club.run("--through", 1)
-    page = Page(write_chronicle(Campaign.read(open_book(str(club.path))), [b"0", b"1"]))
+    page = Page(
+        write_chronicle(Campaign.read(open_book(str(club.path))), [(b"0", "png"), (b"1", "png")])
+    )
     assert "Edges left to the spaceport" in page.text
     assert "Honours" not in page.text
 

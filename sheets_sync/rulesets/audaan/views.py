@@ -22,7 +22,7 @@ from sheets_sync.drawing.blocks import Block, Labelled, Line, labelled, ranks
 from sheets_sync.rulesets.audaan.map import player_colours
 from sheets_sync.rulesets.audaan.news import who_won
 from sheets_sync.rulesets.news import Fixture, place_name
-from sheets_sync.rulesets.standings import (
+from sheets_sync.rulesets.views import (
     CHANGE_NOTE,
     NEWCOMER,
     RESULT_HEADINGS,

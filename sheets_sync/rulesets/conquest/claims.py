@@ -30,8 +30,8 @@ from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.news import place_name
 from sheets_sync.rulesets.territory import rulebook as shared
 from sheets_sync.rulesets.territory.briefing import terms
-from sheets_sync.rulesets.territory.cells import MODIFIER
 from sheets_sync.rulesets.territory.news import capture_roll_told
+from sheets_sync.rulesets.territory.tabs import MODIFIER
 from sheets_sync.rulesets.wording import (
     Wording,
     doer,

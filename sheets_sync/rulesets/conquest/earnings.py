@@ -31,7 +31,7 @@ from sheets_sync.drawing.blocks import Block, Labelled, Line, labelled
 from sheets_sync.rulesets.conquest.conditions import if_in_words
 from sheets_sync.rulesets.conquest.mechanism import Briefing, Mechanism, OpenTurn, TurnRules
 from sheets_sync.rulesets.contract import Chapters
-from sheets_sync.rulesets.standings import name_in_standings
+from sheets_sync.rulesets.views import name_in_standings
 from sheets_sync.rulesets.wording import (
     TIMES,
     Wording,

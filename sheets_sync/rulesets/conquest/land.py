@@ -27,7 +27,7 @@ from sheets_sync.rulesets.news import place_name
 from sheets_sync.rulesets.rulebook import THE_START
 from sheets_sync.rulesets.territory import rulebook as shared
 from sheets_sync.rulesets.territory.briefing import places
-from sheets_sync.rulesets.territory.cells import WORTH
+from sheets_sync.rulesets.territory.tabs import WORTH
 from sheets_sync.rulesets.wording import Wording, news, personal, place, whose, wording_of
 from sheets_sync.schema import kinds
 from sheets_sync.schema.declarations import Setting

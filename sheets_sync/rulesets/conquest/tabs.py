@@ -16,7 +16,7 @@ from sheets_sync.rulesets.conquest import cells
 from sheets_sync.rulesets.conquest.conditions import if_column
 from sheets_sync.rulesets.conquest.roll_tables import with_table_rolls
 from sheets_sync.rulesets.territory import tabs as shared
-from sheets_sync.rulesets.territory.cells import MODIFIER, SINGLE_FACES, TARGETS, WORTH
+from sheets_sync.rulesets.territory.tabs import MODIFIER, SINGLE_FACES, TARGETS, WORTH
 from sheets_sync.schema import common_tabs, kinds, people, places, winners
 from sheets_sync.schema.declarations import Column, Context, TabSchema
 

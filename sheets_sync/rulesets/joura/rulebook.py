@@ -10,7 +10,7 @@ from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.joura.news import MERCENARIES
 from sheets_sync.rulesets.rulebook import THE_START
 from sheets_sync.rulesets.territory import rulebook as shared
-from sheets_sync.rulesets.territory.cells import MODIFIER
+from sheets_sync.rulesets.territory.tabs import MODIFIER
 from sheets_sync.schema import kinds
 from sheets_sync.schema.declarations import Setting
 

@@ -3,7 +3,7 @@
 from rules.joura.inputs import JouraOrder, JouraReport, JouraRoll, Shield, Terrain
 from rules.joura.terrain import STANDARD_FEATURES
 from sheets_sync.rulesets.territory import tabs as shared
-from sheets_sync.rulesets.territory.cells import MODIFIER, PAIRS, WORTH
+from sheets_sync.rulesets.territory.tabs import MODIFIER, PAIRS, WORTH
 from sheets_sync.schema import common_tabs, faces, kinds, people, places, winners
 from sheets_sync.schema.declarations import Column, TabSchema
 

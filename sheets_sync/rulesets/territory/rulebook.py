@@ -8,7 +8,7 @@ from rules.territory.draft import is_typed
 from rules.territory.inputs import TerritoryInputs, TerritorySettings
 from rules.words import counted, listed, signed
 from sheets_sync.base import limits
-from sheets_sync.rulesets.territory.cells import MODIFIER
+from sheets_sync.rulesets.territory.tabs import MODIFIER
 from sheets_sync.schema import kinds
 from sheets_sync.schema.declarations import Setting
 

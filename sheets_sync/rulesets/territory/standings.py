@@ -10,7 +10,8 @@ from rules.territory.state import TerritoryState
 from rules.words import counted, signed
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.blocks import Block, Line, ranks
-from sheets_sync.rulesets.standings import (
+from sheets_sync.rulesets.territory.news import best_general, who_won
+from sheets_sync.rulesets.views import (
     CHANGE_NOTE,
     NEWCOMER,
     RESULT_HEADINGS,
@@ -19,7 +20,6 @@ from sheets_sync.rulesets.standings import (
     name_in_standings,
     turn_headings,
 )
-from sheets_sync.rulesets.territory.news import best_general, who_won
 from sheets_sync.rulesets.wording import Reader
 
 

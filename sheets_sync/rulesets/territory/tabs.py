@@ -1,10 +1,23 @@
-"""The columns that Joura and Conquest share."""
+"""The columns, and the kinds of cell, that Joura and Conquest share."""
 
 from rules.rows import BoardTile
+from rules.territory.inputs import PASS
 from sheets_sync.books.table import Value
-from sheets_sync.rulesets.territory import cells
-from sheets_sync.schema import kinds, people, places
-from sheets_sync.schema.declarations import Column, Context, ReadOnce
+from sheets_sync.schema import faces, kinds, people, places
+from sheets_sync.schema.declarations import Column, Context, Kind, ReadOnce
+
+
+def _order_dice(value: Value, context: Context) -> tuple[int, ...]:
+    """J3: only turn 1's challenge order is on 2D6."""
+    return faces.faces(value, in_pairs=context.row.get("turn") == 1)
+
+
+MODIFIER = kinds.whole(-20, 20)
+WORTH = kinds.whole(0, 1000)
+TARGETS = places.tile_list(dict.fromkeys(("pass", "no roll", "decline"), PASS))
+PAIRS = Kind("faces", lambda value, _: faces.faces(value, in_pairs=True))
+ORDER_DICE = Kind("faces", _order_dice)
+SINGLE_FACES = Kind("faces", lambda value, _: faces.faces(value, in_pairs=False))
 
 
 def _side(value: Value, context: Context) -> str:
@@ -64,7 +77,7 @@ CONCEDED = Column(
 )
 GAME_TARGETS = Column(
     "Targets",
-    cells.TARGETS,
+    TARGETS,
     "The tiles that the winner wants, first choice first, such as C4, C5; or pass. Blank: "
     "the best odds.",
     ("Target tile", "Tile"),
@@ -72,7 +85,7 @@ GAME_TARGETS = Column(
 )
 GAME_DICE = Column(
     "Dice",
-    cells.PAIRS,
+    PAIRS,
     "Only if the roll for a tile was made at the table: the faces, such as 3 4.",
     ("Roll", "Dice roll", "Conquest roll"),
     is_used=lambda context: any(context.ever("table_dice")),
@@ -97,16 +110,16 @@ CHALLENGE_NEXT = Column(
 )
 ORDER_TARGETS = Column(
     "Targets",
-    cells.TARGETS,
+    TARGETS,
     "The tiles that you want when a game names none, first choice first; or pass.",
     ("Target tile",),
     width=150,
 )
 
 ROLLS = {
-    "draft order": cells.PAIRS,
-    "challenge order": cells.ORDER_DICE,
-    "unplayed": cells.SINGLE_FACES,
+    "draft order": PAIRS,
+    "challenge order": ORDER_DICE,
+    "unplayed": SINGLE_FACES,
 }
 ROLL_SYNONYMS = {"draft": "draft order", "challenge": "challenge order", "roll_off": "unplayed"}
 GIVE_TILE_HELP = "give tile: Value is the tile. With no Player it becomes open."
