@@ -144,6 +144,8 @@ class Played(GameResult, stored_as="Played"):
     winner: PlayerId
     unplayed: bool = False
     notes: str = field(default="", compare=False)
+    late_from: int | None = None
+    """G9: the turn in which it was played, if that is not the one that counted it."""
 
     @property
     def players(self) -> tuple[PlayerId, PlayerId]:

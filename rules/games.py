@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from rules.events import Fact, Played, State
 from rules.inputs import Roster
 from rules.problems import Problem
-from rules.rows import DRAW, GameRow, PlayerId, Report, is_outsider
+from rules.rows import DRAW, GameRow, PlayerId, Report, Tile, is_outsider
 from rules.words import listed
 
 SUBSTITUTE = "For a substitute, change Player, put the old name under Aliases and clear Last turn."
@@ -49,9 +49,21 @@ class Game(Fact, Generic[ReportT]):
 
     @property
     def outcome(self) -> Played:
-        return Played(
-            self.first.turn, *self.players, self.winner, self.unplayed, notes_of(self.reports)
-        )
+        notes, late = notes_of(self.reports), late_from(self.reports)
+        return Played(self.first.closing, *self.players, self.winner, self.unplayed, notes, late)
+
+
+class CountedGame(NamedTuple):
+    """A reported game that counts, as far as it is the same in every rule set."""
+
+    rows: Sequence[GameRow]
+    stake: Tile | None = None
+    is_for_a_paired_stake: bool = False
+
+
+def late_from(rows: Sequence[GameRow]) -> int | None:
+    """G9: the turn in which a game was played, if it counts in a later one."""
+    return rows[0].turn if rows and rows[0].late else None
 
 
 def played_games(
@@ -139,6 +151,8 @@ def winner_did_not_play(row: GameRow, winner: PlayerId, roster: Roster) -> Probl
 def _absentees(
     row: GameRow, state: State, roster: Roster, active: set[PlayerId]
 ) -> Iterator[Problem]:
+    if row.late:  # G9: they were there in its own turn
+        return
     for who in row.players:
         if who not in active and not is_outsider(who):
             yield row.source.error(row.column_of(who), *why_absent(who, state, roster))

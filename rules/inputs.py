@@ -128,6 +128,8 @@ class Inputs(Generic[SettingsT]):
     setting_sources: Mapping[str, Source] = field(default_factory=dict)
     undated_settings: SettingsT | None = None
     """Those from before any From turn, once `at` has applied some."""
+    late: Sequence[Any] = ()
+    """G9: the rows of late games. They are not among `rows`, as they report no pairing."""
 
     def setting_source(self, field: str) -> Source:
         """Where to report a problem with a setting."""

@@ -121,6 +121,18 @@ class TurnRow(Row):
         return self.turn
 
 
+@dataclass(frozen=True)
+class Lateness:
+    """G9: how a game counts that came after its turn had closed."""
+
+    counted_in: int
+    number: int
+    """Its reports share this, and that turn's other late games do not."""
+    stake: Tile | None = None
+    """As its own turn would have had it."""
+    stake_was_paired: bool = False
+
+
 @dataclass(frozen=True, kw_only=True)
 class GameRow(TurnRow, stored_as="Results"):
     """A row of Results."""
@@ -130,6 +142,11 @@ class GameRow(TurnRow, stored_as="Results"):
     """For the news alone, so changing them changes no game."""
     rolls_as: int | None = field(default=None, compare=False)
     """In formats 1 and 2, the Game number that a correction's dice went by, if not `game`."""
+    late: Lateness | None = field(default=None, compare=False)
+
+    @property
+    def closing(self) -> int:
+        return self.late.counted_in if self.late else self.turn
 
     @property
     def players(self) -> tuple[PlayerId, ...]:
@@ -143,7 +160,7 @@ class GameRow(TurnRow, stored_as="Results"):
     @property
     def identity(self) -> Hashable:
         """G1: what the rows that report one game have in common."""
-        return frozenset(self.players), self.game
+        return self.late or (frozenset(self.players), self.game)
 
     def column_of(self, player: PlayerId) -> str:
         """The field that names one of its players."""

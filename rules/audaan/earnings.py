@@ -1,15 +1,15 @@
 """A3, A6: the experience and movement points that games earn, and spending experience."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from rules.audaan.inputs import AudaanInputs, AudaanOrder
 from rules.audaan.state import AudaanState, Experience, Purchase
-from rules.events import Fact, Journal
+from rules.events import Fact, Journal, Played, State
 from rules.games import Game
-from rules.rows import DRAW, EVERY_TURN, Adjustment, PlayerId, Report
+from rules.rows import DRAW, EVERY_TURN, Adjustment, PlayerId, Report, is_outsider
 from rules.words import counted, listed, signed, some
 
 
@@ -95,7 +95,7 @@ class MovementPoints(NamedTuple):
 
 
 def earnings(
-    players: Sequence[PlayerId], games: Sequence[Game[Report]], inputs: AudaanInputs
+    players: Sequence[PlayerId], games: Sequence[Game[Report]], inputs: AudaanInputs, state: State
 ) -> dict[PlayerId, MovementPoints]:
     settings = inputs.settings
     inside: defaultdict[PlayerId, list[Game[Report]]] = defaultdict(list)
@@ -110,16 +110,32 @@ def earnings(
 
     def earned_by(player: PlayerId) -> MovementPoints:
         wins_first = sorted(outside[player], key=lambda game: game.winner != player)
-        counting = inside[player] + wins_first[: settings.outside_games]
+        allowed = list(_within_the_limit(wins_first, settings.outside_games, state))
+        counting = inside[player] + allowed
         won = [game for game in counting if game.winner == player]
         points = len(counting) * settings.movement_per_game + len(won) * settings.movement_per_win
         return MovementPoints(
             points=max(0, points + granted[player]),
             games=len(counting),
             wins=len(won),
-            uncounted=max(0, len(wins_first) - settings.outside_games),
+            uncounted=len(wins_first) - len(allowed),
             granted=granted[player],
             beaten=frozenset(game.loser for game in won),
         )
 
     return {player: earned_by(player) for player in players}
+
+
+def _within_the_limit(
+    games: Sequence[Game[Report]], limit: int, state: State
+) -> Iterator[Game[Report]]:
+    """One player's games against outsiders that count. G9: each goes by its own turn's limit."""
+    so_far: Counter[int] = Counter()
+    if any(game.first.late for game in games):
+        earlier = (g for g in state.games if isinstance(g, Played) and g.turn < state.turn)
+        theirs = (g for g in earlier if g.player == games[0].first.player)
+        so_far.update(g.late_from or g.turn for g in theirs if is_outsider(g.opponent))
+    for game in games:
+        so_far[game.first.turn] += 1
+        if so_far[game.first.turn] <= limit:
+            yield game

@@ -12,7 +12,7 @@ from rules.audaan.state import Apocalypse, AudaanState, Experience, Placed, Prog
 from rules.audaan.weather import check_apocalypse_dice, roll_weather
 from rules.dice import Dice
 from rules.events import Fact, Journal, Reached
-from rules.games import SUBSTITUTE, not_yet_played, played_games, why_absent
+from rules.games import SUBSTITUTE, CountedGame, not_yet_played, played_games, why_absent
 from rules.hexagons import Corner
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, Adjustment, PlayerId, Report
@@ -34,6 +34,11 @@ def validate(state: AudaanState, inputs: AudaanInputs) -> list[Problem]:
     if state.phase != "setup":
         spend_xp(journal, inputs)
     return journal.problems
+
+
+def reported_games(state: AudaanState, inputs: AudaanInputs) -> list[CountedGame]:
+    games, _ = played_games(inputs.of(Report), state, inputs.roster, {})
+    return [CountedGame(game.reports) for game in games]
 
 
 def close(state: AudaanState, inputs: AudaanInputs, dice: Dice) -> Journal[AudaanState]:
@@ -70,9 +75,12 @@ def until_the_move(
 ) -> Race | None:
     """Play the games, contests and push-backs. Set-up and play-offs have no Move to return."""
     state, roster = journal.state, inputs.roster
-    games, problems = played_games(inputs.of(Report), state, roster, {})
+    late, late_problems = played_games(inputs.late, state, roster, {})
+    on_time, problems = played_games(inputs.of(Report), state, roster, {})
+    games = [*late, *on_time]
     journal.problems += [
         *check_starts(state, inputs, course),
+        *late_problems,
         *problems,
         *not_yet_played(inputs.of(Report), roster),
         *_idle_orders(state, inputs),
@@ -82,13 +90,13 @@ def until_the_move(
         *_lines_left_behind(state, inputs),
     ]
     for game in games:
-        journal.tell(game, "A1", game.members, game.outcome)
+        journal.tell(game, "A1, G9" if game.first.late else "A1", game.members, game.outcome)
     if state.phase == "open":
         earn_xp(journal, inputs, games)
-    settle_contests(journal, inputs, course, games)
+    settle_contests(journal, inputs, course, on_time)
     if state.phase != "open":
         return None
-    earned = earnings(roster.active(state, state.turn), games, inputs)
+    earned = earnings(roster.active(state, state.turn), games, inputs, state)
     push_back(journal, inputs, course, earned)
     race = Race(state, inputs, course, earned)
     journal.problems += race.check_routes()

@@ -153,7 +153,7 @@ class Conditions:
 
     def stake_of(self, game: Game) -> Tile | None:
         """M6: with banners, only a battle's own game has a stake, whatever is typed."""
-        if self._state.method.has_banners and not game.pairing:
+        if self._state.method.has_banners and not game.is_for_a_paired_stake:
             return None
         return game.stake
 

@@ -48,6 +48,14 @@ class Game(Fact):
         return tuple(p for p in self.players if p not in self.winners) if self.winners else ()
 
     @property
+    def is_for_a_paired_stake(self) -> bool:
+        """G9: a late game is unpaired, but keeps the stake of the pairing that it had."""
+        late = self.rows[0].late if self.rows else None
+        if late:
+            return late.stake_was_paired and late.stake == self.stake
+        return bool(self.pairing and self.pairing.stake)
+
+    @property
     def is_a_massacre(self) -> bool:
         return any(row.massacre for row in self.rows)
 
@@ -101,6 +109,9 @@ class ReportedGames:
             for player in pairing.players if pairing.stake else ():
                 self._staked[player].append(pairing)
 
+        late = [replace(row, stake=row.stake or row.late.stake) for row in inputs.late]
+        self.late = list(self._played(late))
+        """G9: they report no pairing, and have been held against their own turn's limit."""
         games = list(self._played(list(self._with_stakes(inputs.of(ConquestReport)))))
         self._fixtures = list(by_game(self._without_result))
         reported = self._match(games)
@@ -129,6 +140,7 @@ class ReportedGames:
             places,
             key=lambda g: (not places[g], on_board.get(g.stake or "", -1), g.declines_a_stake),
         )
+        games += self.late  # last, so that they move no die of the turn's own games
         played = [game_occasion("game", g.players, g.rows, g.winners, g.stake) for g in games]
         unplayed = [
             pairing_occasion("game", pairing.players, place, pairing.stake)
@@ -137,7 +149,7 @@ class ReportedGames:
         occasions.meet([*played, *unplayed])
 
         for game, occasion in zip(games, played, strict=True):
-            number, place = min(row.dice_number for row in game.rows), places[game] or 1
+            number, place = min(row.dice_number for row in game.rows), places.get(game) or 1
             choices: Iterator[str] = (_label(game.players, number, each) for each in count(place))
             if occasions.key_is_public:  # so the Game number must not choose the dice
                 choices = self._lowest_labels(game.players, game.stake)

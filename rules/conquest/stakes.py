@@ -59,11 +59,11 @@ class Stakes:
         return self._absentee(pairing.stake) if pairing and pairing.stake else None
 
     def of_game(self, game: Game, tile: Tile, rolls_made: int = 0) -> StakeFate:
-        if self._has_banners and not game.pairing:
+        if self._has_banners and not game.is_for_a_paired_stake:
             return StakeRefused(tile, "only the first game of a battle is played for a tile")
         if not game.winners:
             return self._after_a_draw(game, tile)
-        forfeits = self._forfeits(tile) if game.pairing and game.pairing.stake else None
+        forfeits = self._forfeits(tile) if game.is_for_a_paired_stake else None
         taker = Taker(game.winners[0], rolls_made=rolls_made).after(game, forfeits)
         return self.for_taker(taker, tile)
 

@@ -30,6 +30,7 @@ from rules.conquest.tallies import check_order_tallies, give_titles
 from rules.conquest.terrain import Ground
 from rules.dice import Dice
 from rules.events import Fact, Journal
+from rules.games import CountedGame
 from rules.hexagons import steps_between
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, Tile
@@ -38,7 +39,7 @@ from rules.territory.draft import check_draft, share_out
 from rules.territory.live import LivePlay
 from rules.territory.pairings import IssueChallenge, check_wishes, open_challenges
 from rules.territory.picks import DraftPlan
-from rules.territory.turn import check_turn, count_up, declare_winners, open_turn
+from rules.territory.turn import check_turn, count_up, declare_winners, open_turn, tiles_left_behind
 from rules.territory.unplayed import Lapsed, lapses, unplayed_winner
 
 REVISION = 2
@@ -67,8 +68,16 @@ def validate(state: ConquestState, inputs: ConquestInputs) -> list[Problem]:
     if not (state.is_running and inputs.settings.has_live_challenges):  # those are typed ahead
         problems += reported.not_yet_played()
     if state.is_running:
-        problems += Stakes(state, inputs, Reach(state, inputs, ground)).foresee(reported.games)
-    return [*problems, *foresee_building(state, inputs, ground)]
+        problems += Stakes(state, inputs, Reach(state, inputs, ground)).foresee(
+            reported.late + reported.games
+        )
+    return [*problems, *foresee_building(state, inputs, ground), *tiles_left_behind(state, inputs)]
+
+
+def reported_games(state: ConquestState, inputs: ConquestInputs) -> list[CountedGame]:
+    inputs = inputs.at(state.turn)
+    games = ReportedGames(LIVE.arranged(state, inputs), inputs).games
+    return [CountedGame(game.rows, game.stake, game.is_for_a_paired_stake) for game in games]
 
 
 def close(state: ConquestState, inputs: ConquestInputs, dice: Dice) -> Journal[ConquestState]:
@@ -112,7 +121,7 @@ def _check_rows(
     if state.phase == "setup":
         yield from check_draft(inputs, inputs.settings.starting_tiles)
     yield from reported.problems
-    yield from targets_of_draws(reported.games)
+    yield from targets_of_draws(reported.late + reported.games)
     yield from battles.sides_left_out(state, inputs, reported.games)
     yield from check_purchases(state, inputs)
     yield from check_order_tallies(state, inputs)
@@ -168,6 +177,8 @@ def _tell_games(captures: Captures, reported: ReportedGames) -> list[Game]:
             captures.gifts.pay(captures.gifts.earnings.for_game(game), "game", game.players)
 
     labels = reported.label_for_dice(journal.occasions)
+    for game in reported.late:
+        tell(game, "C5, G9")
     for game in reported.games:
         tell(game, "C5")
     for pairing, label in zip(reported.unreported, labels, strict=True):

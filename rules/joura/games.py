@@ -53,6 +53,14 @@ def counted_games(state: JouraState, inputs: JouraInputs) -> tuple[list[JouraGam
     return games, problems
 
 
+def late_games(state: JouraState, inputs: JouraInputs) -> tuple[list[JouraGame], list[Problem]]:
+    """G9: they report no pairing, and have been held against their own turn's limit."""
+    games, problems = played_games(inputs.late, state, inputs.roster, _agreements(inputs))
+    if not inputs.settings.table_dice:
+        problems += [ignored(report.source) for report in inputs.late if report.dice]
+    return games, problems + [error for g in games for error in _cannot_count(g, Counter(), inputs)]
+
+
 def tell_games(
     journal: Journal[JouraState],
     inputs: JouraInputs,
@@ -67,12 +75,15 @@ def tell_games(
     unplayed = [pairing_occasion(_series(p.players), p.players, n) for n, p in unreported.items()]
     occasions.meet([*played, *unplayed])
 
-    games = []
-    for game, occasion in zip(reported, played, strict=True):
-        lowest = 1 if occasions.key_is_public else game.first.dice_number
-        games.append(replace(game, dice_label=occasions.name(occasion, count(lowest))))
-        journal.tell(games[-1], "J6", game.players, game.outcome)
-    so_far = Counter(player for game in reported for player in game.players)
+    # A late game is named last, so that it moves no die of the turn's own games.
+    for game, occasion in sorted(
+        zip(reported, played, strict=True), key=lambda g: bool(g[0].first.late)
+    ):
+        occasions.name(occasion, count(1 if occasions.key_is_public else game.first.dice_number))
+    games = [replace(g, dice_label=o.name) for g, o in zip(reported, played, strict=True)]
+    for game in games:
+        journal.tell(game, "J6, G9" if game.first.late else "J6", game.players, game.outcome)
+    so_far = Counter(player for game in reported if not game.first.late for player in game.players)
     for pairing, occasion in zip(unreported.values(), unplayed, strict=True):
         one, other = pairing.players
         label = occasions.name(occasion, count(1))
@@ -98,7 +109,8 @@ def without_a_winner(
 
 def _unreported(state: JouraState, reported: Sequence[JouraGame]) -> dict[int, Pairing]:
     """The pairings that none of the games reports, by their places."""
-    places = set(challenges_reported(state.pairings, (game.players for game in reported)))
+    on_time = (game.players for game in reported if not game.first.late)
+    places = set(challenges_reported(state.pairings, on_time))
     return {place: each for place, each in enumerate(state.pairings) if place not in places}
 
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from rules.dice import Dice
 from rules.events import Fact, Journal
+from rules.games import CountedGame
 from rules.hexagons import steps_between
 from rules.inputs import Roster
 from rules.joura.conquest import ConquestRolls, drawn_games, foresee_targets
-from rules.joura.games import JouraGame, counted_games, tell_games, without_a_winner
+from rules.joura.games import JouraGame, counted_games, late_games, tell_games, without_a_winner
 from rules.joura.inputs import JouraInputs
 from rules.joura.state import JouraState
 from rules.joura.terrain import Landscape, check_shields
@@ -21,7 +22,14 @@ from rules.territory.live import LivePlay
 from rules.territory.pairings import Issue, IssueChallenge, bonus, check_wishes, open_challenges
 from rules.territory.picks import DraftPlan
 from rules.territory.state import Pairing
-from rules.territory.turn import check_turn, count_up, declare_winners, give_tile, open_turn
+from rules.territory.turn import (
+    check_turn,
+    count_up,
+    declare_winners,
+    give_tile,
+    open_turn,
+    tiles_left_behind,
+)
 from rules.words import listed
 
 REVISION = 1
@@ -46,7 +54,11 @@ def validate(state: JouraState, inputs: JouraInputs) -> list[Problem]:
     games, problems = _review(LIVE.arranged(state, inputs), inputs)
     if inputs.settings.challenges != "live":
         problems += without_a_winner(state, inputs, games)
-    return [*problems, *foresee_targets(state, inputs, games)]
+    return [*problems, *foresee_targets(state, inputs, games), *tiles_left_behind(state, inputs)]
+
+
+def reported_games(state: JouraState, inputs: JouraInputs) -> list[CountedGame]:
+    return [CountedGame(game.reports) for game in counted_games(state, inputs.at(state.turn))[0]]
 
 
 def close(state: JouraState, inputs: JouraInputs, dice: Dice) -> Journal[JouraState]:
@@ -77,11 +89,14 @@ def close(state: JouraState, inputs: JouraInputs, dice: Dice) -> Journal[JouraSt
 
 
 def _review(state: JouraState, inputs: JouraInputs) -> tuple[list[JouraGame], list[Problem]]:
+    late, late_problems = late_games(state, inputs)
     games, problems = counted_games(state, inputs)
+    games = [*late, *games]
     return games, [
         *_check_sides(inputs.roster),
         *check_shields(inputs),
         *(check_draft(inputs) if state.phase == "setup" else ()),
+        *late_problems,
         *problems,
         *drawn_games(games),
         *check_wishes(state, inputs),

@@ -44,7 +44,6 @@ def check_turn(state: TerritoryState, inputs: TerritoryInputs) -> Iterator[Probl
     yield from _mistimed_orders(inputs)
     yield from ignored_table_dice(inputs)
     yield from _gifts_to_strangers(state, inputs)
-    yield from _tiles_left_behind(state, inputs)
 
 
 def give_tile(journal: Journal[TerritoryStateT], row: Adjustment) -> None:
@@ -113,7 +112,8 @@ def _gifts_to_strangers(state: TerritoryState, inputs: TerritoryInputs) -> Itera
                 yield row.source.error("player", *why_absent(name, state, inputs.roster))
 
 
-def _tiles_left_behind(state: TerritoryState, inputs: TerritoryInputs) -> Iterator[Problem]:
+def tiles_left_behind(state: TerritoryState, inputs: TerritoryInputs) -> Iterator[Problem]:
+    """G4: what leavers hold today. A closing does not note it, since it may change the count."""
     next_turn = min(state.turn + 1, inputs.settings.turns)
     leavers = [player for player in inputs.roster if not player.plays_in(next_turn)]
     tiles = state.tile_counts() if leavers else {}

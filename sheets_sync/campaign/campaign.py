@@ -122,7 +122,9 @@ class Campaign:
         settings = self._parsed.today.setup.settings
         settings["time_zone"] = settings["time_zone"] or self._zone_if_blank()
         copies = self.sources.copies
-        return with_conflicts(self._parsed, self.own_tabs, copies, self.record, self.history)
+        return with_conflicts(
+            self._parsed, self.own_tabs, self.book.place, copies, self.record, self.history
+        )
 
     @property
     def ruleset(self) -> AnyRuleSet:

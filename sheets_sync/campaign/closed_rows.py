@@ -51,21 +51,22 @@ class ThenAndNow(NamedTuple):
         return any(map(opens_next_turn, filter(None, (self.then, self.now))))
 
 
-def match_rows(closed: ClosedTurn, today: Sequence[TurnRow]) -> list[ThenAndNow]:
+def match_rows(then: Sequence[TurnRow], today: Sequence[TurnRow]) -> list[ThenAndNow]:
     """Each row then and now, in the closing's order, so that sorting a tab changes nothing.
 
     Standing orders are left out: they are meant to be changed between turns.
     """
-    recorded = [row for row in closed.rows_of(TurnRow) if row.turn != EVERY_TURN]
+    recorded = [row for row in then if row.turn != EVERY_TURN]
     unmatched = dict(enumerate(row for row in today if row.turn != EVERY_TURN))
     if recorded == list(unmatched.values()):  # as nearly always, and much quicker to tell
         return [ThenAndNow(type(row), row, unmatched[place]) for place, row in enumerate(recorded)]
     partners: dict[int, TurnRow] = {}
+    fixtures_last = sorted(enumerate(recorded), key=lambda each: _is_a_fixture(each[1]))
     for likeness in (essence, _essence_but_game, _subject, _place):
         waiting: defaultdict[object, deque[int]] = defaultdict(deque)
         for number, row in unmatched.items():
             waiting[likeness(row)].append(number)
-        for place, row in enumerate(recorded if unmatched else ()):
+        for place, row in fixtures_last:
             if place not in partners and (alike := waiting[likeness(row)]):
                 partners[place] = unmatched.pop(alike.popleft())
     played = {_subject(row) for row in recorded if isinstance(row, GameRow) and row.is_played}
@@ -73,7 +74,7 @@ def match_rows(closed: ClosedTurn, today: Sequence[TurnRow]) -> list[ThenAndNow]
         ThenAndNow(type(row), row, partners.get(place))
         for place, row in enumerate(recorded)
         # G2: an unplayed game counted for nothing, so it may be deleted or carried over freely.
-        if place in partners or not isinstance(row, GameRow) or _subject(row) in played
+        if place in partners or not _is_a_fixture(row) or _subject(row) in played
     ]
     return matches + [ThenAndNow(type(row), None, row) for row in unmatched.values()]
 
@@ -86,6 +87,8 @@ def changed_rows(closed: ClosedTurn, matches: Sequence[ThenAndNow], roster: Rost
         was, has = (describe(row, tab, roster) if row else "" for row in (then, now))
         if then and now:
             sentences.append(f"Changed in {tab.title}: [{was}] became [{has}].")
+        elif isinstance(then, GameRow) and then.late:
+            sentences.append(f"No longer a late game in turn {then.closing}: [{was}].")
         else:
             sentences.append(
                 f"{'Added to' if now else 'Deleted from'} {tab.title}: [{has or was}]."
@@ -95,7 +98,7 @@ def changed_rows(closed: ClosedTurn, matches: Sequence[ThenAndNow], roster: Rost
 
 def match_today(closed: ClosedTurn, parsed: Sequence[ParsedRow]) -> list[ThenAndNow]:
     """The turn's rows then, beside the sound ones among these, which are its rows today."""
-    return match_rows(closed, [each.row for each in parsed if each.row])
+    return match_rows(closed.rows_of(TurnRow), [each.row for each in parsed if each.row])
 
 
 def rows_to_correct(closed: ClosedTurn, parsed: Sequence[ParsedRow]) -> list[TurnRow]:
@@ -124,14 +127,18 @@ def setup_to_correct(closed: ClosedTurn, parsed: Sequence[ParsedRow], today: Set
 
 def opens_next_turn(row: TurnRow) -> bool:
     """Whether the row is for the opening of the next turn, which even a correction keeps."""
-    return row.closing != row.turn
+    return row.closing < row.turn
 
 
 def _subject(row: TurnRow) -> object:
     """Whom a row is about."""
     if isinstance(row, GameRow):
-        return type(row), frozenset(row.players)
+        return type(row), row.turn, frozenset(row.players)
     return type(row), getattr(row, "player", None), getattr(row, "subject", None)
+
+
+def _is_a_fixture(row: TurnRow) -> bool:
+    return isinstance(row, GameRow) and not row.is_played
 
 
 def _essence_but_game(row: TurnRow) -> object:
@@ -139,4 +146,4 @@ def _essence_but_game(row: TurnRow) -> object:
 
 
 def _place(row: TurnRow) -> object:
-    return type(row), row.source.place
+    return type(row), row.turn, row.source.place

@@ -11,6 +11,8 @@ from rules.rows import GameRow, Player
 from sheets_sync.base.errors import Stop
 from sheets_sync.books.book import Book
 from sheets_sync.books.own_tabs import RECORD, OwnTabs
+from sheets_sync.books.xlsx.conflicts import is_surely_a_copy
+from sheets_sync.campaign.late_games import was_left_out
 from sheets_sync.reading.input_tabs import InputTabs
 from sheets_sync.reading.rows import describe, essence
 from sheets_sync.reading.turns import ParsedRow
@@ -22,12 +24,15 @@ from sheets_sync.record.history import History
 def with_conflicts(
     parsed: ParsedWorkbook,
     own_tabs: OwnTabs,
+    place: str,
     copies: Sequence[Book],
     record: Record,
     history: History,
 ) -> ParsedWorkbook:
     """The workbook with a faulty row for each that only a copy has, and the spare tabs' faults."""
-    stranded = [row for copy in copies for row in _stranded_rows(copy, parsed, record, history)]
+    stranded = [
+        row for copy in copies for row in _stranded_rows(copy, place, parsed, record, history)
+    ]
     problems = [*parsed.problems, *_spare_tabs(own_tabs, record)]
     return replace(parsed, rows=[*parsed.rows, *stranded], problems=problems)
 
@@ -49,43 +54,83 @@ def _spare_tabs(own_tabs: OwnTabs, record: Record) -> Iterator[Problem]:
 
 
 def _stranded_rows(
-    copy: Book, parsed: ParsedWorkbook, record: Record, history: History
+    copy: Book, place: str, parsed: ParsedWorkbook, record: Record, history: History
 ) -> Iterator[ParsedRow]:
-    """The open turn's rows that the copy has and the workbook lacks, each as an error."""
-    theirs = _read_copy(copy, record, history)
+    """The rows that the copy has and the workbook lacks, each as an error in the open turn."""
+    theirs = _read_copy(copy, place, record, history)
     if theirs is None or theirs.ruleset.key != parsed.ruleset.key:
         return
     file, roster = Path(copy.place).name, Roster(theirs.today.setup.of(Player))
-    ours = _rows_of_turn(parsed, history.state.turn)
-    unmatched = Counter(map(_content, ours))
-    for row in _rows_of_turn(theirs, history.state.turn):
-        unmatched[_content(row)] -= 1
-        if unmatched[_content(row)] >= 0 or any(_tells_more(mine, row) for mine in ours):
-            continue
+    turn = history.state.turn
+    missed = [*_missed_games(theirs, parsed, history), *_missed_rows(theirs, parsed, turn)]
+    for row in missed:
         source = row.source._replace(tab=f"[{file}]{row.source.tab}")
         cells = f": {describe(row.row, row.tab, roster)}" if row.row else ""
+        is_late = row.closing != turn
         error = source.error(
             "turn",
             f"Two people saved at once, and row {source.row} of {row.source.tab} in the copy "
             f'"{file}" is not in this workbook{cells}.',
-            "Copy the row over. If it should not count, move that file out of the folder.",
+            f"Copy the row over{', and it is a late game (G9)' if is_late else ''}. If it should "
+            "not count, move that file out of the folder.",
         )
-        yield row._replace(source=source, row=None, problems=[error])
+        stranded = row._replace(source=source, row=None, problems=[error], closing=turn)
+        if not (is_late and was_left_out(stranded, history)):
+            yield stranded
+
+
+def _missed_rows(theirs: ParsedWorkbook, parsed: ParsedWorkbook, turn: int) -> Iterator[ParsedRow]:
+    """The open turn's."""
+    ours = _rows_of_turn(parsed, turn)
+    unmatched = Counter(map(_content, ours))
+    for row in _rows_of_turn(theirs, turn):
+        unmatched[_content(row)] -= 1
+        if unmatched[_content(row)] < 0 and not any(_tells_more(mine, row) for mine in ours):
+            yield row
+
+
+def _missed_games(
+    theirs: ParsedWorkbook, parsed: ParsedWorkbook, history: History
+) -> Iterator[ParsedRow]:
+    """G9: those of closed turns. One that has since been changed or deleted here is not missed."""
+    turns = range(1, history.state.turn)
+    closed = (
+        each for turn in range(len(history.closings)) for each in history.every_closing_of(turn)
+    )
+    recorded = (row for each in closed for row in each.rows_of(GameRow))
+    today = (each.row for each in parsed.rows if isinstance(each.row, GameRow))
+    known = {_which_game(row) for row in (*recorded, *today) if row.is_played}
+    for each in theirs.rows:
+        row = each.row
+        if (
+            isinstance(row, GameRow)
+            and row.is_played
+            and row.turn in turns
+            and _which_game(row) not in known
+        ):
+            yield each
+
+
+def _which_game(row: GameRow) -> object:
+    return row.turn, frozenset(row.players), row.game, getattr(row, "stake", None)
 
 
 def stored_record(own_tabs: OwnTabs) -> Record:
     return decode(own_tabs.lines(RECORD)) if own_tabs.exists(RECORD) else Record()
 
 
-def _read_copy(copy: Book, record: Record, history: History) -> ParsedWorkbook | None:
+def _read_copy(copy: Book, place: str, record: Record, history: History) -> ParsedWorkbook | None:
     """The copy's rows.
 
-    None if it cannot be read, or is another campaign's: that has another first entry.
+    None if it cannot be read, or is another campaign's: that has another first entry. One with no
+    Record may be from before set-up, but also a sister that `new --like` has made.
     """
     try:
         own_tabs = OwnTabs(copy, copy.titles)
         theirs = stored_record(own_tabs)
         if theirs.texts and theirs.texts[:1] != record.texts[:1]:
+            return None
+        if not (theirs.texts or is_surely_a_copy(Path(place), Path(copy.place))):
             return None
         parsed = read_workbook(InputTabs(copy, own_tabs.others), history, {})
     except Stop:

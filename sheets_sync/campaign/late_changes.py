@@ -4,17 +4,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import count
 from typing import Any, NamedTuple
 
 from rules.events import State
 from rules.inputs import Inputs, Roster
 from rules.problems import Place, Problem
-from rules.rows import GameRow, Player, TurnRow
-from rules.territory.state import TerritoryState
-from rules.territory.unplayed import challenges_reported
+from rules.rows import GameRow, Player, PlayerId, TurnRow, is_outsider
 from rules.words import listed, turn_name
 from sheets_sync.base.command_text import ANY_ORDERS, with_orders
+from sheets_sync.books.own_tabs import REPLIES
 from sheets_sync.campaign.closed_rows import (
     ThenAndNow,
     match_today,
@@ -22,28 +20,41 @@ from sheets_sync.campaign.closed_rows import (
     setup_to_correct,
 )
 from sheets_sync.campaign.examining import Examined, examine
-from sheets_sync.reading.rows import describe
+from sheets_sync.campaign.late_games import LateGame, LateGames, was_left_out
+from sheets_sync.reading.rows import describe, essence
 from sheets_sync.reading.turns import ParsedRow
 from sheets_sync.reading.workbook import ParsedWorkbook
 from sheets_sync.record.history import ClosedTurn, History
 from sheets_sync.schema.declarations import field_name
 
 
+class LateChange(NamedTuple):
+    """A problem with a closed turn's row, and whether it is worth a letter."""
+
+    problem: Problem
+    news: object = None
+    """If the organiser is to be told at once: what stays the same until there is more to tell."""
+    players: Sequence[PlayerId] = ()
+    """Those who are told too."""
+    is_settled: bool = False
+    """Whether it asks nothing of anyone."""
+
+
 def late_changes(
-    parsed: ParsedWorkbook, history: History, open_inputs: Inputs[Any]
-) -> Iterator[Problem]:
-    """A warning for each row of a closed turn that has changed, and for an end put off too late."""
+    parsed: ParsedWorkbook, history: History, open_inputs: Inputs[Any], late: LateGames
+) -> Iterator[LateChange]:
+    """What to say of each late game, each other change to a closed turn, and an end put off."""
     by_turn: defaultdict[int | None, list[ParsedRow]] = defaultdict(list)
     for row in parsed.rows:
         by_turn[row.closing].append(row)
     taken_places = {row.source.place for row in parsed.rows}
-    today = _Today(parsed, history, open_inputs, taken_places, [])
+    today = _Today(parsed, history, open_inputs, late, taken_places, [])
     today.turns.extend(
         _ChangedTurn(closed, by_turn[closed.entry.turn], today) for closed in history.closings
     )
     for turn in today.turns:
-        yield from turn.warnings()
-    yield from _end_moved(parsed, history)
+        yield from turn.changes()
+    yield from map(LateChange, _end_moved(parsed, history))
 
 
 def setting_that_ended(history: History) -> str:
@@ -76,6 +87,7 @@ class _Today(NamedTuple):
     parsed: ParsedWorkbook
     history: History
     open_inputs: Inputs[Any]
+    late: LateGames
     taken_places: set[Place]
     """Those where any row stands."""
     turns: list["_ChangedTurn"]
@@ -89,25 +101,107 @@ class _ChangedTurn:
         self._parsed, self._history = today.parsed, today.history
         self._turn = closed.entry.turn
         self._is_closed = f"{turn_name(self._turn).capitalize()} is closed"
+        self._late = [game for game in today.late.games if game.rows[0].turn == self._turn]
 
-    def warnings(self) -> Iterator[Problem]:
-        """One for each row that is faulty, changed, added or deleted."""
+    def changes(self) -> Iterator[LateChange]:
+        """One for each row that is late, faulty, changed, added or deleted."""
+        for game in self._late:
+            yield from self._late_game(game)
         faulty = [row for row in self._rows if not row.row]
-        for problem in (problem for row in faulty for problem in row.problems):
-            yield problem._replace(
-                level="warning",
-                message=(
-                    f"{self._is_closed}, and this row does not count as it stands. "
-                    f"{problem.message}"
-                ),
-                remedy=f"{problem.remedy} {self._how_to_correct(apart_from=problem.place)}",
-            )
-        already_flagged = {row.source.place for row in faulty}
+        for parsed in faulty:
+            yield from self._faulty(parsed)
+        flagged = {row.source.place for row in faulty}
+        late = {row.source.place for game in self._late for row in game.rows}
         for match in self._differences:
-            if match.now:
-                yield self._changed(match, match.now)
-            elif match.then and match.then.source.place not in already_flagged:
-                yield from self._deleted(match, match.then)
+            then, now = match.then, match.now
+            is_a_game = any(isinstance(row, GameRow) and row.is_played for row in (then, now))
+            news = [essence(row)[1:] for row in (then, now) if row] if is_a_game else None
+            if now and now.source.place not in late:
+                yield LateChange(self._changed(match, now), news)
+            elif then and not now and then.source.place not in flagged:
+                yield from (LateChange(problem, news) for problem in self._deleted(match, then))
+
+    def _faulty(self, row: ParsedRow) -> Iterator[LateChange]:
+        """A faulty game may be a late one, so its players hear of it unless it has been skipped."""
+        is_news = issubclass(row.tab.row, GameRow) and not was_left_out(row, self._history)
+        for problem in row.problems:
+            remedy = f"{problem.remedy} {self._how_to_correct(apart_from=problem.place)}"
+            if issubclass(row.tab.row, GameRow) and self._today.late.count_next:
+                remedy += " A late game needs only mending, and then counts in the open turn."
+            message = f"{self._is_closed}, and this row does not count as it stands."
+            warning = problem._replace(
+                level="warning", message=f"{message} {problem.message}", remedy=remedy
+            )
+            players = sorted(row.mentioned)
+            news = (row.turn, players, problem.message) if is_news and problem.is_error else None
+            yield LateChange(warning, news, players)
+
+    def _late_game(self, game: LateGame) -> Iterator[LateChange]:
+        """G9: one for each of its rows, so that `--skip-errors` leaves out the whole of it."""
+        players = sorted(player for player in game.rows[0].players if not is_outsider(player))
+        is_settled = game.fate in ("counts", "second report")
+        news: object = (game.fate, self._turn, players, game.number)
+        if game.fate in ("second report", "left out"):
+            news = None
+        is_in_doubt = game.fate in ("refused", "settled unplayed", "perhaps counted")
+        is_error = is_in_doubt and self._today.late.count_next
+        for row in game.rows:
+            message, remedy = self._explain(game, row)
+            problem = row.source.warning("turn", message, remedy)
+            if is_error:
+                problem = row.source.error("winner", message, f"{remedy} {_how_to_drop(row)}")
+            # Whoever plays by mail has heard in the answer.
+            yield LateChange(
+                problem, news, () if row.source.tab == REPLIES else players, is_settled
+            )
+
+    def _explain(self, game: LateGame, row: GameRow) -> tuple[str, str]:
+        """What has become of a late game, and what can be done about it."""
+        turn, roster = self._turn, self._today.open_inputs.roster
+        late = f"{roster.versus(row.players)} was reported after turn {turn} had closed"
+        correct = f"the organiser runs `campaign correct BOOK --from {turn}`"
+        match = ThenAndNow(type(row), None, row)
+        match game:
+            case LateGame(fate="counts"):
+                return (
+                    f"{late}, so it will count in turn {self._history.state.turn}, with that "
+                    "turn's dice (G9).",
+                    f"Nothing needs doing. To count it in turn {turn} instead, {correct}.",
+                )
+            case LateGame(fate="settled unplayed"):
+                why = "Unplayed game on Settings had given a result in its place"
+                return f"{late}, and {why} (G9).", self._how_to_count(match, row)
+            case LateGame(fate="perhaps counted", changed=GameRow() as changed):
+                first = self._today.turns[min(turn, changed.closing)]
+                return (
+                    f"{late}, but may be a game that has counted, and has since been changed or "
+                    f"deleted (G9). That was: {self._describe(changed)}.",
+                    f"If it is another game, put that one back. {first._how_to_correct()}",
+                )
+            case LateGame(fate="refused", refusal=Problem() as refusal):
+                remedy = self._how_to_count(match, row)
+                if still := self._refused_today.get(row.source.place):
+                    remedy = (
+                        f"{still.remedy} If another of that turn's games is the slip, mend it, "
+                    )
+                    remedy += f"and {correct}."
+                return f"{late}, and that turn could not have had it. {refusal.message}", remedy
+            case LateGame(fate="second report"):
+                return (
+                    f"{self._is_closed}, and has counted this game, so a further report of it "
+                    "changes nothing (G9).",
+                    f"You can clear this row. If it was a rematch, type {row.game + 1} under Game. "
+                    f"To use what it adds, {correct}.",
+                )
+            case LateGame(fate="disputes", refusal=Problem() as refusal):
+                return (
+                    f"{self._is_closed}, and the game stays as it counted. {refusal.message}",
+                    f"{refusal.remedy} Then `campaign check BOOK` says what to do next.",
+                )
+            case LateGame(fate="lapses"):
+                return f"{late}, so it counts for nothing (G9).", self._how_to_count(match, row)
+        message = f"{self._is_closed} without this row, which the organiser skipped."
+        return message, self._how_to_count(match, row)
 
     def _changed(self, match: ThenAndNow, row: TurnRow) -> Problem:
         message = f"{self._is_closed} without this row, so it does not count."
@@ -118,12 +212,16 @@ class _ChangedTurn:
             remedy = "It names someone who had not joined by then (G4). Give it a later Turn."
         elif match.then:
             remedy = self._how_to_count(match, row)
+        elif isinstance(row, GameRow):
+            remedy = "If it was played, type its Winner. If not, clear the row or mend its Turn."
         else:
             remedy = f"{self._how_to_count(match, row)} {self._how_to_move(row)}".strip()
         return row.source.warning("turn", message, remedy)
 
     def _deleted(self, match: ThenAndNow, row: TurnRow) -> Iterator[Problem]:
         if self._closed.ruleset.tabs_by_row[type(row)].title in self._parsed.unreadable_tabs:
+            return
+        if isinstance(row, GameRow) and not row.is_played:  # it may be a late game by now
             return
         was = self._describe(row)
         message = f"{self._is_closed}, so a row that has been deleted still counts: {was}."
@@ -182,7 +280,8 @@ class _ChangedTurn:
         errors: list[Problem] = []
         for turn in self._today.turns[self._turn :]:
             errors += (p for row in turn._rows for p in row.problems if p.is_error)
-            errors += refused_in(turn).values() if turn._differences else ()
+            if turn._differences or turn._late:
+                errors += refused_in(turn).values()
         cells = dict.fromkeys(error.cell for error in errors if error.place != apart_from)
         return f"First see to {listed(cells, most=3)}, which cannot count either. " if cells else ""
 
@@ -192,21 +291,9 @@ class _ChangedTurn:
         if not state.is_running:
             return ""
         moved = replace(row, turn=state.turn + row.turn - self._turn)
-        offer = f"Or give it Turn {moved.turn}."
-        if isinstance(moved, GameRow):
-            if not _has_room(moved, state, inputs):
-                return ""
-            taken = {game.identity for game in inputs.of(GameRow)}
-            numbered = (replace(moved, game=number) for number in count(moved.game))
-            free = next(game for game in numbered if game.identity not in taken)
-            if free.game != moved.game:
-                offer = f"Or give it Turn {moved.turn} and Game {free.game}."
-            moved = free
         problems = self._closed.ruleset.validate(state, inputs.with_rows([moved]))
-        its_own = [problem for problem in problems if problem.place == row.source.place]
-        # A game counts even if it was not paired. Any other row is of no use with a warning.
-        is_refused = any(p.is_error or not isinstance(row, GameRow) for p in its_own)
-        return "" if is_refused else offer
+        is_refused = any(problem.place == row.source.place for problem in problems)
+        return "" if is_refused else f"Or give it Turn {moved.turn}."
 
     def _names_a_later_player(self, row: TurnRow) -> bool:
         """Whether it names someone who was not on Players at the closing; for a game, before it."""
@@ -224,14 +311,18 @@ class _ChangedTurn:
         return [match for match in matches if match.differs]
 
     @cached_property
+    def _rows_again(self) -> list[ParsedRow]:
+        return self._today.late.rows_to_close_again(self._turn, self._turn)
+
+    @cached_property
     def _state(self) -> State:
         return self._history.state_before(self._turn)
 
     @cached_property
     def _refused_by_correction(self) -> dict[Place, Problem]:
         closed = self._closed
-        setup = setup_to_correct(closed, self._rows, self._parsed.today.setup)
-        rows = rows_to_correct(closed, self._rows)
+        setup = setup_to_correct(closed, self._rows_again, self._parsed.today.setup)
+        rows = rows_to_correct(closed, self._rows_again)
         return _refusals(examine(closed.ruleset, self._state, setup, rows, closed.issued))
 
     @cached_property
@@ -240,7 +331,7 @@ class _ChangedTurn:
         if self._parsed.today.has_faulty_rows:
             return self._refused_by_correction
         today = self._parsed.today.setup
-        rows = rows_to_correct(self._closed, self._rows)
+        rows = rows_to_correct(self._closed, self._rows_again)
         return _refusals(examine(self._closed.ruleset, self._state, today, rows))
 
 
@@ -248,15 +339,12 @@ def _refusals(examined: Examined) -> dict[Place, Problem]:
     return {problem.place: problem for problem in reversed(examined.row_errors)}
 
 
-def _has_room(game: GameRow, state: State, inputs: Inputs[Any]) -> bool:
-    """Whether its players could play it in the open turn as well as all their pairings."""
-    if not isinstance(state, TerritoryState):
-        return True
-    entered = list({row.identity: row.players for row in inputs.of(GameRow)}.values())
-    reported = set(challenges_reported(state.pairings, entered))
-    to_come = [each.players for n, each in enumerate(state.pairings) if n not in reported]
-    busiest = max(sum(player in each for each in (*entered, *to_come)) for player in game.players)
-    return bool(busiest < inputs.settings.games_per_turn)
+def _how_to_drop(row: GameRow) -> str:
+    if row.source.tab == REPLIES:
+        return 'If it should not count, its player replies "Winner: not played".'
+    fields = ("winner", "score", "opponent_score")
+    cells = listed(row.source.cell(field) for field in fields if field in row.source.columns)
+    return f"If it should not count, clear {cells}."
 
 
 def _reopen_and_close(turn: int, history: History, through: int | None = None) -> str:

@@ -16,6 +16,7 @@ from sheets_sync.campaign.deadlines import idle_skips
 from sheets_sync.campaign.draft_slips import draft_slips
 from sheets_sync.campaign.examining import Examined, examine, rows_within
 from sheets_sync.campaign.late_changes import late_changes, setting_that_ended
+from sheets_sync.campaign.late_games import LateGames
 from sheets_sync.reading.doubts import Doubt
 from sheets_sync.reading.replies import as_fits_its_source
 from sheets_sync.reading.turns import ParsedRow
@@ -30,6 +31,8 @@ class Review:
     """The open turn held against the rules: its usable rows, and all that is wrong."""
 
     def __init__(self, parsed: ParsedWorkbook, history: History) -> None:
+        self.late = LateGames(parsed, history)
+        parsed = replace(parsed, rows=self.late.rows)
         self.parsed, self._history, self._ruleset = parsed, history, parsed.ruleset
         self.state: State = history.state if history.ruleset else parsed.ruleset.state_class()
         self._last_turn = max(parsed.today.setup.settings["turns"], self.state.turn)
@@ -49,9 +52,11 @@ class Review:
             *dict.fromkeys(doubt.problem for doubt in self.doubts if doubt.can_be_skipped),
             *(self._past_the_end(row) for row in parsed.rows if self._is_beyond_the_end(row)),
         ]
-        self.row_errors = [p for p in map(as_fits_its_source, errors) if p.is_error]
+        self.late_changes = list(late_changes(parsed, history, self.inputs, self.late))
+        late = [change.problem for change in self.late_changes]
+        self.row_errors = [p for p in (*map(as_fits_its_source, errors), *late) if p.is_error]
         every = [*parsed.problems, *binding, *rule_problems, *errors, *self._row_problems()]
-        found = dict.fromkeys(map(as_fits_its_source, every))
+        found = dict.fromkeys([*map(as_fits_its_source, every), *late])
         self.problems = sorted(found, key=lambda p: (not p.is_error, p.tab, p.row))
         self.mentioned = {row.source.place: row.mentioned for row in parsed.rows}
         """The players named in each row, by its tab and number."""
@@ -118,7 +123,8 @@ class Review:
         if once_mended:
             faulty = {problem.place for problem in self.row_errors}
             games = (row for row in self.parsed.rows if issubclass(row.tab.row, GameRow))
-            played += 2 * sum(row.source.place in faulty for row in games)
+            on_time = (row for row in games if not 0 < (row.turn or 0) < self.state.turn)
+            played += 2 * sum(row.source.place in faulty for row in on_time)
         return played >= self.quorum
 
     @property
@@ -142,7 +148,6 @@ class Review:
         for row in self.parsed.rows:
             if not self._is_closed(row):
                 yield from (*row.problems, *self._waiting(row))
-        yield from late_changes(self.parsed, self._history, self.inputs)
         yield from _idle_skips(self.parsed)
         live, state = self._ruleset.live, self.state
         if (

@@ -72,7 +72,8 @@ def tell_of_problems(
     errors = list(_errors(campaign, due.errors, is_overdue=missed is not None))
     first_seen = {each.mark: memo.errors_seen.get(each.mark, now) for each in errors}
     errors = [each for each in errors if now - first_seen[each.mark] >= patience]
-    notices = [each for each in _notices(campaign, due, memo) if each.mark not in memo.told]
+    by_mark = {each.mark: each for each in _notices(campaign, due, memo)}
+    notices = [each for mark, each in by_mark.items() if mark not in memo.told]
 
     told, to_tell = {}, _by_reader(campaign, notices)
     for reader, theirs in _by_reader(campaign, errors).items():
@@ -116,6 +117,9 @@ def _notices(campaign: Campaign, due: Verdict, memo: LastSeen) -> Iterator[_Aler
     for problem, player in campaign.secret_faults:
         if problem not in due.errors:
             yield _alert(campaign, problem, [player] if player else [], problem.level)
+    for problem, news, players, _ in campaign.review.late_changes:
+        if news and not problem.is_error:
+            yield _alert(campaign, problem, players, None)._replace(mark=_mark(news))
     if has_lost_its_deadline(campaign, memo):
         mark = _mark("no deadline", memo.latest_deadline)
         yield _Alert(mark, without_a_deadline(campaign), "", [_ORGANISER])

@@ -70,7 +70,7 @@ def reopening(campaign: Campaign, now: int) -> Reopening:
     if not campaign.history.closings:  # a live draft
         return Reopening(turn=0, at=now, changed_rows=[])
     latest = campaign.history.closings[-1]
-    rows = [row for row in campaign.review.parsed.rows if row.closing == latest.entry.turn]
+    rows = campaign.review.late.rows_to_close_again(latest.entry.turn, latest.entry.turn)
     matches = match_today(latest, rows)
     changes = changed_rows(latest, matches, campaign.inputs.roster)
     return Reopening(turn=latest.entry.turn, at=now, changed_rows=changes)
@@ -103,11 +103,11 @@ def correction(
     changes: list[str] = []
     for closed in history.closings[first:]:
         replays.require_standing_orders(closed)
-        closing, faults = _close_again(campaign, closed, state, keys, replays)
+        closing, faults = _close_again(campaign, closed, state, keys, replays, first)
         again = ClosedTurn(closing)
         closings.append(closing)
         errors += faults
-        matches = match_rows(closed, again.rows_of(TurnRow))
+        matches = match_rows(closed.rows_of(TurnRow), again.rows_of(TurnRow))
         changes += changed_rows(closed, matches, campaign.inputs.roster)
         if any(match.differs and match.changed_fields & FOR_NEXT_TURN for match in matches):
             changes.append(
@@ -140,10 +140,10 @@ def correction(
 
 
 def _close_again(
-    campaign: Campaign, closed: ClosedTurn, state: State, keys: Keys, replays: Replays
+    campaign: Campaign, closed: ClosedTurn, state: State, keys: Keys, replays: Replays, first: int
 ) -> tuple[ClosingEntry, list[Problem]]:
     old, review = closed.entry, campaign.full_review
-    parsed = [row for row in review.parsed.rows if row.closing == old.turn]
+    parsed = review.late.rows_to_close_again(old.turn, first)
     roster = {player.id for player in closed.rows_of(Player)}
     problems = [problem for row in parsed for problem in row.problems]
     problems += [
@@ -173,7 +173,8 @@ def _close_again(
         problems=problems,
         review=review,
     )
-    closing = structs.replace(closing, dispatches=old.dispatches)
+    left_out = sorted({*old.left_out, *closing.left_out})
+    closing = structs.replace(closing, left_out=left_out, dispatches=old.dispatches)
     return closing, [problem for problem in problems if problem.is_error]
 
 

@@ -66,7 +66,8 @@ def close_open_turn(campaign: Campaign, secret: bytes, now: int) -> ClosingEntry
     if first_time and first_time.ruleset.key == campaign.ruleset.key:
         since = setup_changes(campaign.ruleset, first_time.setup, review.setup)
         since += newcomers(first_time.setup, review.setup)
-        since += changed_rows(first_time, match_rows(first_time, inputs.of(TurnRow)), inputs.roster)
+        matches = match_rows(first_time.rows_of(TurnRow), [*inputs.late, *inputs.of(TurnRow)])
+        since += changed_rows(first_time, matches, inputs.roster)
         lead = f"Since {turn_name(turn)} first closed"
         changes = [text for text in changes if text not in since]
         changes += [f"{lead}: {text}" for text in since] or [f"{lead}, nothing has changed."]
@@ -126,9 +127,10 @@ def make_closing(
         key=key.hex(),
         next_key_hash=key_hash(keys.of(state.turn + 1)) if journal.state.is_running else None,
         settings=dict(setup.settings),
-        rows=store_rows(row for row in inputs.rows if not stays_secret(row)),
+        rows=store_rows(row for row in (*inputs.late, *inputs.rows) if not stays_secret(row)),
         events=store_events(journal.events),
         changes=changes,
+        left_out=review.late.marks_of(error.place for error in errors),
         skipped=_skipped(list(errors), is_public),
         warnings=[
             NotedWarning(p, tuple(sorted(review.mentioned.get(p.place, ())))) for p in warnings

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from rules.problems import Problem, Source
@@ -65,7 +66,6 @@ class TurnReader:
     def __init__(self, ruleset: AnyRuleSet, today: ParsedSetup, history: History) -> None:
         self._today, self._history = today, history
         self._contexts = TurnContexts(ruleset, today, history)
-        self._recorded: dict[int, set[object]] = {}
         self.problems: list[Problem] = []
         """Those of the tabs as a whole."""
 
@@ -188,12 +188,12 @@ class TurnReader:
         return parsed._replace(row=None, problems=[problem, *parsed.problems])
 
     def _was_used(self, row: TurnRow) -> bool:
-        if not self._is_closed(row.closing):
-            return False
-        if row.closing not in self._recorded:
-            used = self._history.closings[row.closing].rows_of(TurnRow)
-            self._recorded[row.closing] = set(map(essence, used))
-        return essence(row) in self._recorded[row.closing]
+        return self._is_closed(row.closing) and essence(row) in self._recorded
+
+    @cached_property
+    def _recorded(self) -> set[object]:
+        closings = self._history.closings
+        return {essence(row) for closed in closings for row in closed.rows_of(TurnRow)}
 
     def _is_closed(self, turn: int | None) -> bool:
         return turn is not None and 0 <= turn < len(self._history.closings)

@@ -78,6 +78,8 @@ class ClosingEntry(_Dated, frozen=True, tag="closing", kw_only=True):
     """The standing orders from that workbook, encrypted. They are not among `rows`."""
     occasions: list[Occasion] | None = None
     """D1: if the turn had closed before, the names that its dice were rolled under this time."""
+    left_out: list[str] = []
+    """G9: a mark for each row of Results that was skipped, so that it is no late game."""
     dispatches: dict[int, list[str]] | None = None
     """R10: by turn, a mark for each paragraph of Dispatches that has gone out by now."""
 

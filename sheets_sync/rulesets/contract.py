@@ -9,9 +9,10 @@ from msgspec.structs import asdict
 
 from rules.dice import Dice
 from rules.events import Event, Joined, Journal, Outcome, Reached, StateT
+from rules.games import CountedGame
 from rules.inputs import CommonSettings, Inputs, RowT
 from rules.problems import Problem
-from rules.rows import DatedSetting, PlayerId, Row, Tile, TurnRow
+from rules.rows import DatedSetting, GameRow, PlayerId, Row, Tile, TurnRow
 from sheets_sync.drawing.scene import Scene
 from sheets_sync.rulesets.news import Narrator
 from sheets_sync.rulesets.views import Chart, Views
@@ -72,6 +73,8 @@ class RuleSet(Generic[StateT, SettingsT]):
     state_class: type[StateT]
     outcomes: tuple[type[Outcome], ...]
     validate: Callable[[StateT, Inputs[SettingsT]], list[Problem]]
+    reported_games: Callable[[StateT, Inputs[SettingsT]], list[CountedGame]]
+    """Those that the turn's own rows come to, by which a late game is told from a second report."""
     close: Callable[[StateT, Inputs[SettingsT], Dice], Journal[StateT]]
     revision: int
     """Of the rules. A closing stores it."""
@@ -130,7 +133,10 @@ class RuleSet(Generic[StateT, SettingsT]):
         self, setup: Setup, rows: Sequence[TurnRow] = (), issued: Sequence[Event] = ()
     ) -> Inputs[SettingsT]:
         values = {field.name: setup.settings[field.name] for field in fields(self.settings_class)}
-        return Inputs(self.settings_class(**values), [*setup.rows, *rows], issued)
+        late = [row for row in rows if isinstance(row, GameRow) and row.late]
+        if late:
+            rows = [row for row in rows if not (isinstance(row, GameRow) and row.late)]
+        return Inputs(self.settings_class(**values), [*setup.rows, *rows], issued, late=late)
 
 
 AnyRuleSet = RuleSet[Any, Any]

@@ -219,7 +219,12 @@ def place_name(inputs: Inputs[Any], tile: Tile) -> str:
 
 
 def result_told(
-    players: Sequence[PlayerId], winners: Sequence[PlayerId], details: str, *, is_unplayed: bool
+    players: Sequence[PlayerId],
+    winners: Sequence[PlayerId],
+    details: str,
+    *,
+    is_unplayed: bool,
+    late_from: int | None = None,
 ) -> Wording:
     """Who beat whom, with the details that only the Log has."""
     if winners:
@@ -227,6 +232,8 @@ def result_told(
         result = f"{doer(*winners)} beat {who(*losers)}{' by default' if is_unplayed else ''}"
     else:
         result = f"{doer(*players)} {'did not play, and drew' if is_unplayed else 'drew'}"
+    if late_from:
+        result += f" in a late game from turn {late_from}"
     why = ", as the Unplayed game setting has it" if is_unplayed else ""
     return news(f"{result}{in_log(details + why)}{STOP}")
 
@@ -234,4 +241,7 @@ def result_told(
 @wording_of.register(Game)
 def _game(game: Game[Report], event: Event) -> Wording:
     number = f" (game {game.first.game})" if game.first.game > 1 and not game.unplayed else ""
-    return result_told(game.players, game.outcome.victors, number, is_unplayed=game.unplayed)
+    played = game.outcome
+    return result_told(
+        game.players, played.victors, number, is_unplayed=game.unplayed, late_from=played.late_from
+    )

@@ -100,6 +100,10 @@ def _turns(settings: JobSettings, *, has_pairings: bool) -> Iterator[str]:
         if settings.grace_hours and has_pairings:
             hours = counted(settings.grace_hours, "hour")
             yield f"A paired game that has not been reported keeps it open up to {hours} longer."
+    if settings.late_games == "count next":
+        yield "A game that is reported after its turn has closed counts in the turn that is open."
+    else:
+        yield "A game that is reported after its turn has closed counts for nothing."
     yield "Someone who joins late starts as the next turn opens."
 
 

@@ -19,6 +19,7 @@ class JobSettings(Struct, frozen=True, kw_only=True):
     quorum_percent: float = 50
     reminder_hours: int = 24
     grace_hours: int = 0
+    late_games: str = "count next"
     report_link: str = ""
     different_words: tuple[str, ...] = ()
 
@@ -75,6 +76,12 @@ SETTINGS = (
         kinds.HOURS,
         "How long past its deadline a turn waits for a pairing that has not been reported.",
         "G7",
+    ),
+    Setting(
+        "Late games",
+        kinds.choice("count next", "lapse", count="count next", next="count next"),
+        "What becomes of a game that is reported after its turn has closed.",
+        "G9",
     ),
     Setting(
         "Report link",

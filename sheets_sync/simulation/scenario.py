@@ -55,7 +55,7 @@ class Scenario:
     @classmethod
     def of(cls, campaign: "Campaign", games_each: int, seed: int) -> Self:
         review = campaign.review
-        rows = rows_within(campaign.parsed.rows, review.setup)
+        rows = rows_within(review.parsed.rows, review.setup)
         return cls(campaign.ruleset.key, review.state, review.setup, rows, games_each, seed)
 
     def facts(self, runs: range) -> Counter[Observation]:

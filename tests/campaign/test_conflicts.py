@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.club import cells
+from tests.club import call, cells
 from tests.clubs import JUST_AFTER, MONDAY, FileClub
 
 
@@ -75,3 +75,32 @@ def test_a_spare_record_holds_the_turn_only_if_it_has_something_more(make_club):
     club.sheet.add_tab("Record_conflict7", [*earlier, earlier[-1]])
     report = club.run("--through", 2, status=1)
     assert cells(report, "error") == ["'Record_conflict7'!A1"]
+
+
+@pytest.mark.parametrize("way_out", ["copy over", "skip"])
+def test_a_copy_that_turns_up_after_the_closing_has_late_games(joura, tmp_path, way_out):
+    joura.run()
+    joura.play(1, "Bob | Fay | Bob")
+    copy = copy_of(joura)
+    copy.play(1, "Ann | Eve | Ann")
+    on_its_way = copy.path.rename(tmp_path / "on its way")
+    joura.type("Results", "D2", "Fay")
+    joura.run("--through", 1)
+    on_its_way.rename(copy.path)
+
+    (problem,) = joura.run(status=1)["problems"]
+    assert "row 3 of Results" in problem["message"]
+    if way_out == "skip":
+        joura.run("--through", 2, "--skip-errors")
+    else:
+        joura.play(1, "Ann | Eve | Ann")
+    assert joura.run("--through", 3)["problems"] == []
+    assert len(joura.campaign.state.games) == (1 if way_out == "skip" else 2)
+
+
+def test_a_sister_that_is_not_set_up_is_no_copy(joura):
+    joura.run()
+    sister = FileClub(joura.path.with_stem(f"{joura.path.stem}-AOS"))
+    assert call("new", "joura", sister.path, "--like", joura.path).exit_code == 0
+    sister.add("Results", {"Turn": 1, "Player": "Ann", "Opponent": "Eve", "Winner": "Ann"})
+    assert cells(joura.run(), "error") == []

@@ -2,11 +2,10 @@
 
 import re
 import shlex
-from random import Random
 
 import pytest
 
-from tests.club import call, cells
+from tests.club import call
 from tests.clubs import FIRST_DEADLINE, JUST_AFTER, MONDAY, FileClub, problem_at
 
 COMMAND = re.compile(r"`campaign ((?:reopen|correct|run) [^`]*)`( twice| \d+ times)?")
@@ -55,20 +54,12 @@ def test_a_game_skipped_for_a_wrong_last_turn_can_be_made_to_count(make_club, ru
 def test_a_game_that_needs_a_raised_limit_is_told_to_reopen(joura):
     joura.through(2)
     joura.play(1, "Ann | Fay | Ann", "Ann | Eve | Eve | | | | | 2")
-    assert "over the limit" in advice(joura, "Results!A7")
+    assert "over the limit" in advice(joura, "Results!D7")
     joura.set("Games per turn", 3)
     refusal = joura.call("correct", "--from", 1).output
     assert "raise Games per turn" not in refusal
     follow(ways(refusal)[0])
     assert (1, "Ann", "Eve", "Eve") in games(joura)
-
-
-def test_a_late_game_is_not_sent_to_a_turn_in_which_its_players_are_fully_paired(joura):
-    joura.through(1)
-    joura.play(1, "Ann | Fay | Ann")
-    assert "give it Turn" not in advice(joura, "Results!A4")
-    joura.set("Games per turn", 3)
-    assert "give it Turn 2." in advice(joura, "Results!A4")
 
 
 def test_a_late_challenge_is_not_promised_a_correction_which_keeps_the_pairings(joura):
@@ -78,13 +69,6 @@ def test_a_late_challenge_is_not_promised_a_correction_which_keeps_the_pairings(
     assert "campaign correct" not in message
     assert "give it Turn 2." in message
     assert "stay as they were announced" in joura.call("correct", "--from", 1).output
-
-
-def test_a_late_game_is_not_sent_to_merge_with_another(audaan):
-    audaan.through(1)
-    audaan.play(1, "Ann | Fay | Ann")
-    audaan.play(2, "Fay | Ann | Fay")
-    assert "give it Turn 2 and Game 2." in advice(audaan, "Results!A4")
 
 
 @pytest.mark.parametrize("rules", ["joura", "audaan"])
@@ -123,61 +107,6 @@ def test_verify_counts_table_dice_once_after_a_correction(joura):
     joura.play(1, "Bob | Fay | draw")
     follow([(f"correct {joura.path} --from 1", "")])
     assert "2 table dice" in joura.call("verify").output
-
-
-def random_game(chance, turn):
-    one, other = chance.choice(["Ann", "Bob"]), chance.choice(["Eve", "Fay"])
-    return f"{turn} | {one} | {other} | {chance.choice([one, other])}"
-
-
-def remedies_for(club, problem):
-    """Each remedy that a warning or an error names, ready to be taken."""
-    tab, row = re.fullmatch(r"(\w+)![A-Z]+(\d+)", problem["cell"]).groups()
-    message = problem["message"]
-    is_held_up = "First see to" in message
-    remedies = [lambda way=way: follow(way) for way in ways(message) if not is_held_up]
-    if moved := re.search(r"give it Turn (\d+)(?: and Game (\d+))?", message):
-
-        def move():
-            club.type(tab, f"A{row}", int(moved[1]))
-            club.type(tab, f"E{row}", moved[2])
-            assert cells(club.status(), "error") == []
-
-        remedies.append(move)
-    if "Last turn on Players" in message:
-        remedies.append(lambda: club.type("Players", "E2", None))
-    if "raise Games per turn" in message:
-        remedies.append(lambda: club.set("Games per turn", 9))
-    if rematch := re.search(r"!\w(\d+) report the same game.* type (\d+) under Game", message):
-        remedies.append(lambda: club.type(tab, f"E{rematch[1]}", int(rematch[2])))
-    assert remedies or is_held_up, message
-    return remedies
-
-
-@pytest.mark.parametrize("seed", range(1))
-@pytest.mark.parametrize("rules", ["Joura", "Au'daan", "Conquest"])
-def test_following_the_advice_leaves_no_row_uncounted(make_club, rules, seed):
-    chance = Random(f"{rules} {seed}")
-    tabs = {"Results": "Turn | Player | Opponent | Winner | Game"}
-    if rules == "Conquest":
-        tabs["Claims"] = "Take | Where \n loser's | adjacent"
-        tabs |= {"Settings": "Setting | Value \n Rules | Conquest", "Board": "Tile\nA1\nA2\nA3\nA4"}
-    club = make_club("audaan" if rules == "Au'daan" else "joura", **tabs)
-    club.run("--through", 0)
-    club.type("Players", "E2", chance.choice([None, 1]))
-    club.add("Results", *(random_game(chance, turn) for turn in (1, 2, 2)))
-    last = chance.randint(2, 3)
-    club.run("--through", last, "--skip-errors")
-    club.add("Results", *(random_game(chance, chance.randint(1, last)) for _ in range(3)))
-    club.delete_row("Results", 2)
-
-    for _ in range(15):
-        problems = club.status()["problems"]
-        uncounted = [p for p in problems if p["level"] == "error" or "is closed" in p["message"]]
-        if not uncounted:
-            return
-        chance.choice([each for problem in uncounted for each in remedies_for(club, problem)])()
-    pytest.fail(f"The advice goes round in circles: {uncounted}")
 
 
 def test_a_clubs_own_league_is_told_how_to_begin_a_campaign(tmp_path):

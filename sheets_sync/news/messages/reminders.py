@@ -72,7 +72,8 @@ def _post(
 def _faults(campaign: Campaign) -> dict[PlayerId, list[str]]:
     """For each player, the problems in rows that name them."""
     faults: defaultdict[PlayerId, list[str]] = defaultdict(list)
-    for problem in campaign.problems:
+    settled = {change.problem for change in campaign.review.late_changes if change.is_settled}
+    for problem in (problem for problem in campaign.problems if problem not in settled):
         for player in campaign.review.mentioned.get(problem.place, ()):
             faults[player].append(problem_line(problem))
     return dict(faults)

@@ -20,6 +20,7 @@ from rules.conquest.inputs import (
 from rules.conquest.state import ConquestState
 from rules.conquest.terrain import Ground
 from rules.events import Event
+from rules.games import late_from
 from rules.rows import PlayerId, Tile
 from rules.territory.state import Pairing
 from sheets_sync.rulesets.conquest.cells import ORDER
@@ -242,7 +243,13 @@ class ConquestNarrator(TerritoryNarrator[ConquestState]):
 def _game(game: Game, event: Event) -> Wording:
     margin = f" by {game.margin:g}" if game.margin else ""
     stake = f", with {place(game.stake)} at stake" if game.stake else ""
-    return result_told(game.players, game.winners, margin + stake, is_unplayed=not game.rows)
+    return result_told(
+        game.players,
+        game.winners,
+        margin + stake,
+        is_unplayed=not game.rows,
+        late_from=late_from(game.rows),
+    )
 
 
 @wording_of.register

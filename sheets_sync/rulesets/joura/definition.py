@@ -46,6 +46,7 @@ RULE_SET = RuleSet(
     state_class=JouraState,
     outcomes=OUTCOMES,
     validate=turn.validate,
+    reported_games=turn.reported_games,
     close=turn.close,
     revision=turn.REVISION,
     live=turn.LIVE,
