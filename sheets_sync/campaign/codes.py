@@ -75,6 +75,12 @@ class Codes:
         codes._turn = turn
         return codes
 
+    def for_a_trial(self) -> "Codes":
+        """Codes that look the same and count for nothing, for a letter that is sent elsewhere."""
+        codes = copy(self)
+        codes._key, codes.tag = b"", "ctrial"
+        return codes
+
     def subject(self, player: PlayerId, text: str) -> str:
         """The subject of a letter that this player can answer."""
         return self._with_code(text, player, {}, is_order=False)

@@ -8,6 +8,7 @@ import click
 
 from sheets_sync.base.errors import NeedsMending, TryLater, Unusable
 from sheets_sync.cli import terminal
+from sheets_sync.cli.sources import sources_for
 
 if TYPE_CHECKING:
     from sheets_sync.books.book import Book
@@ -75,7 +76,7 @@ def mail(book_name: str, to: str | None, dry_run: bool, out: Path | None) -> Non
             mailing = closing_mailing(rendering, channels, rendering.campaign.state.last_closed)
         if dry_run:
             for letter in mailing.letters:
-                printer.say(f"{letter.name} <{letter.address}>: {letter.subject}")
+                printer.say(f"{letter.name} <{letter.address}>: {letter.headline}")
             printer.say(*filter(None, [mailing.remark]))
             printer.say("Nothing was sent. To send it, leave out --dry-run.")
             return
@@ -91,7 +92,7 @@ def _set_up_campaign(book: "Book", what_is_lacking: str) -> "Campaign":
     from sheets_sync.campaign.campaign import Campaign
     from sheets_sync.job.trust import require_whole
 
-    campaign = Campaign.read(book)
+    campaign = Campaign.read(book, sources_for(book))
     require_whole(campaign)
     if not campaign.history.closings:
         raise NeedsMending(

@@ -12,7 +12,14 @@ from urllib.parse import parse_qsl, urlsplit
 
 from sheets_sync.base.addresses import is_loopback
 from sheets_sync.base.errors import TryLater, Unusable
-from sheets_sync.delivery.mail.account import NO_SENDER, Sender, Server, read_sender, read_server
+from sheets_sync.delivery.mail.account import (
+    NO_SENDER,
+    Sender,
+    Server,
+    read_mailbox,
+    read_sender,
+    read_server,
+)
 from sheets_sync.news.messages.mailing import Letter, Mailing, Post
 
 HOW_TO_GET_ONE = (
@@ -163,8 +170,19 @@ def try_mail(variables: Mapping[str, str] = os.environ) -> str | None:
     return f"The mail server {server} takes mail from {sender.address}."
 
 
+def try_replies(variables: Mapping[str, str] = os.environ) -> str | None:
+    """The same for the mailbox, in which it opens no message."""
+    server = read_mailbox(variables)
+    if not server:
+        return None
+    from sheets_sync.delivery.mail.mailbox import try_mailbox
+
+    try_mailbox(server)
+    return f"Players' replies can be read on {server}, as {server.user}."
+
+
 def try_discord(variables: Mapping[str, str] = os.environ) -> str | None:
-    """The same for the webhook. In both, a failure is a `Stop` that carries its remedy."""
+    """The same for the webhook. In each, a failure is a `Stop` that carries its remedy."""
     webhook = read_webhook(variables)
     if not webhook:
         return None

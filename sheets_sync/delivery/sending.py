@@ -137,7 +137,7 @@ class Sending:
             return
         address = " ".join(message.address.split())
         sentence = (
-            f'The mail "{message.subject}" did not go to {message.name} at "{address}": {reason}.'
+            f'The mail "{message.headline}" did not go to {message.name} at "{address}": {reason}.'
         )
         if message.name == ORGANISER:  # one more letter would fail in the same way
             self._delivery.dropped.append(f"{sentence} Check CAMPAIGN_MAIL_FROM.")
@@ -151,7 +151,7 @@ class Sending:
             return
         names = _readers(messages)
         sentence = (
-            f'The mail "{first.subject}" to {listed(names, most=_MOST_NAMES)} is given up after '
+            f'The mail "{first.headline}" to {listed(names, most=_MOST_NAMES)} is given up after '
             f"a week. {reason}"
         )
         if set(names) == {ORGANISER}:  # one more letter would fail in the same way

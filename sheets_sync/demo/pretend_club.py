@@ -8,11 +8,30 @@ import openpyxl
 
 from rules.rows import GameRow
 from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.delivery.mail.mailbox import Envelope, Mailbox, Seen
 from sheets_sync.rulesets.styles_contract import TypedRow, TypedValue
 from sheets_sync.schema.declarations import field_name
 
 _DRAWS = 0.1
 _NOTE_SIZE = (300, 120)
+
+
+class PretendMailbox(Mailbox):
+    """The made-up organiser's, which is on no server."""
+
+    def __init__(self) -> None:
+        self.seen = {}
+        self._texts: dict[Envelope, str] = {}
+
+    def deliver(self, subject: str, text: str, at: int) -> None:
+        number = len(self._texts)
+        self._texts[Envelope("INBOX", number, str(number), subject, at, False)] = text
+
+    def search(self, word: str, since: int, seen: Seen) -> list[Envelope]:
+        return list(self._texts)
+
+    def texts(self, envelopes: Sequence[Envelope]) -> dict[Envelope, str]:
+        return {envelope: self._texts[envelope] for envelope in envelopes}
 
 
 def made_up_results(campaign: Campaign, games_each: int, random: Random) -> list[TypedRow]:

@@ -32,7 +32,7 @@ class Attachments:
 
     def __init__(self, rendering: Rendering, occasion: str) -> None:
         campaign = rendering.campaign
-        self._book = campaign.book
+        self._book, self._takes_replies = campaign.book, campaign.codes is not None
         name = re.sub(r"[^\w -]", "", campaign.name)[:_LONGEST_NAME].strip() or "Campaign"
         stem = f"{name} {occasion}"
         self._picture = None
@@ -85,6 +85,7 @@ class Attachments:
                 "large to mail, so ask the organiser if you want to check the dice."
             ]
         where = "the shared sheet" if self._book.link else "the organiser's own workbook"
+        where = "a reply to this letter" if self._takes_replies else where
         return [
             f"The attached workbook is a copy, and takes no results: those go in {where}.",
             "Its Log has every roll in full, and campaign verify checks the dice in it.",

@@ -107,6 +107,7 @@ def closing_mailing(rendering: Rendering, channels: Channels, first_turn: int) -
 def trial_mailing(rendering: Rendering, address: str) -> Mailing:
     """What the first player would get about the latest closing, addressed to someone else."""
     campaign, turn = rendering.campaign, rendering.campaign.state.last_closed
+    campaign.codes = campaign.codes and campaign.codes.for_a_trial()
     writer = TurnLetters(campaign, list(stories_of(campaign, turn)))
     player = next(iter(writer.readers()), None)
     letter = writer.for_player(player) if player else writer.for_organiser(address)

@@ -11,6 +11,7 @@ from msgspec import structs
 
 from rules.problems import Source
 from rules.rows import DRAW, GameRow, Order, PlayerId, TurnRow
+from rules.territory.inputs import PASS
 from rules.words import counted, turn_name
 from sheets_sync.base import limits
 from sheets_sync.base.addresses import without_addresses
@@ -118,12 +119,28 @@ class Taking:
             return self._lines.rows(lines, None)
         tab = self._lines.orders if code.is_order else self._lines.results
         rows = self._lines.rows(lines, TypedRow(tab, dict(code.cells)))
+        is_unchanged = rows[0].cells == code.cells
+        if is_unchanged and code.is_order and code.cells.get("targets", PASS) != PASS:
+            rows[0].cells["targets"] = ", ".join(self._targets_after(code))
         if code.signature not in self._tapped:
             self._tapped.add(code.signature)
             self._taken.buttons.append(code.signature)
-        elif not envelope.is_first_hand and rows[0].cells == code.cells:
+        elif not envelope.is_first_hand and is_unchanged:
             return rows[1:]  # passing a button's mail on, or chatting under it, is no second tap
         return rows
+
+    def _targets_after(self, code: Code) -> list[str]:
+        """A tapped tile, and then those wished for before, which may be for another game."""
+        rows = (*self._rows, *(row for reply in self._replies for row, _ in reply.rows))
+        own = (
+            r
+            for r in rows
+            if isinstance(r, Order) and (r.player, r.turn) == (code.player, code.turn)
+        )
+        wishes = [(), *filter(None, (getattr(row, "targets", ()) for row in own))]
+        return [
+            tile for tile in dict.fromkeys([code.cells["targets"], *wishes[-1]]) if tile != PASS
+        ]
 
     def _understand(self, reply: Reply, rows: Sequence[TypedRow]) -> None:
         state = self._campaign.state

@@ -16,6 +16,25 @@ CHANGE_NOTE = "Change is since the turn before."
 NEWCOMER = "new"
 
 
+class Option(NamedTuple):
+    """One order that a player could give."""
+
+    label: str
+    cells: Mapping[str, str | int]
+    """By field of Orders."""
+    to_fill_in: tuple[str, ...] = ()
+    """The fields that are left for the player to type."""
+
+
+class Choice(NamedTuple):
+    """Something that is a player's to decide, with the likeliest options first."""
+
+    label: str
+    options: Sequence[Option]
+    last: Sequence[Option] = ()
+    """Those that are offered however many `options` are left out, such as to pass."""
+
+
 class Views(Protocol):
     """What a rule set has to show once set-up is done. It is given no dice, so it leaks none."""
 
@@ -44,6 +63,15 @@ class Views(Protocol):
 
     def briefing(self, player: PlayerId) -> list[Labelled]:
         """All that a player needs for the open turn: each of their games, and then the rest."""
+
+    def choices(self, player: PlayerId) -> list[Choice]:
+        """The orders that the player could give in the open turn."""
+
+    def free_opponents(self, player: PlayerId) -> list[PlayerId]:
+        """Whom the player may play without a pairing, the likeliest first."""
+
+    def beyond_the_result(self, player: PlayerId, fixture: Fixture) -> list[str]:
+        """The fields of Results that the rules would go by for this game, besides its winner."""
 
     def missing_games(self) -> Sequence[tuple[PlayerId, ...]]:
         """The games that the open turn waits for."""

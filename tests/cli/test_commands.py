@@ -88,7 +88,10 @@ def test_mail_lists_resends_and_sends_a_trial(club, smtp):
 
 def test_demo_plays_every_rule_set_to_its_end_and_sends_nothing(tmp_path, smtp):
     folder = tmp_path / "demo"
-    assert call("demo", folder).exit_code == 0
+    result = call("demo", folder)
+    assert result.exit_code == 0
+    assert all(text in result.output for text in ("> Winner: ", "> Joura: your reply is in"))
+    assert "counts" in Club(folder / "joura.xlsx").text("Replies").lower()
     for rules in rulesets.TITLES:
         club = Club(folder / f"{rules}.xlsx")
         assert club.status()["phase"] == "finished"

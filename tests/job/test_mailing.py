@@ -87,7 +87,7 @@ def test_owed_mail_goes_to_a_mended_address_or_is_given_up_after_a_week(joura, s
 
 def test_mail_that_reaches_no_player_is_mentioned(make_club, smtp):
     club = make_club("audaan", Players="Player \n Ann \n Bob")
-    assert "no Email address for Ann or Bob" in club.call("run").output
+    assert "no address for Ann or Bob" in club.call("run").output
     assert recipients(smtp.messages) == [smtp.organiser]
 
 

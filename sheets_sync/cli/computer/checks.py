@@ -19,7 +19,7 @@ from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli.computer import run_log, schedulers
 from sheets_sync.cli.computer.private import whereabouts
 from sheets_sync.cli.computer.schedule import require_orders, unsaved_warning
-from sheets_sync.delivery.channels import try_discord, try_mail
+from sheets_sync.delivery.channels import try_discord, try_mail, try_replies
 from sheets_sync.drawing.map.picture.lettering import Face
 from sheets_sync.job import trust
 from sheets_sync.job.audience import has_its_channel
@@ -57,6 +57,7 @@ def findings(book: Book | None) -> Iterator[tuple[str, Finding]]:
     yield "Secret", _tried(_secret, campaign)
     yield "Google", _tried(_google)
     yield "Mail", _tried(_mail)
+    yield "Replies", _tried(_replies)
     yield "Discord", _tried(_discord, book)
     yield "Fonts", _tried(_fonts, campaign)
     if book:
@@ -137,6 +138,12 @@ def _mail() -> Finding:
     if success := try_mail():
         return Finding("ok", success)
     return Finding("off", "Mail is only saved. To send it: `campaign setup`.")
+
+
+def _replies() -> Finding:
+    if success := try_replies():
+        return Finding("ok", success)
+    return Finding("off", "Players cannot report by mail. To let them: `campaign setup`.")
 
 
 def _discord(book: Book | None) -> Finding:

@@ -17,7 +17,7 @@ _COLOURS = {"ok": "green", "off": None, "note": "yellow", "FAILED": "red"}
 @click.command(short_help="Try each part of this computer's set-up.")
 @click.argument("book_name", metavar="[BOOK]", required=False)
 def doctor(book_name: str | None) -> None:
-    """Try the home folder, secret, workbook, Google, mail, Discord, fonts and schedule.
+    """Try the home folder, secret, workbook, Google, mail, replies, Discord, fonts and schedule.
 
     It says how to mend each part that fails, and then exits 2. A part that is not set up is no
     failure. It changes nothing and sends nothing.

@@ -7,6 +7,7 @@ import click
 
 from sheets_sync.base.errors import NeedsMending, Unusable
 from sheets_sync.cli import terminal
+from sheets_sync.cli.sources import sources_for
 
 if TYPE_CHECKING:
     from rules.rows import Player
@@ -33,7 +34,7 @@ def contact(book_name: str, name: str | None, address: str | None) -> None:
         from rules.rows import Player
         from sheets_sync.campaign.campaign import Campaign
 
-        campaign = Campaign.read(book)
+        campaign = Campaign.read(book, sources_for(book))
         players = list(campaign.parsed.today.setup.of(Player))
         if name is not None:
             players = [_player_called(name, campaign)]
@@ -90,6 +91,12 @@ def _with_address(
         kept = replace(kept, discord=discord, instead_of=(*kept.instead_of, *beaten))
     save_contacts(campaign.own_folder, contacts | {player.id: kept})
     now = _player_called(player.name, Campaign.from_snapshot(campaign.book, campaign.sources))
+    if (
+        now.email not in ("", player.email)
+        and campaign.history.closings
+        and campaign.sources.reply_to
+    ):
+        printer.say("Their old letters' buttons have ended. For new ones: `campaign mail BOOK`.")
     if kept == Contact() and (now.email or now.discord):
         printer.say(f"What is left is typed on Players, in row {now.source.row}. Clear it there.")
     return now

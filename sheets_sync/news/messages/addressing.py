@@ -21,6 +21,11 @@ def discord_ids(campaign: Campaign, players: Iterable[PlayerId]) -> tuple[str, .
     return tuple(player.discord for player in contacts(campaign, players) if player.discord)
 
 
+def subject_for(campaign: Campaign, player: PlayerId, headline: str) -> str:
+    """A letter's subject. Where players can reply, it has the code that says who is speaking."""
+    return campaign.codes.subject(player, headline) if campaign.codes else headline
+
+
 def addressed(
     campaign: Campaign,
     headline: str,
@@ -31,7 +36,15 @@ def addressed(
     """A mailing with a letter for each of these players who has an Email. It has no id yet."""
     readers, link = contacts(campaign, players), campaign.book.link
     letters = (
-        Letter(p.email, p.name, headline, headline, tuple(sections_for(p.id)), link, player=p.id)
+        Letter(
+            p.email,
+            p.name,
+            subject_for(campaign, p.id, headline),
+            headline,
+            tuple(sections_for(p.id)),
+            link,
+            player=p.id,
+        )
         for p in readers
         if p.email
     )
@@ -44,6 +57,6 @@ def nobody_reached(readers: Sequence[Player]) -> str:
         return ""
     names = listed((player.name for player in readers), "or", most=4)
     return (
-        f"No player got this mail, as Players has no Email address for {names}. Add their "
-        "addresses, or paste `campaign news BOOK` into your chat."
+        f"No player got this mail, as there is no address for {names}. Give each one: `campaign "
+        "contact BOOK PLAYER ADDRESS`. Or paste `campaign news BOOK` into your chat."
     )

@@ -1,13 +1,11 @@
 """Messages in the course of a turn, to those who are waited for or whose games have changed."""
 
-from collections import Counter
 from dataclasses import replace
 from datetime import datetime
 
 from msgspec import structs
 
 from rules.rows import Player, PlayerId
-from rules.territory.pairings import challengers
 from rules.territory.state import TerritoryState
 from rules.words import listed
 from sheets_sync.campaign.campaign import Campaign
@@ -16,10 +14,17 @@ from sheets_sync.campaign.due import end_of_wait
 from sheets_sync.news.messages.addressing import addressed, discord_ids
 from sheets_sync.news.messages.mailing import Button, Mailing, Post, Section
 from sheets_sync.news.messages.posts import games_section, post_in_turn
-from sheets_sync.news.messages.reporting import link_to_tab, report_button
+from sheets_sync.news.messages.reporting import (
+    free_to_challenge,
+    link_to_tab,
+    mail_buttons,
+    report_button,
+)
 from sheets_sync.news.messages.turn_ahead import TurnAhead, is_to_be_played
-from sheets_sync.news.messages.wording import deadline_sentence
+from sheets_sync.news.messages.wording import deadline_sentence, filled
 from sheets_sync.rulesets.news import place_name
+from sheets_sync.rulesets.territory.briefing import tile_options
+from sheets_sync.rulesets.views import Choice
 
 _MOST_NAMED = 40
 
@@ -27,21 +32,28 @@ _MOST_NAMED = 40
 def call_to_pick(campaign: Campaign, state: TerritoryState, player: PlayerId) -> Mailing:
     """J15: word to the player whom a live draft is waiting for."""
     name = campaign.inputs.roster.name(player)
-    free = (place_name(campaign.inputs, tile) for tile, owner in state.owners.items() if not owner)
+    free = [tile for tile, owner in state.owners.items() if not owner]
     how = (
         f"Add a row on Orders with Turn 0, {name} under Player, and a free tile under Draft "
         "picks. List several, best first, and they serve for later picks too."
     )
     until = end_of_wait(campaign)
     when = f"If there is no pick by {until}, one is made automatically." if until else ""
-    tiles = Section("Free tiles", (listed(free, most=_MOST_NAMED),))
+    names = (place_name(campaign.inputs, tile) for tile in free)
+    tiles = Section("Free tiles", (listed(names, most=_MOST_NAMED),))
     link = link_to_tab(campaign, "Orders")
     button = Button("Make the pick", link) if link else None
+    the_map = Section("The map", shows_map=True)
+    sections = (_task([how, when], button), tiles, the_map)
+    if by_mail := mail_buttons(campaign, player):
+        how = "Tap a free tile in your mail, and send the mail that opens."
+        choice = Choice("Free tiles", tile_options(campaign.inputs, "draft_picks", free))
+        task = _task(["Tap a free tile below the map, and send the mail that opens.", when], None)
+        sections = (task, the_map, Section("", menus=(by_mail.menu(choice, _MOST_NAMED),)))
 
     headline = f"{campaign.name}: it is {name}'s pick"
     mentions = discord_ids(campaign, [player])
     post = Post(headline, (Section("", (how,)), tiles), when, button=button, mentions=mentions)
-    sections = (_task([how, when], button), tiles, Section("The map", shows_map=True))
     headline = f"{campaign.name}: it is your pick"
     return addressed(campaign, headline, [player], lambda _: sections, [post])
 
@@ -49,22 +61,25 @@ def call_to_pick(campaign: Campaign, state: TerritoryState, player: PlayerId) ->
 def call_to_challenge(campaign: Campaign, state: TerritoryState, player: PlayerId) -> Mailing:
     """J14: word to the player whose challenge comes next."""
     roster, name = campaign.inputs.roster, campaign.inputs.roster.name(player)
-    games = Counter(each for pairing in state.pairings for each in pairing.players)
-    limit = campaign.inputs.at(state.turn).settings.games_per_turn
-    enemies = roster.enemies(player, challengers(state, campaign.inputs))
-    free = [roster.name(each) for each in enemies if games[each] < limit]
+    free, by_mail = free_to_challenge(campaign, player), mail_buttons(campaign, player)
+    how = (
+        f"add a row on Results with Turn {state.turn}, {name} under Player, the Opponent, and no "
+        "Winner yet"
+    )
+    if by_mail:
+        how = "tap their name in the letter, and send the mail that opens"
     until = end_of_wait(campaign)
     paragraphs = [
-        f"Challenge {listed(free, 'or', most=_MOST_NAMED)}: add a row on Results with Turn "
-        f"{state.turn}, {name} under Player, the Opponent, and no Winner yet.",
+        f"Challenge {listed(map(roster.name, free), 'or', most=_MOST_NAMED)}: {how}.",
         *([f"Whoever is not paired by {until} is paired automatically."] if until else []),
     ]
     headline = f"{campaign.name}: it is {name}'s turn to challenge"
     post = post_in_turn(campaign, headline, [Section("", tuple(paragraphs))], [player])
-    button = report_button(campaign, player)
+    button = None if by_mail else report_button(campaign, player)
     button = button and Button("Make the challenge", button.link)
-    sections = (
+    sections = filled(
         _task([*paragraphs, deadline_sentence(campaign)], button),
+        Section("", menus=(by_mail.challenges(free),) if by_mail else ()),
         Section("The map", shows_map=True),
     )
     headline = f"{campaign.name}: it is your turn to challenge"
@@ -77,7 +92,7 @@ def games_are_set(campaign: Campaign) -> Mailing:
     headline = f"{campaign.name}: turn {campaign.state.turn}'s games are set"
     post = post_in_turn(campaign, headline, [games_section(campaign, "Games", ahead.fixtures)])
     players = filter(ahead.games_left, campaign.active_players)
-    return addressed(campaign, headline, players, ahead.sections, [post])
+    return addressed(campaign, headline, players, ahead.with_orders, [post])
 
 
 def last_call(campaign: Campaign, until: datetime) -> Mailing:

@@ -38,7 +38,7 @@ def amendment(
     active = set(campaign.active_players)
 
     def sections_for(player: PlayerId) -> tuple[Section, ...]:
-        own_turn = ahead.sections(player) if ahead and player in active else ()
+        own_turn = ahead.with_orders(player) if ahead and player in active else ()
         return filled(upshot, *own_turn, *changes, the_map)
 
     games = Section("")

@@ -19,6 +19,13 @@ class Button(Struct, frozen=True):
     link: str
 
 
+class Menu(Struct, frozen=True):
+    """Small buttons under a label, to choose one of."""
+
+    label: str
+    buttons: tuple[Button, ...]
+
+
 class Section(Struct, frozen=True):
     """A heading and what stands under it. Any part may be empty."""
 
@@ -33,6 +40,7 @@ class Section(Struct, frozen=True):
     buttons: tuple[Button, ...] = ()
     is_boxed: bool = False
     """Set apart from the rest, as a game to play is."""
+    menus: tuple[Menu, ...] = ()
 
 
 class Letter(Struct, frozen=True):

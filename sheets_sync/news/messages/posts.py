@@ -108,7 +108,7 @@ def post_in_turn(
     """A post that has the open turn's deadline, and says how to report a game."""
     if not campaign.job_settings.report_link:
         sections = [*sections, Section("", (how_to_report(campaign),))]
-    if has_secret_orders(campaign):
+    if has_secret_orders(campaign) and not campaign.codes:
         sections = [*sections, Section("", (ORDERS_ARE_SECRET,))]
     return Post(
         headline,

@@ -1,23 +1,173 @@
-"""Links that report a game with one tap, made from the setting Report link."""
+"""Buttons that report a game or give an order with one tap: by mail, or on a form."""
 
 import re
+from collections import Counter
+from collections.abc import Container, Sequence
 from urllib.parse import quote
 
-from rules.rows import DRAW, PlayerId
+from rules.rows import DRAW, GameRow, Order, PlayerId, TurnRow
+from rules.territory.pairings import challengers
+from rules.territory.state import TerritoryState
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.news.messages.mailing import Button
+from sheets_sync.campaign.codes import Codes
+from sheets_sync.news.messages.mailing import Button, Menu, Section
 from sheets_sync.reading.input_tabs import InputTabs
+from sheets_sync.reading.replies import tab_of
 from sheets_sync.rulesets.news import Fixture
+from sheets_sync.rulesets.views import Choice, Option
 
 _MARKER = re.compile(r"(?<![A-Za-z])(TURN|PLAYER|OPPONENT|WINNER|STAKE|GAME)(?![A-Za-z])")
+_MOST_OPPONENTS = 12
+_MOST_OPTIONS = 20
+_MOST_ORDER_BUTTONS = 90  # Gmail clips a letter at 102 kB
+_ONLY_WITH_A_WINNER = ("massacre", "conceded", "dice")
+
+
+class MailButtons:
+    """One player's mailto buttons for the open turn. Sending one unchanged is enough."""
+
+    def __init__(self, campaign: Campaign, codes: Codes, player: PlayerId) -> None:
+        self._campaign, self._codes, self._player = campaign, codes, player
+        self._roster = campaign.inputs.roster
+
+    def results(self, fixture: Fixture, game: int | None = None) -> tuple[Button, ...]:
+        """I won, I lost and Draw. Without `game`, the player can fill in a rematch's number."""
+        player, names = self._player, self._roster.listed
+        own, *others = sorted(self._roster.teams(fixture.players), key=lambda t: player not in t)
+        enemies = [enemy for team in others for enemy in team]
+        cells: dict[str, str | int | list[PlayerId]] = {"opponent": enemies}
+        if len(own) > 1:
+            cells["player"] = [player, *(each for each in own if each != player)]
+        if fixture.stake:
+            cells["stake"] = fixture.stake
+        fields = self._campaign.views.beyond_the_result(player, fixture)
+        if self._has_dice_column():
+            fields.append("dice")
+        if game is None:
+            fields.append("game")
+        else:
+            cells["game"] = game
+
+        def button(label: str, words: str, winner: PlayerId) -> Button:
+            needed = [f for f in fields if winner != DRAW or f not in _ONLY_WITH_A_WINNER]
+            body = self._lines(GameRow, [*needed, "notes"])
+            subject = f"{self._campaign.name}: {words}"
+            return Button(
+                label, self._codes.game_link(player, subject, cells | {"winner": winner}, body)
+            )
+
+        defeats = (
+            button(
+                "I lost" if len(others) == 1 else f"{names(team)} won",
+                f"I lost to {names(team)}",
+                team[0],
+            )
+            for team in others
+        )
+        victory = button("I won", f"I beat {names(enemies)}", player)
+        return victory, *defeats, button("Draw", f"I drew with {names(enemies)}", DRAW)
+
+    def free_games(self, apart_from: Container[PlayerId]) -> Section:
+        """The results of a game against each enemy, where players arrange their own."""
+        player = self._player
+        enemies = self._campaign.views.free_opponents(player)
+        if not enemies:
+            return Section("")
+        shown = [enemy for enemy in enemies if enemy not in apart_from][:_MOST_OPPONENTS]
+        menus = [
+            Menu(f"Against {self._roster.name(enemy)}", self.results(Fixture((player, enemy))))
+            for enemy in shown
+        ]
+        fields = self._campaign.views.beyond_the_result(player, Fixture((player, enemies[0])))
+        body = self._lines(GameRow, ["opponent", "winner", *fields, "game", "notes"], must=True)
+        link = self._codes.game_link(player, f"{self._campaign.name}: my game", {}, body)
+        menus.append(Menu("Against anyone else", (Button("Report a game", link),)))
+        return Section("Report a game", menus=tuple(menus), is_boxed=True)
+
+    def challenges(self, enemies: Sequence[PlayerId]) -> Menu:
+        """J14: a live challenge to each of these."""
+        buttons = []
+        for enemy in enemies[:_MOST_OPTIONS]:
+            name, fixture = self._roster.name(enemy), Fixture((self._player, enemy))
+            needs_a_stake = "stake" in self._campaign.views.beyond_the_result(self._player, fixture)
+            body = self._lines(GameRow, ["stake"]) if needs_a_stake else ""
+            subject = f"{self._campaign.name}: I challenge {name}"
+            link = self._codes.game_link(self._player, subject, {"opponent": enemy}, body)
+            buttons.append(Button(name, link))
+        return Menu("Whom to challenge", tuple(buttons))
+
+    def orders(self) -> Section:
+        """All that the player could order, or as much as a letter has room for."""
+        choices = self._campaign.views.choices(self._player)
+        if not choices:
+            return Section("")
+        most = max(2, min(_MOST_OPTIONS, _MOST_ORDER_BUTTONS // len(choices)))
+        lead = (
+            "These are optional. Tap one, and send the mail that opens. Nobody else is told until "
+            "the turn closes."
+        )
+        with_targets = [c for c in choices if any("targets" in o.cells for o in c.last)]
+        if with_targets:
+            lead += " You can send several tiles to take: the latest is tried first."
+        # A pass is for the whole turn, so it is offered once.
+        choices = [
+            each._replace(last=()) if each in with_targets[:-1] else each for each in choices
+        ]
+        return Section("Your orders", (lead,), menus=tuple(self.menu(c, most) for c in choices))
+
+    def menu(self, choice: Choice, most: int) -> Menu:
+        """The buttons of one choice. If it has over `most` options, the rest can be typed."""
+        options = list(choice.options[:most])
+        if len(choice.options) > most:
+            *settled, field = options[0].cells
+            options.append(Option("Another", {f: options[0].cells[f] for f in settled}, (field,)))
+        buttons = []
+        for label, cells, to_fill_in in (*options, *choice.last):
+            body = self._lines(Order, to_fill_in, must=True) if to_fill_in else ""
+            buttons.append(Button(label, self._codes.order_link(self._player, cells, body)))
+        return Menu(choice.label, tuple(buttons))
+
+    def _has_dice_column(self) -> bool:
+        inputs, results = self._campaign.inputs, tab_of(self._campaign.parsed, GameRow)
+        return inputs.at(self._campaign.state.turn).settings.table_dice and results.has_column(
+            "dice"
+        )
+
+    def _lines(self, kind: type[TurnRow], fields: Sequence[str], *, must: bool = False) -> str:
+        """The body of a button's mail: these fields' titles, ready to be filled in."""
+        columns = tab_of(self._campaign.parsed, kind).columns
+        lead = (
+            "Fill this in, and send it." if must else "Send this as it is, or fill in what applies."
+        )
+        if "game" in fields:
+            lead += " For a rematch this turn, Game is 2."
+        titles = [f"{column.title}: " for column in columns if column.field in fields]
+        return "\n".join([lead, "", *titles, ""])
+
+
+def mail_buttons(campaign: Campaign, player: PlayerId) -> MailButtons | None:
+    """None unless players can reply by mail."""
+    return MailButtons(campaign, campaign.codes, player) if campaign.codes else None
+
+
+def free_to_challenge(campaign: Campaign, player: PlayerId) -> list[PlayerId]:
+    """J14: whom the player can still challenge, while live challenges are being made."""
+    state = campaign.state
+    if not (campaign.next_challenger and isinstance(state, TerritoryState)):
+        return []
+    games = Counter(each for pairing in state.pairings for each in pairing.players)
+    limit = campaign.inputs.at(state.turn).settings.games_per_turn
+    free = [each for each in challengers(state, campaign.inputs) if games[each] < limit]
+    return campaign.inputs.roster.enemies(player, free) if player in free else []
 
 
 def result_buttons(
     campaign: Campaign, player: PlayerId, fixture: Fixture, game_number: int
 ) -> tuple[Button, ...]:
-    """I won, I lost and Draw for one of a player's games. None without a Report link."""
+    """I won, I lost and Draw for one game: on the form if there is one, or else by mail."""
     if not campaign.job_settings.report_link:
-        return ()
+        by_mail = mail_buttons(campaign, player)
+        return by_mail.results(fixture, game_number) if by_mail else ()
     roster = campaign.inputs.roster
     others = [each for each in fixture.players if each != player]
     enemies = [team for team in roster.teams(fixture.players) if player not in team]
@@ -41,7 +191,7 @@ def report_button(campaign: Campaign, player: PlayerId | None = None) -> Button 
     if campaign.job_settings.report_link:
         name = campaign.inputs.roster.name(player) if player else ""
         return Button("Report a game", _filled_in(campaign, PLAYER=name))
-    link = link_to_tab(campaign, "Results")
+    link = None if player and campaign.codes else link_to_tab(campaign, "Results")
     return Button("Report a game", link) if link else None
 
 

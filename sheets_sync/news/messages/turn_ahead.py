@@ -1,16 +1,22 @@
 """What a player is to do in the open turn: whom to play, at what size, by when, how to report."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from rules.rows import PlayerId
 from rules.words import listed, ordinal
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.news.messages.mailing import Section
-from sheets_sync.news.messages.reporting import report_button, result_buttons
+from sheets_sync.news.messages.reporting import (
+    free_to_challenge,
+    mail_buttons,
+    report_button,
+    result_buttons,
+)
 from sheets_sync.news.messages.wording import (
     ORDERS_ARE_SECRET,
     deadline_sentence,
+    filled,
     has_secret_orders,
 )
 from sheets_sync.rulesets.news import Fixture, fixture_line, place_name
@@ -45,8 +51,8 @@ class TurnAhead:
         paragraphs.append(self._when)
         has_result_buttons = games and campaign.job_settings.report_link
         if not campaign.job_settings.report_link:
-            paragraphs.append(how_to_report(campaign))
-        if has_secret_orders(campaign):
+            paragraphs.append(how_to_report(campaign, "below"))
+        if has_secret_orders(campaign) and not campaign.codes:
             paragraphs.append(ORDERS_ARE_SECRET)
         button = None if has_result_buttons else report_button(campaign, player)
         unopposed = [
@@ -62,12 +68,30 @@ class TurnAhead:
                 buttons=(button,) if button else (),
             ),
             *self._boxes(player),
+            *filled(*self._games_by_mail(player, opponents)),
         ]
+
+    def with_orders(self, player: PlayerId, points: Sequence[str] = ()) -> tuple[Section, ...]:
+        """The `sections`, and then the `orders`."""
+        return filled(*self.sections(player, points), self.orders(player))
+
+    def orders(self, player: PlayerId) -> Section:
+        """A button for each order that the player could give by mail."""
+        by_mail = mail_buttons(self._campaign, player)
+        return by_mail.orders() if by_mail else Section("")
 
     def briefing(self, player: PlayerId, points: Sequence[str]) -> Section:
         """The rest of what the rule set has to tell a player."""
         facts = self._campaign.views.turn_briefing(player)
         return Section("Where you stand", points=tuple(points), facts=tuple(facts))
+
+    def _games_by_mail(self, player: PlayerId, opponents: Container[PlayerId]) -> Iterator[Section]:
+        """Buttons for the games that have no box: those still to be arranged."""
+        by_mail = mail_buttons(self._campaign, player)
+        if by_mail and not self._campaign.job_settings.report_link:
+            yield by_mail.free_games(apart_from=opponents)
+        if by_mail and (enemies := free_to_challenge(self._campaign, player)):
+            yield Section("", menus=(by_mail.challenges(enemies),))
 
     def _boxes(self, player: PlayerId) -> Iterator[Section]:
         meetings: Counter[object] = Counter()
@@ -91,7 +115,7 @@ class TurnAhead:
         elif fixture.points:
             theirs = listed(f"{name(each)}'s {fixture.points[each]}" for each in others)
             paragraphs.append(f"Your {fixture.points[player]} points against {theirs}.")
-        if game_number > 1:
+        if game_number > 1 and (campaign.job_settings.report_link or not campaign.codes):
             paragraphs.append(
                 f"This is your {ordinal(game_number)} game together this turn, so report it as "
                 f"Game {game_number}."
@@ -105,9 +129,11 @@ def is_to_be_played(fixture: Fixture) -> bool:
     return len(fixture.players) > 1 and not fixture.is_reported
 
 
-def how_to_report(campaign: Campaign) -> str:
+def how_to_report(campaign: Campaign, buttons_are: str = "in your mail") -> str:
     """A sentence on where to report a game, for a campaign with no Report link."""
     turn = campaign.state.turn
+    if campaign.codes:
+        return f"After a game, tap its result {buttons_are}, and send the mail that opens."
     if campaign.book.link:
         return f"Report each game on the Results tab, with {turn} under Turn."
     return f"Report each game on Results in the organiser's workbook, with {turn} under Turn."

@@ -7,7 +7,7 @@ from rules.rows import Player, PlayerId
 from rules.words import turn_name
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.drawing.blocks import Block
-from sheets_sync.news.messages.addressing import contacts
+from sheets_sync.news.messages.addressing import contacts, subject_for
 from sheets_sync.news.messages.mailing import ORGANISER, Letter, Section
 from sheets_sync.news.messages.posts import next_turn_section
 from sheets_sync.news.messages.turn_ahead import TurnAhead
@@ -60,6 +60,9 @@ class TurnLetters:
             if player.id in happening.to_player or not happening.to_player
         ]
         headline = stage_headline(self._campaign, self._latest)
+        orders = ahead.orders(player.id) if ahead else Section("")
+        if orders.menus:
+            outlook.append("The buttons for your orders are below the map.")
         sections = filled(
             *(ahead.sections(player.id, outlook) if ahead else ()),
             dispatch_section(self._stories),
@@ -67,6 +70,7 @@ class TurnLetters:
             self._notices,
             *(account.own(player.id) for account in self._accounts),
             Section("The map", shows_map=True),
+            orders,
             ahead.briefing(player.id, self._own_news[player.id]) if ahead else Section(""),
             self._accounts[-1].elsewhere(player.id),
             *(_table(block, player.name) for block in self._standings),
@@ -74,7 +78,7 @@ class TurnLetters:
         return Letter(
             player.email,
             player.name,
-            headline,
+            subject_for(self._campaign, player.id, headline),
             headline,
             sections,
             self._campaign.book.link,
@@ -94,7 +98,9 @@ class TurnLetters:
             self._notices,
             *(account.whole() for account in self._accounts),
             self._next_turn(),
-            Section("Not mailed, having no Email on Players", points=shortened(unreached)),
+            Section(
+                "Not mailed, having no address (see campaign contact)", points=shortened(unreached)
+            ),
             Section("The map", shows_map=True),
             *(_table(block, ORGANISER) for block in self._standings),
         )

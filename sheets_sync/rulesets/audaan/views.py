@@ -26,6 +26,8 @@ from sheets_sync.rulesets.views import (
     CHANGE_NOTE,
     NEWCOMER,
     RESULT_HEADINGS,
+    Choice,
+    Option,
     Results,
     climb,
     name_in_standings,
@@ -89,6 +91,31 @@ class AudaanViews:
             ]
         effects = "\n".join(self._effects(corner))
         return [*lines, ("Your tiles", effects), ("XP in hand", str(state.xp[player]))]
+
+    def choices(self, player: PlayerId) -> list[Choice]:
+        race = self._race
+        if race is None:
+            return []
+        others = [
+            Option("Spend XP", {}, ("spend_xp", "spend_on")),
+            Option("Push back", {}, ("push_back",)),
+        ]
+        if player in self._state.resting:
+            return [Choice("Other orders", others)]
+        words = [
+            Option(word.capitalize(), {"route": word}) for word in ("sprint", "advance", "stay")
+        ]
+        near = self._course.corners.neighbours[self._before_the_move.position(player)]
+        steps = [Option(f"To {corner}", {"route": corner}) for corner in near]
+        own_way = Option("Another way", {}, ("route",))
+        return [Choice("Your route", [*words, *steps], [own_way]), Choice("Other orders", others)]
+
+    def free_opponents(self, player: PlayerId) -> list[PlayerId]:
+        active = self._inputs.roster.active(self._state, self._state.turn)
+        return [other for other in active if other != player] if self._state.phase == "open" else []
+
+    def beyond_the_result(self, player: PlayerId, fixture: Fixture) -> list[str]:
+        return []
 
     def missing_games(self) -> list[tuple[PlayerId, PlayerId]]:
         still_open = open_contests(self._before_the_move, self._inputs)

@@ -1,7 +1,7 @@
 """M1–M7: armies that march on the map."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -25,8 +25,9 @@ from sheets_sync.drawing.blocks import Labelled
 from sheets_sync.rulesets.conquest.cells import MOST_BANNERS_TYPED, MOVE
 from sheets_sync.rulesets.conquest.mechanism import POINTS, Briefing, Mechanism, OpenTurn, TurnRules
 from sheets_sync.rulesets.contract import Chapters
-from sheets_sync.rulesets.news import place_name
-from sheets_sync.rulesets.territory.briefing import places
+from sheets_sync.rulesets.news import Fixture, place_name
+from sheets_sync.rulesets.territory.briefing import places, tile_options
+from sheets_sync.rulesets.views import Choice, Option
 from sheets_sync.rulesets.wording import (
     Wording,
     agreeing,
@@ -190,6 +191,24 @@ class _Briefing(Briefing):
                 deeds = {HOLD: "holds", FORTIFY: "fortifies"}
                 heading = f"heads for {place_name(self.inputs, order.move_to)}"
                 yield f"Banner {banner.number} {deeds.get(order.move_to, heading)}."
+
+    def choices(self, player: PlayerId, enemies: Sequence[PlayerId]) -> Iterator[Choice]:
+        if not self._next_turn:
+            return
+        words = (HOLD, FORTIFY) if self._next_turn.inputs.settings.fortify_points else (HOLD,)
+        for banner in self._banners[player][:_MOST_SHOWN]:
+            number, sites = banner.number, self.turn.ground.sites
+            goals = (t for t in self._ways.within_a_march(banner) if sites[t].entry != NO_ENTRY)
+            marches = tile_options(self.inputs, "move_to", goals, banner=number)
+            stays = [
+                Option(w.strip().capitalize(), {"banner": number, "move_to": w}) for w in words
+            ]
+            label = f"Where banner {number} marches from {place_name(self.inputs, banner.tile)}"
+            yield Choice(label, marches, stays)
+
+    def beyond_the_result(self, fixture: Fixture) -> Iterator[str]:
+        if self.state.method.has_banners and self.settings.beaten_banners != "scatter":
+            yield "massacre"
 
     def orders(self) -> Iterator[str]:
         if self._next_turn:

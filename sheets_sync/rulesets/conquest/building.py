@@ -6,17 +6,24 @@ from functools import cached_property
 
 from rules.conquest.building import Bought, BuildTried
 from rules.conquest.earnings import stocks_given
-from rules.conquest.inputs import SCORE, Award, Terrain
+from rules.conquest.inputs import (
+    SCORE,
+    Award,
+    ConquestInputs,
+    Earning,
+    Terrain,
+)
 from rules.conquest.state import Razed
 from rules.events import Event
-from rules.rows import PlayerId
+from rules.rows import PlayerId, Tile
 from rules.words import listed, to_roll
 from sheets_sync.drawing.blocks import Labelled, labelled
 from sheets_sync.rulesets.conquest.cells import NEEDS
 from sheets_sync.rulesets.conquest.earnings import quantities
 from sheets_sync.rulesets.conquest.mechanism import Briefing, Mechanism, TurnRules
 from sheets_sync.rulesets.contract import Chapters
-from sheets_sync.rulesets.territory.briefing import places
+from sheets_sync.rulesets.territory.briefing import places, tile_options
+from sheets_sync.rulesets.views import Choice, Option
 from sheets_sync.rulesets.wording import (
     Wording,
     doer,
@@ -50,13 +57,18 @@ def _building(rules: TurnRules) -> Iterator[str]:
     if rules.buildings:
         yield from (f"{row.feature} costs {row.price} to build." for row in rules.buildings)
         yield from _building_rules(rules)
-    for_titles = {row.most for row in rules.inputs.of(Award)}
-    for_titles -= {row.gives for row in rules.earnings if not row.tally_on}
-    if stocks := set(stocks_given(rules.inputs)) - for_titles - {SCORE}:
+    if stocks := _to_spend(rules.inputs, rules.earnings):
         yield (
             f"To spend {listed(sorted(stocks), 'or')} on something off the map, fill in Spend "
             "and Spend on, on Orders."
         )
+
+
+def _to_spend(inputs: ConquestInputs, in_force: Sequence[Earning]) -> set[str]:
+    """The stocks that buy things, which those that only count towards a title do not."""
+    for_titles = {row.most for row in inputs.of(Award)}
+    for_titles -= {row.gives for row in in_force if not row.tally_on}
+    return set(stocks_given(inputs)) - for_titles - {SCORE}
 
 
 def _building_rules(rules: TurnRules) -> Iterator[str]:
@@ -81,6 +93,16 @@ class _Briefing(Briefing):
     def of_player(self, player: PlayerId) -> list[Labelled]:
         return labelled("You can build", self._buildings(player))
 
+    def choices(self, player: PlayerId, enemies: Sequence[PlayerId]) -> Iterator[Choice]:
+        for row in self._buildable:
+            options = tile_options(
+                self.inputs, "build_on", self._sites(player, row), build=row.feature
+            )
+            if options:
+                yield Choice(f"{row.feature}, for {row.price}. Build it on", options)
+        if _to_spend(self.inputs, self.turn.earnings.rows):
+            yield Choice("Off the map", [Option("Buy something", {}, ("spend", "spend_on"))])
+
     def orders(self) -> Iterator[str]:
         if self._buildable:
             yield "Build and Build on: what to build and where, with a row for each."
@@ -91,13 +113,14 @@ class _Briefing(Briefing):
         if settings.build_roll:
             roll = f" and {to_roll(settings.build_roll, settings.dice_count)}"
         for row in self._buildable:
-            sites = [
-                tile for tile in held if row.feature not in self.turn.ground.sites[tile].features
-            ]
-            if sites:
+            if sites := self._sites(player, row):
                 where = places(self.inputs, sites, "or")
                 where = "any tile of yours" if len(sites) == len(held) > 1 else where
                 yield f"{row.feature}, for {row.price}{roll}, on {where}"
+
+    def _sites(self, player: PlayerId, row: Terrain) -> list[Tile]:
+        sites = self.turn.ground.sites
+        return [tile for tile in self.turn.held(player) if row.feature not in sites[tile].features]
 
     @cached_property
     def _buildable(self) -> Sequence[Terrain]:

@@ -1,13 +1,13 @@
 """C9, C11, C12: taking tiles with claims, and the rolls for them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Any
 
 from rules.conquest.bounds import Bounds
 from rules.conquest.captures import Tried
-from rules.conquest.claims import Reach
+from rules.conquest.claims import Offer, Reach
 from rules.conquest.inputs import CLAIMS, ConquestOrder, Terrain
 from rules.conquest.modifiers import Taker
 from rules.conquest.purses import ClaimsLapsed, Purse, PurseFilled, choose, fill_purses
@@ -29,9 +29,10 @@ from sheets_sync.rulesets.conquest.mechanism import (
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.news import place_name
 from sheets_sync.rulesets.territory import rulebook as shared
-from sheets_sync.rulesets.territory.briefing import terms
+from sheets_sync.rulesets.territory.briefing import target_choice, terms
 from sheets_sync.rulesets.territory.news import capture_roll_told
 from sheets_sync.rulesets.territory.tabs import MODIFIER
+from sheets_sync.rulesets.views import Choice
 from sheets_sync.rulesets.wording import (
     Wording,
     doer,
@@ -170,8 +171,7 @@ def _effects(rules: TurnRules, row: Terrain) -> Iterator[str]:
 
 class _Briefing(Briefing):
     def of_player(self, player: PlayerId) -> list[Labelled]:
-        offers = self._without_rows_for("loser's").offers(Taker(player), self._most_claims(player))
-        return labelled("With claims", self.turn.lines(offers))
+        return labelled("With claims", self.turn.lines(self._from_anyone(player)))
 
     def of_game(self, player: PlayerId, prospect: Prospect) -> list[Labelled]:
         if not (win := prospect.win):
@@ -193,6 +193,14 @@ class _Briefing(Briefing):
                 tile = place_name(self.inputs, choice.tile)
                 yield f"{lead}, and try first for {tile}: {terms(choice)}."
 
+    def choices(self, player: PlayerId, enemies: Sequence[PlayerId]) -> Iterator[Choice]:
+        tiles = self.turn.tiles(self._from_anyone(player))
+        yield from target_choice(self.inputs, "The tiles to claim", tiles)
+        for enemy in enemies:
+            theirs = self.turn.tiles(self._offers_from(Taker(player, frozenset([enemy]))))
+            label = f"The tile to take from {self.roster.name(enemy)}"
+            yield from target_choice(self.inputs, label, (t for t in theirs if t not in tiles))
+
     def orders(self) -> Iterator[str]:
         if self.turn.reach.claim_rows:
             yield "Targets: the tiles that you want, best first. Otherwise the easiest is tried."
@@ -207,13 +215,19 @@ class _Briefing(Briefing):
 
     def _from_the_beaten(self, winner: Taker) -> list[str]:
         """What a winner's claims can take from the beaten, if beating them makes a difference."""
+        lines = list(self.turn.lines(self._offers_from(winner)))
+        has_to_wait = self.settings.open_tiles_first and self.turn.reach.now.held[None]
+        return ["If no open tile is in range:", *lines] if lines and has_to_wait else lines
+
+    def _offers_from(self, winner: Taker) -> Sequence[Offer]:
         if not any(row.take == "loser's" for row in self.turn.reach.claim_rows):
             return []
         their_land = set().union(*map(self.turn.reach.now.land, winner.beaten))
         reach = self._without_rows_for("open").narrowed(their_land)
-        lines = list(self.turn.lines(reach.offers(winner, self._most_claims(winner.player))))
-        has_to_wait = self.settings.open_tiles_first and self.turn.reach.now.held[None]
-        return ["If no open tile is in range:", *lines] if lines and has_to_wait else lines
+        return reach.offers(winner, self._most_claims(winner.player))
+
+    def _from_anyone(self, player: PlayerId) -> Sequence[Offer]:
+        return self._without_rows_for("loser's").offers(Taker(player), self._most_claims(player))
 
     def _without_rows_for(self, take: str) -> Reach:
         reach = copy(self.turn.reach)

@@ -17,9 +17,11 @@ from rules.conquest.inputs import (
     BANNERS,
     CLAIMS,
     NOT_STOCKS,
+    SCORE_TALLY,
     TILES,
     Amount,
     Earning,
+    tally_field,
 )
 from rules.conquest.state import Gift
 from rules.events import Event
@@ -31,6 +33,7 @@ from sheets_sync.drawing.blocks import Block, Labelled, Line, labelled
 from sheets_sync.rulesets.conquest.conditions import if_in_words
 from sheets_sync.rulesets.conquest.mechanism import Briefing, Mechanism, OpenTurn, TurnRules
 from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.rulesets.news import Fixture
 from sheets_sync.rulesets.views import name_in_standings
 from sheets_sync.rulesets.wording import (
     TIMES,
@@ -141,6 +144,14 @@ class _Briefing(Briefing):
     def of_player(self, player: PlayerId) -> Iterator[Labelled]:
         yield from labelled("In hand", [listed(self._in_hand(player))])
         yield from labelled("Games earn", self._what_games_earn)
+
+    def beyond_the_result(self, fixture: Fixture) -> Iterator[str]:
+        for row in self.turn.earnings.rows:
+            if row.margin is not None or (row.tally_on and row.paid_for == SCORE_TALLY):
+                yield from ("score", "opponent_score")
+            elif row.tally_on == "Results":
+                yield from (tally_field(row.paid_for, is_opponents=each) for each in (False, True))
+            yield from (c.test for c in row.conditions if c.test in ("massacre", "conceded"))
 
     def standings(self, colours: Mapping[PlayerId, Colour]) -> Iterator[Block]:
         state, stocks = self.state, stocks_given(self.inputs)

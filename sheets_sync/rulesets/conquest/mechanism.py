@@ -4,7 +4,7 @@ Each has a file here, which also holds the wording of its facts, and its rule in
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -32,9 +32,11 @@ from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.blocks import Block, Labelled
 from sheets_sync.rulesets.conquest.conditions import if_in_words
 from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.rulesets.news import Fixture
 from sheets_sync.rulesets.territory import rulebook as shared
 from sheets_sync.rulesets.territory.briefing import lines_by_terms, terms
 from sheets_sync.rulesets.territory.views import Match
+from sheets_sync.rulesets.views import Choice
 from sheets_sync.schema import kinds
 from sheets_sync.schema.declarations import Setting
 
@@ -135,16 +137,23 @@ class OpenTurn:
             return OpenTurn(replace(self.state, turn=self.state.turn + 1), inputs)
         return None
 
+    def tiles(self, offers: Iterable[Offer], among: Set[Tile] | None = None) -> list[Tile]:
+        """The tiles that `lines` lists, in the same order."""
+        alike = self._by_terms(offers, among)
+        return list(dict.fromkeys(tile for tiles in alike.values() for tile in tiles))
+
     def lines(self, offers: Iterable[Offer], among: Set[Tile] | None = None) -> Iterator[str]:
         """The offers that the dice could take, easiest first."""
+        return lines_by_terms(self.inputs, self._by_terms(offers, among))
+
+    def _by_terms(self, offers: Iterable[Offer], among: Set[Tile] | None) -> dict[str, list[Tile]]:
         possible = [offer for offer in offers if offer.terms.is_possible]
         possible.sort(key=lambda offer: self.reach.rank(offer.terms))
         alike: defaultdict[str, set[Tile]] = defaultdict(set)
         for offer in possible:
             if tiles := offer.tiles if among is None else offer.tiles & among:
                 alike[terms(offer.terms)].update(tiles)
-        in_order = self.inputs.board.in_order
-        return lines_by_terms(self.inputs, {text: in_order(alike[text]) for text in alike})
+        return {text: self.inputs.board.in_order(tiles) for text, tiles in alike.items()}
 
 
 class Prospect(NamedTuple):
@@ -180,6 +189,14 @@ class Briefing:
 
     def plans(self, player: PlayerId) -> Iterable[str]:
         """What will be done for the player when the turn closes, as things stand."""
+        return ()
+
+    def choices(self, player: PlayerId, enemies: Sequence[PlayerId]) -> Iterable[Choice]:
+        """The orders that the player could give, who may yet beat these enemies, or has."""
+        return ()
+
+    def beyond_the_result(self, fixture: Fixture) -> Iterable[str]:
+        """The fields of Results that it would go by for this game."""
         return ()
 
     def orders(self) -> Iterable[str]:

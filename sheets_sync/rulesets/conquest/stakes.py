@@ -1,6 +1,6 @@
 """C6, C10: the tiles that games are played for, and attacks on them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 
@@ -25,8 +25,9 @@ from sheets_sync.rulesets.conquest.mechanism import (
     tiles_allowed,
 )
 from sheets_sync.rulesets.contract import Chapters
-from sheets_sync.rulesets.news import place_name
-from sheets_sync.rulesets.territory.briefing import odds
+from sheets_sync.rulesets.news import Fixture, place_name
+from sheets_sync.rulesets.territory.briefing import odds, target_choice, tile_options
+from sheets_sync.rulesets.views import Choice, Option
 from sheets_sync.rulesets.wording import (
     Wording,
     doer,
@@ -136,6 +137,24 @@ class _Briefing(Briefing):
             yield f"Next turn you attack {place_name(self.inputs, wish)}, if it is still in reach."
         else:
             yield "Your next attack is chosen for you. To choose, name a tile under Attack next."
+
+    def choices(self, player: PlayerId, enemies: Sequence[PlayerId]) -> Iterator[Choice]:
+        if self.settings.without_a_stake == "choose" and not self.state.method.is_for_tiles:
+            held = self.turn.reach.now.held
+            among = set().union(*(held[holder] for holder in (None, *enemies)))
+            tiles = self.turn.tiles(self._offers(player), among)
+            yield from target_choice(self.inputs, "The tile to take, if you name no stake", tiles)
+        if self._next_turn and (tiles := self._next_turn.tiles(self._next_offers(player))):
+            options = tile_options(self.inputs, "attack_next", tiles)
+            yield Choice(
+                "The tile to attack next turn",
+                options,
+                [Option("No attack", {"attack_next": PASS})],
+            )
+
+    def beyond_the_result(self, fixture: Fixture) -> Iterator[str]:
+        if self.turn.reach.stake_rows and not (fixture.stake or self.state.method.has_banners):
+            yield "stake"
 
     def orders(self) -> Iterator[str]:
         if self._next_turn:

@@ -36,8 +36,10 @@ from sheets_sync.rulesets.conquest.mechanism import (
     TurnRules,
 )
 from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.rulesets.news import Fixture
 from sheets_sync.rulesets.rulebook import THE_START
 from sheets_sync.rulesets.territory.views import Match, TerritoryViews, territory_report
+from sheets_sync.rulesets.views import Choice
 
 MECHANISMS = tuple(
     each.MECHANISM
@@ -120,6 +122,20 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
 
     def unless_told(self, player: PlayerId) -> list[str]:
         return list(dict.fromkeys(plan for each in self._briefings for plan in each.plans(player)))
+
+    def choices(self, player: PlayerId) -> list[Choice]:
+        hopes = (m for m in self._matches_of[player] if not m.game or player in m.winners)
+        paired = [e for match in hopes for e in self._roster.enemies(player, match.players)]
+        enemies = list(dict.fromkeys([*paired, *self.free_opponents(player)]))
+        own = (choice for each in self._briefings for choice in each.choices(player, enemies))
+        return [*super().choices(player), *own]
+
+    def free_opponents(self, player: PlayerId) -> list[PlayerId]:
+        return [] if self._state.method.is_paired else self._enemies_to_show(player)[0]
+
+    def beyond_the_result(self, player: PlayerId, fixture: Fixture) -> list[str]:
+        own = (field for each in self._briefings for field in each.beyond_the_result(fixture))
+        return [*super().beyond_the_result(player, fixture), *own]
 
     def _issued_and_reported(self) -> Iterator[Match[Game]]:
         reports = {id(game.pairing): game for game in self._turn.games}

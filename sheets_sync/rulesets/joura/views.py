@@ -17,8 +17,15 @@ from rules.territory.unplayed import challenges_reported
 from rules.words import listed, signed
 from sheets_sync.drawing.blocks import Block, Labelled, labelled
 from sheets_sync.rulesets.joura.news import MERCENARIES
-from sheets_sync.rulesets.territory.briefing import odds, target_lines
+from sheets_sync.rulesets.news import Fixture
+from sheets_sync.rulesets.territory.briefing import (
+    challenge_choice,
+    odds,
+    target_choice,
+    target_lines,
+)
 from sheets_sync.rulesets.territory.views import Match, TerritoryViews, territory_report
+from sheets_sync.rulesets.views import Choice
 
 _CONQUEST_KEYS = ("turn", "player", "tile", "dice", "modifier", "needs", "captured", "counter")
 
@@ -49,6 +56,25 @@ class JouraViews(TerritoryViews[JouraState, Settings, JouraGame]):
         matches = filter(self._is_on, self._matches_of[player])
         plans = (self._plan(player, match) for match in matches if _may_win(player, match))
         return list(dict.fromkeys(plans))
+
+    def choices(self, player: PlayerId) -> list[Choice]:
+        choices = super().choices(player)
+        matches = filter(self._is_on, self._matches_of[player])
+        hopes = (match.others(player)[0] for match in matches if _may_win(player, match))
+        for opponent in dict.fromkeys(hopes):
+            overland = self._field.targets(Attempt(player, opponent))
+            by_strike = self._field.targets(Attempt(player, opponent, True))
+            label = f"The tile to take from {self._roster.name(opponent)}"
+            choices += target_choice(self._inputs, label, {**overland, **by_strike})
+        return choices + challenge_choice(self._state, self._inputs, player)
+
+    def beyond_the_result(self, player: PlayerId, fixture: Fixture) -> list[str]:
+        fields = super().beyond_the_result(player, fixture)
+        for opponent in self._roster.enemies(player, fixture.players):
+            overland = self._field.targets(Attempt(player, opponent))
+            if self._field.targets(Attempt(player, opponent, True)) != overland:
+                return [*fields, "mission"]
+        return fields
 
     def _issued_and_reported(self) -> Iterator[Match[JouraGame]]:
         pairings, (games, _) = self._state.pairings, counted_games(self._state, self._inputs)

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rules.rows import PlayerId, Tile
 from rules.territory.draft import picks_to_come
-from rules.territory.inputs import TerritoryInputs
+from rules.territory.inputs import PASS, TerritoryInputs
 from rules.territory.live import LivePlay
 from rules.territory.reach import Target
 from rules.territory.state import TerritoryState
 from rules.words import counted, listed, to_roll
 from sheets_sync.drawing.blocks import Block, Line
 from sheets_sync.rulesets.news import place_name
+from sheets_sync.rulesets.views import Choice, Option
 
 _MOST_PLACES = 20
 """In one list. The rest are counted."""
@@ -108,3 +109,29 @@ def _by_features(inputs: TerritoryInputs, tiles: Sequence[Tile]) -> list[Line]:
         (listed(features) or plain, places(inputs, alike[features], most=_MOST_FREE))
         for features in sorted(alike)
     ]
+
+
+def tile_options(
+    inputs: TerritoryInputs, field: str, tiles: Iterable[Tile], **cells: str | int
+) -> list[Option]:
+    """An option for each tile, which puts it in this field of Orders."""
+    return [Option(place_name(inputs, tile), {**cells, field: tile}) for tile in tiles]
+
+
+def target_choice(inputs: TerritoryInputs, label: str, tiles: Iterable[Tile]) -> list[Choice]:
+    """The choice of a tile to take, if there is any."""
+    options = tile_options(inputs, "targets", tiles)
+    return [Choice(label, options, [Option("Take no tile", {"targets": PASS})])] if options else []
+
+
+def challenge_choice(
+    state: TerritoryState, inputs: TerritoryInputs, player: PlayerId
+) -> list[Choice]:
+    """J4: the choice of whom to challenge, if the next turn's pairings go by it."""
+    roster, turn = inputs.roster, state.turn + 1
+    settings = inputs.at(turn).settings
+    if turn > settings.turns or settings.challenges == "live":
+        return []
+    enemies = roster.enemies(player, roster.active(state, turn))
+    options = [Option(roster.name(enemy), {"challenge_next": enemy}) for enemy in enemies]
+    return [Choice("Whom to challenge next turn", options)] if len(options) > 1 else []

@@ -20,6 +20,7 @@ from sheets_sync.rulesets.news import Fixture, place_name
 from sheets_sync.rulesets.territory.map import player_colours
 from sheets_sync.rulesets.territory.rulebook import unplayed_game
 from sheets_sync.rulesets.territory.standings import Standings
+from sheets_sync.rulesets.views import Choice, Option
 
 SettingsT = TypeVar("SettingsT", bound=TerritorySettings)
 GameT = TypeVar("GameT")
@@ -121,6 +122,22 @@ class TerritoryViews(ABC, Generic[TerritoryStateT, SettingsT, GameT]):
         for match in filter(self._is_on, self._matches_of[player]):
             facts += [self._introduction(player, match), *self._prospects(player, match)]
         return facts + self.turn_briefing(player)
+
+    def choices(self, player: PlayerId) -> list[Choice]:
+        if player not in self._state.benched:
+            return []
+        return [Choice("You are benched", [Option("I am back", {"player": player})])]
+
+    def free_opponents(self, player: PlayerId) -> list[PlayerId]:
+        return []
+
+    def beyond_the_result(self, player: PlayerId, fixture: Fixture) -> list[str]:
+        settings = self._settings
+        modifiers = {
+            "massacre": settings.massacre_modifier,
+            "conceded": settings.concession_modifier,
+        }
+        return [field for field, modifier in modifiers.items() if modifier]
 
     def missing_games(self) -> Sequence[tuple[PlayerId, ...]]:
         return [match.players for match in self._matches if self._is_awaited(match)]

@@ -28,12 +28,12 @@ def failed(parts):
 def test_a_computer_with_nothing_set_up_has_no_failure_and_is_left_so(home):
     parts = examine()
     off = [part for part, words in parts.items() if words.startswith("off")]
-    assert off == ["Secret", "Google", "Mail", "Discord", "Schedule"]
+    assert off == ["Secret", "Google", "Mail", "Replies", "Discord", "Schedule"]
     assert not home.exists()
 
 
 def test_every_part_is_tried_and_nothing_is_sent_written_or_given_away(
-    make_club, smtp, discord, home
+    make_club, smtp, imap, discord, home
 ):
     club = make_club("joura", "google")
     club.run()
@@ -54,6 +54,11 @@ def test_each_failure_has_its_remedy_and_hides_no_other(joura, smtp, discord, ho
     parts = examine(joura.path, status=2)
     assert failed(parts) == ["Secret", "Google", "Mail", "Discord"]
     assert "--add" in parts["Secret"]
+
+
+def test_a_mailbox_that_refuses_the_password_fails(imap, monkeypatch):
+    monkeypatch.setenv(variables.IMAP_PASSWORD, "mistyped")
+    assert failed(examine(status=2)) == ["Replies"]
 
 
 def test_a_workbook_that_is_missing_or_damaged_fails_but_a_typo_does_not(joura):

@@ -2,6 +2,7 @@
 
 import os
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -9,9 +10,10 @@ from PIL import Image
 
 from sheets_sync.base import variables
 from sheets_sync.base.errors import Unusable
-from sheets_sync.cli.computer.setup import design, questions
+from sheets_sync.cli.computer.setup import accounts, design, questions
 from tests.club import call
 from tests.clubs import FileClub, SheetClub, recipients, secret_file
+from tests.phones import buttons_of
 
 NEXT_YEAR = date.today().year + 1
 RACE = ("audaan", "", "Ann, Bob", f"{NEXT_YEAR}-01-10")
@@ -39,12 +41,13 @@ def set_up(*answers, book=()):
     return result.output
 
 
-def test_from_nothing_to_a_campaign_that_runs_by_itself(smtp, discord, forget, linux, home):
+def test_from_nothing_to_a_campaign_that_runs_by_itself(smtp, imap, discord, forget, linux, home):
     forget()
     output = set_up(
         *("1", "Winter War", "North, South", "Ann ann@club.example, Bob", "Eve, Fay"),
         *(f"10 Jan {NEXT_YEAR} 8pm", "n", ""),
-        *(smtp.organiser, f"127.0.0.1:{smtp.port}", smtp.password, discord.url, "", "y", "y"),
+        *(smtp.organiser, f"127.0.0.1:{smtp.port}", smtp.password, "y", imap.url),
+        *(discord.url, "", "y", "y"),
     )
     club = FileClub("winter-war.xlsx")
     report = club.status()
@@ -52,6 +55,7 @@ def test_from_nothing_to_a_campaign_that_runs_by_itself(smtp, discord, forget, l
     assert report["deadline"].startswith(f"{NEXT_YEAR}-01-10T20:00")
     assert recipients(smtp.messages) == ["ann@club.example", smtp.organiser]
     assert (len(discord.posts), linux.entries()) == (1, 1)
+    assert "I won" in dict(buttons_of(smtp.to("ann@club.example")[0]))
     assert smtp.password not in output and discord.token not in output
     for folder in (home, club.book_folder.path):
         assert (folder / "campaign.env").stat().st_mode & 0o777 == 0o600
@@ -112,6 +116,30 @@ def test_an_answer_that_does_not_work_is_asked_again_and_not_saved(smtp, forget)
     set_up("", "", *account, "wrong", "n", *account, smtp.password)
     assert variables.saved()[variables.SMTP_PASSWORD] == smtp.password
     assert smtp.messages == []
+
+
+@pytest.mark.parametrize(
+    ("address", "outgoing", "incoming"),
+    [
+        ("club@Gmail.com", "smtp://smtp.gmail.com", "imaps://imap.gmail.com"),
+        ("club@icloud.com", "smtp://smtp.mail.me.com", "imaps://club@imap.mail.me.com"),
+        ("club@fastmail.com", "smtps://smtp.fastmail.com:465", "imaps://imap.fastmail.com"),
+    ],
+)
+def test_a_usual_provider_takes_an_address_a_password_and_one_yes(
+    monkeypatch, address, outgoing, incoming
+):
+    for trial, name in (("try_mail", variables.SMTP_URL), ("try_replies", variables.IMAP_URL)):
+        monkeypatch.setattr(
+            accounts, trial, partial(os.environ.get, name)
+        )  # and connect to nothing
+    assert "opens only those messages" in " ".join(
+        set_up("", "", address, "a password", "y").split()
+    )
+    saved = variables.saved()
+    assert (saved[variables.SMTP_URL], saved[variables.IMAP_URL]) == (outgoing, incoming)
+    set_up("", "", "y", "other@yahoo.com", "another", "n")
+    assert variables.saved()[variables.IMAP_URL] == ""
 
 
 def test_a_second_campaign_stays_out_of_the_first_ones_channel(

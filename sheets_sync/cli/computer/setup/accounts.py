@@ -2,8 +2,11 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
 
 from sheets_sync.base import home, variables
 from sheets_sync.base.addresses import is_address
@@ -21,23 +24,51 @@ from sheets_sync.cli.computer.setup.questions import (
     heading,
     say,
 )
-from sheets_sync.delivery.channels import try_discord, try_mail
+from sheets_sync.delivery.channels import try_discord, try_mail, try_replies
+from sheets_sync.delivery.mail.account import read_sender
 from sheets_sync.job.audience import has_its_channel
 
 Trial = Callable[[], str | None]
 """Tries what the variables name, and says what works. None if they name nothing."""
 
-_GMAIL = (
+
+class _Provider(NamedTuple):
+    """A mail provider's servers, and what it wants of a program."""
+
+    smtp: str
+    imap: str
+    advice: str
+
+
+_GMAIL = _Provider(
     "smtp.gmail.com",
+    "imap.gmail.com",
     "Gmail wants an app password, not your usual one. Turn on 2-Step Verification, then make one "
     "at https://myaccount.google.com/apppasswords",
 )
-_ICLOUD = ("smtp.mail.me.com", "iCloud wants an app-specific password, not your usual one.")
+_ICLOUD = _Provider(
+    "smtp.mail.me.com",
+    "{name}@imap.mail.me.com",
+    "iCloud wants an app-specific password, not your usual one.",
+)
+_YAHOO = _Provider(
+    "smtp.mail.yahoo.com",
+    "imap.mail.yahoo.com",
+    "Yahoo wants an app password, not your usual one. Make one under Account security.",
+)
+_FASTMAIL = _Provider(
+    "smtp.fastmail.com:465",
+    "imap.fastmail.com",
+    "Fastmail wants an app password, which its cheapest plan does not offer.",
+)
+_GMX = _Provider("mail.gmx.net", "imap.gmx.net", "In GMX's settings, first turn on POP3 and IMAP.")
 _PROVIDERS = {
-    "gmail.com": _GMAIL,
-    "googlemail.com": _GMAIL,
-    "icloud.com": _ICLOUD,
-    "me.com": _ICLOUD,
+    r"(gmail|googlemail)\.com": _GMAIL,
+    r"(icloud|me|mac)\.com": _ICLOUD,
+    r"(yahoo|ymail)\.(com|co\.uk|com\.au|ca|de|es|fr|ie|it)": _YAHOO,
+    r"fastmail\.(com|fm)": _FASTMAIL,
+    r"gmx\.(net|de|at|ch)": _GMX,
+    r"gmx\.(com|co\.uk|us)": _GMX._replace(smtp="mail.gmx.com", imap="imap.gmx.com"),
 }
 _MICROSOFT = ("outlook.", "hotmail.", "live.com", "live.co.", "msn.com")
 _IMPLICIT_TLS_PORT = "465"
@@ -70,14 +101,54 @@ def set_up_mail() -> None:
     """Ask for the account that sends the mail of every campaign on this computer."""
     heading(
         "Mail",
-        "campaign can mail each player their next games, from an account of yours. Every campaign "
-        "on this computer uses the same one. Without it, the mail is saved in a folder.",
+        "Each player gets their games by mail, and can report with one tap. It is sent from an "
+        "account of yours, the same for every campaign on this computer. If you play too, make one "
+        "for the club. Without it, the mail is saved in a folder.",
     )
     if success := _as_it_stands(try_mail):
         say(success)
-        if not confirm("Use another account instead?"):
-            return
-    ask_until_good("Your email address", _use_address)
+    if not success or confirm("Use another account instead?"):
+        ask_until_good("Your email address", _use_address)
+    if variables.saved().get(variables.SMTP_PASSWORD):
+        _set_up_replies()
+
+
+def _set_up_replies() -> None:
+    """Ask for leave to read the replies in the account that sends the mail."""
+    if success := _as_it_stands(try_replies):
+        say(success)
+        return
+    sender = read_sender(variables.saved())
+    if sender is None:
+        return
+    explain(
+        "Players can report games and give orders by answering their letters. For that, campaign "
+        f"searches the mailbox of {sender.address} for subjects that have its own codes, and opens "
+        "only those messages. It marks, moves and deletes nothing."
+    )
+    if not confirm("Let players reply by mail?"):
+        return
+
+    def use_server(server: str) -> None:
+        url = server if "://" in server else f"imaps://{server}"
+        with variables.loaded():
+            _try_and_save(try_replies, variables.env_file(), {variables.IMAP_URL: url})
+
+    name, _, domain = sender.address.rpartition("@")
+    provider = _provider_of(domain)
+    if provider is None:
+        explain("Your provider's help pages name its incoming (IMAP) server.")
+        ask_until_good("The server, such as imap.example.org", use_server)
+        return
+    try:
+        use_server(provider.imap.format(name=quote(name)))
+    except Stop as stop:
+        complain(f"{stop} When that is mended, run setup again.")
+
+
+def _provider_of(domain: str) -> _Provider | None:
+    matching = (each for pattern, each in _PROVIDERS.items() if re.fullmatch(pattern, domain, re.I))
+    return next(matching, None)
 
 
 def set_up_discord(book: Book) -> None:
@@ -121,7 +192,7 @@ def _use_address(address: str) -> None:
             "Outlook.com and Hotmail refuse passwords from programs. Send from another account, "
             "such as a Gmail one made for the club."
         )
-    server, advice = _PROVIDERS.get(domain, ("", ""))
+    server, _, advice = _provider_of(domain) or ("", "", "")
     if not server:
         explain("Your provider's help pages name its outgoing (SMTP) server and port.")
         server = ask("The server, such as smtp.example.org or smtp.example.org:465")
@@ -138,6 +209,9 @@ def _use_address(address: str) -> None:
         variables.SMTP_URL: server if is_url else f"{scheme}://{server}",
         variables.SMTP_PASSWORD: password,
     }
+    saved = variables.saved()
+    if saved.get(variables.IMAP_URL) and saved.get(variables.MAIL_FROM) != address:
+        values |= {variables.IMAP_URL: "", variables.IMAP_PASSWORD: ""}  # the old account's
     _try_and_save(try_mail, variables.env_file(), values)
 
 

@@ -85,7 +85,7 @@ def _name(answer: str) -> str:
 def _ask_for_players(style: PlayStyle) -> list[PlayerRow]:
     heading(
         "The players",
-        "Put commas between them, and an address after each one who wants mail: "
+        "Put commas between them, and after each the address that they play from: "
         "Ann ann@example.org, Bob. You can also type them in the workbook later.",
     )
     sides = [""]

@@ -137,8 +137,9 @@ def choose_workbook(book_name: str | None) -> Book | None:
 def _ask_where(design: Design) -> Book | None:
     heading(
         "The workbook",
-        "An .xlsx file is ready at once. A Google Sheet lets players report from their phones, but "
-        "first needs a key from Google. You can move a file to Google later.",
+        "Most clubs need only an .xlsx file, as players can report by mail. In a Google Sheet they "
+        "can also type and look for themselves, but it first needs a key from Google. You can move "
+        "a file to Google later.",
     )
     use = partial(_new_at, design)
     if confirm("Keep it in a Google Sheet?") and (account := google_account()):
