@@ -176,9 +176,9 @@ def _mailing(
         )
 
     letters = [
-        replace(letter, subject=subject(letter.player), headline=subject(letter.player))
-        for letter in addressed(campaign, "", sorted(alerts), sections).letters
-        if letter.player
+        letter
+        for reader in sorted(alerts)
+        for letter in addressed(campaign, subject(reader), [reader], sections).letters
     ]
     if _ORGANISER in alerts:
         letters.append(_to_organiser(book, channels, subject(_ORGANISER), sections(_ORGANISER)))

@@ -25,10 +25,9 @@ def reminder(campaign: Campaign) -> Mailing:
     ahead, idle, faults = TurnAhead(campaign), idle_players(campaign), _faults(campaign)
     roster = campaign.inputs.roster
     headline = f"{campaign.name}: turn {campaign.state.turn} closes soon"
-    has_secrets = has_secret_orders(campaign)
-    unless = (
-        "Unless your secret orders say otherwise" if has_secrets else "Unless you say otherwise"
-    )
+    unless = "Unless you say otherwise"
+    if campaign.codes or has_secret_orders(campaign):
+        unless = "Unless your secret orders say otherwise"
     concerned = [
         player
         for player in campaign.active_players
@@ -36,7 +35,8 @@ def reminder(campaign: Campaign) -> Mailing:
     ]
 
     def sections_for(player: PlayerId) -> tuple[Section, ...]:
-        points = ["You have no game on Results this turn."] if player in idle else []
+        is_unpaired = player in idle and not ahead.games_left(player)
+        points = ["No game of yours has been reported this turn."] if is_unpaired else []
         points += (
             f"Your game against {roster.listed(ahead.enemies(player, game))} has not been reported."
             for game in ahead.games_left(player)
@@ -44,6 +44,7 @@ def reminder(campaign: Campaign) -> Mailing:
         return filled(
             *ahead.sections(player, shortened([*points, *faults.get(player, ())])),
             Section(unless, points=tuple(campaign.views.unless_told(player))),
+            ahead.orders(player),
         )
 
     posts = [_post(campaign, headline, ahead, idle, faults, concerned)] if concerned else []

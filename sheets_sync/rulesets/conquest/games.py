@@ -35,8 +35,10 @@ from sheets_sync.rulesets.conquest.mechanism import (
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.news import Fixture, Happening, result_told
 from sheets_sync.rulesets.territory import rulebook as shared
+from sheets_sync.rulesets.territory.briefing import challenge_choice
 from sheets_sync.rulesets.territory.news import TerritoryNarrator
 from sheets_sync.rulesets.territory.views import pairing_report, sizes_in_words
+from sheets_sync.rulesets.views import Choice
 from sheets_sync.rulesets.wording import Wording, log_only, place, who, wording_of
 from sheets_sync.schema import kinds
 from sheets_sync.schema.declarations import Setting
@@ -116,6 +118,10 @@ def _effects(rules: TurnRules, row: Terrain) -> Iterator[str]:
 
 
 class _Briefing(Briefing):
+    def choices(self, player: PlayerId, enemies: Sequence[PlayerId]) -> Iterator[Choice]:
+        if self.turn.next_turn(CHALLENGES):
+            yield from challenge_choice(self.state, self.inputs, player)
+
     def orders(self) -> Iterator[str]:
         if self.turn.next_turn(CHALLENGES):
             yield "Challenge next: whom you want to play next turn."
