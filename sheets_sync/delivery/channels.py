@@ -75,11 +75,6 @@ class Webhook:
     url: str = field(repr=False)
     thread: str | None
     """The id of a thread in the channel, if the URL names one."""
-    is_loopback: bool
-
-    @property
-    def token(self) -> str:
-        return self.url.rpartition("/")[2]
 
     @property
     def fingerprint(self) -> str:
@@ -106,7 +101,7 @@ def read_webhook(variables: Mapping[str, str]) -> Webhook | None:
     # The URL that Discord hands out names no version of its API, and so would get an old one.
     whole_path = f"/api/v10{path[1]}" if _DISCORD.fullmatch(host) else parts.path.rstrip("/")
     thread = dict(parse_qsl(parts.query)).get("thread_id")
-    return Webhook(f"{parts.scheme}://{parts.netloc}{whole_path}", thread, is_loopback(host))
+    return Webhook(f"{parts.scheme}://{parts.netloc}{whole_path}", thread)
 
 
 @dataclass(frozen=True)
@@ -148,14 +143,14 @@ class Channels:
 
 def open_channels(folder: Path) -> Channels:
     """Read the variables. Raises `Unusable` if they are set wrongly, and connects to nothing."""
-    sender = read_sender(os.environ)
-    return Channels(folder, sender, read_server(os.environ, sender), read_webhook(os.environ))
+    return Channels(
+        folder, read_sender(os.environ), read_server(os.environ), read_webhook(os.environ)
+    )
 
 
 def try_mail(variables: Mapping[str, str] = os.environ) -> str | None:
     """Try the login, and send nothing. Says what works, or gives None if it is not set up."""
-    sender = read_sender(variables)
-    server = read_server(variables, sender)
+    sender, server = read_sender(variables), read_server(variables)
     if not (server and sender):
         return None
     from sheets_sync.delivery.mail.smtp import SmtpChannel

@@ -6,7 +6,7 @@ import time
 from bisect import bisect
 from collections.abc import Sequence
 from http import HTTPStatus
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import quote
 
 import requests
@@ -31,7 +31,6 @@ _REMEDIES = {  # by the code that comes with a 400
     "200000": "The server's AutoMod blocked a word in it. Ask a moderator to exempt the channel.",
     "240000": "Discord's filter blocked a link in it. Look at the Notes and the Dispatches.",
 }
-_FILE_TYPES = {"png": "image/png", "jpeg": "image/jpeg", "txt": "text/plain; charset=utf-8"}
 _LONGEST_CONTENT = 2000
 _LONGEST_DESCRIPTION = 4096
 _LONGEST_HEADLINE = 200
@@ -59,8 +58,8 @@ class DiscordChannel:
         self._session = requests.Session()
         trust_the_system(self._session)
         self._session.headers["User-Agent"] = _USER_AGENT
-        if webhook.is_loopback:  # a proxy must not be handed the URL in the clear
-            self._session.trust_env = webhook.url.startswith("https")
+        # A proxy must not be handed the URL in the clear.
+        self._session.trust_env = webhook.url.startswith("https")
 
     def messages_in(self, mailing: Mailing) -> Sequence[Post]:
         return mailing.posts
@@ -68,11 +67,7 @@ class DiscordChannel:
     def send(self, mailing: Mailing, index: int) -> None:
         payload, files = lay_out(mailing.posts[index], mailing.picture)
         uploads = {
-            f"files[{number}]": (
-                file.filename,
-                file.data,
-                _FILE_TYPES[file.filename.rpartition(".")[2]],
-            )
+            f"files[{number}]": (file.filename, file.data, file.media_type)
             for number, file in enumerate(files)
         }
         body: dict[str, Any] = {"json": payload}
@@ -123,7 +118,8 @@ class DiscordChannel:
             ) from None
 
     def _explain(self, reply: requests.Response) -> Gone | Halted | Refused:
-        words = str(_json_of(reply).get("message", "")).replace(self._webhook.token, "…")
+        token = self._webhook.url.rpartition("/")[2]
+        words = str(_json_of(reply).get("message", "")).replace(token, "…")
         answer = " ".join([str(reply.status_code), *words.split()])[:_LONGEST_REPLY]
         said = f'It said "{answer}".'
         match reply.status_code:
@@ -156,15 +152,8 @@ def _json_of(reply: requests.Response) -> dict[str, Any]:
     return answer if isinstance(answer, dict) else {}
 
 
-class Message(NamedTuple):
-    """What is sent to a webhook."""
-
-    payload: dict[str, Any]
-    files: list[Attachment]
-
-
-def lay_out(post: Post, picture: Attachment | None) -> Message:
-    """The post as a Discord message.
+def lay_out(post: Post, picture: Attachment | None) -> tuple[dict[str, Any], list[Attachment]]:
+    """The post as a Discord message, and the files that go with it.
 
     A post that is too long is cut, and then carries its whole text as a file.
     """
@@ -184,7 +173,7 @@ def lay_out(post: Post, picture: Attachment | None) -> Message:
         "embeds": [embed | {"color": _COLOUR}] if embed else [],
         "allowed_mentions": {"parse": [], "users": mentioned},
     }
-    return Message(payload, files)
+    return payload, files
 
 
 def as_plain_text(text: str) -> str:

@@ -110,7 +110,9 @@ class Outbox:
             due = sorted(self._due(digests, delivery), key=lambda owed: owed.place_in_queue)
             if not due:
                 return delivery
-            with closing(Sending(channels, delivery, self._gone())) as sending:
+            files = self._folder.glob("gone/*")
+            gone = {file.name: file.read_text("utf-8", "replace") for file in files}
+            with closing(Sending(channels, delivery, gone)) as sending:
                 for owed in due:
                     mailing = _readdressed(owed.mailing, players, channels)
                     self._work_off(owed._replace(mailing=mailing), sending, now)
@@ -157,10 +159,6 @@ class Outbox:
         data = msgspec.msgpack.encode(_Stored(place, mailing))
         write_atomically(folder / "mailing", data, mode=0o600)
         return _Owed(folder, place, mailing)
-
-    def _gone(self) -> dict[str, str]:
-        files = self._folder.glob("gone/*")
-        return {file.name: file.read_text("utf-8", "replace") for file in files}
 
     def _queued(self) -> list[_Owed]:
         return [owed for owed in map(_load, self._stored_files()) if owed]

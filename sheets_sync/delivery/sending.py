@@ -62,13 +62,14 @@ class Sending:
         """Try these messages, and yield each that is done with: it has gone, or never will."""
         given_up, reason = [], ""
         for index in indexes:
-            failure = self._try(channel, mailing, index)
+            message = channel.messages_in(mailing)[index]
+            failure = self._try(channel, mailing, index, message)
             if failure and not is_last_try:
-                self._owed[channel.key].append(channel.messages_in(mailing)[index])
+                self._owed[channel.key].append(message)
                 self._reasons.setdefault(channel.key, failure)
                 continue
             if failure:
-                given_up.append(channel.messages_in(mailing)[index])
+                given_up.append(message)
                 reason = reason or failure
             yield index
         if given_up:
@@ -99,9 +100,12 @@ class Sending:
                     f"{channel.name} failed, with {len(owed)} still to send{to}. {reason}"
                 )
 
-    def _try(self, channel: Channel, mailing: Mailing, index: int) -> str | None:
+    def _try(
+        self, channel: Channel, mailing: Mailing, index: int, message: Letter | Post
+    ) -> str | None:
         """Send one message. Returns the reason if it is still owed."""
-        if self._is_for_nobody(channel.messages_in(mailing)[index]):
+        # Saving a made-up player's letter does no harm.
+        if self._has_a_server and isinstance(message, Letter) and is_made_up(message.address):
             self._delivery.notes.append("Made-up players get no mail.")
             return None
         stopped = self._stopped.get(channel.key)
@@ -120,48 +124,35 @@ class Sending:
         except Gone as gone:
             self._stopped[channel.key] = gone
             self.newly_gone[channel.key] = str(gone)
-            self._drop_with_word(str(gone))
+            self._drop(str(gone))
         except Refused as refusal:
-            self._refuse(channel.messages_in(mailing)[index], str(refusal))
+            self._refuse(message, str(refusal))
         else:
             self._sent[channel.key] += 1
         return None
 
-    def _is_for_nobody(self, message: Letter | Post) -> bool:
-        """Whether it would go to a made-up player. Saving such a letter does no harm."""
-        return self._has_a_server and isinstance(message, Letter) and is_made_up(message.address)
-
     def _refuse(self, message: Letter | Post, reason: str) -> None:
         if isinstance(message, Post):
-            self._drop_with_word(f'The post "{message.headline}" was dropped. {reason}')
+            self._drop(f'The post "{message.headline}" was dropped. {reason}')
             return
-        address = " ".join(message.address.split())
-        sentence = (
-            f'The mail "{message.headline}" did not go to {message.name} at "{address}": {reason}.'
-        )
-        if message.name == ORGANISER:  # one more letter would fail in the same way
-            self._delivery.dropped.append(f"{sentence} Check CAMPAIGN_MAIL_FROM.")
-        else:
-            self._drop_with_word(f"{sentence} Mend it on Players, or with campaign contact.")
+        address, remedy = " ".join(message.address.split()), "Check CAMPAIGN_MAIL_FROM."
+        if message.name != ORGANISER:
+            remedy = "Mend it on Players, or with campaign contact."
+        fate = f'did not go to {message.name} at "{address}": {reason}.'
+        self._drop(f'The mail "{message.headline}" {fate} {remedy}', [message.name])
 
     def _give_up(self, messages: Sequence[Letter | Post], reason: str) -> None:
-        first = messages[0]
-        if isinstance(first, Post):
-            self._drop_with_word(f'The post "{first.headline}" is given up after a week. {reason}')
-            return
-        names = _readers(messages)
-        sentence = (
-            f'The mail "{first.headline}" to {listed(names, most=_MOST_NAMES)} is given up after '
-            f"a week. {reason}"
-        )
-        if set(names) == {ORGANISER}:  # one more letter would fail in the same way
-            self._delivery.dropped.append(sentence)
-        else:
-            self._drop_with_word(sentence)
+        headline, names = messages[0].headline, _readers(messages)
+        what = f'The post "{headline}"'
+        if names:
+            what = f'The mail "{headline}" to {listed(names, most=_MOST_NAMES)}'
+        self._drop(f"{what} is given up after a week. {reason}", names)
 
-    def _drop_with_word(self, sentence: str) -> None:
+    def _drop(self, sentence: str, readers: Sequence[str] = ()) -> None:
+        """Say that something is given up. It goes by its headline, as a subject has a code."""
         self._delivery.dropped.append(sentence)
-        self._for_organiser.append(sentence)
+        if readers != [ORGANISER]:  # one more letter to them would fail in the same way
+            self._for_organiser.append(sentence)
 
 
 def _readers(messages: Iterable[Letter | Post]) -> list[str]:

@@ -84,7 +84,7 @@ def test_mail_is_given_up_a_week_after_it_first_failed_with_word(smtp, outbox, d
     (word,) = smtp.messages
     assert (last.failure, word.recipient) == (None, smtp.organiser)
     for text in (last.dropped[0], text_of(word)):
-        assert 'The mail "Joura: turn 2" to Ann is given up' in text
+        assert 'The mail "Turn 1 is over" to Ann is given up' in text
     assert deliver(now=2 * WEEK) == Delivery()
 
 

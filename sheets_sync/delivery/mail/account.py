@@ -65,50 +65,33 @@ def read_sender(variables: Mapping[str, str]) -> Sender | None:
     return Sender(name.strip().strip('"'), for_the_wire(address))
 
 
-def read_server(variables: Mapping[str, str], sender: Sender | None) -> Server | None:
-    url = variables.get("CAMPAIGN_SMTP_URL", "").strip()
+def read_server(variables: Mapping[str, str], protocol: str = "SMTP") -> Server | None:
+    """The server that sends the mail or, for "IMAP", the one that holds the sender's."""
+    name = f"CAMPAIGN_{protocol}_URL"
+    url = variables.get(name, "").strip()
     if not url:
         return None
-    scheme, user, host, port = _split(url, "SMTP")
-    if sender is None:
-        raise Unusable(
-            "CAMPAIGN_SMTP_URL names a mail server, but there is no sender. "
-            "Set CAMPAIGN_MAIL_FROM to the organiser's email address."
-        )
-    password = _read_password(variables, "SMTP")
-    if user and not password:
-        raise Unusable(
-            "CAMPAIGN_SMTP_URL has a user name, but there is no password. "
-            "Set CAMPAIGN_SMTP_PASSWORD; for Gmail, it must be an app password."
-        )
-    login = (user or sender.address) if password else None
-    return Server(host, port, scheme == "smtps", login, password)
-
-
-def read_mailbox(variables: Mapping[str, str]) -> Server | None:
-    """The server that holds the sender's mail, if players may reply."""
-    url = variables.get("CAMPAIGN_IMAP_URL", "").strip()
-    if not url:
-        return None
-    scheme, user, host, port = _split(url, "IMAP")
+    scheme, user, host, port = _split(url, protocol)
     if scheme == "imap" and not is_loopback(host):
-        raise Unusable(
-            "CAMPAIGN_IMAP_URL must begin with imaps://, or anyone on the way could read the "
-            "password."
-        )
+        raise Unusable(f"{name} must begin with imaps://, or anyone on the way could read it all.")
     sender = read_sender(variables)
     if sender is None:
         raise Unusable(
-            "CAMPAIGN_IMAP_URL names a mailbox, but not whose. Set CAMPAIGN_MAIL_FROM to the "
-            "address that players reply to."
+            f"{name} names a mail server, but there is no sender. "
+            "Set CAMPAIGN_MAIL_FROM to the organiser's email address."
         )
-    password = _read_password(variables, "IMAP") or _read_password(variables, "SMTP")
-    if not password:
+    password = _read_password(variables, protocol) or _read_password(variables, "SMTP")
+    if (user or protocol == "IMAP") and not password:
         raise Unusable(
-            "CAMPAIGN_IMAP_URL names a mailbox, but there is no password. Set "
-            "CAMPAIGN_SMTP_PASSWORD, or CAMPAIGN_IMAP_PASSWORD if the mailbox has its own."
+            f"{name} needs a login, but there is no password. "
+            f"Set CAMPAIGN_{protocol}_PASSWORD; for Gmail, it must be an app password."
         )
-    return Server(host, port, scheme == "imaps", user or sender.address, password)
+    login = (user or sender.address) if password else None
+    return Server(host, port, scheme.endswith("s"), login, password)
+
+
+def read_mailbox(variables: Mapping[str, str]) -> Server | None:
+    return read_server(variables, "IMAP")
 
 
 def read_reply_address(variables: Mapping[str, str]) -> str:

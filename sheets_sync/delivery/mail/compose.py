@@ -14,6 +14,7 @@ from email.message import MIMEPart
 from email.utils import formatdate, quote
 from functools import cache, lru_cache
 from hashlib import sha256
+from itertools import zip_longest
 
 import msgspec
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
@@ -23,22 +24,13 @@ from sheets_sync.delivery.channels import Refused
 from sheets_sync.delivery.mail.account import Sender
 from sheets_sync.news.messages.mailing import Attachment, Letter, Mailing
 
-_TYPES = {
-    "xlsx": ("application", "vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
-    "xlsm": ("application", "vnd.ms-excel.sheet.macroEnabled.12"),
-    "png": ("image", "png"),
-    "jpeg": ("image", "jpeg"),
-    "gif": ("image", "gif"),
-    "html": ("text", "html"),
-}
 _LONGEST_NAME = 70
 _LONGEST_SUBJECT = 250
-
-Pieces = list[bytes]
-"""A part of a message, to be joined only once it is whole."""
 _TEXT_WIDTH = 72
 _FIGURE = re.compile(r"[-+−–=▲▼\d\s.,/%]*")
 
+Pieces = list[bytes]
+"""A part of a message, to be joined only once it is whole."""
 Table = tuple[tuple[str, ...], ...]
 
 
@@ -59,8 +51,10 @@ class Composer:
         picture = mailing.picture if has_map else None
         picture_id = self._id_for(mailing.id, mailing.after_digest)
 
-        text = _text_part("plain", text_body(letter, picture.filename if picture else ""))
-        html = _text_part("html", html_body(letter, f"cid:{picture_id}" if picture else ""))
+        text = _text_part("plain", _body("letter.txt", letter, picture.filename if picture else ""))
+        html = _text_part(
+            "html", _body("letter.html", letter, f"cid:{picture_id}" if picture else "")
+        )
         if picture:
             html = _multipart("related", [html, self._file_part(picture, picture_id)])
         body = _multipart("alternative", [text, html])
@@ -86,7 +80,7 @@ class Composer:
         """A file as an attachment or, given an id, as a picture that the HTML shows."""
         if file not in self._encoded:
             name = one_line(file.filename).replace("=?", "")
-            kind = _TYPES[name.rpartition(".")[2].lower()]
+            kind = file.media_type.split("/")
             disposition = "inline" if content_id else "attachment"
             part = MIMEPart(policy.SMTP)
             part.set_content(file.data, *kind, filename=name, disposition=disposition)
@@ -136,12 +130,8 @@ def _mailbox(name: str, address: str) -> str:
     return f"{Header(name, 'utf-8', header_name='From').encode()} <{address}>"
 
 
-def text_body(letter: Letter, picture_name: str) -> str:
-    return _templates().get_template("letter.txt").render(letter=letter, picture=picture_name)
-
-
-def html_body(letter: Letter, picture_source: str) -> str:
-    return _templates().get_template("letter.html").render(letter=letter, picture=picture_source)
+def _body(template: str, letter: Letter, picture: str) -> str:
+    return _templates().get_template(template).render(letter=letter, picture=picture)
 
 
 def one_line(text: str) -> str:
@@ -160,12 +150,7 @@ def _templates() -> Environment:
         auto_reload=False,
     )
     templates.filters.update(fill=_fill, in_columns=_in_columns, figure_columns=_figure_columns)
-    templates.tests.update(on_the_web=_is_on_the_web)
     return templates
-
-
-def _is_on_the_web(link: str) -> bool:
-    return link.startswith(("https://", "http://"))
 
 
 @lru_cache(maxsize=1000)  # most of a letter's lines are in everyone's
@@ -183,11 +168,8 @@ def _fill(text: str, bullet: str = "") -> str:
 
 def _in_columns(table: Table) -> str:
     rows = [[one_line(cell) for cell in row] for row in table]
-    widths: dict[int, int] = {}
-    for row in rows:
-        for column, cell in enumerate(row):
-            widths[column] = max(widths.get(column, 0), len(cell))
-    padded = ((cell.ljust(widths[column]) for column, cell in enumerate(row)) for row in rows)
+    widths = [max(map(len, column)) for column in zip_longest(*rows, fillvalue="")]
+    padded = (map(str.ljust, row, widths) for row in rows)
     return "\n".join("  ".join(row).rstrip() for row in padded)
 
 

@@ -10,6 +10,15 @@ from rules.rows import PlayerId
 
 ORGANISER = "Organiser"
 """The name on a letter to the organiser."""
+_MEDIA_TYPES = {
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "xlsm": "application/vnd.ms-excel.sheet.macroEnabled.12",
+    "png": "image/png",
+    "jpeg": "image/jpeg",
+    "gif": "image/gif",
+    "html": "text/html",
+    "txt": "text/plain; charset=utf-8",
+}
 
 
 class Button(Struct, frozen=True):
@@ -88,6 +97,10 @@ class Attachment(Struct, frozen=True):
 
     filename: str
     data: bytes
+
+    @property
+    def media_type(self) -> str:
+        return _MEDIA_TYPES[self.filename.rpartition(".")[2].lower()]
 
 
 class Mailing(Struct, frozen=True):
