@@ -79,6 +79,11 @@ class State:
         return True
 
     @property
+    def paired_games(self) -> list[tuple[PlayerId, ...]]:
+        """The players of each game that has been issued for the open turn, the challenger first."""
+        return []
+
+    @property
     def last_closed(self) -> int:
         """The latest turn to have closed, or −1 before set-up."""
         return self.turn if self.phase == "finished" else self.turn - 1

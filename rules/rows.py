@@ -17,6 +17,9 @@ PlayerId = str
 DRAW = " draw"
 OUTSIDER = " Outsider"
 
+PASS = "pass"
+"""Stands among Targets where a tile could."""
+
 EVERY_TURN = -1
 """The Turn of a standing order."""
 
@@ -196,6 +199,9 @@ class Report(GameRow):
 @dataclass(frozen=True, kw_only=True)
 class Order(TurnRow, stored_as="Orders"):
     """A row of Orders."""
+
+    FOR_NEXT_TURN: ClassVar[frozenset[str]] = frozenset()
+    """The fields that are carried out as the next turn opens."""
 
     player: PlayerId
 

@@ -11,8 +11,7 @@ from rules.conquest.state import ConquestState
 from rules.dice import Dice, draw_lot
 from rules.events import Fact, Journal
 from rules.problems import Problem
-from rules.rows import EVERY_TURN, PlayerId, Tile
-from rules.territory.inputs import PASS
+from rules.rows import EVERY_TURN, PASS, PlayerId, Tile
 from rules.territory.pairings import challengers
 from rules.territory.reach import first_wish
 from rules.words import listed

@@ -16,8 +16,7 @@ from rules.conquest.inputs import Claim, ConquestInputs
 from rules.conquest.modifiers import Modifiers, Taker, land_of
 from rules.conquest.state import ConquestState
 from rules.conquest.terrain import Ground, Lands
-from rules.rows import PlayerId, Tile
-from rules.territory.inputs import PASS
+from rules.rows import PASS, PlayerId, Tile
 from rules.territory.reach import Target, first_wish
 
 

@@ -20,9 +20,8 @@ from rules.events import Fact
 from rules.games import Agreements, by_game, errors_on, not_yet_played, notes_of, rows_by_game
 from rules.occasions import Occasions, game_occasion, pairing_occasion
 from rules.problems import Problem
-from rules.rows import DRAW, PlayerId, Tile
+from rules.rows import DRAW, PASS, PlayerId, Tile
 from rules.table_dice import ignored
-from rules.territory.inputs import PASS
 from rules.territory.state import Pairing
 from rules.territory.unplayed import challenges_reported, to_be_settled
 from rules.words import counted, listed

@@ -407,6 +407,8 @@ class ConquestReport(GameRow):
 class ConquestOrder(TerritoryOrder):
     """A row of Conquest's Orders."""
 
+    FOR_NEXT_TURN = TerritoryOrder.FOR_NEXT_TURN | {"attack_next", "banner", "move_to"}
+
     attack_next: tuple[Tile, ...] = ()
     build: str = ""
     build_on: Tile | None = None

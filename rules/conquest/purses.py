@@ -15,8 +15,7 @@ from rules.conquest.stakes import Stakes, lone_attacks
 from rules.conquest.state import ConquestState
 from rules.events import Fact
 from rules.problems import Problem
-from rules.rows import PlayerId, Tile
-from rules.territory.inputs import PASS
+from rules.rows import PASS, PlayerId, Tile
 from rules.territory.reach import Target
 from rules.words import listed
 

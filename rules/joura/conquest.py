@@ -14,9 +14,8 @@ from rules.joura.inputs import JouraInputs, JouraOrder
 from rules.joura.state import ConquestAttempt, JouraState
 from rules.joura.terrain import Landscape
 from rules.problems import Problem
-from rules.rows import DRAW, PlayerId, Tile
+from rules.rows import DRAW, PASS, PlayerId, Tile
 from rules.table_dice import TableDice
-from rules.territory.inputs import PASS
 from rules.territory.reach import (
     ONES,
     SIXES,

@@ -6,9 +6,6 @@ from typing import Literal
 from rules.inputs import CommonSettings, Inputs
 from rules.rows import Order, PlayerId, Tile
 
-PASS = "pass"
-"""Stands among Targets where a tile could."""
-
 
 @dataclass(frozen=True, kw_only=True)
 class TerritorySettings(CommonSettings):
@@ -48,6 +45,8 @@ TerritoryInputs = Inputs[TerritorySettings]
 @dataclass(frozen=True, kw_only=True)
 class TerritoryOrder(Order):
     """A row of Orders, with the columns that both rule sets have."""
+
+    FOR_NEXT_TURN = frozenset({"challenge_next"})
 
     draft_picks: tuple[Tile, ...] = ()
     challenge_next: tuple[PlayerId, ...] = ()

@@ -1,24 +1,27 @@
 """J14, J15: drafting and challenging after seeing the map, in the course of a turn."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from rules.dice import Dice
 from rules.events import Journal
 from rules.games import by_game
-from rules.rows import GameRow, PlayerId
+from rules.live import BetweenClosings
+from rules.problems import Problem
+from rules.rows import GameRow, PlayerId, Tile, TurnRow
 from rules.table_dice import TableDice
 from rules.territory import draft
-from rules.territory.inputs import TerritoryInputs
-from rules.territory.pairings import IssueChallenge, pair_up, search_for
+from rules.territory.inputs import TerritoryInputs, TerritoryOrder
+from rules.territory.pairings import IssueChallenge, challengers, pair_up, search_for
 from rules.territory.picks import DraftPlan
 from rules.territory.state import ChallengesEnded, TerritoryState, TerritoryStateT
+from rules.words import listed
 
 
 @dataclass(frozen=True)
-class LivePlay:
+class LivePlay(BetweenClosings[Any]):
     """What happens between closings, given one rule set's draft and army sizes."""
 
     draft_plan: Callable[[Any], DraftPlan]
@@ -27,30 +30,60 @@ class LivePlay:
     """Is given the state and the inputs."""
 
     def is_drafting(self, state: TerritoryState, inputs: TerritoryInputs) -> bool:
-        """Whether set-up is a live draft."""
         is_live = inputs.settings.drafting == "live" and not draft.is_typed(inputs)
         return state.phase == "setup" and is_live
 
     def next_pick(self, state: TerritoryState, inputs: TerritoryInputs) -> PlayerId | None:
-        """Whom a live draft is waiting for."""
         if not self.is_drafting(state, inputs):
             return None
         picks = draft.picks_to_come(state, inputs, self.draft_plan(inputs))
         return picks[0][1] if picks else None
 
+    def free_tiles(self, state: TerritoryState) -> list[Tile]:
+        return [tile for tile, owner in state.owners.items() if not owner]
+
+    def draft_slips(
+        self, state: TerritoryState, inputs: TerritoryInputs, rows: Iterable[TurnRow]
+    ) -> Iterator[Problem]:
+        """Picks with the wrong Turn, and a pick of tiles that are all other people's."""
+        if not (waited_for := self.next_pick(state, inputs)):
+            return
+        for row in rows:
+            if isinstance(row, TerritoryOrder) and row.draft_picks and row.turn > 0:
+                message = (
+                    f"The draft is going on now, and does not see picks for turn {row.turn} (J15)."
+                )
+                yield row.source.warning("turn", message, "Type 0 under Turn.")
+
+        order = inputs.orders(TerritoryOrder, "draft_picks").get(waited_for)
+        if order is None:
+            return
+        owners = {tile: state.owners.get(tile) for tile in order.draft_picks}
+        if all(owner not in (None, waited_for) for owner in owners.values()):
+            taken = (
+                f"{tile} is {inputs.roster.name(owner or '')}'s" for tile, owner in owners.items()
+            )
+            message = f"{listed(taken, most=4)} already (J15)."
+            yield order.source.warning("draft_picks", message, "Name a free tile.")
+
     def next_challenger(self, state: TerritoryState, inputs: TerritoryInputs) -> PlayerId | None:
-        """Whose challenge is waited for, in a state that `arranged` has given."""
         return search_for(state, inputs, {}).next_challenger() if state.live_challenges else None
 
+    def free_enemies(
+        self, state: TerritoryState, inputs: TerritoryInputs, player: PlayerId
+    ) -> list[PlayerId]:
+        games = Counter(each for players in state.paired_games for each in players)
+        limit = inputs.at(state.turn).settings.games_per_turn
+        free = [each for each in challengers(state, inputs) if games[each] < limit]
+        return inputs.roster.enemies(player, free) if player in free else []
+
     def hours_to_wait(self, state: TerritoryState, inputs: TerritoryInputs) -> int | None:
-        """How long a pick or the challenges are waited for. None is for ever."""
         settings = inputs.settings
         if state.phase == "setup":
             return settings.pick_hours or None
         return (settings.challenge_hours or None) if settings.challenges == "live" else 0
 
     def arranged(self, state: TerritoryStateT, inputs: TerritoryInputs) -> TerritoryStateT:
-        """The state with the challenges that are on Results so far."""
         if not state.live_challenges:
             return state
         journal = Journal(state)
@@ -59,17 +92,17 @@ class LivePlay:
 
     def step(
         self, state: TerritoryStateT, inputs: TerritoryInputs, dice: Dice, *, is_overdue: bool
-    ) -> Journal[TerritoryStateT]:
-        """Whatever can be done now, short of closing the turn. That may be nothing."""
-        journal = Journal(state)
+    ) -> Journal[TerritoryStateT] | None:
         if self.is_drafting(state, inputs):
-            plan, table = self.draft_plan(inputs), TableDice(inputs)
+            journal, plan, table = Journal(state), self.draft_plan(inputs), TableDice(inputs)
             draft.share_out(journal, inputs, plan, dice, table, most_by_job=int(is_overdue))
-        elif state.live_challenges and is_overdue:
-            self.record_challenges(journal, inputs)
-            journal.tell(ChallengesEnded(), "J14")
-            issue = self.challenge_issuer(state, inputs)
-            pair_up(journal, inputs, state.live_challenges.wishes, issue)
+            return journal
+        if not (state.live_challenges and is_overdue):
+            return None
+        journal = Journal(state)
+        self.record_challenges(journal, inputs)
+        journal.tell(ChallengesEnded(), "J14")
+        pair_up(journal, inputs, state.live_challenges.wishes, self.challenge_issuer(state, inputs))
         return journal
 
     def record_challenges(self, journal: Journal[TerritoryStateT], inputs: TerritoryInputs) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Set
 from operator import attrgetter
 from typing import NamedTuple
 
-from rules.rows import PlayerId, Tile
-from rules.territory.inputs import PASS, TerritoryInputs, TerritorySettings
+from rules.rows import PASS, PlayerId, Tile
+from rules.territory.inputs import TerritoryInputs, TerritorySettings
 
 
 class Holdings:

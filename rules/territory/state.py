@@ -29,6 +29,10 @@ class TerritoryState(State):
     """One for each closing, set-up first."""
     best_generals: tuple[PlayerId, ...] = ()
 
+    @property
+    def paired_games(self) -> list[tuple[PlayerId, ...]]:
+        return [pairing.players for pairing in self.pairings if pairing.is_a_game]
+
     def tile_counts(self) -> Counter[PlayerId]:
         return Counter(filter(None, self.owners.values()))
 

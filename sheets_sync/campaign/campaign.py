@@ -9,7 +9,6 @@ from rules.events import State
 from rules.inputs import Inputs
 from rules.problems import Problem, Source
 from rules.rows import Player, PlayerId
-from rules.territory.state import TerritoryState
 from sheets_sync.base import secrets
 from sheets_sync.base.errors import NeedsMending, Stop
 from sheets_sync.books.book import Book
@@ -217,31 +216,21 @@ class Campaign:
     @property
     def has_a_live_draft(self) -> bool:
         """J15: whether set-up is still to be done, and is to wait for players' picks."""
-        live = self.knows_its_rules and not self.history.is_reopened and self.ruleset.live
-        state = self.review.state if live else None
-        return bool(
-            live and isinstance(state, TerritoryState) and live.is_drafting(state, self.inputs)
-        )
+        if not self.knows_its_rules or self.history.is_reopened:
+            return False
+        return self.ruleset.live.is_drafting(self.review.state, self.inputs)
 
     @cached_property
     def next_pick(self) -> PlayerId | None:
         """J15: whom a live draft is waiting for."""
-        state, live = self.state, self.knows_its_rules and self.ruleset.live
-        return (
-            live.next_pick(state, self.inputs)
-            if live and isinstance(state, TerritoryState)
-            else None
-        )
+        ruleset = self.history.ruleset
+        return ruleset.live.next_pick(self.state, self.inputs) if ruleset else None
 
     @cached_property
     def next_challenger(self) -> PlayerId | None:
         """J14: whose challenge is waited for."""
-        state, live = self.state, self.knows_its_rules and self.ruleset.live
-        return (
-            live.next_challenger(state, self.inputs)
-            if live and isinstance(state, TerritoryState)
-            else None
-        )
+        ruleset = self.history.ruleset
+        return ruleset.live.next_challenger(self.state, self.inputs) if ruleset else None
 
     @property
     def inputs(self) -> Inputs[Any]:

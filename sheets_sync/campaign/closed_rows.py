@@ -6,15 +6,12 @@ from dataclasses import MISSING, fields, replace
 from typing import NamedTuple
 
 from rules.inputs import Roster
-from rules.rows import EVERY_TURN, GameRow, Player, Row, TurnRow
+from rules.rows import EVERY_TURN, GameRow, Order, Player, Row, TurnRow
 from sheets_sync.reading.rows import describe, essence
 from sheets_sync.reading.sources import is_secret
 from sheets_sync.reading.turns import ParsedRow
 from sheets_sync.record.history import ClosedTurn
 from sheets_sync.rulesets.contract import Setup
-
-FOR_NEXT_TURN = {"challenge_next", "attack_next", "banner", "move_to"}
-"""The fields of Orders that are carried out as the next turn opens."""
 
 
 class ThenAndNow(NamedTuple):
@@ -44,10 +41,16 @@ class ThenAndNow(NamedTuple):
         }
 
     @property
+    def changes_for_next_turn(self) -> set[str]:
+        """Those of them that are carried out as the next turn opens."""
+        kind = self.kind
+        return self.changed_fields & kind.FOR_NEXT_TURN if issubclass(kind, Order) else set()
+
+    @property
     def only_opens_next_turn(self) -> bool:
         """Whether the change bears only on how the next turn opened, which a correction keeps."""
-        if self.changed_fields & FOR_NEXT_TURN:
-            return self.changed_fields <= FOR_NEXT_TURN
+        if self.changes_for_next_turn:
+            return self.changed_fields == self.changes_for_next_turn
         return any(map(opens_next_turn, filter(None, (self.then, self.now))))
 
 

@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 
 from rules.problems import Problem
 from rules.rows import PlayerId
-from rules.territory.state import TerritoryState
 from rules.words import counted, listed, turn_name
 from sheets_sync.books.folder import LastSeen
 from sheets_sync.campaign.campaign import Campaign
@@ -88,13 +87,10 @@ def end_of_wait(campaign: Campaign) -> str:
 
 def waited_for_until(campaign: Campaign) -> int | None:
     """J14, J15: when the wait for a pick or for challenges ends. None if it never does."""
-    history, live = campaign.history, campaign.ruleset.live
-    state = history.state
-    if not (live and isinstance(state, TerritoryState)):
+    history = campaign.history
+    if not history.ruleset or (history.is_reopened and history.closings):
         return None
-    if history.is_reopened and history.closings:
-        return None
-    hours = live.hours_to_wait(state, campaign.inputs)
+    hours = history.ruleset.live.hours_to_wait(history.state, campaign.inputs)
     return None if hours is None else history.waiting_since + hours * HOUR
 
 
@@ -124,7 +120,9 @@ def turning_points(campaign: Campaign) -> list[int]:
 def grace_ends(campaign: Campaign) -> datetime | None:
     """G7: until when the open turn would wait for its unreported pairings, if it has any."""
     deadline, hours = campaign.deadline_in_seconds, campaign.job_settings.grace_hours
-    if not (deadline and hours and campaign.ruleset.live and campaign.views.missing_games()):
+    if not (
+        deadline and hours and campaign.ruleset.has_pairings and campaign.views.missing_games()
+    ):
         return None
     return on_the_club_clock(deadline + hours * HOUR, campaign.job_settings)
 
@@ -157,11 +155,9 @@ def without_a_deadline(campaign: Campaign) -> str:
 
 def is_all_reported(campaign: Campaign) -> bool:
     """Whether the open turn has pairings, no more are to come, and each has been played."""
-    state = campaign.state
-    if not isinstance(state, TerritoryState) or campaign.next_challenger:
+    if not campaign.state.paired_games or campaign.next_challenger:
         return False
-    has_pairings = any(pairing.is_a_game for pairing in state.pairings)
-    return has_pairings and not campaign.views.missing_games()
+    return not campaign.views.missing_games()
 
 
 def _timing(campaign: Campaign, now: int, *, has_quorum: bool, forced: bool) -> Verdict:

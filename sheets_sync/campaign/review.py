@@ -10,10 +10,8 @@ from rules.events import State
 from rules.inputs import Inputs
 from rules.problems import Place, Problem
 from rules.rows import EVERY_TURN, GameRow, Player, PlayerId, Row
-from rules.territory.state import TerritoryState
 from rules.words import listed
 from sheets_sync.campaign.deadlines import idle_skips
-from sheets_sync.campaign.draft_slips import draft_slips
 from sheets_sync.campaign.examining import Examined, examine, rows_within
 from sheets_sync.campaign.late_changes import late_changes, setting_that_ended
 from sheets_sync.campaign.late_games import LateGames
@@ -95,21 +93,17 @@ class Review:
         """
         roster, state = self.inputs.roster, self.state
         players = roster.expected(state) or roster.active(state, state.turn)
-        if state.has_games_for_all or not isinstance(state, TerritoryState):
+        if state.has_games_for_all:
             return players
-        paired = {p for pairing in state.pairings if pairing.is_a_game for p in pairing.players}
+        paired = {p for game in state.paired_games for p in game}
         with_a_game = [player for player in players if player in paired]
         return with_a_game if len(with_a_game) < self._quorum_of(players) else players
 
     @cached_property
     def state_shown(self) -> State:
         """The state with any live challenges that are on Results so far."""
-        live, state = self._ruleset.live, self.state
-        return (
-            live.arranged(state, self.inputs)
-            if live and isinstance(state, TerritoryState)
-            else state
-        )
+        state: State = self._ruleset.live.arranged(self.state, self.inputs)
+        return state
 
     def has_quorum(self, *, once_mended: bool = False) -> bool:
         """Whether enough players have played for the turn to close.
@@ -149,13 +143,8 @@ class Review:
             if not self._is_closed(row):
                 yield from (*row.problems, *self._waiting(row))
         yield from _idle_skips(self.parsed)
-        live, state = self._ruleset.live, self.state
-        if (
-            live
-            and isinstance(state, TerritoryState)
-            and (player := live.next_pick(state, self.inputs))
-        ):
-            yield from draft_slips(player, state, self.inputs, self.parsed.rows)
+        rows = (parsed.row for parsed in self.parsed.rows if parsed.row)
+        yield from self._ruleset.live.draft_slips(self.state, self.inputs, rows)
 
     def _examine(self, setup: Setup) -> Examined:
         rows, sources = rows_within(self.due_rows, setup), self.parsed.today.setting_sources

@@ -121,7 +121,7 @@ def _rule_changes(ruleset: AnyRuleSet, before: Setup, now: Setup) -> list[str]:
 
 
 def _rules(ruleset: AnyRuleSet, setup: Setup) -> dict[str, None]:
-    blocks = rule_blocks(ruleset.key, ruleset.inputs(setup), setup.job_settings, is_set_up=True)
+    blocks = rule_blocks(ruleset, ruleset.inputs(setup), setup.job_settings, is_set_up=True)
     return dict.fromkeys(sentence for block in blocks for sentence in block.notes)
 
 

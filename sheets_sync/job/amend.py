@@ -14,7 +14,6 @@ from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.closed_rows import (
-    FOR_NEXT_TURN,
     changed_rows,
     match_rows,
     match_today,
@@ -109,7 +108,7 @@ def correction(
         errors += faults
         matches = match_rows(closed.rows_of(TurnRow), again.rows_of(TurnRow))
         changes += changed_rows(closed, matches, campaign.inputs.roster)
-        if any(match.differs and match.changed_fields & FOR_NEXT_TURN for match in matches):
+        if any(match.differs and match.changes_for_next_turn for match in matches):
             changes.append(
                 f"Turn {closing.turn + 1}'s pairings and marches stay as they were announced, so "
                 "what these rows say about them changes nothing. Only a reopening makes them anew."

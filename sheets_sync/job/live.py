@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from rules.dice import Dice
 from rules.rows import Order, PlayerId
-from rules.territory.state import Pairing, TerritoryState, TileGiven
 from rules.words import counted
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.due import waited_for_until
@@ -17,7 +16,7 @@ def live_step(
     campaign: Campaign, secret: bytes, now: int, *, skip_errors: bool = False
 ) -> Interim | None:
     """The picks or pairings that are due within the open turn, if there are any."""
-    if not (campaign.knows_its_rules and campaign.ruleset.live):
+    if not (campaign.knows_its_rules and campaign.ruleset.has_pairings):
         return None
     history, ruleset = campaign.history, campaign.ruleset
     is_set_up = bool(history.closings)
@@ -26,7 +25,6 @@ def live_step(
     state, inputs = review.state, review.inputs
     if review.setup_errors or (history.is_reopened and is_set_up):
         return None
-    assert ruleset.live and isinstance(state, TerritoryState)
 
     until = waited_for_until(campaign)
     is_overdue = until is not None and now >= until
@@ -41,8 +39,8 @@ def live_step(
 
     keys = Keys(history, secret)
     dice = Dice(keys.of(state.turn))
-    events = ruleset.live.step(state, inputs, dice, is_overdue=is_overdue).events
-    if not events:
+    journal = ruleset.live.step(state, inputs, dice, is_overdue=is_overdue)
+    if not (journal and journal.events):
         return None
     is_first = not history.ruleset
     return Interim(
@@ -52,7 +50,7 @@ def live_step(
         salt=keys.salt,
         settings=review.setup.settings if is_first else {},
         rows=store_rows(review.setup.rows) if is_first else {},
-        events=store_events(events),
+        events=store_events(journal.events),
         secret_orders=review.parsed.has_orders_book,
     )
 
@@ -71,8 +69,9 @@ def foreseen_step(campaign: Campaign, now: int) -> str:
         return ""
     if not campaign.history.ruleset:
         return "A run now would roll for the draft order and begin the live draft."
-    kinds = [event.kind for event in step.events]
+    free_tiles, after = campaign.ruleset.live.free_tiles, campaign.history.after(step).state
     if step.turn == 0:
-        return f"A run now would make {counted(kinds.count(TileGiven.stored_as), 'pick')}."
-    pairings = counted(kinds.count(Pairing.stored_as), "pairing")
+        picks = len(free_tiles(campaign.state)) - len(free_tiles(after))
+        return f"A run now would make {counted(picks, 'pick')}."
+    pairings = counted(len(after.paired_games), "pairing")
     return f"The time for challenges is up, so a run now would settle the turn's {pairings}."

@@ -5,7 +5,6 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from rules.territory.state import TerritoryState
 from rules.words import turn_name
 from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.campaign import Campaign
@@ -74,16 +73,14 @@ def _due_now(rendering: Rendering, now: int) -> Iterator[tuple[str, Callable[[],
     turn = f"turn-{state.turn}-{history.opened_at}"
     for leaver in calls.leavers(campaign):
         yield f"call-off-{turn}-{leaver}", partial(calls.someone_left, campaign, leaver)
-    if not isinstance(state, TerritoryState):
-        return
     if history.interims and (player := campaign.next_pick):
         id = f"call-to-pick-{history.interims[-1].entry.nonce}"
-        write = partial(calls.call_to_pick, campaign, state, player)
+        write = partial(calls.call_to_pick, campaign, player)
         yield id, partial(_with_map, write, rendering)
     if player := campaign.next_challenger:
-        made = sum(pairing.challenger == player for pairing in state.pairings)
+        made = sum(players[0] == player for players in state.paired_games)
         id = f"call-to-challenge-{turn}-{made}-{player}"
-        write = partial(calls.call_to_challenge, campaign, state, player)
+        write = partial(calls.call_to_challenge, campaign, player)
         yield id, partial(_with_map, write, rendering)
 
 

@@ -10,8 +10,7 @@ import msgspec
 from msgspec import structs
 
 from rules.problems import Source
-from rules.rows import DRAW, GameRow, Order, PlayerId, TurnRow
-from rules.territory.inputs import PASS
+from rules.rows import DRAW, PASS, GameRow, Order, PlayerId, TurnRow
 from rules.words import counted, turn_name
 from sheets_sync.base import limits
 from sheets_sync.base.addresses import without_addresses

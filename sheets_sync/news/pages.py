@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from rules.problems import Problem
 from rules.rows import GameRow
-from rules.territory.state import TerritoryState
 from rules.words import counted
 from sheets_sync.base.command_text import spell_out
 from sheets_sync.books import own_tabs
@@ -22,7 +21,6 @@ from sheets_sync.news.problems import WIDTHS, problem_blocks
 from sheets_sync.reading.replies import fates, fields_shown, tab_of
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
 from sheets_sync.rulesets.rulebook import rule_blocks
-from sheets_sync.rulesets.territory.briefing import draft_blocks
 
 _FATES = {
     "counts": "yes",
@@ -49,7 +47,7 @@ def view_pages(campaign: Campaign) -> list[Page]:
 
 def rules_page_for_template(ruleset: AnyRuleSet, setup: Setup) -> Page:
     """The Rules tab of a workbook that has only just been made."""
-    blocks = rule_blocks(ruleset.key, ruleset.inputs(setup), setup.job_settings, is_set_up=False)
+    blocks = rule_blocks(ruleset, ruleset.inputs(setup), setup.job_settings, is_set_up=False)
     note = "These rules follow the other tabs, and are written again whenever campaign is run."
     page = new_page(own_tabs.RULES, f"{setup.job_settings.campaign_name or ruleset.title}: rules")
     return mark(lay_out(page, [Block(notes=[note]), *blocks]), is_set_up=False)
@@ -93,9 +91,12 @@ def _texts(campaign: Campaign) -> Iterator[tuple[str, list[Block]]]:
     if history.closings:
         yield own_tabs.THIS_TURN, _this_turn(campaign)
         yield own_tabs.STANDINGS, [*standings_blocks(campaign), campaign.views.history()]
-    elif isinstance(campaign.state, TerritoryState) and (live := campaign.ruleset.live):
+    elif history.ruleset:
         until = end_of_wait(campaign)
-        yield own_tabs.THIS_TURN, draft_blocks(campaign.state, campaign.inputs, live, until)
+        yield (
+            own_tabs.THIS_TURN,
+            history.ruleset.draft_blocks(campaign.state, campaign.inputs, until),
+        )
 
 
 def _this_turn(campaign: Campaign) -> list[Block]:
@@ -146,8 +147,9 @@ def _replies(campaign: Campaign) -> list[Block]:
 
 def _rules(campaign: Campaign) -> list[Block]:
     is_set_up = bool(campaign.history.closings)
-    key, inputs = campaign.ruleset.key, campaign.inputs
-    blocks = rule_blocks(key, inputs, campaign.job_settings, is_set_up=is_set_up)
+    blocks = rule_blocks(
+        campaign.ruleset, campaign.inputs, campaign.job_settings, is_set_up=is_set_up
+    )
     if campaign.review.setup_errors:
         caution = (
             "Until the errors on Problems are mended, these may not be the rules that are meant."

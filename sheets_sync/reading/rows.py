@@ -20,7 +20,6 @@ _TOTAL = re.compile(
     r"( (of|for|games|players|played|points|xp|spent|score|so far|week|turn|round))*"
     r"[ :=]*\d*( games| players)?"
 )
-_UNSAID = (("game", 1), ("banner", 1))
 """What a blank cell is read as."""
 
 
@@ -199,7 +198,7 @@ def describe(row: Row, tab: TabSchema, roster: Roster) -> str:
         value = getattr(row, column.field, None)
         if column.field == "turn":
             cells.append(f"Turn {'all' if value == EVERY_TURN else value}")
-        elif value and column.field != "notes" and (column.field, value) not in _UNSAID:
+        elif value and column.field != "notes" and value != getattr(type(row), column.field, None):
             cells.append(f"{column.title} {cell_text(value, column, roster)}")
     cells += (f"{title} {figure}" for title, figure in row.own_cells().items())
     return "; ".join(cells)

@@ -1,7 +1,7 @@
 """What a rule set is: a record of its tabs, settings and rules."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar
 
@@ -11,8 +11,10 @@ from rules.dice import Dice
 from rules.events import Event, Joined, Journal, Outcome, Reached, StateT
 from rules.games import CountedGame
 from rules.inputs import CommonSettings, Inputs, RowT
+from rules.live import BetweenClosings
 from rules.problems import Problem
 from rules.rows import DatedSetting, GameRow, PlayerId, Row, Tile, TurnRow
+from sheets_sync.drawing.blocks import Block
 from sheets_sync.drawing.scene import Scene
 from sheets_sync.rulesets.news import Narrator
 from sheets_sync.rulesets.views import Chart, Views
@@ -20,7 +22,6 @@ from sheets_sync.schema import common_settings
 from sheets_sync.schema.declarations import Column, Setting, TabSchema
 
 if TYPE_CHECKING:
-    from rules.territory.live import LivePlay
     from sheets_sync.rulesets.forecast import Forecaster
     from sheets_sync.rulesets.styles_contract import PlayStyle
 
@@ -79,8 +80,10 @@ class RuleSet(Generic[StateT, SettingsT]):
     revision: int
     """Of the rules. A closing stores it."""
     has_play_offs: bool
-    live: "LivePlay | None" = None
-    """Its live draft and live challenges, if it has pairings."""
+    has_pairings: bool = False
+    live: BetweenClosings[StateT] = field(default_factory=BetweenClosings)
+    draft_blocks: Callable[[StateT, Inputs[SettingsT], str], list[Block]] = lambda *_: []
+    """This turn during a live draft, given when the wait for a pick ends."""
 
     rulebook: Callable[[Inputs[SettingsT], int], Chapters]
     """The Rules tab for one turn, given the inputs with the settings that are then in force."""
@@ -132,7 +135,7 @@ class RuleSet(Generic[StateT, SettingsT]):
     def inputs(
         self, setup: Setup, rows: Sequence[TurnRow] = (), issued: Sequence[Event] = ()
     ) -> Inputs[SettingsT]:
-        values = {field.name: setup.settings[field.name] for field in fields(self.settings_class)}
+        values = {each.name: setup.settings[each.name] for each in fields(self.settings_class)}
         late = [row for row in rows if isinstance(row, GameRow) and row.late]
         if late:
             rows = [row for row in rows if not (isinstance(row, GameRow) and row.late)]

@@ -10,8 +10,8 @@ from typing import Any
 
 from rules.inputs import Inputs
 from rules.words import counted, listed
-from sheets_sync import rulesets
 from sheets_sync.drawing.blocks import Block
+from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.schema.common_settings import JobSettings
 
 THE_START = "The start"
@@ -19,9 +19,8 @@ THE_START = "The start"
 
 
 def rule_blocks(
-    rules: str, inputs: Inputs[Any], job_settings: JobSettings, *, is_set_up: bool
+    ruleset: AnyRuleSet, inputs: Inputs[Any], job_settings: JobSettings, *, is_set_up: bool
 ) -> list[Block]:
-    ruleset = rulesets.load(rules)
     last_turn = inputs.settings.turns
     chapters: dict[str, _Chapter] = {}
     for turns in _stretches(inputs):
@@ -31,8 +30,7 @@ def rule_blocks(
         chapters.pop(THE_START, None)
 
     blocks = [Block(heading, chapter.dated(last_turn)) for heading, chapter in chapters.items()]
-    has_pairings = ruleset.live is not None
-    blocks.append(Block("Turns", list(_turns(job_settings, has_pairings=has_pairings))))
+    blocks.append(Block("Turns", list(_turns(job_settings, has_pairings=ruleset.has_pairings))))
     blocks.append(Block("Results and Orders", _TYPING))
     return [block for block in blocks if block.notes]
 

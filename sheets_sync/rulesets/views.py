@@ -2,14 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from rules.events import State
-from rules.rows import Player, PlayerId
+from rules.inputs import Inputs
+from rules.rows import Player, PlayerId, Tile
 from rules.words import counted
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.blocks import Block, Labelled
-from sheets_sync.rulesets.news import Fixture
+from sheets_sync.rulesets.news import Fixture, place_name
 
 RESULT_HEADINGS = ("Won", "Drawn", "Lost")
 CHANGE_NOTE = "Change is since the turn before."
@@ -33,6 +34,13 @@ class Choice(NamedTuple):
     options: Sequence[Option]
     last: Sequence[Option] = ()
     """Those that are offered however many `options` are left out, such as to pass."""
+
+
+def tile_options(
+    inputs: Inputs[Any], field: str, tiles: Iterable[Tile], **cells: str | int
+) -> list[Option]:
+    """An option for each tile, which puts it in this field of Orders."""
+    return [Option(place_name(inputs, tile), {**cells, field: tile}) for tile in tiles]
 
 
 class Views(Protocol):

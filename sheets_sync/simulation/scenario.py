@@ -10,7 +10,6 @@ from rules.dice import Dice, Roll
 from rules.events import State
 from rules.inputs import Inputs
 from rules.rows import EVERY_TURN, GameRow, TurnRow
-from rules.territory.state import TerritoryState
 from sheets_sync import rulesets
 from sheets_sync.campaign.examining import examine, rows_within
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
@@ -74,9 +73,9 @@ class Scenario:
     def _play_turn(self, state: State, random: Random) -> State:
         ruleset, inputs = self._ruleset, self._typed_inputs(state)
         dice = PretendDice(random)
-        if ruleset.live and isinstance(state, TerritoryState) and state.live_challenges:
-            # The challenges on Results stand, and the time for making more runs out.
-            state = ruleset.live.step(state, inputs, dice, is_overdue=True).state
+        # Any challenges on Results stand, and the time for making more runs out.
+        if state.is_running and (paired := ruleset.live.step(state, inputs, dice, is_overdue=True)):
+            state = paired.state
         if state.is_running:
             pretend_results = ruleset.forecaster().pretend_results
             inputs = inputs.with_rows(pretend_results(state, inputs, self.games_each, random))

@@ -3,8 +3,7 @@
 import pytest
 
 from rules.conquest.inputs import FORTIFY, HOLD, Amount, Claim, Earning, Terrain
-from rules.rows import DRAW, BoardTile, Player, Quantity
-from rules.territory.inputs import PASS
+from rules.rows import DRAW, PASS, BoardTile, Player, Quantity
 from sheets_sync.books.table import Percent
 from tests.club import Club, cells, table
 from tests.reading.typist import CONQUEST, problems, read, said, sound_rows

@@ -15,7 +15,9 @@ OPEN_LAND = Claim(take="open", where="adjacent", cost=2)
 
 def sentences(*rows, rules="conquest", job_settings=None, is_set_up=False, **settings):
     inputs = Inputs(rulesets.load(rules).settings_class(**settings), rows)
-    blocks = rule_blocks(rules, inputs, job_settings or JobSettings(), is_set_up=is_set_up)
+    blocks = rule_blocks(
+        rulesets.load(rules), inputs, job_settings or JobSettings(), is_set_up=is_set_up
+    )
     return [note for block in blocks for note in block.notes]
 
 

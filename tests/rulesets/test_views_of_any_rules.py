@@ -91,7 +91,7 @@ def assert_everyone_is_briefed(state, inputs):
 def test_any_rules_can_be_shown_all_through_a_campaign(seed):
     chance = Random(seed)
     inputs, dice = any_rules(chance), Dice(bytes([seed % 256]))
-    for block in rule_blocks("conquest", inputs, JobSettings(), is_set_up=False):
+    for block in rule_blocks(CONQUEST, inputs, JobSettings(), is_set_up=False):
         assert all(re.fullmatch(r"[^{]+\.", note) and "None" not in note for note in block.notes)
 
     state = CONQUEST.close(ConquestState(), inputs, dice).state

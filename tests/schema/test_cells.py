@@ -4,8 +4,7 @@ from datetime import datetime, time
 
 import pytest
 
-from rules.rows import DRAW, EVERY_TURN, OUTSIDER
-from rules.territory.inputs import PASS
+from rules.rows import DRAW, EVERY_TURN, OUTSIDER, PASS
 from sheets_sync.books.table import Broken, Percent
 from sheets_sync.rulesets.audaan.tabs import CORNER, FACE, ROUTE
 from sheets_sync.rulesets.joura import tabs as joura

@@ -6,7 +6,6 @@ from datetime import datetime
 from msgspec import structs
 
 from rules.rows import Player, PlayerId
-from rules.territory.state import TerritoryState
 from rules.words import listed
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.deadlines import in_words
@@ -23,16 +22,15 @@ from sheets_sync.news.messages.reporting import (
 from sheets_sync.news.messages.turn_ahead import TurnAhead, is_to_be_played
 from sheets_sync.news.messages.wording import deadline_sentence, filled
 from sheets_sync.rulesets.news import place_name
-from sheets_sync.rulesets.territory.briefing import tile_options
-from sheets_sync.rulesets.views import Choice
+from sheets_sync.rulesets.views import Choice, tile_options
 
 _MOST_NAMED = 40
 
 
-def call_to_pick(campaign: Campaign, state: TerritoryState, player: PlayerId) -> Mailing:
+def call_to_pick(campaign: Campaign, player: PlayerId) -> Mailing:
     """J15: word to the player whom a live draft is waiting for."""
     name = campaign.inputs.roster.name(player)
-    free = [tile for tile, owner in state.owners.items() if not owner]
+    free = campaign.ruleset.live.free_tiles(campaign.state)
     how = (
         f"Add a row on Orders with Turn 0, {name} under Player, and a free tile under Draft "
         "picks. List several, best first, and they serve for later picks too."
@@ -58,13 +56,13 @@ def call_to_pick(campaign: Campaign, state: TerritoryState, player: PlayerId) ->
     return addressed(campaign, headline, [player], lambda _: sections, [post])
 
 
-def call_to_challenge(campaign: Campaign, state: TerritoryState, player: PlayerId) -> Mailing:
+def call_to_challenge(campaign: Campaign, player: PlayerId) -> Mailing:
     """J14: word to the player whose challenge comes next."""
     roster, name = campaign.inputs.roster, campaign.inputs.roster.name(player)
     free, by_mail = free_to_challenge(campaign, player), mail_buttons(campaign, player)
     how = (
-        f"add a row on Results with Turn {state.turn}, {name} under Player, the Opponent, and no "
-        "Winner yet"
+        f"add a row on Results with Turn {campaign.state.turn}, {name} under Player, the Opponent, "
+        "and no Winner yet"
     )
     if by_mail:
         how = "tap their name in the letter, and send the mail that opens"

@@ -1,13 +1,10 @@
 """Buttons that report a game or give an order with one tap: by mail, or on a form."""
 
 import re
-from collections import Counter
 from collections.abc import Container, Sequence
 from urllib.parse import quote
 
 from rules.rows import DRAW, GameRow, Order, PlayerId, TurnRow
-from rules.territory.pairings import challengers
-from rules.territory.state import TerritoryState
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.codes import Codes
 from sheets_sync.news.messages.mailing import Button, Menu, Section
@@ -152,13 +149,9 @@ def mail_buttons(campaign: Campaign, player: PlayerId) -> MailButtons | None:
 
 def free_to_challenge(campaign: Campaign, player: PlayerId) -> list[PlayerId]:
     """J14: whom the player can still challenge, while live challenges are being made."""
-    state = campaign.state
-    if not (campaign.next_challenger and isinstance(state, TerritoryState)):
+    if not campaign.next_challenger:
         return []
-    games = Counter(each for pairing in state.pairings for each in pairing.players)
-    limit = campaign.inputs.at(state.turn).settings.games_per_turn
-    free = [each for each in challengers(state, campaign.inputs) if games[each] < limit]
-    return campaign.inputs.roster.enemies(player, free) if player in free else []
+    return campaign.ruleset.live.free_enemies(campaign.state, campaign.inputs, player)
 
 
 def result_buttons(

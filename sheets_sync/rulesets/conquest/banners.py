@@ -26,8 +26,8 @@ from sheets_sync.rulesets.conquest.cells import MOST_BANNERS_TYPED, MOVE
 from sheets_sync.rulesets.conquest.mechanism import POINTS, Briefing, Mechanism, OpenTurn, TurnRules
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.news import Fixture, place_name
-from sheets_sync.rulesets.territory.briefing import places, tile_options
-from sheets_sync.rulesets.views import Choice, Option
+from sheets_sync.rulesets.territory.briefing import places
+from sheets_sync.rulesets.views import Choice, Option, tile_options
 from sheets_sync.rulesets.wording import (
     Wording,
     agreeing,

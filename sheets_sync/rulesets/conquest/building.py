@@ -22,8 +22,8 @@ from sheets_sync.rulesets.conquest.cells import NEEDS
 from sheets_sync.rulesets.conquest.earnings import quantities
 from sheets_sync.rulesets.conquest.mechanism import Briefing, Mechanism, TurnRules
 from sheets_sync.rulesets.contract import Chapters
-from sheets_sync.rulesets.territory.briefing import places, tile_options
-from sheets_sync.rulesets.views import Choice, Option
+from sheets_sync.rulesets.territory.briefing import places
+from sheets_sync.rulesets.views import Choice, Option, tile_options
 from sheets_sync.rulesets.wording import (
     Wording,
     doer,

@@ -20,8 +20,7 @@ from rules.conquest.inputs import (
     Settings,
     Terrain,
 )
-from rules.rows import Quantity, Row, Tile
-from rules.territory.inputs import PASS
+from rules.rows import PASS, Quantity, Row, Tile
 from rules.words import is_near_miss, listed
 from sheets_sync.books.table import Value
 from sheets_sync.rulesets.conquest.conditions import occasion_of_row

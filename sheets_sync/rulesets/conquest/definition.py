@@ -1,6 +1,7 @@
 """Conquest as a rule set."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from rules.conquest import turn
@@ -11,6 +12,7 @@ from sheets_sync.rulesets.conquest import adjustments, roll_tables, tabs, tallie
 from sheets_sync.rulesets.conquest.games import ConquestNarrator
 from sheets_sync.rulesets.conquest.map import scene_of
 from sheets_sync.rulesets.contract import RuleSet
+from sheets_sync.rulesets.territory.briefing import draft_blocks
 from sheets_sync.rulesets.territory.map import best_generals, chart_of
 
 if TYPE_CHECKING:
@@ -49,7 +51,9 @@ RULE_SET = RuleSet(
     reported_games=turn.reported_games,
     close=turn.close,
     revision=turn.REVISION,
+    has_pairings=True,
     live=turn.LIVE,
+    draft_blocks=partial(draft_blocks, turn.LIVE),
     has_play_offs=False,
     narrator=ConquestNarrator,
     rulebook=views.chapters,

@@ -11,8 +11,7 @@ from rules.conquest.inputs import ATTACKS, ConquestOrder
 from rules.conquest.stakes import NoStakeChosen, StakeFate, StakeKept, StakeRefused
 from rules.conquest.state import StakeOpened
 from rules.events import Event
-from rules.rows import PlayerId
-from rules.territory.inputs import PASS
+from rules.rows import PASS, PlayerId
 from rules.territory.reach import Target, first_wish
 from sheets_sync.drawing.blocks import Labelled, labelled
 from sheets_sync.rulesets.conquest.mechanism import (
@@ -26,8 +25,8 @@ from sheets_sync.rulesets.conquest.mechanism import (
 )
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.news import Fixture, place_name
-from sheets_sync.rulesets.territory.briefing import odds, target_choice, tile_options
-from sheets_sync.rulesets.views import Choice, Option
+from sheets_sync.rulesets.territory.briefing import odds, target_choice
+from sheets_sync.rulesets.views import Choice, Option, tile_options
 from sheets_sync.rulesets.wording import (
     Wording,
     doer,

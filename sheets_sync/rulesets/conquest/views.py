@@ -13,8 +13,7 @@ from rules.conquest.inputs import (
 from rules.conquest.results import with_allies
 from rules.conquest.state import ConquestState
 from rules.conquest.turn import LIVE
-from rules.rows import GameRow, PlayerId, Tile
-from rules.territory.inputs import PASS
+from rules.rows import PASS, GameRow, PlayerId, Tile
 from rules.territory.state import Pairing
 from rules.words import counted, listed
 from sheets_sync.drawing.blocks import Block, Labelled, labelled

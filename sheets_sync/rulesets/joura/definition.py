@@ -13,6 +13,7 @@ from sheets_sync.rulesets.joura import tabs
 from sheets_sync.rulesets.joura.news import JouraNarrator
 from sheets_sync.rulesets.joura.rulebook import SETTINGS, chapters
 from sheets_sync.rulesets.joura.views import JouraViews, report
+from sheets_sync.rulesets.territory.briefing import draft_blocks
 from sheets_sync.rulesets.territory.map import best_generals, chart_of, land_scene
 
 if TYPE_CHECKING:
@@ -49,7 +50,9 @@ RULE_SET = RuleSet(
     reported_games=turn.reported_games,
     close=turn.close,
     revision=turn.REVISION,
+    has_pairings=True,
     live=turn.LIVE,
+    draft_blocks=partial(draft_blocks, turn.LIVE),
     has_play_offs=False,
     rulebook=chapters,
     narrator=JouraNarrator,

@@ -9,8 +9,7 @@ from rules.joura.games import JouraGame, counted_games, targets_row
 from rules.joura.inputs import JouraInputs, Settings
 from rules.joura.state import JouraState
 from rules.joura.turn import LIVE
-from rules.rows import GameRow, PlayerId
-from rules.territory.inputs import PASS
+from rules.rows import PASS, GameRow, PlayerId
 from rules.territory.pairings import IssueChallenge
 from rules.territory.state import Pairing
 from rules.territory.unplayed import challenges_reported

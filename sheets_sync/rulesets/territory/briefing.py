@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from rules.rows import PlayerId, Tile
+from rules.rows import PASS, PlayerId, Tile
 from rules.territory.draft import picks_to_come
-from rules.territory.inputs import PASS, TerritoryInputs
+from rules.territory.inputs import TerritoryInputs
 from rules.territory.live import LivePlay
 from rules.territory.reach import Target
 from rules.territory.state import TerritoryState
 from rules.words import counted, listed, to_roll
 from sheets_sync.drawing.blocks import Block, Line
 from sheets_sync.rulesets.news import place_name
-from sheets_sync.rulesets.views import Choice, Option
+from sheets_sync.rulesets.views import Choice, Option, tile_options
 
 _MOST_PLACES = 20
 """In one list. The rest are counted."""
@@ -69,7 +69,7 @@ def lines_by_terms(inputs: TerritoryInputs, alike: Mapping[str, Sequence[Tile]])
 
 
 def draft_blocks(
-    state: TerritoryState, inputs: TerritoryInputs, live: LivePlay, until: str
+    live: LivePlay, state: TerritoryState, inputs: TerritoryInputs, until: str
 ) -> list[Block]:
     """Whose pick it is, how to pick, the order, and what is free. `until` may be empty."""
     held: defaultdict[PlayerId | None, list[Tile]] = defaultdict(list)
@@ -109,13 +109,6 @@ def _by_features(inputs: TerritoryInputs, tiles: Sequence[Tile]) -> list[Line]:
         (listed(features) or plain, places(inputs, alike[features], most=_MOST_FREE))
         for features in sorted(alike)
     ]
-
-
-def tile_options(
-    inputs: TerritoryInputs, field: str, tiles: Iterable[Tile], **cells: str | int
-) -> list[Option]:
-    """An option for each tile, which puts it in this field of Orders."""
-    return [Option(place_name(inputs, tile), {**cells, field: tile}) for tile in tiles]
 
 
 def target_choice(inputs: TerritoryInputs, label: str, tiles: Iterable[Tile]) -> list[Choice]:

@@ -1,7 +1,6 @@
 """The columns, and the kinds of cell, that Joura and Conquest share."""
 
-from rules.rows import BoardTile
-from rules.territory.inputs import PASS
+from rules.rows import PASS, BoardTile
 from sheets_sync.books.table import Value
 from sheets_sync.schema import faces, kinds, people, places
 from sheets_sync.schema.declarations import Column, Context, Kind, ReadOnce

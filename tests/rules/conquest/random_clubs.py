@@ -6,8 +6,7 @@ from random import Random
 from rules.conquest.conditions import FITTING
 from rules.conquest.inputs import EVERYONE, FORTIFY, HOLD, Amount, Award, Condition
 from rules.hexagons import hexagon
-from rules.rows import EVERY_TURN, BoardTile, Quantity
-from rules.territory.inputs import PASS
+from rules.rows import EVERY_TURN, PASS, BoardTile, Quantity
 from tests.rules.conquest.positions import (
     before_setup,
     claim,

@@ -4,7 +4,7 @@ import pytest
 
 from rules.joura.inputs import Shield, Terrain
 from rules.joura.state import ConquestAttempt
-from rules.territory.inputs import PASS
+from rules.rows import PASS
 from rules.territory.reach import Target
 from tests.rules.joura.positions import before_setup, draw, order, position, win
 from tests.rules.play import saying, table_roll

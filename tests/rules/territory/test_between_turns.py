@@ -20,7 +20,8 @@ def pairs(state):
 def step(campaign, *rows, is_overdue=False):
     inputs = campaign.inputs(*rows)
     dice = Dice(f"{campaign.key} {campaign.state.turn}".encode())
-    campaign.state = LIVE.step(campaign.state, inputs, dice, is_overdue=is_overdue).state
+    if journal := LIVE.step(campaign.state, inputs, dice, is_overdue=is_overdue):
+        campaign.state = journal.state
     return LIVE.next_pick(campaign.state, inputs)
 
 
