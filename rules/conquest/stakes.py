@@ -70,7 +70,7 @@ class Stakes:
     def is_left_to_choose(self, game: Game) -> bool:
         """Whether the game's first winner chooses its stake."""
         may_choose = self._inputs.settings.without_a_stake == "choose" and not self._has_banners
-        return may_choose and bool(game.winners) and not game.stake
+        return may_choose and bool(game.winners and self._reach.stake_rows) and not game.stake
 
     def wishes(self, game: Game) -> list[Tile]:
         """The tiles that the game's first winner would choose, best first."""

@@ -51,6 +51,37 @@ def test_every_capital_of_realms_is_on_the_coast(tmp_path, players):
     assert [steps_to_throne[tile] for tile in start.capitals] == [3] * players
 
 
+def sample_of(folder, style, players, runs):
+    book = open_book(str(folder / "club.xlsx"))
+    rows = [{"Player": f"Player {number}"} for number in range(players)]
+    create_book(book, rulesets.load("conquest"), style=STYLES[style], players=rows)
+    return Scenario.of(Campaign.read(book), games_each=1, seed=1).facts(range(runs))
+
+
+@pytest.mark.parametrize(("style", "players"), [("expansion", 5), ("expansion", 2), ("realms", 3)])
+def test_a_small_club_goes_to_war_too(tmp_path, style, players):
+    assert sample_of(tmp_path, style, players, runs=5)["war"] == 5
+
+
+def test_no_seat_of_realms_for_five_wins_twice_as_often_as_another(tmp_path):
+    facts = sample_of(tmp_path, "realms", 5, runs=200)
+    wins = [facts["seat wins", seat] for seat in range(1, 6)]
+    assert max(wins) <= 2 * min(wins)
+
+
+def test_banners_seldom_gives_anyone_three_games_in_a_turn(tmp_path):
+    facts = sample_of(tmp_path, "banners", 6, runs=30)
+    turns = {fact: times for fact, times in facts.items() if fact[0] == "games"}
+    assert sum(times for fact, times in turns.items() if fact[2] >= 3) < sum(turns.values()) / 10
+
+
+def test_a_win_in_turf_takes_a_territory_with_no_stake_typed(tmp_path):
+    club = in_style(tmp_path, "turf", "--example")
+    club.add("Results", {"Turn": 1, "Player": "Ann", "Opponent": "Bob", "Winner": "Ann"})
+    (conquest,) = club.run("--through", 1)["conquests"]
+    assert (conquest["player"], conquest["captured"]) == ("Ann", True)
+
+
 def test_what_a_style_leaves_out_is_on_more_options_and_can_be_added(tmp_path):
     club = in_style(tmp_path, "turf", "--example")
     workbook = openpyxl.load_workbook(club.path)

@@ -6,6 +6,7 @@ from rules.hexagons import hexagon
 from sheets_sync.rulesets.styles_contract import table
 
 EARNINGS = ("For", "Gives", "Amount", "From turn", "Until turn")
+EARNINGS_IF = ("For", "Gives", "Amount", "If")
 CLAIMS = ("Take", "Where", "Cost", "Needs", "Holding")
 
 COLUMNS: dict[str, tuple[str, ...]] = {

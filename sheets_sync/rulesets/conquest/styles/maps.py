@@ -99,4 +99,6 @@ UNDERCITY = table(
     ("Beggars' Gantry",),
     ("Ashfall Court",),
     ("Nobody's Landing",),
+    ("Fuse Lane",),
+    ("The Sump Steps",),
 )

@@ -5,6 +5,7 @@ from sheets_sync.rulesets.conquest.styles.common import (
     CLAIMS,
     COLUMNS,
     EARNINGS,
+    EARNINGS_IF,
     IN_EVERY_GAME,
     SIX_PLAYERS,
     room_at,
@@ -79,7 +80,8 @@ EXPANSION = PlayStyle(
     key="expansion",
     summary="No dice. A win, draw or loss gives 3, 2 or 1 claims on open land. Mines give gold.",
     introduction="The land lies open, and every game lets you claim some, even one that you lose. "
-    "Mines give gold to build with. The highest score after the last turn wins.",
+    "Mines give gold to build with. From turn 4, a win also takes a tile from the loser. The "
+    "highest score after the last turn wins.",
     for_players=(
         "Want particular tiles? Add a row on Orders with your Targets. Otherwise your claims go "
         "on the nearest open tiles, and then on those of whoever you beat.",
@@ -96,6 +98,7 @@ EXPANSION = PlayStyle(
         "Capitals": "yes",
         "Claims are spent": "pooled",
         "Most claims": 6,
+        "Without a stake": "choose",
     },
     tables={
         "Earnings": table(
@@ -105,7 +108,12 @@ EXPANSION = PlayStyle(
             ("loss", "claims", 1),
             ("Mine", "gold", 50),
         ),
-        "Claims": table(CLAIMS, ("open", "nearest", 1), ("loser's", "nearest", 2)),
+        "Claims": table(
+            ("Take", "Where", "Cost", "From turn"),
+            ("open", "nearest", 1),
+            ("loser's", "nearest", 2),
+            ("loser's", "nearest", "stake", 4),
+        ),
         "Terrain": table(
             ("Feature", "Price", "Cost", "Worth", "Safe"),
             ("Capital", "", "", "", "yes"),
@@ -116,7 +124,7 @@ EXPANSION = PlayStyle(
     },
     columns=COLUMNS
     | {
-        "Results": IN_EVERY_GAME,
+        "Results": ("Stake", *IN_EVERY_GAME),
         "Orders": (
             *("Draft picks", "Challenge next", "Targets"),
             *("Build", "Build on", "Spend", "Spend on"),
@@ -193,7 +201,8 @@ ATTACKS = PlayStyle(
     key="attacks",
     summary="Each turn you name a bordering tile and fight its holder for it. Armies grow.",
     introduction="Each turn you attack a tile that borders your land, and play its holder for it. "
-    "Armies grow as the turns go by. The highest score after the last turn wins.",
+    "Each tile scores 1, and so does each attack that you beat off. Armies grow as the turns go "
+    "by. The highest score after the last turn wins.",
     for_players=(
         "To choose next turn's attack, add a row on Orders with this turn's number and Attack "
         "next (Turn 0 for the first). Otherwise a tile is chosen for you.",
@@ -215,7 +224,10 @@ ATTACKS = PlayStyle(
     later_settings=(("Game points", 1000, 3), ("Game points", 1500, 5)),
     tables={
         "Claims": table(CLAIMS, ("loser's", "adjacent", "stake"), ("open", "adjacent", "stake")),
-        "Earnings": table(EARNINGS, ("Farmland", "army points", 25)),
+        # Whoever is attacked most has most to lose, so a defence must have something to win.
+        "Earnings": table(
+            EARNINGS_IF, ("Farmland", "army points", 25), ("win", "score", 1, "defender")
+        ),
         "Terrain": table(("Feature",), ("Farmland",)),
     },
     columns=COLUMNS
@@ -230,11 +242,12 @@ BANNERS = PlayStyle(
     key="banners",
     summary="Armies march on the map, and where they meet you fight. More land, more banners.",
     introduction="Your armies are banners that march across the map. Where one meets an enemy, "
-    "you play a game for that tile. The highest score after the last turn wins.",
+    "you play a game for that tile. Each tile scores 1, and so does each game that you win. The "
+    "highest score after the last turn wins.",
     for_players=(
         "To steer a banner, add a row on Orders with this turn's number (0 for the first march), "
         "the Banner and Move to: a tile, hold or fortify. Otherwise it heads for new land.",
-        "A battle that is not played goes to the challenger. If you play the same person for two "
+        "A battle that is not played is rolled off. If you play the same person for two "
         "tiles, say which is which under Stake.",
     ),
     for_organiser=(
@@ -251,15 +264,16 @@ BANNERS = PlayStyle(
         "Starting tiles": 1,
         "Capitals": "yes",
         "Banners": 1,
-        "Tiles per banner": 3,
+        "Tiles per banner": 5,
         "Move": 1,
         "Without an order": "advance",
         "Tiles defend themselves": "yes",
         "Support points": 100,
         "Fortify points": 150,
-        "Unplayed game": "challenger wins",
+        "Unplayed game": "roll off",
     },
     tables={
+        "Earnings": table(EARNINGS_IF, ("win", "score", 1, "played")),
         "Claims": table(CLAIMS, ("open", "anywhere", "stake"), ("enemy's", "anywhere", "stake")),
         "Terrain": table(
             ("Feature", "Entry", "Safe"),
@@ -268,7 +282,7 @@ BANNERS = PlayStyle(
             ("Mountain", 3),
         ),
     },
-    columns={title: shown for title, shown in COLUMNS.items() if title != "Earnings"}
+    columns=COLUMNS
     | {
         "Results": ("Stake", *IN_EVERY_GAME),
         "Orders": ("Draft picks", "Banner", "Move to", "Retreat to"),

@@ -4,6 +4,7 @@ from sheets_sync.rulesets.conquest.styles.common import (
     CLAIMS,
     COLUMNS,
     EARNINGS,
+    EARNINGS_IF,
     IN_EVERY_GAME,
     SIX_PLAYERS,
 )
@@ -16,7 +17,8 @@ REALMS = PlayStyle(
     key="realms",
     summary="A map of named territories, with borders, capitals and scoring places.",
     introduction="The old king is dead. March inland from your capital, and take the abbeys, the "
-    "castles and the throne, which scores every turn. The highest score after the last turn wins.",
+    "castles and the throne, which scores every turn. From turn 3, a win also takes a territory "
+    "from the loser. The highest score after the last turn wins.",
     for_players=(
         "Want particular territories? Add a row on Orders with your Targets. Otherwise your "
         "claims go on open land while there is any, and then on that of whoever you beat.",
@@ -34,6 +36,7 @@ REALMS = PlayStyle(
         "Starting tiles": 1,
         "Capitals": "yes",
         "Claims are spent": "pooled",
+        "Without a stake": "choose",
     },
     tables={
         "Earnings": table(
@@ -43,7 +46,12 @@ REALMS = PlayStyle(
             ("loss", "claims", 1),
             ("Throne", "score", 1),
         ),
-        "Claims": table(CLAIMS, ("open", "nearest", 1), ("loser's", "nearest", 2)),
+        "Claims": table(
+            ("Take", "Where", "Cost", "From turn"),
+            ("open", "nearest", 1),
+            ("loser's", "nearest", 2),
+            ("loser's", "nearest", "stake", 3),
+        ),
         "Terrain": table(
             ("Feature", "Worth", "Safe"),
             ("Capital", "", "yes"),
@@ -53,7 +61,8 @@ REALMS = PlayStyle(
         ),
     },
     # No Draft picks, or the first to pick would make the throne a capital, safe for ever.
-    columns=_COLUMNS | {"Results": IN_EVERY_GAME, "Orders": ("Challenge next", "Targets")},
+    columns=_COLUMNS
+    | {"Results": ("Stake", *IN_EVERY_GAME), "Orders": ("Challenge next", "Targets")},
     board=lambda radius: REALM,
     board_advice=lambda radius: (
         f"The map has {len(REALM)} territories, which is room for up to 8 players."
@@ -70,10 +79,12 @@ TURF = PlayStyle(
     key="turf",
     summary="A gang league. One territory from a list is staked on each game, and turf pays.",
     introduction="Gangs fight over the undercity. Every game is played for one territory, and "
-    "what you hold pays credits each turn. The highest score after the last turn wins.",
+    "what you hold pays credits each turn. Each territory scores 1, and so does seizing a "
+    "Landmark. The highest score after the last turn wins.",
     for_players=(
         "Play whom you like. First agree on a territory that is open or that one of you holds, "
-        "and type it under Stake in your game's row. The winner gets it.",
+        "and type it under Stake in your game's row. The winner gets it. With no Stake, the winner "
+        "takes the first of their Targets, or else one is picked for them.",
         "To buy fighters or gear, add a row on Orders with Spend (such as 50 credits) and Spend "
         "on. Standings shows what you have left.",
     ),
@@ -86,22 +97,28 @@ TURF = PlayStyle(
         "Starting tiles": 2,
         "Draft": "snake",
         "Drawn stake": "stays",
+        "Without a stake": "choose",
     },
     tables={
         "Earnings": table(
-            EARNINGS,
+            EARNINGS_IF,
             ("win", "credits", 30),
             ("draw", "credits", 20),
             ("loss", "credits", 10),
             ("tile", "credits", 10),
             ("Racket", "credits", "D6x10"),
             ("Works", "credits", 30),
+            # Not a higher Worth, which would go to whoever picks first in the draft.
+            ("capture", "score", 1, "Landmark"),
         ),
         "Claims": table(CLAIMS, ("open", "anywhere", "stake"), ("loser's", "anywhere", "stake")),
-        "Terrain": table(("Feature", "Worth"), ("Racket",), ("Works",), ("Landmark", 2)),
+        "Terrain": table(("Feature",), ("Racket",), ("Works",), ("Landmark",)),
     },
     columns=_COLUMNS
-    | {"Results": ("Stake", *IN_EVERY_GAME), "Orders": ("Draft picks", "Spend", "Spend on")},
+    | {
+        "Results": ("Stake", "Targets", *IN_EVERY_GAME),
+        "Orders": ("Draft picks", "Spend", "Spend on"),
+    },
     board=lambda radius: UNDERCITY,
     board_advice=lambda radius: (
         f"The list has {len(UNDERCITY)} territories, which is enough for up to 12 gangs."
