@@ -8,14 +8,7 @@ from functools import cached_property
 from rules.conquest.adjustments import Adjusted, GaveUp, NothingToGiveUp, tiles_owed, to_give_up
 from rules.conquest.banners.homes import MOST_BANNERS
 from rules.conquest.earnings import Earnings
-from rules.conquest.inputs import (
-    EVERYONE,
-    NOT_STOCKS,
-    TILES,
-    ConquestInputs,
-    Earning,
-    RollTableRow,
-)
+from rules.conquest.inputs import EVERYONE, NOT_STOCKS, TILES, ConquestInputs, Earning, RollTableRow
 from rules.conquest.state import BannerPlaced, Built, FeatureRemoved, StocksChanged
 from rules.events import Event
 from rules.rows import Player, PlayerId, Quantity, Tile
@@ -40,7 +33,7 @@ from sheets_sync.rulesets.wording import (
     wording_of,
 )
 from sheets_sync.schema import common_tabs, numbers, people, places
-from sheets_sync.schema.declarations import Context, Kind
+from sheets_sync.schema.declarations import Column, Context, Kind
 from sheets_sync.schema.names import read_list
 from sheets_sync.schema.text import Unreadable, as_text, fold, quoted, suggestion
 
@@ -116,6 +109,17 @@ ADJUSTMENTS = common_tabs.adjustments_tab(
 def _land_can_be_lost(inputs: ConquestInputs) -> bool:
     rows: list[Earning | RollTableRow] = [*inputs.of(Earning), *inputs.of(RollTableRow)]
     return any(row.gives == TILES for row in rows)
+
+
+COLUMNS = (
+    Column(
+        "Give up",
+        places.TILES,
+        "The tiles to lose first, if you must give any up in this turn.",
+        ("Give up tiles", "Abandon"),
+        width=130,
+    ),
+)
 
 
 def _chapters(rules: TurnRules) -> Chapters:
@@ -201,4 +205,4 @@ def _added(fact: Adjusted, event: Event) -> str:
     return f"{deed}, for turn {event.turn + 1}" if change.of in NOT_STOCKS else deed
 
 
-MECHANISM = Mechanism(chapters=_chapters, briefing=_Briefing)
+MECHANISM = Mechanism(chapters=_chapters, briefing=_Briefing, columns=COLUMNS)

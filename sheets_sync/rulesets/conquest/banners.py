@@ -7,14 +7,7 @@ from typing import Any
 
 from rules.conquest.banners.homes import Disbanded, Raised, Relocated, Withdrew
 from rules.conquest.banners.march import Journey, MarchEnded, Ways, banner_orders
-from rules.conquest.inputs import (
-    FORTIFY,
-    HOLD,
-    MARCHES,
-    NO_ENTRY,
-    Settings,
-    Terrain,
-)
+from rules.conquest.inputs import FORTIFY, HOLD, MARCHES, NO_ENTRY, Settings, Terrain
 from rules.conquest.state import Banner
 from rules.dice import rolled
 from rules.events import Event
@@ -22,8 +15,15 @@ from rules.rows import PlayerId, Tile
 from rules.words import counted, listed
 from sheets_sync.base import limits
 from sheets_sync.drawing.blocks import Labelled
-from sheets_sync.rulesets.conquest.cells import MOST_BANNERS_TYPED, MOVE
-from sheets_sync.rulesets.conquest.mechanism import POINTS, Briefing, Mechanism, OpenTurn, TurnRules
+from sheets_sync.rulesets.conquest.cells import MOST_BANNERS_TYPED, MOVE, MOVE_TO
+from sheets_sync.rulesets.conquest.mechanism import (
+    POINTS,
+    Briefing,
+    Mechanism,
+    OpenTurn,
+    TurnRules,
+    pairs_by,
+)
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.news import Fixture, place_name
 from sheets_sync.rulesets.territory.briefing import places
@@ -41,7 +41,8 @@ from sheets_sync.rulesets.wording import (
     wording_of,
 )
 from sheets_sync.schema import kinds
-from sheets_sync.schema.declarations import Setting
+from sheets_sync.schema.declarations import Column, Setting
+from sheets_sync.schema.places import TILES
 
 SETTINGS = (
     Setting(
@@ -78,6 +79,31 @@ SETTINGS = (
         kinds.choice("fall back", "scatter", retreat="fall back"),
         "fall back: to a tile nearby. scatter: off the map, to be raised again at home.",
         "M7",
+    ),
+)
+COLUMNS = (
+    Column(
+        "Banner",
+        kinds.whole(1, 9999, {"banner": 1}),
+        "Which of your banners is to move. Blank: 1. Use a row for each.",
+        ("Banner number", "Banner no"),
+        is_used=pairs_by("banners"),
+        width=70,
+    ),
+    Column(
+        "Move to",
+        MOVE_TO,
+        "Where the banner heads as the next turn opens; or hold, or fortify.",
+        ("Move", "March to", "March", "Destination"),
+        is_used=pairs_by("banners"),
+    ),
+    Column(
+        "Retreat to",
+        TILES,
+        "Where your beaten banners fall back as this turn closes, first choice first.",
+        ("Retreat", "Fall back to"),
+        is_used=pairs_by("banners"),
+        width=130,
     ),
 )
 _MOST_SHOWN = 12
@@ -329,4 +355,4 @@ def _relocated(fact: Relocated, event: Event) -> Wording:
     return news(f"After the correction, {banner} {deed} {tile}. The pairings stay as announced.")
 
 
-MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, _report)
+MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, _report, columns=COLUMNS)

@@ -6,19 +6,13 @@ from functools import cached_property
 
 from rules.conquest.building import Bought, BuildTried
 from rules.conquest.earnings import stocks_given
-from rules.conquest.inputs import (
-    SCORE,
-    Award,
-    ConquestInputs,
-    Earning,
-    Terrain,
-)
+from rules.conquest.inputs import SCORE, Award, ConquestInputs, Earning, Terrain
 from rules.conquest.state import Razed
 from rules.events import Event
 from rules.rows import PlayerId, Tile
 from rules.words import listed, to_roll
 from sheets_sync.drawing.blocks import Labelled, labelled
-from sheets_sync.rulesets.conquest.cells import NEEDS
+from sheets_sync.rulesets.conquest.cells import NEEDS, SPENDING
 from sheets_sync.rulesets.conquest.earnings import quantities
 from sheets_sync.rulesets.conquest.mechanism import Briefing, Mechanism, TurnRules
 from sheets_sync.rulesets.contract import Chapters
@@ -36,8 +30,43 @@ from sheets_sync.rulesets.wording import (
     wording_of,
 )
 from sheets_sync.schema import kinds
-from sheets_sync.schema.declarations import Setting
+from sheets_sync.schema.common_tabs import SPEND_ON
+from sheets_sync.schema.declarations import Column, Context, Setting
+from sheets_sync.schema.places import FEATURE, TILE
 
+
+def _has_buildings(context: Context) -> bool:
+    return any(row.price for row in context.rows(Terrain))
+
+
+COLUMNS = (
+    Column(
+        "Build",
+        FEATURE,
+        "A feature that has a Price on Terrain. Use a row for each.",
+        ("Building",),
+        is_used=_has_buildings,
+        is_purchase=True,
+    ),
+    Column(
+        "Build on",
+        TILE,
+        "The tile to build on, which you must hold.",
+        ("Build at", "Build where"),
+        is_used=_has_buildings,
+        is_purchase=True,
+    ),
+    Column(
+        "Spend",
+        SPENDING,
+        "The price of something off the map, such as 50 gold. Use a row for each.",
+        ("Spent",),
+        is_used=lambda context: bool(context.spellings.get("stock")),
+        is_purchase=True,
+        width=90,
+    ),
+    SPEND_ON,
+)
 SETTINGS = (
     Setting("Build roll", NEEDS, "What the dice must reach to build. Blank: no roll.", "C13"),
     Setting(
@@ -152,4 +181,4 @@ def _bought(fact: Bought, event: Event) -> Wording:
     return news(f"{who(outcome.player)} spent {cost}{item}{left}.")
 
 
-MECHANISM = Mechanism(SETTINGS, _chapters, briefing=_Briefing)
+MECHANISM = Mechanism(SETTINGS, _chapters, briefing=_Briefing, columns=COLUMNS)

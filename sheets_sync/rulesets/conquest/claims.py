@@ -23,6 +23,7 @@ from sheets_sync.rulesets.conquest.mechanism import (
     OpenTurn,
     Prospect,
     TurnRules,
+    has_claims,
     proviso,
     tiles_allowed,
 )
@@ -31,7 +32,7 @@ from sheets_sync.rulesets.news import place_name
 from sheets_sync.rulesets.territory import rulebook as shared
 from sheets_sync.rulesets.territory.briefing import target_choice, terms
 from sheets_sync.rulesets.territory.news import capture_roll_told
-from sheets_sync.rulesets.territory.tabs import MODIFIER
+from sheets_sync.rulesets.territory.tabs import MODIFIER, ORDER_TARGETS
 from sheets_sync.rulesets.views import Choice
 from sheets_sync.rulesets.wording import (
     Wording,
@@ -100,6 +101,7 @@ SETTINGS = (
         "C12",
     ),
 )
+COLUMNS = (ORDER_TARGETS._replace(is_used=has_claims),)
 
 
 def _chapters(rules: TurnRules) -> Chapters:
@@ -304,7 +306,7 @@ def _from_whom(fact: Tried, event: Event) -> str:
     holder, game = fact.outcome.holder, event.cause
     if not holder:
         was_open = f", which {if_several('were', 'was')} open"
-        return was_open if game else in_log(was_open)
+        return was_open if game and fact.outcome.player in game.victors else in_log(was_open)
     losers = set(game.players).difference(game.victors) if game else set()
     return in_log(f" from {who(holder)}") if losers == {holder} else f" from {who(holder)}"
 
@@ -316,4 +318,4 @@ def _claims_lapsed(fact: ClaimsLapsed, event: Event) -> Wording:
     return personal(f"{player} {why}, so {counted(fact.claims, 'claim')} lapsed.")
 
 
-MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, _report)
+MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, _report, columns=COLUMNS)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from rules.conquest import turn
-from rules.conquest.inputs import CAPITAL, Settings
+from rules.conquest.inputs import CAPITAL, ConquestOrder, Settings
 from rules.conquest.state import OUTCOMES, ConquestState
 from rules.hexagons import hexagon
 from sheets_sync.rulesets.conquest import adjustments, roll_tables, tabs, tallies, views
@@ -14,10 +14,17 @@ from sheets_sync.rulesets.conquest.map import scene_of
 from sheets_sync.rulesets.contract import RuleSet
 from sheets_sync.rulesets.territory.briefing import draft_blocks
 from sheets_sync.rulesets.territory.map import best_generals, chart_of
+from sheets_sync.schema.common_tabs import orders_tab
 
 if TYPE_CHECKING:
     from sheets_sync.rulesets.forecast import Forecaster
     from sheets_sync.rulesets.styles_contract import PlayStyle
+
+_ORDERS = orders_tab(
+    ConquestOrder,
+    *(column for each in views.MECHANISMS for column in each.columns),
+    says_nothing_alone="banner",
+)
 
 
 def _styles() -> Sequence["PlayStyle"]:
@@ -40,7 +47,7 @@ RULE_SET = RuleSet(
     players=tabs.PLAYERS,
     board=tabs.BOARD,
     rule_tabs=(tabs.TERRAIN, tabs.EARNINGS, tabs.CLAIMS, roll_tables.ROLL_TABLES, tallies.AWARDS),
-    turn_tabs=(tabs.RESULTS, tabs.ORDERS, tabs.DICE, adjustments.ADJUSTMENTS),
+    turn_tabs=(tabs.RESULTS, _ORDERS, tabs.DICE, adjustments.ADJUSTMENTS),
     own_columns=tallies.tally_columns,
     setup_faults=lambda rows: roll_tables.table_faults(rows, tabs.ROLL_NAMES),
     features={CAPITAL: CAPITAL},

@@ -31,12 +31,14 @@ from sheets_sync.rulesets.conquest.mechanism import (
     Mechanism,
     OpenTurn,
     TurnRules,
+    pairs_by,
 )
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.news import Fixture, Happening, result_told
 from sheets_sync.rulesets.territory import rulebook as shared
 from sheets_sync.rulesets.territory.briefing import challenge_choice
 from sheets_sync.rulesets.territory.news import TerritoryNarrator
+from sheets_sync.rulesets.territory.tabs import CHALLENGE_NEXT
 from sheets_sync.rulesets.territory.views import pairing_report, sizes_in_words
 from sheets_sync.rulesets.views import Choice
 from sheets_sync.rulesets.wording import Wording, log_only, place, who, wording_of
@@ -66,6 +68,7 @@ SETTINGS = (
         "C7",
     ),
 )
+COLUMNS = (CHALLENGE_NEXT._replace(is_used=pairs_by("challenges")),)
 _ORDERS = {ATTACKS: "your Attack next", MARCHES: "a Move to for each banner"}
 
 
@@ -289,4 +292,4 @@ def _size_in_words(size: Size) -> str:
     return f"{size.points} ({size.game_points} {' '.join(parts)})" if parts else str(size.points)
 
 
-MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, _report)
+MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, _report, columns=COLUMNS)

@@ -27,7 +27,7 @@ from sheets_sync.rulesets.news import place_name
 from sheets_sync.rulesets.rulebook import THE_START
 from sheets_sync.rulesets.territory import rulebook as shared
 from sheets_sync.rulesets.territory.briefing import places
-from sheets_sync.rulesets.territory.tabs import WORTH
+from sheets_sync.rulesets.territory.tabs import DRAFT_PICKS, WORTH
 from sheets_sync.rulesets.wording import Wording, news, personal, place, whose, wording_of
 from sheets_sync.schema import kinds
 from sheets_sync.schema.declarations import Setting
@@ -70,6 +70,7 @@ SETTINGS = (
         "C15",
     ),
 )
+COLUMNS = (DRAFT_PICKS,)
 
 
 def _chapters(rules: TurnRules) -> Chapters:
@@ -188,4 +189,4 @@ def _win_at_reached(fact: WinAtReached, event: Event) -> Wording:
     return news(f"The winning score, {fact.score}, was reached, so the campaign ended.")
 
 
-MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, _report)
+MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, _report, columns=COLUMNS)

@@ -38,7 +38,7 @@ from sheets_sync.rulesets.territory.briefing import lines_by_terms, terms
 from sheets_sync.rulesets.territory.views import Match
 from sheets_sync.rulesets.views import Choice
 from sheets_sync.schema import kinds
-from sheets_sync.schema.declarations import Setting
+from sheets_sync.schema.declarations import Column, Context, Setting
 
 POINTS = kinds.whole(0, 100_000)
 _WHOSE = {"open": "an open tile", "enemy's": "any enemy's tile", "loser's": "a beaten enemy's tile"}
@@ -52,6 +52,16 @@ _WHERE = {
     "beside an ally": "next to an ally's tile",
     "anywhere": "anywhere on the map",
 }
+
+
+def has_claims(context: Context) -> bool:
+    """Whether Claims has a row that is not for stakes, so that Targets are in use."""
+    return not all(row.is_for_stakes for row in context.rows(Claim))
+
+
+def pairs_by(method: str) -> Callable[[Context], bool]:
+    """The test that any turn is paired in this way, so that its columns are in use."""
+    return lambda context: method in context.ever("pairings")
 
 
 class TurnRules:
@@ -219,3 +229,5 @@ class Mechanism(NamedTuple):
     briefing: type[Briefing] = Briefing
     report: Callable[[OpenTurn], dict[str, Any]] = lambda turn: {}
     """Its keys of the JSON. It is also asked before set-up."""
+    columns: tuple[Column, ...] = ()
+    """Its columns of Orders."""

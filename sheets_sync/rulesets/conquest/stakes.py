@@ -20,12 +20,14 @@ from sheets_sync.rulesets.conquest.mechanism import (
     OpenTurn,
     Prospect,
     TurnRules,
+    pairs_by,
     proviso,
     tiles_allowed,
 )
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.news import Fixture, place_name
 from sheets_sync.rulesets.territory.briefing import odds, target_choice
+from sheets_sync.rulesets.territory.tabs import TARGETS
 from sheets_sync.rulesets.views import Choice, Option, tile_options
 from sheets_sync.rulesets.wording import (
     Wording,
@@ -39,7 +41,7 @@ from sheets_sync.rulesets.wording import (
     wording_of,
 )
 from sheets_sync.schema import kinds
-from sheets_sync.schema.declarations import Setting
+from sheets_sync.schema.declarations import Column, Setting
 
 SETTINGS = (
     Setting(
@@ -53,6 +55,16 @@ SETTINGS = (
         kinds.choice("nothing", "choose", winner_chooses="choose", pick="choose"),
         "With choose, the winner of a game that names no Stake picks one afterwards.",
         "C10",
+    ),
+)
+COLUMNS = (
+    Column(
+        "Attack next",
+        TARGETS,
+        "The tile that you want to attack in the turn after this one, first choice first; or pass.",
+        ("Attack", "Next attack"),
+        is_used=pairs_by("attacks"),
+        width=150,
     ),
 )
 WHICH_STAKE = "If you play someone for more than one tile, say which under Stake on Results."
@@ -242,4 +254,4 @@ def _attack_chosen(fact: AttackChosen, event: Event) -> Wording:
     return personal(f"{place(fact.tile)} was chosen for {player} to attack{in_log(by_lot)}.")
 
 
-MECHANISM = Mechanism(SETTINGS, _chapters, briefing=_Briefing)
+MECHANISM = Mechanism(SETTINGS, _chapters, briefing=_Briefing, columns=COLUMNS)

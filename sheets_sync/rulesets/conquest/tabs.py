@@ -1,22 +1,13 @@
-"""Conquest's tabs and columns."""
+"""Conquest's tabs and columns, but for Orders, whose columns are each with their mechanism."""
 
-from collections.abc import Callable
-
-from rules.conquest.inputs import (
-    SCORE_TALLY,
-    Claim,
-    ConquestOrder,
-    ConquestReport,
-    ConquestRoll,
-    Earning,
-    Terrain,
-)
+from rules.conquest.inputs import SCORE_TALLY, Claim, ConquestReport, ConquestRoll, Earning, Terrain
 from sheets_sync.drawing.map.legend import ICON_SYNONYMS, ICONS
 from sheets_sync.rulesets.conquest import cells
 from sheets_sync.rulesets.conquest.conditions import if_column
+from sheets_sync.rulesets.conquest.mechanism import has_claims
 from sheets_sync.rulesets.conquest.roll_tables import with_table_rolls
 from sheets_sync.rulesets.territory import tabs as shared
-from sheets_sync.rulesets.territory.tabs import MODIFIER, SINGLE_FACES, TARGETS, WORTH
+from sheets_sync.rulesets.territory.tabs import MODIFIER, SINGLE_FACES, WORTH
 from sheets_sync.schema import common_tabs, kinds, people, places, winners
 from sheets_sync.schema.declarations import Column, Context, TabSchema
 
@@ -25,20 +16,8 @@ def _has_stakes(context: Context) -> bool:
     return any(row.is_for_stakes for row in context.rows(Claim))
 
 
-def _has_claims(context: Context) -> bool:
-    return not all(row.is_for_stakes for row in context.rows(Claim))
-
-
 def _has_scores(context: Context) -> bool:
     return any(row.margin or row.paid_for == SCORE_TALLY for row in context.rows(Earning))
-
-
-def _has_buildings(context: Context) -> bool:
-    return any(row.price for row in context.rows(Terrain))
-
-
-def _pairs_by(method: str) -> Callable[[Context], bool]:
-    return lambda context: method in context.ever("pairings")
 
 
 def _or_in_a_condition(column: Column) -> Column:
@@ -252,7 +231,7 @@ RESULTS = common_tabs.results_tab(
         is_used=_has_stakes,
         telling=True,
     ),
-    shared.GAME_TARGETS._replace(synonyms=("Target tile",), is_used=_has_claims),
+    shared.GAME_TARGETS._replace(synonyms=("Target tile",), is_used=has_claims),
     shared.GAME_DICE._replace(kind=cells.CAPTURE_FACES),
     _or_in_a_condition(shared.MASSACRE),
     _or_in_a_condition(shared.CONCEDED),
@@ -261,77 +240,6 @@ RESULTS = common_tabs.results_tab(
     opponent=people.TEAM,
     winner=winners.winner(has_conceded=True, several=True),
     uses_scores=_has_scores,
-)
-ORDERS = common_tabs.orders_tab(
-    ConquestOrder,
-    shared.DRAFT_PICKS,
-    shared.CHALLENGE_NEXT._replace(is_used=_pairs_by("challenges")),
-    Column(
-        "Attack next",
-        TARGETS,
-        "The tile that you want to attack in the turn after this one, first choice first; or pass.",
-        ("Attack", "Next attack"),
-        is_used=_pairs_by("attacks"),
-        width=150,
-    ),
-    shared.ORDER_TARGETS._replace(is_used=_has_claims),
-    Column(
-        "Give up",
-        places.TILES,
-        "The tiles to lose first, if you must give any up in this turn.",
-        ("Give up tiles", "Abandon"),
-        width=130,
-    ),
-    Column(
-        "Build",
-        places.FEATURE,
-        "A feature that has a Price on Terrain. Use a row for each.",
-        ("Building",),
-        is_used=_has_buildings,
-        is_purchase=True,
-    ),
-    Column(
-        "Build on",
-        places.TILE,
-        "The tile to build on, which you must hold.",
-        ("Build at", "Build where"),
-        is_used=_has_buildings,
-        is_purchase=True,
-    ),
-    Column(
-        "Spend",
-        cells.SPENDING,
-        "The price of something off the map, such as 50 gold. Use a row for each.",
-        ("Spent",),
-        is_used=lambda context: bool(context.spellings.get("stock")),
-        is_purchase=True,
-        width=90,
-    ),
-    common_tabs.SPEND_ON,
-    Column(
-        "Banner",
-        kinds.whole(1, 9999, {"banner": 1}),
-        "Which of your banners is to move. Blank: 1. Use a row for each.",
-        ("Banner number", "Banner no"),
-        is_used=_pairs_by("banners"),
-        width=70,
-    ),
-    Column(
-        "Move to",
-        cells.MOVE_TO,
-        "Where the banner heads as the next turn opens; or hold, or fortify.",
-        ("Move", "March to", "March", "Destination"),
-        is_used=_pairs_by("banners"),
-    ),
-    Column(
-        "Retreat to",
-        places.TILES,
-        "Where your beaten banners fall back as this turn closes, first choice first.",
-        ("Retreat", "Fall back to"),
-        is_used=_pairs_by("banners"),
-        width=130,
-    ),
-    says_nothing_alone="banner",
 )
 _ROLLS = shared.ROLLS | {
     "capture": cells.CAPTURE_FACES,

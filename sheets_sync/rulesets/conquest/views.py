@@ -6,10 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from rules.conquest.games import Game
-from rules.conquest.inputs import (
-    ConquestInputs,
-    Settings,
-)
+from rules.conquest.inputs import ConquestInputs, Settings
 from rules.conquest.results import with_allies
 from rules.conquest.state import ConquestState
 from rules.conquest.turn import LIVE
@@ -29,11 +26,7 @@ from sheets_sync.rulesets.conquest import (
     stakes,
     tallies,
 )
-from sheets_sync.rulesets.conquest.mechanism import (
-    OpenTurn,
-    Prospect,
-    TurnRules,
-)
+from sheets_sync.rulesets.conquest.mechanism import OpenTurn, Prospect, TurnRules
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.news import Fixture
 from sheets_sync.rulesets.rulebook import THE_START
@@ -49,13 +42,13 @@ MECHANISMS = tuple(
         roll_tables,
         stakes,
         claims,
-        building,
         adjustments,
+        building,
         banners,
         tallies,
     )
 )
-"""In the order in which their settings and briefings are shown."""
+"""In the order in which their settings, columns and briefings are shown."""
 
 _FIRST_CHAPTERS = ("Winning", "Sides and land", THE_START, "Games", "Banners", "Battles")
 _MOST_ENEMIES = 24
