@@ -64,15 +64,11 @@ class Review:
         return {row.source.place: row for row in self.parsed.rows}
 
     def players_of(self, problem: Problem) -> list[PlayerId]:
-        """R9: those whose row it is in: a game's players, or the one who gave an order."""
+        """R9: those whose row it is in, and anyone else who sent it."""
         if doubts := [doubt for doubt in self.doubts if doubt.problem == problem]:
             return sorted({player for doubt in doubts for player in doubt.mentioned})
         row = self.rows_by_place.get(problem.place)
-        if row is None or not row.tab.for_players:
-            return []
-        if issubclass(row.tab.row, GameRow):
-            return sorted(row.mentioned)
-        return [row.player] if row.player else []
+        return [*row.players, *filter(None, [row.sender])] if row else []
 
     def is_the_organisers(self, problem: Problem) -> bool:
         """Whether it is on one of the tabs that only the organiser fills in."""

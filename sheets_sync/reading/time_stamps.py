@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime, time
 
 from rules.problems import Problem
+from sheets_sync.base.addresses import is_address
 from sheets_sync.books.table import Table, Value
 from sheets_sync.reading.raw_rows import RawRow
 from sheets_sync.schema.dates import SURE, possible_moments
@@ -15,6 +16,7 @@ _TITLE = re.compile(
     "|marcatemporal|marcadetiempo|carimbodedatahora|informazionicronologiche|tijdstempel"
     "|sygnaturaczasowa|tidsstampel|tidsmerke|tidsstempel|aikaleima"
 )
+_SENDER = re.compile("(your|senders?)?(e?mail(address?e?)?|username)")
 _SAMPLE = 20  # rows
 _DATE_AND_TIME = re.compile(r"\d{4}.*\d:\d\d")
 
@@ -23,6 +25,16 @@ def is_time_stamp(value: Value | None) -> bool:
     """Whether this is a date with a time, as the first cell of a form's answer is."""
     moments = possible_moments(value).values() if value else ()
     return any(moment.time() != time() for moment in moments)
+
+
+def sender_column(raw: RawRow) -> int | None:
+    """Where a form has recorded the sender's address: under Email, or just after its time stamp."""
+    for place, value in raw.unread.items():
+        if "@" in str(value) and is_address(str(value)):
+            is_titled = _SENDER.fullmatch("".join(words_of(raw.title(place))))
+            if is_titled or is_time_stamp(raw.line.get(place - 1)):
+                return place
+    return None
 
 
 def in_order_sent(

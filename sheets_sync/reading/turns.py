@@ -1,21 +1,26 @@
 """Reading the tabs whose rows belong to a turn: Results, Orders, Dice and Adjustments."""
 
+import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+from rules.inputs import Roster
 from rules.problems import Problem, Source
 from rules.rows import (
     EVERY_TURN,
     GameRow,
     Order,
+    Player,
     PlayerId,
     Report,
     TableRoll,
     TurnRow,
 )
 from rules.words import listed
+from sheets_sync.base.variables import MAIL_FROM
 from sheets_sync.books.table import Table
 from sheets_sync.reading import games
 from sheets_sync.reading.input_tabs import InputTabs
@@ -31,12 +36,12 @@ from sheets_sync.reading.rows import (
     read_cell,
 )
 from sheets_sync.reading.setup import ParsedSetup
-from sheets_sync.reading.time_stamps import in_order_sent
+from sheets_sync.reading.time_stamps import in_order_sent, sender_column
 from sheets_sync.reading.turn_contexts import TurnContexts
 from sheets_sync.record.history import History
 from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.schema.declarations import Context, TabSchema
-from sheets_sync.schema.text import Unreadable, is_nothing, stem
+from sheets_sync.schema.text import Unreadable, fold, is_nothing, stem
 
 
 class ParsedRow(NamedTuple):
@@ -58,6 +63,15 @@ class ParsedRow(NamedTuple):
     """Whether its Game is filled in."""
     raw: RawRow | None = None
     """Its cells as they are typed."""
+    sender: PlayerId | None = None
+    """R10: whose address a form has recorded, if they are none of the row's players."""
+
+    @property
+    def players(self) -> list[PlayerId]:
+        """Those whose row it is: a game's players, or the one who gave an order."""
+        if issubclass(self.tab.row, GameRow):
+            return sorted(self.mentioned)
+        return [self.player] if self.player and self.tab.for_players else []
 
 
 class TurnReader:
@@ -98,6 +112,8 @@ class TurnReader:
                 row = self._as_format_1_read_it(row, raw)
             if row and raw.struck:
                 row = self._with_crossing_out(row, raw, ticked_off)
+            if row and tab.for_players:
+                row = self._with_sender_checked(row, raw)
             rows += [row._replace(raw=raw)] if row else []
         self.problems += _still_count(ticked_off)
         return rows
@@ -186,6 +202,24 @@ class TurnReader:
             ticked_off.append(raw.source)
             return parsed
         return parsed._replace(row=None, problems=[problem, *parsed.problems])
+
+    def _with_sender_checked(self, parsed: ParsedRow, raw: RawRow) -> ParsedRow:
+        """R10: an error if a form says that the row came from some other player."""
+        place = sender_column(raw)
+        if not (place and parsed.row) or self._was_used(parsed.row):
+            return parsed
+        address, roster = fold(str(raw.line[place])), Roster(self._today.setup.of(Player))
+        owners = [player.id for player in roster if fold(player.email) == address]
+        organiser = re.split(r"[\s<>]", fold(os.environ.get(MAIL_FROM, "")))
+        if not owners or address in organiser or not set(owners).isdisjoint(parsed.players):
+            return parsed
+        error = raw.at(place).error(
+            "",
+            f"This row is for {roster.listed(parsed.players)}, but was sent from "
+            f"{roster.name(owners[0])}'s address (R10).",
+            "If it should count all the same, clear the address. If not, clear the row.",
+        )
+        return parsed._replace(row=None, problems=[error, *parsed.problems], sender=owners[0])
 
     def _was_used(self, row: TurnRow) -> bool:
         return self._is_closed(row.closing) and essence(row) in self._recorded

@@ -1,10 +1,14 @@
 """R10: nothing that is typed is wiped, or passed over, unseen."""
 
 import openpyxl
+import pytest
 
 from sheets_sync.books.own_tabs import RECORD, VIEWS
-from tests.clubs import FileClub, problem_at
-from tests.servers.smtp_fixtures import text_of
+from tests.clubs import EVERYONE, FileClub, problem_at, recipients
+from tests.servers.smtp_fixtures import ORGANISER, text_of
+
+ANN, BOB, EVE, FAY, _ = EVERYONE
+SENT = "2027-01-05 19:30:07"
 
 
 def test_r10_only_the_jobs_tabs_are_protected_and_with_no_password(tmp_path):
@@ -37,3 +41,38 @@ def test_r10_a_late_dispatch_goes_out_with_the_next_news_once(club, smtp, discor
 def test_a_dispatch_that_is_cut_short_gets_a_warning(joura):
     joura.add("Dispatches", "Turn | Text", [1, "War! " * 801])
     assert "4,000 characters" in problem_at(joura.run(), "Dispatches!B2")
+
+
+@pytest.mark.parametrize(
+    ("titles", "cells"),
+    [
+        ("Timestamp | Email Address", f"{SENT} | Eve@Club.example"),
+        ("Horodateur | Adresse e-mail", f"{SENT} | {EVE}"),
+        ("Device | Email", f"phone | {EVE}"),
+    ],
+)
+def test_r10_a_row_from_another_players_address_is_an_error_for_both(club, smtp, titles, cells):
+    club.run()
+    club.add(
+        "Orders form",
+        f"{titles} | Turn | Player | Targets | Route",
+        f"{cells} | 1 | Ann | B2 | stay",
+    )
+    assert "from Eve's address" in problem_at(club.run(mail=True, status=1), "'Orders form'!B2")
+    assert recipients(smtp.messages) == [ANN, EVE, ORGANISER]
+    assert EVE not in text_of(smtp.to(ANN)[0]).lower()
+    club.type("Orders form", "B2", "")
+    assert club.run("--through", 1)["turn"] == 2
+
+
+def test_r10_an_opponent_the_organiser_or_a_stranger_may_send_a_game(audaan, smtp):
+    audaan.type("Players", "C5", ORGANISER)
+    audaan.add(
+        "Results form", "Timestamp | Email | Turn | Player | Opponent | Winner | Game | Referee"
+    )
+    for game, sender in enumerate((EVE, ORGANISER, "ann@work.example"), 1):
+        audaan.add("Results form", f"{SENT} | {sender} | 1 | Ann | Eve | Ann | {game} | {BOB}")
+    audaan.run("--through", 1)
+    audaan.type("Results form", "B2", BOB)
+    assert audaan.run()["problems"] == []
+    assert len(audaan.campaign.state.games) == 3
