@@ -20,7 +20,7 @@ Agreements = Mapping[str, Callable[[GameRowT], object]]
 
 
 @dataclass(frozen=True)
-class Game(Fact, Generic[ReportT]):
+class Duel(Fact, Generic[ReportT]):
     """A game between two, with the rows that report it."""
 
     reports: Sequence[ReportT]
@@ -68,12 +68,12 @@ def late_from(rows: Sequence[GameRow]) -> int | None:
 
 def played_games(
     reports: Sequence[ReportT], state: State, roster: Roster, agreements: Agreements[ReportT]
-) -> tuple[list[Game[ReportT]], list[Problem]]:
+) -> tuple[list[Duel[ReportT]], list[Problem]]:
     """The games between two that have a result, in row order, and what is wrong with the rest."""
     agreed: Agreements[ReportT] = {"winner": lambda row: row.winner, **agreements}
     merged, problems = rows_by_game(reports, state, roster, agreed, _faults_between_two)
     winners = (next((row.winner for row in rows if row.winner), None) for rows in merged)
-    games = [Game(rows, winner) for rows, winner in zip(merged, winners, strict=True) if winner]
+    games = [Duel(rows, winner) for rows, winner in zip(merged, winners, strict=True) if winner]
     return games, problems
 
 

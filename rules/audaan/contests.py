@@ -8,7 +8,7 @@ from rules.audaan.earnings import MovementPoints
 from rules.audaan.inputs import AudaanInputs, AudaanOrder
 from rules.audaan.state import AudaanState, Path, PushedBack, Retreat
 from rules.events import Fact, Journal
-from rules.games import Game
+from rules.games import Duel
 from rules.hexagons import Corner
 from rules.rows import DRAW, PlayerId, Report
 from rules.words import listed
@@ -51,7 +51,7 @@ def settle_contests(
     journal: Journal[AudaanState],
     inputs: AudaanInputs,
     course: Course,
-    games: Sequence[Game[Report]],
+    games: Sequence[Duel[Report]],
 ) -> None:
     state = journal.state
     players = inputs.roster.active(state, state.turn)
@@ -69,7 +69,7 @@ def _push_off(
     journal: Journal[AudaanState],
     inputs: AudaanInputs,
     course: Course,
-    game: Game[Report],
+    game: Duel[Report],
     occupied: set[Corner],
     order: AudaanOrder | None,
 ) -> None:

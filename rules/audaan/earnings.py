@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rules.audaan.inputs import AudaanInputs, AudaanOrder
 from rules.audaan.state import AudaanState, Experience, Purchase
 from rules.events import Fact, Journal, Played, State
-from rules.games import Game
+from rules.games import Duel
 from rules.rows import DRAW, EVERY_TURN, Adjustment, PlayerId, Report, is_outsider
 from rules.words import counted, listed, signed, some
 
@@ -24,7 +24,7 @@ class XpEarned(Fact):
 
 
 def earn_xp(
-    journal: Journal[AudaanState], inputs: AudaanInputs, games: Sequence[Game[Report]]
+    journal: Journal[AudaanState], inputs: AudaanInputs, games: Sequence[Duel[Report]]
 ) -> None:
     between_members = [game for game in games if len(game.members) == 2]
     played: Counter[PlayerId] = Counter(p for game in between_members for p in game.players)
@@ -95,11 +95,11 @@ class MovementPoints(NamedTuple):
 
 
 def earnings(
-    players: Sequence[PlayerId], games: Sequence[Game[Report]], inputs: AudaanInputs, state: State
+    players: Sequence[PlayerId], games: Sequence[Duel[Report]], inputs: AudaanInputs, state: State
 ) -> dict[PlayerId, MovementPoints]:
     settings = inputs.settings
-    inside: defaultdict[PlayerId, list[Game[Report]]] = defaultdict(list)
-    outside: defaultdict[PlayerId, list[Game[Report]]] = defaultdict(list)
+    inside: defaultdict[PlayerId, list[Duel[Report]]] = defaultdict(list)
+    outside: defaultdict[PlayerId, list[Duel[Report]]] = defaultdict(list)
     for game in games:
         for player in game.members:
             (inside if len(game.members) == 2 else outside)[player].append(game)
@@ -127,8 +127,8 @@ def earnings(
 
 
 def _within_the_limit(
-    games: Sequence[Game[Report]], limit: int, state: State
-) -> Iterator[Game[Report]]:
+    games: Sequence[Duel[Report]], limit: int, state: State
+) -> Iterator[Duel[Report]]:
     """One player's games against outsiders that count. G9: each goes by its own turn's limit."""
     so_far: Counter[int] = Counter()
     if any(game.first.late for game in games):

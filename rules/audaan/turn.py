@@ -152,7 +152,7 @@ def _lines_left_behind(state: AudaanState, inputs: AudaanInputs) -> Iterator[Pro
 
 
 @dataclass(frozen=True)
-class Adjusted(Fact):
+class RacerAdjusted(Fact):
     """A row of Adjustments, with the player's corner before it and their XP after."""
 
     row: Adjustment
@@ -189,7 +189,7 @@ def adjust(journal: Journal[AudaanState], inputs: AudaanInputs, *changes: str) -
         elif row.change == "add xp":
             xp = max(0, xp + row.number)
             outcome = Experience(player, xp)
-        journal.tell(Adjusted(row, state.position(player), xp), "", [player], outcome)
+        journal.tell(RacerAdjusted(row, state.position(player), xp), "", [player], outcome)
 
 
 @dataclass(frozen=True)

@@ -113,7 +113,7 @@ def stock_change(
     return StocksChanged(player, reason, dict(changes), totals, item)
 
 
-class _Result(NamedTuple):
+class _TableResult(NamedTuple):
     """A table roll that has been made, with what it gives."""
 
     rolled: RolledOn
@@ -141,7 +141,7 @@ class _Giver:
 
     def _results(
         self, due: Due, players: Sequence[PlayerId], pairing: int | None = None
-    ) -> Iterator[_Result]:
+    ) -> Iterator[_TableResult]:
         """Make and tell each table roll that is due."""
         table = roll_tables(self._inputs)[due.row.gives]
         typed = self._typed.waiting(table.name, due.player, opens=self.opens)
@@ -167,9 +167,11 @@ class _Giver:
                 gifts = tuple(self._gift(row.gives, row.amount, due) for row in giving)
                 fact = TableRolled(due.row, table.dice, total, gifts, rolled)
                 self._journal.tell(fact, "C19", players, rolled, [roll] if count else [])
-                yield _Result(rolled, gifts, [r.gives for r in rows if r.is_a_feature], purpose)
+                yield _TableResult(
+                    rolled, gifts, [r.gives for r in rows if r.is_a_feature], purpose
+                )
 
-    def _give(self, result: _Result, players: Sequence[PlayerId]) -> None:
+    def _give(self, result: _TableResult, players: Sequence[PlayerId]) -> None:
         """Give each of the players the result's gifts. Each rolls for an Amount in dice."""
         plain = tuple(gift for gift in result.gifts if not gift.amount.dice)
         if plain:

@@ -7,7 +7,7 @@ from itertools import count
 
 from rules.dice import Dice
 from rules.events import Journal
-from rules.games import Agreements, Game, errors_on, not_yet_played, played_games
+from rules.games import Agreements, Duel, errors_on, not_yet_played, played_games
 from rules.joura.inputs import JouraInputs, JouraReport
 from rules.joura.state import JouraState
 from rules.occasions import game_occasion, pairing_occasion
@@ -24,7 +24,7 @@ from rules.territory.unplayed import (
 )
 from rules.words import counted
 
-JouraGame = Game[JouraReport]
+JouraGame = Duel[JouraReport]
 
 
 def counted_games(state: JouraState, inputs: JouraInputs) -> tuple[list[JouraGame], list[Problem]]:
@@ -93,7 +93,7 @@ def tell_games(
             continue
         winner = unplayed_winner(journal, inputs, pairing, label, dice, table)
         row = JouraReport(turn=state.turn, player=one, opponent=other, winner=winner)
-        games.append(Game([row], winner, unplayed=True, dice_label=label))
+        games.append(Duel([row], winner, unplayed=True, dice_label=label))
         so_far.update(pairing.players)
         journal.tell(games[-1], "G6", pairing.players, games[-1].outcome)
     return games

@@ -31,7 +31,7 @@ from sheets_sync.news.messages.mailing import ORGANISER, Letter, Mailing
 _WEEK = 7 * 24 * 60 * 60
 
 
-class _Stored(msgspec.Struct):
+class _Queued(msgspec.Struct):
     """A mailing as the outbox keeps it on disk."""
 
     place_in_queue: int
@@ -156,7 +156,7 @@ class Outbox:
         folder = self._owed_folder(mailing.id)
         _remove(folder)
         place = 1 + max((owed.place_in_queue for owed in self._queued()), default=0)
-        data = msgspec.msgpack.encode(_Stored(place, mailing))
+        data = msgspec.msgpack.encode(_Queued(place, mailing))
         write_atomically(folder / "mailing", data, mode=0o600)
         return _Owed(folder, place, mailing)
 
@@ -208,7 +208,7 @@ def _has_landed(mailing: Mailing, digests: Container[str]) -> bool:
 
 def _load(file: Path) -> _Owed | None:
     try:
-        stored = msgspec.msgpack.decode(file.read_bytes(), type=_Stored)
+        stored = msgspec.msgpack.decode(file.read_bytes(), type=_Queued)
     except (msgspec.DecodeError, UnicodeDecodeError):
         return None
     return _Owed(file.parent, stored.place_in_queue, stored.mailing)

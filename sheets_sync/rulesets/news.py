@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, Generic, NamedTuple
 
 from rules.events import Audience, Event, GameResult, StateT
-from rules.games import Game
+from rules.games import Duel
 from rules.inputs import Inputs
 from rules.rows import PlayerId, Report, Tile
 from rules.words import listed
@@ -238,8 +238,8 @@ def result_told(
     return news(f"{result}{in_log(details + why)}{STOP}")
 
 
-@wording_of.register(Game)
-def _game(game: Game[Report], event: Event) -> Wording:
+@wording_of.register(Duel)
+def _game(game: Duel[Report], event: Event) -> Wording:
     number = f" (game {game.first.game})" if game.first.game > 1 and not game.unplayed else ""
     played = game.outcome
     return result_told(

@@ -28,7 +28,7 @@ _ROWS_TO_TYPE_IN = 1000
 
 
 @dataclass(eq=False)
-class _Target:
+class _Destination:
     """A page, and the tab that it goes in."""
 
     page: Page
@@ -66,11 +66,11 @@ def commit(
     """Write the Record and the views, given the tabs as they were read."""
     ids = fresh_ids(tabs)
     old_record = titled(tabs, record.title)
-    new_record = _Target(record, next(ids), old=None)
+    new_record = _Destination(record, next(ids), old=None)
     targets = []
     for page in views:
         old = titled(tabs, page.title)
-        targets.append(_Target(page, old.id if old else next(ids), old))
+        targets.append(_Destination(page, old.id if old else next(ids), old))
     # Whoever the organiser has let in, such as a second computer's account, stays in.
     editors = [connection.account.email, *(old_record.editors if old_record else [])]
 
@@ -94,7 +94,9 @@ def commit(
         _draw_in_batches(connection, new_record, drawing)
 
 
-def _settle_clash(connection: Connection, renamed: list[_Target], record: _Target) -> None:
+def _settle_clash(
+    connection: Connection, renamed: list[_Destination], record: _Destination
+) -> None:
     """Deal with new tabs that arrived as Record_conflict123 or the like.
 
     Google does that to the second of two writes at the same instant. The tab with the proper title
@@ -140,7 +142,7 @@ def _why_not(
     return failure.refusal
 
 
-def _draw_in_batches(connection: Connection, record: _Target, drawing: list[Json]) -> None:
+def _draw_in_batches(connection: Connection, record: _Destination, drawing: list[Json]) -> None:
     # Changes nothing, but fails once a later run has replaced the Record and drawn newer views.
     unchanged = {"sheetId": record.id, "hidden": record.page.hidden}
     guard = {"updateSheetProperties": {"properties": unchanged, "fields": "hidden"}}

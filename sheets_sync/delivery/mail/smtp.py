@@ -20,7 +20,7 @@ _SLOWEST_BYTES_A_SECOND = 20_000
 _LOGGED_IN, _OK, _GO_ON, _SEND_IT, _CLOSING = 235, 250, 334, 354, 421
 
 
-class _Connection(smtplib.SMTP):
+class _Session(smtplib.SMTP):
     """smtplib's connection, but quick to hand over a large message."""
 
     def data(self, msg: Any) -> tuple[int, bytes]:
@@ -33,7 +33,7 @@ class _Connection(smtplib.SMTP):
         return self.getreply()
 
 
-class _TlsConnection(_Connection, smtplib.SMTP_SSL):
+class _TlsConnection(_Session, smtplib.SMTP_SSL):
     """The same, encrypted from its first byte."""
 
 
@@ -113,7 +113,7 @@ class SmtpChannel:
         self._connection = connection = (
             _TlsConnection(*place, timeout=TIMEOUT_SECONDS, context=tls_context())
             if server.implicit_tls
-            else _Connection(*place, timeout=TIMEOUT_SECONDS)
+            else _Session(*place, timeout=TIMEOUT_SECONDS)
         )
         connection.ehlo_or_helo_if_needed()
         if not server.implicit_tls:

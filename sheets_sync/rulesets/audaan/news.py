@@ -10,7 +10,7 @@ from rules.audaan.earnings import XpEarned
 from rules.audaan.inputs import Settings
 from rules.audaan.movement import Moved, MustRest, Step, StoppedShort
 from rules.audaan.state import AudaanState, Purchase, Weather
-from rules.audaan.turn import Adjusted, CornerYielded, Escaped, PlayOffNeeded
+from rules.audaan.turn import CornerYielded, Escaped, PlayOffNeeded, RacerAdjusted
 from rules.audaan.weather import ApocalypseSpread
 from rules.events import Event
 from rules.games import highest
@@ -203,7 +203,7 @@ def _must_rest(fact: MustRest, event: Event) -> Wording:
 
 
 @wording_of.register
-def _adjusted(fact: Adjusted, event: Event) -> Wording:
+def _adjusted(fact: RacerAdjusted, event: Event) -> Wording:
     (player,), row = event.players, fact.row
     if row.change == "move to":
         deed = f"moved {who(player)}{in_log(f' from {fact.corner}')} to corner {row.number}"
