@@ -86,7 +86,9 @@ def _stakes(rules: TurnRules) -> Iterator[str]:
         roll = "" if row.needs is None else f" Taking it needs {rules.needs(row.needs)}."
         yield f"You can play for {tile}{proviso(row, rules.inputs.roster)}.{roll}"
     if not rules.settings.method.is_for_tiles:
-        yield "Agree the tile before the game, and name it under Stake on Results."
+        is_optional = rules.settings.without_a_stake == "choose"
+        lead = "You may agree" if is_optional else "Agree"
+        yield f"{lead} the tile before the game, and name it under Stake on Results."
     else:
         yield WHICH_STAKE
     deed = "rolls for" if all(row.needs is not None for row in rules.stakes) else "takes"
