@@ -192,8 +192,8 @@ class Bounds:
             players = len(self._inputs.roster.side_of)
             return 1 if row.occasion == "everyone" else self._occasions(row, players)
         in_games = {
-            (player, report.identity): figure
-            for report in self._inputs.of(ConquestReport)
+            (player, (report.turn, report.identity)): figure
+            for report in (*self._inputs.of(ConquestReport), *self._inputs.late)
             for player in report.players
             if (figure := report.figure(player, row.paid_for))
         }

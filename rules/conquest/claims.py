@@ -63,6 +63,9 @@ class Takeable:
         if row.where != "nearest" or not land:
             return self.allowed(replace(row, take="enemy's"), taker, reach, among)
         any_enemys = self._in_reach(replace(row, take="enemy's", where="anywhere"), taker, reach)
+        if among is not None:  # the search can stop at the lands that are asked about
+            holders = set(filter(None, map(self._now.owners.get, among)))
+            any_enemys &= land_of(holders, self._now)
         nearest = self._nearest_of_each_land(land, any_enemys)
         return self._meeting_its_if(row, player, nearest if among is None else nearest & among)
 

@@ -30,6 +30,10 @@ Chapters = Mapping[str, Iterable[str]]
 """Sentences under their headings. A heading that has none is left out."""
 
 
+Feat = tuple[Sequence[PlayerId], str]
+"""Some players, and what they have done best at."""
+
+
 class Setup(NamedTuple):
     """The tabs that describe a campaign, as typed today or as a closing recorded them."""
 
@@ -94,8 +98,10 @@ class RuleSet(Generic[StateT, SettingsT]):
     scene: Callable[[StateT, Inputs[SettingsT]], Scene]
     """The map, without its title. It is also asked before set-up."""
     chart: Callable[[StateT, Inputs[SettingsT]], Chart]
-    best_generals: Callable[[StateT, Inputs[SettingsT]], tuple[Sequence[PlayerId], str]]
+    best_generals: Callable[[StateT, Inputs[SettingsT]], Feat]
     """Who has done best so far, and by what measure: "7 tiles"."""
+    titles: Callable[[StateT, Inputs[SettingsT]], Mapping[str, Feat]] = lambda state, inputs: {}
+    """C20: the same for each title that the club awards."""
 
     # Few runs need these two, so each imports its module only when it is called.
     styles: Callable[[], Sequence["PlayStyle"]]

@@ -140,6 +140,7 @@ def honours_of(campaign: Campaign) -> list[Honour]:
     """
     generals = campaign.ruleset.best_generals(campaign.state, campaign.inputs)
     awards = {
+        **campaign.ruleset.titles(campaign.state, campaign.inputs),
         "Best general": generals,
         "Most games": _most_games(campaign),
         "Luckiest dice": _luckiest(campaign),

@@ -69,6 +69,7 @@ RULE_SET = RuleSet(
     scene=scene_of,
     chart=chart_of,
     best_generals=best_generals,
+    titles=tallies.titles,
     styles=_styles,
     forecaster=_forecaster,
 )

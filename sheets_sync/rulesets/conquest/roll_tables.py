@@ -225,14 +225,14 @@ def _chapters(rules: TurnRules) -> Chapters:
 
 def _listing(table: RollTable) -> Iterator[str]:
     if table.dice.number:
-        yield f"It is rolled with {table.dice.in_words}."
+        yield f"{table.name} is rolled with {table.dice.in_words}."
     for row in table.rows:
         low, high = row.roll or (0, 0)
         gift = f"Gives {amount_in_words(row.amount, row.gives)}" if row.gives else ""
         if row.is_a_feature:
             gift = f"The tile gains {row.gives}"
         words = as_sentences(f"{row.name}\n{row.text}\n{gift}") or "Nothing happens."
-        yield f"{low}: {words}" if low == high else f"{low} to {high}: {words}"
+        yield f"{table.name} {low if low == high else f'{low} to {high}'}: {words}"
 
 
 def _result(rolled: RolledOn) -> str:

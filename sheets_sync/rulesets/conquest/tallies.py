@@ -1,11 +1,18 @@
 """C20: the columns in which players report their own figures, and the titles that are awarded."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from rules.conquest.inputs import MOST_IN_A_TALLY, SCORE_TALLY, Award, Earning, tally_field
-from rules.conquest.state import Awarded
+from rules.conquest.inputs import (
+    MOST_IN_A_TALLY,
+    SCORE_TALLY,
+    Award,
+    ConquestInputs,
+    Earning,
+    tally_field,
+)
+from rules.conquest.state import Awarded, ConquestState
 from rules.conquest.tallies import COUNTED_FOR_AWARDS, leaders
 from rules.events import Event
 from rules.rows import PlayerId, Row
@@ -177,6 +184,13 @@ def _report(turn: OpenTurn) -> dict[str, Any]:
     return {
         "awards": {each.title: names(each.players) for each in leaders(turn.state, turn.inputs)}
     }
+
+
+def titles(
+    state: ConquestState, inputs: ConquestInputs
+) -> dict[str, tuple[Sequence[PlayerId], str]]:
+    """Who leads for each title, or has won it, and with what."""
+    return {each.title: (each.players, _feat(each)) for each in leaders(state, inputs)}
 
 
 def _feat(awarded: Awarded) -> str:
