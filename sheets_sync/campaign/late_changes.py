@@ -21,6 +21,7 @@ from sheets_sync.campaign.closed_rows import (
 )
 from sheets_sync.campaign.examining import Examined, examine
 from sheets_sync.campaign.late_games import LateGame, LateGames, was_left_out
+from sheets_sync.reading.replies import SEND_AGAIN
 from sheets_sync.reading.rows import describe, essence
 from sheets_sync.reading.turns import ParsedRow
 from sheets_sync.reading.workbook import ParsedWorkbook
@@ -53,8 +54,17 @@ def late_changes(
         _ChangedTurn(closed, by_turn[closed.entry.turn], today) for closed in history.closings
     )
     for turn in today.turns:
-        yield from turn.changes()
+        for change in turn.changes():
+            yield _by_mail(change) if change.problem.tab == REPLIES else change
     yield from map(LateChange, _end_moved(parsed, history))
+
+
+def _by_mail(change: LateChange) -> LateChange:
+    """The change as one that came by mail: it has no cell to mend, and has been answered."""
+    problem = change.problem
+    if not change.is_settled:
+        problem = problem._replace(remedy=f"{problem.remedy} {SEND_AGAIN}")
+    return change._replace(problem=problem, players=())
 
 
 def setting_that_ended(history: History) -> str:
@@ -150,10 +160,8 @@ class _ChangedTurn:
             problem = row.source.warning("turn", message, remedy)
             if is_error:
                 problem = row.source.error("winner", message, f"{remedy} {_how_to_drop(row)}")
-            # Whoever plays by mail has heard in the answer.
-            yield LateChange(
-                problem, news, () if row.source.tab == REPLIES else players, is_settled
-            )
+            if not (game.fate == "second report" and row.source.tab == REPLIES):
+                yield LateChange(problem, news, players, is_settled)
 
     def _explain(self, game: LateGame, row: GameRow) -> tuple[str, str]:
         """What has become of a late game, and what can be done about it."""

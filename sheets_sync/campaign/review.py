@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from rules.events import State
@@ -52,9 +52,10 @@ class Review:
         ]
         self.late_changes = list(late_changes(parsed, history, self.inputs, self.late))
         late = [change.problem for change in self.late_changes]
-        self.row_errors = [p for p in (*map(as_fits_its_source, errors), *late) if p.is_error]
+        fitted = partial(as_fits_its_source, history=history)
+        self.row_errors = [p for p in (*map(fitted, errors), *late) if p.is_error]
         every = [*parsed.problems, *binding, *rule_problems, *errors, *self._row_problems()]
-        found = dict.fromkeys([*map(as_fits_its_source, every), *late])
+        found = dict.fromkeys([*map(fitted, every), *late])
         self.problems = sorted(found, key=lambda p: (not p.is_error, p.tab, p.row))
         self.mentioned = {row.source.place: row.mentioned for row in parsed.rows}
         """The players named in each row, by its tab and number."""

@@ -18,12 +18,7 @@ from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.codes import Code, Codes
 from sheets_sync.campaign.examining import examine
 from sheets_sync.news.messages.answers import Answers, Reply, report_line
-from sheets_sync.reading.replies import (
-    FIRST_ROW,
-    fates,
-    is_one_game,
-    read_rows,
-)
+from sheets_sync.reading.replies import FIRST_ROW, fates, is_one_game, read_rows
 from sheets_sync.reading.reply_lines import LineReader, TypedRow, own_lines
 from sheets_sync.reading.rows import cell_text, essence
 from sheets_sync.reading.turns import TurnReader
@@ -158,6 +153,8 @@ class Taking:
                     f"The letter that you answered is for {name}, and so is any reply to it.",
                     "Leave out Turn, and answer the letter of the turn that you mean.",
                 )
+            if cells.keys() <= {"notes"}:  # "Note: I am away next week" is for the organiser
+                continue
             if tab is self._lines.results:
                 reply.rows.append(self._game(reply, TypedRow(tab, cells)))
             elif reply.turn < len(self._campaign.history.closings):
@@ -182,7 +179,9 @@ class Taking:
         if result_in(cells.get("winner", "")) == "not played":
             says = "not played"
         elif says == "challenge" and not (is_open and self._campaign.next_challenger):
-            raise Unreadable("It does not say who won.", "Add a line for Winner.")
+            is_live = self._campaign.review.setup.settings.get("challenges") == "live"
+            too_late = ", and the time for challenges is over" if is_live else ""
+            raise Unreadable(f"It does not say who won{too_late}.", "Add a line for Winner.")
         fields = {"players": row.players, "game": row.game, "stake": getattr(row, "stake", None)}
         fields |= {"says": says, "winners": _winners(row)}
         return row, msgspec.convert(structs.asdict(mailed) | fields, MailedGame)
@@ -217,7 +216,7 @@ class Taking:
         fate_of = fates(self._games, self._campaign.parsed)
         standing: defaultdict[PlayerId, list[MailedGame]] = defaultdict(list)
         for game in self._games:
-            if fate_of[game.number] == "counts" and game.says == "result":
+            if fate_of[game.number] == "counts":
                 standing[game.player].append(game)
         for reply in replies:
             self._refuse_doubles(reply, standing[reply.player])
@@ -235,7 +234,7 @@ class Taking:
                 is_repeated = any(
                     isinstance(r, GameRow) and is_one_game(mailed, r) for r in earlier
                 )
-                same = [game for game in standing if is_one_game(mailed, game)]
+                same = [g for g in standing if g.says == "result" and is_one_game(mailed, g)]
                 paired = [p for p in self._fixtures[reply.player] if {*p} == {*mailed.players}]
                 is_named = not mailed.cells.keys().isdisjoint({"game", "stake"})
                 if is_repeated or (same and len(paired) > 1 and not is_named) or len(same) > 1:
@@ -298,13 +297,13 @@ class Taking:
                 continue
             if mailed.game == 1:  # R3 must not take it for a running number
                 mailed.cells.pop("game", None)
-            earlier = next((game for game in standing if is_one_game(mailed, game)), None)
+            earlier = next((g for g in reversed(standing) if is_one_game(mailed, g)), None)
             if earlier and (earlier.cells == mailed.cells or mailed.says == "challenge"):
-                reply.games.append((earlier, None))
+                reply.games.append((earlier, False))
             else:
                 game = structs.replace(mailed, number=FIRST_ROW + len(self._games))
                 self._games.append(game)
-                reply.games.append((game, earlier))
+                reply.games.append((game, bool(earlier and earlier.says == "result")))
         self._taken.orders += reply.orders
 
     def _to_answer(self) -> list[Reply]:

@@ -1,5 +1,6 @@
 """Replies by mail as a source of rows: which of those that are kept count, and reading them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -23,7 +24,8 @@ FIRST_ROW = FIRST_FREE_ROW + 2
 """Of the games on the Replies tab, below a note and the titles."""
 Fate = Literal["counts", "disputes", "replaced", "taken back", "overruled"]
 
-_SEND_AGAIN = (
+_CELL = re.compile(rf"{REPLIES}![A-Z]+(\d+)")
+SEND_AGAIN = (
     "A player who is wrong sends their report again; or the organiser types the game on Results, "
     "which overrules every reply."
 )
@@ -60,11 +62,16 @@ def is_mailed_order(place: Problem | Source) -> bool:
     return place.tab == MAILED_ORDERS
 
 
-def as_fits_its_source(problem: Problem) -> Problem:
+def as_fits_its_source(problem: Problem, history: History) -> Problem:
     """The problem, allowing for a row that came by mail and so has no cell to mend."""
-    if problem.is_error and problem.tab == REPLIES:
-        return problem._replace(remedy=_SEND_AGAIN)
-    return problem._replace(level="warning") if is_mailed_order(problem) else problem
+    if is_mailed_order(problem):
+        return problem._replace(level="warning")
+    if problem.tab != REPLIES:
+        return problem
+    senders = {game.number: game.cells["player"] for game in history.mailed_games}
+    message = _CELL.sub(lambda cell: f"the reply of {senders.get(int(cell[1]))}", problem.message)
+    problem = problem._replace(message=message[0].upper() + message[1:])
+    return problem._replace(remedy=SEND_AGAIN) if problem.is_error else problem
 
 
 def is_one_game(game: MailedGame, other: MailedGame | GameRow) -> bool:

@@ -81,7 +81,7 @@ class LineReader:
                 row = TypedRow(tab, {})
                 rows.append(row)
             row.cells[field] = value
-        return [row for row in rows if row.cells.keys() != {"notes"}]
+        return rows
 
     def _amends(self, row: TypedRow, button: TypedRow | None, field: str, value: str) -> bool:
         """Whether a line under a game's button speaks of that game, and begins no other."""

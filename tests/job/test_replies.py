@@ -216,6 +216,36 @@ def test_a_purchase_that_is_sent_twice_is_made_once(playing, audaan):
     assert sum(len(taken.orders) for taken in audaan.campaign.replies_taken) == 1
 
 
+def test_a_reply_for_a_closed_turn_is_a_late_game_or_too_late(playing, audaan):
+    phones = playing(audaan)
+    audaan.run("--through", 1)
+    phones.write("Ann", f"{WON} | Route: sprint")
+    phones.run()
+    assert "too late" in phones.told("Ann")
+    assert "counts in turn 2" in phones.told("Ann") and "counts in turn 2" in phones.told("Eve")
+    assert len(phones.to("Ann")) == 1 and phones.to("organiser")
+    phones.report("Eve", "Ann", "Ann")
+    audaan.run("--through", 3)
+    assert audaan.text("Log").count("Ann beat Eve") == 1
+    assert not audaan.status()["problems"]
+
+
+def test_a_closed_game_stays_whatever_is_sent_and_the_organiser_hears_of_a_dispute(phones):
+    phones.write("Ann", WON)
+    published = standing(phones.club.run("--through", 1))
+    phones.report("Eve", "Ann", "Ann")
+    phones.run()
+    assert "all that it counted stays" in phones.told("Eve") and not phones.to("organiser")
+    assert not phones.club.status()["problems"]
+    phones.report("Eve", "Ann", "Eve")
+    phones.run()
+    assert "The organiser is told" in phones.told("Eve")
+    assert "types the game on Results" in phones.told("organiser")
+    assert standing(phones.club.status()) == published
+    phones.club.play(1, "Ann | Eve | Ann")
+    assert not phones.club.run("--now", MONDAY)["problems"]
+
+
 def test_reopen_and_correct_keep_what_came_by_mail(playing, audaan):
     phones = playing(audaan)
     phones.write("Ann", f"{WON} | Route: stay")

@@ -34,8 +34,8 @@ class Reply:
     """Each as it was understood, and as it would be kept."""
     faults: list[str] = field(default_factory=list)
     has_late_order: bool = False
-    games: list[tuple[MailedGame, MailedGame | None]] = field(default_factory=list)
-    """Each report as it is kept, with the earlier one that it ends."""
+    games: list[tuple[MailedGame, bool]] = field(default_factory=list)
+    """Each report as it is kept, and whether it ends an earlier one."""
     orders: list[MailedRow] = field(default_factory=list)
 
     @property
@@ -76,6 +76,8 @@ class Answers:
         self._results = tab_of(campaign.parsed, GameRow)
         self._order_tab = tab_of(campaign.parsed, Order)
         self._fate_of = fates(campaign.history.mailed_games, campaign.parsed)
+        late = campaign.review.late.games
+        self._late_fates = {row.source.place: game.fate for game in late for row in game.rows}
         self._problems: defaultdict[Place, list[Problem]] = defaultdict(list)
         # The public review for games, since what is said of one is said to the opponent too.
         secret = (p for p in campaign.full_review.problems if p.tab == MAILED_ORDERS)
@@ -146,16 +148,16 @@ class Answers:
             lead = "A reply with a fault counts for nothing. Put it right, and send it all again."
             yield Section("Not understood", (lead,), shortened(list(dict.fromkeys(points))))
 
-    def _own_game(self, player: PlayerId, game: MailedGame, ended: MailedGame | None) -> Section:
-        fate = self._fate_of[game.number]
+    def _own_game(self, player: PlayerId, game: MailedGame, ended: bool) -> Section:
+        fate, is_open = self._fate_of[game.number], not self._is_late(game)
         others = [p for p in game.players if p != player and p in self._roster]
         reached = [each.name for each in contacts(self._campaign, others) if each.email]
         paragraphs = [self._account(game, player)]
         if fate == "overruled":
             paragraphs.append("But this game is on the Results tab, which has the last word.")
         elif fate == "taken back":
-            paragraphs = ["Your report is taken back." if ended else "It was not played."]
-        elif ended:
+            paragraphs = ["Your report is taken back." if ended else "It is noted as not played."]
+        elif ended and is_open:
             paragraphs.append(
                 "This replaces your earlier report. If it was a rematch, send the first game "
                 "again, and this one with the line “Game: 2”."
@@ -184,13 +186,27 @@ class Answers:
         heading = " v ".join(map(listed, [["You", *names[0]], *names[1:]]))
         heading += f", for {place_name(self._campaign.inputs, game.stake)}" if game.stake else ""
         heading += f", game {game.game}" if game.game > 1 else ""
-        if game.turn < len(self._campaign.history.closings):
-            heading += f", in turn {game.turn}"
-        problems = self._problems[REPLIES, game.number]
-        points = [without_rule_numbers(problem.text) for problem in problems]
+        heading += f", in turn {game.turn}" if self._is_late(game) else ""
+        points = list(map(without_rule_numbers, self._remarks(game)))
         is_open = has_buttons or self._is_held(game)
         buttons = tuple(self._other_results(player, game, teams)) if is_open else ()
         return Section(heading, tuple(paragraphs), tuple(points), buttons=buttons, is_boxed=True)
+
+    def _remarks(self, game: MailedGame) -> Iterator[str]:
+        """What is wrong with a report or, if its turn has closed, what has become of it."""
+        problems, turn = self._problems[REPLIES, game.number], self._campaign.state.turn
+        if not self._is_late(game):
+            yield from (problem.text for problem in problems)
+        elif self._late_fates.get((REPLIES, game.number)) == "counts":
+            yield f"Turn {game.turn} had closed, so this counts in turn {turn}, as a late game."
+            yield "If that is not the turn that was meant, take it back with “Winner: not played”."
+        elif problems:
+            yield f"{problems[0].message} The organiser is told."
+        else:
+            yield f"Turn {game.turn} has closed, and all that it counted stays."
+
+    def _is_late(self, game: MailedGame) -> bool:
+        return game.turn < len(self._campaign.history.closings)
 
     def _is_held(self, game: MailedGame) -> bool:
         has_error = any(problem.is_error for problem in self._problems[REPLIES, game.number])
