@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from rules.rows import Player, PlayerId
 from rules.words import turn_name
+from sheets_sync.books.own_tabs import REPLIES
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.drawing.blocks import Block
 from sheets_sync.news.messages.addressing import contacts, subject_for
@@ -22,6 +23,7 @@ from sheets_sync.news.messages.wording import (
     without_rule_numbers,
 )
 from sheets_sync.news.story import Story
+from sheets_sync.reading.replies import MAILED_ORDERS
 from sheets_sync.rulesets.news import Happening
 
 _COLUMNS = 5
@@ -139,7 +141,9 @@ class _TurnSections:
                 self._own[player].append(_for(player, happening))
         for noted in campaign.history.closings[story.turn].entry.warnings:
             for player in noted.players:
-                note = f"Note, {noted.problem.cell}: {noted.problem.message}"
+                is_by_mail = noted.problem.tab in (REPLIES, MAILED_ORDERS)
+                where = "Note" if is_by_mail else f"Note, {noted.problem.cell}"
+                note = f"{where}: {noted.problem.message}"
                 self._notes[player].append(without_rule_numbers(note))
 
     def own(self, player: PlayerId) -> Section:
