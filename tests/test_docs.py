@@ -29,6 +29,8 @@ def test_every_flag_is_in_the_table_of_commands(name):
     lines = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8").splitlines()
     row = next(line for line in lines if line.startswith(f"| `{name} "))
     options = [
-        option for option in campaign.commands[name].params if isinstance(option, click.Option)
+        option
+        for option in campaign.get_command(None, name).params
+        if isinstance(option, click.Option)
     ]
     assert [option.opts[0] for option in options if option.opts[0] not in row] == []

@@ -1,51 +1,61 @@
-"""The `campaign` command. Each command imports what it needs only when it is called."""
+"""The `campaign` command."""
 
 import gc
 import os
 import sys
+from importlib import import_module
 
 import click
 
 from sheets_sync import __version__
 from sheets_sync.base.errors import Stop
-from sheets_sync.cli import (
-    amending,
-    exporting,
-    looking,
-    picture,
-    running,
-    sharing,
-    simulating,
-    starting,
-    terminal,
-)
-from sheets_sync.cli.computer import console, doctor, private, schedule, setup
+from sheets_sync.cli.computer import console
+
+_COMMANDS = {  # in order of use, each with its module and its line of help
+    "setup": ("computer.setup", "Answer a few questions, to get a campaign going."),
+    "demo": ("starting", "Play three example campaigns, to see what you get."),
+    "new": ("starting", "Make a workbook for a new campaign."),
+    "run": ("running", "Set up, or close the turn if it is due."),
+    "watch": ("watching", "For club night: run again and again until Ctrl-C."),
+    "check": ("looking", "List problems and missing results. Changes nothing."),
+    "status": ("looking", "Show the standings."),
+    "verify": ("looking", "Check every die that campaign has rolled."),
+    "export": ("exporting", "Save the map, the chronicle or a copy of the workbook."),
+    "picture": ("picture", "Draw the campaign on the club's own picture."),
+    "news": ("sharing", "Print the latest news, to paste into a chat."),
+    "mail": ("sharing", "Send the latest turn's mail again."),
+    "schedule": ("computer.schedule", "Make a campaign run by itself, every hour."),
+    "doctor": ("computer.doctor", "Try each part of this computer's set-up."),
+    "contact": ("computer.private", "List or change players' addresses, which no player sees."),
+    "secret": ("computer.private", "Hand a campaign over, or take one on."),
+    "reopen": ("amending", "Take back the turn that closed last."),
+    "correct": ("amending", "Close earlier turns again, from today's rows."),
+    "simulate": ("simulating", "Play the rest of the campaign many times. Changes nothing."),
+}
 
 
-class _InOrderOfUse(click.Group):
-    """A group whose help lists the commands in the order given, not by the alphabet."""
+class _LoadedWhenCalled(click.Group):
+    """A group that imports no command but the one that is called."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module = import_module(f"{__name__}.{_COMMANDS[cmd_name][0]}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, line) for name, (_, line) in _COMMANDS.items()])
 
 
 @click.group(
-    cls=_InOrderOfUse,
+    cls=_LoadedWhenCalled,
+    commands=[click.Command(name) for name in _COMMANDS],  # for click to suggest after a typo
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    commands=[
-        *setup.COMMANDS,
-        *starting.COMMANDS,
-        *running.COMMANDS,
-        *looking.COMMANDS,
-        *exporting.COMMANDS,
-        *picture.COMMANDS,
-        *sharing.COMMANDS,
-        *schedule.COMMANDS,
-        *doctor.COMMANDS,
-        *private.COMMANDS,
-        *amending.COMMANDS,
-        *simulating.COMMANDS,
-    ],
 )
 @click.version_option(__version__, message="campaign %(version)s")
 @click.option("--home", metavar="DIR", help="The home folder, in place of CAMPAIGN_HOME.")
@@ -72,7 +82,7 @@ def main() -> None:
         # On Windows, click would take "club [2027].xlsx" for a pattern.
         campaign(prog_name="campaign", windows_expand_args=False)
     except Exception as error:
-        terminal.echo(_report_crash(error), err=True)
+        click.echo(_report_crash(error), err=True)
         sys.exit(2)
     finally:
         gc.freeze()  # spares Python one more search as it exits

@@ -2,23 +2,21 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from rules.words import turn_name
+from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
-from sheets_sync.cli.sources import opened_with_sources, orders_option
-
-if TYPE_CHECKING:
-    from sheets_sync.campaign.campaign import Campaign
-    from sheets_sync.job.amend import Amendment
-    from sheets_sync.job.run import Run
+from sheets_sync.job.amend import Amendment, amend, correction, reopening
+from sheets_sync.job.run import Run
+from sheets_sync.news.log import announcement
+from sheets_sync.news.pages import standings_blocks
 
 _yes_option = click.option("--yes", is_flag=True, help="Apply it without asking.")
 
 
-@click.command(short_help="Take back the turn that closed last.")
+@click.command
 @terminal.book_argument
 @_yes_option
 @terminal.now_option
@@ -30,10 +28,10 @@ def reopen(book_name: str, yes: bool, now: int, no_mail: bool, out: Path | None)
     Example:
       campaign reopen joura.xlsx
     """
-    with opened_with_sources(book_name, None, to_run=True) as (book, sources, printer):
-        from sheets_sync.job.amend import amend, reopening
+    with terminal.opened(book_name, to_run=True) as (book, printer):
+        sources = terminal.sources_for(book)
 
-        def approve(entry: "Amendment", before: "Campaign", _: "Campaign") -> bool:
+        def approve(entry: Amendment, before: Campaign, _: Campaign) -> bool:
             what = f"the close of turn {entry.turn}" if entry.turn else "set-up"
             if before.state.is_running:
                 what += f", and all that was announced for turn {entry.turn + 1}"
@@ -49,7 +47,7 @@ def reopen(book_name: str, yes: bool, now: int, no_mail: bool, out: Path | None)
         _finish(printer, result, _after_reopening(result.campaign))
 
 
-def _after_reopening(campaign: "Campaign") -> str:
+def _after_reopening(campaign: Campaign) -> str:
     turn = campaign.state.turn
     if not campaign.history.is_reopened:
         return (
@@ -62,7 +60,7 @@ def _after_reopening(campaign: "Campaign") -> str:
     )
 
 
-@click.command(short_help="Close earlier turns again, from today's rows.")
+@click.command
 @terminal.book_argument
 @click.option(
     "--from",
@@ -74,7 +72,7 @@ def _after_reopening(campaign: "Campaign") -> str:
 )
 @_yes_option
 @terminal.skip_errors_option
-@orders_option
+@terminal.orders_option
 @terminal.now_option
 @terminal.mail_options
 def correct(
@@ -96,12 +94,10 @@ def correct(
     Example:
       campaign correct joura.xlsx --from 2
     """
-    with opened_with_sources(book_name, orders_name, to_run=True) as (book, sources, printer):
-        from sheets_sync.job.amend import amend, correction
-        from sheets_sync.news.log import announcement
-        from sheets_sync.news.pages import standings_blocks
+    with terminal.opened(book_name, orders_name, to_run=True) as (book, printer):
+        sources = terminal.sources_for(book, orders_name)
 
-        def propose(campaign: "Campaign", secret: bytes) -> "Amendment | None":
+        def propose(campaign: Campaign, secret: bytes) -> Amendment | None:
             entry = correction(campaign, secret, first, now, skip_errors=skip_errors)
             if entry is None:
                 printer.say(
@@ -110,7 +106,7 @@ def correct(
                 )
             return entry
 
-        def approve(entry: "Amendment", before: "Campaign", after: "Campaign") -> bool:
+        def approve(entry: Amendment, before: Campaign, after: Campaign) -> bool:
             printer.say(*announcement(entry, after.job_settings)[1:], "")
             for label, campaign in (("Before", before), ("After", after)):
                 blocks = standings_blocks(campaign)
@@ -129,11 +125,8 @@ def _is_approved(printer: terminal.Printer, question: str, *, yes: bool) -> bool
     return False
 
 
-def _finish(printer: terminal.Printer, result: "Run", done: str) -> None:
+def _finish(printer: terminal.Printer, result: Run, done: str) -> None:
     if result.added:
         printer.tell_of(result.delivery)
         printer.say(result.campaign.with_orders(done))
     sys.exit(result.exit_status)
-
-
-COMMANDS = (reopen, correct)

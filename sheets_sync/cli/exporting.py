@@ -1,16 +1,16 @@
 """The `export` command."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from sheets_sync.base.errors import Unusable
+from sheets_sync.base.files import write_atomically
+from sheets_sync.books.book import Book
+from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
-
-if TYPE_CHECKING:
-    from sheets_sync.books.book import Book
-    from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.news.maps import map_warning
+from sheets_sync.news.rendering import Rendering
 
 _SAVED = {
     ".png": "The map is saved as {file}, ready to post in the club's chat.",
@@ -26,7 +26,7 @@ _WHOLE_SAVED = (
 )
 
 
-@click.command(short_help="Save the map, the chronicle or a copy of the workbook.")
+@click.command
 @terminal.book_argument
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @click.option(
@@ -53,18 +53,11 @@ def export(book_name: str, file: Path, turn: int | None, whole: bool, force: boo
       campaign export joura.xlsx chronicle.html
     """
     with terminal.opened(book_name) as (book, printer):
-        from sheets_sync.base.files import write_atomically
-        from sheets_sync.campaign.campaign import Campaign
-        from sheets_sync.job.trust import require_whole
-        from sheets_sync.news.maps import map_warning
-        from sheets_sync.news.rendering import Rendering
-
         _check_file(file, book, whole=whole, force=force)
         suffix = file.suffix.lower()
         if turn is not None and suffix != ".png":
             raise Unusable("--turn chooses one map. Save it as a .png, or leave --turn out.")
-        campaign = Campaign.read(book)
-        require_whole(campaign)
+        campaign = terminal.whole_campaign(book)
         data = Rendering(campaign).workbook if whole else _contents(campaign, suffix, turn)
         try:
             write_atomically(file.resolve(), data)
@@ -77,7 +70,7 @@ def export(book_name: str, file: Path, turn: int | None, whole: bool, force: boo
             printer.say(warning, is_error=True)
 
 
-def _check_file(file: Path, book: "Book", *, whole: bool, force: bool) -> None:
+def _check_file(file: Path, book: Book, *, whole: bool, force: bool) -> None:
     if str(file.resolve()) == book.place:
         raise Unusable(f"{file} is the campaign's own workbook. Give the copy another name.")
     if whole and file.suffix.lower() != book.suffix:
@@ -93,9 +86,7 @@ def _check_file(file: Path, book: "Book", *, whole: bool, force: bool) -> None:
         raise Unusable(f"{file} is there already. Choose another name, or add --force.")
 
 
-def _contents(campaign: "Campaign", suffix: str, turn: int | None) -> bytes:
-    from sheets_sync.news.rendering import Rendering
-
+def _contents(campaign: Campaign, suffix: str, turn: int | None) -> bytes:
     match suffix:
         case ".png":
             _check_turn(campaign, turn)
@@ -107,12 +98,9 @@ def _contents(campaign: "Campaign", suffix: str, turn: int | None) -> bytes:
     return Rendering(campaign).players_copy
 
 
-def _check_turn(campaign: "Campaign", turn: int | None) -> None:
+def _check_turn(campaign: Campaign, turn: int | None) -> None:
     closed = len(campaign.history.closings)
     if turn is not None and turn >= closed:
         choice = f"Choose a --turn from 0 (set-up) to {closed - 1}, or leave" if closed else "Leave"
         reason = f"Turn {turn} has not closed" if closed else "The campaign is not set up yet"
         raise Unusable(f"{reason}. {choice} --turn out for the map as it stands.")
-
-
-COMMANDS = (export,)

@@ -2,27 +2,36 @@
 
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import click
 
-from sheets_sync.cli import terminal
-from sheets_sync.cli.sources import (
-    mailbox_for,
-    no_replies_option,
-    opened_with_sources,
-    orders_option,
+from rules.words import counted
+from sheets_sync.base import secrets
+from sheets_sync.base.errors import NeedsMending
+from sheets_sync.books.folder import BookFolder
+from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.campaign.due import (
+    Verdict,
+    landless_by_hand,
+    still_missing,
+    verdict,
+    waiting_notes,
 )
+from sheets_sync.campaign.report import report
+from sheets_sync.cli import terminal
+from sheets_sync.drawing.blocks import Block
+from sheets_sync.job import replies, trust
+from sheets_sync.job.live import foreseen_step
+from sheets_sync.job.trust import require_whole
+from sheets_sync.news.pages import standings_blocks, turn_notes
+from sheets_sync.news.problems import tally
+from sheets_sync.record.verify import audit
 
-if TYPE_CHECKING:
-    from sheets_sync.campaign.campaign import Campaign
-    from sheets_sync.campaign.due import Verdict
 
-
-@click.command(short_help="List problems and missing results. Changes nothing.")
+@click.command
 @terminal.book_argument
-@orders_option
-@no_replies_option
+@terminal.orders_option
+@terminal.no_replies_option
 @terminal.now_option
 def check(book_name: str, orders_name: str | None, no_replies: bool, now: int) -> None:
     """List problems and missing results, and say whether the turn would close.
@@ -33,19 +42,13 @@ def check(book_name: str, orders_name: str | None, no_replies: bool, now: int) -
     Example:
       campaign check joura.xlsx
     """
-    with opened_with_sources(book_name, orders_name) as (book, sources, printer):
-        from sheets_sync.base import secrets
-        from sheets_sync.books.folder import BookFolder
-        from sheets_sync.campaign.campaign import Campaign
-        from sheets_sync.campaign.due import still_missing, verdict
-        from sheets_sync.job import replies, trust
-        from sheets_sync.news.problems import tally
-
+    with terminal.opened(book_name, orders_name) as (book, printer):
+        sources = terminal.sources_for(book, orders_name)
         campaign, book_folder = Campaign.read(book, sources), BookFolder(book)
         secret = secrets.find(campaign.record.knows_secret)
         if fault := trust.record_fault(campaign, book_folder, secret):
             raise trust.distrust(campaign, book_folder, fault)
-        mailbox = None if no_replies else mailbox_for(sources)
+        mailbox = None if no_replies else terminal.mailbox_for(sources)
         fetched = replies.fetch(campaign, mailbox, book_folder, now)
         campaign = fetched.campaign
         printer.say(*fetched.lines)
@@ -62,11 +65,8 @@ def check(book_name: str, orders_name: str | None, no_replies: bool, now: int) -
         sys.exit(1 if due.errors else 0)
 
 
-def _outlook(campaign: "Campaign", due: "Verdict", now: int) -> Iterator[str]:
+def _outlook(campaign: Campaign, due: Verdict, now: int) -> Iterator[str]:
     """What a run would do now."""
-    from sheets_sync.campaign.due import landless_by_hand
-    from sheets_sync.job.live import foreseen_step
-
     step = foreseen_step(campaign, now)
     if step and campaign.state.turn == 0 and not due.errors:
         yield f"{step} Next: `campaign run BOOK`."
@@ -79,7 +79,7 @@ def _outlook(campaign: "Campaign", due: "Verdict", now: int) -> Iterator[str]:
     yield f"{due.reason} Next: `campaign run BOOK`." if due.action == "close" else due.reason
 
 
-@click.command(short_help="Show the standings.")
+@click.command
 @terminal.book_argument
 @terminal.json_option
 def status(book_name: str, as_json: bool) -> None:
@@ -91,14 +91,6 @@ def status(book_name: str, as_json: bool) -> None:
       campaign status joura.xlsx --json
     """
     with terminal.opened(book_name, as_json=as_json) as (book, printer):
-        from sheets_sync.campaign.campaign import Campaign
-        from sheets_sync.campaign.due import still_missing, waiting_notes
-        from sheets_sync.campaign.report import report
-        from sheets_sync.drawing.blocks import Block
-        from sheets_sync.job.trust import require_whole
-        from sheets_sync.news.pages import standings_blocks, turn_notes
-        from sheets_sync.news.problems import tally
-
         campaign = Campaign.read(book)
         with terminal.json_if_distrusted(as_json):
             require_whole(campaign)
@@ -124,7 +116,7 @@ def status(book_name: str, as_json: bool) -> None:
             )
 
 
-@click.command(short_help="Check every die that campaign has rolled.")
+@click.command
 @terminal.book_argument
 def verify(book_name: str) -> None:
     """Check every die against its key, and every key against the hash shown before it.
@@ -136,11 +128,6 @@ def verify(book_name: str) -> None:
       campaign verify joura.xlsx
     """
     with terminal.opened(book_name) as (book, printer):
-        from rules.words import counted
-        from sheets_sync.base.errors import NeedsMending
-        from sheets_sync.campaign.campaign import Campaign
-        from sheets_sync.record.verify import audit
-
         campaign = Campaign.read(book)
         record = campaign.record
         if not (record.entries or record.damage):
@@ -163,6 +150,3 @@ def verify(book_name: str) -> None:
         if campaign.history.interims and not campaign.history.closings:
             printer.say("The dice for the draft order can be checked once set-up is done.")
         printer.say("Next, compare that digest with another player's, or the organiser's.")
-
-
-COMMANDS = (check, status, verify)

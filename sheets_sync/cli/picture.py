@@ -2,23 +2,24 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
+from msgspec.structs import replace
 
 from rules.words import counted, listed
+from sheets_sync.base.command_text import as_called, quote
 from sheets_sync.base.errors import NeedsMending, Unusable
+from sheets_sync.base.files import safe_name, write_atomically
+from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
-
-if TYPE_CHECKING:
-    from sheets_sync.campaign.campaign import Campaign
-    from sheets_sync.news.own_picture import OwnPicture
+from sheets_sync.news.maps import own_picture
+from sheets_sync.news.own_picture import OwnPicture, read_marks, read_picture
 
 _FILE = click.Path(path_type=Path)
 _TO_SEE_IT = "To see the map: `campaign export BOOK map.png`."
 
 
-@click.command(short_help="Draw the campaign on the club's own picture.")
+@click.command
 @terminal.book_argument
 @click.argument("file", type=_FILE, required=False)
 @click.option(
@@ -58,12 +59,6 @@ def picture(
     if remove and (file or marks or only_pins is not None or names is not None):
         raise click.UsageError("--remove takes the picture away. Give it nothing but BOOK.")
     with terminal.opened(book_name, as_json=as_json) as (book, printer):
-        from msgspec.structs import replace
-
-        from sheets_sync.campaign.campaign import Campaign
-        from sheets_sync.news.maps import own_picture
-        from sheets_sync.news.own_picture import read_marks, read_picture
-
         jpeg = read_picture(file) if file else None
         strokes = read_marks(marks) if marks else None
         campaign = Campaign.read(book)
@@ -86,7 +81,7 @@ def picture(
             terminal.print_json({"suggested_borders": touching})
 
 
-def lay_out(campaign: "Campaign", own: "OwnPicture", printer: terminal.Printer) -> None:
+def lay_out(campaign: Campaign, own: OwnPicture, printer: terminal.Printer) -> None:
     """Say how the picture will be used. For territories, write the page."""
     if not own.image:
         raise Unusable(own.warning())
@@ -112,10 +107,8 @@ def lay_out(campaign: "Campaign", own: "OwnPicture", printer: terminal.Printer) 
     )
 
 
-def _write_page(campaign: "Campaign", own: "OwnPicture") -> Path:
+def _write_page(campaign: Campaign, own: OwnPicture) -> Path:
     """Beside the workbook or, for a Google Sheet, in the current folder."""
-    from sheets_sync.base.command_text import as_called, quote
-    from sheets_sync.base.files import safe_name, write_atomically
     from sheets_sync.news.pin_page import write_pin_page
 
     book = campaign.book
@@ -131,7 +124,7 @@ def _write_page(campaign: "Campaign", own: "OwnPicture") -> Path:
     return page
 
 
-def _findings(own: "OwnPicture") -> Iterator[str]:
+def _findings(own: OwnPicture) -> Iterator[str]:
     if not own.pins:
         yield "The picture is kept. It is used as soon as the territories have pins."
         return
@@ -151,6 +144,3 @@ def _findings(own: "OwnPicture") -> Iterator[str]:
     typed = {frozenset((row.tile, near)) for row in own.board for near in row.borders}
     if new := [pair for pair in own.survey.touching if frozenset(pair) not in typed]:
         yield f"The regions suggest {counted(len(new), 'more border')}, which the page offers."
-
-
-COMMANDS = (picture,)

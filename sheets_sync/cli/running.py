@@ -2,22 +2,18 @@
 
 import sys
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
 
 from sheets_sync.cli import terminal
-from sheets_sync.cli.sources import (
-    mailbox_for,
-    no_replies_option,
-    opened_with_sources,
-    orders_option,
-)
-from sheets_sync.cli.watching import watch
+from sheets_sync.cli.computer.run_log import scheduled_run
+from sheets_sync.job.routine import run_or_repeat
+from sheets_sync.job.run import Options
 
 
-@click.command(short_help="Set up, or close the turn if it is due.")
+@click.command
 @terminal.book_argument
 @click.option(
     "--through",
@@ -26,8 +22,8 @@ from sheets_sync.cli.watching import watch
     help="Close every turn up to N now, due or not. 0 is set-up alone.",
 )
 @terminal.skip_errors_option
-@orders_option
-@no_replies_option
+@terminal.orders_option
+@terminal.no_replies_option
 @terminal.now_option
 @terminal.mail_options
 @click.option("--new-secret", is_flag=True, help="Go on without the campaign's secret. Logged.")
@@ -37,7 +33,6 @@ from sheets_sync.cli.watching import watch
 @click.option("--real", is_flag=True, help="Make this copy the real one, which sends the mail.")
 @click.option("--timestamp", is_flag=True, help="Begin with the time, for a log file.")
 @terminal.json_option
-@terminal.noted_if_scheduled
 def run(
     book_name: str,
     through: int | None,
@@ -62,14 +57,10 @@ def run(
       campaign run joura.xlsx
       campaign run joura.xlsx --through 2
     """
-    if timestamp:
-        terminal.echo(
-            f"--- {datetime.fromtimestamp(now, UTC).astimezone():%Y-%m-%d %H:%M %Z}", err=as_json
-        )
-    frame = opened_with_sources(book_name, orders_name, as_json=as_json, to_run=True, as_real=real)
-    with frame as (book, sources, printer):
-        from sheets_sync.job.routine import run_or_repeat
-        from sheets_sync.job.run import Options
+    noted = scheduled_run(book_name, now, as_json=as_json) if timestamp else nullcontext()
+    frame = terminal.opened(book_name, orders_name, as_json=as_json, to_run=True, as_real=real)
+    with noted, frame as (book, printer):
+        sources = terminal.sources_for(book, orders_name)
 
         def confirm(turn: int, missing: Sequence[str]) -> bool:
             printer.say(*missing, is_error=True)
@@ -85,7 +76,7 @@ def run(
             new_secret=new_secret,
             channels=None if no_mail else terminal.channels_for(book, out),
             sources=sources,
-            mailbox=None if no_replies else mailbox_for(sources),
+            mailbox=None if no_replies else terminal.mailbox_for(sources),
             confirm=confirm if terminal.is_interactive() else None,
             has_terminal=terminal.is_interactive(),
         )
@@ -98,6 +89,3 @@ def run(
         printer.tell_of(delivery)
         printer.say(*summary.saving, *summary.what_next)
         sys.exit(summary.exit_status)
-
-
-COMMANDS = (run, watch)

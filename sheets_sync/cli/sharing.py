@@ -2,22 +2,27 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
+from msgspec.structs import replace
 
+from sheets_sync.base.addresses import is_address
 from sheets_sync.base.errors import NeedsMending, TryLater, Unusable
+from sheets_sync.books.book import Book
+from sheets_sync.books.folder import BookFolder
+from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
-from sheets_sync.cli.sources import sources_for
+from sheets_sync.delivery.channels import Channels
+from sheets_sync.delivery.sending import Delivery, send_now
+from sheets_sync.job.audience import allowed
+from sheets_sync.job.mailings import closing_mailing, trial_mailing
+from sheets_sync.news.messages.mailing import Mailing
+from sheets_sync.news.messages.posts import news_post, news_text
+from sheets_sync.news.rendering import Rendering
+from sheets_sync.news.story import story_of
 
-if TYPE_CHECKING:
-    from sheets_sync.books.book import Book
-    from sheets_sync.campaign.campaign import Campaign
-    from sheets_sync.delivery.channels import Channels
-    from sheets_sync.delivery.sending import Delivery
 
-
-@click.command(short_help="Print the latest news, to paste into a chat.")
+@click.command
 @terminal.book_argument
 @click.option("--turn", type=click.IntRange(0), metavar="N", help="The news as turn N closed.")
 @click.option("--post", is_flag=True, help="Post it on Discord as well, with the map.")
@@ -30,9 +35,6 @@ def news(book_name: str, turn: int | None, post: bool) -> None:
       campaign news joura.xlsx --turn 2
     """
     with terminal.opened(book_name, to_run=post) as (book, printer):
-        from sheets_sync.news.messages.posts import news_text
-        from sheets_sync.news.story import story_of
-
         campaign = _set_up_campaign(book, "news yet")
         latest = campaign.state.last_closed
         if turn is not None and turn > latest:
@@ -44,7 +46,7 @@ def news(book_name: str, turn: int | None, post: bool) -> None:
             _post_again(campaign, printer)
 
 
-@click.command(short_help="Send the latest turn's mail again.")
+@click.command
 @terminal.book_argument
 @click.option("--to", metavar="ADDRESS", help="Send one trial message here, and none to players.")
 @click.option("--dry-run", is_flag=True, help="List who would get it, and send nothing.")
@@ -57,13 +59,6 @@ def mail(book_name: str, to: str | None, dry_run: bool, out: Path | None) -> Non
       campaign mail joura.xlsx --to me@club.example
     """
     with terminal.opened(book_name, to_run=True) as (book, printer):
-        from msgspec.structs import replace
-
-        from sheets_sync.base.addresses import is_address
-        from sheets_sync.delivery.sending import send_now
-        from sheets_sync.job.mailings import closing_mailing, trial_mailing
-        from sheets_sync.news.rendering import Rendering
-
         if to is not None and not is_address(to):
             raise Unusable(
                 f'"{to}" is not an email address. Give --to one such as me@club.example.'
@@ -88,12 +83,8 @@ def mail(book_name: str, to: str | None, dry_run: bool, out: Path | None) -> Non
         )
 
 
-def _set_up_campaign(book: "Book", what_is_lacking: str) -> "Campaign":
-    from sheets_sync.campaign.campaign import Campaign
-    from sheets_sync.job.trust import require_whole
-
-    campaign = Campaign.read(book, sources_for(book))
-    require_whole(campaign)
+def _set_up_campaign(book: Book, what_is_lacking: str) -> Campaign:
+    campaign = terminal.whole_campaign(book)
     if not campaign.history.closings:
         raise NeedsMending(
             f"There is no {what_is_lacking}, as the campaign is not set up. "
@@ -102,21 +93,13 @@ def _set_up_campaign(book: "Book", what_is_lacking: str) -> "Campaign":
     return campaign
 
 
-def _channels(book: "Book", out: Path | None) -> "Channels":
+def _channels(book: Book, out: Path | None) -> Channels:
     if channels := terminal.channels_for(book, out):
         return channels
     raise Unusable("Nothing was sent.")
 
 
-def _post_again(campaign: "Campaign", printer: terminal.Printer) -> None:
-    from sheets_sync.books.folder import BookFolder
-    from sheets_sync.delivery.sending import send_now
-    from sheets_sync.job.audience import allowed
-    from sheets_sync.news.messages.mailing import Mailing
-    from sheets_sync.news.messages.posts import news_post
-    from sheets_sync.news.rendering import Rendering
-    from sheets_sync.news.story import story_of
-
+def _post_again(campaign: Campaign, printer: terminal.Printer) -> None:
     channels = allowed(_channels(campaign.book, None), BookFolder(campaign.book), campaign)
     if not channels.webhook:
         raise Unusable("This campaign has no Discord channel. To name one: `campaign setup BOOK`.")
@@ -128,10 +111,7 @@ def _post_again(campaign: "Campaign", printer: terminal.Printer) -> None:
         sys.exit(Unusable.exit_status)
 
 
-def _tell_of(delivery: "Delivery", printer: terminal.Printer) -> None:
+def _tell_of(delivery: Delivery, printer: terminal.Printer) -> None:
     printer.tell_of(delivery)
     if delivery.failure:
         raise TryLater("When that is mended, run the same command again.")
-
-
-COMMANDS = (news, mail)

@@ -3,24 +3,24 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from random import randrange
 
 import click
 
 from sheets_sync.base.errors import NeedsMending
 from sheets_sync.base.progress import progress
+from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
+from sheets_sync.drawing.blocks import Block
+from sheets_sync.rulesets.forecast import Forecast
+from sheets_sync.simulation.scenario import Scenario
+from sheets_sync.simulation.workers import sample
 
-if TYPE_CHECKING:
-    from sheets_sync.campaign.campaign import Campaign
-    from sheets_sync.rulesets.forecast import Forecast
-
-_INTERRUPTED = 130  # what a shell reports for Ctrl-C
 _FEW_RUNS = 200
 _SEEDS = 1_000_000
 
 
-@click.command(short_help="Play the rest of the campaign many times. Changes nothing.")
+@click.command
 @terminal.book_argument
 @click.option(
     "--runs",
@@ -52,13 +52,7 @@ def simulate(book_name: str, runs: int, games: int, seed: int | None, as_json: b
       campaign simulate race.xlsx --games 3 --seed 7
     """
     with terminal.opened(book_name, as_json=as_json) as (book, printer), _interruptible(printer):
-        from random import randrange
-
-        from sheets_sync.campaign.campaign import Campaign
-        from sheets_sync.simulation.scenario import Scenario
-        from sheets_sync.simulation.workers import sample
-
-        campaign = Campaign.read(book)
+        campaign = terminal.whole_campaign(book)
         _require_sound(campaign, printer)
         ruleset, state = campaign.ruleset, campaign.review.state
         seed = randrange(_SEEDS) if seed is None else seed
@@ -86,10 +80,7 @@ def simulate(book_name: str, runs: int, games: int, seed: int | None, as_json: b
             _show(forecast, campaign, runs, seed, printer)
 
 
-def _require_sound(campaign: "Campaign", printer: terminal.Printer) -> None:
-    from sheets_sync.job.trust import require_whole
-
-    require_whole(campaign)
+def _require_sound(campaign: Campaign, printer: terminal.Printer) -> None:
     if campaign.review.setup_errors and campaign.state.phase != "finished":
         printer.list_problems(campaign.review.setup_errors)
         raise NeedsMending(
@@ -99,10 +90,8 @@ def _require_sound(campaign: "Campaign", printer: terminal.Printer) -> None:
 
 
 def _show(
-    forecast: "Forecast", campaign: "Campaign", runs: int, seed: int, printer: terminal.Printer
+    forecast: Forecast, campaign: Campaign, runs: int, seed: int, printer: terminal.Printer
 ) -> None:
-    from sheets_sync.drawing.blocks import Block
-
     times = "once" if runs == 1 else f"{runs:,} times"
     title = f"{campaign.name}, {campaign.stage}: played to the end {times}"
     notes = [
@@ -131,7 +120,4 @@ def _interruptible(printer: terminal.Printer) -> Iterator[None]:
         printer.say(
             "\nStopped. Nothing was written. For a quicker answer, lower --runs.", is_error=True
         )
-        sys.exit(_INTERRUPTED)
-
-
-COMMANDS = (simulate,)
+        sys.exit(terminal.INTERRUPTED)

@@ -2,16 +2,18 @@
 
 from itertools import chain, count
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from sheets_sync import rulesets
 from sheets_sync.base.errors import NeedsMending, Unusable
+from sheets_sync.books.folder import BookFolder, keep_private_files, private_files
+from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
-
-if TYPE_CHECKING:
-    from sheets_sync.rulesets.styles_contract import PlayStyle
+from sheets_sync.drawing.blocks import Block
+from sheets_sync.rulesets.styles_contract import PlayStyle, styles_of
+from sheets_sync.schema.text import nearest
+from sheets_sync.starter.create import NextSeason, create_book, fill_book
 
 _LARGEST_RADIUS = 40  # 4,921 tiles
 
@@ -22,7 +24,7 @@ def _ruleset_key(_: click.Context, __: click.Parameter, typed: str) -> str:
     raise click.BadParameter(f"choose {' or '.join(rulesets.TITLES)}")
 
 
-@click.command(short_help="Make a workbook for a new campaign.")
+@click.command
 @click.argument("rules", metavar="|".join(rulesets.TITLES), callback=_ruleset_key)
 @terminal.book_argument
 @click.option(
@@ -64,8 +66,6 @@ def new(
         _next_season(rules, book_name, like)
         return
     with terminal.opened(book_name) as (book, printer):
-        from sheets_sync.starter.create import create_book
-
         ruleset, chosen = rulesets.load(rules), _chosen_style(rules, style, printer)
         size = radius or chosen.radius_for(len(chosen.example_players) if example else 0)
         create_book(book, ruleset, style=chosen, radius=size, example=example)
@@ -81,10 +81,6 @@ def new(
 
 
 def _next_season(rules: str, book_name: str, old_name: str) -> None:
-    from sheets_sync.books.folder import BookFolder, keep_private_files, private_files
-    from sheets_sync.campaign.campaign import Campaign
-    from sheets_sync.starter.create import NextSeason, fill_book
-
     with terminal.opened(old_name) as (old_book, printer):
         old = Campaign.read(old_book)
         if old.ruleset.key != rules:
@@ -109,12 +105,8 @@ def _next_season(rules: str, book_name: str, old_name: str) -> None:
         )
 
 
-def _chosen_style(rules: str, typed: str | None, printer: terminal.Printer) -> "PlayStyle":
+def _chosen_style(rules: str, typed: str | None, printer: terminal.Printer) -> PlayStyle:
     """The style that was named, or the only one. Otherwise lists them all, and stops."""
-    from sheets_sync.drawing.blocks import Block
-    from sheets_sync.rulesets.styles_contract import styles_of
-    from sheets_sync.schema.text import nearest
-
     styles, title = styles_of(rules), rulesets.TITLES[rules]
     first = next(iter(styles))
     key = first if typed is None and len(styles) == 1 else (typed or "").strip().casefold()
@@ -129,7 +121,7 @@ def _chosen_style(rules: str, typed: str | None, printer: terminal.Printer) -> "
     raise Unusable(f"{fault} For example: `campaign new {rules} BOOK --style {meant}`.")
 
 
-@click.command(short_help="Play three example campaigns, to see what you get.")
+@click.command
 @click.argument(
     "folder", metavar="[DIR]", required=False, type=click.Path(file_okay=False, path_type=Path)
 )
@@ -164,6 +156,3 @@ def demo(folder: Path | None) -> None:
             f"in {folder / 'mail'}.",
             "To start your own: `campaign setup`.",
         )
-
-
-COMMANDS = (demo, new)

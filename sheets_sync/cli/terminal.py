@@ -1,6 +1,5 @@
-"""What the commands share: their options, and how they speak."""
+"""What the commands share: their options, their frame, and how they speak."""
 
-import functools
 import json
 import os
 import sys
@@ -8,24 +7,43 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
 
+from rules.problems import Problem
 from sheets_sync.base import limits, variables
-from sheets_sync.base.command_text import as_called, spell_out
-from sheets_sync.base.errors import Stop, TryLater
-
-if TYPE_CHECKING:
-    from rules.problems import Problem
-    from sheets_sync.books.book import Book
-    from sheets_sync.delivery.channels import Channels
-    from sheets_sync.delivery.sending import Delivery
-    from sheets_sync.drawing.blocks import Block
+from sheets_sync.base.command_text import as_called, spell_out, with_orders
+from sheets_sync.base.errors import Stop, TryLater, Unusable
+from sheets_sync.books import open_book
+from sheets_sync.books.book import Book
+from sheets_sync.books.folder import BookFolder
+from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.campaign.report import report
+from sheets_sync.delivery.channels import Channels, open_channels
+from sheets_sync.delivery.mail.account import read_mailbox, read_reply_address
+from sheets_sync.delivery.sending import Delivery
+from sheets_sync.drawing.blocks import Block
+from sheets_sync.job.audience import settle_in
+from sheets_sync.job.replies import OpenMailbox
+from sheets_sync.job.trust import Distrusted, require_whole
+from sheets_sync.reading.sources import Sources
 
 CommandT = TypeVar("CommandT", bound=Callable[..., Any])
 _MOST_PROBLEMS = 100
+INTERRUPTED = 130  # what a shell reports for Ctrl-C
+
+orders_option = click.option(
+    "--orders",
+    "orders_name",
+    metavar="BOOK",
+    help='A second workbook, with secret orders; or "none", to go on without it.',
+)
+no_replies_option = click.option(
+    "--no-replies", is_flag=True, help="Go on without looking in the mailbox."
+)
 
 
 def _seconds(_: click.Context, __: click.Parameter, typed: str | None) -> int:
@@ -63,33 +81,22 @@ def mail_options(command: CommandT) -> CommandT:
     return no_mail_option(out_option(command))
 
 
-def noted_if_scheduled(run: Callable[..., None]) -> Callable[..., None]:
-    """Make `run` note its start and end for `doctor` when it has --timestamp, as schedules do."""
-
-    @functools.wraps(run)
-    def noted(**options: Any) -> None:
-        if not options["timestamp"]:
-            return run(**options)
-        from sheets_sync.cli.computer.run_log import scheduled_run
-
-        with scheduled_run(options["book_name"], options["now"]):
-            return run(**options)
-
-    return noted
-
-
 class Printer:
     """What a command speaks through. With JSON on standard output, words go to standard error."""
 
-    def __init__(self, book_name: str, *, as_json: bool = False) -> None:
-        self._book_name, self._as_json = book_name, as_json
+    def __init__(
+        self, book_name: str, orders_name: str | None = None, *, as_json: bool = False
+    ) -> None:
+        self._book_name, self._orders_name, self._as_json = book_name, orders_name, as_json
 
     def say(self, *lines: str, is_error: bool = False) -> None:
         """Print these lines, with each `campaign run BOOK` in them made ready to paste."""
         for line in lines:
+            if self._orders_name is not None:
+                line = with_orders(line, self._orders_name)
             echo(spell_out(line, self._book_name, as_called()), err=self._as_json or is_error)
 
-    def list_problems(self, problems: Sequence["Problem"]) -> None:
+    def list_problems(self, problems: Sequence[Problem]) -> None:
         """Print each problem with its cell, or the first of very many."""
         for problem in problems[:_MOST_PROBLEMS]:
             level = click.style(problem.level, fg="red" if problem.is_error else "yellow")
@@ -97,12 +104,12 @@ class Printer:
         if len(problems) > _MOST_PROBLEMS:
             self.say(f"… and {len(problems) - _MOST_PROBLEMS:,} more.")
 
-    def tell_of(self, delivery: "Delivery") -> None:
+    def tell_of(self, delivery: Delivery) -> None:
         """Say what was sent, and what is still owed."""
         self.say(*delivery.summary())
         self.say(*delivery.failures, is_error=True)
 
-    def show(self, blocks: Sequence["Block"]) -> None:
+    def show(self, blocks: Sequence[Block]) -> None:
         """Print each block as a heading, its notes and a table."""
         from rich import box
         from rich.console import Console
@@ -129,22 +136,22 @@ class Printer:
 
 @contextmanager
 def opened(
-    book_name: str, *, as_json: bool = False, to_run: bool = False, as_real: bool = False
-) -> Iterator[tuple["Book", Printer]]:
+    book_name: str,
+    orders_name: str | None = None,
+    *,
+    as_json: bool = False,
+    to_run: bool = False,
+    as_real: bool = False,
+) -> Iterator[tuple[Book, Printer]]:
     """The frame of a command on a workbook: as `stopping`, with that workbook's own variables.
 
     `to_run` is for a command that may write or send, and so must know a copy when it meets one.
     """
-    from sheets_sync.books import open_book
-    from sheets_sync.books.folder import BookFolder
-
-    printer = Printer(book_name, as_json=as_json)
+    printer = Printer(book_name, orders_name, as_json=as_json)
     with exit_on_stop(printer):
         book = open_book(book_name)
         folder = BookFolder(book).path
         if to_run:
-            from sheets_sync.job.audience import settle_in
-
             with variables.loaded(folder):
                 printer.say(*filter(None, [settle_in(book, as_real=as_real)]))
         with _variables_loaded(printer, folder):
@@ -199,9 +206,6 @@ def print_json(value: object) -> None:
 @contextmanager
 def json_if_distrusted(as_json: bool) -> Iterator[None]:
     """Print the JSON that a script expects, even when the Record stops the command."""
-    from sheets_sync.campaign.report import report
-    from sheets_sync.job.trust import Distrusted
-
     try:
         yield
     except Distrusted as refusal:
@@ -210,11 +214,15 @@ def json_if_distrusted(as_json: bool) -> Iterator[None]:
         raise
 
 
-def channels_for(book: "Book", out: Path | None) -> "Channels | None":
-    """Where this workbook's news goes: nowhere, from a copy. `out` is the folder given to --out."""
-    from sheets_sync.books.folder import BookFolder
-    from sheets_sync.delivery.channels import open_channels
+def whole_campaign(book: Book) -> Campaign:
+    """The campaign, for a command that only shows it, and so takes any copy that is not damaged."""
+    campaign = Campaign.read(book, sources_for(book))
+    require_whole(campaign)
+    return campaign
 
+
+def channels_for(book: Book, out: Path | None) -> Channels | None:
+    """Where this workbook's news goes: nowhere, from a copy. `out` is the folder given to --out."""
     folder = BookFolder(book)
     return None if folder.last_seen().copy_of else open_channels(out or folder.path / "mail")
 
@@ -230,3 +238,29 @@ def ask(question: str) -> bool:
         return click.confirm(question, err=True)
     except click.Abort:
         return False
+
+
+def sources_for(book: Book, orders_name: str | None = None) -> Sources:
+    """What is to be read beside a workbook, given the value of --orders."""
+    reply_to = read_reply_address(os.environ)
+    if orders_name is None or orders_name.strip().lower() == "none":
+        return Sources(without_orders=orders_name is not None, reply_to=reply_to)
+    orders = open_book(orders_name)
+    if not (orders.link or Path(orders.place).exists()):
+        raise Unusable(f"There is no file {orders_name}. Check the name that follows --orders.")
+    if orders.place == book.place:
+        raise Unusable(
+            "--orders names the campaign's own workbook, which every player can read. Keep "
+            "secret orders in a second workbook, and name that."
+        )
+    return Sources(orders, reply_to=reply_to)
+
+
+def mailbox_for(sources: Sources) -> OpenMailbox | None:
+    """The mailbox that the variables name. Nothing is connected to yet."""
+    server = read_mailbox(os.environ)
+    if server is None:
+        return None
+    from sheets_sync.delivery.mail.mailbox import opened_mailbox
+
+    return partial(opened_mailbox, server, sources.reply_to)

@@ -7,22 +7,14 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from sheets_sync.base.errors import Stop, Unusable
+from sheets_sync.books.book import Book
 from sheets_sync.cli import terminal
-from sheets_sync.cli.sources import (
-    mailbox_for,
-    no_replies_option,
-    opened_with_sources,
-    orders_option,
-)
-
-if TYPE_CHECKING:
-    from sheets_sync.books.book import Book
-    from sheets_sync.job.run import Options
+from sheets_sync.job.routine import run_or_repeat
+from sheets_sync.job.run import Options
 
 # Google allows 60 reads a minute, and a look at a sheet takes three. This leaves room for a write.
 _LEAST_SECONDS_PER_SHEET = 5
@@ -35,7 +27,7 @@ def _a_number(context: click.Context, option: click.Parameter, seconds: float) -
     return seconds
 
 
-@click.command(short_help="For club night: run again and again until Ctrl-C.")
+@click.command
 @terminal.book_argument
 @click.option(
     "--every",
@@ -46,8 +38,8 @@ def _a_number(context: click.Context, option: click.Parameter, seconds: float) -
     metavar="SECONDS",
     help="How long to wait between runs.",
 )
-@orders_option
-@no_replies_option
+@terminal.orders_option
+@terminal.no_replies_option
 @terminal.now_option
 @terminal.mail_options
 def watch(
@@ -67,9 +59,8 @@ def watch(
     Example:
       campaign watch joura.xlsx
     """
-    with opened_with_sources(book_name, orders_name, to_run=True) as (book, sources, printer):
-        from sheets_sync.job.run import Options
-
+    with terminal.opened(book_name, orders_name, to_run=True) as (book, printer):
+        sources = terminal.sources_for(book, orders_name)
         sheets = sum(bool(each and each.link) for each in (book, sources.orders))
         if every < sheets * _LEAST_SECONDS_PER_SHEET:
             every = sheets * _LEAST_SECONDS_PER_SHEET
@@ -82,7 +73,7 @@ def watch(
             now=now,
             channels=None if no_mail else terminal.channels_for(book, out),
             sources=sources,
-            mailbox=None if no_replies else mailbox_for(sources),
+            mailbox=None if no_replies else terminal.mailbox_for(sources),
             confirm=confirm,
             has_terminal=terminal.is_interactive(),
             patience=_SECONDS_TO_MEND,
@@ -105,7 +96,7 @@ def _clock_from(start: int) -> Callable[[], int]:
 class _Watcher:
     """Runs the job, and prints what it has not just printed."""
 
-    def __init__(self, book: "Book", options: "Options", printer: terminal.Printer) -> None:
+    def __init__(self, book: Book, options: Options, printer: terminal.Printer) -> None:
         self._book, self._options, self._printer = book, options, printer
         self._standing: list[str] | None = None
         """How things stood after the latest run that got through."""
@@ -114,8 +105,6 @@ class _Watcher:
 
     def look(self, now: int) -> None:
         """Run once."""
-        from sheets_sync.job.routine import run_or_repeat
-
         try:
             summary, delivery = run_or_repeat(self._book, replace(self._options, now=now))
         except Stop as stop:

@@ -91,10 +91,10 @@ def inside(workbook):
 def test_only_what_is_on_the_list_gets_out(request, tmp_path, smtp, discord, rules, kind):
     club = FileClub(tmp_path / "club.xlsx", tabs(rules))
     if rules != "Au'daan":
-        club.add("Board", "Tile | Owner | Name | MKloot", "A1 | Ann | MKtile | MKtreasure")
+        club.add("Board", "Tile | Owner | Name | MKloot (own)", "A1 | Ann | MKtile | MKtreasure")
         club.add("Board", "A2 | Bob", "A3 | Eve", "B1 | Fay", "B2")
     if rules == "Conquest":
-        club.add("Claims", "Take | Where | MKhouse", "loser's | adjacent | MKrule")
+        club.add("Claims", "Take | Where | MKhouse (own)", "loser's | adjacent | MKrule")
     club.edit(hide_more)
     if kind == "google":
         google = request.getfixturevalue("google")

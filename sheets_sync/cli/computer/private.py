@@ -1,21 +1,25 @@
 """The `contact` and `secret` commands, for what only this computer keeps of a campaign."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
+from msgspec.structs import replace
 
+from rules.rows import Player
+from rules.words import listed
+from sheets_sync.base import secrets
+from sheets_sync.base.addresses import is_address
 from sheets_sync.base.errors import NeedsMending, Unusable
+from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
-from sheets_sync.cli.sources import sources_for
+from sheets_sync.job import handover
+from sheets_sync.reading.contacts import Contact, contact_of, load_contacts, save_contacts
+from sheets_sync.record.codec import Record
+from sheets_sync.schema.people import DISCORD_ID, EMAIL
+from sheets_sync.schema.text import Unreadable, fold, quoted, suggestion
 
-if TYPE_CHECKING:
-    from rules.rows import Player
-    from sheets_sync.campaign.campaign import Campaign
-    from sheets_sync.record.codec import Record
 
-
-@click.command(short_help="List or change players' addresses, which no player sees.")
+@click.command
 @terminal.book_argument
 @click.argument("name", metavar="[PLAYER", required=False)
 @click.argument("address", metavar="[ADDRESS]]", required=False)
@@ -31,10 +35,7 @@ def contact(book_name: str, name: str | None, address: str | None) -> None:
       campaign contact joura.xlsx Ann ann@club.example
     """
     with terminal.opened(book_name) as (book, printer):
-        from rules.rows import Player
-        from sheets_sync.campaign.campaign import Campaign
-
-        campaign = Campaign.read(book, sources_for(book))
+        campaign = Campaign.read(book, terminal.sources_for(book))
         players = list(campaign.parsed.today.setup.of(Player))
         if name is not None:
             players = [_player_called(name, campaign)]
@@ -47,10 +48,7 @@ def contact(book_name: str, name: str | None, address: str | None) -> None:
             printer.say("To give or change one: `campaign contact BOOK PLAYER ADDRESS`.")
 
 
-def _player_called(name: str, campaign: "Campaign") -> "Player":
-    from rules.rows import Player
-    from sheets_sync.schema.text import quoted, suggestion
-
+def _player_called(name: str, campaign: Campaign) -> Player:
     today = campaign.parsed.today
     players = {player.id: player for player in today.setup.of(Player)}
     if player := players.get(today.context.players.find(name) or ""):
@@ -61,17 +59,9 @@ def _player_called(name: str, campaign: "Campaign") -> "Player":
 
 
 def _with_address(
-    player: "Player", typed: str, campaign: "Campaign", printer: terminal.Printer
-) -> "Player":
+    player: Player, typed: str, campaign: Campaign, printer: terminal.Printer
+) -> Player:
     """Keep what was typed, and return the player as they are now reached."""
-    from msgspec.structs import replace
-
-    from sheets_sync.base.addresses import is_address
-    from sheets_sync.campaign.campaign import Campaign
-    from sheets_sync.reading.contacts import Contact, contact_of, load_contacts, save_contacts
-    from sheets_sync.schema.people import DISCORD_ID, EMAIL
-    from sheets_sync.schema.text import Unreadable, fold
-
     context, contacts = campaign.parsed.today.context, load_contacts(campaign.own_folder)
     kept = contact_of(player, contacts)
     if fold(typed) == "none":
@@ -102,7 +92,7 @@ def _with_address(
     return now
 
 
-@click.command(short_help="Hand a campaign over, or take one on.")
+@click.command
 @terminal.book_argument
 @click.option(
     "--add",
@@ -123,13 +113,7 @@ def secret(book_name: str, given: Path | None) -> None:
       campaign secret joura.xlsx --add Downloads/handover.zip
     """
     with terminal.opened(book_name) as (book, printer):
-        from rules.words import listed
-        from sheets_sync.campaign.campaign import Campaign
-        from sheets_sync.job import handover
-        from sheets_sync.job.trust import require_whole
-
-        campaign = Campaign.read(book)
-        require_whole(campaign)
+        campaign = terminal.whole_campaign(book)
         if not campaign.record.entries:
             raise NeedsMending(
                 "This campaign is not set up yet, so it has no secret, and any computer can take "
@@ -156,20 +140,13 @@ def secret(book_name: str, given: Path | None) -> None:
             )
 
 
-def whereabouts(record: "Record") -> str:
+def whereabouts(record: Record) -> str:
     """The file or variable that holds the secret of a campaign that is set up."""
-    from sheets_sync.base import secrets
-
     return str(secrets.known()[_secret_of(record)] or "the variable CAMPAIGN_SECRET")
 
 
-def _secret_of(record: "Record") -> bytes:
-    from sheets_sync.base import secrets
-
+def _secret_of(record: Record) -> bytes:
     if found := secrets.find(record.knows_secret):
         return found
     advice = secrets.how_to_get(record.knows_secret)
     raise Unusable(f"This computer lacks the campaign's secret. {advice}")
-
-
-COMMANDS = (contact, secret)

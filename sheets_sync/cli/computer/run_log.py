@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
@@ -13,6 +14,7 @@ from sheets_sync.base.files import write_atomically
 from sheets_sync.books import open_book
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
+from sheets_sync.cli.terminal import echo
 
 _NOTES = "schedule.json"
 
@@ -65,8 +67,8 @@ def last_words(book: Book) -> list[str]:
 
 
 @contextmanager
-def scheduled_run(book_name: str, now: int) -> Iterator[None]:
-    """Note that a run has begun, and how it ends. A failure to do so never stops the run."""
+def scheduled_run(book_name: str, now: int, *, as_json: bool = False) -> Iterator[None]:
+    """Print the time, and note how the run ends. A failure to note it never stops the run."""
 
     def note_if_possible(**changes: object) -> None:
         with suppress(Stop):
@@ -78,6 +80,7 @@ def scheduled_run(book_name: str, now: int) -> Iterator[None]:
             # It stays open until the process ends, so that word of a crash gets there too.
             log = log_file(open_book(book_name))
             sys.stdout = sys.stderr = log.open("a", encoding="utf-8", errors="replace")
+    echo(f"--- {datetime.fromtimestamp(now, UTC).astimezone():%Y-%m-%d %H:%M %Z}", err=as_json)
     try:
         yield
     except SystemExit as ending:

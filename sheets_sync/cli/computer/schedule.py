@@ -4,19 +4,17 @@ import os
 import sys
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from sheets_sync.base import variables
 from sheets_sync.base.errors import NeedsMending, Unusable
+from sheets_sync.books.book import Book
+from sheets_sync.books.folder import BookFolder
+from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
-from sheets_sync.cli.sources import opened_with_sources, orders_option, sources_for
-
-if TYPE_CHECKING:
-    from sheets_sync.books.book import Book
-    from sheets_sync.campaign.campaign import Campaign
-    from sheets_sync.cli.computer.schedulers.plan import Schedule
+from sheets_sync.cli.computer import run_log, schedulers
+from sheets_sync.cli.computer.schedulers.plan import Schedule
 
 # cron and launchd go by the clock, so only these come round evenly.
 _INTERVALS = (1, 2, 3, 4, 5, 6, 10, 12, 15, 20, 30, 60, 120, 180, 240, 360, 480, 720, 1440)
@@ -29,7 +27,7 @@ def _interval(_: click.Context, __: click.Parameter, minutes: int) -> int:
     return minutes
 
 
-@click.command(short_help="Make a campaign run by itself, every hour.")
+@click.command
 @terminal.book_argument
 @click.option("--install", is_flag=True, help="Hand it to this computer's scheduler.")
 @click.option("--remove", is_flag=True, help="Take it out of the scheduler again.")
@@ -41,7 +39,7 @@ def _interval(_: click.Context, __: click.Parameter, minutes: int) -> int:
     callback=_interval,
     help="The time from one run to the next.",
 )
-@orders_option
+@terminal.orders_option
 def schedule(
     book_name: str, install: bool, remove: bool, every: int, orders_name: str | None
 ) -> None:
@@ -58,8 +56,8 @@ def schedule(
     if install and remove:
         raise click.UsageError("Give --install or --remove, not both.")
     is_printing = not (install or remove)
-    opened = opened_with_sources(book_name, orders_name, as_json=is_printing)
-    with opened as (book, sources, printer):
+    with terminal.opened(book_name, orders_name, as_json=is_printing) as (book, printer):
+        sources = terminal.sources_for(book, orders_name)
         if remove:
             _remove(book, printer)
             return
@@ -70,18 +68,12 @@ def schedule(
             _print_line(plan, printer)
 
 
-def plan_for(book: "Book", every: int = 60, orders: str | None = None) -> "Schedule":
+def plan_for(book: Book, every: int = 60, orders: str | None = None) -> Schedule:
     """The schedule of a campaign that is fit to run by itself. Any other raises a `Stop`.
 
     With no `orders`, it keeps those of the schedule that was installed before.
     """
-    from sheets_sync.campaign.campaign import Campaign
-    from sheets_sync.cli.computer import run_log
-    from sheets_sync.cli.computer.schedulers.plan import Schedule
-    from sheets_sync.job.trust import require_whole
-
-    campaign = Campaign.read(book)
-    require_whole(campaign)
+    campaign = terminal.whole_campaign(book)
     if campaign.state.phase == "finished":
         raise Unusable(
             "The campaign is over, so there is nothing to schedule. "
@@ -107,19 +99,17 @@ def plan_for(book: "Book", every: int = 60, orders: str | None = None) -> "Sched
     return Schedule(book, campaign.deadline, every, orders)
 
 
-def require_orders(campaign: "Campaign", orders: str | None) -> None:
+def require_orders(campaign: Campaign, orders: str | None) -> None:
     """Stop now if runs with this --orders would stop at the deadline."""
-    sources = sources_for(campaign.book, orders).read(campaign.book)
+    sources = terminal.sources_for(campaign.book, orders).read(campaign.book)
     if reason := sources.lack(campaign.history):
         raise Unusable(
             f"{reason} For a schedule: `campaign schedule BOOK --install --orders FILE`."
         )
 
 
-def install_plan(plan: "Schedule", printer: terminal.Printer) -> None:
+def install_plan(plan: Schedule, printer: terminal.Printer) -> None:
     """Hand a schedule to this computer's scheduler, and say what to expect."""
-    from sheets_sync.cli.computer import run_log, schedulers
-
     scheduler = schedulers.for_this_system()
     run_log.note(plan.book)  # which makes the log's folder
     scheduler.install(plan)
@@ -138,9 +128,7 @@ def install_plan(plan: "Schedule", printer: terminal.Printer) -> None:
     )
 
 
-def _print_line(plan: "Schedule", printer: terminal.Printer) -> None:
-    from sheets_sync.cli.computer import run_log, schedulers
-
+def _print_line(plan: Schedule, printer: terminal.Printer) -> None:
     scheduler = schedulers.for_this_system()
     run_log.note(plan.book)  # which makes the log's folder
     terminal.echo(scheduler.line(plan))
@@ -152,10 +140,8 @@ def _print_line(plan: "Schedule", printer: terminal.Printer) -> None:
     printer.say("Or, to have it done for you, give the same command with --install.")
 
 
-def _remove(book: "Book", printer: terminal.Printer) -> None:
+def _remove(book: Book, printer: terminal.Printer) -> None:
     """Take a schedule out. The workbook is not read, as it may be finished or gone."""
-    from sheets_sync.cli.computer import schedulers
-
     scheduler = schedulers.for_this_system()
     if scheduler.is_installed(book):
         scheduler.remove(book)
@@ -166,9 +152,9 @@ def _remove(book: "Book", printer: terminal.Printer) -> None:
         printer.say(f"Nothing is scheduled for {book.place}. To list what is: `campaign doctor`.")
 
 
-def _advise(plan: "Schedule", printer: terminal.Printer) -> None:
+def _advise(plan: Schedule, printer: terminal.Printer) -> None:
     printer.say(f"What each run says is added to {plan.log}")
-    if sources_for(plan.book, plan.orders).orders:
+    if terminal.sources_for(plan.book, plan.orders).orders:
         printer.say(f"Each run reads secret orders from {plan.orders}")
     if warning := unsaved_warning(plan.book):
         printer.say(warning)
@@ -178,10 +164,8 @@ def _advise(plan: "Schedule", printer: terminal.Printer) -> None:
         )
 
 
-def unsaved_warning(book: "Book") -> str:
+def unsaved_warning(book: Book) -> str:
     """What to do about variables that a scheduled run would lack. Empty if there are none."""
-    from sheets_sync.books.folder import BookFolder
-
     book_folder = BookFolder(book).path
     names_by_file: dict[Path, list[str]] = {}
     for name in variables.unsaved(book_folder):
@@ -200,6 +184,3 @@ def unsaved_warning(book: "Book") -> str:
         f"A scheduled run does not see this terminal's variables. Copy {copies}, "
         "one NAME=value a line."
     )
-
-
-COMMANDS = (schedule,)

@@ -1,16 +1,44 @@
-"""The `setup` command."""
+"""The `setup` command, and the order of its questions: workbook, accounts, start and schedule."""
 
+import os
+import re
 import sys
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 
 import click
 
-from sheets_sync.cli import terminal
+from sheets_sync import rulesets
+from sheets_sync.base import variables
+from sheets_sync.base.errors import NeedsMending, Stop, Unusable
+from sheets_sync.books import open_book
+from sheets_sync.books.book import Book
+from sheets_sync.books.folder import BookFolder
+from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.cli import picture, running, terminal
+from sheets_sync.cli.computer import schedule, schedulers
+from sheets_sync.cli.computer.private import whereabouts
+from sheets_sync.cli.computer.setup import accounts
+from sheets_sync.cli.computer.setup.accounts import google_account
+from sheets_sync.cli.computer.setup.design import Design, ask_for_design
+from sheets_sync.cli.computer.setup.questions import (
+    as_path,
+    ask_until_good,
+    confirm,
+    explain,
+    heading,
+    say,
+)
+from sheets_sync.cli.terminal import Printer
+from sheets_sync.job.audience import settle_in
+from sheets_sync.news.maps import own_picture
+from sheets_sync.news.own_picture import read_picture
+from sheets_sync.rulesets.styles_contract import styles_of
+from sheets_sync.starter.create import create_book
 
-_INTERRUPTED = 130  # as a shell reports Ctrl-C
 
-
-@click.command(short_help="Answer a few questions, to get a campaign going.")
+@click.command
 @click.argument("book_name", metavar="[BOOK]", required=False)
 def setup(book_name: str | None) -> None:
     """Ask a few questions, then make a workbook and set up its mail, Discord and schedule.
@@ -23,8 +51,6 @@ def setup(book_name: str | None) -> None:
       campaign setup
       campaign setup joura.xlsx
     """
-    from sheets_sync.cli.computer.setup.steps import go_through
-
     if terminal.is_interactive():
         with suppress(ImportError):  # Windows edits lines without it
             import readline  # noqa: F401 - importing it makes the arrow keys work in answers
@@ -32,10 +58,177 @@ def setup(book_name: str | None) -> None:
     # No variables are loaded here: each step loads those that the steps before it have saved.
     with terminal.exit_on_stop(printer):
         try:
-            go_through(book_name)
+            _go_through(book_name)
         except KeyboardInterrupt:
             printer.say("", "Stopped. What was made or saved stays. To go on: `campaign setup`.")
-            sys.exit(_INTERRUPTED)
+            sys.exit(terminal.INTERRUPTED)
 
 
-COMMANDS = (setup,)
+def _go_through(book_name: str | None) -> None:
+    """Ask everything. Each answer takes effect at once, so stopping half way loses nothing."""
+    say(
+        "A few questions get a campaign going. Press Enter to skip any of them.",
+        "You can stop with Ctrl-C, and run this again at any time.",
+    )
+    book = _choose_workbook(book_name)
+    if book is None:
+        accounts.set_up_mail()
+        say("", "Discord and the schedule need a workbook. When you want one: `campaign setup`.")
+        return
+    accounts.set_up_mail()
+    accounts.set_up_discord(book)
+    printer = Printer(book.name)
+    try:
+        with variables.loaded(BookFolder(book).path):
+            campaign = Campaign.read(book)
+            _ask_for_picture(campaign, printer)
+            _offer_schedule(campaign, printer)
+    except Stop as stop:
+        printer.say(str(stop), "When you are ready, come back to this: `campaign setup BOOK`.")
+
+
+def _ask_for_picture(campaign: Campaign, printer: Printer) -> None:
+    """Raises a `Stop` if territories are to be placed on it, since starting would fix them."""
+    own = own_picture(campaign, as_typed=True)
+    if own.file.exists():
+        return
+    heading(
+        "The map",
+        "Does the club have a picture of its map, painted, drawn or bought? The campaign can be "
+        "shown on that. With none, a map is drawn for you.",
+    )
+    jpeg = ask_until_good("The picture's file", lambda answer: read_picture(Path(as_path(answer))))
+    if jpeg is None:
+        return
+    own.keep(jpeg)
+    picture.lay_out(campaign, own, printer)
+    if not own.is_under_hexes and not campaign.history.closings:
+        raise NeedsMending("Place the territories before the campaign starts, as that fixes them.")
+
+
+def _offer_schedule(campaign: Campaign, printer: Printer) -> None:
+    heading(
+        "Running by itself",
+        "This computer can look at the workbook every hour, to send reminders and to close each "
+        "turn at its deadline.",
+    )
+    book = campaign.book
+    if campaign.record.entries:
+        whereabouts(campaign.record)  # stops if this computer lacks the secret
+    else:
+        _offer_to_start(campaign, printer)
+    if schedulers.for_this_system().is_installed(book):
+        printer.say("It is scheduled already. To see how that is going: `campaign doctor BOOK`.")
+        return
+    plan = schedule.plan_for(book)
+    if confirm("Run it every hour on this computer?"):
+        schedule.install_plan(plan, printer)
+    else:
+        printer.say("Then close each turn yourself, after its deadline: `campaign run BOOK`.")
+
+
+def _offer_to_start(campaign: Campaign, printer: Printer) -> None:
+    """Do the campaign's set-up, which a schedule never does. Raises a `Stop` if it is not done."""
+    if errors := [problem for problem in campaign.problems if problem.is_error]:
+        printer.list_problems(errors)
+        raise NeedsMending(f"The campaign can start once that is mended in {campaign.book.name}.")
+    if campaign.has_a_live_draft:
+        raise NeedsMending("This campaign starts with a live draft: `campaign watch BOOK`.")
+    if len(styles_of(campaign.ruleset.key)) > 1:
+        explain(
+            "A style is only a beginning. For your club's own events, missions, money or map, see "
+            '"Your own rules" in the manual (docs/own-rules.md): it has a recipe for each wish.'
+        )
+    explain(
+        "First the campaign must start. That fixes the board and the sides, places the players "
+        "and tells them. Say no if you want to look through the workbook first."
+    )
+    if not confirm("Start it now?"):
+        raise NeedsMending(f"Open {campaign.book.name} and read its tab Start here.")
+    with suppress(SystemExit):  # it has said how it went
+        running.run.main([campaign.book.place, "--through", "0"], standalone_mode=False)
+    say("")
+
+
+def _choose_workbook(book_name: str | None) -> Book | None:
+    """The workbook that was named, or else one that is asked about. None if that is skipped."""
+    named = _opened(book_name) if book_name else None
+    if named and _holds_a_campaign(named):
+        return _kept(named)
+    design = ask_for_design()
+    if named:
+        return _made(design, named) if design else None
+    if design:
+        return _ask_where(design)
+    return ask_until_good("If you have a workbook, give its file or link", _existing)
+
+
+def _ask_where(design: Design) -> Book | None:
+    heading(
+        "The workbook",
+        "Most clubs need only an .xlsx file, as players can report by mail. In a Google Sheet they "
+        "can also type and look for themselves, but it first needs a key from Google. You can move "
+        "a file to Google later.",
+    )
+    use = partial(_new_at, design)
+    if confirm("Keep it in a Google Sheet?") and (account := google_account()):
+        say(f"Make a sheet at https://sheets.new and share it, as an Editor, with {account}")
+        if chosen := ask_until_good("The sheet's link", use):
+            return chosen
+    words = re.findall(r"\w+", (design.name or design.rules).lower().replace("'", ""))
+    return ask_until_good("The file's name", use, default=f"{'-'.join(words) or 'campaign'}.xlsx")
+
+
+def _new_at(design: Design, answer: str) -> Book:
+    name = as_path(answer)
+    if not open_book(name).link and not name.lower().endswith((".xlsx", ".xlsm")):
+        name += ".xlsx"
+    book = _opened(name)
+    if not _holds_a_campaign(book):
+        return _made(design, book)
+    if confirm(f"{book.name} has a campaign already. Go on with that one, as it is?"):
+        return _kept(book)
+    raise Unusable("It is never overwritten, so the new campaign needs another.")
+
+
+def _existing(answer: str) -> Book:
+    book = _opened(as_path(answer))
+    if not _holds_a_campaign(book):
+        raise Unusable(f"There is no campaign in {book.place}")
+    return _kept(book)
+
+
+def _opened(name: str) -> Book:
+    """A workbook by its name, after asking for a Google key if it needs one."""
+    book = open_book(name)
+    if book.link and not google_account():
+        raise Unusable("A Google Sheet cannot be opened without a key file.")
+    return book
+
+
+def _holds_a_campaign(book: Book) -> bool:
+    if not (book.link or os.path.exists(book.place)):  # noqa: PTH110 - Path raises on a bad name
+        return False
+    with variables.loaded(BookFolder(book).path):
+        return Campaign.read(book).is_a_campaign
+
+
+def _kept(book: Book) -> Book:
+    say(f"Going on with {book.place}, which stays as it is.")
+    with variables.loaded(BookFolder(book).path):
+        Printer(book.name).say(*filter(None, [settle_in(book)]))
+    return book
+
+
+def _made(design: Design, book: Book) -> Book:
+    answers = {"Campaign name": design.name, "First deadline": design.deadline}
+    with variables.loaded(BookFolder(book).path):
+        create_book(
+            book,
+            rulesets.load(design.rules),
+            style=design.style,
+            settings={title: value for title, value in answers.items() if value},
+            players=design.players,
+        )
+    say(f"Made {book.place}")
+    return book

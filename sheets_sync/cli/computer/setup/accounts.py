@@ -14,6 +14,7 @@ from sheets_sync.base.errors import Stop, TryLater, Unusable
 from sheets_sync.base.files import write_atomically
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
+from sheets_sync.books.google.connection import try_sign_in
 from sheets_sync.cli.computer.setup.questions import (
     as_path,
     ask,
@@ -76,7 +77,6 @@ _IMPLICIT_TLS_PORT = "465"
 
 def google_account() -> str | None:
     """Who this computer signs in to Google as, after asking for a key file if it has none."""
-    from sheets_sync.books.google.connection import try_sign_in
 
     def use_key(answer: str) -> str | None:
         downloaded = Path(as_path(answer)).absolute()
