@@ -22,9 +22,14 @@ from sheets_sync.campaign.due import Verdict, has_lost_its_deadline, without_a_d
 from sheets_sync.delivery.channels import Channels
 from sheets_sync.delivery.outbox import Outbox
 from sheets_sync.job.audience import allowed
-from sheets_sync.news.messages.addressing import addressed, contacts
 from sheets_sync.news.messages.mailing import ORGANISER, Button, Letter, Mailing, Post, Section
-from sheets_sync.news.messages.wording import filled, shortened, without_rule_numbers
+from sheets_sync.news.messages.pieces import (
+    addressed,
+    contacts,
+    filled,
+    shortened,
+    without_rule_numbers,
+)
 from sheets_sync.reading.sources import is_secret
 from sheets_sync.record.entries import Postponement
 

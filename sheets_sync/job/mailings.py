@@ -13,12 +13,11 @@ from sheets_sync.delivery.channels import Channels
 from sheets_sync.delivery.outbox import Outbox
 from sheets_sync.job import alerts
 from sheets_sync.news.messages import calls, changes
-from sheets_sync.news.messages.addressing import nobody_reached
+from sheets_sync.news.messages.calls import is_reminder_time, reminder
 from sheets_sync.news.messages.mailing import Mailing
+from sheets_sync.news.messages.pieces import moment_in_words, nobody_reached
 from sheets_sync.news.messages.posts import news_post
-from sheets_sync.news.messages.reminders import is_reminder_time, reminder
 from sheets_sync.news.messages.turn_letters import TurnLetters
-from sheets_sync.news.messages.wording import moment_in_words
 from sheets_sync.news.rendering import Rendering
 from sheets_sync.news.story import stories_of
 from sheets_sync.record.entries import (

@@ -22,7 +22,7 @@ from sheets_sync.job.live import live_step
 from sheets_sync.job.replies import is_quiet
 from sheets_sync.job.run import Options, Run, guarded, run_campaign
 from sheets_sync.job.summary import Summary, summary_of
-from sheets_sync.news.messages.reminders import is_reminder_time
+from sheets_sync.news.messages.calls import is_reminder_time
 from sheets_sync.reading.contacts import load_contacts
 from sheets_sync.reading.sources import Sources
 

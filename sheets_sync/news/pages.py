@@ -16,7 +16,7 @@ from sheets_sync.drawing.blocks import Block
 from sheets_sync.drawing.layout import lay_out, mark, new_page, waiting_page
 from sheets_sync.news.log import log_blocks
 from sheets_sync.news.maps import map_page
-from sheets_sync.news.messages.wording import deadline_sentence
+from sheets_sync.news.messages.pieces import deadline_sentence
 from sheets_sync.news.problems import WIDTHS, problem_blocks
 from sheets_sync.reading.replies import fates, fields_shown, tab_of
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup

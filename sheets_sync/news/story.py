@@ -1,7 +1,7 @@
 """The story of a closing: one account, which mail, a chat and the chronicle each set out."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from rules.events import State
@@ -67,6 +67,12 @@ def stories_of(campaign: Campaign, first_turn: int = 0) -> Iterator[Story]:
         after = campaign.state if is_latest else before.copy().apply(closed.events).apply(since)
         yield _story(campaign, closed, before, after)
         before = after
+
+
+def as_one_run(stories: Sequence[Story]) -> list[Story]:
+    """The stories of turns that closed together. How all but the last opened is now history."""
+    past = (replace(story, happenings=story.happenings + story.openings) for story in stories[:-1])
+    return [*past, stories[-1]]
 
 
 def _story(campaign: Campaign, closed: ClosedTurn, before: State, after: State) -> Story:

@@ -50,6 +50,34 @@ class Fixture(NamedTuple):
     mission: str = ""
     """C19: the Name of what was rolled for it."""
 
+    @property
+    def is_to_be_played(self) -> bool:
+        return len(self.players) > 1 and not self.is_reported
+
+    def line(
+        self, inputs: Inputs[Any], player: PlayerId | None = None, *, is_brief: bool = False
+    ) -> str:
+        """The game in one line, such as "Ann (2000) v Eve (2200), for Hive Primus (C4)"."""
+        to = Reader(inputs.roster, player, is_brief)
+        players, sizes = self.players, set(self.points.values())
+        stake = place_name(inputs, self.stake) if self.stake else ""
+        if len(players) == 1:
+            return to.say(
+                f"{who(*players)} {agreeing(players, 'attacks', 'attack')} {stake} unopposed"
+            )
+
+        def army(player: PlayerId) -> str:
+            return to.say(who(player)) + (f" ({self.points[player]})" if len(sizes) > 1 else "")
+
+        line = " v ".join(listed(map(army, team)) for team in inputs.roster.teams(self.players))
+        if len(sizes) == 1:
+            line += f" ({sizes.pop()} each)"
+        if stake:
+            line += f", for {stake}"
+        if self.mission:
+            line += f": {self.mission}"
+        return f"{line}: reported" if self.is_reported else line
+
 
 class Happening(NamedTuple):
     """One piece of news, as everyone is told it and as each of its players is."""
@@ -63,9 +91,10 @@ class Happening(NamedTuple):
     is_personal: bool = False
     """Of interest only to its own players."""
 
-    @property
-    def players(self) -> tuple[PlayerId, ...]:
-        return tuple(self.to_player)
+    def told(self, player: PlayerId | None = None) -> str:
+        """As this player or everyone is told it, with its quote."""
+        text = self.to_player.get(player or "", self.text)
+        return f"{text} “{self.quote}”" if self.quote else text
 
 
 class Narrator(ABC, Generic[StateT]):
@@ -190,26 +219,6 @@ class Narrator(ABC, Generic[StateT]):
 
     def _named_in(self, text: str) -> list[PlayerId]:
         return [player for player in named_in(text) if player in self.roster]
-
-
-def fixture_line(fixture: Fixture, inputs: Inputs[Any], to: Reader) -> str:
-    """A game in one line, such as "Ann (2000) v Eve (2200), for Hive Primus (C4)"."""
-    players, sizes = fixture.players, set(fixture.points.values())
-    stake = place_name(inputs, fixture.stake) if fixture.stake else ""
-    if len(players) == 1:
-        return to.say(f"{who(*players)} {agreeing(players, 'attacks', 'attack')} {stake} unopposed")
-
-    def army(player: PlayerId) -> str:
-        return to.say(who(player)) + (f" ({fixture.points[player]})" if len(sizes) > 1 else "")
-
-    line = " v ".join(listed(map(army, team)) for team in inputs.roster.teams(fixture.players))
-    if len(sizes) == 1:
-        line += f" ({sizes.pop()} each)"
-    if stake:
-        line += f", for {stake}"
-    if fixture.mission:
-        line += f": {fixture.mission}"
-    return f"{line}: reported" if fixture.is_reported else line
 
 
 def place_name(inputs: Inputs[Any], tile: Tile) -> str:

@@ -12,9 +12,13 @@ from rules.words import listed, turn_name
 from sheets_sync.books.own_tabs import REPLIES
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.deadlines import date_and_time
-from sheets_sync.news.messages.addressing import contacts
 from sheets_sync.news.messages.mailing import Button, Letter, Mailing, Section
-from sheets_sync.news.messages.wording import deadline_sentence, shortened, without_rule_numbers
+from sheets_sync.news.messages.pieces import (
+    contacts,
+    deadline_sentence,
+    shortened,
+    without_rule_numbers,
+)
 from sheets_sync.reading.replies import MAILED_ORDERS, fates, tab_of
 from sheets_sync.record.entries import MailedGame, MailedRow
 from sheets_sync.rulesets.news import place_name

@@ -1,5 +1,6 @@
 """Messages in the course of a turn, to those who are waited for or whose games have changed."""
 
+from collections import defaultdict
 from dataclasses import replace
 from datetime import datetime
 
@@ -8,10 +9,18 @@ from msgspec import structs
 from rules.rows import Player, PlayerId
 from rules.words import listed
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.deadlines import in_words
-from sheets_sync.campaign.due import end_of_wait
-from sheets_sync.news.messages.addressing import addressed, discord_ids
+from sheets_sync.campaign.deadlines import HOUR, in_words
+from sheets_sync.campaign.due import end_of_wait, idle_players
 from sheets_sync.news.messages.mailing import Button, Mailing, Post, Section
+from sheets_sync.news.messages.pieces import (
+    addressed,
+    deadline_sentence,
+    discord_ids,
+    filled,
+    has_secret_orders,
+    shortened,
+    without_rule_numbers,
+)
 from sheets_sync.news.messages.posts import games_section, post_in_turn
 from sheets_sync.news.messages.reporting import (
     free_to_challenge,
@@ -19,8 +28,7 @@ from sheets_sync.news.messages.reporting import (
     mail_buttons,
     report_button,
 )
-from sheets_sync.news.messages.turn_ahead import TurnAhead, is_to_be_played
-from sheets_sync.news.messages.wording import deadline_sentence, filled
+from sheets_sync.news.messages.turn_ahead import TurnAhead
 from sheets_sync.rulesets.news import place_name
 from sheets_sync.rulesets.views import Choice, tile_options
 
@@ -99,7 +107,7 @@ def last_call(campaign: Campaign, until: datetime) -> Mailing:
     ahead = TurnAhead(campaign, when)
     headline = f"{campaign.name}: turn {campaign.state.turn} is waiting for the last results"
     players = list(filter(ahead.games_left, campaign.active_players))
-    games = games_section(campaign, "Not reported yet", filter(is_to_be_played, ahead.fixtures))
+    games = games_section(campaign, "Not reported yet", ahead.unreported)
     post = post_in_turn(campaign, headline, [games], players)
     post = structs.replace(post, when=when, deadline=int(until.timestamp()))
     return addressed(campaign, headline, players, ahead.sections, [post])
@@ -122,7 +130,7 @@ def someone_left(campaign: Campaign, leaver: PlayerId) -> Mailing:
     ]
     had_they_stayed = replace(campaign.inputs, rows=rows)
     fixtures = campaign.ruleset.views(campaign.state, had_they_stayed).fixtures()
-    games = (game.players for game in filter(is_to_be_played, fixtures) if leaver in game.players)
+    games = (game.players for game in fixtures if game.is_to_be_played and leaver in game.players)
     named = {player for players in games for player in players}
     opponents = [player for player in campaign.active_players if player in named]
     if not opponents:
@@ -141,3 +149,74 @@ def someone_left(campaign: Campaign, leaver: PlayerId) -> Mailing:
 def _task(paragraphs: list[str], button: Button | None) -> Section:
     buttons = (button,) if button else ()
     return Section("What to do", tuple(filter(None, paragraphs)), buttons=buttons)
+
+
+def is_reminder_time(campaign: Campaign, now: int) -> bool:
+    if not campaign.deadline:
+        return False
+    seconds_left = campaign.deadline.timestamp() - now
+    return 0 < seconds_left <= campaign.job_settings.reminder_hours * HOUR
+
+
+def reminder(campaign: Campaign) -> Mailing:
+    """A letter to each player who still has something to do, and one post for them all.
+
+    Like `check`, it never sees a die.
+    """
+    ahead, idle, faults = TurnAhead(campaign), idle_players(campaign), _faults(campaign)
+    roster = campaign.inputs.roster
+    headline = f"{campaign.name}: turn {campaign.state.turn} closes soon"
+    unless = "Unless you say otherwise"
+    if campaign.codes or has_secret_orders(campaign):
+        unless = "Unless your secret orders say otherwise"
+    concerned = [
+        player
+        for player in campaign.active_players
+        if player in idle or player in faults or ahead.games_left(player)
+    ]
+
+    def sections_for(player: PlayerId) -> tuple[Section, ...]:
+        is_unpaired = player in idle and not ahead.games_left(player)
+        points = ["No game of yours has been reported this turn."] if is_unpaired else []
+        for game in ahead.games_left(player):
+            enemies = roster.listed(roster.enemies(player, game.players))
+            points.append(f"Your game against {enemies} has not been reported.")
+        return filled(
+            *ahead.sections(player, shortened([*points, *faults.get(player, ())])),
+            Section(unless, points=tuple(campaign.views.unless_told(player))),
+            ahead.orders(player),
+        )
+
+    posts = (
+        [_reminder_post(campaign, headline, ahead, idle, faults, concerned)] if concerned else []
+    )
+    return addressed(campaign, headline, concerned, sections_for, posts)
+
+
+def _reminder_post(
+    campaign: Campaign,
+    headline: str,
+    ahead: TurnAhead,
+    idle: set[PlayerId],
+    faults: dict[PlayerId, list[str]],
+    concerned: list[PlayerId],
+) -> Post:
+    roster = campaign.inputs.roster
+    unpaired = [player for player in idle if not ahead.games_left(player)]
+    to_mend = [player for player in concerned if player in faults]
+    sections = filled(
+        games_section(campaign, "Not reported yet", ahead.unreported),
+        Section("No game yet", (roster.listed(unpaired),) if unpaired else ()),
+        Section("A row on the Problems tab", (roster.listed(to_mend),) if to_mend else ()),
+    )
+    return post_in_turn(campaign, headline, sections, concerned)
+
+
+def _faults(campaign: Campaign) -> dict[PlayerId, list[str]]:
+    """For each player, the problems in rows that name them."""
+    faults: defaultdict[PlayerId, list[str]] = defaultdict(list)
+    settled = {change.problem for change in campaign.review.late_changes if change.is_settled}
+    for problem in (problem for problem in campaign.problems if problem not in settled):
+        for player in campaign.review.mentioned.get(problem.place, ()):
+            faults[player].append(without_rule_numbers(problem.line))
+    return dict(faults)

@@ -9,11 +9,10 @@ from rules.rows import PlayerId
 from rules.words import turn_name
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.news.log import announcement
-from sheets_sync.news.messages.addressing import addressed
 from sheets_sync.news.messages.mailing import ORGANISER, Letter, Mailing, Post, Section
+from sheets_sync.news.messages.pieces import addressed, filled, without_rule_numbers
 from sheets_sync.news.messages.posts import next_turn_section, post_in_turn
 from sheets_sync.news.messages.turn_ahead import TurnAhead
-from sheets_sync.news.messages.wording import filled, without_rule_numbers
 from sheets_sync.news.story import stories_of, story_of
 from sheets_sync.record.entries import Correction, Reopening
 from sheets_sync.rulesets.wording import has_old_sentences

@@ -7,23 +7,21 @@ from typing import NamedTuple
 from rules.rows import PlayerId
 from rules.words import turn_name
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.news.messages.addressing import discord_ids
 from sheets_sync.news.messages.mailing import Post, Section
-from sheets_sync.news.messages.reporting import report_button
-from sheets_sync.news.messages.turn_ahead import how_to_report
-from sheets_sync.news.messages.wording import (
+from sheets_sync.news.messages.pieces import (
     ORDERS_ARE_SECRET,
     deadline_sentence,
+    discord_ids,
     dispatch_section,
     filled,
     has_secret_orders,
     notices,
     stage_headline,
-    with_quote,
 )
-from sheets_sync.news.story import Story
-from sheets_sync.rulesets.news import Fixture, Happening, fixture_line
-from sheets_sync.rulesets.wording import Reader
+from sheets_sync.news.messages.reporting import report_button
+from sheets_sync.news.messages.turn_ahead import how_to_report
+from sheets_sync.news.story import Story, as_one_run
+from sheets_sync.rulesets.news import Fixture, Happening
 
 _CHAT_MESSAGE = 2000
 _SMALL_CLUB = 8
@@ -39,7 +37,8 @@ class _Detail(NamedTuple):
         quote = happening.quote
         if self.longest_quote is not None:
             quote = shorten(quote, max(1, self.longest_quote), placeholder="…").removeprefix("…")
-        return with_quote(happening.brief if self.is_brief else happening.text, quote)
+        text = happening.brief if self.is_brief else happening.text
+        return happening._replace(text=text, quote=quote).told()
 
 
 _IN_FULL = _Detail()
@@ -60,7 +59,10 @@ def news_post(campaign: Campaign, stories: Sequence[Story], detail: _Detail = _I
         dispatch_section(stories),
         section("Headlines", latest.headlines),
         Section("For everyone to know", points=tuple(notices(campaign) if is_latest else ())),
-        *(section(f"What happened in {turn_name(s.turn)}", s.public_happenings) for s in stories),
+        *(
+            section(f"What happened in {turn_name(story.turn)}", story.public_happenings)
+            for story in as_one_run(stories)
+        ),
         section("Standings", latest.standings),
         next_turn_section(latest, fixtures, detail),
     )
@@ -84,19 +86,15 @@ def news_text(campaign: Campaign, story: Story) -> str:
 def next_turn_section(
     story: Story, fixtures: Iterable[Fixture], detail: _Detail = _IN_FULL
 ) -> Section:
-    reader = Reader(story.inputs.roster, is_brief=detail.is_brief)
     games_first = sorted(fixtures, key=lambda fixture: len(fixture.players) == 1)
-    games = tuple(fixture_line(fixture, story.inputs, reader) for fixture in games_first)
+    games = tuple(fixture.line(story.inputs, is_brief=detail.is_brief) for fixture in games_first)
     heading = f"Turn {story.after.turn}" + (": games and points" if games else "")
     paragraphs = (*map(detail.of, [*story.public_openings, *story.outlook]), story.note_on_sizes)
     return Section(heading, tuple(filter(None, paragraphs)), games)
 
 
 def games_section(campaign: Campaign, heading: str, fixtures: Iterable[Fixture]) -> Section:
-    reader = Reader(campaign.inputs.roster)
-    return Section(
-        heading, points=tuple(fixture_line(f, campaign.inputs, reader) for f in fixtures)
-    )
+    return Section(heading, points=tuple(each.line(campaign.inputs) for each in fixtures))
 
 
 def post_in_turn(

@@ -7,19 +7,19 @@ from rules.rows import PlayerId
 from rules.words import listed, ordinal
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.news.messages.mailing import Section
+from sheets_sync.news.messages.pieces import (
+    ORDERS_ARE_SECRET,
+    deadline_sentence,
+    filled,
+    has_secret_orders,
+)
 from sheets_sync.news.messages.reporting import (
     free_to_challenge,
     mail_buttons,
     report_button,
     result_buttons,
 )
-from sheets_sync.news.messages.wording import (
-    ORDERS_ARE_SECRET,
-    deadline_sentence,
-    filled,
-    has_secret_orders,
-)
-from sheets_sync.rulesets.news import Fixture, fixture_line, place_name
+from sheets_sync.rulesets.news import Fixture, place_name
 from sheets_sync.rulesets.wording import Reader, who
 
 
@@ -31,22 +31,20 @@ class TurnAhead:
         self._when = when or deadline_sentence(campaign)
         self._campaign, self._roster = campaign, campaign.inputs.roster
         self.fixtures = campaign.views.fixtures()
+        self.unreported = [fixture for fixture in self.fixtures if fixture.is_to_be_played]
         self._fixtures_of: defaultdict[PlayerId, list[Fixture]] = defaultdict(list)
         for fixture in self.fixtures:
             for player in fixture.players:
                 self._fixtures_of[player].append(fixture)
 
     def games_left(self, player: PlayerId) -> list[Fixture]:
-        return list(filter(is_to_be_played, self._fixtures_of[player]))
-
-    def enemies(self, player: PlayerId, fixture: Fixture) -> list[PlayerId]:
-        other_teams = (team for team in self._roster.teams(fixture.players) if player not in team)
-        return [enemy for team in other_teams for enemy in team]
+        return [fixture for fixture in self._fixtures_of[player] if fixture.is_to_be_played]
 
     def sections(self, player: PlayerId, points: Sequence[str] = ()) -> list[Section]:
         """What to do and by when, with these points, and then a box for each game."""
         campaign, games = self._campaign, self.games_left(player)
-        opponents = dict.fromkeys(each for game in games for each in self.enemies(player, game))
+        others = [each for game in games for each in game.players]
+        opponents = dict.fromkeys(self._roster.enemies(player, others))
         paragraphs = [f"Play {listed(map(self._roster.name, opponents))}."] if games else []
         paragraphs.append(self._when)
         has_result_buttons = games and campaign.job_settings.report_link
@@ -56,7 +54,7 @@ class TurnAhead:
             paragraphs.append(ORDERS_ARE_SECRET)
         button = None if has_result_buttons else report_button(campaign, player)
         unopposed = [
-            f"{fixture_line(fixture, campaign.inputs, Reader(self._roster, player))}."
+            f"{fixture.line(campaign.inputs, player)}."
             for fixture in self._fixtures_of[player]
             if len(fixture.players) == 1
         ]
@@ -98,7 +96,7 @@ class TurnAhead:
         for fixture in self._fixtures_of[player]:
             meeting = frozenset(fixture.players), fixture.stake
             meetings[meeting] += 1
-            if is_to_be_played(fixture):
+            if fixture.is_to_be_played:
                 yield self._box(player, fixture, meetings[meeting])
 
     def _box(self, player: PlayerId, fixture: Fixture, game_number: int) -> Section:
@@ -123,10 +121,6 @@ class TurnAhead:
         buttons = result_buttons(campaign, player, fixture, game_number)
         facts = tuple(campaign.views.game_briefing(player, fixture))
         return Section(heading, tuple(paragraphs), facts=facts, buttons=buttons, is_boxed=True)
-
-
-def is_to_be_played(fixture: Fixture) -> bool:
-    return len(fixture.players) > 1 and not fixture.is_reported
 
 
 def how_to_report(campaign: Campaign, buttons_are: str = "in your mail") -> str:

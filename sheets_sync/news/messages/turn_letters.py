@@ -8,23 +8,22 @@ from rules.words import turn_name
 from sheets_sync.books.own_tabs import REPLIES
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.drawing.blocks import Block
-from sheets_sync.news.messages.addressing import contacts, subject_for
 from sheets_sync.news.messages.mailing import ORGANISER, Letter, Section
-from sheets_sync.news.messages.posts import next_turn_section
-from sheets_sync.news.messages.turn_ahead import TurnAhead
-from sheets_sync.news.messages.wording import (
+from sheets_sync.news.messages.pieces import (
+    contacts,
     deadline_sentence,
     dispatch_section,
     filled,
     notices,
     shortened,
     stage_headline,
-    with_quote,
+    subject_for,
     without_rule_numbers,
 )
-from sheets_sync.news.story import Story
+from sheets_sync.news.messages.posts import next_turn_section
+from sheets_sync.news.messages.turn_ahead import TurnAhead
+from sheets_sync.news.story import Story, as_one_run
 from sheets_sync.reading.replies import MAILED_ORDERS
-from sheets_sync.rulesets.news import Happening
 
 _COLUMNS = 5
 _LONGEST_WHOLE = 24
@@ -38,7 +37,7 @@ class TurnLetters:
         self._campaign, self._stories, self._latest = campaign, stories, stories[-1]
         self._ahead = TurnAhead(campaign) if campaign.state.is_running else None
         self._active = set(campaign.active_players)
-        self._accounts = [_TurnSections(campaign, story) for story in stories]
+        self._accounts = [_TurnSections(campaign, story) for story in as_one_run(stories)]
         self._own_news: defaultdict[PlayerId, list[str]] = defaultdict(list)
         for happening in self._latest.openings:
             if happening.is_personal:
@@ -57,7 +56,7 @@ class TurnLetters:
     def for_player(self, player: Player) -> Letter:
         ahead = self._ahead if player.id in self._active else None
         outlook = [
-            _for(player.id, happening)
+            happening.told(player.id)
             for happening in self._outlook
             if player.id in happening.to_player or not happening.to_player
         ]
@@ -117,7 +116,7 @@ class TurnLetters:
         )
 
     def _headlines(self, player: PlayerId | None) -> Section:
-        points = [_for(player, happening) for happening in self._latest.headlines]
+        points = [happening.told(player) for happening in self._latest.headlines]
         return Section("Headlines", points=shortened(points))
 
     def _next_turn(self) -> Section:
@@ -133,39 +132,36 @@ class _TurnSections:
 
     def __init__(self, campaign: Campaign, story: Story) -> None:
         self._story, self._public = story, story.public_happenings
-        self._about_others = self._public + [each for each in story.public_openings if each.players]
+        self._about_others = self._public + [
+            each for each in story.public_openings if each.to_player
+        ]
         self._own: defaultdict[PlayerId, list[str]] = defaultdict(list)
-        self._notes: defaultdict[PlayerId, list[str]] = defaultdict(list)
         for happening in story.happenings:
-            for player in happening.players:
-                self._own[player].append(_for(player, happening))
+            for player in happening.to_player:
+                self._own[player].append(happening.told(player))
         for noted in campaign.history.closings[story.turn].entry.warnings:
             for player in noted.players:
                 is_by_mail = noted.problem.tab in (REPLIES, MAILED_ORDERS)
                 where = "Note" if is_by_mail else f"Note, {noted.problem.cell}"
                 note = f"{where}: {noted.problem.message}"
-                self._notes[player].append(without_rule_numbers(note))
+                self._own[player].append(without_rule_numbers(note))
 
     def own(self, player: PlayerId) -> Section:
         turn = self._story.turn
-        own = shortened([*self._own[player], *self._notes[player]])
+        own = shortened(self._own[player])
         return Section(f"How turn {turn} went for you" if turn else "Your start", points=own)
 
     def elsewhere(self, player: PlayerId) -> Section:
         others = [each for each in self._about_others if player not in each.to_player]
-        points = [_for(None, happening) for happening in others[: _how_many(others)]]
+        points = [happening.told() for happening in others[: _how_many(others)]]
         if rest := len(others) - len(points):
             points.append(f"… and {rest} more.")
         heading = f"Elsewhere in {turn_name(self._story.turn)}"
         return Section(heading, points=tuple(points))
 
     def whole(self) -> Section:
-        points = [_for(None, happening) for happening in self._public]
+        points = [happening.told() for happening in self._public]
         return Section(f"What happened in {turn_name(self._story.turn)}", points=shortened(points))
-
-
-def _for(player: PlayerId | None, happening: Happening) -> str:
-    return with_quote(happening.to_player.get(player or "", happening.text), happening.quote)
 
 
 def _how_many(lines: Sequence[object]) -> int:

@@ -16,7 +16,7 @@ def test_games_moves_push_backs_and_purchases_are_told(audaan):
         "Ann moved 1 edge to corner 15.",
         "Bob spent 2 XP on A sword.",
     ]
-    own = [each.to_player["Eve"] for each in first.happenings if "Eve" in each.players]
+    own = [each.to_player["Eve"] for each in first.happenings if "Eve" in each.to_player]
     assert own == [
         "Bob beat you.",
         "You earned 1 XP for 1 game and no wins against members.",

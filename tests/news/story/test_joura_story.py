@@ -2,6 +2,7 @@ import pytest
 
 from sheets_sync.news.story import stories_of, story_of
 from tests.club import JOURA
+from tests.servers.smtp_fixtures import text_of
 
 RESULTS = "Turn | Player | Opponent | Winner | Targets | Dice | Notes"
 BOARD = JOURA["Board"].replace("A3   | Eve", "A3 | Eve | | Hive Primus")
@@ -86,3 +87,14 @@ def test_every_turn_has_a_story_with_the_dispatch_for_the_turn_that_it_opens(mak
     assert (set_up.public_happenings, len(set_up.fixtures)) == ([], 4)
     assert texts(first.public_happenings) == ["The organiser gave B4 to Bob: Best painted."]
     assert first.happenings[0].text.endswith("reported no game, so that pairing lapsed.")
+
+
+def test_a_newcomer_is_told_of_in_the_chronicle_and_when_two_turns_close_at_once(joura, smtp):
+    joura.run()
+    joura.add("Players", "Zed | North | zed@club.example")
+    joura.run("--through", 2, mail=True)
+    assert "You joined North." in text_of(smtp.to("zed@club.example")[0])
+    assert "Zed joined North." in text_of(smtp.to(smtp.organiser)[0])
+    chronicle = joura.path.with_suffix(".html")
+    joura.call("export", chronicle)
+    assert "Zed joined North." in chronicle.read_text(encoding="utf-8")

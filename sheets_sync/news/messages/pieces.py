@@ -1,13 +1,14 @@
-"""Pieces of wording that letters and posts share."""
+"""What letters and posts share: sentences, sections, and finding where players can be reached."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from rules.problems import Problem
+from rules.rows import Player, PlayerId
+from rules.words import listed
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.deadlines import in_words, on_the_club_clock
 from sheets_sync.news.log import RULE_NUMBERS, announcement
-from sheets_sync.news.messages.mailing import Section
+from sheets_sync.news.messages.mailing import Letter, Mailing, Post, Section
 from sheets_sync.news.story import Story
 from sheets_sync.record.entries import ClosingEntry, Override
 
@@ -64,14 +65,6 @@ def notices(campaign: Campaign) -> list[str]:
     return list(map(without_rule_numbers, texts))
 
 
-def with_quote(text: str, quote: str) -> str:
-    return f"{text} “{quote}”" if quote else text
-
-
-def problem_line(problem: Problem) -> str:
-    return without_rule_numbers(problem.line)
-
-
 def without_rule_numbers(text: str) -> str:
     """The Log and Problems cite the rules. To a player on a phone, "(G4)" looks like a tile."""
     return _RULE_NUMBERS.sub("", text)
@@ -87,3 +80,57 @@ def shortened(points: Sequence[str]) -> tuple[str, ...]:
 def filled(*sections: Section) -> tuple[Section, ...]:
     """Those of the sections that have more than a heading."""
     return tuple(section for section in sections if section != Section(section.heading))
+
+
+def contacts(campaign: Campaign, players: Iterable[PlayerId]) -> list[Player]:
+    """These players' rows as typed today.
+
+    While Players has an error, the campaign goes by the Record's roster, which has no addresses.
+    """
+    today = {player.id: player for player in campaign.parsed.today.setup.of(Player)}
+    return [today[player] for player in players if player in today]
+
+
+def discord_ids(campaign: Campaign, players: Iterable[PlayerId]) -> tuple[str, ...]:
+    return tuple(player.discord for player in contacts(campaign, players) if player.discord)
+
+
+def subject_for(campaign: Campaign, player: PlayerId, headline: str) -> str:
+    """A letter's subject. Where players can reply, it has the code that says who is speaking."""
+    return campaign.codes.subject(player, headline) if campaign.codes else headline
+
+
+def addressed(
+    campaign: Campaign,
+    headline: str,
+    players: Iterable[PlayerId],
+    sections_for: Callable[[PlayerId], Sequence[Section]],
+    posts: Sequence[Post] = (),
+) -> Mailing:
+    """A mailing with a letter for each of these players who has an Email. It has no id yet."""
+    readers, link = contacts(campaign, players), campaign.book.link
+    letters = (
+        Letter(
+            p.email,
+            p.name,
+            subject_for(campaign, p.id, headline),
+            headline,
+            tuple(sections_for(p.id)),
+            link,
+            player=p.id,
+        )
+        for p in readers
+        if p.email
+    )
+    return Mailing("", tuple(letters), posts=tuple(posts), remark=nobody_reached(readers))
+
+
+def nobody_reached(readers: Sequence[Player]) -> str:
+    """A sentence for the organiser if there are readers, but not one has an Email."""
+    if not readers or any(player.email for player in readers):
+        return ""
+    names = listed((player.name for player in readers), "or", most=4)
+    return (
+        f"No player got this mail, as there is no address for {names}. Give each one: `campaign "
+        "contact BOOK PLAYER ADDRESS`. Or paste `campaign news BOOK` into your chat."
+    )
