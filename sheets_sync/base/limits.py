@@ -8,6 +8,7 @@ CELL_CHARACTERS = 4_000
 """In a cell that the job reads. Notes and people's own columns may be any length."""
 PICTURE_BYTES = 50_000_000
 PICTURE_PIXELS = 100_000_000
+PINS = 500
 PLAYERS = 500
 TILES = 5_000
 TURNS = 100

@@ -95,7 +95,8 @@ class OwnPicture:
     @cached_property
     def survey(self) -> Survey | None:
         """The regions, if any are wanted. They are worked out anew only when they would differ."""
-        if self.is_under_hexes or self.choices.only_pins or not (self.image and self.pins):
+        is_wanted = not (self.is_under_hexes or self.choices.only_pins)
+        if not (is_wanted and self.image and 0 < len(self.pins) <= limits.PINS):
             return None
         strokes = self.strokes
         given = msgspec.json.encode([__version__, self.pins, strokes]) + self.file.read_bytes()
@@ -117,7 +118,7 @@ class OwnPicture:
         """None if the map is to be drawn without the picture. `warning` says why."""
         if self.image and self.is_under_hexes:
             return Backdrop(self.image)
-        if self.image and self._has_enough_pins:
+        if self.image and self._can_show_the_board:
             return Backdrop(self.image, self.pins, self.survey, self.writes_names)
         return None
 
@@ -127,6 +128,11 @@ class OwnPicture:
             return (
                 "The club's picture is damaged, so the map is drawn without it. Give it again: "
                 "`campaign picture BOOK FILE`."
+            )
+        if not self.is_under_hexes and len(self.pins) > limits.PINS:
+            return (
+                f"The club's picture can show up to {limits.PINS} territories, so the map is drawn "
+                "without it. To hear no more of this: `campaign picture BOOK --remove`."
             )
         unpinned = [row for row in self.board if row.tile not in self.pins]
         if self.is_under_hexes or not unpinned:
@@ -141,7 +147,7 @@ class OwnPicture:
                 f"Board puts {listed(astray, most=5)} off the picture: X and Y are percentages "
                 "of its width and height, from 0 to 100."
             )
-        if self._has_enough_pins:
+        if self._can_show_the_board:
             faults.append("The map names such territories only in its legend.")
         else:
             faults.append("The picture is not used until most territories are on it.")
@@ -150,8 +156,8 @@ class OwnPicture:
         )
 
     @property
-    def _has_enough_pins(self) -> bool:
-        return len(self.pins) > len(self.board) / 2
+    def _can_show_the_board(self) -> bool:
+        return len(self.board) / 2 < len(self.pins) <= limits.PINS
 
     def _read(self, name: str, shape: type[KeptT]) -> KeptT | None:
         try:

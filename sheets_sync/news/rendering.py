@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _DRAWING = "Drawing the map"
 _PIXELS_TO_SEND = 2_000_000
 """For a board that is mailed or posted. Only a very large one loses detail by this."""
-_BYTES_TO_SEND, _BYTES_TO_A_LARGE_CLUB = 200_000, 170_000
+_BYTES_TO_SEND, _BYTES_TO_A_LARGE_CLUB = 200_000, 155_000
 _LARGE_CLUB = 50  # players
 _PIXELS_IN_A_HISTORY = 60_000_000
 

@@ -127,6 +127,21 @@ def test_a_pin_that_is_missing_or_off_the_picture_is_named(isles, tmp_path):
     assert corner(exported(isles, tmp_path)) != WATER
 
 
+def test_too_many_territories_get_the_drawn_map(isles, tmp_path, monkeypatch):
+    monkeypatch.setattr("sheets_sync.base.limits.PINS", 2)
+    assert "can show up to 2 territories" in give(isles, "isles.png")
+    assert corner(exported(isles, tmp_path)) != WATER
+
+
+def test_the_picture_follows_a_workbook_that_is_moved(joura, tmp_path):
+    give(joura, "plain.png")
+    joura.run()
+    moved = Club(joura.path.rename(tmp_path / "moved.xlsx"))
+    assert corner(exported(moved, tmp_path)) == SEA_GREEN
+    moved.run()
+    assert corner(exported(moved, tmp_path)) == SEA_GREEN
+
+
 def test_an_empty_board_gets_its_page_and_a_faulty_one_its_errors(isles, tmp_path):
     isles.type("Board", "E2", "Atlantis")
     assert "Board!E2" in give(isles, "isles.png", status=1)

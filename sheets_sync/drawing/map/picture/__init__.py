@@ -20,8 +20,8 @@ from sheets_sync.drawing.scene import Key, Scene
 
 MOST_PIXELS = 12_000_000
 """For the board. Phones cannot open much more."""
-_COLOURS = (256, 128)
-"""With any fewer, players' colours would run together."""
+_PALETTES = ((256, 6), (128, 9))
+"""Colours, and how hard to pack them. With any fewer, players' colours would run together."""
 _JPEG_QUALITIES = (82, 68, 55)
 _LEAST_SHRINKING = 0.93
 _ANIMATION_WIDTH = 800
@@ -52,7 +52,7 @@ class PictureFile(NamedTuple):
 def draw_picture(scene: Scene) -> bytes:
     """The map as a PNG, in full detail."""
     image = _framed(scene, *draw_board(scene, MOST_PIXELS))
-    return _encoded(image if scene.backdrop else _in_few_colours(image, _COLOURS[0]), "png").data
+    return _encoded(image if scene.backdrop else _in_few_colours(image, 256), "png").data
 
 
 def draw_to_send(scene: Scene, most_pixels: int, most_bytes: int) -> PictureFile:
@@ -65,7 +65,10 @@ def draw_to_send(scene: Scene, most_pixels: int, most_bytes: int) -> PictureFile
         if scene.backdrop:  # a painting has too many colours for a PNG
             files = (_encoded(image, "jpeg", quality=quality) for quality in _JPEG_QUALITIES)
         else:
-            files = (_encoded(_in_few_colours(image, colours), "png") for colours in _COLOURS)
+            files = (
+                _encoded(_in_few_colours(image, colours), "png", compress_level=effort)
+                for colours, effort in _PALETTES
+            )
         for file in files:
             if len(file.data) < most_bytes:
                 break

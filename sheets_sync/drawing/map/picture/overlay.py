@@ -29,8 +29,8 @@ _RADII = 30, 70
 """The least and the most that words and marks are in proportion to, in pixels."""
 _LEAST_FOR_ARROWS = 58
 _LABEL_SIZES = (38, 31, 26)
-_SMALLEST_LABEL = 21
-_DISC = 0.44
+_INITIALS_SIZES = (27, 21)
+_HELD_DISC, _OPEN_DISC = 0.44, 0.26
 _MOST_LINES_A_DISC = 6
 _ASHORE = 12
 _ROUND_THE_WORLD = 0.6
@@ -55,10 +55,12 @@ class Overlay:
         self._survey = backdrop.survey
         self._scale = width / self._survey.size[0] if self._survey else 1
         self._regions = self._survey.regions if self._survey else {}
+        self._masks = {tile: self._mask_of(region) for tile, region in self._regions.items()}
         self._geometry = self._geometry_of(width, height)
         self._spaces = _Spaces(self._canvas.image, is_lettered=not backdrop.writes_names)
         self._whole = Box(0, 0, width, height)
         self._names = short_names(scene)
+        self._captures = {capture.tile: capture for capture in scene.captures}
 
     def draw(self) -> tuple[Canvas, list[Key]]:
         """The board, and the keys that only it needs."""
@@ -67,7 +69,7 @@ class Overlay:
             self._tint(self._survey)
             keys = self._draw_crossings()
         else:
-            keys = self._draw_discs()
+            keys = self._draw_lines()
         bolder = geometry._replace(radius=max(geometry.radius * 1.15, _LEAST_FOR_ARROWS))
         for thrust in thrusts(scene, geometry):
             draw_thrust(canvas, bolder, thrust, self._spaces.taken)
@@ -75,6 +77,9 @@ class Overlay:
         if self._survey:
             for realm in realms_of(scene, lambda tile: self._regions[tile].contacts):
                 self._draw_label(realm)
+        else:  # where names crowd, they must not hide who holds what
+            for tile in self._pins:
+                self._draw_disc(tile)
         for banner, at in flags:
             draw_march(canvas, geometry, banner, at, self._spaces.taken)
         return canvas, keys
@@ -114,25 +119,24 @@ class Overlay:
         shade, lines = canvas.image.convert("L"), partial(_lines, survey, canvas.image.size)
         if ImageStat.Stat(shade).median[0] < _PALE_PICTURE:  # blue land must show on a blue sea
             canvas.paste(WHITE, self._whole, lines(bool, 8).point(lambda level: level * 0.7))
-        for tile, region in survey.regions.items():
-            holder, (box, mask) = looks[tile].holder, self._mask_of(region)
+        for tile, (box, mask) in self._masks.items():
+            holder = looks[tile].holder
             patch = Canvas(box, holder.colour if holder else _OPEN_LAND)
             if holder:
                 patch.texture(holder.side.texture, holder.colour, round(radius * 0.3))
             patch.shade(shade, mask)
             canvas.paste(patch.image, box, mask)
 
-        for capture in self._scene.captures:
-            box, mask = self._mask_of(survey.regions[capture.tile])
-            inland = mask.filter(ImageFilter.GaussianBlur(radius * 0.03 + 2.5))
-            rim = inland.point(lambda level: min(255, max(0, 244 - level) * 20))
-            canvas.paste(WHITE, box, ImageChops.darker(rim, mask))
         holders = {tile: look.holder for tile, look in looks.items() if look.holder}
-        sides = {tile: holder.side for tile, holder in holders.items()}
+        sides, front = {tile: holder.side for tile, holder in holders.items()}, radius * 0.1 + 3
+        # What was just taken has a white rim, which must show beside a heavy line too.
+        rims = ImageChops.lighter(lines(str, 10), lines(sides.get, front + 8, only_between=True))
+        for box, mask in map(self._masks.__getitem__, self._captures):
+            canvas.paste(WHITE, box, ImageChops.darker(rims.crop(box), mask))
         canvas.paste(INK, self._whole, lines(str, 2).point(lambda level: level // 2))
         canvas.paste(INK, self._whole, lines(holders.get, 2.5))
-        canvas.paste(INK, self._whole, lines(sides.get, radius * 0.1 + 3, only_between=True))
-        self._spaces.allow(lines(str, 10))
+        canvas.paste(INK, self._whole, lines(sides.get, front, only_between=True))
+        self._spaces.allow(rims)
 
     def _borders(self) -> list[Link]:
         return [
@@ -148,38 +152,53 @@ class Overlay:
         for pair in apart:
             west, east = sorted(pair, key=self._pins.__getitem__)
             is_round = self._pins[east][0] - self._pins[west][0] > width * _ROUND_THE_WORLD
-            shift = width if is_round else 0
-            shores = [self._enlarged(regions[tile].shore) for tile in (west, east)]
-            start, end = min(product(*shores), key=lambda e: dist((e[0][0] + shift, e[0][1]), e[1]))
-            start = _towards(start, self._pins[west], _ASHORE)
-            end = _towards(end, self._pins[east], _ASHORE)
-            for line in {(start, (end[0] - shift, end[1])), (end, (start[0] + shift, start[1]))}:
-                if is_round or line[0] == start:
-                    self._canvas.dashed_line(*line, 3, INK, casing=WHITE)
+            self._draw_crossing(west, east, width if is_round else 0)
         return [Key("Also a border", icon="crossing")] if apart else notes
 
-    def _draw_discs(self) -> list[Key]:
-        """A line for each border, heavy where sides meet, and a disc with its holder's initials."""
-        canvas, looks, radius = self._canvas, self._scene.tiles, self._geometry.radius * _DISC
+    def _draw_crossing(self, west: Tile, east: Tile, shift: int) -> None:
+        """The western one counts as lying `shift` further east, beyond the picture's side."""
+        shores = product(*(self._enlarged(self._regions[tile].shore) for tile in (west, east)))
+        _, start, end = min(
+            (dist((x + shift, y), other), (x, y), other) for (x, y), other in shores
+        )
+        start, end = (
+            _towards(start, self._pins[west], _ASHORE),
+            _towards(end, self._pins[east], _ASHORE),
+        )
+        self._canvas.dashed_line(start, (end[0] - shift, end[1]), 3, INK, casing=WHITE)
+        if shift:
+            self._canvas.dashed_line(end, (start[0] + shift, start[1]), 3, INK, casing=WHITE)
+
+    def _draw_lines(self) -> list[Key]:
+        """A line for each border, heavy where sides meet. Room is kept for the discs."""
+        looks, pins = self._scene.tiles, self._pins
         borders, notes = few_enough(self._borders(), len(looks) * _MOST_LINES_A_DISC)
         lines: dict[int, list[Polyline]] = {2: [], 6: []}
         for one, other in borders:
             is_front = boundary_between(looks[one].holder, looks[other].holder) == "front"
-            lines[6 if is_front else 2].append((self._pins[one], self._pins[other]))
+            lines[6 if is_front else 2].append((pins[one], pins[other]))
         for (casing, colour), width in product(((3, WHITE), (0, INK)), lines):
-            canvas.long_lines(lines[width], width + casing, colour)
-        captured = {capture.tile for capture in self._scene.captures}
-        for tile, pin in self._pins.items():
-            holder, fill = looks[tile].holder, fill_of(looks[tile])
-            size = radius if holder else radius * 0.6
-            rings = [(10, INK), (8, WHITE)] if tile in captured else [(3.5, WHITE)]
-            for wider, colour in (*rings, (2, INK), (0, fill)):
-                canvas.disc(pin, size + wider, [colour])
-            if holder:
-                face = Face(round(size * 1.05), bold=True).squeezed(holder.initials, size * 1.6)
-                canvas.centred_text(pin, holder.initials, face, ink_on(fill))
-            self._spaces.taken.append(Box.around(pin, 2 * size + 8, 2 * size + 8))
+            self._canvas.long_lines(lines[width], width + casing, colour)
+        self._spaces.taken += map(self._disc_of, pins)
         return notes
+
+    def _disc_of(self, tile: Tile) -> Box:
+        share = _HELD_DISC if self._scene.tiles[tile].holder else _OPEN_DISC
+        return Box.around(self._pins[tile], 8, 8).widened(self._geometry.radius * share)
+
+    def _draw_disc(self, tile: Tile) -> None:
+        """With its holder's initials, and a wider white ring if it has just been taken."""
+        look, pin, size = (
+            self._scene.tiles[tile],
+            self._pins[tile],
+            self._disc_of(tile).width / 2 - 4,
+        )
+        rings = [(10, INK), (8, WHITE)] if tile in self._captures else [(3.5, WHITE)]
+        for wider, colour in (*rings, (2, INK), (0, fill_of(look))):
+            self._canvas.disc(pin, size + wider, [colour])
+        if holder := look.holder:
+            face = Face(round(size * 1.05), bold=True).squeezed(holder.initials, size * 1.6)
+            self._canvas.centred_text(pin, holder.initials, face, ink_on(holder.colour))
 
     def _draw_stack(self, tile: Tile) -> list[tuple[Flag, Point]]:
         """Its pieces, its name and whom it was taken from. Returns where marching banners are."""
@@ -189,10 +208,9 @@ class Overlay:
         if self._backdrop.writes_names:
             name = fit(look.name or tile, radius * 2.4, face.size * 2.3, face, 0)
             captions += [Caption(name)] if name else []
-        for capture in self._scene.captures:
-            if capture.tile == tile and capture.loser:
-                text = capture.caption(min(self._names[capture.loser][:2], key=len))
-                captions.append(Caption(Typesetting((text,), face), is_tag=True))
+        if (capture := self._captures.get(tile)) and capture.loser:
+            text = capture.caption(min(self._names[capture.loser][:2], key=len))
+            captions.append(Caption(Typesetting((text,), face), is_tag=True))
         rows = self._rows[tile].in_tiers() if tile in self._rows else []
         if not (rows or captions):
             return []
@@ -200,7 +218,8 @@ class Overlay:
         size = radius * 0.4 + 14
         width = max([row.span * size for row in rows] + [c.setting.width + 6 for c in captions])
         height = len(rows) * size + sum(caption.height for caption in captions)
-        _, (x, y) = self._place([tile], width, height)
+        land = self._masks.get(tile) or (self._disc_of(tile).widened(2), None)
+        _, (x, y) = self._spaces.best([land], width, height)
         self._spaces.taken.append(Box.around((x, y), width, height))
         top, flags = y - height / 2, []
         for row in rows:
@@ -215,11 +234,12 @@ class Overlay:
     def _draw_label(self, realm: Realm) -> None:
         """On a plate, so as not to pass for the picture's lettering, and as large as has room."""
         holder, (*names, initials) = realm.holder, self._names[realm.holder]
-        ways = [*product(names, _LABEL_SIZES), *product([initials], (27, _SMALLEST_LABEL))]
+        ways = [*product(names, _LABEL_SIZES), *product([initials], _INITIALS_SIZES)]
+        land = [self._masks[tile] for tile in realm.tiles]
         for name, size in ways:
             setting = Typesetting((name,), Face(size, bold=True))
             width, height = setting.width + size * 0.7, size * 1.3
-            loss, (x, y) = self._place(realm.tiles, width, height)
+            loss, (x, y) = self._spaces.best(land, width, height)
             if loss < _GOOD_PLACE:
                 break
         reach = max(0, width - height) / 2
@@ -227,16 +247,6 @@ class Overlay:
             self._canvas.line(((x - reach, y), (x + reach, y)), height + wider, colour)
         setting.draw(self._canvas, (x, y), ink_on(holder.colour))
         self._spaces.taken.append(Box.around((x, y), width + 4, height + 4))
-
-    def _place(self, tiles: Sequence[Tile], width: float, height: float) -> tuple[int, Point]:
-        if self._survey:
-            return self._spaces.best(
-                [self._mask_of(self._regions[t]) for t in tiles], width, height
-            )
-        across = self._geometry.radius * _DISC * 2 + 12
-        return self._spaces.best(
-            [(Box.around(self._pins[tiles[0]], across, across), None)], width, height
-        )
 
 
 def _towards(start: Point, end: Point, length: float) -> Point:
