@@ -4,11 +4,12 @@ import hashlib
 import os
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import copy
 from datetime import UTC, datetime
 from itertools import groupby
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
@@ -24,6 +25,7 @@ _MEMO = "memo.json"
 _OF_THE_PLACE = ("lock", "schedule.json", "campaign.log")
 _STAMP = "%Y%m%d-%H%M%S-%f"
 _FOR_GOOD = re.compile(r"-turn-[1-9]")  # not turn-0: a live draft makes one for each pick
+NoteT = TypeVar("NoteT")
 
 
 class Told(msgspec.Struct, frozen=True):
@@ -143,11 +145,20 @@ class BookFolder:
             yield
 
     def last_seen(self) -> LastSeen:
-        """What is remembered. A damaged file counts as nothing."""
+        """What is remembered."""
+        return self.read_note(_MEMO, LastSeen) or LastSeen()
+
+    def read_note(self, name: str, kind: type[NoteT]) -> NoteT | None:
+        """What a run has noted here for the next. A damaged file counts as none."""
         try:
-            return msgspec.json.decode((self.path / _MEMO).read_bytes(), type=LastSeen)
+            return msgspec.json.decode((self.path / name).read_bytes(), type=kind)
         except (OSError, ValueError, msgspec.MsgspecError):
-            return LastSeen()
+            return None
+
+    def leave_note(self, name: str, note: msgspec.Struct) -> None:
+        """Note something without which the next run is merely slower."""
+        with suppress(OSError, UnicodeError):
+            write_atomically(self.path / name, msgspec.json.encode(note), mode=0o600)
 
     def remember(self, **changes: object) -> None:
         """Change these fields of `last_seen`."""

@@ -164,7 +164,8 @@ class Campaign:
     @cached_property
     def full_review(self) -> Review:
         """M8: the review with the secret sources too, which is what a closing goes by."""
-        mailed = [order for taken in self.replies_taken for order in taken.orders]
+        standing = self.replies_taken[self.history.replies_undone :]
+        mailed = [order for taken in standing for order in taken.orders]
         sources = self.sources.listed(self.history, mailed)
         if not any(source.is_secret for source in sources):
             return self.review

@@ -25,10 +25,8 @@ from sheets_sync.campaign.review import Review
 from sheets_sync.delivery.channels import Channels
 from sheets_sync.job.closing import Keys, make_closing
 from sheets_sync.job.replay import Replays, differences
-from sheets_sync.job.run import Run
-from sheets_sync.job.saving import save_and_send
+from sheets_sync.job.run import Options, Run, save_and_send
 from sheets_sync.job.trust import trusted
-from sheets_sync.news.rendering import Rendering
 from sheets_sync.reading.sources import Sources
 from sheets_sync.record.entries import ClosingEntry, Correction, Reopening
 from sheets_sync.record.history import ClosedTurn
@@ -56,12 +54,10 @@ def amend(
         entry = propose(before, secret)
         if entry is None:
             return Run(before)
-        rendering = Rendering(before.after(entry, secret))
-        if not approve(entry, before, rendering.campaign):
+        after = before.after(entry, secret)
+        if not approve(entry, before, after):
             return Run(before)
-
-        saved = save_and_send(before, rendering, book_folder, channels, now)
-        return Run(rendering.campaign, [entry], None, saved.backup, saved.delivery)
+        return save_and_send(before, after, book_folder, Options(now=now, channels=channels))
 
 
 def reopening(campaign: Campaign, now: int) -> Reopening:

@@ -9,6 +9,7 @@ from sheets_sync.base.command_text import as_called, spell_out
 from sheets_sync.books import own_tabs
 from sheets_sync.books.xlsx.archive import packed_tight
 from sheets_sync.books.xlsx.splice import workbook_of
+from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.news.messages.mailing import Attachment, Mailing
 from sheets_sync.news.rendering import Rendering
 
@@ -27,69 +28,52 @@ _KEPT_WHEN_CUT = (own_tabs.MAP, own_tabs.STANDINGS, own_tabs.THIS_TURN)
 _LONGEST_NAME = 40
 
 
-class Attachments:
-    """The files of one occasion, such as "turn 2"."""
+def with_attachments(mailing: Mailing, rendering: Rendering, occasion: str) -> Mailing:
+    """The mailing with the files of an occasion, such as "turn 2", and small print on them."""
+    campaign = rendering.campaign
+    name = re.sub(r"[^\w -]", "", campaign.name)[:_LONGEST_NAME].strip() or "Campaign"
+    stem, suffix = f"{name} {occasion}", campaign.book.suffix
+    picture = rendering.map_to_send(f"{stem} map") if campaign.history.closings else None
+    whole = Attachment(f"{stem} (organiser's copy - takes no results){suffix}", rendering.workbook)
+    # The players' copy is about as large as the whole, and is too slow to make in vain.
+    size = _size(filter(None, (picture, whole)))
+    is_cut_down = size > MOST_BYTES or size * len(campaign.state.seated) > MOST_BYTES_IN_ALL
+    copy = _cut_down(rendering) if is_cut_down else rendering.players_copy
 
-    def __init__(self, rendering: Rendering, occasion: str) -> None:
-        campaign = rendering.campaign
-        self._book, self._takes_replies = campaign.book, campaign.codes is not None
-        name = re.sub(r"[^\w -]", "", campaign.name)[:_LONGEST_NAME].strip() or "Campaign"
-        stem = f"{name} {occasion}"
-        self._picture = None
-        if campaign.history.closings:
-            self._picture = rendering.map_to_send(f"{stem} map")
-        self._whole = Attachment(
-            f"{stem} (organiser's copy - takes no results){campaign.book.suffix}",
-            rendering.workbook,
+    for_players = _small_print(campaign, is_cut_down=is_cut_down)
+    for_organiser: tuple[str, ...] = (_ONLY_FOR_THE_ORGANISER,)
+    is_over = campaign.state.phase == "finished"
+    keepsakes = _keepsakes(rendering, name) if is_over else ()
+    if is_over and not keepsakes:
+        for_players += ("The chronicle is too large to mail, so ask the organiser for it.",)
+        for_organiser += (spell_out(_HOW_TO_EXPORT, campaign.book.place, as_called()),)
+    letters = (
+        replace(letter, small_print=for_organiser if letter.gets_whole_workbook else for_players)
+        for letter in mailing.letters
+    )
+    return replace(
+        mailing,
+        letters=tuple(letters),
+        picture=picture,
+        workbook=Attachment(f"{stem} (copy - takes no results).xlsx", packed_tight(copy)),
+        whole_workbook=whole,
+        keepsakes=keepsakes,
+    )
+
+
+def _small_print(campaign: Campaign, *, is_cut_down: bool) -> tuple[str, ...]:
+    """What players are told of their copy."""
+    if is_cut_down:
+        return (
+            "The attached workbook has the map, the standings and this turn. The whole is too "
+            "large to mail, so ask the organiser if you want to check the dice.",
         )
-
-        is_over = campaign.state.phase == "finished"
-        self._keepsakes = _keepsakes(rendering, name) if is_over else ()
-        self._lacks_keepsakes = is_over and not self._keepsakes
-
-        # The players' copy is about as large as the whole, and is too slow to make in vain.
-        size, readers = (
-            _size(filter(None, (self._picture, self._whole))),
-            len(campaign.state.seated),
-        )
-        self._is_cut_down = size > MOST_BYTES or size * readers > MOST_BYTES_IN_ALL
-        copy = _cut_down(rendering) if self._is_cut_down else rendering.players_copy
-        self._copy = Attachment(f"{stem} (copy - takes no results).xlsx", packed_tight(copy))
-
-    def added_to(self, mailing: Mailing) -> Mailing:
-        """The mailing with these files, and small print in each letter that explains them."""
-        for_players, for_organiser = self._small_print_for_players(), [_ONLY_FOR_THE_ORGANISER]
-        if self._lacks_keepsakes:
-            for_players.append("The chronicle is too large to mail, so ask the organiser for it.")
-            for_organiser.append(spell_out(_HOW_TO_EXPORT, self._book.place, as_called()))
-        letters = (
-            replace(
-                letter,
-                small_print=tuple(for_organiser if letter.gets_whole_workbook else for_players),
-            )
-            for letter in mailing.letters
-        )
-        return replace(
-            mailing,
-            letters=tuple(letters),
-            picture=self._picture,
-            workbook=self._copy,
-            whole_workbook=self._whole,
-            keepsakes=self._keepsakes,
-        )
-
-    def _small_print_for_players(self) -> list[str]:
-        if self._is_cut_down:
-            return [
-                "The attached workbook has the map, the standings and this turn. The whole is too "
-                "large to mail, so ask the organiser if you want to check the dice."
-            ]
-        where = "the shared sheet" if self._book.link else "the organiser's own workbook"
-        where = "a reply to this letter" if self._takes_replies else where
-        return [
-            f"The attached workbook is a copy, and takes no results: those go in {where}.",
-            "Its Log has every roll in full, and campaign verify checks the dice in it.",
-        ]
+    where = "the shared sheet" if campaign.book.link else "the organiser's own workbook"
+    where = "a reply to this letter" if campaign.codes else where
+    return (
+        f"The attached workbook is a copy, and takes no results: those go in {where}.",
+        "Its Log has every roll in full, and campaign verify checks the dice in it.",
+    )
 
 
 def _keepsakes(rendering: Rendering, name: str) -> tuple[Attachment, ...]:

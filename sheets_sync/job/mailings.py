@@ -137,10 +137,10 @@ def _news_of_entries(
 
 
 def _with_files(mailing: Mailing, occasion: str, rendering: Rendering) -> Mailing:
-    from sheets_sync.job.attachments import Attachments
+    from sheets_sync.job.attachments import with_attachments
 
     mailing = _once_written(mailing, occasion, rendering.campaign)
-    return Attachments(rendering, occasion).added_to(mailing)
+    return with_attachments(mailing, rendering, occasion)
 
 
 def _once_written(mailing: Mailing, occasion: str, campaign: Campaign) -> Mailing:

@@ -6,7 +6,7 @@ saves looking again, so a run that dies at any point loses none and repeats none
 
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,6 @@ from msgspec import structs
 
 from rules.words import counted
 from sheets_sync.base import limits
-from sheets_sync.base.files import write_atomically
 from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.due import Verdict
@@ -37,24 +36,13 @@ _NO_MAILBOX = (
 class _Looked(msgspec.Struct, frozen=True):
     """What a search of the mailbox came across, all of which is dealt with."""
 
-    tag: str = ""
-    since: int = 0
-    seen: dict[str, list[int]] = {}
-    codes: str = ""
+    tag: str
+    since: int
+    seen: dict[str, list[int]]
+    codes: str
     """The fingerprint of those that were genuine then."""
     digest: str = ""
     """Of the Record that has those replies."""
-
-    @classmethod
-    def of(cls, book_folder: BookFolder) -> "_Looked":
-        try:
-            return msgspec.json.decode((book_folder.path / _FILE).read_bytes(), type=cls)
-        except (OSError, ValueError, msgspec.MsgspecError):
-            return cls()
-
-    def keep(self, book_folder: BookFolder) -> None:
-        with suppress(OSError):  # the next run is then merely slower
-            write_atomically(book_folder.path / _FILE, msgspec.json.encode(self), mode=0o600)
 
 
 @dataclass
@@ -73,19 +61,20 @@ class Fetched:
     def settle(self, book_folder: BookFolder) -> None:
         """Note what has been looked at, once the Record is written."""
         if self.looked and not self.hold:
-            structs.replace(self.looked, digest=self.campaign.record.digest).keep(book_folder)
+            looked = structs.replace(self.looked, digest=self.campaign.record.digest)
+            book_folder.leave_note(_FILE, looked)
 
 
 def is_quiet(open_mailbox: OpenMailbox, book_folder: BookFolder) -> bool:
     """Whether nobody has written since the last run. It needs no workbook, so it is quick."""
-    looked = _Looked.of(book_folder)
-    if not looked.tag:
+    looked = book_folder.read_note(_FILE, _Looked)
+    if looked is None:
         return False
     with open_mailbox() as mailbox:
         if mailbox.search(looked.tag, looked.since, looked.seen):
             return False
     if mailbox.seen != looked.seen:
-        structs.replace(looked, seen=mailbox.seen).keep(book_folder)
+        book_folder.leave_note(_FILE, structs.replace(looked, seen=mailbox.seen))
     return True
 
 
@@ -102,11 +91,14 @@ def fetch(
         return Fetched(campaign, lines=["Any replies wait until the errors are mended."])
     from sheets_sync.job.taking import Taking, not_yet_taken
 
-    looked = _Looked.of(book_folder)
-    is_good = looked.codes == codes.fingerprint and looked.digest in campaign.record.digests
+    looked = book_folder.read_note(_FILE, _Looked)
+    if looked and (
+        looked.codes != codes.fingerprint or looked.digest not in campaign.record.digests
+    ):
+        looked = None
     since = min(campaign.record.entries[0].at, int(time.time())) - 2 * _DAY
     with open_mailbox() as mailbox:
-        found = mailbox.search(codes.tag, since, looked.seen if is_good else {})
+        found = mailbox.search(codes.tag, since, looked.seen if looked else {})
         read = {envelope: codes.read(envelope.subject) for envelope in found}
         new = not_yet_taken({e: code for e, code in read.items() if code}, campaign)
         texts = mailbox.texts(list(new)[: limits.REPLIES_A_RUN])

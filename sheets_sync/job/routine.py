@@ -4,14 +4,12 @@ Most runs are hourly ones that change nothing, and understanding a large workboo
 """
 
 import hashlib
-from contextlib import suppress
 
 import msgspec
 
 from sheets_sync import __version__
 from sheets_sync.base import secrets
 from sheets_sync.base.command_text import as_called
-from sheets_sync.base.files import write_atomically
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.campaign import Campaign
@@ -58,9 +56,8 @@ def _recall(
 ) -> Summary | None:
     if options.through is not None or (options.channels and not Outbox.of(book_folder).is_empty):
         return None
-    try:
-        idle = msgspec.json.decode((book_folder.path / _FILE).read_bytes(), type=_IdleRun)
-    except (OSError, ValueError, msgspec.MsgspecError):
+    idle = book_folder.read_note(_FILE, _IdleRun)
+    if idle is None:
         return None
     is_in_time = idle.since <= options.now and (idle.until is None or options.now < idle.until)
     is_same = idle.circumstances == _circumstances(book, sources, book_folder, options)
@@ -91,8 +88,7 @@ def _remember(run: Run, book_folder: BookFolder, options: Options) -> None:
         until=min((point for point in points if point > now), default=None),
         summary=summary_of(Run(campaign, stopped=due)),
     )
-    with suppress(OSError, UnicodeError):  # the next run is then merely slower
-        write_atomically(book_folder.path / _FILE, msgspec.json.encode(idle), mode=0o600)
+    book_folder.leave_note(_FILE, idle)
 
 
 def _circumstances(book: Book, sources: Sources, book_folder: BookFolder, options: Options) -> str:

@@ -1,15 +1,21 @@
-"""The weekly job: set up, close what is due, redraw, and mail."""
+"""The weekly job: take replies, set up or close what is due, redraw, and mail.
+
+Its effects keep one order: queue the news, back up, write once, keep a copy, send. A crash between
+any two of them is mended by the next run.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from rules.problems import Problem
+from rules.rows import Player
 from sheets_sync.base import limits, secrets
-from sheets_sync.base.errors import NeedsMending, TryLater, Unusable
+from sheets_sync.base.errors import NeedsMending, Stop, TryLater, Unusable
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder, LastSeen
+from sheets_sync.books.grid import Page
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.due import (
     Verdict,
@@ -21,15 +27,16 @@ from sheets_sync.campaign.due import (
     without_a_deadline,
 )
 from sheets_sync.delivery.channels import Channels
+from sheets_sync.delivery.outbox import Outbox
 from sheets_sync.delivery.sending import Delivery
+from sheets_sync.job.audience import NOT_ITS_CHANNEL, allowed
 from sheets_sync.job.closing import close_open_turn
 from sheets_sync.job.live import live_step
-from sheets_sync.job.replies import OpenMailbox, fetch
-from sheets_sync.job.saving import save_and_send
+from sheets_sync.job.replies import Fetched, OpenMailbox, fetch
 from sheets_sync.job.trust import distrust, record_fault, trusted
 from sheets_sync.news.rendering import Rendering
 from sheets_sync.reading.sources import Sources
-from sheets_sync.record.entries import ClosingEntry, Entry, Postponement
+from sheets_sync.record.entries import ClosingEntry, Entry, Postponement, Replies
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +69,7 @@ class Run:
     stopped: Verdict | None = None
     """Why the open turn did not close. None if this run was not to close it."""
     backup: Path | None = None
+    """Of the workbook as it was. None if there was nothing new to write."""
     delivery: Delivery = field(default_factory=Delivery)
     has_drawn_picture: bool = False
     from_the_mailbox: Sequence[str] = ()
@@ -135,26 +143,9 @@ def run_campaign(before: Campaign, book_folder: BookFolder, options: Options) ->
     campaign, stopped = fetched.campaign, fetched.hold
     if not stopped:
         campaign, stopped = _advance(campaign, secret, options, book_folder.last_seen())
-    added = campaign.record.entries[len(before.record.entries) :]
-    if added:
+    if campaign.record.digest != before.record.digest:
         secrets.keep(secret)
-    rendering = Rendering(campaign)
-    answers = fetched.answers.mailing(campaign) if fetched.answers else None
-    saved = save_and_send(
-        before,
-        rendering,
-        book_folder,
-        options.channels,
-        options.now,
-        stopped,
-        options.patience,
-        answers,
-    )
-    fetched.settle(book_folder)
-    has_drawn_picture = rendering.has_drawn_picture
-    return Run(
-        campaign, added, stopped, saved.backup, saved.delivery, has_drawn_picture, fetched.lines
-    )
+    return save_and_send(before, campaign, book_folder, options, stopped, fetched)
 
 
 def _advance(
@@ -221,3 +212,73 @@ def _declined(campaign: Campaign, options: Options, memo: LastSeen) -> Verdict |
         f"Set-up waits. {missing[0]} Type the rest, or clear them all for a draft. To begin with "
         f"the board as it is: {by_hand}.",
     )
+
+
+def save_and_send(
+    before: Campaign,
+    after: Campaign,
+    book_folder: BookFolder,
+    options: Options,
+    stopped: Verdict | None = None,
+    fetched: Fetched | None = None,
+) -> Run:
+    """Write what is new since `before`, and tell whoever should hear of it.
+
+    The caller holds the lock. Without channels, nothing is queued or sent.
+    """
+    rendering, outbox, now = Rendering(after), Outbox.of(book_folder), options.now
+    result = Run(after, after.record.entries[len(before.record.entries) :], stopped)
+    channels = options.channels and allowed(options.channels, book_folder, after)
+    if channels:
+        from sheets_sync.job.alerts import tell_of_problems
+        from sheets_sync.job.mailings import queue_news
+
+        outbox.drop_unlanded(before.record.digests)
+        if fetched and fetched.answers:
+            outbox.queue(fetched.answers.mailing(after))
+        queue_news(before, rendering, book_folder, channels, now)
+        due = stopped or verdict(after, now)
+        tell_of_problems(after, due, book_folder, channels, now, options.patience)
+
+    if views := _stale_views(before, rendering):
+        # A Google Sheet is exported from its values, so the job's tabs are drawn for it.
+        as_read = before.book.export(Rendering(before).views if before.book.link else ())
+        result.backup = book_folder.back_up(as_read, "before")
+        after.book.write(rendering.record, views)
+    # The turn stands by now, and the next run keeps the copy if this one cannot.
+    with suppress(Stop):
+        _keep_a_copy(rendering, book_folder, is_new=result.backup is not None)
+    if fetched:
+        fetched.settle(book_folder)
+        result.from_the_mailbox = fetched.lines
+
+    if channels:
+        players = after.parsed.today.setup.of(Player) if after.knows_its_rules else []
+        result.delivery = outbox.deliver(after.record.digests, channels, now, players)
+        if result.added and channels != options.channels:
+            result.delivery.notes.append(NOT_ITS_CHANNEL)
+    result.has_drawn_picture = rendering.has_drawn_picture
+    return result
+
+
+def _stale_views(before: Campaign, rendering: Rendering) -> list[Page]:
+    if rendering.campaign.record.digest != before.record.digest:
+        return rendering.views
+    is_current = all(map(before.own_tabs.already_shows, rendering.views))
+    return [] if is_current else rendering.views
+
+
+def _keep_a_copy(rendering: Rendering, book_folder: BookFolder, *, is_new: bool) -> None:
+    campaign = rendering.campaign
+    has_moved_on = book_folder.last_seen().digest != campaign.record.digest
+    if campaign.record.entries and (is_new or has_moved_on):
+        is_a_milestone = has_moved_on and not isinstance(campaign.record.entries[-1], Replies)
+        label = f"turn-{campaign.state.turn}" if is_a_milestone else "after"
+        copy = book_folder.back_up(rendering.workbook, label)
+        book_folder.remember(digest=campaign.record.digest, copy=copy.name)
+    book_folder.remember(campaign=campaign.record.campaign_id, place=campaign.book.place)
+    # A slip on Settings can seem to move the deadline, and is no news to players.
+    if not (campaign.knows_its_rules and campaign.review.setup_errors):
+        deadline = campaign.deadline_in_seconds
+        latest = deadline or book_folder.last_seen().latest_deadline
+        book_folder.remember(deadline=deadline, latest_deadline=latest)

@@ -122,6 +122,8 @@ class History:
         self.interims: list[UnpackedEntry[Interim]] = []
         """Those that stand, oldest first."""
         self.replies: list[Replies] = []
+        self.replies_undone = 0
+        """How many of them came before a live draft was begun afresh, which ended their picks."""
         self.is_reopened = False
         """Whether a reopening left the open turn open, so that only --through closes it."""
         self.has_used_secret_orders = False
@@ -245,6 +247,8 @@ class History:
                 if self.closings:
                     self.closings.pop()
                     self.is_reopened = True
+                else:
+                    self.replies_undone = len(self.replies)
                 # Taking back set-up takes back its draft, so that the board can be changed.
                 self._keep_interims_before(entry.turn + 1 if self.closings else 0)
                 self.postponed_at = None

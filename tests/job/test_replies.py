@@ -284,6 +284,12 @@ def test_a_live_draft_goes_by_mail(playing, make_club):
     club = make_club(Board="Tile \n A1 \n A2 \n A3 \n A4")
     club.set("Drafting", "live")
     phones, picks = playing(club), {}
+    first = club.campaign.next_pick
+    phones.order(first, draft_picks="A3")
+    phones.run("--no-mail")
+    phones.run("--yes", "--no-mail", command="reopen")
+    phones.run("--no-mail")
+    assert club.campaign.next_pick == first
     for tile in ("A4", "A2", "A1"):
         picks[tile] = club.campaign.next_pick
         phones.order(picks[tile], draft_picks=tile)
