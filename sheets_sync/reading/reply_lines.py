@@ -69,6 +69,8 @@ class LineReader:
         Raises `Unreadable`.
         """
         rows = [button] if button else []
+        if button:  # its body begins with a sentence, and may have lost the line break after that
+            lines = [self._from_first_title(line) for line in lines]
         cells = list(self._cells(lines))
         # A title of both tabs goes with the line before it, or else with the first that tells.
         telling = (next(iter(fields)) for fields, _ in cells if len(fields) == 1)
@@ -82,6 +84,10 @@ class LineReader:
                 rows.append(row)
             row.cells[field] = value
         return rows
+
+    def _from_first_title(self, line: str) -> str:
+        found = re.search(r"^[^:]*\. ?(?=\w[^:.]*:)", line)
+        return line[found.end() :] if found else line
 
     def _amends(self, row: TypedRow, button: TypedRow | None, field: str, value: str) -> bool:
         """Whether a line under a game's button speaks of that game, and begins no other."""

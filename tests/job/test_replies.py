@@ -61,7 +61,7 @@ def test_mailed_games_close_as_typed_ones_do(playing, make_club, same_dice, tmp_
     typed.set("First deadline", FIRST_DEADLINE)
     typed.play(1, "Ann | Eve | Ann | B2 | | yes", "Fay | Bob | draw")
     phones = playing(make_club())
-    phones.report("Ann", "Eve", "Ann", "Targets: b2\nMassacre: yes\nScore:")
+    phones.report("Ann", "Eve", "Ann", "Send this, or fill it in. Targets: b2 Massacre: yes Score:")
     phones.write("Fay", "opponent: bob, winner: tie")
     phones.run("--through", 1)
     assert standing(phones.club.status()) == standing(typed.run("--through", 1, "--now", MONDAY))
@@ -104,6 +104,9 @@ def test_a_later_report_replaces_and_not_played_takes_back(phones):
     phones.run()
     assert phones.games() == [("Ann", "Eve", " draw")]
     assert (len(phones.to("Ann")), phones.told("Eve").count("Ann reports")) == (1, 1)
+    phones.report("Ann", "Eve", "draw")
+    phones.run()
+    assert "counts once" in phones.told("Ann") and not phones.to("Eve")
     phones.write("Ann", "Opponent: Eve | Winner: not played")
     phones.run()
     assert phones.games() == []

@@ -76,7 +76,7 @@ class Answers:
         """Answer these replies, and tell of these reports, which the campaign has just taken."""
         assert campaign.codes
         self._codes, self._campaign, self._roster = campaign.codes, campaign, campaign.inputs.roster
-        self._replies, self._games = replies, games
+        self._replies, self._new = replies, {game.number: game for game in games}
         self._results = tab_of(campaign.parsed, GameRow)
         self._order_tab = tab_of(campaign.parsed, Order)
         self._fate_of = fates(campaign.history.mailed_games, campaign.parsed)
@@ -94,7 +94,7 @@ class Answers:
         told: defaultdict[PlayerId, list[MailedGame]] = defaultdict(list)
         for reply in self._replies:
             own[reply.player].append(reply)
-        for game in filter(self._is_news, self._games):
+        for game in filter(self._is_news, self._new.values()):
             for player in set(game.players) - {game.player}:
                 told[player].append(game)
         readers = (reader for reader in contacts(latest, sorted({*own, *told})) if reader.email)
@@ -161,6 +161,9 @@ class Answers:
             paragraphs.append("But this game is on the Results tab, which has the last word.")
         elif fate == "taken back":
             paragraphs = ["Your report is taken back." if ended else "It is noted as not played."]
+        elif game.number not in self._new:
+            paragraphs.append("You had sent that already, so it counts once.")
+            reached = []
         elif ended and is_open:
             paragraphs.append(
                 "This replaces your earlier report. If it was a rematch, send the first game "
