@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rules.conquest.claims import Reach
+from rules.conquest.closing import Closing
 from rules.conquest.earnings import Earnings
-from rules.conquest.gifts import stock_change
 from rules.conquest.inputs import (
     BANNERS,
     EVERYONE,
@@ -25,7 +25,7 @@ from rules.conquest.state import (
     Granted,
     StocksChanged,
 )
-from rules.events import Fact, Journal
+from rules.events import Fact
 from rules.problems import Problem
 from rules.rows import Adjustment, PlayerId, Quantity, Tile
 from rules.territory.state import TileGiven
@@ -71,23 +71,21 @@ def to_give_up(player: PlayerId, owed: int, inputs: ConquestInputs, reach: Reach
     return list(dict.fromkeys([*named, *others]))[:owed]
 
 
-def give_up_land(
-    journal: Journal[ConquestState], inputs: ConquestInputs, reach: Reach, earnings: Earnings
-) -> None:
+def give_up_land(closing: Closing, reach: Reach, earnings: Earnings) -> None:
     """Open the tiles that each player owes, in the order."""
-    active = inputs.roster.active(journal.state, journal.state.turn)
-    orders = inputs.orders(ConquestOrder, "give_up")
+    active = closing.inputs.roster.active(closing.state, closing.state.turn)
+    orders = closing.inputs.orders(ConquestOrder, "give_up")
     for player in earnings.in_the_order(active):
         owed = tiles_owed(player, earnings)
         if not owed:
             continue
-        tiles = to_give_up(player, owed, inputs, reach)
+        tiles = to_give_up(player, owed, closing.inputs, reach)
         for tile in tiles:
             is_named = player in orders and tile in orders[player].give_up
-            journal.tell(GaveUp(tile), "C21", [player], TileGiven(tile, None), by_job=not is_named)
+            closing.tell(GaveUp(tile), "C21", [player], TileGiven(tile, None), by_job=not is_named)
             reach.transfer(tile, None)
         if len(tiles) < owed:
-            journal.tell(NothingToGiveUp(owed - len(tiles)), "C21", [player])
+            closing.tell(NothingToGiveUp(owed - len(tiles)), "C21", [player])
 
 
 def check_adjustments(state: ConquestState, inputs: ConquestInputs) -> Iterator[Problem]:
@@ -99,23 +97,23 @@ def check_adjustments(state: ConquestState, inputs: ConquestInputs) -> Iterator[
             yield _does_nothing(row, why)
 
 
-def adjust(journal: Journal[ConquestState], inputs: ConquestInputs, reach: Reach) -> None:
+def adjust(closing: Closing, reach: Reach) -> None:
     """Carry out the rows of Adjustments, in row order."""
-    for row in inputs.of(Adjustment):
-        if _why_idle(row, journal.state, inputs):
+    for row in closing.inputs.of(Adjustment):
+        if _why_idle(row, closing.state, closing.inputs):
             continue
-        players = _players_of(row, journal.state, inputs)
+        players = _players_of(row, closing.state, closing.inputs)
         match row.value:
             case Quantity() as quantity:
-                _add(journal, row, players, quantity)
+                _add(closing, row, players, quantity)
             case (int(number), tile):
                 for player in players:
                     outcome = BannerPlaced(Banner(player, number, tile))
-                    journal.tell(Adjusted(row, outcome), "C22", [player], outcome)
+                    closing.tell(Adjusted(row, outcome), "C22", [player], outcome)
             case (str(feature), tile):
-                _change_feature(journal, row, feature, tile, reach)
+                _change_feature(closing, row, feature, tile, reach)
             case _:
-                give_tile(journal, row)
+                give_tile(closing, row)
                 reach.transfer(str(row.value), row.player)
 
 
@@ -128,35 +126,30 @@ def _players_of(row: Adjustment, state: ConquestState, inputs: ConquestInputs) -
     return roster.in_order(named.union(p for p in active if roster.side_of[p] in sides))
 
 
-def _add(
-    journal: Journal[ConquestState],
-    row: Adjustment,
-    players: list[PlayerId],
-    quantity: Quantity,
-) -> None:
-    state = journal.state
+def _add(closing: Closing, row: Adjustment, players: list[PlayerId], quantity: Quantity) -> None:
+    state = closing.state
     if len(players) == 1 and quantity.of not in NOT_STOCKS:
-        change = stock_change(state, players[0], "adjustment", {quantity.of: quantity.amount})
-        journal.tell(Adjusted(row, change), "C22", players, change)
+        change = closing.stock_change(players[0], "adjustment", {quantity.of: quantity.amount})
+        closing.tell(Adjusted(row, change), "C22", players, change)
     elif players:
         turn = state.turn + 1 if quantity.of in NOT_STOCKS else state.turn
         granted = Granted(tuple(players), (Gift(quantity.of, Amount(quantity.amount), turn),))
-        journal.tell(Adjusted(row, granted), "C22", players, granted)
+        closing.tell(Adjusted(row, granted), "C22", players, granted)
 
 
 def _change_feature(
-    journal: Journal[ConquestState], row: Adjustment, feature: str, tile: Tile, reach: Reach
+    closing: Closing, row: Adjustment, feature: str, tile: Tile, reach: Reach
 ) -> None:
     has_it, is_added = feature in reach.ground.sites[tile].features, row.change == "add feature"
     if has_it == is_added:
         why = f"{tile} has {feature} already" if has_it else f"{tile} has no {feature}"
-        journal.problems.append(_does_nothing(row, why))
+        closing.problems.append(_does_nothing(row, why))
         return
-    holder = journal.state.owners[tile]
+    holder = closing.state.owners[tile]
     outcome: Built | FeatureRemoved = FeatureRemoved(tile, feature)
     if is_added:
         outcome = reach.ground.gain(holder or "", tile, feature)
-    journal.tell(Adjusted(row, outcome), "C22", filter(None, [holder]), outcome)
+    closing.tell(Adjusted(row, outcome), "C22", filter(None, [holder]), outcome)
     reach.refresh(tile)
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 from rules.conquest.earnings import Earnings, in_points
@@ -46,8 +47,7 @@ class Armies:
     def __init__(self, state: ConquestState, inputs: ConquestInputs, ground: Ground) -> None:
         self._inputs, self._ground = inputs, ground
         self._holdings = Lands(state.owners, inputs)
-        self._earnings = Earnings(state, inputs)
-        self._earned: dict[PlayerId, Fraction | int] = {}
+        self._army_points = cache(Earnings(state, inputs).army_points)
         self._outputs: dict[str, int] = {}
         self._sizes: dict[Pairing, dict[PlayerId, Size]] = {}
 
@@ -75,7 +75,7 @@ class Armies:
         players = [*attackers, defender] if defender else attackers
         sizes = {player: self.size(player, players) for player in players}
         for player in players if stake and len(players) > 1 else []:
-            sizes[player].parts.update(self.for_defending(player, stake))
+            sizes[player].parts.update(self._for_defending(player, stake))
         for player, parts in further.items():
             sizes[player].parts.update(parts)
         points = tuple(size.points for size in sizes.values())
@@ -97,7 +97,7 @@ class Armies:
             for player, size in sizes.items()
         }
 
-    def for_defending(self, player: PlayerId, stake: Tile | None) -> Parts:
+    def _for_defending(self, player: PlayerId, stake: Tile | None) -> Parts:
         """C18: the Defender points of the stake's features, if the player's side holds it."""
         if stake is None or stake not in self._holdings.of_side(player):
             return {}
@@ -109,11 +109,6 @@ class Armies:
     def challenge(self, challenger: PlayerId, defender: PlayerId) -> Issue:
         paired = self.pair([challenger], defender)
         return Issue(paired.pairing, paired, "C6, C7")
-
-    def _army_points(self, player: PlayerId) -> Fraction | int:
-        if player not in self._earned:
-            self._earned[player] = self._earnings.army_points(player)
-        return self._earned[player]
 
     def _output_lead(self, player: PlayerId, enemies: Sequence[PlayerId]) -> int:
         """How many times the Output bonus is paid: once for more, up to three for triple."""

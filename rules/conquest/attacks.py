@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from rules.conquest.armies import Armies
 from rules.conquest.claims import Offer, Reach, tiles_in
+from rules.conquest.closing import Closing
 from rules.conquest.inputs import ConquestInputs, ConquestOrder
-from rules.conquest.state import ConquestState
-from rules.dice import Dice, draw_lot
-from rules.events import Fact, Journal
+from rules.conquest.modifiers import Taker
+from rules.dice import draw_lot
+from rules.events import Fact
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, PASS, PlayerId, Tile
 from rules.territory.pairings import challengers
@@ -31,17 +32,11 @@ class AttackChosen(Fact):
     tile: Tile
 
 
-def pair_attacks(
-    journal: Journal[ConquestState],
-    inputs: ConquestInputs,
-    reach: Reach,
-    armies: Armies,
-    dice: Dice,
-) -> None:
+def pair_attacks(closing: Closing, reach: Reach, armies: Armies) -> None:
     """Pair all who attack one tile with its holder, in the order of their challengers."""
-    state, side_of = journal.state, inputs.roster.side_of
-    players = challengers(state, inputs)
-    attacks = _choose_attacks(journal, inputs, reach, dice, players)
+    state, side_of = closing.state, closing.inputs.roster.side_of
+    players = challengers(state, closing.inputs)
+    attacks = _choose_attacks(closing, reach, players)
     attackers: defaultdict[Tile, list[PlayerId]] = defaultdict(list)
     for player in players:
         if player in attacks:
@@ -52,39 +47,35 @@ def pair_attacks(
         is_a_game = defender or len({side_of[player] for player in rivals}) > 1
         paired = armies.pair(rivals if is_a_game else rivals[:1], defender, tile)
         concerned = dict.fromkeys((*paired.pairing.players, *rivals))
-        journal.tell(paired, "C6, C7", concerned, paired.pairing)
+        closing.tell(paired, "C6, C7", concerned, paired.pairing)
 
 
 def _choose_attacks(
-    journal: Journal[ConquestState],
-    inputs: ConquestInputs,
-    reach: Reach,
-    dice: Dice,
-    players: list[PlayerId],
+    closing: Closing, reach: Reach, players: list[PlayerId]
 ) -> dict[PlayerId, Tile]:
     """Players' own choices first, so that the job's can go round them."""
-    orders = inputs.orders(ConquestOrder, "attack_next")
+    orders = closing.inputs.orders(ConquestOrder, "attack_next")
     plan = _AttackPlan(reach, players)
     for player, order in ((p, orders[p]) for p in players if p in orders):
-        in_reach = tiles_in(reach.narrowed(set(order.attack_next)).attacks(player))
+        in_reach = tiles_in(reach.narrowed(set(order.attack_next)).attacks(Taker(player)))
         wish = first_wish(order.attack_next, in_reach)
         if wish == PASS:
             plan.passers.add(player)
-            journal.tell(NoAttack(passed=True), "C6", [player])
+            closing.tell(NoAttack(passed=True), "C6", [player])
         elif wish:
             plan.book(player, wish)
         elif order.turn != EVERY_TURN:
-            journal.problems.append(_out_of_reach(order, inputs))
+            closing.problems.append(_out_of_reach(order, closing.inputs))
 
     for player in (p for p in players if p not in plan.attacks and p not in plan.passers):
-        offers = reach.attacks(player)
+        offers = reach.attacks(Taker(player))
         if not offers:
-            journal.tell(NoAttack(passed=False), "C6", [player])
+            closing.tell(NoAttack(passed=False), "C6", [player])
             continue
-        best = inputs.board.in_order(plan.best(player, offers))
-        tile, lots = draw_lot(best, dice, journal.state.turn, "attack", player)
+        best = closing.inputs.board.in_order(plan.best(player, offers))
+        tile, lots = draw_lot(best, closing.dice, closing.state.turn, "attack", player)
         plan.book(player, tile)
-        journal.tell(AttackChosen(tile), "C6", [player], rolls=lots, by_job=True)
+        closing.tell(AttackChosen(tile), "C6", [player], rolls=lots, by_job=True)
     return plan.attacks
 
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import count
 
 from rules.conquest.captures import Captures
-from rules.conquest.gifts import stock_change
+from rules.conquest.closing import Closing
 from rules.conquest.inputs import CLAIMS, ConquestInputs, ConquestOrder, ConquestReport
 from rules.conquest.purses import Purse
 from rules.conquest.state import Built, ConquestState, StocksChanged
 from rules.conquest.terrain import Ground
-from rules.events import Fact, Journal
+from rules.events import Fact
 from rules.occasions import Occasion
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, Quantity, Tile
@@ -87,35 +87,35 @@ def build(
     captures: Captures, orders: Sequence[tuple[ConquestOrder, Tile]], purses: Sequence[Purse]
 ) -> None:
     """Carry out one player's orders to build, in row order."""
-    journal, inputs, ground = captures.journal, captures.inputs, captures.reach.ground
+    closing, inputs, ground = captures.closing, captures.inputs, captures.reach.ground
     occasions = [_occasion(order, tile) for order, tile in orders]
-    journal.occasions.meet(occasions)
+    closing.occasions.meet(occasions)
     for (order, tile), occasion in zip(orders, occasions, strict=True):
         price = ground.row(order.build).price
-        why = _why_not_there(order, tile, journal.state, inputs, ground)
+        why = _why_not_there(order, tile, closing.state, inputs, ground)
         if price and not why:
-            why = _pay(journal, inputs, order, price, purses)
+            why = _pay(closing, order, price, purses)
         if why or not price:
-            journal.problems.append(_refusal(order, why))
+            closing.problems.append(_refusal(order, why))
         else:
-            _put_up(captures, order, tile, price, journal.occasions.name(occasion, count(1)))
+            _put_up(captures, order, tile, price, closing.occasions.name(occasion, count(1)))
 
 
-def buy(journal: Journal[ConquestState], inputs: ConquestInputs) -> None:
+def buy(closing: Closing) -> None:
     """Carry out the rows with Spend, in row order."""
-    state = journal.state
-    active = set(inputs.roster.active(state, state.turn))
-    for order in inputs.of(ConquestOrder):
+    state = closing.state
+    active = set(closing.inputs.roster.active(state, state.turn))
+    for order in closing.inputs.of(ConquestOrder):
         if not (order.spend and order.player in active):
             continue
-        if why := _why_unaffordable(state, inputs, order, order.spend):
+        if why := _why_unaffordable(state, closing.inputs, order, order.spend):
             message = f"The whole purchase is refused: {why} (C13)."
             remedy = "Spend less, or order it in a later turn."
-            journal.problems.append(order.source.warning("spend", message, remedy))
+            closing.problems.append(order.source.warning("spend", message, remedy))
         else:
             cost = {order.spend.of: -order.spend.amount}
-            outcome = stock_change(state, order.player, "purchase", cost, order.spend_on)
-            journal.tell(Bought(outcome), "C13", [order.player], outcome)
+            outcome = closing.stock_change(order.player, "purchase", cost, order.spend_on)
+            closing.tell(Bought(outcome), "C13", [order.player], outcome)
 
 
 def _occasion(order: ConquestOrder, tile: Tile) -> Occasion:
@@ -124,24 +124,19 @@ def _occasion(order: ConquestOrder, tile: Tile) -> Occasion:
     return Occasion(f"buildings of {order.player}", (order.player,), details)
 
 
-def _pay(
-    journal: Journal[ConquestState],
-    inputs: ConquestInputs,
-    order: ConquestOrder,
-    price: Quantity,
-    purses: Sequence[Purse],
-) -> str:
+def _pay(closing: Closing, order: ConquestOrder, price: Quantity, purses: Sequence[Purse]) -> str:
     """Take the price from the player, or say why it cannot be."""
     if price.of != CLAIMS:
-        why = _why_unaffordable(journal.state, inputs, order, price)
+        why = _why_unaffordable(closing.state, closing.inputs, order, price)
         if not why:
             cost = {price.of: -price.amount}
-            journal.note(stock_change(journal.state, order.player, "building", cost, order.build))
+            closing.note(closing.stock_change(order.player, "building", cost, order.build))
         return why
     if purse := next((purse for purse in purses if purse.claims >= price.amount), None):
         purse.claims -= price.amount
     elif price.amount:
-        name, most = inputs.roster.name(order.player), max((p.claims for p in purses), default=0)
+        name = closing.inputs.roster.name(order.player)
+        most = max((purse.claims for purse in purses), default=0)
         return f"it costs {price}, and {name} has {some(most, 'claim')} to spend at once"
     return ""
 
@@ -150,16 +145,16 @@ def _put_up(
     captures: Captures, order: ConquestOrder, tile: Tile, price: Quantity, attempt: str
 ) -> None:
     """Put up a building that has been paid for, if any Build roll succeeds."""
-    journal, settings, player = captures.journal, captures.inputs.settings, order.player
+    closing, settings, player = captures.closing, captures.inputs.settings, order.player
     rolls, stands = [], True
     if settings.build_roll:
-        typed = captures.table.waiting("build", player)
-        purpose = journal.state.turn, "build", player, attempt
-        rolls.append(captures.dice.roll(*purpose, count=settings.dice_count, table=typed))
+        typed = closing.table.waiting("build", player)
+        purpose = closing.state.turn, "build", player, attempt
+        rolls.append(closing.dice.roll(*purpose, count=settings.dice_count, table=typed))
         stands = rolls[0].total >= settings.build_roll
     outcome = captures.reach.ground.gain(player, tile, order.build) if stands else None
     tried = BuildTried(order.build, tile, price, settings.build_roll, outcome)
-    journal.tell(tried, "C13", [player], outcome, rolls)
+    closing.tell(tried, "C13", [player], outcome, rolls)
     captures.reach.refresh(tile)
 
 

@@ -6,17 +6,16 @@ from dataclasses import dataclass
 from itertools import count
 
 from rules.conquest.claims import Reach
+from rules.conquest.closing import Closing
 from rules.conquest.games import Game
 from rules.conquest.gifts import ClosingGifts
-from rules.conquest.inputs import ConquestInputs
 from rules.conquest.modifiers import Taker
-from rules.conquest.state import Attempted, ConquestState, Razed
-from rules.dice import Dice, Roll
-from rules.events import Fact, Journal
+from rules.conquest.state import Attempted, Razed
+from rules.dice import Roll
+from rules.events import Fact
 from rules.occasions import Occasion
 from rules.problems import Problem
 from rules.rows import PlayerId, Tile
-from rules.table_dice import TableDice
 from rules.territory.reach import Target
 
 
@@ -33,17 +32,9 @@ class Tried(Fact):
 class Captures:
     """One closing's tries for tiles, as stakes and by claims alike."""
 
-    def __init__(
-        self,
-        journal: Journal[ConquestState],
-        inputs: ConquestInputs,
-        reach: Reach,
-        dice: Dice,
-        table: TableDice,
-    ) -> None:
-        self.journal, self.inputs, self.reach = journal, inputs, reach
-        self.dice, self.table = dice, table
-        self.gifts = ClosingGifts(journal, inputs, reach, dice, table)
+    def __init__(self, closing: Closing, reach: Reach) -> None:
+        self.closing, self.inputs, self.reach = closing, closing.inputs, reach
+        self.gifts = ClosingGifts(closing, reach)
         self.rolls_made: Counter[PlayerId] = Counter()
         self.tried: defaultdict[PlayerId, set[Tile]] = defaultdict(set)
         self._captured: Counter[PlayerId] = Counter()
@@ -63,7 +54,7 @@ class Captures:
         by_job: bool = False,
     ) -> bool:
         """Try for the tile, and say whether it fell. `games` are those whose Dice may be used."""
-        state, tile = self.journal.state, target.tile
+        state, tile = self.closing.state, target.tile
         self.tried[player].add(tile)
         rolls = [] if target.needs is None else [self._roll(player, target, games, purpose)]
         faces = rolls[0].faces if rolls else ()
@@ -82,7 +73,7 @@ class Captures:
         rule = ("C11" if target.cost else "C10") + (", C12" if rolls else "")
         concerned = filter(None, (player, holder))
         tried = Tried(target, outcome, is_unopposed=not (games or target.cost))
-        self.journal.tell(tried, rule, concerned, outcome, rolls, by_job=by_job)
+        self.closing.tell(tried, rule, concerned, outcome, rolls, by_job=by_job)
         if captured:
             self._take_possession(outcome, self._name_of_capture(outcome, purpose))
         return captured
@@ -101,7 +92,7 @@ class Captures:
 
     def _name_of_capture(self, capture: Attempted, purpose: Sequence[object]) -> str:
         """D1: what its earnings are rolled by. It stays with the tile, or else with the try."""
-        player, occasions = capture.player, self.journal.occasions
+        player, occasions = capture.player, self.closing.occasions
         details = capture.tile, " ".join(map(str, purpose))
         occasion = Occasion(f"captures of {player}", (player,), details)
         occasions.meet([occasion])
@@ -114,9 +105,9 @@ class Captures:
         earnings, features = self.gifts.earnings, self.reach.ground.sites[tile].features
         just_before = earnings.conditions.at_capture(tile, capture.holder, features)
         self.reach.transfer(tile, player)
-        built = self.journal.state.built.get(tile)
+        built = self.closing.state.built.get(tile)
         if built and self.inputs.settings.captured_buildings == "razed":
-            self.journal.tell(Razed(tile, tuple(sorted(built))), "C13", [player])
+            self.closing.tell(Razed(tile, tuple(sorted(built))), "C13", [player])
             self.reach.refresh(tile)
         dues = earnings.for_capture(player, tile, name, just_before)
         self.gifts.pay(dues, "capture", [player])
@@ -127,12 +118,14 @@ class Captures:
         """Table dice are one stream: the games' Dice, then the player's rows on the Dice tab."""
         typed: deque[int] = deque()
         from_games = (self._faces_of(game, player) for game in games)
-        for faces in (*from_games, self.table.waiting("capture", player)):
+        for faces in (*from_games, self.closing.table.waiting("capture", player)):
             while faces and len(typed) < target.dice:
                 typed.append(faces.popleft())
         self.rolls_made[player] += 1
-        turn = self.journal.state.turn
-        return self.dice.roll(turn, "capture", player, *purpose, count=target.dice, table=typed)
+        turn = self.closing.state.turn
+        return self.closing.dice.roll(
+            turn, "capture", player, *purpose, count=target.dice, table=typed
+        )
 
     def _faces_of(self, game: Game, player: PlayerId) -> deque[int]:
         if (game, player) not in self._typed_faces:

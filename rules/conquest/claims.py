@@ -6,7 +6,6 @@ A row may allow thousands of tiles, so they are handled in sets: an `Offer` is t
 from collections.abc import Iterable, Sequence, Set
 from copy import copy
 from dataclasses import replace
-from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -135,11 +134,6 @@ class Offer(NamedTuple):
         return self.terms._replace(tile=tile, modifiers=modifiers)
 
 
-def targets_in(offers: Iterable[Offer]) -> dict[Tile, Target]:
-    """Every tile that is offered, each with its own modifiers."""
-    return {tile: offer.target(tile) for offer in offers for tile in offer.tiles}
-
-
 def tiles_in(offers: Iterable[Offer]) -> set[Tile]:
     return set().union(*(offer.tiles for offer in offers))
 
@@ -199,30 +193,28 @@ class Reach:
         """A claim's target after a failed roll, when only Further attempt can have changed."""
         return target._replace(modifiers=self._for_claims.of(target.tile, taker))
 
-    def stakes_against(self, taker: Taker, holder: PlayerId | None) -> dict[Tile, Target]:
-        """C10: the tiles of this holder, or open ones, that a stake row would give the taker."""
-        held = self.now.held[holder]
-        among = held if self._among is None else held & self._among
-        return self._stakes(self.stake_rows, _having_beaten(holder, taker), among)
+    def stake(self, taker: Taker, tile: Tile, *, at_a_banner: bool = False) -> Target | None:
+        """C10: the terms on which a stake row gives the taker this tile, if one does.
 
-    def stake(self, taker: Taker, tile: Tile) -> Target | None:
-        """C10: the terms on which a stake row gives the taker this tile, if one does."""
-        taker = _having_beaten(self.now.owners[tile], taker)
-        return self._stakes(self.stake_rows, taker, {tile}).get(tile)
+        M6: at a banner, every Where holds.
+        """
+        reach = self.narrowed({tile})
+        if at_a_banner:
+            reach.stake_rows = [replace(row, where="anywhere") for row in self.stake_rows]
+        return next((offer.terms for offer in reach.attacks(taker)), None)
 
-    def stake_at_the_banner(self, taker: Taker, tile: Tile) -> Target | None:
-        """M6: a stake for which every Where holds."""
-        return self._stakes(self._stake_rows_anywhere, taker, {tile}).get(tile)
-
-    def attacks(self, player: PlayerId) -> list[Offer]:
-        """C6: what a stake row would let the player take, were its holder beaten."""
-        return self._attacks(Taker(player))
+    def attacks(self, taker: Taker) -> list[Offer]:
+        """C6: what a stake row would let the taker have, were its holder beaten."""
+        attackable, player = self._takeable.attackable, taker.player
+        rows = self.stake_rows
+        allowed = [(row, attackable(row, player, self.at_start, self._among)) for row in rows]
+        return self._offers(allowed, taker, self._for_stakes)
 
     def stakes_to_choose(self, taker: Taker) -> list[Offer]:
         """C10: what is in range as the stake of a game that had none: open, or a loser's."""
 
         def among(tiles: Set[Tile]) -> list[Offer]:
-            offers = self.narrowed(tiles)._attacks(taker)
+            offers = self.narrowed(tiles).attacks(taker)
             return [offer for offer in offers if offer.terms.is_possible]
 
         open_tiles = self.now.held[None]
@@ -249,21 +241,10 @@ class Reach:
         easiest = tiles_in(offer for offer in offers if _difficulty(offer.terms) == least)
         return self._board.first(self.ground.worth_most(easiest))
 
-    @cached_property
-    def _stake_rows_anywhere(self) -> list[Claim]:
-        return [replace(row, where="anywhere") for row in self.stake_rows]
-
     def _forget_modifiers(self, tile: Tile) -> None:
         holders = list(filter(None, (self.at_start.owners[tile], self.now.owners[tile])))
         self._for_stakes.forget(tile, holders)
         self._for_claims.forget(tile, holders)
-
-    def _attacks(self, taker: Taker) -> list[Offer]:
-        attackable, among = self._takeable.attackable, self._among
-        allowed = [
-            (row, attackable(row, taker.player, self.at_start, among)) for row in self.stake_rows
-        ]
-        return self._offers(allowed, taker, self._for_stakes)
 
     def _within(self, claims: int, taker: Taker, among: Set[Tile] | None) -> list[Offer]:
         """What these claims afford and the dice could take, of these tiles or of all."""
@@ -271,10 +252,6 @@ class Reach:
         allowed = [(row, allows(row, taker, reach, among)) for row in self.claim_rows]
         offers = self._offers(allowed, taker, self._for_claims, claims)
         return [offer for offer in offers if offer.terms.is_possible]
-
-    def _stakes(self, rows: Sequence[Claim], taker: Taker, among: Set[Tile]) -> dict[Tile, Target]:
-        allowed = [(row, self._takeable.allowed(row, taker, self.at_start, among)) for row in rows]
-        return targets_in(self._offers(allowed, taker, self._for_stakes))
 
     def _offers(
         self, allowed: _Allowed, taker: Taker, modifiers: Modifiers, claims: int = 0
@@ -306,11 +283,6 @@ class Reach:
             added = () if row.needs is None else modifiers.of(tile, taker)
             terms = Target(tile, row.where, row.needs, added, dice, doubles_decide, cost)
             yield Offer(alike, terms, taker, modifiers)
-
-
-def _having_beaten(holder: PlayerId | None, taker: Taker) -> Taker:
-    """C10: for a stake, nearest counts only its holder as beaten."""
-    return taker._replace(beaten=frozenset(filter(None, [holder])))
 
 
 def _cost(row: Claim, of_features: int) -> int:

@@ -1,12 +1,13 @@
 """C8, C16, C19: paying what is due: stocks, gifts that wait for their moment, and table rolls."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from rules.conquest.armies import Armies, Size
 from rules.conquest.claims import Reach
+from rules.conquest.closing import Closing
 from rules.conquest.earnings import Due, Earnings
 from rules.conquest.games import Game
 from rules.conquest.inputs import (
@@ -16,13 +17,11 @@ from rules.conquest.inputs import (
     SCORE,
     TILES,
     Amount,
-    ConquestInputs,
     Earning,
 )
 from rules.conquest.roll_tables import DiceToRoll, roll_tables
 from rules.conquest.state import (
     Built,
-    ConquestState,
     FacesKept,
     Gift,
     Granted,
@@ -32,10 +31,9 @@ from rules.conquest.state import (
     StockReason,
     StocksChanged,
 )
-from rules.dice import Dice, Roll
-from rules.events import Fact, Journal
+from rules.dice import Roll
+from rules.events import Fact
 from rules.rows import PlayerId
-from rules.table_dice import TableDice
 
 
 class Payment(NamedTuple):
@@ -101,18 +99,6 @@ class ArmiesResized(Fact):
     sizes: dict[PlayerId, Size]
 
 
-def stock_change(
-    state: ConquestState,
-    player: PlayerId,
-    reason: StockReason,
-    changes: Mapping[str, int],
-    item: str = "",
-) -> StocksChanged:
-    """The outcome of adding these amounts to the player's stocks."""
-    totals = {stock: state.stock(player, stock) + change for stock, change in changes.items()}
-    return StocksChanged(player, reason, dict(changes), totals, item)
-
-
 class _TableResult(NamedTuple):
     """A table roll that has been made, with what it gives."""
 
@@ -127,17 +113,16 @@ class _Giver:
 
     opens: bool
 
-    def __init__(
-        self, journal: Journal[ConquestState], inputs: ConquestInputs, dice: Dice, typed: TableDice
-    ) -> None:
-        self._journal, self._inputs, self._dice, self._typed = journal, inputs, dice, typed
-        self.earnings = Earnings(journal.state, inputs)
+    def __init__(self, closing: Closing) -> None:
+        self._closing, self._state, self._inputs = closing, closing.state, closing.inputs
+        self._dice, self._typed = closing.dice, closing.table
+        self.earnings = Earnings(closing.state, closing.inputs)
 
     def _purpose(self, due: Due, word: str) -> tuple[object, ...]:
         """D1: a row's dice go by what it says. Rows that say the same are counted off."""
         row = due.row
         says = row.paid_for, row.gives, row.amount, self.earnings.number_among_alike(row)
-        return self._journal.state.turn, word, due.player, *says
+        return self._state.turn, word, due.player, *says
 
     def _results(
         self, due: Due, players: Sequence[PlayerId], pairing: int | None = None
@@ -153,7 +138,7 @@ class _Giver:
                 total = table.total(roll.faces)
                 rows = table.rows_for(total)
                 rolled = RolledOn(
-                    turn=self._journal.state.turn,
+                    turn=self._state.turn,
                     table=table.name,
                     players=tuple(players),
                     tile=str(occasion) if due.row.occasion == "tile" else due.tile,
@@ -166,7 +151,7 @@ class _Giver:
                 giving = [row for row in rows if row.gives and not row.is_a_feature]
                 gifts = tuple(self._gift(row.gives, row.amount, due) for row in giving)
                 fact = TableRolled(due.row, table.dice, total, gifts, rolled)
-                self._journal.tell(fact, "C19", players, rolled, [roll] if count else [])
+                self._closing.tell(fact, "C19", players, rolled, [roll] if count else [])
                 yield _TableResult(
                     rolled, gifts, [r.gives for r in rows if r.is_a_feature], purpose
                 )
@@ -175,7 +160,7 @@ class _Giver:
         """Give each of the players the result's gifts. Each rolls for an Amount in dice."""
         plain = tuple(gift for gift in result.gifts if not gift.amount.dice)
         if plain:
-            self._journal.note(Granted(tuple(players), plain))
+            self._closing.note(Granted(tuple(players), plain))
         by_dice = [gift for gift in result.gifts if gift.amount.dice]
         for player in players if by_dice else []:
             gifts, rolls = [], []
@@ -184,11 +169,11 @@ class _Giver:
                 rolls.append(self._dice.roll(*purpose, count=amount.dice, sides=amount.sides))
                 gifts.append(gift._replace(amount=Amount(rolls[-1].total * amount.number)))
             fact = Received(result.rolled, tuple(gifts))
-            self._journal.tell(fact, "C19", [player], Granted((player,), fact.gifts), rolls)
+            self._closing.tell(fact, "C19", [player], Granted((player,), fact.gifts), rolls)
 
     def _gift(self, gives: str, amount: Amount, due: Due) -> Gift:
         """C16, C21: the gift, with the turn or the one game in which it counts."""
-        turn, occasion = self._journal.state.turn, due.row.occasion
+        turn, occasion = self._state.turn, due.row.occasion
         if (occasion, gives) in (("game", CLAIMS), ("pairing", ARMY_POINTS)):
             return Gift(gives, amount, turn, is_for_one_game=True)
         is_too_late = occasion == "tile" if gives == TILES else gives in NOT_STOCKS
@@ -202,7 +187,7 @@ class OpeningGifts(_Giver):
 
     def roll_for_the_turn(self) -> None:
         """The tables for everyone and for turn."""
-        everyone = self._inputs.roster.active(self._journal.state, self._journal.state.turn)
+        everyone = self._inputs.roster.active(self._state, self._state.turn)
         for due in self.earnings.tables_for_the_turn():
             rollers = [due.player] if due.player else []
             for result in self._results(due, rollers):
@@ -210,9 +195,9 @@ class OpeningGifts(_Giver):
 
     def roll_for_pairings(self, armies: Armies) -> None:
         """The tables for pairing, whose army points count in that game alone."""
-        sizes = [armies.sizes_in(pairing) for pairing in self._journal.state.pairings]
-        for place, due in self.earnings.for_pairings(self._journal.state.pairings):
-            players = self._journal.state.pairings[place].players
+        sizes = [armies.sizes_in(pairing) for pairing in self._state.pairings]
+        for place, due in self.earnings.for_pairings(self._state.pairings):
+            players = self._state.pairings[place].players
             for result in self._results(due, players, place):
                 self._give(result, players)
                 amounts = [gift.amount for gift in result.gifts if gift.is_for_one_game]
@@ -221,19 +206,19 @@ class OpeningGifts(_Giver):
                     sizes[place] = armies.resized(sizes[place], why, amounts)
                     outcome = Resized(place, tuple(size.points for size in sizes[place].values()))
                     fact = ArmiesResized(result.rolled, sizes[place])
-                    self._journal.tell(fact, "C16", players, outcome)
+                    self._closing.tell(fact, "C16", players, outcome)
 
     def finish(self) -> None:
         """Bring the scores up to date, and keep the typed faces that the closing may call for."""
-        journal, state = self._journal, self._journal.state
+        closing, state = self._closing, self._state
         changes: Counter[str] = Counter()
         for player, side in self._inputs.roster.side_of.items():
             if gained := state.stock(player, SCORE) - state.stock_before_gifts(player, SCORE):
                 changes[side] += gained
         if changes:
-            journal.note(ScoresMoved(dict(changes)))
+            closing.note(ScoresMoved(dict(changes)))
         for table, subject, faces in self._typed.take_for_the_closing():
-            journal.note(FacesKept(table, subject, faces))
+            closing.note(FacesKept(table, subject, faces))
 
 
 class ClosingGifts(_Giver):
@@ -241,21 +226,14 @@ class ClosingGifts(_Giver):
 
     opens = False
 
-    def __init__(
-        self,
-        journal: Journal[ConquestState],
-        inputs: ConquestInputs,
-        reach: Reach,
-        dice: Dice,
-        typed: TableDice,
-    ) -> None:
-        super().__init__(journal, inputs, dice, typed)
+    def __init__(self, closing: Closing, reach: Reach) -> None:
+        super().__init__(closing)
         self._reach = reach
         self.claims_rolled: Counter[tuple[Game | None, PlayerId]] = Counter()
         """What each game's tables have put into each player's purse."""
-        for (turn, table, subject), faces in journal.state.kept_faces.items():
-            if turn == journal.state.turn:
-                typed.put_first(table, subject, faces)
+        for (turn, table, subject), faces in closing.state.kept_faces.items():
+            if turn == closing.state.turn:
+                self._typed.put_first(table, subject, faces)
 
     def pay(self, dues: Iterable[Due], reason: StockReason, players: Iterable[PlayerId]) -> None:
         """Pay the dues in their order, and then each of these players' stocks in one sum."""
@@ -284,7 +262,7 @@ class ClosingGifts(_Giver):
         tile, ground = rolled.tile, self._reach.ground
         if tile and feature not in ground.sites[tile].features:
             outcome = ground.gain(player, tile, feature)
-            self._journal.tell(Found(rolled, outcome), "C19", [player], outcome)
+            self._closing.tell(Found(rolled, outcome), "C19", [player], outcome)
             self._reach.refresh(tile)
 
     def _promise(self, due: Due) -> None:
@@ -292,16 +270,16 @@ class ClosingGifts(_Giver):
         gift = self._gift(due.row.gives, due.row.amount.times(times), due)
         if gift.amount.number and gift.turn <= self._inputs.settings.turns:
             fact = Promised(due.player, due.row, times, gift)
-            self._journal.tell(fact, "C16", [due.player], Granted((due.player,), (gift,)))
+            self._closing.tell(fact, "C16", [due.player], Granted((due.player,), (gift,)))
 
     def _pay_stocks(self, player: PlayerId, reason: StockReason, dues: Sequence[Due]) -> None:
         payments = tuple(map(self._payment, dues))
         changes: Counter[str] = Counter()
         for payment in payments:
             changes[payment.row.gives] += payment.amount
-        outcome = stock_change(self._journal.state, player, reason, changes)
+        outcome = self._closing.stock_change(player, reason, changes)
         rolls = (roll for payment in payments for roll in payment.rolls)
-        self._journal.tell(Paid(payments, outcome), "C8", [player], outcome, rolls)
+        self._closing.tell(Paid(payments, outcome), "C8", [player], outcome, rolls)
 
     def _payment(self, due: Due) -> Payment:
         amount, times = due.row.amount, len(due.occasions)

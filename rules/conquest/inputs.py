@@ -186,20 +186,6 @@ class Condition:
     most: int | None = None
     is_negated: bool = False
 
-    def __str__(self) -> str:
-        """As it is typed."""
-        number = self.most if self.least is None else self.least
-        bound = f"{number} {self.word or 'tiles'} or {'fewer' if self.least is None else 'more'}"
-        words = {
-            **dict.fromkeys(("army", "side", "feature"), self.word),
-            **dict.fromkeys(("against army", "against side"), f"against {self.word}"),
-            **dict.fromkeys(("tiles", "stock"), bound),
-            "against tiles": f"against {bound}",
-            "holds": f"holds {self.word}",
-            "first games": f"first {number} games",
-        }
-        return ("not " if self.is_negated else "") + words.get(self.test, self.test)
-
     def admits(self, number: int) -> bool:
         is_too_few = self.least is not None and number < self.least
         return not is_too_few and (self.most is None or number <= self.most)

@@ -109,7 +109,7 @@ def tell_of_purse(captures: Captures, purse: Purse) -> None:
     player, side_of = purse.taker.player, captures.inputs.roster.side_of
     in_the_game = purse.source.players if purse.source else ()
     opponents = tuple(other for other in in_the_game if side_of[other] != side_of[player])
-    captures.journal.tell(PurseFilled(purse.claims, purse.earned, opponents), "C8, C11", [player])
+    captures.closing.tell(PurseFilled(purse.claims, purse.earned, opponents), "C8, C11", [player])
 
 
 def spend_claims(captures: Captures, purse: Purse, order: ConquestOrder | None) -> None:
@@ -123,7 +123,7 @@ def spend_claims(captures: Captures, purse: Purse, order: ConquestOrder | None) 
         again, taker = _same_again(captures, purse, missed), captures.ready(purse.taker)
         choice = again or choose(captures.reach, taker, purse.claims, wishes)
         if isinstance(choice, ClaimsLapsed):
-            captures.journal.tell(choice, "C11", [player])
+            captures.closing.tell(choice, "C11", [player])
             return
         purse.claims -= choice.cost
         # D1: only rolls are counted, so that a tile taken without one moves no die.

@@ -100,10 +100,7 @@ class Stakes:
             return StakeRefused(
                 tile, f"it is held by {name(holder)}, who did not lose a game for it"
             )
-        if self._has_banners:
-            target = reach.stake_at_the_banner(taker, tile)
-        else:
-            target = reach.stake(taker, tile)
+        target = reach.stake(taker, tile, at_a_banner=self._has_banners)
         no_row = f"no stake row on Claims lets {name(taker.player)} take it"
         return target or StakeRefused(tile, no_row, for_want_of_a_row=True)
 
@@ -164,20 +161,20 @@ def lone_attacks(state: ConquestState, inputs: ConquestInputs) -> list[Pairing]:
 
 def settle_stakes(captures: Captures, stakes: Stakes, games: Sequence[Game]) -> None:
     """Settle those of the games, in the order given, and then those of the lone attackers."""
-    journal = captures.journal
+    closing = captures.closing
     for game in games:
         if game.stake:
             players = (*game.winners, *game.losers) or game.players
             fate = stakes.of_game(game, game.stake, captures.rolls_made[players[0]])
-            with journal.because_of(game):
+            with closing.because_of(game):
                 _carry_out(captures, fate, players, [game], game.dice_label)
             if isinstance(fate, StakeRefused) and game.rows:
-                journal.problems.append(stakes.warning(game, fate))
+                closing.problems.append(stakes.warning(game, fate))
         elif stakes.is_left_to_choose(game):
-            with journal.because_of(game):
+            with closing.because_of(game):
                 _take_chosen_stake(captures, stakes, game)
     attacks: Counter[PlayerId] = Counter()
-    for pairing in lone_attacks(journal.state, captures.inputs):
+    for pairing in lone_attacks(closing.state, captures.inputs):
         player, tile = pairing.challenger, pairing.stake or ""
         attacks[player] += 1
         fate = stakes.of_lone_attack(player, tile, captures.rolls_made[player])
@@ -188,7 +185,7 @@ def _take_chosen_stake(captures: Captures, stakes: Stakes, game: Game) -> None:
     winner = game.winners[0]
     choice = stakes.chosen(game, captures.rolls_made[winner])
     if isinstance(choice, NoStakeChosen):
-        captures.journal.tell(choice, "C10", [winner])
+        captures.closing.tell(choice, "C10", [winner])
     else:
         by_job = choice.tile not in stakes.wishes(game)
         captures.attempt(winner, choice, [game], ("stake", game.dice_label), by_job=by_job)
@@ -205,7 +202,7 @@ def _carry_out(
     if isinstance(fate, Target):
         captures.attempt(players[0], fate, games, ("stake", dice_label))
     elif isinstance(fate, StakeOpened):
-        captures.journal.tell(fate, "C10", dict.fromkeys((*players, fate.holder)))
+        captures.closing.tell(fate, "C10", dict.fromkeys((*players, fate.holder)))
         captures.reach.transfer(fate.tile, None)
     else:
-        captures.journal.tell(fate, "C10", players)
+        captures.closing.tell(fate, "C10", players)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from rules.conquest.closing import Closing
 from rules.conquest.inputs import Award, ConquestInputs, ConquestOrder
 from rules.conquest.state import Awarded, ConquestState
-from rules.events import Journal
 from rules.games import highest
 from rules.problems import Problem
 from rules.rows import EVERY_TURN
@@ -38,11 +38,11 @@ def leaders(state: ConquestState, inputs: ConquestInputs) -> list[Awarded]:
     return [_leading(award, state, inputs) for award in inputs.of(Award)]
 
 
-def give_titles(journal: Journal[ConquestState], inputs: ConquestInputs) -> None:
+def give_titles(closing: Closing) -> None:
     """As the campaign ends."""
-    for award in inputs.of(Award):
-        awarded = _leading(award, journal.state, inputs)
-        journal.tell(awarded, "C20", awarded.players)
+    for award in closing.inputs.of(Award):
+        awarded = _leading(award, closing.state, closing.inputs)
+        closing.tell(awarded, "C20", awarded.players)
 
 
 def _leading(award: Award, state: ConquestState, inputs: ConquestInputs) -> Awarded:

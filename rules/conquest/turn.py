@@ -14,6 +14,7 @@ from rules.conquest.building import build, building_orders, buy, check_purchases
 from rules.conquest.captures import Captures
 from rules.conquest.checks import check_tables, tiles_drafted
 from rules.conquest.claims import Reach
+from rules.conquest.closing import Closing
 from rules.conquest.games import Game, ReportedGames
 from rules.conquest.gifts import OpeningGifts
 from rules.conquest.inputs import PAIRING_METHODS, SCORE, ConquestInputs, ConquestOrder
@@ -34,7 +35,6 @@ from rules.games import CountedGame
 from rules.hexagons import steps_between
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, Tile
-from rules.table_dice import TableDice
 from rules.territory.draft import check_draft, share_out
 from rules.territory.live import LivePlay
 from rules.territory.pairings import IssueChallenge, check_wishes, open_challenges
@@ -68,9 +68,8 @@ def validate(state: ConquestState, inputs: ConquestInputs) -> list[Problem]:
     if not (state.is_running and inputs.settings.has_live_challenges):  # those are typed ahead
         problems += reported.not_yet_played()
     if state.is_running:
-        problems += Stakes(state, inputs, Reach(state, inputs, ground)).foresee(
-            reported.late + reported.games
-        )
+        stakes = Stakes(state, inputs, Reach(state, inputs, ground))
+        problems += stakes.foresee(reported.late + reported.games)
     return [*problems, *foresee_building(state, inputs, ground), *tiles_left_behind(state, inputs)]
 
 
@@ -83,36 +82,37 @@ def reported_games(state: ConquestState, inputs: ConquestInputs) -> list[Counted
 def close(state: ConquestState, inputs: ConquestInputs, dice: Dice) -> Journal[ConquestState]:
     """Close the open turn, from inputs in which `validate` found no error."""
     inputs = inputs.at(state.turn)
-    journal, table = Journal(state, inputs.published), TableDice(inputs)
-    LIVE.record_challenges(journal, inputs)
-    reported = ReportedGames(journal.state, inputs)
-    journal.problems += [*_check_rows(state, inputs, reported), *reported.not_yet_played()]
+    closing = Closing(state, inputs, dice)
+    LIVE.record_challenges(closing, inputs)
+    reported = ReportedGames(closing.state, inputs)
+    closing.problems += [*_check_rows(state, inputs, reported), *reported.not_yet_played()]
     if state.phase == "setup":
-        journal.problems += check_tables(state, inputs)
-        _start(journal, inputs, dice, table)
+        closing.problems += check_tables(state, inputs)
+        _start(closing)
 
-    ground = Ground(journal.state, inputs)
-    captures = Captures(journal, inputs, Reach(journal.state, inputs, ground), dice, table)
+    ground = Ground(closing.state, inputs)
+    captures = Captures(closing, Reach(closing.state, inputs, ground))
     games = _tell_games(captures, reported)
-    gifts, seated = captures.gifts, inputs.roster.in_order(journal.state.seated)
+    gifts, seated = captures.gifts, inputs.roster.in_order(closing.state.seated)
     gifts.pay(gifts.earnings.for_orders(), "tally", seated)
     _take_tiles(captures, games)
-    give_up_land(journal, inputs, captures.reach, gifts.earnings)
-    adjust(journal, inputs, captures.reach)
+    give_up_land(closing, captures.reach, gifts.earnings)
+    adjust(closing, captures.reach)
     gifts.pay(gifts.earnings.income(captures.reach.now, ground), "income", seated)
-    buy(journal, inputs)
+    buy(closing)
 
-    earned = {player: journal.state.stock(player, SCORE) for player in journal.state.seated}
-    journal.tell(count_up(journal.state, state, inputs, ground.worth, earned), "C15")
-    banners = dict(journal.state.banners)
-    if _ends(journal, inputs):
-        give_titles(journal, inputs)
-    elif open_turn(journal, inputs, dice, table):
-        _issue_turn(journal, inputs.at(journal.state.turn), dice, table)
-    elif journal.state.banners:
-        homes.follow_correction(journal, inputs, state, banners)
-    journal.problems += table.left_over()
-    return journal
+    earned = {player: closing.state.stock(player, SCORE) for player in closing.state.seated}
+    closing.tell(count_up(closing.state, state, inputs, ground.worth, earned), "C15")
+    banners = dict(closing.state.banners)
+    if _ends(closing):
+        give_titles(closing)
+    elif open_turn(closing, inputs, dice, closing.table):
+        closing.inputs = inputs.at(closing.state.turn)
+        _issue_turn(closing)
+    elif closing.state.banners:
+        homes.follow_correction(closing, state, banners)
+    closing.problems += closing.table.left_over()
+    return closing
 
 
 def _check_rows(
@@ -156,47 +156,45 @@ def _check_orders(state: ConquestState, inputs: ConquestInputs) -> Iterator[Prob
             yield order.source.warning("retreat_to", message, remedy)
 
 
-def _start(
-    journal: Journal[ConquestState], inputs: ConquestInputs, dice: Dice, table: TableDice
-) -> None:
+def _start(closing: Closing) -> None:
     """C3: the draft, and the capitals that it founds."""
-    share_out(journal, inputs, _draft_plan(inputs), dice, table)
-    if inputs.settings.capitals:
-        for player, tile in journal.state.first_picks.items():
-            journal.tell(CapitalFounded(tile), "C3", [player])
+    share_out(closing, closing.inputs, _draft_plan(closing.inputs), closing.dice, closing.table)
+    if closing.inputs.settings.capitals:
+        for player, tile in closing.state.first_picks.items():
+            closing.tell(CapitalFounded(tile), "C3", [player])
 
 
 def _tell_games(captures: Captures, reported: ReportedGames) -> list[Game]:
     """Tell and pay the reported games, then G6's. Returns them all."""
-    journal, inputs, games = captures.journal, captures.inputs, []
+    closing, inputs, games = captures.closing, captures.inputs, []
 
     def tell(game: Game, rule: str) -> None:
         games.append(game)
-        journal.tell(game, rule, game.players, game.outcome(journal.state.turn))
-        with journal.because_of(game):
+        closing.tell(game, rule, game.players, game.outcome(closing.state.turn))
+        with closing.because_of(game):
             captures.gifts.pay(captures.gifts.earnings.for_game(game), "game", game.players)
 
-    labels = reported.label_for_dice(journal.occasions)
+    labels = reported.label_for_dice(closing.occasions)
     for game in reported.late:
         tell(game, "C5, G9")
     for game in reported.games:
         tell(game, "C5")
     for pairing, label in zip(reported.unreported, labels, strict=True):
-        if lapses(pairing, journal.state, inputs):
-            journal.tell(Lapsed(pairing), "G6", pairing.players)
+        if lapses(pairing, closing.state, inputs):
+            closing.tell(Lapsed(pairing), "G6", pairing.players)
         else:
-            winner = unplayed_winner(journal, inputs, pairing, label, captures.dice, captures.table)
+            winner = unplayed_winner(closing, inputs, pairing, label, closing.dice, closing.table)
             tell(reported.unplayed_game(pairing, winner, label), "G6")
     return games
 
 
 def _take_tiles(captures: Captures, games: Sequence[Game]) -> None:
     """Stakes, falling back, and then each player's building and claims."""
-    journal, inputs, reach = captures.journal, captures.inputs, captures.reach
-    purses = fill_purses(journal.state, inputs, reach, games, captures.gifts.claims_rolled)
-    settle_stakes(captures, Stakes(journal.state, inputs, reach), games)
-    if journal.state.method.has_banners:
-        homes.fall_back(journal, inputs, reach, games)
+    closing, inputs, reach = captures.closing, captures.inputs, captures.reach
+    purses = fill_purses(closing.state, inputs, reach, games, captures.gifts.claims_rolled)
+    settle_stakes(captures, Stakes(closing.state, inputs, reach), games)
+    if closing.state.method.has_banners:
+        homes.fall_back(closing, reach, games)
 
     buildings = defaultdict(list)
     for order, tile in building_orders(inputs):
@@ -207,28 +205,28 @@ def _take_tiles(captures: Captures, games: Sequence[Game]) -> None:
             tell_of_purse(captures, purse)
         build(captures, buildings[player], theirs)
         for purse in theirs:
-            with journal.because_of(purse.cause):
+            with closing.because_of(purse.cause):
                 spend_claims(captures, purse, orders.get(player))
-    journal.problems += [*unused_targets(captures, games), *captures.unused_dice(games)]
+    closing.problems += [*unused_targets(captures, games), *captures.unused_dice(games)]
 
 
-def _ends(journal: Journal[ConquestState], inputs: ConquestInputs) -> bool:
+def _ends(closing: Closing) -> bool:
     """C15: end the campaign if a side has reached Win at, or the last turn has closed."""
-    state, settings, side_of = journal.state, inputs.settings, inputs.roster.side_of
-    playing = {side_of[player] for player in inputs.roster.active(state, state.turn)}
-    sides = [side for side in inputs.roster.sides if side in playing]
+    state, settings, side_of = closing.state, closing.inputs.settings, closing.inputs.roster.side_of
+    playing = {side_of[player] for player in closing.inputs.roster.active(state, state.turn)}
+    sides = [side for side in closing.inputs.roster.sides if side in playing]
 
     if settings.win_at is not None and state.turn > 0:
         there = [side for side in sides if state.tallies[-1].scores[side] >= settings.win_at]
         if there and settings.must_have_played_everyone:
-            met = _sides_met(state, inputs)
+            met = _sides_met(state, closing.inputs)
             there = [side for side in there if playing <= met[side]]
         if there:
-            journal.tell(WinAtReached(settings.win_at), "C15")
-            declare_winners(journal, inputs, there, "C15")
+            closing.tell(WinAtReached(settings.win_at), "C15")
+            declare_winners(closing, closing.inputs, there, "C15")
             return True
     if state.turn >= settings.turns:
-        declare_winners(journal, inputs, sides, "C15")
+        declare_winners(closing, closing.inputs, sides, "C15")
     return state.phase == "finished"
 
 
@@ -242,31 +240,26 @@ def _sides_met(state: ConquestState, inputs: ConquestInputs) -> dict[str, set[st
     return met
 
 
-def _issue_turn(
-    journal: Journal[ConquestState], inputs: ConquestInputs, dice: Dice, table: TableDice
-) -> None:
+def _issue_turn(closing: Closing) -> None:
     """C6, C7: the army sizes and pairings of the turn that has just opened."""
-    state, method = journal.state, inputs.settings.method
+    state, inputs, method = closing.state, closing.inputs, closing.inputs.settings.method
     had_banners = state.method.has_banners
-    gifts = OpeningGifts(journal, inputs, dice, table)
+    gifts = OpeningGifts(closing)
     gifts.roll_for_the_turn()
     ground = Ground(state, inputs)
     armies = Armies(state, inputs, ground)
     active = inputs.roster.active(state, state.turn)
-    journal.note(
-        TurnIssued(
-            inputs.settings.pairings, {player: armies.size(player).points for player in active}
-        )
-    )
+    sizes = {player: armies.size(player).points for player in active}
+    closing.note(TurnIssued(inputs.settings.pairings, sizes))
     if method.has_banners or had_banners:
-        homes.raise_banners(journal, inputs, ground)
+        homes.raise_banners(closing, ground)
     if method.has_challenges:
-        open_challenges(journal, inputs, armies.challenge)
+        open_challenges(closing, inputs, armies.challenge)
     elif method.has_banners:
-        march.march(journal, inputs, ground, dice, table)
-        battles.pair_battles(journal, inputs, armies)
+        march.march(closing, ground)
+        battles.pair_battles(closing, armies)
     elif method.is_for_tiles:
-        pair_attacks(journal, inputs, Reach(state, inputs, ground), armies, dice)
+        pair_attacks(closing, Reach(state, inputs, ground), armies)
     gifts.roll_for_pairings(armies)
     gifts.finish()
 

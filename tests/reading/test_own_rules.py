@@ -7,6 +7,7 @@ import pytest
 from rules.conquest.inputs import Earning, RollTableRow
 from sheets_sync.books import open_book
 from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.rulesets.conquest.conditions import if_in_words
 from tests.club import Club, table
 
 CLUB = {
@@ -44,15 +45,18 @@ def earnings(*rows):
 
 def test_c17_conditions_are_read_however_they_are_typed(tmp_path):
     typed = {
-        "Not KNIGHTS; north": "not Knights, North",
-        "holds a mine\na Mine": "holds Mine, Mine",
-        "1,000 gold or less, 1 tile or more": "1000 gold or fewer, 1 tiles or more",
-        "vs orcs, not against 3 tiles or fewer": "against Orcs, not against 3 tiles or fewer",
-        "first game, the attacker,": "first 1 games, attacker",
+        "Not KNIGHTS; north": "you do not play Knights and your side is North",
+        "holds a mine\na Mine": "your land has Mine and the tile has Mine",
+        "1,000 gold or less, 1 tile or more": "you have 1000 gold or less and your land is 1 tile "
+        "or more",
+        "vs orcs": "an enemy plays Orcs",
+        "not against 3 tiles or fewer": "your largest enemy has 4 tiles or more",
+        "first game, the attacker,": "it is your first game of the turn and you are the attacker",
     }
     campaign = read(tmp_path, Earnings=earnings(*(["win", "gold", 1, text] for text in typed)))
     rows = campaign.inputs.of(Earning)
-    assert [", ".join(map(str, row.conditions)) for row in rows] == list(typed.values())
+    said = [if_in_words(row.conditions, campaign.inputs.roster) for row in rows]
+    assert said == [f", if {words}" for words in typed.values()]
 
 
 def test_each_faulty_cell_of_earnings_has_its_own_remedy(tmp_path):

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rules.conquest.armies import Armies, Parts
+from rules.conquest.closing import Closing
 from rules.conquest.games import Game
 from rules.conquest.inputs import ConquestInputs
 from rules.conquest.state import Banner, ConquestState
-from rules.events import Journal
 from rules.problems import Problem
 from rules.rows import PlayerId, Tile
 from rules.words import counted, listed
@@ -47,10 +47,10 @@ def players_by_tile(
     return gatherings
 
 
-def pair_battles(journal: Journal[ConquestState], inputs: ConquestInputs, armies: Armies) -> None:
+def pair_battles(closing: Closing, armies: Armies) -> None:
     """Issue each battle and each lone attack, in board order."""
-    state, side_of = journal.state, inputs.roster.side_of
-    gatherings = players_by_tile(state.banners.values(), state, inputs)
+    state, side_of = closing.state, closing.inputs.roster.side_of
+    gatherings = players_by_tile(state.banners.values(), state, closing.inputs)
     quiet = {tile for tile, gathering in gatherings.items() if not gathering.is_a_battle}
     for tile, (banners, players, is_a_battle) in gatherings.items():
         holder = state.owners[tile]
@@ -58,14 +58,14 @@ def pair_battles(journal: Journal[ConquestState], inputs: ConquestInputs, armies
         if not invaders:
             continue
         if is_a_battle:
-            beside = map(gatherings.__getitem__, inputs.board.neighbours_among(tile, quiet))
-            parts = _banner_parts(players, banners, beside, inputs)
+            beside = map(gatherings.__getitem__, closing.inputs.board.neighbours_among(tile, quiet))
+            parts = _banner_parts(players, banners, beside, closing.inputs)
             defender = holder if holder in players else None
             others = [player for player in players if player not in (invaders[0], defender)]
             paired = armies.pair([invaders[0], *others], defender, tile, parts)
         else:
             paired = armies.pair(invaders[:1], None, tile)
-        journal.tell(paired, "M4, M5", paired.pairing.players, paired.pairing)
+        closing.tell(paired, "M4, M5", paired.pairing.players, paired.pairing)
 
 
 def sides_left_out(

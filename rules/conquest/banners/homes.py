@@ -7,6 +7,7 @@ from itertools import count, islice
 from typing import Literal
 
 from rules.conquest.claims import Reach
+from rules.conquest.closing import Closing
 from rules.conquest.earnings import Earnings
 from rules.conquest.games import Game
 from rules.conquest.inputs import BANNERS, CAPITAL, ConquestInputs, ConquestOrder
@@ -19,7 +20,7 @@ from rules.conquest.state import (
     Mustered,
 )
 from rules.conquest.terrain import Ground
-from rules.events import Fact, Journal
+from rules.events import Fact
 from rules.rows import PlayerId, Tile
 from rules.territory.reach import Holdings, first_wish
 
@@ -63,31 +64,31 @@ def home_of(player: PlayerId, holdings: Holdings, ground: Ground) -> Tile:
     return next((tile for tile in reversed(tiles) if tile not in ground.safe), tiles[-1])
 
 
-def raise_banners(journal: Journal[ConquestState], inputs: ConquestInputs, ground: Ground) -> None:
+def raise_banners(closing: Closing, ground: Ground) -> None:
     """Bring everyone's banners to their allowance."""
-    state = journal.state
-    holdings, earnings = Holdings(state.owners, inputs), Earnings(state, inputs)
-    marching = set(inputs.roster.expected(state)) if state.method.has_banners else set()
+    state = closing.state
+    holdings, earnings = Holdings(state.owners, closing.inputs), Earnings(state, closing.inputs)
+    marching = set(closing.inputs.roster.expected(state)) if state.method.has_banners else set()
     standing: defaultdict[PlayerId, dict[int, Banner]] = defaultdict(dict)
     for (player, number), banner in sorted(state.banners.items()):
         standing[player][number] = banner._replace(came_from=None)
 
     mustered: list[Banner] = []
-    for player in inputs.roster.in_order(state.seated):
+    for player in closing.inputs.roster.in_order(state.seated):
         allowance, theirs = 0, standing[player]
         if player in marching:
             earned = earnings.total(player, BANNERS)
-            allowance = _allowance(len(holdings.held[player]), earned, inputs)
+            allowance = _allowance(len(holdings.held[player]), earned, closing.inputs)
         mustered += islice(theirs.values(), allowance)
         if len(theirs) > allowance:
-            journal.tell(Disbanded(tuple(theirs)[allowance:], allowance), "M1", [player])
+            closing.tell(Disbanded(tuple(theirs)[allowance:], allowance), "M1", [player])
         elif len(theirs) < allowance:
             free = (number for number in count(1) if number not in theirs)
             numbers = tuple(islice(free, allowance - len(theirs)))
             home = home_of(player, holdings, ground)
             mustered += (Banner(player, number, home) for number in numbers)
-            journal.tell(Raised(numbers, home, allowance), "M1", [player])
-    journal.note(Mustered(tuple(mustered)))
+            closing.tell(Raised(numbers, home, allowance), "M1", [player])
+    closing.note(Mustered(tuple(mustered)))
 
 
 def _allowance(tiles: int, earned: int, inputs: ConquestInputs) -> int:
@@ -107,21 +108,19 @@ class Withdrew(Fact):
     why: Why
 
 
-def fall_back(
-    journal: Journal[ConquestState], inputs: ConquestInputs, reach: Reach, games: Sequence[Game]
-) -> None:
+def fall_back(closing: Closing, reach: Reach, games: Sequence[Game]) -> None:
     """Clear each battle's tile of all but one side, in board order."""
-    state, retreats = journal.state, _Retreats(journal, inputs, reach)
+    state, retreats = closing.state, _Retreats(closing, reach)
     deciding = {game.stake: game for game in games if game.pairing}
     battles = [pairing.stake for pairing in state.pairings if pairing.is_a_game]
     for tile in filter(None, battles):
         game = deciding.get(tile)
         if game:
-            with journal.because_of(game):
+            with closing.because_of(game):
                 stayer = game.winners[0] if game.winners else state.owners[tile]
-                retreats.clear(tile, stayer, _why_after(game, inputs))
+                retreats.clear(tile, stayer, _why_after(game, closing.inputs))
         else:
-            journal.note(BattleLapsed(tile))
+            closing.note(BattleLapsed(tile))
             if (state.turn - 1, tile) in state.lapsed_battles:
                 retreats.clear(tile, state.owners[tile], "unfought")
 
@@ -136,17 +135,14 @@ class Relocated(Fact):
 
 
 def follow_correction(
-    journal: Journal[ConquestState],
-    inputs: ConquestInputs,
-    before: ConquestState,
-    corrected: Mapping[tuple[PlayerId, int], Banner],
+    closing: Closing, before: ConquestState, corrected: Mapping[tuple[PlayerId, int], Banner]
 ) -> None:
     """Put each banner where a corrected closing left it, unless it was announced to march on.
 
     The next turn's opening has just been repeated, with the banners as they were at the time.
     """
-    state = journal.state
-    holdings, ground = Holdings(state.owners, inputs), Ground(state, inputs)
+    state = closing.state
+    holdings, ground = Holdings(state.owners, closing.inputs), Ground(state, closing.inputs)
     for key, announced in list(state.banners.items()):
         start = announced.came_from or announced.tile
         never_left = key in before.banners and before.banners[key].tile == start
@@ -157,7 +153,7 @@ def follow_correction(
         if tile != start:
             banner = announced if announced.came_from else Banner(*key, tile)
             fact = Relocated(banner, is_driven_off)
-            journal.tell(fact, "M7", [banner.player], BannerPlaced(banner))
+            closing.tell(fact, "M7", [banner.player], BannerPlaced(banner))
 
 
 def _why_after(game: Game, inputs: ConquestInputs) -> Why:
@@ -171,18 +167,16 @@ def _why_after(game: Game, inputs: ConquestInputs) -> Why:
 class _Retreats:
     """The banners on the map, as one battle after another is cleared."""
 
-    def __init__(
-        self, journal: Journal[ConquestState], inputs: ConquestInputs, reach: Reach
-    ) -> None:
-        self._journal, self._reach, self._board = journal, reach, inputs.board
-        self._is_revision_1 = inputs.revision == 1
+    def __init__(self, closing: Closing, reach: Reach) -> None:
+        self._closing, self._reach, self._board = closing, reach, closing.inputs.board
+        self._is_revision_1 = closing.inputs.revision == 1
         self._barred = set() if self._is_revision_1 else reach.ground.barred()
-        self._side_of = inputs.roster.side_of
-        self._orders = inputs.orders(ConquestOrder, "retreat_to")
-        self._places = {player: place for place, player in enumerate(journal.state.order)}
+        self._side_of = closing.inputs.roster.side_of
+        self._orders = closing.inputs.orders(ConquestOrder, "retreat_to")
+        self._places = {player: place for place, player in enumerate(closing.state.order)}
         self._on_tile: defaultdict[Tile, dict[str, list[Banner]]] = defaultdict(dict)
         """Each tile's banners, by side."""
-        for banner in journal.state.banners.values():
+        for banner in closing.state.banners.values():
             self._put(banner)
 
     def clear(self, tile: Tile, stayer: PlayerId | None, why: Why) -> None:
@@ -194,7 +188,7 @@ class _Retreats:
             if end:
                 self._put(Banner(*banner.key, end))
             outcome = FellBack(*banner.key, tile, end)
-            self._journal.tell(Withdrew(outcome, why), "M7", [banner.player], outcome)
+            self._closing.tell(Withdrew(outcome, why), "M7", [banner.player], outcome)
 
     def _put(self, banner: Banner) -> None:
         self._on_tile[banner.tile].setdefault(self._side_of[banner.player], []).append(banner)

@@ -7,14 +7,14 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from rules.conquest.banners.battles import players_by_tile
+from rules.conquest.closing import Closing
 from rules.conquest.inputs import FORTIFY, HOLD, ConquestInputs, ConquestOrder
 from rules.conquest.state import Banner, ConquestState, Marched
 from rules.conquest.terrain import Ground
 from rules.dice import Dice, Roll, draw_lot
-from rules.events import Fact, Journal
+from rules.events import Fact
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, PlayerId, Tile
-from rules.table_dice import TableDice
 from rules.territory.reach import Holdings
 
 
@@ -131,20 +131,14 @@ def banner_orders(inputs: ConquestInputs) -> dict[tuple[PlayerId, int], Conquest
     return {(order.player, order.banner): order for order in orders}
 
 
-def march(
-    journal: Journal[ConquestState],
-    inputs: ConquestInputs,
-    ground: Ground,
-    dice: Dice,
-    table: TableDice,
-) -> None:
+def march(closing: Closing, ground: Ground) -> None:
     """March every banner, step by step, and tell how each fared."""
-    state = journal.state
-    journal.problems += _orders_for_no_banner(state, inputs)
-    journeys = list(_set_out(state, inputs, Ways(state, inputs, ground), dice))
+    state, inputs = closing.state, closing.inputs
+    closing.problems += _orders_for_no_banner(state, inputs)
+    journeys = list(_set_out(state, inputs, Ways(state, inputs, ground), closing.dice))
     if move_dice := inputs.settings.move_dice:
         for journey in _marching(journeys):
-            _roll_to_move(journey, *move_dice, state.turn, dice, table)
+            _roll_to_move(closing, journey, *move_dice)
     for steps in range(inputs.settings.longest_march):
         for journey in _marching(journeys):
             if journey.move and journey.move.total == steps:
@@ -152,30 +146,28 @@ def march(
         _stop_at_enemies(journeys, inputs)
         for journey in _marching(journeys):
             if needs := ground.sites[journey.way[0]].entry:
-                _roll_to_enter(journey, needs, state.turn, dice, table)
+                _roll_to_enter(closing, journey, needs)
         _stop_at_borders(journeys, inputs)
         for journey in _marching(journeys):
             journey.passed.append(journey.way.pop(0))
             journey.stop = None if journey.way else "arrived"
-    _end(journal, inputs, journeys)
+    _end(closing, journeys)
 
 
 def _marching(journeys: list[Journey]) -> list[Journey]:
     return [journey for journey in journeys if not journey.stop]
 
 
-def _roll_to_move(
-    journey: Journey, count: int, sides: int, turn: int, dice: Dice, table: TableDice
-) -> None:
-    player, number = journey.banner.key
-    typed = table.waiting("move", player)
-    journey.move = dice.roll(turn, "move", player, number, count=count, sides=sides, table=typed)
+def _roll_to_move(closing: Closing, journey: Journey, count: int, sides: int) -> None:
+    typed = closing.table.waiting("move", journey.banner.player)
+    purpose = closing.state.turn, "move", *journey.banner.key
+    journey.move = closing.dice.roll(*purpose, count=count, sides=sides, table=typed)
 
 
-def _roll_to_enter(journey: Journey, needs: int, turn: int, dice: Dice, table: TableDice) -> None:
-    player, number = journey.banner.key
-    typed, attempt = table.waiting("entry", player), len(journey.entries) + 1
-    roll = dice.roll(turn, "entry", player, number, attempt, table=typed)
+def _roll_to_enter(closing: Closing, journey: Journey, needs: int) -> None:
+    typed = closing.table.waiting("entry", journey.banner.player)
+    purpose = closing.state.turn, "entry", *journey.banner.key, len(journey.entries) + 1
+    roll = closing.dice.roll(*purpose, table=typed)
     journey.entries.append(EntryRoll(journey.way[0], needs, roll))
     if roll.total < needs:
         journey.stop = "entry"
@@ -240,17 +232,16 @@ def _stop_at_borders(journeys: list[Journey], inputs: ConquestInputs) -> None:
             journey.stop, journey.met = "met", enemy
 
 
-def _end(journal: Journal[ConquestState], inputs: ConquestInputs, journeys: list[Journey]) -> None:
+def _end(closing: Closing, journeys: list[Journey]) -> None:
     """Tell each journey. A banner fortifies only where the march has brought no battle."""
     ended = [journey.banner_now for journey in journeys]
-    gathered = players_by_tile(ended, journal.state, inputs)
+    gathered = players_by_tile(ended, closing.state, closing.inputs)
     for journey, banner in zip(journeys, ended, strict=True):
         journey.stop = journey.stop or "out of steps"
         if journey.goal == FORTIFY and not gathered[banner.tile].is_a_battle:
             banner = banner._replace(fortified=True)
-        rolls = filter(
-            None, [*journey.lots, journey.move, *(each.roll for each in journey.entries)]
-        )
+        entries = (entry.roll for entry in journey.entries)
+        rolls = filter(None, [*journey.lots, journey.move, *entries])
         fact = MarchEnded(journey, banner)
         by_job = not journey.order and journey.goal != HOLD
-        journal.tell(fact, "M3", [banner.player], Marched(banner), rolls, by_job=by_job)
+        closing.tell(fact, "M3", [banner.player], Marched(banner), rolls, by_job=by_job)

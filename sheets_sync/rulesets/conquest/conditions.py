@@ -63,11 +63,11 @@ def _conditions(value: Value, context: Context, row_is_for: str | None) -> tuple
     if len(pieces) > MOST_CONDITIONS:
         message = f"This lists {len(pieces)} conditions, and the limit is {MOST_CONDITIONS}."
         raise Unreadable(message, "Leave some out.")
-    conditions = tuple(_condition(piece, context) for piece in pieces if piece)
-    for condition in conditions:
+    conditions = {piece: _condition(piece, context) for piece in pieces if piece}
+    for piece, condition in conditions.items():
         if row_is_for and condition.test not in FITTING[row_is_for]:
-            raise _misfit(condition, row_is_for)
-    return conditions
+            raise _misfit(piece, condition.test, row_is_for)
+    return tuple(conditions.values())
 
 
 def _condition(text: str, context: Context) -> Condition:
@@ -157,14 +157,14 @@ def _unknown(text: str, context: Context) -> Unreadable:
     return Unreadable(f"{quoted(text)} is not a condition (C17).", suggestion(bare, known, advice))
 
 
-def _misfit(condition: Condition, row_is_for: str) -> Unreadable:
+def _misfit(text: str, its_test: Test, row_is_for: str) -> Unreadable:
     if row_is_for == "everyone":
         remedy = "To roll for each player who meets it, type turn under For."
         return Unreadable("A row for everyone has no If (C16).", remedy)
-    rows = [words for each, words in _ROWS.items() if condition.test in FITTING[each]]
+    rows = [words for each, words in _ROWS.items() if its_test in FITTING[each]]
     forms = [_FORMS.get(test, test) for test in FITTING[row_is_for]]
     return Unreadable(
-        f'"{condition}" cannot fit a row for {_ROWS[row_is_for]} (C17).',
+        f"{quoted(text)} cannot fit a row for {_ROWS[row_is_for]} (C17).",
         f"It would fit a row for {listed(rows, 'or')}. Here you can use: {', '.join(forms)}.",
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
-from rules.conquest.claims import Reach
+from rules.conquest.claims import Reach, tiles_in
 from rules.conquest.games import ReportedGames
 from rules.conquest.inputs import (
     SCORE_TALLY,
@@ -152,8 +152,8 @@ def _with_stakes(
     reach = Reach(state, inputs, Ground(state, inputs))
     staked = {game.stake for game in fixtures.games}
     for (player, enemy), _ in meetings:
-        holders = (None, enemy)
-        tiles = {tile for holder in holders for tile in reach.stakes_against(Taker(player), holder)}
+        on_offer = reach.narrowed(reach.now.held[None] | reach.now.held[enemy])
+        tiles = tiles_in(on_offer.attacks(Taker(player)))
         choices = inputs.board.in_order(tiles.difference(staked))
         stake = random.choice(choices) if choices else None
         staked.add(stake)

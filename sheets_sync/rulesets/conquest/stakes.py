@@ -8,6 +8,7 @@ from rules.conquest.attacks import AttackChosen, NoAttack
 from rules.conquest.claims import tiles_in
 from rules.conquest.games import Game
 from rules.conquest.inputs import ATTACKS, ConquestOrder
+from rules.conquest.modifiers import Taker
 from rules.conquest.stakes import NoStakeChosen, StakeFate, StakeKept, StakeRefused
 from rules.conquest.state import StakeOpened
 from rules.events import Event
@@ -105,9 +106,9 @@ def _stakes(rules: TurnRules) -> Iterator[str]:
 class _Briefing(Briefing):
     def __init__(self, turn: OpenTurn) -> None:
         super().__init__(turn)
-        self._offers = cache(lambda player: turn.reach.attacks(player))
+        self._offers = cache(lambda player: turn.reach.attacks(Taker(player)))
         self._next_turn = next_turn = turn.next_turn(ATTACKS)
-        self._next_offers = cache(lambda player: (next_turn or turn).reach.attacks(player))
+        self._next_offers = cache(lambda player: (next_turn or turn).reach.attacks(Taker(player)))
 
     def of_player(self, player: PlayerId) -> Iterator[Labelled]:
         if self._next_turn:

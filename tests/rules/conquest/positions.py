@@ -120,6 +120,10 @@ def attacks(**tiles):
     return [order(who, attack_next=tile) for who, tile in tiles.items()]
 
 
+def targets_in(offers):
+    return {tile: offer.target(tile) for offer in offers for tile in offer.tiles}
+
+
 def tries(campaign, *fields):
     """Of each try for a tile in the latest closing, one field or a tuple of several."""
     fields = fields or ("tile",)

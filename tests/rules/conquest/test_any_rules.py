@@ -12,7 +12,7 @@ import pytest
 
 from rules.conquest.bounds import Bounds
 from rules.conquest.building import BuildTried
-from rules.conquest.claims import Reach, targets_in
+from rules.conquest.claims import Reach
 from rules.conquest.games import ReportedGames
 from rules.conquest.gifts import Paid, Promised, TableRolled
 from rules.conquest.inputs import ConquestReport, Earning
@@ -27,7 +27,7 @@ from rules.territory.state import TileGiven
 from sheets_sync.record.entries import StoredEvent, store_events, store_rows
 from sheets_sync.rulesets.conquest.definition import RULE_SET
 from sheets_sync.rulesets.conquest.views import ConquestViews
-from tests.rules.conquest.positions import issued
+from tests.rules.conquest.positions import issued, targets_in
 from tests.rules.conquest.random_clubs import FEATURES, RandomClub
 from tests.rules.conquest.rule_book import RuleBook
 from tests.rules.play import Campaign
@@ -288,7 +288,7 @@ def test_c9_c12_reach_agrees_with_the_rule_book_as_the_map_changes(turns):
             stakes = RuleBook(
                 inputs, closing.before.state, ground, now, state.owners, changed
             ).attackable(player)
-            assert terms_of(targets_in(reach.attacks(player))) == stakes, closing
+            assert terms_of(targets_in(reach.attacks(Taker(player)))) == stakes, closing
             one_by_one = filter(None, (reach.stake(Taker(player), each) for each in now))
             assert terms_of({target.tile: target for target in one_by_one}) == stakes, closing
 

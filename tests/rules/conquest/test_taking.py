@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.conquest.claims import Reach, targets_in
+from rules.conquest.claims import Reach
 from rules.conquest.modifiers import Taker
 from rules.conquest.terrain import Ground
 from tests.rules.conquest.positions import (
@@ -14,6 +14,7 @@ from tests.rules.conquest.positions import (
     order,
     position,
     stake,
+    targets_in,
     territory,
     tries,
     win,
