@@ -30,6 +30,7 @@ from sheets_sync.news.messages.pieces import (
     shortened,
     without_rule_numbers,
 )
+from sheets_sync.news.players_copy import as_players_see
 from sheets_sync.reading.sources import is_secret
 from sheets_sync.record.entries import Postponement
 
@@ -110,11 +111,13 @@ def _is_time_again(told_at: int, now: int, deadline: int | None, missed: int | N
 def _errors(campaign: Campaign, errors: Sequence[Problem], *, is_overdue: bool) -> Iterator[_Alert]:
     review = campaign.full_review
     secret = {fault.problem for fault in campaign.secret_faults}
-    for error in errors:
+    for error, seen in zip(errors, as_players_see(errors, campaign), strict=True):
         players = review.players_of(error)
         is_open = is_overdue or not review.is_the_organisers(error)
         readers = [*players, _CHAT] if is_open and error not in secret else players
-        yield _alert(campaign, error, readers, campaign.state.turn)._replace(holds_the_turn=True)
+        alert = _alert(campaign, error, readers, campaign.state.turn)._replace(holds_the_turn=True)
+        is_private = seen != error and review.is_the_organisers(error)
+        yield alert._replace(shared_line=seen.line) if is_private else alert
 
 
 def _notices(campaign: Campaign, due: Verdict, memo: LastSeen) -> Iterator[_Alert]:

@@ -97,4 +97,5 @@ def _what_next(run: Run) -> Iterator[str]:
         already = "" if run.closings else "That turn was closed already. "
         yield f"{already}Turn {campaign.state.turn} is open. {' '.join(turn_notes(campaign))}"
         yield from waiting_notes(campaign)
-        yield "Next: players enter their games on Results. Then: `campaign run BOOK`."
+        how = "report their games by mail" if campaign.codes else "enter their games on Results"
+        yield f"Next: players {how}. Then: `campaign run BOOK`."

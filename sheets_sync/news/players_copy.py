@@ -6,7 +6,7 @@ organiser has typed for turns to come. Each cell keeps its place, so Problems an
 
 from collections.abc import Iterator, Sequence
 
-from rules.problems import Place, Problem
+from rules.problems import Problem
 from rules.rows import Player, TurnRow
 from sheets_sync.base.addresses import with_addresses_cut, without_addresses
 from sheets_sync.books.copies import copy_of
@@ -18,22 +18,37 @@ from sheets_sync.news.pages import problems_page
 from sheets_sync.reading.input_tabs import TabRead
 from sheets_sync.reading.raw_rows import RawRow
 from sheets_sync.reading.rows import parse
+from sheets_sync.reading.time_stamps import is_time_stamp, stamp_column
 from sheets_sync.schema.common_tabs import CONTACT_FIELDS, DISPATCHES
 from sheets_sync.schema.declarations import TabSchema
+from sheets_sync.schema.text import stem
+
+_WITHHELD = "Something that only the organiser sees needs a look."
 
 
 def players_copy(campaign: Campaign, own_pages: Sequence[Page]) -> bytes:
     """The copy as an .xlsx. `own_pages` are the job's tabs and the Record."""
-    tabs_read = campaign.parsed.tabs_read
-    rows = {title: list(_rows_that_go(read, campaign)) for title, read in tabs_read.items()}
-    tables = {title: _table(title, tabs_read[title].tab, rows[title], campaign) for title in rows}
-    by_place = {raw.source.place: raw for raws in rows.values() for raw in raws}
-    problems = dict.fromkeys(_as_shown(each, by_place, campaign) for each in campaign.problems)
+    problems = dict.fromkeys(as_players_see(campaign.problems, campaign))
     redrawn = mark(problems_page(campaign, list(problems)), is_set_up=bool(campaign.record.entries))
     pages = {page.title: page for page in (*own_pages, redrawn)}
-    tables |= {title: Table(title) for title in pages}
-    in_order = [tables[title] for title in campaign.book.titles if title in tables]
-    return copy_of(in_order, list(pages.values()))
+    tables = [Table(title) for title in pages]  # first, as a phone shows only a few tabs
+    tables += (_table(title, read, campaign) for title, read in campaign.parsed.tabs_read.items())
+    return copy_of(tables, list(pages.values()))
+
+
+def as_players_see(problems: Sequence[Problem], campaign: Campaign) -> Iterator[Problem]:
+    """Each problem, or a bare notice if it is about a cell that stays behind, and may quote it."""
+    tabs_read = campaign.parsed.tabs_read.values() if problems else ()
+    rows = (raw for read in tabs_read for raw in _rows_that_go(read, campaign))
+    columns = {raw.source.place: raw.source.columns.values() for raw in rows}
+    for problem in problems:
+        is_in_the_copy = problem.column in columns.get(problem.place, ())
+        if is_in_the_copy or problem.tab not in campaign.own_tabs.others:
+            yield problem
+        elif problem.tab in campaign.parsed.tabs_read:
+            yield problem._replace(message=_WITHHELD, remedy="")
+        else:  # even the tab's name is the organiser's own
+            yield Problem(problem.level, "Organiser", 1, "A", _WITHHELD, "")
 
 
 def _rows_that_go(read: TabRead, campaign: Campaign) -> Iterator[RawRow]:
@@ -56,9 +71,14 @@ def _rows_that_go(read: TabRead, campaign: Campaign) -> Iterator[RawRow]:
                 yield raw
 
 
-def _table(title: str, tab: TabSchema, rows: Sequence[RawRow], campaign: Campaign) -> Table:
+def _table(title: str, read: TabRead, campaign: Campaign) -> Table:
+    tab, rows = read.tab, list(_rows_that_go(read, campaign))
     titles = {c.field: c.title for c in tab.columns if c.kind and c.field not in CONTACT_FIELDS}
-    table = Table(title)
+    table, stamps = Table(title), 0
+    if tab.for_players and any(raw.unread for raw in rows):
+        stamps = stamp_column(
+            rows, campaign.book.table(title), is_form=stem(title).endswith("form")
+        )
     for raw in rows:
         number, places = raw.source.row, raw.header.places
         places = {field: places[field] for field in titles if field in places}
@@ -70,6 +90,8 @@ def _table(title: str, tab: TabSchema, rows: Sequence[RawRow], campaign: Campaig
                 line[column] = _without_contacts(raw.cells[field], tab, field, campaign)
             if field in raw.struck:
                 table.struck.add((number, column))
+        if is_time_stamp(raw.line.get(stamps)):
+            header[stamps], line[stamps] = "Timestamp", raw.line[stamps]
     if not rows:
         table.rows[1] = dict(enumerate((c.title for c in tab.columns if c.required), 1))
     table.rows = dict(sorted(table.rows.items()))
@@ -83,19 +105,6 @@ def _without_contacts(value: Value, tab: TabSchema, field: str, campaign: Campai
     if tab.row is Player and field == "aliases":
         return with_addresses_cut(value)
     if tab.row is Player:
-        return (
-            value
-            if field == "name" and value in campaign.state.seated
-            else without_addresses(value)
-        )
+        is_published = field == "name" and value in campaign.state.seated
+        return value if is_published else without_addresses(value)
     return without_addresses(campaign.parsed.today.context.players.without_contacts(value))
-
-
-def _as_shown(problem: Problem, rows: dict[Place, RawRow], campaign: Campaign) -> Problem:
-    """The problem, or a bare notice if it is about a cell that stays behind, and may quote it."""
-    raw = rows.get(problem.place)
-    is_in_the_copy = raw is not None and problem.column in raw.source.columns.values()
-    if is_in_the_copy or problem.tab not in campaign.own_tabs.others:
-        return problem
-    message = "Something that is not in this copy needs a look."
-    return Problem(problem.level, "Organiser", 1, "A", message, "The organiser can see what.")

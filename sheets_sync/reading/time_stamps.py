@@ -41,7 +41,7 @@ def in_order_sent(
     raws: list[RawRow], table: Table, problems: list[Problem], *, is_form: bool
 ) -> list[RawRow]:
     """The rows, oldest first. One with no time stamp, as if added by hand, keeps its place."""
-    place = _column(raws, table, is_form=is_form)
+    place = stamp_column(raws, table, is_form=is_form)
     typed = {at: raw.line[place] for at, raw in enumerate(raws) if place in raw.line}
     stamps = {
         at: moments
@@ -60,7 +60,7 @@ def in_order_sent(
     return [raws[moves.get(at, at)] for at in range(len(raws))]
 
 
-def _column(raws: Sequence[RawRow], table: Table, *, is_form: bool) -> int:
+def stamp_column(raws: Sequence[RawRow], table: Table, *, is_form: bool) -> int:
     """The number of the time stamps' column, or 0. A club's own column of dates is not one."""
     if not raws:
         return 0

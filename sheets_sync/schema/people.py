@@ -3,6 +3,7 @@
 import re
 
 from rules.rows import OUTSIDER, PlayerId
+from sheets_sync.base.addresses import without_addresses
 from sheets_sync.books.table import Value
 from sheets_sync.schema.declarations import Context, Kind
 from sheets_sync.schema.names import read_list
@@ -24,7 +25,7 @@ _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+e\+?\d+")
 
 def outsider(text: str) -> PlayerId | None:
     """Someone from outside the campaign, if the text says Outsider."""
-    match = _OUTSIDER.fullmatch(text)
+    match = _OUTSIDER.fullmatch(without_addresses(text))
     return f"{OUTSIDER} {match[1]}".rstrip() if match else None
 
 

@@ -1,6 +1,7 @@
 """A marker is planted wherever an organiser can type, and only those on the list may get out."""
 
 import re
+from datetime import datetime
 from html import unescape
 
 import pytest
@@ -9,7 +10,7 @@ from openpyxl.workbook.defined_name import DefinedName
 
 from tests.books.xlsx.workbooks import unzipped
 from tests.club import call
-from tests.clubs import MONDAY, FileClub, SheetClub
+from tests.clubs import JUST_AFTER, MONDAY, FileClub, SheetClub
 from tests.record.forging import as_json
 from tests.servers.smtp_fixtures import files_of, html_of, text_of
 
@@ -82,7 +83,8 @@ def markers(*texts):
 
 
 def inside(workbook):
-    return b" ".join(unzipped(workbook).values()).decode()
+    """Every part of the file, less the Record's base64, in which any letters can turn up."""
+    return re.sub(r"(entry|more):[\w+/=]+", "", b" ".join(unzipped(workbook).values()).decode())
 
 
 @pytest.mark.parametrize(
@@ -113,16 +115,37 @@ def test_only_what_is_on_the_list_gets_out(request, tmp_path, smtp, discord, rul
     copy = FileClub(tmp_path / "copy.xlsx")
     chronicle = re.sub(r'"data:[^"]*"', "", (tmp_path / "chronicle.html").read_text())
     said += [chronicle, inside(copy.path.read_bytes()), str(as_json(copy.campaign.record))]
-    without_the_record = (re.sub(r"(entry|more):[\w+/=]+", "", text) for text in said)
-    assert markers(*without_the_record) == MAY_GO - ({"MKtile"} if rules == "Au'daan" else set())
+    assert markers(*said) == MAY_GO - ({"MKtile"} if rules == "Au'daan" else set())
 
     assert copy.call("verify").exit_code == 0
     assert copy.status() | {"problems": []} == club.status() | {"problems": []}
-    assert "Something that is not in this copy" in copy.text("Problems")
+    assert "Something that only the organiser sees" in copy.text("Problems")
     whole = call("export", club.path, tmp_path / "whole.xlsx", "--whole")
     assert "give it to no player" in whole.output
     kept = markers(inside((tmp_path / "whole.xlsx").read_bytes()))
     assert {"MKambush", "MKnumber", "MKbob", "MKdispatchlater"} <= kept
+
+
+def test_an_overdue_error_in_the_organisers_own_column_is_not_quoted_in_the_chat(timed, discord):
+    timed.play(1, "Ann | Eve | Ann", "Bob | Fay | Fay")
+    timed.type("Board", "E1", "MKloot")
+    timed.type("Board", "E2", "MKtreasure")
+    timed.run("--now", JUST_AFTER, mail=True, status=1)
+    (post,) = discord.posts
+    assert ("only the organiser sees" in post.text, markers(post.text)) == (True, set())
+
+
+def test_the_players_copy_keeps_a_forms_time_stamps_but_not_its_addresses(audaan, tmp_path):
+    audaan.add("Results form", "Timestamp | Email Address | Turn | Player | Opponent | Winner")
+    sent = datetime(2027, 1, 5, 21, 30, 15)
+    outsider = "Outsider Zed MKzed@town.example"
+    audaan.add("Results form", [sent, "ann@club.example", 1, "Ann", outsider, "Ann"])
+    audaan.run("--through", 1)
+    audaan.call("export", tmp_path / "copy.xlsx")
+    copy = FileClub(tmp_path / "copy.xlsx")
+    assert copy.rows("Results form")[1][:3] == [sent, 1, "Ann"]
+    assert markers(inside(copy.path.read_bytes())) == set()
+    assert (audaan.status()["problems"], copy.status()["problems"]) == ([], [])
 
 
 def test_a_name_may_not_be_an_address(joura):
