@@ -21,7 +21,7 @@ from rules.rows import (
     Tile,
     TurnRow,
 )
-from rules.words import listed
+from rules.words import grouped, listed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,10 +71,7 @@ class Roster:
 
     def teams(self, players: Iterable[PlayerId]) -> list[list[PlayerId]]:
         """A game's players, side by side. Where there are no sides, each plays alone."""
-        by_side: dict[str, list[PlayerId]] = {}
-        for player in players:
-            by_side.setdefault(self.side_of.get(player) or player, []).append(player)
-        return list(by_side.values())
+        return list(grouped(players, lambda player: self.side_of.get(player) or player).values())
 
     def versus(self, players: Iterable[PlayerId]) -> str:
         """A game's players in words: "Ann and Bob v Eve"."""

@@ -1,7 +1,12 @@
-"""Small pieces of English that sentences share."""
+"""Small pieces of English that sentences share, and the grouping of what they list."""
 
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+T = TypeVar("T")
+KeyT = TypeVar("KeyT")
 
 _LABEL = re.compile(r"\d+|\b(?:[^\W\d]|[ivxIVX]+)\b|(?<=[a-z])[A-Z]\b")
 """A numeral or a lone letter, as in Team 2, Legion IV or Team B."""
@@ -23,6 +28,14 @@ def listed(items: Iterable[object], last: str = "and", most: int | None = None) 
     if most is not None and len(words) > most + 1:
         words[most:] = [f"{len(words) - most} more"]
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def grouped(items: Iterable[T], key: Callable[[T], KeyT]) -> defaultdict[KeyT, list[T]]:
+    """The items under their keys, both in the order in which they came."""
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return groups
 
 
 def clipped(text: str, longest: int) -> str:

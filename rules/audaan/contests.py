@@ -10,8 +10,8 @@ from rules.audaan.state import AudaanState, Path, PushedBack, Retreat
 from rules.events import Fact, Journal
 from rules.games import Duel
 from rules.hexagons import Corner
-from rules.rows import DRAW, PlayerId, Report
-from rules.words import listed
+from rules.rows import PlayerId, Report
+from rules.words import grouped, listed
 
 
 @dataclass(frozen=True)
@@ -32,51 +32,33 @@ class ContestLost(Fact):
 
 
 def contests(
-    state: AudaanState, players: Sequence[PlayerId], course: Course
+    state: AudaanState, inputs: AudaanInputs, turn: int | None = None
 ) -> dict[Corner, list[PlayerId]]:
-    standing: dict[Corner, list[PlayerId]] = {corner: [] for corner in sorted(course.finish)}
-    for player in players:
-        if state.position(player) in standing:
-            standing[state.position(player)].append(player)
-    return {corner: rivals for corner, rivals in standing.items() if len(rivals) > 1}
-
-
-def open_contests(state: AudaanState, inputs: AudaanInputs) -> dict[Corner, list[PlayerId]]:
+    """The spaceport corners that are shared by players of the open turn, or of this one."""
     if not state.is_running:
         return {}
-    return contests(state, inputs.roster.active(state, state.turn), Course(inputs))
+    standing = grouped(inputs.roster.active(state, turn or state.turn), state.position)
+    finish = sorted(inputs.derived(Course).finish)
+    return {corner: standing[corner] for corner in finish if len(standing[corner]) > 1}
 
 
 def settle_contests(
-    journal: Journal[AudaanState],
-    inputs: AudaanInputs,
-    course: Course,
-    games: Sequence[Duel[Report]],
+    journal: Journal[AudaanState], inputs: AudaanInputs, games: Sequence[Duel[Report]]
 ) -> None:
-    state = journal.state
-    players = inputs.roster.active(state, state.turn)
-    for_corners = contests(state, players, course).values()
-    orders = inputs.orders(AudaanOrder, "retreat_to")
+    for_corners = contests(journal.state, inputs).values()
     for game in games:
         for rivals in for_corners:
-            if game.winner != DRAW and game.winner in rivals and game.loser in rivals:
+            if game.winner in rivals and game.loser in rivals:
                 rivals.remove(game.loser)
-                occupied = {state.position(player) for player in players}
-                _push_off(journal, inputs, course, game, occupied, orders.get(game.loser))
+                _push_off(journal, inputs, game)
 
 
-def _push_off(
-    journal: Journal[AudaanState],
-    inputs: AudaanInputs,
-    course: Course,
-    game: Duel[Report],
-    occupied: set[Corner],
-    order: AudaanOrder | None,
-) -> None:
-    corner = journal.state.position(game.loser)
-    loser = inputs.roster.name(game.loser)
+def _push_off(journal: Journal[AudaanState], inputs: AudaanInputs, game: Duel[Report]) -> None:
+    state, course = journal.state, inputs.derived(Course)
+    occupied = set(map(state.position, inputs.roster.active(state, state.turn)))
+    corner, loser = state.position(game.loser), inputs.roster.name(game.loser)
     if not inputs.settings.loser_may_take_a_spaceport_corner:
-        occupied = occupied | course.finish
+        occupied |= course.finish
     for ring in _rings(course, corner):
         if nearest := {end: path for end, path in ring.items() if end not in occupied}:
             break
@@ -84,25 +66,18 @@ def _push_off(
         journal.tell(ContestLost(corner, game.winner, game.loser, ()), "A7", game.players)
         return
 
+    order = inputs.orders(AudaanOrder, "retreat_to").get(game.loser)
     wish = order.retreat_to if order else None
     usual = min(nearest, key=lambda end: (end not in course.finish, end))
     end = wish if wish and wish in nearest else usual
     if order and end != wish:
-        journal.problems.append(
-            order.source.warning(
-                "retreat_to",
-                f"Corner {wish} is not among the nearest free corners, so {loser} retreats to "
-                f"{end} (A7).",
-                f"The choice is {listed(sorted(nearest), 'or')}.",
-            )
-        )
-    journal.tell(
-        ContestLost(corner, game.winner, game.loser, nearest[end]),
-        "A7",
-        game.players,
-        Retreat(game.loser, nearest[end]),
-        by_job=end != wish and len(nearest) > 1,
-    )
+        instead = f"so {loser} retreats to {end}"
+        message = f"Corner {wish} is not among the nearest free corners, {instead} (A7)."
+        remedy = f"The choice is {listed(sorted(nearest), 'or')}."
+        journal.problems.append(order.source.warning("retreat_to", message, remedy))
+    fact = ContestLost(corner, game.winner, game.loser, nearest[end])
+    by_job = end != wish and len(nearest) > 1
+    journal.tell(fact, "A7", game.players, Retreat(game.loser, nearest[end]), by_job=by_job)
 
 
 def _rings(course: Course, start: Corner) -> Iterator[dict[Corner, Path]]:
@@ -129,10 +104,7 @@ class Pushed(Fact):
 
 
 def push_back(
-    journal: Journal[AudaanState],
-    inputs: AudaanInputs,
-    course: Course,
-    earned: Mapping[PlayerId, MovementPoints],
+    journal: Journal[AudaanState], inputs: AudaanInputs, earned: Mapping[PlayerId, MovementPoints]
 ) -> None:
     roster = inputs.roster
     named_by: dict[PlayerId, set[PlayerId]] = {}
@@ -146,14 +118,15 @@ def push_back(
 
     for player in roster.in_order(named_by):
         way, has_played = journal.state.ways[player], bool(earned[player].games)
-        shorter = () if has_played else way_if_pushed(way, inputs, course)
+        shorter = () if has_played else way_if_pushed(way, inputs)
         pushed = Pushed(has_played, way[-1], shorter[-1] if shorter else None)
         outcome = PushedBack(player, shorter) if shorter else None
         journal.tell(pushed, "A8", [player, *roster.in_order(named_by[player])], outcome)
 
 
-def way_if_pushed(way: Path, inputs: AudaanInputs, course: Course) -> Path:
+def way_if_pushed(way: Path, inputs: AudaanInputs) -> Path:
     """A player's way after a push-back. It is empty if there is nowhere to go."""
+    course = inputs.derived(Course)
     # Revision 0 of the rules let a push-back return a contest's loser to the spaceport.
     if len(way) < 2 or way[-2] not in course.finish or inputs.revision == 0:
         return way[:-1]

@@ -25,6 +25,7 @@ class Course:
         self.finish = frozenset(self.corners.of_tile[self.spaceport])
         self.edges_left = self.corners.edges_to(self.finish)
         """Corners on islands, which have no way to the spaceport, are left out."""
+        self.rim = [corner for corner in self.corners.rim if corner in self.edges_left]
 
 
 def features_for(radius: int) -> dict[Tile, tuple[str, ...]]:
@@ -71,41 +72,32 @@ class StartDistances(Fact):
     settings: Settings
 
 
-def check_starts(state: AudaanState, inputs: AudaanInputs, course: Course) -> Iterator[Problem]:
-    joining = inputs.roster.joining(state, state.turn + 1)
-    rim = {corner for corner in course.corners.rim if corner in course.edges_left}
+def check_starts(state: AudaanState, inputs: AudaanInputs) -> Iterator[Problem]:
+    course, joining = inputs.derived(Course), inputs.roster.joining(state, state.turn + 1)
     taken = {trails[0][0]: player for player, trails in state.trails.items()}
     errors = []
     for player in joining:
-        if player.start is None:
+        if not (start := player.start):
             continue
-        if player.start not in rim:
-            nearest = sorted(sorted(rim, key=lambda corner: abs(corner - (player.start or 0)))[:3])
-            errors.append(
-                player.source.error(
-                    "start",
-                    f"Corner {player.start} is not on the rim, or is cut off from the rest (A2).",
-                    f"Type a rim corner such as {listed(nearest, 'or')}, or leave Start blank.",
-                )
-            )
-        elif (holder := taken.setdefault(player.start, player.id)) != player.id:
-            errors.append(
-                player.source.error(
-                    "start",
-                    f"Corner {player.start} is already {inputs.roster.name(holder)}'s start (A2).",
-                    "Choose another rim corner, or leave Start blank.",
-                )
-            )
+        if start not in course.rim:
+            nearest = sorted(sorted(course.rim, key=lambda corner: abs(corner - start))[:3])
+            message = f"Corner {start} is not on the rim, or is cut off from the rest (A2)."
+            remedy = f"Type a rim corner such as {listed(nearest, 'or')}, or leave Start blank."
+            errors.append(player.source.error("start", message, remedy))
+        elif (holder := taken.setdefault(start, player.id)) != player.id:
+            message = f"Corner {start} is already {inputs.roster.name(holder)}'s start (A2)."
+            remedy = "Choose another rim corner, or leave Start blank."
+            errors.append(player.source.error("start", message, remedy))
     yield from errors
     if joining and not errors:
         yield from _unfair_starts(state, joining, course)
 
 
 def seat_players(
-    journal: Journal[AudaanState], inputs: AudaanInputs, course: Course, dice: Dice, turn: int
+    journal: Journal[AudaanState], inputs: AudaanInputs, dice: Dice, turn: int
 ) -> None:
     """Place those who join in this turn. Who gets which of the dealt corners is drawn by lot."""
-    joining = inputs.roster.joining(journal.state, turn)
+    course, joining = inputs.derived(Course), inputs.roster.joining(journal.state, turn)
     lots = {p.id: dice.roll(turn, "start", p.id, sides=_LOT_SIDES) for p in joining if not p.start}
     drawn = sorted(lots, key=lambda player: (lots[player].total, player))
     dealt = dict(zip(drawn, _deal(journal.state, joining, course), strict=True))
@@ -126,9 +118,8 @@ def nearest_starts(
     course: Course, count: int, taken: frozenset[Corner] = frozenset()
 ) -> list[Corner]:
     """Corners as near to the spaceport as the rim allows, and spread around it."""
-    rim = [corner for corner in course.corners.rim if corner in course.edges_left]
-    rim = [corner for corner in rim if corner not in course.finish] or rim
-    rim.sort(key=course.edges_left.__getitem__)
+    off_the_spaceport = [corner for corner in course.rim if corner not in course.finish]
+    rim = sorted(off_the_spaceport or course.rim, key=course.edges_left.__getitem__)
     dealt: list[Corner] = []
     for _, equally_near in groupby(rim, key=course.edges_left.__getitem__):
         if len(dealt) < count:

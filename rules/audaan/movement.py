@@ -74,16 +74,13 @@ class Race:
     """The Move as things stand after A8. It needs no dice, so anyone may see it."""
 
     def __init__(
-        self,
-        state: AudaanState,
-        inputs: AudaanInputs,
-        course: Course,
-        earned: Mapping[PlayerId, MovementPoints],
+        self, state: AudaanState, inputs: AudaanInputs, earned: Mapping[PlayerId, MovementPoints]
     ) -> None:
-        self._state, self._inputs, self._course, self.earned = state, inputs, course, earned
+        self._state, self._inputs, self.earned = state, inputs, earned
+        self._course = inputs.derived(Course)
         self.orders = inputs.orders(AudaanOrder, "route")
-        self._tolls = Tolls(state, inputs, course)
-        self._navigator = Navigator(course, self._tolls, map(state.position, earned))
+        self._tolls = Tolls(state, inputs)
+        self._navigator = Navigator(self._course, self._tolls, map(state.position, earned))
 
     def word(self, player: PlayerId) -> RouteWord | None:
         """What the player's Route says, or stands for if blank. None if it lists corners."""
@@ -106,18 +103,16 @@ class Race:
         find = self._navigator.advance if word == "advance" else self._navigator.sprint
         return find(start, self._friends(player))
 
-    def steps(self, player: PlayerId, route: Path) -> Iterator[Step]:
-        return self._steps(player, route, self._tolls)
-
-    def cost(self, player: PlayerId, route: Path) -> int:
-        friends = self._friends(player)
-        corners = pairwise((self._state.position(player), *route))
-        return sum(self._tolls.cost(start, end, friends) for start, end in corners)
+    def steps(self, player: PlayerId, route: Path, tolls: Tolls | None = None) -> Iterator[Step]:
+        """Each step of the route with its cost, by these tolls or as things stand."""
+        tolls, friends = tolls or self._tolls, self._friends(player)
+        for edge in pairwise((self._state.position(player), *route)):
+            yield Step(*edge, tolls.cost(*edge, friends), tolls.reason(*edge, friends))
 
     def walks(self) -> dict[PlayerId, Walk]:
         """A11: cut each route short, add them all to the lines, then price and cut them again."""
         first = {p: self._walk(p, self.route(p), self._tolls) for p in self.earned}
-        crowded = Tolls(self._state, self._inputs, self._course)
+        crowded = Tolls(self._state, self._inputs)
         for player, walk in first.items():
             crowded.add_line(player, walk.path)
         again = {player: self._walk(player, walk.path, crowded) for player, walk in first.items()}
@@ -155,17 +150,10 @@ class Race:
     def _friends(self, player: PlayerId) -> Friends:
         return self.earned[player].beaten | {player}
 
-    def _steps(self, player: PlayerId, route: Path, tolls: Tolls) -> Iterator[Step]:
-        friends = self._friends(player)
-        for start, end in pairwise((self._state.position(player), *route)):
-            yield Step(
-                start, end, tolls.cost(start, end, friends), tolls.reason(start, end, friends)
-            )
-
     def _walk(self, player: PlayerId, route: Path, tolls: Tolls) -> Walk:
         left = self.earned[player].points
         taken: list[Step] = []
-        for step in self._steps(player, route, tolls):
+        for step in self.steps(player, route, tolls):
             if step.cost > left:
                 return Walk(tuple(taken), step)
             left -= step.cost

@@ -19,10 +19,11 @@ Friends = frozenset[PlayerId]
 class Tolls:
     """What each step costs, given the Apocalypse and everyone's lines."""
 
-    def __init__(self, state: AudaanState, inputs: AudaanInputs, course: Course) -> None:
-        self._inputs, self._settings, self._corners = inputs, inputs.settings, course.corners
+    def __init__(self, state: AudaanState, inputs: AudaanInputs) -> None:
+        self._inputs, self._settings = inputs, inputs.settings
+        self._corners = inputs.derived(Course).corners
         self._apocalyptic = state.apocalyptic
-        self._scorched = {c for tile in state.apocalyptic for c in course.corners.of_tile[tile]}
+        self._scorched = {c for tile in state.apocalyptic for c in self._corners.of_tile[tile]}
         self._lines: defaultdict[Corner, set[PlayerId]] = defaultdict(set)
         for player, trails in state.trails.items():
             for trail in trails:

@@ -29,7 +29,7 @@ def validate(state: AudaanState, inputs: AudaanInputs) -> list[Problem]:
     if errors := list(check_spaceport(inputs)):
         return errors
     journal = Journal(state)
-    until_the_move(journal, inputs, inputs.derived(Course))
+    until_the_move(journal, inputs)
     adjust(journal, inputs, "add xp")
     if state.phase != "setup":
         spend_xp(journal, inputs)
@@ -45,9 +45,9 @@ def close(state: AudaanState, inputs: AudaanInputs, dice: Dice) -> Journal[Audaa
     """Close the open turn, from inputs in which `validate` found no error."""
     inputs = inputs.at(state.turn)
     journal, course, table = Journal(state), inputs.derived(Course), TableDice(inputs)
-    race = until_the_move(journal, inputs, course)
+    race = until_the_move(journal, inputs)
     if state.phase == "setup":
-        seat_players(journal, inputs, course, dice, turn=1)
+        seat_players(journal, inputs, dice, turn=1)
         starts = [course.edges_left[way[0]] for way in journal.state.ways.values()]
         journal.tell(StartDistances(starts, inputs.settings), "A2")
     adjust(journal, inputs, "add movement")
@@ -63,75 +63,66 @@ def close(state: AudaanState, inputs: AudaanInputs, dice: Dice) -> Journal[Audaa
     if state.turn < inputs.settings.turns:
         journal.note(Reached("open", state.turn + 1))
     else:
-        end_or_play_off(journal, inputs, course)
+        end_or_play_off(journal, inputs)
     if journal.state.is_running:
-        _open_turn(journal, inputs.at(journal.state.turn), course, dice, table)
+        _open_turn(journal, inputs.at(journal.state.turn), dice, table)
     journal.problems += table.left_over()
     return journal
 
 
-def until_the_move(
-    journal: Journal[AudaanState], inputs: AudaanInputs, course: Course
-) -> Race | None:
+def until_the_move(journal: Journal[AudaanState], inputs: AudaanInputs) -> Race | None:
     """Play the games, contests and push-backs. Set-up and play-offs have no Move to return."""
     state, roster = journal.state, inputs.roster
     late, late_problems = played_games(inputs.late, state, roster, {})
     on_time, problems = played_games(inputs.of(Report), state, roster, {})
     games = [*late, *on_time]
     journal.problems += [
-        *check_starts(state, inputs, course),
+        *check_starts(state, inputs),
         *late_problems,
         *problems,
         *not_yet_played(inputs.of(Report), roster),
         *_idle_orders(state, inputs),
         *check_adjustments(state, inputs),
         *ignored_table_dice(inputs),
-        *check_apocalypse_dice(state, inputs, course),
+        *check_apocalypse_dice(state, inputs),
         *_lines_left_behind(state, inputs),
     ]
     for game in games:
         journal.tell(game, "A1, G9" if game.first.late else "A1", game.members, game.outcome)
     if state.phase == "open":
         earn_xp(journal, inputs, games)
-    settle_contests(journal, inputs, course, on_time)
+    settle_contests(journal, inputs, on_time)
     if state.phase != "open":
         return None
     earned = earnings(roster.active(state, state.turn), games, inputs, state)
-    push_back(journal, inputs, course, earned)
-    race = Race(state, inputs, course, earned)
+    push_back(journal, inputs, earned)
+    race = Race(state, inputs, earned)
     journal.problems += race.check_routes()
     return race
 
 
 def _open_turn(
-    journal: Journal[AudaanState],
-    inputs: AudaanInputs,
-    course: Course,
-    dice: Dice,
-    table: TableDice,
+    journal: Journal[AudaanState], inputs: AudaanInputs, dice: Dice, table: TableDice
 ) -> None:
     state = journal.state
     journal.repeat(inputs.issued, Placed)
     if inputs.roster.joining(state, state.turn):
-        seat_players(journal, inputs, course, dice, state.turn)
-    for corner, rivals in contests(state, inputs.roster.active(state, state.turn), course).items():
+        seat_players(journal, inputs, dice, state.turn)
+    for corner, rivals in contests(state, inputs).items():
         journal.tell(ContestOpen(corner), "A7", rivals)
     if state.phase == "playoff":
         return
     if journal.repeat(inputs.issued, Apocalypse, Weather):
         table.set_aside("apocalypse", "effect")
     else:
-        roll_weather(journal, inputs, course, dice, table)
+        roll_weather(journal, inputs, dice, table)
 
 
 def _idle_orders(state: AudaanState, inputs: AudaanInputs) -> Iterator[Problem]:
     movers = set(inputs.roster.active(state, state.turn)) if state.phase == "open" else set()
     for order in inputs.of(AudaanOrder):
-        if (
-            order.turn != EVERY_TURN
-            and order.player not in movers
-            and (order.route or order.push_back)
-        ):
+        is_for_this_move = order.turn != EVERY_TURN and (order.route or order.push_back)
+        if is_for_this_move and order.player not in movers:
             yield order.source.warning(
                 "route" if order.route else "push_back",
                 f"{inputs.roster.name(order.player)} has no Move in {turn_name(state.turn)}, so "
@@ -211,9 +202,9 @@ class Escaped(Fact):
     winners: tuple[PlayerId, ...]
 
 
-def end_or_play_off(journal: Journal[AudaanState], inputs: AudaanInputs, course: Course) -> None:
-    state, roster = journal.state, inputs.roster
-    if contests(state, roster.active(state, state.turn + 1), course):
+def end_or_play_off(journal: Journal[AudaanState], inputs: AudaanInputs) -> None:
+    state, roster, course = journal.state, inputs.roster, inputs.derived(Course)
+    if contests(state, inputs, state.turn + 1):
         journal.tell(PlayOffNeeded(), "A13", (), Reached("playoff", state.turn + 1))
         return
     # Other people's play-offs cost nobody a corner that they held when the last turn closed.

@@ -71,14 +71,13 @@ def is_endangered(state: AudaanState, course: Course, player: PlayerId) -> bool:
     return not state.apocalyptic.isdisjoint(course.corners.tiles_at[state.position(player)])
 
 
-def check_apocalypse_dice(
-    state: AudaanState, inputs: AudaanInputs, course: Course
-) -> Iterator[Problem]:
-    spared = {course.spaceport, *_lasting(state, inputs)}
-    for row in TableDice(inputs).rows:
-        for tile in row.dice if row.roll == "apocalypse" else ():
+def check_apocalypse_dice(state: AudaanState, inputs: AudaanInputs) -> Iterator[Problem]:
+    spaceport = inputs.derived(Course).spaceport
+    spared = {spaceport, *_lasting(state, inputs)}
+    for row in (row for row in TableDice(inputs).rows if row.roll == "apocalypse"):
+        for tile in row.dice:
             if tile in spared:
-                why = "the spaceport" if tile == course.spaceport else "Apocalyptic already"
+                why = "the spaceport" if tile == spaceport else "Apocalyptic already"
                 yield row.source.warning(
                     "dice",
                     f"{tile} is {why}, so it is passed over (A4).",
@@ -88,13 +87,9 @@ def check_apocalypse_dice(
 
 
 def roll_weather(
-    journal: Journal[AudaanState],
-    inputs: AudaanInputs,
-    course: Course,
-    dice: Dice,
-    table: TableDice,
+    journal: Journal[AudaanState], inputs: AudaanInputs, dice: Dice, table: TableDice
 ) -> None:
-    _spread_apocalypse(journal, inputs, course, dice, table)
+    _spread_apocalypse(journal, inputs, dice, table)
     state = journal.state
     by_face: dict[int, dict[Tile, Roll]] = {}
     for tile in inputs.tiles:
@@ -113,14 +108,10 @@ def _lasting(state: AudaanState, inputs: AudaanInputs) -> frozenset[Tile]:
 
 
 def _spread_apocalypse(
-    journal: Journal[AudaanState],
-    inputs: AudaanInputs,
-    course: Course,
-    dice: Dice,
-    table: TableDice,
+    journal: Journal[AudaanState], inputs: AudaanInputs, dice: Dice, table: TableDice
 ) -> None:
-    lasting = _lasting(journal.state, inputs)
-    left = [tile for tile in inputs.tiles if tile != course.spaceport and tile not in lasting]
+    lasting, spaceport = _lasting(journal.state, inputs), inputs.derived(Course).spaceport
+    left = [tile for tile in inputs.tiles if tile != spaceport and tile not in lasting]
     typed = table.waiting("apocalypse")
     struck: dict[Tile, bool] = {}
     rolls: list[Roll] = []

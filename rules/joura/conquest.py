@@ -10,12 +10,13 @@ from typing import Literal, NamedTuple
 from rules.dice import Dice, Roll
 from rules.events import Fact, Journal
 from rules.joura.games import JouraGame, targets_row
-from rules.joura.inputs import JouraInputs, JouraOrder
+from rules.joura.inputs import JouraInputs
 from rules.joura.state import ConquestAttempt, JouraState
 from rules.joura.terrain import Landscape
 from rules.problems import Problem
 from rules.rows import DRAW, PASS, PlayerId, Tile
 from rules.table_dice import TableDice
+from rules.territory.inputs import TerritoryOrder
 from rules.territory.reach import (
     ONES,
     SIXES,
@@ -26,6 +27,9 @@ from rules.territory.reach import (
     that_matter,
     victory_modifiers,
 )
+
+WhyNoRoll = Literal["landless", "out of reach", "pass"]
+_RULE_FOR = {"landless": "J12", "out of reach": "J8", "pass": "J9"}
 
 
 class Attempt(NamedTuple):
@@ -45,7 +49,7 @@ class Battlefield:
     def __init__(self, state: JouraState, inputs: JouraInputs) -> None:
         self._inputs = inputs
         self._ground = inputs.derived(Landscape)
-        self._orders = inputs.orders(JouraOrder, "targets")
+        self._orders = inputs.orders(TerritoryOrder, "targets")
         self.now = Holdings(state.owners, inputs)
         is_live = inputs.settings.reach == "live"
         self._reach = self.now if is_live else Holdings(state.owners, inputs)
@@ -60,12 +64,17 @@ class Battlefield:
             ranked.append((target.dice_needed, -self._ground.worth(tile), places[tile], target))
         return {target.tile: target for *_, target in sorted(ranked)}
 
-    def wish(
-        self, roller: PlayerId, named: Sequence[Tile], targets: dict[Tile, Target]
-    ) -> Tile | None:
-        """J9: the roller's own choice, which may be PASS."""
-        ordered = self._orders[roller].targets if roller in self._orders else ()
-        return first_wish((*named, *ordered), targets)
+    def wishes(self, roller: PlayerId, named: Sequence[Tile]) -> tuple[Tile, ...]:
+        """J9: the Targets of the game, and then those of the roller's order."""
+        return *named, *(self._orders[roller].targets if roller in self._orders else ())
+
+    def choice(self, attempt: Attempt, named: Sequence[Tile]) -> Target | WhyNoRoll:
+        """J9: the first wish that is in reach, or else the best odds."""
+        targets = self.targets(attempt)
+        if not targets:
+            return "out of reach" if self.now.held[attempt.opponent] else "landless"
+        wish = first_wish(self.wishes(attempt.roller, named), targets)
+        return "pass" if wish == PASS else targets[wish or next(iter(targets))]
 
     def _in_reach(self, attempt: Attempt) -> dict[Tile, tuple[int, str]]:
         """J8: the opponent's tiles that are in reach, each with the lowest roll that applies."""
@@ -92,10 +101,10 @@ class Battlefield:
     def _game_modifiers(self, attempt: Attempt) -> tuple[Modifier, ...]:
         """J10: what the game, rather than the tile, does to the roll."""
         settings = self._inputs.settings
-        second = [Modifier("second tile", settings.second_tile_modifier)] * attempt.is_second_tile
+        second = settings.second_tile_modifier if attempt.is_second_tile else 0
         massacre, concession = attempt.follows_massacre, attempt.follows_concession
         victory = victory_modifiers(settings, massacre=massacre, concession=concession)
-        return that_matter([*second, *victory])
+        return that_matter([Modifier("second tile", second), *victory])
 
     def unused_targets(self, game: JouraGame) -> Iterator[Problem]:
         """J9: if the game names tiles and none is used, say why."""
@@ -104,7 +113,7 @@ class Battlefield:
         if not (row and tiles):
             return
         targets = self.targets(winners_attempt(game))
-        wish = self.wish(game.winner, row.targets, targets)
+        wish = first_wish(self.wishes(game.winner, row.targets), targets)
         if wish not in tiles:
             reasons = "; ".join(self._why_not(game, tile, targets) for tile in tiles[:4])
             instead = "The winner's Targets on Orders come next, then the best odds."
@@ -152,21 +161,18 @@ def foresee_targets(
 
 
 def drawn_games(games: Sequence[JouraGame]) -> Iterator[Problem]:
-    for game in games:
-        for row in game.reports if game.winner == DRAW else ():
-            if row.dice or set(row.targets) - {PASS}:
-                yield row.source.warning(
-                    "targets" if row.targets else "dice",
-                    "A draw earns no conquest roll, so Targets and Dice are not used (J7).",
-                    "If somebody won, mend the Winner.",
-                )
+    for row in (row for game in games if game.winner == DRAW for row in game.reports):
+        if row.dice or set(row.targets) - {PASS}:
+            message = "A draw earns no conquest roll, so Targets and Dice are not used (J7)."
+            field = "targets" if row.targets else "dice"
+            yield row.source.warning(field, message, "If somebody won, mend the Winner.")
 
 
 @dataclass(frozen=True)
 class NoRoll(Fact):
     """A win, or two ones, that led to no roll."""
 
-    why: Literal["landless", "out of reach", "pass"]
+    why: WhyNoRoll
     is_counter: bool
 
 
@@ -203,13 +209,9 @@ class ConquestRolls:
         typed = deque(with_dice[0].dice if with_dice else ())
         roll = self._attempt(attempt, game, row.targets if row else (), typed, counters=0)
         if typed:
-            self._journal.problems.append(
-                with_dice[0].source.warning(
-                    "dice",
-                    "These dice are not used, as there was no roll (D2).",
-                    "The Log says why.",
-                )
-            )
+            message = "These dice are not used, as there was no roll (D2)."
+            warning = with_dice[0].source.warning("dice", message, "The Log says why.")
+            self._journal.problems.append(warning)
         for counters in count(1):
             if not roll or roll.faces != ONES:
                 return
@@ -225,46 +227,28 @@ class ConquestRolls:
         typed: deque[int] | None,
         counters: int,
     ) -> Roll | None:
-        players = roller, opponent = attempt.roller, attempt.opponent
-        is_counter = counters > 0
-        targets = self._field.targets(
-            attempt._replace(is_second_tile=roller in self._on_second_tile)
-        )
-        wish = self._field.wish(roller, named, targets)
-        if not self._field.now.held[opponent]:
-            self._journal.tell(NoRoll("landless", is_counter), "J12", players)
-        elif not targets:
-            self._journal.tell(NoRoll("out of reach", is_counter), "J8", players)
-        elif wish == PASS:
-            self._journal.tell(NoRoll("pass", is_counter), "J9", players)
-        else:
-            purpose = (self._journal.state.turn, "conquest", *players, game.dice_label, counters)
-            roll = self._dice.roll(*purpose, count=2, table=typed)
-            target = targets[wish or next(iter(targets))]
-            self._resolve(roller, opponent, target, roll, is_counter=is_counter, by_job=not wish)
-            return roll
-        return None
+        """Make and tell one roll, if there is a tile to make it for."""
+        journal, roller, is_counter = self._journal, attempt.roller, counters > 0
+        players, turn = (roller, attempt.opponent), journal.state.turn
+        attempt = attempt._replace(is_second_tile=roller in self._on_second_tile)
+        target = self._field.choice(attempt, named)
+        if isinstance(target, str):
+            journal.tell(NoRoll(target, is_counter), _RULE_FOR[target], players)
+            return None
 
-    def _resolve(
-        self,
-        roller: PlayerId,
-        opponent: PlayerId,
-        target: Target,
-        roll: Roll,
-        *,
-        is_counter: bool,
-        by_job: bool,
-    ) -> None:
+        purpose = turn, "conquest", *players, game.dice_label, counters
+        roll = self._dice.roll(*purpose, count=2, table=typed)
         captured = target.falls_to(roll.faces)
         if captured:
             self._field.now.transfer(target.tile, roller)
         if captured or self._inputs.settings.second_tile_follows == "attempt":
             self._on_second_tile.add(roller)
 
+        by_job = target.tile not in self._field.wishes(roller, named)
         has_doubles = is_counter or roll.faces in (ONES, SIXES)
         rules = ("J8, J9, J10" if by_job else "J8, J10") + (", J11" if has_doubles else "")
-        conquest = ConquestAttempt(
-            turn=self._journal.state.turn,
+        outcome = ConquestAttempt(
+            turn=turn,
             player=roller,
             tile=target.tile,
             dice=roll.faces,
@@ -273,11 +257,5 @@ class ConquestRolls:
             captured=captured,
             counter=is_counter,
         )
-        self._journal.tell(
-            RolledFor(target, is_counter),
-            rules,
-            (roller, opponent),
-            conquest,
-            [roll],
-            by_job=by_job,
-        )
+        journal.tell(RolledFor(target, is_counter), rules, players, outcome, [roll], by_job=by_job)
+        return roll

@@ -5,7 +5,7 @@ from typing import Literal
 
 from rules.inputs import Inputs
 from rules.rows import Report, Row, TableRoll, Tile
-from rules.territory.inputs import TerritoryOrder, TerritorySettings
+from rules.territory.inputs import TerritorySettings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,11 +38,6 @@ class JouraReport(Report):
     def is_planet_strike(self) -> bool | None:
         letters = "".join(filter(str.isalpha, self.mission.casefold()))
         return "planetstrike" in letters if self.mission else None
-
-
-@dataclass(frozen=True, kw_only=True)
-class JouraOrder(TerritoryOrder):
-    """A row of Joura's Orders."""
 
 
 class JouraRoll(TableRoll):

@@ -27,13 +27,5 @@ class ConquestAttempt(territory.TileTried, stored_as="Conquest"):
     captured: bool
     counter: bool
 
-    def apply(self, state: JouraState) -> None:
-        state.conquests.append(self)
-        if self.captured:
-            state.owners[self.tile] = self.player
-
-    def faces(self) -> tuple[int, ...]:
-        return self.dice
-
 
 OUTCOMES = (*territory.OUTCOMES, Played, ConquestAttempt)

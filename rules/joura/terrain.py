@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from rules.hexagons import hexagon, hexagon_centre
+from rules.hexagons import STANDARD_RADIUS, hexagon, hexagon_centre, place
 from rules.joura.inputs import JouraInputs, Shield, Terrain
 from rules.problems import Problem
 from rules.rows import SPACEPORT, PlayerId, Tile
@@ -64,30 +64,22 @@ class Landscape:
         self.features = known_features(inputs.of(Terrain))
         self._shields = {row.army: row.modifier for row in inputs.of(Shield)}
         self.spaceports = {t for t, row in inputs.tiles.items() if SPACEPORT in row.features}
-        self._worths = {
-            tile: max((self.features[name].worth for name in row.features), default=1)
-            for tile, row in inputs.tiles.items()
-        }
-        self._modifiers: dict[tuple[Tile, PlayerId], tuple[Modifier, ...]] = {}
 
     def worth(self, tile: Tile) -> int:
-        return self._worths[tile]
+        features = self._inputs.tiles[tile].features
+        return max((self.features[name].worth for name in features), default=1)
 
     def modifiers(self, tile: Tile, holder: PlayerId) -> tuple[Modifier, ...]:
         """The tile's modifiers. In each group only the lowest counts, and a shield counts once."""
-        if (tile, holder) not in self._modifiers:
-            self._modifiers[tile, holder] = that_matter(self._all_modifiers(tile, holder))
-        return self._modifiers[tile, holder]
-
-    def _all_modifiers(self, tile: Tile, holder: PlayerId) -> Iterator[Modifier]:
-        on_tile = self._inputs.tiles[tile].features
-        yield from lowest_of_each_group(
+        on_tile, inputs = self._inputs.tiles[tile].features, self._inputs
+        terrain = lowest_of_each_group(
             (self.features[name].group, Modifier(name.lower(), self.features[name].modifier))
             for name in on_tile
         )
+        shield = 0
         if SHIELD_GENERATOR in on_tile or SPACEPORT in on_tile:
-            army = self._inputs.roster[holder].army
-            yield Modifier("shield", self._shields.get(army, self._inputs.settings.shield_modifier))
+            shield = self._shields.get(inputs.roster[holder].army, inputs.settings.shield_modifier)
+        return that_matter([*terrain, Modifier("shield", shield)])
 
 
 _STANDARD_HALF: dict[Tile, str] = {
@@ -106,14 +98,9 @@ _PATTERN = (SPACEPORT, "River", "", "Mountains", "", "Ruins", "", SHIELD_GENERAT
 
 def features_for(radius: int) -> dict[Tile, tuple[str, ...]]:
     """Each feature has its twin straight across the centre, so no half of the board is better."""
-    tiles = hexagon(radius)
-    middle = hexagon_centre(radius)
-    features: dict[Tile, tuple[str, ...]] = {}
-    for place, (tile, twin) in enumerate(zip(tiles, reversed(tiles), strict=True)):
-        if tile not in features:
-            if radius == 3:
-                feature = _STANDARD_HALF.get(tile, "")
-            else:
-                feature = "Mountains" if tile == middle else _PATTERN[place % len(_PATTERN)]
-            features[tile] = features[twin] = (feature,) if feature else ()
-    return {tile: features[tile] for tile in tiles}
+    tiles, middle = hexagon(radius), hexagon_centre(radius)
+    half = {tile: _PATTERN[number % len(_PATTERN)] for number, tile in enumerate(tiles)}
+    half = _STANDARD_HALF if radius == STANDARD_RADIUS else half | {middle: "Mountains"}
+    twins = zip(tiles, reversed(tiles), strict=True)
+    features = {tile: half.get(min(tile, twin, key=place), "") for tile, twin in twins}
+    return {tile: (feature,) if feature else () for tile, feature in features.items()}

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Container
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rules.events import Fact, Outcome, State
 from rules.rows import PlayerId, Tile
@@ -89,7 +89,16 @@ class TileTried(Outcome):
 
     player: PlayerId
     tile: Tile
+    dice: tuple[int, ...]
     captured: bool
+
+    def apply(self, state: Any) -> None:
+        state.conquests.append(self)
+        if self.captured:
+            state.owners[self.tile] = self.player
+
+    def faces(self) -> tuple[int, ...]:
+        return self.dice
 
 
 @dataclass(frozen=True)

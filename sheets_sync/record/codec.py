@@ -78,13 +78,8 @@ class Record:
 
     def cut_short(self, damage: str) -> "Record":
         """The Record without its last entry, for this reason."""
-        return replace(
-            self,
-            entries=self.entries[:-1],
-            texts=self.texts[:-1],
-            digests=self.digests[:-1],
-            damage=damage,
-        )
+        entries, texts, digests = self.entries[:-1], self.texts[:-1], self.digests[:-1]
+        return replace(self, entries=entries, texts=texts, digests=digests, damage=damage)
 
     def lines(self) -> list[str]:
         """The text of the Record tab, one line to a cell."""
@@ -96,12 +91,8 @@ class Record:
 
     def _extended(self, entry: Entry, text: str) -> "Record":
         digest = hashlib.sha256((self.digest + text).encode()).hexdigest()
-        return replace(
-            self,
-            entries=(*self.entries, entry),
-            texts=(*self.texts, text),
-            digests=(*self.digests, digest),
-        )
+        entries, texts = (*self.entries, entry), (*self.texts, text)
+        return replace(self, entries=entries, texts=texts, digests=(*self.digests, digest))
 
     def _seal(self, secret: bytes) -> tuple[str, str]:
         mark = hmac.digest(secret, b"mark", "sha256")[:8]

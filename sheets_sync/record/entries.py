@@ -1,4 +1,4 @@
-"""The entries of the Record, as they are stored. docs/record.md describes the format."""
+"""The entries of the Record, as they are stored. docs/dev/record.md describes the format."""
 
 import os
 from collections.abc import Iterable, Sequence

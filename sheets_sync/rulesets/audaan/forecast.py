@@ -10,7 +10,7 @@ from rules.audaan.inputs import AudaanInputs, Settings
 from rules.audaan.state import AudaanState
 from rules.games import played_games
 from rules.hexagons import Corner
-from rules.rows import DRAW, OUTSIDER, PlayerId, Report
+from rules.rows import OUTSIDER, PlayerId, Report
 from rules.words import counted, listed
 from sheets_sync.drawing.blocks import Block
 from sheets_sync.rulesets.forecast import (
@@ -48,9 +48,9 @@ def _games_to_come(
     players = inputs.roster.active(state, state.turn)
     played, _ = played_games(inputs.of(Report), state, inputs.roster, {})
     games: list[Pair] = []
-    for rivals in contests(state, players, inputs.derived(Course)).values():
+    for rivals in contests(state, inputs).values():
         for game in played:
-            if game.winner != DRAW and game.winner in rivals and game.loser in rivals:
+            if game.winner in rivals and game.loser in rivals:
                 rivals.remove(game.loser)
         random.shuffle(rivals)
         games += _in_pairs(rivals)
@@ -88,7 +88,7 @@ def observe(states: Sequence[AudaanState], inputs: AudaanInputs) -> Iterator[Obs
             yield from (("arrives", player), ("arrives from", start))
     if len(arrived) in (0, len(racers)):
         yield "everyone" if arrived else "nobody"
-    if any(contests(s, roster.active(s, s.turn), course) for s in states if s.is_running):
+    if any(contests(state, inputs) for state in states):
         yield "contest"
     if any(state.phase == "playoff" for state in states):
         yield "play-off"

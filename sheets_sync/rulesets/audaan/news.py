@@ -1,7 +1,6 @@
 """Au'daan's news: who played, who moved, and who is nearest the spaceport."""
 
 import math
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from rules.audaan.contests import ContestLost, ContestOpen, Pushed
@@ -15,7 +14,7 @@ from rules.audaan.weather import ApocalypseSpread
 from rules.events import Event
 from rules.games import highest
 from rules.rows import PlayerId, Tile
-from rules.words import counted, listed, signed, some
+from rules.words import counted, grouped, listed, signed, some
 from sheets_sync.rulesets.news import Happening, Narrator
 from sheets_sync.rulesets.wording import (
     Wording,
@@ -53,9 +52,7 @@ class AudaanNarrator(Narrator[AudaanState]):
 
     def standings(self) -> Iterator[Happening]:
         edges_left = self.after.progress[-1].edges_left
-        by_distance: defaultdict[int, list[PlayerId]] = defaultdict(list)
-        for player in self.roster.in_order(edges_left):
-            by_distance[edges_left[player]].append(player)
+        by_distance = grouped(self.roster.in_order(edges_left), edges_left.__getitem__)
         for edges, players in sorted(by_distance.items()):
             distance = f"{counted(edges, 'edge')} to go" if edges else "On the spaceport"
             yield self.announce(f"{distance}: {', '.join(map(who, players))}")

@@ -1,22 +1,21 @@
 """What Au'daan shows: above all, where each player stands and what their next steps cost."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from rules.audaan.contests import open_contests, way_if_pushed
+from rules.audaan.contests import contests, way_if_pushed
 from rules.audaan.course import Course
 from rules.audaan.inputs import AudaanInputs
 from rules.audaan.movement import Race, Walk
-from rules.audaan.state import AudaanState, Purchase, PushedBack
+from rules.audaan.state import AudaanState, PushedBack
 from rules.audaan.turn import until_the_move
 from rules.audaan.weather import ENDANGERED, is_endangered
 from rules.events import Journal
 from rules.hexagons import Corner, place
 from rules.rows import PlayerId
-from rules.words import counted, listed
+from rules.words import counted, grouped, listed
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.blocks import Block, Labelled, Line, labelled, ranks
 from sheets_sync.rulesets.audaan.map import player_colours
@@ -43,7 +42,7 @@ class AudaanViews:
 
     def __init__(self, state: AudaanState, inputs: AudaanInputs) -> None:
         self._state, self._inputs, self._course = state, inputs, inputs.derived(Course)
-        self._contests = open_contests(state, inputs)
+        self._contests = contests(state, inputs)
         self.colours: Mapping[PlayerId, Colour] = player_colours(state, inputs.roster)
 
     def result(self) -> list[str]:
@@ -118,7 +117,7 @@ class AudaanViews:
         return []
 
     def missing_games(self) -> list[tuple[PlayerId, PlayerId]]:
-        still_open = open_contests(self._before_the_move, self._inputs)
+        still_open = contests(self._before_the_move, self._inputs)
         return [
             pair
             for corner, rivals in self._contests.items()
@@ -138,7 +137,7 @@ class AudaanViews:
     def _rehearsal(self) -> tuple[Journal[AudaanState], Race | None]:
         """The open turn played up to the Move, with the games reported so far."""
         journal = Journal(self._state)
-        return journal, until_the_move(journal, self._inputs, self._course)
+        return journal, until_the_move(journal, self._inputs)
 
     @property
     def _before_the_move(self) -> AudaanState:
@@ -178,7 +177,7 @@ class AudaanViews:
         elif (moved_to := self._before_the_move.position(player)) != corner:
             yield f"As things stand, you are pushed to corner {moved_to} before the Move."
         elif self._race and not self._race.earned[player].games and len(state.ways[player]) > 1:
-            end = way_if_pushed(state.ways[player], self._inputs, self._course)[-1]
+            end = way_if_pushed(state.ways[player], self._inputs)[-1]
             yield f"Until you play a game, you are open to a push-back to corner {end}."
 
     def _push_back(self, player: PlayerId) -> Iterator[str]:
@@ -195,8 +194,8 @@ class AudaanViews:
         )
         yield "Next step", "\n".join(f"To {step.end} costs {step.explained}" for step in steps)
         if way := race.way(player, "sprint"):
-            points, corners = counted(race.cost(player, way), "point"), _corners(way)
-            yield "To arrive", f"{points} as things stand, by {corners}."
+            points = counted(sum(step.cost for step in race.steps(player, way)), "point")
+            yield "To arrive", f"{points} as things stand, by {_corners(way)}."
         if player not in self._state.resting:
             yield "Your move", self._plan(race, player)
 
@@ -205,9 +204,8 @@ class AudaanViews:
         source = "Your Route" if player in race.orders else "With no Route, your order"
         lead = f"{source} is to {word}." if word else "You have a Route."
         if walk.steps:
-            return (
-                f"{lead} As things stand, you move {_corners((walk.steps[0].start, *walk.path))}."
-            )
+            corners = _corners((walk.steps[0].start, *walk.path))
+            return f"{lead} As things stand, you move {corners}."
         if walk.too_dear:
             step = walk.too_dear
             return f"{lead} The step to {step.end} needs {counted(step.cost, 'point')}."
@@ -284,10 +282,7 @@ def _ranks(edges_left: Mapping[PlayerId, int]) -> dict[PlayerId, int]:
 def _experience(
     state: AudaanState, names: Mapping[PlayerId, str], fills: Mapping[PlayerId, Colour]
 ) -> Iterator[Block]:
-    purchases: defaultdict[PlayerId, list[Purchase]] = defaultdict(list)
-    for purchase in state.purchases:
-        purchases[purchase.player].append(purchase)
-
+    purchases = grouped(state.purchases, lambda purchase: purchase.player)
     totals: list[Line] = []
     bought: list[Line] = []
     for player, name in names.items():
@@ -306,14 +301,12 @@ def report(state: AudaanState, inputs: AudaanInputs) -> dict[str, Any]:
     players = roster.in_order(state.seated)
     places = {player: number for number, player in enumerate(players)}
     active = roster.active(state, state.turn) if state.is_running else []
-    course = Course(inputs) if active else None
+    course = inputs.derived(Course) if active else None
     return {
         "winners": roster.names(state.winners),
         "positions": {name(player): state.position(player) for player in players},
         "xp": {name(player): state.xp[player] for player in players},
-        "contests": {
-            str(c): roster.names(rivals) for c, rivals in open_contests(state, inputs).items()
-        },
+        "contests": {str(c): roster.names(rivals) for c, rivals in contests(state, inputs).items()},
         "apocalyptic": sorted(state.apocalyptic, key=place),
         "effects": {tile: state.effects[tile].name for tile in sorted(state.effects, key=place)},
         "resting": [name(player) for player in active if player in state.resting],

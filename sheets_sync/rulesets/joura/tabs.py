@@ -1,7 +1,8 @@
 """Joura's tabs and columns."""
 
-from rules.joura.inputs import JouraOrder, JouraReport, JouraRoll, Shield, Terrain
+from rules.joura.inputs import JouraReport, JouraRoll, Shield, Terrain
 from rules.joura.terrain import STANDARD_FEATURES
+from rules.territory.inputs import TerritoryOrder
 from sheets_sync.rulesets.territory import tabs as shared
 from sheets_sync.rulesets.territory.tabs import MODIFIER, PAIRS, WORTH
 from sheets_sync.schema import common_tabs, faces, kinds, people, places, winners
@@ -92,7 +93,7 @@ RESULTS = common_tabs.results_tab(
     winner=winners.winner(has_conceded=True),
 )
 ORDERS = common_tabs.orders_tab(
-    JouraOrder, shared.DRAFT_PICKS, shared.CHALLENGE_NEXT, shared.ORDER_TARGETS
+    TerritoryOrder, shared.DRAFT_PICKS, shared.CHALLENGE_NEXT, shared.ORDER_TARGETS
 )
 _ROLLS = shared.ROLLS | {"counter": PAIRS}
 DICE = common_tabs.dice_tab(

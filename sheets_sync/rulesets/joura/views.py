@@ -9,7 +9,7 @@ from rules.joura.games import JouraGame, counted_games, targets_row
 from rules.joura.inputs import JouraInputs, Settings
 from rules.joura.state import JouraState
 from rules.joura.turn import LIVE
-from rules.rows import PASS, GameRow, PlayerId
+from rules.rows import GameRow, PlayerId
 from rules.territory.pairings import IssueChallenge
 from rules.territory.state import Pairing
 from rules.territory.unplayed import challenges_reported
@@ -134,15 +134,12 @@ class JouraViews(TerritoryViews[JouraState, Settings, JouraGame]):
 
     def _plan(self, player: PlayerId, match: Match[JouraGame]) -> str:
         game, (opponent,) = match.game, match.others(player)
-        targets = self._field.targets(winners_attempt(game) if game else Attempt(player, opponent))
+        attempt = winners_attempt(game) if game else Attempt(player, opponent)
         row = targets_row(game) if game else None
-        wish = self._field.wish(player, row.targets if row else (), targets)
+        target = self._field.choice(attempt, row.targets if row else ())
         lead = f"{'For beating' if game else 'If you beat'} {self._roster.name(opponent)}"
-        if not targets:
-            return f"{lead}, you have no tile in reach."
-        if wish == PASS:
-            return f"{lead}, you pass."
-        target = targets[wish or next(iter(targets))]
+        if isinstance(target, str):
+            return f"{lead}, you {'pass' if target == 'pass' else 'have no tile in reach'}."
         return f"{lead}, you roll for {self._place(target.tile)}: {odds(target)}."
 
 

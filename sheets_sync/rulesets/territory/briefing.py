@@ -1,6 +1,5 @@
 """What a player is shown of tiles and their odds, and of a live draft (J15)."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rules.rows import PASS, PlayerId, Tile
@@ -9,7 +8,7 @@ from rules.territory.inputs import TerritoryInputs
 from rules.territory.live import LivePlay
 from rules.territory.reach import Target
 from rules.territory.state import TerritoryState
-from rules.words import counted, listed, to_roll
+from rules.words import counted, grouped, listed, to_roll
 from sheets_sync.drawing.blocks import Block, Line
 from sheets_sync.rulesets.news import place_name
 from sheets_sync.rulesets.views import Choice, Option, tile_options
@@ -53,10 +52,8 @@ def terms(target: Target) -> str:
 
 def target_lines(inputs: TerritoryInputs, targets: Iterable[Target]) -> Iterator[str]:
     """A line for each set of tiles that have the same terms, in the order given."""
-    alike: defaultdict[str, list[Tile]] = defaultdict(list)
-    for target in targets:
-        alike[terms(target)].append(target.tile)
-    return lines_by_terms(inputs, alike)
+    alike = grouped(targets, terms).items()
+    return lines_by_terms(inputs, {text: [each.tile for each in group] for text, group in alike})
 
 
 def lines_by_terms(inputs: TerritoryInputs, alike: Mapping[str, Sequence[Tile]]) -> Iterator[str]:
@@ -72,15 +69,13 @@ def draft_blocks(
     live: LivePlay, state: TerritoryState, inputs: TerritoryInputs, until: str
 ) -> list[Block]:
     """Whose pick it is, how to pick, the order, and what is free. `until` may be empty."""
-    held: defaultdict[PlayerId | None, list[Tile]] = defaultdict(list)
-    for tile, owner in state.owners.items():
-        held[owner].append(tile)
+    held = grouped(state.owners, state.owners.__getitem__)
     to_come = [player for _, player in picks_to_come(state, inputs, live.draft_plan(inputs))]
     order: list[Line] = [
         (f"{place}. {inputs.roster.name(player)}", places(inputs, held[player]) or "Nothing yet")
         for place, player in enumerate(state.order, 1)
     ]
-    snake = ["Every second round runs backwards."] * (inputs.settings.draft == "snake")
+    snake = ["Every second round runs backwards."] if inputs.settings.draft == "snake" else []
     return [
         _whose_pick(inputs, to_come, until),
         Block("How to pick", _HOW_TO_PICK),
@@ -101,9 +96,7 @@ def _whose_pick(inputs: TerritoryInputs, to_come: Sequence[PlayerId], until: str
 
 
 def _by_features(inputs: TerritoryInputs, tiles: Sequence[Tile]) -> list[Line]:
-    alike: defaultdict[tuple[str, ...], list[Tile]] = defaultdict(list)
-    for tile in tiles:
-        alike[tuple(sorted(inputs.tiles[tile].features))].append(tile)
+    alike = grouped(tiles, lambda tile: tuple(sorted(inputs.tiles[tile].features)))
     plain = "No features" if any(alike) else "Free"
     return [
         (listed(features) or plain, places(inputs, alike[features], most=_MOST_FREE))

@@ -70,8 +70,8 @@ def _turnout(states: Sequence[TerritoryState], inputs: TerritoryInputs) -> Itera
     """For each turn from today's on, and each of its players, how many games they had."""
     played = (game for game in states[-1].games if not game.unplayed)
     games = Counter((game.turn, player) for game in played for player in game.players)
-    for state in states[:-1]:
-        for player in inputs.roster.active(state, state.turn) if state.is_running else ():
+    for state in (state for state in states[:-1] if state.is_running):
+        for player in inputs.roster.active(state, state.turn):
             yield "games", state.turn, games[state.turn, player]
 
 

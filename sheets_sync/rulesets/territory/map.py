@@ -10,7 +10,7 @@ from rules.rows import Player, PlayerId, Tile
 from rules.territory.inputs import TerritoryInputs
 from rules.territory.live import LivePlay
 from rules.territory.state import TerritoryState
-from rules.words import counted, listed
+from rules.words import counted, grouped, listed
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import Palette, side_colour, side_texture
 from sheets_sync.drawing.measure import initials_of
@@ -71,6 +71,7 @@ def land_scene(state: TerritoryState, inputs: TerritoryInputs, live: LivePlay) -
         if pairing.stake
     ]
     picker = live.next_pick(state, inputs)
+    picking = picker and f"{holders[picker].label} picks next"
     return Scene(
         tiles,
         _form(inputs),
@@ -80,9 +81,7 @@ def land_scene(state: TerritoryState, inputs: TerritoryInputs, live: LivePlay) -
         stakes=stakes,
         legend=list(_legend(state, roster, holders, owners)),
         last_turn=state.last_closed,
-        headline=f"{holders[picker].label} picks next"
-        if picker
-        else _result(state, roster, holders),
+        headline=picking or _result(state, roster, holders),
     )
 
 
@@ -134,9 +133,7 @@ def _legend(
     """The sides by score, each with its players. A player with no allies needs no heading."""
     scores = state.tallies[-1].scores if state.tallies else {}
     tiles = Counter(owners.values())
-    members: dict[str, list[PlayerId]] = {}
-    for player in holders:
-        members.setdefault(roster.side_of[player], []).append(player)
+    members = grouped(holders, roster.side_of.__getitem__)
     has_teams = any(holder.side.name != holder.label for holder in holders.values())
     shows_scores = not has_teams and any(
         scores.get(side, 0) != tiles[players[0]] for side, players in members.items() if scores

@@ -1,6 +1,5 @@
 """The news that Joura and Conquest tell alike: who leads, who holds what, and who plays whom."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
@@ -23,7 +22,7 @@ from rules.territory.state import (
 )
 from rules.territory.turn import BestGeneral, NewPlayer, PlaceInOrder, TileAdjusted, Victory
 from rules.territory.unplayed import Lapsed, RolledOff
-from rules.words import counted, figure, listed, ordinal, signed, some
+from rules.words import counted, figure, grouped, listed, ordinal, signed, some
 from sheets_sync.rulesets.news import Fixture, Happening, Narrator
 from sheets_sync.rulesets.wording import (
     MOST_NAMED,
@@ -81,11 +80,8 @@ class TerritoryNarrator(Narrator[TerritoryStateT]):
     def summaries(self) -> Iterator[Happening]:
         if self.turn:
             return
-        land: defaultdict[PlayerId, list[Tile]] = defaultdict(list)
-        for tile, owner in self.after.owners.items():
-            if owner:
-                land[owner].append(tile)
-        for player in self.roster.in_order(land):
+        land = grouped(self.after.owners, self.after.owners.__getitem__)
+        for player in self.roster.in_order(filter(None, land)):
             yield self.tell(f"{who(player)} started with {place(*land[player])}.", is_personal=True)
 
     def standings(self) -> Iterator[Happening]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from rules.rows import BoardTile
 from rules.territory.draft import is_typed
 from rules.territory.inputs import TerritoryInputs, TerritorySettings
-from rules.words import counted, listed, signed
+from rules.words import counted, grouped, listed, signed
 from sheets_sync.base import limits
 from sheets_sync.rulesets.territory.tabs import MODIFIER
 from sheets_sync.schema import kinds
@@ -143,10 +143,8 @@ def citing(rules: Mapping[str, str]) -> tuple[Setting, ...]:
 
 def sides(inputs: TerritoryInputs) -> Iterator[str]:
     """Who is on each side."""
-    members = defaultdict(list)
-    for player in inputs.roster:
-        members[player.side].append(player.name)
-    for side, names in members.items():
+    for side, members in grouped(inputs.roster, lambda player: player.side).items():
+        names = [player.name for player in members]
         if names != [inputs.roster.side_name(side)]:
             yield f"{inputs.roster.side_name(side)}: {listed(names, most=40)}."
 

@@ -1,13 +1,12 @@
 """The standings of a campaign for territory: its sides and its generals."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from rules.rows import PlayerId
 from rules.territory.inputs import TerritoryInputs
 from rules.territory.state import TerritoryState
-from rules.words import counted, signed
+from rules.words import counted, grouped, signed
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.blocks import Block, Line, ranks
 from sheets_sync.rulesets.territory.news import best_general, who_won
@@ -38,13 +37,12 @@ class Standings:
         self, state: TerritoryState, inputs: TerritoryInputs, colours: Mapping[PlayerId, Colour]
     ) -> None:
         self._state, self._roster, self._colours = state, inputs.roster, colours
-        self._members: defaultdict[str, list[PlayerId]] = defaultdict(list)
-        for player in self._roster.in_order(state.seated):
-            self._members[self._roster.side_of[player]].append(player)
+        seated = self._roster.in_order(state.seated)
+        self._members = grouped(seated, self._roster.side_of.__getitem__)
         self._has_teams = len(self._members) < len(state.seated)
 
         latest, earlier = state.tallies[-1], state.tallies[-2:][0]
-        self._tiles = {p: latest.tiles.get(p, 0) for p in self._roster.in_order(state.seated)}
+        self._tiles = {p: latest.tiles.get(p, 0) for p in seated}
         scores = {side: latest.scores.get(side, 0) for side in self._members}
         # The latest tally has those who played the last turn. Anyone else has only just joined.
         earlier_tiles = {player: earlier.tiles.get(player, 0) for player in latest.tiles}

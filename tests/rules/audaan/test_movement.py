@@ -139,7 +139,7 @@ def best_of_all_ways(course, tolls, start, goals):
 def test_a9_a_sprint_is_the_best_of_all_ways(data, settings):
     campaign = position({"Bob": 1}, board=features_for(1), **settings)
     course = Course(campaign.inputs())
-    tolls = Tolls(campaign.state, campaign.inputs(), course)
+    tolls = Tolls(campaign.state, campaign.inputs())
     tolls.add_line("Bob", data.draw(st.sets(st.integers(1, 24))))
     navigator = Navigator(course, tolls, data.draw(st.sets(st.sampled_from(sorted(course.finish)))))
     for start in course.corners.rim:

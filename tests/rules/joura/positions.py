@@ -2,9 +2,10 @@
 
 from rules.hexagons import tile_at
 from rules.joura import turn
-from rules.joura.inputs import JouraOrder, JouraReport, Settings
+from rules.joura.inputs import JouraReport, Settings
 from rules.joura.state import JouraState
 from rules.rows import DRAW, BoardTile
+from rules.territory.inputs import TerritoryOrder
 from tests.rules.play import OPEN_TURN, Campaign, player
 
 FOUR = "Ann Bob Eve Fay"
@@ -51,4 +52,4 @@ def draw(one, other, **cells):
 
 
 def order(who, turn=OPEN_TURN, **cells):
-    return JouraOrder(turn=turn, player=who, **cells)
+    return TerritoryOrder(turn=turn, player=who, **cells)
