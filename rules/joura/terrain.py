@@ -1,6 +1,7 @@
 """B2, J10, J13: what features do in Joura, and where the standard board has them."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from rules.hexagons import STANDARD_RADIUS, hexagon, hexagon_centre, place
@@ -64,12 +65,14 @@ class Landscape:
         self.features = known_features(inputs.of(Terrain))
         self._shields = {row.army: row.modifier for row in inputs.of(Shield)}
         self.spaceports = {t for t, row in inputs.tiles.items() if SPACEPORT in row.features}
+        # A simulation asks for the same few tiles thousands of times.
+        self.worth, self.modifiers = cache(self._worth), cache(self._modifiers)
 
-    def worth(self, tile: Tile) -> int:
+    def _worth(self, tile: Tile) -> int:
         features = self._inputs.tiles[tile].features
         return max((self.features[name].worth for name in features), default=1)
 
-    def modifiers(self, tile: Tile, holder: PlayerId) -> tuple[Modifier, ...]:
+    def _modifiers(self, tile: Tile, holder: PlayerId) -> tuple[Modifier, ...]:
         """The tile's modifiers. In each group only the lowest counts, and a shield counts once."""
         on_tile, inputs = self._inputs.tiles[tile].features, self._inputs
         terrain = lowest_of_each_group(
