@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, zip_longest
 
+from rules.words import clipped
 from sheets_sync.base import limits
 from sheets_sync.books.grid import Colour, Page, Span, Style
 from sheets_sync.books.own_tabs import FIRST_FREE_ROW, MARK, WAITING
@@ -103,7 +104,7 @@ class _Writer:
             if block.header:
                 self._table_row(line, colour)
             else:
-                self._put(1, 1, _cut(line[0], _LONGEST_LABEL), _LABEL)
+                self._put(1, 1, clipped(str(line[0]), _LONGEST_LABEL), _LABEL)
                 self._text(2, str(line[1]), _CELL)
         self._page.heights[self._row] = _GAP
         self._next_row()
@@ -119,7 +120,8 @@ class _Writer:
             style = _NUMBER if isinstance(value, int) else _CELL
             if colour and column == 1:
                 style = _on(colour, style)
-            self._put(column, column, _cut(value, limits.CELL_CHARACTERS), style)
+            shown = clipped(value, limits.CELL_CHARACTERS) if isinstance(value, str) else value
+            self._put(column, column, shown, style)
         self._next_row()
 
     def _text(self, first: int, text: str, style: Style) -> None:
@@ -182,16 +184,10 @@ def _width_of(texts: Collection[str], most: int) -> int:
 
 def _pieces(text: str, width: int) -> Iterator[str]:
     """The text cut into as many rows as it needs, since a row can be only so tall."""
-    if (
-        height_for(text, width, _NOTE.size, bold=False) < TALLEST_ROW
-        and len(text) <= limits.CELL_CHARACTERS
-    ):
+    is_short = len(text) <= limits.CELL_CHARACTERS
+    if is_short and height_for(text, width, _NOTE.size, bold=False) < TALLEST_ROW:
         yield text
         return
     letters = _LINES_IN_A_PIECE * width // _WIDEST_LETTER
     for line in text.split("\n"):
         yield from textwrap.wrap(line, letters)
-
-
-def _cut(value: str | int, most: int) -> str | int:
-    return f"{value[: most - 1]}…" if isinstance(value, str) and len(value) > most else value

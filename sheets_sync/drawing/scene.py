@@ -82,6 +82,10 @@ class Flag(NamedTuple):
     """None unless it has just marched."""
     fortified: bool = False
 
+    @property
+    def name(self) -> str:
+        return f"{self.holder.initials} {self.number}"
+
 
 class Runner(NamedTuple):
     """Someone who moves along the edges."""

@@ -84,9 +84,8 @@ def _sign_suggested_by(feature: str) -> Sign | None:
     """By the last two words run together, as in Space Port, or else the last that is known."""
     words = re.findall(r"\w+", feature.casefold())
     tried = ("".join(words[-2:]), *reversed(words))
-    return next(
-        filter(None, (_SIGNS.get(w) or _SIGNS.get(w.removesuffix("s")) for w in tried)), None
-    )
+    known = (_SIGNS.get(word) or _SIGNS.get(word.removesuffix("s")) for word in tried)
+    return next(filter(None, known), None)
 
 
 def repeats_name(feature: str, tile: Tile, look: TileLook) -> bool:
@@ -106,9 +105,9 @@ class LegendRow(NamedTuple):
 def few_enough(
     routes: Sequence[Link], most: int = _MOST_ROUTES
 ) -> tuple[Sequence[Link], list[Key]]:
-    """The borders to draw as lines, or none and a note if they would only be a tangle."""
+    """The borders to draw as lines, and their key. If they would be a tangle, only a note."""
     if len(routes) <= most:
-        return routes, []
+        return routes, [Key("Also a border", icon="link")] if routes else []
     return [], [Key(f"{len(routes):,} further borders are too many to draw. Board lists them.")]
 
 

@@ -7,8 +7,8 @@ cells, are laid like the bricks of a wall.
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import count, product
-from math import atan2, ceil, cos, dist, pi, sin, sqrt
+from itertools import accumulate, count, pairwise, product
+from math import atan2, cos, dist, pi, sin, sqrt
 from random import Random
 from sys import maxsize
 
@@ -49,22 +49,9 @@ def positions_of(scene: Scene) -> dict[Tile, Position]:
     numbers = {tile: number for number, tile in enumerate(tiles)}
     graph = tuple(tuple(numbers[near] for near in scene.borders.get(tile, ())) for tile in tiles)
     if sum(map(len, graph)) > _MOST_BORDERS_EACH * len(graph):
-        graph = _in_rows(len(graph))
+        graph = ((),) * len(graph)  # no flat map could show so many, so they are no guide
     given = tuple(scene.positions.get(tile) for tile in tiles)
     return dict(zip(tiles, _laid_out(graph, given), strict=True))
-
-
-def _in_rows(size: int) -> _Graph:
-    """A grid, to stand in for borders that are far more than any flat map could show."""
-    across = ceil(sqrt(size))
-    return tuple(
-        tuple(
-            near
-            for near in (n - across, n - 1, n + 1, n + across)
-            if 0 <= near < size and abs(near % across - n % across) <= 1
-        )
-        for n in range(size)
-    )
 
 
 @lru_cache(maxsize=4)
@@ -128,11 +115,9 @@ def _relaxed(graph: _Graph, fixed: Mapping[int, complex]) -> list[complex]:
     rounds = max(4, min(_ROUNDS, _MOST_PULLS // max(1, 2 * len(springs))))
     tries = max(1, min(_MOST_TRIES, _MOST_PULLS // max(1, 2 * rounds * len(springs))))
     attempts = [_settled(len(graph), springs, fixed, rounds, chance) for _ in range(tries)]
-    best = (
-        min(attempts, key=lambda points: _blocked_borders(points, graph))
-        if tries > 1
-        else attempts[0]
-    )
+    best = attempts[0]
+    if tries > 1:
+        best = min(attempts, key=lambda points: _blocked_borders(points, graph))
     return best if fixed else _upright(best)
 
 
@@ -285,14 +270,9 @@ def _nearest_bricks(positions: Mapping[Tile, Position]) -> dict[Tile, Brick]:
 
 
 def _closed_up(positions: Iterable[int], longest_step: int) -> dict[int, int]:
-    moved: dict[int, int] = {}
-    previous = None
-    for position in sorted(set(positions)):
-        moved[position] = (
-            0 if previous is None else moved[previous] + min(position - previous, longest_step)
-        )
-        previous = position
-    return moved
+    ordered = sorted(set(positions))
+    steps = (min(after - before, longest_step) for before, after in pairwise(ordered))
+    return dict(zip(ordered, accumulate(steps, initial=0), strict=False))
 
 
 def _is_shortened(moved: dict[int, int]) -> bool:

@@ -14,7 +14,7 @@ from statistics import median
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta
-from PIL import Image, ImageChops, ImageDraw, ImageFilter
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 
 from rules.rows import Tile
 from sheets_sync.drawing.map.positions import Position
@@ -178,9 +178,8 @@ def _sea(washes: Image.Image, spots: Sequence[Pixel]) -> Image.Image:
     coarse = washes.point(lambda level: level // _COLOUR_STEP)
     colours = _colours(coarse)
     far = Counter(compress(colours, _afar(washes.size, spots).tobytes()))
-    frame = Image.new("L", washes.size, 255)
-    frame.paste(0, (_MARGIN, _MARGIN, frame.width - _MARGIN, frame.height - _MARGIN))
-    round_the_edge = Counter(compress(colours, frame.tobytes()))
+    margin = min(_MARGIN, min(coarse.size) // 2)
+    round_the_edge = Counter(colours) - Counter(_colours(ImageOps.crop(coarse, margin)))
     reach = _PIN_REACH
     at_pins = [
         Counter(_colours(coarse.crop((x - reach, y - reach, x + reach, y + reach))))
@@ -230,12 +229,8 @@ def _grown(seeds: Image.Image, sea: Image.Image, contrast: Image.Image) -> Image
 
     The sea starts late, so that a pin or a stroke keeps the ground around it whatever its colour.
     """
-    width, height = seeds.width + 2, seeds.height + 2
-    framed = Image.new("I", (width, height), _FRAME)
-    framed.paste(seeds, (1, 1))
-    owners = _numbers(framed)
-    frame = (-1, -1, width - 1, height - 1)
-    costs = [_COSTS[level] for level in contrast.crop(frame).tobytes()]
+    width, owners = seeds.width + 2, _numbers(ImageOps.expand(seeds, 1, _FRAME))
+    costs = [_COSTS[level] for level in ImageOps.expand(contrast, 1).tobytes()]
 
     waiting: defaultdict[int, list[int]] = defaultdict(list)
     waiting[0] = [place for place, owner in enumerate(owners) if owner > _FRAME]
@@ -245,7 +240,7 @@ def _grown(seeds: Image.Image, sea: Image.Image, contrast: Image.Image) -> Image
         total = heappop(totals)
         places = waiting.pop(total)
         if total == _SEA_DELAY:
-            for place in compress(range(len(owners)), sea.crop(frame).tobytes()):
+            for place in compress(range(len(owners)), ImageOps.expand(sea, 1).tobytes()):
                 if owners[place] == _UNREACHED:
                     owners[place] = _NOBODY
                     places.append(place)
@@ -257,17 +252,15 @@ def _grown(seeds: Image.Image, sea: Image.Image, contrast: Image.Image) -> Image
                     if arrival not in waiting:
                         heappush(totals, arrival)
                     waiting[arrival].append(near)
+    framed = Image.new("I", (width, seeds.height + 2))
     framed.putdata(owners)
-    return framed.crop((1, 1, width - 1, height - 1))
+    return ImageOps.crop(framed, 1)
 
 
 def _regions(
     owners: Image.Image, tiles: Sequence[Tile], spots: Sequence[Pixel]
 ) -> Iterator[tuple[Tile, Region]]:
-    width = owners.width + 2
-    framed = Image.new("I", (width, owners.height + 2), _NOBODY)
-    framed.paste(owners, (1, 1))
-    flat = _numbers(framed)
+    width, flat = owners.width + 2, _numbers(ImageOps.expand(owners, 1, _NOBODY))
     rims: list[defaultdict[int, list[Pixel]]] = [defaultdict(list) for _ in tiles]
     for step in (1, width):
         for place, (one, other) in enumerate(zip(flat, flat[step:], strict=False)):

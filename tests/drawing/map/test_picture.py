@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, ImageChops, ImageColor
 
 from rules.hexagons import hexagon, tile_at
-from sheets_sync.drawing.colours import PAPER, RED, WHITE
+from sheets_sync.drawing.colours import BLACK, PAPER, RED, WHITE
 from sheets_sync.drawing.map.legend import signs_for
 from sheets_sync.drawing.map.picture import (
     MOST_PIXELS,
@@ -143,11 +143,11 @@ def test_a_crowd_of_banners_is_counted_on_its_tile_and_named_in_the_legend(writt
     assert "+3" in words(written)
 
 
-def test_an_extra_border_between_hexagons_is_a_dotted_route():
+def test_an_extra_border_between_hexagons_is_a_dashed_route():
     plain = row_of(None, None, None)
     linked = hex_scene(plain.tiles, extra_borders=(("A1", "A3"),))
     assert (keys(plain), keys(linked)) == ([], ["Also a border"])
-    assert area(board(linked), INK) > area(board(plain), INK) + 500
+    assert area(board(linked), BLACK) > area(board(plain), BLACK) + 500
 
 
 def test_known_features_get_pictures_and_the_rest_badges_and_none_is_like_another():

@@ -9,9 +9,10 @@ from sheets_sync.drawing.map.cells.land import (
     COLUMNS_PER_HALF_TILE,
     draw_cards,
     draw_land,
+    mark_keys,
+    padded_height,
 )
 from sheets_sync.drawing.map.cells.race import columns_per_half_tile, draw_race
-from sheets_sync.drawing.map.cells.words import mark_keys, padded_height
 from sheets_sync.drawing.map.legend import LONG_LEGEND, flow, has_swatch
 from sheets_sync.drawing.map.positions import Plan
 from sheets_sync.drawing.measure import PADDING, text_width
@@ -68,10 +69,8 @@ def draw_legend(keys: list[Key], page: Page, top: int, pitch: int) -> None:
     gap = pattern[0]  # a key leaves out its first column, which parts it from its neighbour
 
     def repeats_wanted(key: Key) -> int:
-        return ceil(
-            max(text_width(key.text, _FONT_SIZE, bold=True) + PADDING + gap, _LEAST_KEY_WIDTH)
-            / repeat
-        )
+        width = text_width(key.text, _FONT_SIZE, bold=True) + PADDING + gap
+        return ceil(max(width, _LEAST_KEY_WIDTH) / repeat)
 
     row = top
     page.heights[row] = _GAP_ABOVE

@@ -11,8 +11,13 @@ from rules.hexagons import Corner, Corners, corners_of
 from rules.rows import Tile
 from sheets_sync.books.grid import Colour, Page, Span, Style
 from sheets_sync.drawing.colours import BLACK, GREY, RULED, ink_on
-from sheets_sync.drawing.map.cells.land import tile_style
-from sheets_sync.drawing.map.cells.words import cell_text, details_of, tile_height, tile_width
+from sheets_sync.drawing.map.cells.land import (
+    cell_text,
+    details_of,
+    tile_height,
+    tile_style,
+    tile_width,
+)
 from sheets_sync.drawing.map.occupation import Traffic, fill_of, marker_words
 from sheets_sync.drawing.map.positions import Plan
 from sheets_sync.drawing.measure import text_width
@@ -77,9 +82,7 @@ class _Lattice:
 
     def set_sizes(self, lines: dict[Tile, list[str]], labels: list[str]) -> int:
         """Size the rows and columns. Returns the width of a tile."""
-        label = max(
-            (text_width(label, _CORNER_FONT_SIZE, bold=True) for label in labels), default=0
-        )
+        label = max(text_width(label, _CORNER_FONT_SIZE, bold=True) for label in labels)
         corner_columns = self._across_corner(max(label + 10, 27))
         inside = sum(corner_columns) + 2 * sum(corner_columns[: self.reach])
         width = tile_width(lines, inside + 2 * _LEAST_EDGE_LENGTH)
@@ -95,9 +98,8 @@ class _Lattice:
         (above, left), (below, right) = self.middles[ring[0]], self.middles[ring[3]]
         row = (above + below) // 2
         span = Span(row, left + 1, row, right - 1)
-        self.page.put_across(
-            span, cell_text(lines), tile_style(fill_of(look), bold=bool(look.features))
-        )
+        style = tile_style(fill_of(look), bold=bool(look.features))
+        self.page.put_across(span, cell_text(lines), style)
         self.page.heights[row] = max(self.page.heights[row], tile_height(lines, width))
         if self.thin_edges:
             # The tile reaches up and down between the corners to meet its edges.

@@ -10,18 +10,10 @@ from sheets_sync.drawing.map.occupation import banners_by_tile, realms_of
 from sheets_sync.drawing.map.picture.canvas import Box, Canvas
 from sheets_sync.drawing.map.picture.cards import Cards
 from sheets_sync.drawing.map.picture.land import draw_land, draw_link, draw_shallows, links
-from sheets_sync.drawing.map.picture.pieces import (
-    MOST_BANNERS_DRAWN,
-    PieceRow,
-    draw_march,
-    draw_thrust,
-    marks_of,
-    rows_of,
-    thrusts,
-)
-from sheets_sync.drawing.map.picture.plots import Geometry, geometry_of
+from sheets_sync.drawing.map.picture.pieces import MOST_BANNERS_DRAWN, Marker, marks_of, rows_of
+from sheets_sync.drawing.map.picture.plots import geometry_of
 from sheets_sync.drawing.map.picture.race import draw_race, race_keys
-from sheets_sync.drawing.map.picture.stacks import Stacks, TileRoom, labels_for
+from sheets_sync.drawing.map.picture.stacks import TileRoom, draw_stacks, labels_for
 from sheets_sync.drawing.scene import Key, Scene
 
 
@@ -45,7 +37,7 @@ def draw_board(scene: Scene, most_pixels: int) -> tuple[Canvas, list[Key]]:
         canvas = Canvas(Box(0, 0, geometry.width, geometry.height), SEA)
         draw_shallows(canvas, geometry)
     if scene.runners is None:
-        keys += _draw_realms(canvas, scene, geometry, rows)
+        keys += _draw_realms(canvas, TileRoom(scene, geometry, rows))
     else:
         draw_race(canvas, scene, geometry, rows)
         keys += race_keys(scene)
@@ -63,25 +55,20 @@ def _narrowed(scene: Scene, tiles: Collection[Tile]) -> Scene:
     )
 
 
-def _draw_realms(
-    canvas: Canvas, scene: Scene, geometry: Geometry, rows: Mapping[Tile, PieceRow]
-) -> list[Key]:
+def _draw_realms(canvas: Canvas, room: TileRoom) -> list[Key]:
     """Draw, from the bottom up: land, routes, words and pieces, marches, and arrows."""
+    scene, geometry = room.scene, room.geometry
     realms = realms_of(scene, lambda tile: [edge.across for edge in geometry.plots[tile].edges])
-    room = TileRoom(scene, geometry, rows)
-    stacks = Stacks(room, labels_for(realms, room))
     draw_land(canvas, scene, geometry, realms)
-    routes, notes = few_enough(list(links(scene, geometry)))
+    routes, keys = few_enough(list(links(scene, geometry)))
     for one, other in routes:
         draw_link(canvas, geometry, one, other)
-    stacks.draw(canvas)
-    for tile in banners_by_tile(scene.banners):
-        for row, middle, size in stacks.placed_rows(tile):
-            for banner, at in row.marching(middle, size):
-                draw_march(canvas, geometry, banner, at, stacks.taken)
-    for thrust in thrusts(scene, geometry) if geometry.has_room else ():
-        draw_thrust(canvas, geometry, thrust, stacks.taken)
-    return [Key("Also a border", icon="link")] if routes else notes
+    marker = Marker(canvas, scene, geometry)
+    draw_stacks(marker, room, labels_for(realms, room))
+    marker.footsteps()
+    if geometry.has_room:
+        marker.arrows(geometry.radius)
+    return keys
 
 
 def _feature_keys(scene: Scene, signs: Mapping[str, Sign]) -> list[Key]:
@@ -122,7 +109,5 @@ def _mark_keys(scene: Scene) -> Iterator[Key]:
 def _crowd_notes(scene: Scene) -> Iterator[Key]:
     for tile, banners in banners_by_tile(scene.banners).items():
         if len(banners) > MOST_BANNERS_DRAWN:
-            names = (
-                f"{b.holder.initials} {b.number}{' (fortified)' * b.fortified}" for b in banners
-            )
+            names = (b.name + (" (fortified)" if b.fortified else "") for b in banners)
             yield Key(f"Banners on {tile}: {', '.join(names)}")

@@ -6,14 +6,14 @@ megabytes. So each distinct shape is drawn oversize once, shrunk to a mask, and 
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise, product
+from itertools import pairwise
 from math import ceil, cos, dist, floor, radians, sin
 from typing import NamedTuple
 
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageStat
 
 from sheets_sync.books.grid import Colour
-from sheets_sync.drawing.colours import BLACK, Texture, ink_on, mix
+from sheets_sync.drawing.colours import BLACK, WHITE, Texture, ink_on, mix
 from sheets_sync.drawing.map.picture.lettering import STEPPED, Face, Stamp, stamps
 
 Point = tuple[float, float]
@@ -117,13 +117,14 @@ class Canvas:
             ImageDraw.Draw(mask).line([(x * 2, y * 2) for x, y in path], 255, width * 2)
         self.image.paste(_rgb(colour), mask=mask.reduce(2))
 
-    def dashed_line(
-        self, start: Point, end: Point, width: float, colour: Colour, casing: Colour
-    ) -> None:
-        dashes = max(2, round(dist(start, end) / width / 5))
-        for dash, (wider, ink) in product(range(dashes), ((3, casing), (0, colour))):
-            ends = (between(start, end, (dash + part) / (dashes - 0.5)) for part in (0, 0.5))
-            self.line(tuple(ends), width + wider, ink)
+    def dashed_line(self, path: Polyline, width: float) -> None:
+        """Dark dashes with a white edge, which show on any colour."""
+        length = sum(dist(*stretch) for stretch in pairwise(path))
+        dashes = max(2, round(length / width / 5))
+        points = [*dots_along(path, length / (2 * dashes - 1)), *path[-1:]]
+        for dash in zip(points[::2], points[1::2], strict=False):
+            self.line(dash, width + 3, WHITE)
+            self.line(dash, width, BLACK)
 
     def disc(self, at: Point, radius: float, colours: Sequence[Colour]) -> None:
         """Several colours share it like slices of a pie."""

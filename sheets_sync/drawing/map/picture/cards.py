@@ -111,16 +111,14 @@ class Cards:
             top = box.top + _LINE - 9 + index * _REMARK
             self._write(canvas, remark, Box(left, top, right, top + _REMARK), Face(24), ink)
         if tile in self._taken:
-            draw_icon(
-                canvas, ((left + _ICON / 2) * scale, middle * scale), "capture", _ICON * scale
-            )
+            at = (left + _ICON / 2) * scale, middle * scale
+            draw_icon(canvas, at, "capture", _ICON * scale)
             left += _ICON + 8
         if row := self._rows.get(tile):
             size = min(_ICON, box.width * 0.36 / row.span)
             right -= row.span * size
-            row.draw(
-                canvas, ((right + row.span * size / 2 + 6) * scale, middle * scale), size * scale
-            )
+            at = (right + row.span * size / 2 + 6) * scale, middle * scale
+            row.draw(canvas, at, size * scale)
         name = self._scene.tiles[tile].name or tile
         self._write(canvas, name, Box(left, box.top + 4, right, box.top + _LINE - 2), Face(32), INK)
 

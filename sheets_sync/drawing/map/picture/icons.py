@@ -198,8 +198,7 @@ _ICONS: dict[str, tuple[_Part, ...]] = {
                "19.5,16", _SHADE),
     ),
     "march": tuple(_Part(ring((x, 10), 1.7), WHITE) for x in (2.5, 10, 17.5)),
-    "link": tuple(_Part(ring((x, 10), 1.5), INK, outlined=False) for x in (2, 7.3, 12.7, 18)),
-    "crossing": tuple(_detail(f"{x},10 {x + 3.5},10", stroke=2) for x in (1, 8.2, 15.4)),
+    "link": tuple(_detail(f"{x},10 {x + 3.5},10", stroke=2) for x in (1, 8.2, 15.4)),
     "move": (_Part(_path("7,4 13.5,10 7,16"), WHITE, 2.4),),
 }  # fmt: skip
 

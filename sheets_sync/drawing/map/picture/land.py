@@ -9,7 +9,7 @@ from rules.rows import Tile
 from sheets_sync.drawing.colours import SEA, WHITE, ink_on, mix, rim_of
 from sheets_sync.drawing.map.legend import Link
 from sheets_sync.drawing.map.occupation import Boundary, Realm, boundary_between, fill_of
-from sheets_sync.drawing.map.picture.canvas import Box, Canvas, between, dots_along
+from sheets_sync.drawing.map.picture.canvas import Box, Canvas, between
 from sheets_sync.drawing.map.picture.icons import INK
 from sheets_sync.drawing.map.picture.plots import Geometry, PlotEdge
 from sheets_sync.drawing.scene import Scene
@@ -67,7 +67,7 @@ def links(scene: Scene, geometry: Geometry) -> Iterator[Link]:
 
 
 def draw_link(canvas: Canvas, geometry: Geometry, one: Tile, other: Tile) -> None:
-    """A dotted route that bows a little, so as not to run through the middle of every tile."""
+    """A dashed route that bows a little, so as not to run through the middle of every tile."""
     start, end = geometry.plots[one].middle, geometry.plots[other].middle
     across, down = end[0] - start[0], end[1] - start[1]
     halfway = between(start, end, 0.5)
@@ -78,12 +78,7 @@ def draw_link(canvas: Canvas, geometry: Geometry, one: Tile, other: Tile) -> Non
     ]
     ends = geometry.plots[one], geometry.plots[other]
     path = tuple(p for p in curve if all(dist(p, end.middle) > end.radius * 0.72 for end in ends))
-    size = max(3, geometry.radius * 0.065)
-    for width, colour in ((size + 3, WHITE), (size, INK)):
-        for point in dots_along(path, size * 2.2):
-            canvas.disc(point, width / 2, [colour])
-        for point in (*path[:1], *path[-1:]):
-            canvas.disc(point, width / 2 + size * 0.6, [colour])
+    canvas.dashed_line(path, max(2, geometry.radius * 0.045))
 
 
 def _realm(
@@ -99,9 +94,9 @@ def _realm(
     if shade:
         patch.shade(shade)
     rim = rim_of(holder.side.colour)
-    for tile in tiles if geometry.has_room else ():
+    for tile in tiles:
         for edge in geometry.plots[tile].edges:
-            if _kind(scene, tile, edge) not in ("inner", "allied"):
+            if geometry.has_room and _kind(scene, tile, edge) not in ("inner", "allied"):
                 patch.line(edge.path, geometry.radius * _RIM, rim)
     for tile in {capture.tile for capture in scene.captures}.intersection(tiles):
         inset = geometry.plots[tile].inset(geometry.radius * _GLOW_INSET)
@@ -133,6 +128,5 @@ def _boundaries(canvas: Canvas, scene: Scene, geometry: Geometry) -> None:
             width = max(width, 2)  # to cover the seams between them, or to show on the picture
         for tile, edge in edges:
             fill = fill_of(scene.tiles[tile])
-            canvas.line(
-                edge.path, width, mix(fill, ink_on(fill), faint) if kind == "inner" else INK
-            )
+            ink = mix(fill, ink_on(fill), faint) if kind == "inner" else INK
+            canvas.line(edge.path, width, ink)

@@ -3,24 +3,24 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import product
-from math import ceil, dist, pi, sqrt
+from math import dist, pi, sqrt
 from statistics import median
 
-from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageStat
+from PIL import Image, ImageChops, ImageFilter, ImageStat
 
 from rules.rows import Tile
 from sheets_sync.drawing.colours import WHITE, ink_on
-from sheets_sync.drawing.map.legend import Link, few_enough
+from sheets_sync.drawing.map.legend import few_enough
 from sheets_sync.drawing.map.occupation import Realm, boundary_between, fill_of, realms_of
 from sheets_sync.drawing.map.picture.canvas import Box, Canvas, Point, Polyline, between
 from sheets_sync.drawing.map.picture.fitting import Typesetting, fit
 from sheets_sync.drawing.map.picture.icons import INK
 from sheets_sync.drawing.map.picture.lettering import Face
-from sheets_sync.drawing.map.picture.pieces import PieceRow, draw_march, draw_thrust, thrusts
+from sheets_sync.drawing.map.picture.pieces import Caption, Marker, PieceRow
 from sheets_sync.drawing.map.picture.plots import WIDTH, Geometry, Plot, PlotEdge
-from sheets_sync.drawing.map.picture.stacks import Caption, short_names
+from sheets_sync.drawing.map.picture.stacks import short_names
 from sheets_sync.drawing.map.regions import Region, Survey, ink_of
-from sheets_sync.drawing.scene import Backdrop, Flag, Key, Scene
+from sheets_sync.drawing.scene import Backdrop, Key, Scene
 
 _TILES_AT_USUAL_WIDTH = 100
 _OPEN_LAND = "E6E6E6"
@@ -39,6 +39,8 @@ _ROUND_THE_WORLD = 0.6
 # How much is lost by covering a pixel, up to 255.
 _GRAIN = 4
 _ON_LETTERING, _OFF_ITS_LAND, _AT_THE_FRINGE = 255, 120, 36
+_ON_WHAT_IS_TAKEN = [min(share * 4, 120 + share // 4) for share in range(256)]
+"""Covering even a little of another mark is dear."""
 _GOOD_PLACE = 26
 
 
@@ -57,32 +59,31 @@ class Overlay:
         self._regions = self._survey.regions if self._survey else {}
         self._masks = {tile: self._mask_of(region) for tile, region in self._regions.items()}
         self._geometry = self._geometry_of(width, height)
-        self._spaces = _Spaces(self._canvas.image, is_lettered=not backdrop.writes_names)
+        self._marker = Marker(self._canvas, scene, self._geometry)
+        self._spaces = _Spaces(self._marker, is_lettered=not backdrop.writes_names)
         self._whole = Box(0, 0, width, height)
         self._names = short_names(scene)
+        self._borders = [(a, b) for a, around in scene.borders.items() for b in around if a < b]
         self._captures = {capture.tile: capture for capture in scene.captures}
 
     def draw(self) -> tuple[Canvas, list[Key]]:
         """The board, and the keys that only it needs."""
-        scene, canvas, geometry = self._scene, self._canvas, self._geometry
         if self._survey:
             self._tint(self._survey)
             keys = self._draw_crossings()
         else:
             keys = self._draw_lines()
-        bolder = geometry._replace(radius=max(geometry.radius * 1.15, _LEAST_FOR_ARROWS))
-        for thrust in thrusts(scene, geometry):
-            draw_thrust(canvas, bolder, thrust, self._spaces.taken)
-        flags = [flag for tile in self._pins for flag in self._draw_stack(tile)]
+        self._marker.arrows(max(self._geometry.radius * 1.15, _LEAST_FOR_ARROWS))
+        for tile in self._pins:
+            self._draw_stack(tile)
         if self._survey:
-            for realm in realms_of(scene, lambda tile: self._regions[tile].contacts):
+            for realm in realms_of(self._scene, lambda tile: self._regions[tile].contacts):
                 self._draw_label(realm)
         else:  # where names crowd, they must not hide who holds what
             for tile in self._pins:
                 self._draw_disc(tile)
-        for banner, at in flags:
-            draw_march(canvas, geometry, banner, at, self._spaces.taken)
-        return canvas, keys
+        self._marker.footsteps()
+        return self._canvas, keys
 
     def _geometry_of(self, width: int, height: int) -> Geometry:
         """Discs have no edges, so a point on the line to each neighbour stands for one."""
@@ -91,9 +92,8 @@ class Overlay:
             borders = self._scene.borders.get(tile, ())
             if region := self._regions.get(tile):
                 radius = sqrt(region.mask.histogram()[255] / pi) * self._scale * 0.8
-                paths = {
-                    n: self._enlarged(region.contacts[n]) for n in borders if n in region.contacts
-                }
+                touching = filter(region.contacts.__contains__, borders)
+                paths = {near: self._enlarged(region.contacts[near]) for near in touching}
             else:
                 gaps = (dist(pin, other) for other in pins.values() if other != pin)
                 radius = min(gaps, default=WIDTH) * 0.6
@@ -138,49 +138,38 @@ class Overlay:
         canvas.paste(INK, self._whole, lines(sides.get, front, only_between=True))
         self._spaces.allow(rims)
 
-    def _borders(self) -> list[Link]:
-        return [
-            (t, near) for t, around in self._scene.borders.items() for near in around if t < near
-        ]
-
     def _draw_crossings(self) -> list[Key]:
         """A dashed line, the shortest way, between neighbours whose regions do not touch."""
         regions, width = self._regions, self._geometry.width
-        apart, notes = few_enough(
-            [(a, b) for a, b in self._borders() if b not in regions[a].contacts]
-        )
+        apart, keys = few_enough([(a, b) for a, b in self._borders if b not in regions[a].contacts])
         for pair in apart:
             west, east = sorted(pair, key=self._pins.__getitem__)
             is_round = self._pins[east][0] - self._pins[west][0] > width * _ROUND_THE_WORLD
             self._draw_crossing(west, east, width if is_round else 0)
-        return [Key("Also a border", icon="crossing")] if apart else notes
+        return keys
 
     def _draw_crossing(self, west: Tile, east: Tile, shift: int) -> None:
         """The western one counts as lying `shift` further east, beyond the picture's side."""
         shores = product(*(self._enlarged(self._regions[tile].shore) for tile in (west, east)))
-        _, start, end = min(
-            (dist((x + shift, y), other), (x, y), other) for (x, y), other in shores
-        )
-        start, end = (
-            _towards(start, self._pins[west], _ASHORE),
-            _towards(end, self._pins[east], _ASHORE),
-        )
-        self._canvas.dashed_line(start, (end[0] - shift, end[1]), 3, INK, casing=WHITE)
+        start, end = min(shores, key=lambda ends: dist((ends[0][0] + shift, ends[0][1]), ends[1]))
+        start = _towards(start, self._pins[west], _ASHORE)
+        end = _towards(end, self._pins[east], _ASHORE)
+        self._canvas.dashed_line((start, (end[0] - shift, end[1])), 3)
         if shift:
-            self._canvas.dashed_line(end, (start[0] + shift, start[1]), 3, INK, casing=WHITE)
+            self._canvas.dashed_line((end, (start[0] + shift, start[1])), 3)
 
     def _draw_lines(self) -> list[Key]:
         """A line for each border, heavy where sides meet. Room is kept for the discs."""
         looks, pins = self._scene.tiles, self._pins
-        borders, notes = few_enough(self._borders(), len(looks) * _MOST_LINES_A_DISC)
+        borders, keys = few_enough(self._borders, len(looks) * _MOST_LINES_A_DISC)
         lines: dict[int, list[Polyline]] = {2: [], 6: []}
         for one, other in borders:
             is_front = boundary_between(looks[one].holder, looks[other].holder) == "front"
             lines[6 if is_front else 2].append((pins[one], pins[other]))
         for (casing, colour), width in product(((3, WHITE), (0, INK)), lines):
             self._canvas.long_lines(lines[width], width + casing, colour)
-        self._spaces.taken += map(self._disc_of, pins)
-        return notes
+        self._marker.taken += map(self._disc_of, pins)
+        return [] if borders else keys
 
     def _disc_of(self, tile: Tile) -> Box:
         share = _HELD_DISC if self._scene.tiles[tile].holder else _OPEN_DISC
@@ -188,11 +177,8 @@ class Overlay:
 
     def _draw_disc(self, tile: Tile) -> None:
         """With its holder's initials, and a wider white ring if it has just been taken."""
-        look, pin, size = (
-            self._scene.tiles[tile],
-            self._pins[tile],
-            self._disc_of(tile).width / 2 - 4,
-        )
+        look, pin = self._scene.tiles[tile], self._pins[tile]
+        size = self._disc_of(tile).width / 2 - 4
         rings = [(10, INK), (8, WHITE)] if tile in self._captures else [(3.5, WHITE)]
         for wider, colour in (*rings, (2, INK), (0, fill_of(look))):
             self._canvas.disc(pin, size + wider, [colour])
@@ -200,8 +186,8 @@ class Overlay:
             face = Face(round(size * 1.05), bold=True).squeezed(holder.initials, size * 1.6)
             self._canvas.centred_text(pin, holder.initials, face, ink_on(holder.colour))
 
-    def _draw_stack(self, tile: Tile) -> list[tuple[Flag, Point]]:
-        """Its pieces, its name and whom it was taken from. Returns where marching banners are."""
+    def _draw_stack(self, tile: Tile) -> None:
+        """Its pieces, its name and whom it was taken from."""
         radius, look = self._geometry.radius, self._scene.tiles[tile]
         face = Face(round(radius * 0.2 + 7))
         captions = []
@@ -213,23 +199,16 @@ class Overlay:
             captions.append(Caption(Typesetting((text,), face), is_tag=True))
         rows = self._rows[tile].in_tiers() if tile in self._rows else []
         if not (rows or captions):
-            return []
+            return
 
         size = radius * 0.4 + 14
         width = max([row.span * size for row in rows] + [c.setting.width + 6 for c in captions])
         height = len(rows) * size + sum(caption.height for caption in captions)
         land = self._masks.get(tile) or (self._disc_of(tile).widened(2), None)
         _, (x, y) = self._spaces.best([land], width, height)
-        self._spaces.taken.append(Box.around((x, y), width, height))
-        top, flags = y - height / 2, []
-        for row in rows:
-            flags += row.marching((x, top + size / 2), size)
-            top = row.draw(self._canvas, (x, top + size / 2), size).bottom
         fill = look.holder.colour if look.holder and self._survey else WHITE
-        for caption in captions:
-            caption.draw(self._canvas, (x, top + caption.height / 2), fill)
-            top += caption.height
-        return flags
+        self._marker.rows(rows, size, x, y - height / 2)
+        self._marker.captions(captions, fill, x, y - height / 2 + len(rows) * size)
 
     def _draw_label(self, realm: Realm) -> None:
         """On a plate, so as not to pass for the picture's lettering, and as large as has room."""
@@ -246,7 +225,7 @@ class Overlay:
         for wider, colour in ((3, INK), (0, WHITE), (-4, holder.colour)):
             self._canvas.line(((x - reach, y), (x + reach, y)), height + wider, colour)
         setting.draw(self._canvas, (x, y), ink_on(holder.colour))
-        self._spaces.taken.append(Box.around((x, y), width + 4, height + 4))
+        self._marker.taken.append(Box.around((x, y), width + 4, height + 4))
 
 
 def _towards(start: Point, end: Point, length: float) -> Point:
@@ -257,11 +236,11 @@ def _towards(start: Point, end: Point, length: float) -> Point:
 class _Spaces:
     """Where on the picture something can go, and hide the least."""
 
-    def __init__(self, picture: Image.Image, *, is_lettered: bool) -> None:
-        ink = ink_of(picture.reduce(2)).reduce(_GRAIN // 2)
+    def __init__(self, marker: Marker, *, is_lettered: bool) -> None:
+        ink = ink_of(marker.canvas.image.reduce(2)).reduce(_GRAIN // 2)
         most = _ON_LETTERING if is_lettered else _ON_LETTERING // 12
         self._losses = ink.point(lambda level: min(most, max(0, level - 10) * most // 25))
-        self.taken: list[Box] = []
+        self._marker = marker
 
     def allow(self, lines: Image.Image) -> None:
         """What lies under this mask is no lettering, and may be covered."""
@@ -272,36 +251,33 @@ class _Spaces:
     ) -> tuple[int, Point]:
         """How much a box of this size must hide, and its middle: on this land, and well inside."""
         bounds = Box.holding(corner for box, _ in land for corner in box.corners)
-        margin = max(width, height)
-        left, top, right, bottom = (round(side / _GRAIN) for side in bounds.widened(margin))
-        window, size = (left, top, right, bottom), (right - left, bottom - top)
-        elsewhere = Image.new("L", size, _OFF_ITS_LAND)
+        elsewhere = Image.new("L", self._losses.size, _OFF_ITS_LAND)
         for box, mask in land:
-            x, y = round(box.left / _GRAIN) - left, round(box.top / _GRAIN) - top
-            corners = x, y, x + ceil(box.width / _GRAIN), y + ceil(box.height / _GRAIN)
-            elsewhere.paste(0, corners, mask.reduce(_GRAIN) if mask else None)
+            left, top, right, bottom = _in_grains(box)
+            size = right - left, bottom - top
+            elsewhere.paste(0, (left, top, right, bottom), mask.resize(size) if mask else None)
+        margin, free = max(width, height), Image.new("L", self._losses.size, 255)
+        for box in bounds.widened(margin).meeting(self._marker.taken):
+            free.paste(0, _in_grains(box.widened(2)))
+
+        window = _in_grains(bounds.widened(margin))
         spread = ImageFilter.BoxBlur((width / _GRAIN / 2, height / _GRAIN / 2))
-        taken = self._taken_within(Box(*window)).filter(spread)
-        losses = ImageChops.add(self._losses.crop(window), elsewhere).filter(spread)
-        losses = ImageChops.add(losses, taken.point(lambda level: min(level * 4, 120 + level // 4)))
+        taken = ImageChops.invert(free.crop(window))  # as is what lies beyond the picture's edge
+        losses = ImageChops.add(self._losses.crop(window), elsewhere.crop(window)).filter(spread)
+        losses = ImageChops.add(losses, taken.filter(spread).point(_ON_WHAT_IS_TAKEN))
         # It may hang over the edge of its land, but must not part from it.
         x, y = (round((margin - side / 2) / _GRAIN) for side in (width, height))
-        losses = losses.crop((x, y, size[0] - x, size[1] - y))
+        losses = losses.crop((x, y, losses.width - x, losses.height - y))
         fringe = Image.radial_gradient("L").resize(losses.size)
         levels = ImageChops.add(losses, fringe.point(lambda n: n * _AT_THE_FRINGE // 255)).tobytes()
         down, across = divmod(levels.index(min(levels)), losses.width)
-        middle = (left + x + across + 0.5) * _GRAIN, (top + y + down + 0.5) * _GRAIN
+        middle = (window[0] + x + across + 0.5) * _GRAIN, (window[1] + y + down + 0.5) * _GRAIN
         return losses.tobytes()[down * losses.width + across], middle
 
-    def _taken_within(self, window: Box) -> Image.Image:
-        """A mask of what has been drawn there, and of what lies beyond the picture's edge."""
-        mask = Image.new("L", (int(window.width), int(window.height)), 255)
-        draw, (x, y) = ImageDraw.Draw(mask), (-window.left, -window.top)
-        draw.rectangle((x, y, x + self._losses.width - 1, y + self._losses.height - 1), 0)
-        for box in Box(*(side * _GRAIN for side in window)).meeting(self.taken):
-            left, top, right, bottom = (side / _GRAIN for side in box)
-            draw.rectangle((x + left, y + top, x + right, y + bottom), 255)
-        return mask
+
+def _in_grains(box: Box) -> tuple[int, int, int, int]:
+    left, top, right, bottom = (round(side / _GRAIN) for side in box)
+    return left, top, max(right, left + 1), max(bottom, top + 1)
 
 
 def _lines(
@@ -327,8 +303,7 @@ def _lines(
             differs = ImageChops.darker(differs, ImageChops.darker(groups, shifted).getchannel("R"))
         edges.paste(255, mask=differs.point(lambda level: 255 * bool(level)))
     # Blurring a hairline and hardening it again makes it wide and smooth.
-    blurred = edges.resize(size, Image.Resampling.BILINEAR).filter(
-        ImageFilter.GaussianBlur(width / 2.6)
-    )
+    enlarged = edges.resize(size, Image.Resampling.BILINEAR)
+    blurred = enlarged.filter(ImageFilter.GaussianBlur(width / 2.6))
     peak = min(255, 255 * size[0] / survey.size[0] / width)
     return blurred.point(lambda level: min(255, max(0, round((level / peak - 0.3) * 900))))

@@ -1,4 +1,4 @@
-"""The pieces on the map: each tile's row of features, battle and banners, and the arrows."""
+"""The pieces on the map: features, battles, banners, captions, arrows and footsteps."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
@@ -19,6 +19,7 @@ from sheets_sync.drawing.map.picture.canvas import (
     dots_along,
     pointing,
 )
+from sheets_sync.drawing.map.picture.fitting import Typesetting
 from sheets_sync.drawing.map.picture.icons import ARROW, INK, draw_icon
 from sheets_sync.drawing.map.picture.lettering import Face
 from sheets_sync.drawing.map.picture.plots import Geometry
@@ -33,9 +34,9 @@ _ICON_WIDTH = 1.06
 _LONGEST_SPAN = 2.5
 _STAKE_ICONS = ("battle", "target")
 
-_SIZES = (0.35, 0.26)
+_ARROW_SIZES = (0.35, 0.26)
 """Half an arrow's length, as a share of a tile's radius."""
-_RIM = 0.065
+_ARROW_RIM = 0.065
 _PLACES_ON_AN_EDGE = (0.5, 0.3, 0.7, 0.15, 0.85)
 
 
@@ -57,26 +58,38 @@ class PieceRow(NamedTuple):
             return [PieceRow(armies), PieceRow(features)]
         return [self]
 
-    def marching(self, middle: Point, size: float) -> list[tuple[Flag, Point]]:
-        """Each banner that has just marched, and where its flag is."""
-        places = self.places(middle, size)
-        return [(p, at) for p, at in places if isinstance(p, Flag) and p.came_from]
-
-    def draw(self, canvas: Canvas, middle: Point, size: float) -> Box:
-        """Draw the pieces, and return the room that they took."""
-        for piece, at in self.places(middle, size):
+    def draw(self, canvas: Canvas, middle: Point, size: float) -> list[tuple[Flag, Point]]:
+        """Draw the pieces, and return where each banner is."""
+        flags, left = [], middle[0] - self.span * size / 2
+        for piece in self.pieces:
+            at = left + _span(piece) * size / 2, middle[1]
+            left += _span(piece) * size
             if isinstance(piece, Flag):
                 _draw_banner(canvas, at, piece, size)
+                flags.append((piece, at))
             else:
                 draw_icon(canvas, at, piece, size)
-        return Box.around(middle, self.span * size, size)
+        return flags
 
-    def places(self, middle: Point, size: float) -> list[tuple[str | Flag, Point]]:
-        placed, left = [], middle[0] - self.span * size / 2
-        for piece in self.pieces:
-            placed.append((piece, (left + _span(piece) * size / 2, middle[1])))
-            left += _span(piece) * size
-        return placed
+
+class Caption(NamedTuple):
+    """A place's name, or on a tag whom it was taken from."""
+
+    setting: Typesetting
+    is_tag: bool = False
+
+    @property
+    def height(self) -> float:
+        return self.setting.height * (1.3 if self.is_tag else 1.05)
+
+    def draw(self, canvas: Canvas, middle: Point, fill: Colour) -> Box:
+        """Draw it on land of this colour, and return the room that it took."""
+        setting, ink, (x, y) = self.setting, ink_on(fill), middle
+        if not self.is_tag:
+            return setting.draw(canvas, middle, ink, halo=fill)
+        reach = setting.width / 2 - setting.height * 0.2
+        canvas.line(((x - reach, y), (x + reach, y)), setting.height * 1.12, ink)
+        return setting.draw(canvas, middle, ink_on(ink)).widened(setting.height * 0.15)
 
 
 def rows_of(scene: Scene, signs: Mapping[str, Sign]) -> dict[Tile, PieceRow]:
@@ -121,9 +134,8 @@ def _draw_banner(canvas: Canvas, at: Point, banner: Flag, size: float) -> None:
         canvas.line((*flag, flag[0]), max(2, width), colour)
     canvas.polygon(flag, banner.holder.colour)
     ink = ink_on(banner.holder.colour)
-    words = f"{banner.holder.initials} {banner.number}"
-    face = Face(round(size * 0.52), bold=True).squeezed(words, size * 0.92)
-    canvas.centred_text((x - size * 0.04, y - size * 0.13), words, face, ink)
+    face = Face(round(size * 0.52), bold=True).squeezed(banner.name, size * 0.92)
+    canvas.centred_text((x - size * 0.04, y - size * 0.13), banner.name, face, ink)
     if banner.fortified:
         for across in (-0.28, 0.24):
             draw_icon(canvas, (x + across * size, y + size * 0.4), "wall", size * 0.68)
@@ -158,59 +170,84 @@ def thrusts(scene: Scene, geometry: Geometry) -> Iterator[Thrust]:
         for tile, origins in advances.items():
             del waiting[tile]
             yield Thrust(tile, origins, WHITE, INK)
-    for stake in () if scene.banners else scene.stakes:
+    if scene.banners:
+        return
+    for stake in scene.stakes:
         holder = scene.tiles[stake.tile].holder
         for player in stake.players:
             if player != holder and (origins := bases(stake.tile, player)):
                 yield Thrust(stake.tile, origins, RED, WHITE)
 
 
-def draw_thrust(canvas: Canvas, geometry: Geometry, thrust: Thrust, taken: list[Box]) -> None:
-    """Across whichever part of the border hides the least of what is `taken`, which it adds to."""
+class Marker:
+    """Puts pieces on a board, and then arrows and footsteps that keep clear of them."""
 
-    outline = (point for edge in geometry.plots[thrust.tile].edges for point in edge.path)
-    nearby = Box.holding(outline).widened(geometry.radius).meeting(taken)
+    def __init__(self, canvas: Canvas, scene: Scene, geometry: Geometry) -> None:
+        self.canvas, self._scene, self._geometry = canvas, scene, geometry
+        self.taken: list[Box] = []
+        self._flags: list[tuple[Flag, Point]] = []
 
-    def hidden(arrow: Polyline) -> float:
-        return sum(map(Box.holding(arrow).overlap, nearby))
+    def rows(self, rows: Sequence[PieceRow], size: float, x: float, top: float) -> None:
+        """One below another, each of this height."""
+        for number, row in enumerate(rows):
+            middle = x, top + (number + 0.5) * size
+            self._flags += row.draw(self.canvas, middle, size)
+            self.taken.append(Box.around(middle, row.span * size, size))
 
-    clear = next((way for way in _ways(geometry, thrust) if not hidden(way)), None)
-    arrow = clear or min(_ways(geometry, thrust), key=hidden)
-    canvas.line((*arrow, arrow[0]), max(2.5, geometry.radius * _RIM), thrust.rim)
-    canvas.polygon(arrow, thrust.colour)
-    taken.append(Box.holding(arrow))
+    def captions(self, captions: Sequence[Caption], fill: Colour, x: float, top: float) -> None:
+        """One below another, on land of this colour."""
+        for caption in captions:
+            self.taken.append(caption.draw(self.canvas, (x, top + caption.height / 2), fill))
+            top += caption.height
+
+    def arrows(self, radius: float) -> None:
+        """Each across whichever part of its border hides the least, and to suit this radius."""
+        for thrust in thrusts(self._scene, self._geometry):
+            edges = self._geometry.plots[thrust.tile].edges
+            around = Box.holding(point for edge in edges for point in edge.path).widened(radius)
+            arrow = _least_hiding(self._ways(thrust, radius), around.meeting(self.taken))
+            self.canvas.line((*arrow, arrow[0]), max(2.5, radius * _ARROW_RIM), thrust.rim)
+            self.canvas.polygon(arrow, thrust.colour)
+            self.taken.append(Box.holding(arrow))
+
+    def footsteps(self) -> None:
+        """From the tile that each banner left to its flag, passing under all else."""
+        size = max(3, self._geometry.radius * 0.09)
+        for banner, flag in self._flags:
+            if (left := self._geometry.plots.get(banner.came_from or "")) is None:
+                continue
+            setting_out = min(0.5, left.radius * 0.6 / (dist(left.middle, flag) or 1))
+            path = between(left.middle, flag, setting_out), flag
+            steps = (Box.around(at, size * 2.4, size * 2.4) for at in dots_along(path, size * 2.1))
+            nearby = Box.holding(path).widened(size * 2).meeting(self.taken)
+            clear = [step for step in steps if not step.meeting(nearby)]
+            for step in reversed(clear):
+                rings = [(0.8, INK), (0.5, WHITE)]
+                if step is clear[0]:
+                    rings = [(1.4, INK), (1.15, WHITE), (0.85, banner.holder.colour)]
+                for share, colour in rings:
+                    self.canvas.disc(step.middle, size * share, [colour])
+            self.taken += clear
+
+    def _ways(self, thrust: Thrust, radius: float) -> Iterator[Polyline]:
+        """Each arrow that could be drawn. The handsomest come first."""
+        plots = self._geometry.plots
+        plot = plots[thrust.tile]
+        edges = [edge for edge in plot.edges if edge.across in thrust.origins]
+        for size, share, (path, origin) in product(_ARROW_SIZES, _PLACES_ON_AN_EDGE, edges):
+            assert origin
+            (x, y), start = _along(path, share), plots[origin].middle
+            towards = x + plot.middle[0] - start[0], y + plot.middle[1] - start[1]
+            yield pointing(ARROW, (x, y), towards, radius * size)
 
 
-def _ways(geometry: Geometry, thrust: Thrust) -> Iterator[Polyline]:
-    """Each arrow that could be drawn. The handsomest come first."""
-    plot = geometry.plots[thrust.tile]
-    edges = [edge for edge in plot.edges if edge.across in thrust.origins]
-    for size, share, (path, origin) in product(_SIZES, _PLACES_ON_AN_EDGE, edges):
-        assert origin
-        (x, y), start = _along(path, share), geometry.plots[origin].middle
-        towards = x + plot.middle[0] - start[0], y + plot.middle[1] - start[1]
-        yield pointing(ARROW, (x, y), towards, geometry.radius * size)
-
-
-def draw_march(
-    canvas: Canvas, geometry: Geometry, banner: Flag, flag: Point, taken: list[Box]
-) -> None:
-    """Footsteps from the tile that the banner left to its flag, passing under what is `taken`."""
-    if banner.came_from not in geometry.plots:  # it may have no pin
-        return
-    left, size = geometry.plots[banner.came_from], max(3, geometry.radius * 0.09)
-    setting_out = min(0.5, left.radius * 0.6 / (dist(left.middle, flag) or 1))
-    path = between(left.middle, flag, setting_out), flag
-    steps = (Box.around(at, size * 2.4, size * 2.4) for at in dots_along(path, size * 2.1))
-    nearby = Box.holding(path).widened(size * 2).meeting(taken)
-    clear = [step for step in steps if not step.meeting(nearby)]
-    for step in reversed(clear):
-        rings = [(0.8, INK), (0.5, WHITE)]
-        if step is clear[0]:
-            rings = [(1.4, INK), (1.15, WHITE), (0.85, banner.holder.colour)]
-        for share, colour in rings:
-            canvas.disc(step.middle, size * share, [colour])
-    taken += clear
+def _least_hiding(shapes: Iterator[Polyline], taken: list[Box]) -> Polyline:
+    hidden = {}
+    for shape in shapes:
+        hidden[shape] = sum(map(Box.holding(shape).overlap, taken))
+        if not hidden[shape]:
+            break
+    return min(hidden, key=hidden.__getitem__)
 
 
 def _along(path: Sequence[Point], share: float) -> Point:

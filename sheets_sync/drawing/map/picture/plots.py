@@ -115,10 +115,8 @@ def _hexagons_over(size: tuple[int, int], plan: Plan, readable: int, most_pixels
     across, down = min(across, down * _MOST_STRETCH), min(down, across * _MOST_STRETCH)
     wanted = max(min(WIDTH / size[0], 2 * WIDTH / size[1]), readable / min(across, down))
     scale = min(wanted, _LONGEST_SIDE / max(size), sqrt(most_pixels / (size[0] * size[1])))
-    half, rise = (
-        max(1, int(across * scale * _FILLED)),
-        max(1, int(down * scale * _FILLED / sqrt(3))),
-    )
+    half = max(1, int(across * scale * _FILLED))
+    rise = max(1, int(down * scale * _FILLED / sqrt(3)))
     width, height = (max(1, round(side * scale)) for side in size)
     return _hexagons(plan, half, rise, width, height)._replace(opacity=_VEIL)
 
@@ -126,14 +124,8 @@ def _hexagons_over(size: tuple[int, int], plan: Plan, readable: int, most_pixels
 def _hexagons(plan: Plan, half: int, rise: int, width: int, height: int) -> Geometry:
     """Everything falls on whole pixels, so that one stamp serves for every tile."""
     # Clockwise from the upper left, as in `Corners.of_tile`.
-    shape = (
-        (-half, -rise),
-        (0, -2 * rise),
-        (half, -rise),
-        (half, rise),
-        (0, 2 * rise),
-        (-half, rise),
-    )
+    upper = (-half, -rise), (0, -2 * rise), (half, -rise)
+    shape = (*upper, *((-x, -y) for x, y in upper))
     left, top = (width - plan.halves * half) // 2, (height - (3 * plan.rows + 1) * rise) // 2
     radius = min(half, round(rise * sqrt(3)))
     plots = {}
@@ -151,18 +143,15 @@ def _territories(scene: Scene, most_pixels: int) -> Geometry:
     readable = _READABLE_RADIUS["territories"]
     unit = 2 * _fitting_radius(2 * box.width, 2 * box.height, readable, most_pixels)
     width = max(WIDTH, round(box.width * unit) + 2 * _MARGIN)
-    left = (width - box.width * unit) / 2
+    left, top = (width - box.width * unit) / 2 - box.left * unit, _MARGIN - box.top * unit
 
-    def in_pixels(point: Point) -> Point:
-        x, y = _swayed(point)
-        return left + (x - box.left) * unit, _MARGIN + (y - box.top) * unit
+    def in_pixels(straight: Polyline) -> Polyline:
+        points = map(_swayed, _divided(straight, unit))
+        return tuple((left + x * unit, top + y * unit) for x, y in points)
 
     plots = {}
     for tile, straight in cells.items():
-        edges = tuple(
-            PlotEdge(tuple(map(in_pixels, _divided(edge.path, unit))), edge.across)
-            for edge in straight
-        )
+        edges = tuple(PlotEdge(in_pixels(path), across) for path, across in straight)
         outline = tuple(point for edge in edges for point in edge.path[:-1])
         x, y = middle = _centroid(outline)
         reaches = [dist(middle, point) for point in outline]

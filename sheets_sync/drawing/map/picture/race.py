@@ -81,7 +81,8 @@ def _tile_words(
         ink = INK if index else mix(fill, INK, 0.7)
         top = line.draw(canvas, (x, top + line.height / 2), ink).bottom
         if row and not index:
-            top = row.draw(canvas, (x, top + icon_size / 2 + 2), icon_size).bottom + 2
+            row.draw(canvas, (x, top + icon_size / 2 + 2), icon_size)
+            top += icon_size + 4
 
 
 def _chevron(canvas: Canvas, start: Point, end: Point, half: float) -> None:

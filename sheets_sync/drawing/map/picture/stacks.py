@@ -12,13 +12,12 @@ from statistics import fmean
 from typing import NamedTuple
 
 from rules.rows import Tile
-from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import ink_on, mix
 from sheets_sync.drawing.map.occupation import Realm, fill_of
-from sheets_sync.drawing.map.picture.canvas import Box, Canvas, Point
+from sheets_sync.drawing.map.picture.canvas import Point
 from sheets_sync.drawing.map.picture.fitting import SMALLEST_FONT, Typesetting, fit
 from sheets_sync.drawing.map.picture.lettering import Face
-from sheets_sync.drawing.map.picture.pieces import PieceRow
+from sheets_sync.drawing.map.picture.pieces import Caption, Marker, PieceRow
 from sheets_sync.drawing.map.picture.plots import Geometry
 from sheets_sync.drawing.scene import Capture, Holder, Scene
 
@@ -44,26 +43,6 @@ _CROWDING = 0.86
 _RIGHT_HAND_EDGE = 2
 
 _Spot = tuple[Tile, ...]
-
-
-class Caption(NamedTuple):
-    """A place's name, or on a tag whom it was taken from."""
-
-    setting: Typesetting
-    is_tag: bool = False
-
-    @property
-    def height(self) -> float:
-        return self.setting.height * (1.3 if self.is_tag else 1.05)
-
-    def draw(self, canvas: Canvas, middle: Point, fill: Colour) -> Box:
-        """Draw it on land of this colour, and return the room that it took."""
-        setting, ink, (x, y) = self.setting, ink_on(fill), middle
-        if not self.is_tag:
-            return setting.draw(canvas, middle, ink, halo=fill)
-        reach = setting.width / 2 - setting.height * 0.2
-        canvas.line(((x - reach, y), (x + reach, y)), setting.height * 1.12, ink)
-        return setting.draw(canvas, middle, ink_on(ink)).widened(setting.height * 0.15)
 
 
 def short_names(scene: Scene) -> dict[Holder, list[str]]:
@@ -98,7 +77,8 @@ class TileRoom:
             for tile in scene.tiles:
                 self.captions[tile] += self._place_name(tile)
             for capture in scene.captures:
-                self.captions[capture.tile] += self._tag(capture)
+                if capture.loser:  # on land that was open, the outline says enough
+                    self.captions[capture.tile] += self._tag(capture, capture.loser)
 
     def names_for(self, holder: Holder) -> list[str]:
         """What a player may be called, the fullest first."""
@@ -123,9 +103,8 @@ class TileRoom:
         rows = [self.rows[tile]] if has_label else self.rows[tile].in_tiers()
         share = _PIECES_CROWDED if has_label or len(rows) > 1 else _PIECES_ALONE
         longest = max([row.span for row in rows])
-        free = (self.bottom - self.top) * self.geometry.plots[tile].radius - self.captions_height(
-            tile
-        )
+        height = (self.bottom - self.top) * self.geometry.plots[tile].radius
+        free = height - self.captions_height(tile)
         widest = self.width_at(tile, -0.5) / longest
         return rows, max(1, min(self.scale_of(tile) * share, widest, free / len(rows)))
 
@@ -134,20 +113,17 @@ class TileRoom:
         name = self.scene.tiles[tile].name or (tile if is_territory else "")
         if not name:
             return []
-        face, radius = (
-            Face(round(self.geometry.radius * _NAME_SIZE)),
-            self.geometry.plots[tile].radius,
-        )
+        face = Face(round(self.geometry.radius * _NAME_SIZE))
+        radius = self.geometry.plots[tile].radius
         setting = fit(name, self.width_at(tile, 0.6), face.size * 2.1, face, face.size * 0.65)
         if is_territory and not setting:  # it has no code, so it must be named somehow
             setting = fit(name, 2 * radius, radius, face, SMALLEST_FONT)
         return [Caption(setting)] if setting else []
 
-    def _tag(self, capture: Capture) -> list[Caption]:
-        """Land that was open gets none: its outline says enough."""
+    def _tag(self, capture: Capture, loser: Holder) -> list[Caption]:
         scale = min(self.scale_of(capture.tile), self.geometry.radius)
         face = Face(round(scale * _TAG_SIZE))
-        for name in self.names_for(capture.loser) if capture.loser else ():
+        for name in self.names_for(loser):
             text = capture.caption(name)
             if setting := fit(text, scale * _TAG_WIDTH, face.size * 1.2, face, face.size * 0.8):
                 return [Caption(setting, is_tag=True)]
@@ -180,9 +156,8 @@ def labels_for(realms: Sequence[Realm], room: TileRoom) -> list[Label]:
         heart = _middle_of(realm.tiles, room)
         spots, names = _spots(realm.tiles, heart, room), room.names_for(realm.holder)
         for name, smallest in (*((name, legible) for name in names), (names[-1], SMALLEST_FONT)):
-            if found := [
-                label for spot in spots if (label := _label_at(spot, name, smallest, room))
-            ]:
+            tried = (_label_at(spot, name, smallest, room) for spot in spots)
+            if found := list(filter(None, tried)):
                 labels.append(max(found, key=partial(merit, heart=heart)))
                 break
     return labels
@@ -228,61 +203,32 @@ def _label_at(spot: _Spot, name: str, smallest: float, room: TileRoom) -> Label 
     return Label(setting, (x, y + down), spot)
 
 
-class Stacks:
-    """Stacks each tile's contents around its label, or around its middle if it has none."""
+def draw_stacks(marker: Marker, room: TileRoom, labels: Sequence[Label]) -> None:
+    """Stack each tile's contents around its label, or around its middle if it has none."""
+    looks = room.scene.tiles
+    for label in labels:
+        fill = fill_of(looks[label.hosts[0]])
+        marker.taken.append(label.setting.draw(marker.canvas, label.middle, ink_on(fill), fill))
+    label_over = {tile: label for label in labels for tile in label.hosts}
+    for tile, plot in room.geometry.plots.items():
+        if room.code_face:
+            _draw_code(marker, room, tile, room.code_face)
+        (x, y), (rows, size) = plot.middle, room.tiers(tile, has_label=tile in label_over)
+        pieces, between = len(rows) * size, 0.0
+        if tile in label_over:
+            between = label_over[tile].setting.height
+            top = label_over[tile].middle[1] - between / 2 - pieces
+        else:  # in the middle, but never over the code
+            top = y - min((pieces + room.captions_height(tile)) / 2, -room.top * plot.radius)
+        marker.captions(room.captions[tile], fill_of(looks[tile]), x, top + pieces + between)
+        marker.rows(rows, size, x, top)
 
-    def __init__(self, room: TileRoom, labels: Sequence[Label]) -> None:
-        self._room, self._labels = room, labels
-        self._looks, self._plots = room.scene.tiles, room.geometry.plots
-        self._label_over = {tile: label for label in labels for tile in label.hosts}
-        self.taken: list[Box] = []
-        """What has been drawn, for arrows and footsteps to keep clear of."""
 
-    def placed_rows(self, tile: Tile) -> list[tuple[PieceRow, Point, float]]:
-        """Each of the tile's rows of pieces, with its middle and its height."""
-        rows, size = self._room.tiers(tile, has_label=tile in self._label_over)
-        x, top = self._plots[tile].middle[0], self._stack(tile)[0]
-        return [(row, (x, top + (n + 0.5) * size), size) for n, row in enumerate(rows)]
-
-    def draw(self, canvas: Canvas) -> None:
-        room = self._room
-        for label in self._labels:
-            fill = fill_of(self._looks[label.hosts[0]])
-            box = label.setting.draw(canvas, label.middle, ink_on(fill), halo=fill)
-            self.taken.append(box)
-        for tile in self._looks:
-            if room.code_face:
-                self._draw_code(canvas, tile, room.code_face)
-            if room.captions[tile]:
-                self._draw_captions(canvas, tile)
-            if tile in room.rows:
-                for row, middle, size in self.placed_rows(tile):
-                    self.taken.append(row.draw(canvas, middle, size))
-
-    def _stack(self, tile: Tile) -> tuple[float, float]:
-        """Where the tile's pieces begin, and where its captions do."""
-        label = self._label_over.get(tile)
-        rows, size = self._room.tiers(tile, has_label=label is not None)
-        pieces = len(rows) * size
-        if label:
-            y, half = label.middle[1], label.setting.height / 2
-            return y - half - pieces, y + half
-        plot, height = self._plots[tile], pieces + self._room.captions_height(tile)
-        top = plot.middle[1] - min(height / 2, -self._room.top * plot.radius)  # below the code
-        return top, top + pieces
-
-    def _draw_code(self, canvas: Canvas, tile: Tile, face: Face) -> None:
-        plot, look = self._plots[tile], self._looks[tile]
-        fill, (x, y) = fill_of(look), plot.middle
-        at = x, y + self._room.top * plot.radius - face.size * 0.55
-        is_textured = look.holder and look.holder.side.texture != "plain"
-        halo = fill if is_textured or self._room.scene.backdrop else None
-        ink = mix(fill, ink_on(fill), 0.85)
-        self.taken.append(Typesetting((tile,), face).draw(canvas, at, ink, halo))
-
-    def _draw_captions(self, canvas: Canvas, tile: Tile) -> None:
-        fill = fill_of(self._looks[tile])
-        x, top = self._plots[tile].middle[0], self._stack(tile)[1]
-        for caption in self._room.captions[tile]:
-            self.taken.append(caption.draw(canvas, (x, top + caption.height / 2), fill))
-            top += caption.height
+def _draw_code(marker: Marker, room: TileRoom, tile: Tile, face: Face) -> None:
+    plot, look = room.geometry.plots[tile], room.scene.tiles[tile]
+    fill, (x, y) = fill_of(look), plot.middle
+    at = x, y + room.top * plot.radius - face.size * 0.55
+    is_textured = look.holder and look.holder.side.texture != "plain"
+    halo = fill if is_textured or room.scene.backdrop else None
+    ink = mix(fill, ink_on(fill), 0.85)
+    marker.taken.append(Typesetting((tile,), face).draw(marker.canvas, at, ink, halo))
