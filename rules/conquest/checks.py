@@ -1,8 +1,8 @@
 """Whether a club's own tables make sense: errors for those that cannot be played, else warnings."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cache, cached_property
 
 from rules.conquest.bounds import Bounds, Turn
 from rules.conquest.earnings import stocks_given
@@ -134,10 +134,10 @@ class _Tables:
         self, what: str, count: Callable[[Earning], int], limit: int, remedy: str
     ) -> Iterator[Problem]:
         """An error on the row that calls for most, if some turn's rows call for too many."""
-        counts = {id(row): count(row) for row in self._inputs.of(Earning)}
-        rows = max((t.earnings for t in self._turns), key=lambda rows: _sum_for(rows, counts))
-        if (total := _sum_for(rows, counts)) > limit:
-            worst = max(rows, key=lambda row: counts[id(row)])
+        count = cache(count)
+        rows = max((turn.earnings for turn in self._turns), key=lambda rows: sum(map(count, rows)))
+        if (total := sum(map(count, rows))) > limit:
+            worst = max(rows, key=count)
             figures = f"With the figures for {worst.paid_for} so far, " if worst.tally_on else ""
             yield worst.source.error(
                 "amount",
@@ -404,10 +404,6 @@ def tiles_drafted(inputs: ConquestInputs) -> int:
     players = sum(player.plays_in(1) for player in inputs.roster) or 1
     each = inputs.settings.starting_tiles
     return players * (len(inputs.tiles) // players if each is None else each)
-
-
-def _sum_for(rows: Sequence[Earning], counts: Mapping[int, int]) -> int:
-    return sum(counts[id(row)] for row in rows)
 
 
 def _near_miss(row: Earning) -> Iterator[Problem]:

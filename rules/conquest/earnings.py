@@ -1,7 +1,7 @@
 """C8, C16, C20: which rows of Earnings are due to whom, and how often. Nothing here has dice."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -14,7 +14,6 @@ from rules.conquest.inputs import (
     ConquestInputs,
     ConquestOrder,
     Earning,
-    OccasionKind,
     RollTableRow,
 )
 from rules.conquest.state import ConquestState
@@ -23,6 +22,7 @@ from rules.rows import PlayerId, Tile
 from rules.territory.pairings import percent_of
 from rules.territory.reach import Holdings
 from rules.territory.state import Pairing
+from rules.words import grouped
 
 
 class Due(NamedTuple):
@@ -46,6 +46,10 @@ class Due(NamedTuple):
 
 def stocks_given(inputs: ConquestInputs) -> list[str]:
     """Every stock that Earnings or a roll table gives, in any turn."""
+    return inputs.derived(_stocks_given)
+
+
+def _stocks_given(inputs: ConquestInputs) -> list[str]:
     rows: list[Earning | RollTableRow] = [*inputs.of(Earning), *inputs.of(RollTableRow)]
     return list(dict.fromkeys(row.gives for row in rows if row.gives_a_stock))
 
@@ -70,9 +74,7 @@ class Earnings:
         self._state, self._inputs, turn = state, inputs, state.turn
         self.rows = [row for row in inputs.of(Earning) if turn and row.is_in_force(turn)]
         self.conditions = conditions or Conditions(state, inputs)
-        self._rows_for: defaultdict[OccasionKind, list[Earning]] = defaultdict(list)
-        for row in self.rows:
-            self._rows_for[row.occasion].append(row)
+        self._rows_for = grouped(self.rows, lambda row: row.occasion)
         self._land_rows = [row for row in self.rows if row.occasion in ("turn", "tile")]
         self._places = {player: place for place, player in enumerate(state.order)}
         self._games: Counter[PlayerId] = Counter()

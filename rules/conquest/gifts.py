@@ -33,7 +33,7 @@ from rules.conquest.state import (
 )
 from rules.dice import Roll
 from rules.events import Fact
-from rules.rows import PlayerId
+from rules.rows import PlayerId, Tile
 
 
 class Payment(NamedTuple):
@@ -87,7 +87,6 @@ class Received(Fact):
 class Found(Fact):
     """The result of a table roll puts a feature on a tile."""
 
-    result: RolledOn
     outcome: Built
 
 
@@ -152,9 +151,8 @@ class _Giver:
                 gifts = tuple(self._gift(row.gives, row.amount, due) for row in giving)
                 fact = TableRolled(due.row, table.dice, total, gifts, rolled)
                 self._closing.tell(fact, "C19", players, rolled, [roll] if count else [])
-                yield _TableResult(
-                    rolled, gifts, [r.gives for r in rows if r.is_a_feature], purpose
-                )
+                features = [row.gives for row in rows if row.is_a_feature]
+                yield _TableResult(rolled, gifts, features, purpose)
 
     def _give(self, result: _TableResult, players: Sequence[PlayerId]) -> None:
         """Give each of the players the result's gifts. Each rolls for an Amount in dice."""
@@ -256,13 +254,13 @@ class ClosingGifts(_Giver):
                 if gift.is_for_one_game:
                     self.claims_rolled[due.game, due.player] += int(gift.amount.number)
             for feature in result.features:
-                self._find(result.rolled, due.player, feature)
+                self._find(due.player, result.rolled.tile, feature)
 
-    def _find(self, rolled: RolledOn, player: PlayerId, feature: str) -> None:
-        tile, ground = rolled.tile, self._reach.ground
+    def _find(self, player: PlayerId, tile: Tile | None, feature: str) -> None:
+        ground = self._reach.ground
         if tile and feature not in ground.sites[tile].features:
             outcome = ground.gain(player, tile, feature)
-            self._closing.tell(Found(rolled, outcome), "C19", [player], outcome)
+            self._closing.tell(Found(outcome), "C19", [player], outcome)
             self._reach.refresh(tile)
 
     def _promise(self, due: Due) -> None:

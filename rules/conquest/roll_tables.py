@@ -1,6 +1,5 @@
 """C19: a club's roll tables, the dice that follow from their Rolls, and what can be wrong."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -8,7 +7,7 @@ from typing import NamedTuple
 
 from rules.conquest.inputs import BANNERS, CLAIMS, ConquestInputs, Earning, RollTableRow
 from rules.problems import Problem
-from rules.words import listed
+from rules.words import grouped, listed
 
 MOST_DICE = 20
 _FEWEST_SIDES_OF_SEVERAL = 4
@@ -108,9 +107,7 @@ class RollTable:
 
 def tables_of(rows: Iterable[RollTableRow]) -> dict[str, RollTable]:
     """The tables by name, in the order in which they first appear."""
-    by_name: defaultdict[str, list[RollTableRow]] = defaultdict(list)
-    for row in rows:
-        by_name[row.table].append(row)
+    by_name = grouped(rows, lambda row: row.table)
     return {name: RollTable(its_rows) for name, its_rows in by_name.items()}
 
 

@@ -16,6 +16,7 @@ from rules.conquest.inputs import (
 from rules.events import Fact, GameResult, Outcome
 from rules.rows import PlayerId, Tile
 from rules.territory import state as territory
+from rules.words import grouped
 
 StockReason = Literal["game", "tally", "capture", "building", "adjustment", "income", "purchase"]
 
@@ -77,13 +78,11 @@ class ConquestState(territory.TerritoryState):
         gifts = self.gifts.get((self.turn, player, stock), ())
         return self.stock(player, stock) - sum(int(amount.number) for amount in gifts)
 
-    def missions(self) -> dict[int, str]:
+    def missions(self) -> dict[int | None, str]:
         """C19: the Names of what was rolled for the open turn's pairings, by their places."""
-        names: dict[int, list[str]] = {}
-        for rolled in self.table_rolls:
-            if rolled.turn == self.turn and rolled.pairing is not None and rolled.name:
-                names.setdefault(rolled.pairing, []).append(rolled.name)
-        return {place: ", ".join(each) for place, each in names.items()}
+        named = (each for each in self.table_rolls if each.turn == self.turn and each.name)
+        by_place = grouped(named, lambda rolled: rolled.pairing)
+        return {place: ", ".join(each.name for each in rolls) for place, rolls in by_place.items()}
 
     def fits(self, players: Container[PlayerId], tiles: Collection[Tile]) -> bool:
         named = {*self.army_points, *(player for player, _ in (*self.stocks, *self.banners))}
@@ -272,14 +271,6 @@ class Attempted(territory.TileTried, stored_as="Attempted"):
     modifier: int
     needs: int | None
     captured: bool
-
-    def apply(self, state: ConquestState) -> None:
-        state.conquests.append(self)
-        if self.captured:
-            state.owners[self.tile] = self.player
-
-    def faces(self) -> tuple[int, ...]:
-        return self.dice
 
 
 @dataclass(frozen=True)

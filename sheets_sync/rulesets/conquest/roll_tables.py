@@ -14,7 +14,7 @@ from rules.conquest.state import RolledOn
 from rules.events import Event
 from rules.problems import Problem
 from rules.rows import PlayerId, Row
-from rules.words import listed
+from rules.words import grouped, listed
 from sheets_sync.books.table import Value
 from sheets_sync.drawing.blocks import Block, Labelled
 from sheets_sync.rulesets.conquest import cells
@@ -218,9 +218,8 @@ def _faces(value: Value, context: Context) -> tuple[int, ...]:
 
 
 def _chapters(rules: TurnRules) -> Chapters:
-    return {
-        f"{CHAPTER}{name}": _listing(table) for name, table in roll_tables(rules.inputs).items()
-    }
+    tables = roll_tables(rules.inputs).values()
+    return {f"{CHAPTER}{table.name}": _listing(table) for table in tables}
 
 
 def _listing(table: RollTable) -> Iterator[str]:
@@ -245,26 +244,22 @@ class _Briefing(Briefing):
         rows: list[Labelled] = []
         for rolled in self._at_opening[None]:
             players = self.roster.listed(rolled.players)
-            rows.append(
-                (f"{players}: {rolled.table}" if players else rolled.table, _result(rolled))
-            )
+            label = f"{players}: {rolled.table}" if players else rolled.table
+            rows.append((label, _result(rolled)))
         if rows:
             yield Block("As the turn opened", rows=rows)
 
     def of_game(self, player: PlayerId, prospect: Prospect) -> Iterator[Labelled]:
-        if prospect.match.place is not None:
-            yield from (
-                (each.table, _result(each)) for each in self._at_opening[prospect.match.place]
-            )
+        at = prospect.match.place
+        for rolled in [] if at is None else self._at_opening[at]:
+            yield rolled.table, _result(rolled)
 
     @cached_property
     def _at_opening(self) -> defaultdict[int | None, list[RolledOn]]:
         """The open turn's rolls that have something to say, by the place of their pairing."""
-        rolls = defaultdict(list)
-        for rolled in self.state.table_rolls:
-            if rolled.opens and rolled.turn == self.state.turn and _result(rolled):
-                rolls[rolled.pairing].append(rolled)
-        return rolls
+        opening = (each for each in self.state.table_rolls if each.opens and _result(each))
+        this_turns = (each for each in opening if each.turn == self.state.turn)
+        return grouped(this_turns, lambda rolled: rolled.pairing)
 
 
 def _report(turn: OpenTurn) -> dict[str, Any]:
@@ -287,19 +282,20 @@ def _report(turn: OpenTurn) -> dict[str, Any]:
 def _table_rolled(fact: TableRolled, event: Event) -> Wording:
     rolled = fact.outcome
     dice = f" (rolled {event.rolls[0]} on {fact.dice.in_words})" if event.rolls else ""
-    result = f"{rolled.name.rstrip('.') or fact.total}{in_log(dice)}"
-    text = in_full(rolled.text and f" {as_sentences(rolled.text)}")
     to_whom = who(*rolled.players) if rolled.players else "everyone"
-    gifts = f" That {gave_or_cost(to_whom, fact.gifts)}." if fact.gifts else ""
+    result = f"{in_log(dice)}: {as_sentences(rolled.name or str(fact.total))}"
+    if rolled.text:
+        result += in_full(f" {as_sentences(rolled.text)}")
+    if fact.gifts:
+        result += f" That {gave_or_cost(to_whom, fact.gifts)}."
     if not rolled.players:
-        return news(f"{rolled.table}: {result}.{text}{gifts}")
-    if rolled.pairing is not None:  # letters have it with the game
-        stake = f", for {place(rolled.tile)}" if rolled.tile else ""
-        told = f"{rolled.table}, in the game of {to_whom}{stake}: {result}.{text}{gifts}"
-        return log_only(told)
+        return news(f"{rolled.table}{result}")
     tile = f" for {place(rolled.tile)}" if rolled.tile and not fact.row.is_for_a_game else ""
-    lead = f"{doer(*rolled.players)} rolled on {rolled.table}{tile}"
-    return personal(f"{lead}: {result}{TIMES}.{text}{gifts}")
+    if rolled.pairing is None:
+        return personal(f"{doer(*rolled.players)} rolled on {rolled.table}{tile}{TIMES}{result}")
+    is_all_on_the_card = all(gift.is_for_one_game for gift in fact.gifts)
+    told = log_only if is_all_on_the_card else personal
+    return told(f"{rolled.table}, in the game of {to_whom}{tile}{result}")
 
 
 @wording_of.register

@@ -1,6 +1,6 @@
 """C20: the columns in which players report their own figures, and the titles that are awarded."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -19,15 +19,14 @@ from rules.rows import PlayerId, Row
 from rules.words import counted, listed
 from sheets_sync.books.grid import Colour
 from sheets_sync.books.table import Value
-from sheets_sync.drawing.blocks import Block, Labelled
+from sheets_sync.drawing.blocks import Block
 from sheets_sync.rulesets.conquest.mechanism import (
     Briefing,
     Mechanism,
     OpenTurn,
-    Prospect,
     TurnRules,
 )
-from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.rulesets.contract import Chapters, Feat
 from sheets_sync.rulesets.wording import Wording, log_only, verdict, who, wording_of
 from sheets_sync.schema import kinds, numbers
 from sheets_sync.schema.declarations import Column, Context, Kind, TabSchema
@@ -158,37 +157,26 @@ def _titles(rules: TurnRules) -> Iterator[str]:
 
 
 class _Briefing(Briefing):
-    def of_game(self, player: PlayerId, prospect: Prospect) -> Iterator[Labelled]:
-        titles = _titles_on("Results", self.turn.earnings.rows)
-        if titles and prospect.match.pairing.is_a_game and not prospect.match.game:
-            yield "Report too", f"{listed(titles)}, for each of you."
-
     def orders(self) -> Iterator[str]:
         for title in _titles_on("Orders", self.turn.earnings.rows):
             yield f"{title}: your figure for this turn. Your rows add up."
 
     def standings(self, colours: Mapping[PlayerId, Colour]) -> Iterator[Block]:
-        rows: list[Labelled] = []
-        for each in leaders(self.state, self.inputs):
-            names = self.roster.listed(each.players, most=_MOST_NAMED)
-            nobody = f"Nobody has any {each.most}."
-            rows.append((each.title, f"{names}, with {_feat(each)}." if names else nobody))
-        if rows:
-            yield Block(
-                "Titles" if self.state.phase == "finished" else "Leading for titles", rows=rows
-            )
+        heading = "Titles" if self.state.phase == "finished" else "Leading for titles"
+        if leading := leaders(self.state, self.inputs):
+            yield Block(heading, rows=[(each.title, self._holders(each)) for each in leading])
+
+    def _holders(self, awarded: Awarded) -> str:
+        names = self.roster.listed(awarded.players, most=_MOST_NAMED)
+        return f"{names}, with {_feat(awarded)}." if names else f"Nobody has any {awarded.most}."
 
 
 def _report(turn: OpenTurn) -> dict[str, Any]:
-    names = turn.inputs.roster.names
-    return {
-        "awards": {each.title: names(each.players) for each in leaders(turn.state, turn.inputs)}
-    }
+    leading, names = leaders(turn.state, turn.inputs), turn.inputs.roster.names
+    return {"awards": {each.title: names(each.players) for each in leading}}
 
 
-def titles(
-    state: ConquestState, inputs: ConquestInputs
-) -> dict[str, tuple[Sequence[PlayerId], str]]:
+def titles(state: ConquestState, inputs: ConquestInputs) -> dict[str, Feat]:
     """Who leads for each title, or has won it, and with what."""
     return {each.title: (each.players, _feat(each)) for each in leaders(state, inputs)}
 
