@@ -19,6 +19,7 @@ from sheets_sync.drawing.colours import BLACK, luminance, mix
 from sheets_sync.drawing.map.picture import PictureFile
 from sheets_sync.news.maps import scene_now
 from sheets_sync.news.story import stories_of
+from sheets_sync.rulesets.contract import Feat
 from sheets_sync.rulesets.views import Chart
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 34, 246, 12, 222
@@ -31,8 +32,6 @@ _MOST_NAMED = 5
 _AVERAGE_FACE = 3.5
 _LOTS = ("attack\n", "advance\n", "table\n")
 """Rolls among equals, and on a club's tables, where a 6 is no better than a 1."""
-
-_Award = tuple[Sequence[PlayerId], str]
 
 
 def write_chronicle(campaign: Campaign, pictures: Sequence[PictureFile]) -> bytes:
@@ -152,13 +151,13 @@ def honours_of(campaign: Campaign) -> list[Honour]:
     ]
 
 
-def _most_games(campaign: Campaign) -> _Award:
+def _most_games(campaign: Campaign) -> Feat:
     played = (game for game in campaign.state.games if not game.unplayed)
     games = Counter(p for game in played for p in game.players if p in campaign.inputs.roster)
     return highest(games), counted(max(games.values(), default=0), "game")
 
 
-def _luckiest(campaign: Campaign) -> _Award:
+def _luckiest(campaign: Campaign) -> Feat:
     """Whoever's six-sided dice were least likely to be so high, so that one 6 is not enough."""
     faces: dict[PlayerId, list[int]] = {}
     for closed in campaign.history.closings:

@@ -13,6 +13,7 @@ from sheets_sync.campaign.deadlines import HOUR, in_words
 from sheets_sync.campaign.due import end_of_wait, idle_players
 from sheets_sync.news.messages.mailing import Button, Mailing, Post, Section
 from sheets_sync.news.messages.pieces import (
+    THE_MAP,
     addressed,
     deadline_sentence,
     discord_ids,
@@ -49,13 +50,12 @@ def call_to_pick(campaign: Campaign, player: PlayerId) -> Mailing:
     tiles = Section("Free tiles", (listed(names, most=_MOST_NAMED),))
     link = link_to_tab(campaign, "Orders")
     button = Button("Make the pick", link) if link else None
-    the_map = Section("The map", shows_map=True)
-    sections = (_task([how, when], button), tiles, the_map)
+    sections = (_task([how, when], button), tiles, THE_MAP)
     if by_mail := mail_buttons(campaign, player):
         how = "Tap a free tile in your mail, and send the mail that opens."
         choice = Choice("Free tiles", tile_options(campaign.inputs, "draft_picks", free))
         task = _task(["Tap a free tile below the map, and send the mail that opens.", when], None)
-        sections = (task, the_map, Section("", menus=(by_mail.menu(choice, _MOST_NAMED),)))
+        sections = (task, THE_MAP, Section("", menus=(by_mail.menu(choice, _MOST_NAMED),)))
 
     headline = f"{campaign.name}: it is {name}'s pick"
     mentions = discord_ids(campaign, [player])
@@ -83,10 +83,10 @@ def call_to_challenge(campaign: Campaign, player: PlayerId) -> Mailing:
     post = post_in_turn(campaign, headline, [Section("", tuple(paragraphs))], [player])
     button = None if by_mail else report_button(campaign, player)
     button = button and Button("Make the challenge", button.link)
-    sections = filled(
+    sections = (
         _task([*paragraphs, deadline_sentence(campaign)], button),
         Section("", menus=(by_mail.challenges(free),) if by_mail else ()),
-        Section("The map", shows_map=True),
+        THE_MAP,
     )
     headline = f"{campaign.name}: it is your turn to challenge"
     return addressed(campaign, headline, [player], lambda _: sections, [post])
@@ -181,7 +181,7 @@ def reminder(campaign: Campaign) -> Mailing:
         for game in ahead.games_left(player):
             enemies = roster.listed(roster.enemies(player, game.players))
             points.append(f"Your game against {enemies} has not been reported.")
-        return filled(
+        return (
             *ahead.sections(player, shortened([*points, *faults.get(player, ())])),
             Section(unless, points=tuple(campaign.views.unless_told(player))),
             ahead.orders(player),

@@ -9,8 +9,14 @@ from rules.rows import PlayerId
 from rules.words import turn_name
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.news.log import announcement
-from sheets_sync.news.messages.mailing import ORGANISER, Letter, Mailing, Post, Section
-from sheets_sync.news.messages.pieces import addressed, filled, without_rule_numbers
+from sheets_sync.news.messages.mailing import Mailing, Post, Section
+from sheets_sync.news.messages.pieces import (
+    THE_MAP,
+    addressed,
+    filled,
+    organisers_copy,
+    without_rule_numbers,
+)
 from sheets_sync.news.messages.posts import next_turn_section, post_in_turn
 from sheets_sync.news.messages.turn_ahead import TurnAhead
 from sheets_sync.news.story import stories_of, story_of
@@ -32,13 +38,13 @@ def amendment(
     verb = "corrected" if isinstance(entry, Correction) else "reopened"
     headline = f"{campaign.name}: {turn_name(entry.turn)} has been {verb}"
     upshot, changes = _upshot(before, campaign), _changes(before, campaign, entry)
-    the_map = Section("The map", shows_map=bool(campaign.history.closings))
+    the_map = THE_MAP if campaign.history.closings else Section("")
     ahead = TurnAhead(campaign) if campaign.state.is_running else None
     active = set(campaign.active_players)
 
     def sections_for(player: PlayerId) -> tuple[Section, ...]:
         own_turn = ahead.with_orders(player) if ahead and player in active else ()
-        return filled(upshot, *own_turn, *changes, the_map)
+        return upshot, *own_turn, *changes, the_map
 
     games = Section("")
     if ahead:
@@ -51,15 +57,7 @@ def amendment(
     ]
     post = post_in_turn(campaign, headline, news) if ahead else Post(headline, news)
     mailing = addressed(campaign, headline, readers, sections_for, [post])
-    copy = Letter(
-        organiser,
-        ORGANISER,
-        headline,
-        headline,
-        filled(*news, the_map),
-        campaign.book.link,
-        gets_whole_workbook=True,
-    )
+    copy = organisers_copy(campaign, organiser, headline, headline, [*news, the_map])
     return replace(mailing, letters=(*mailing.letters, copy))
 
 

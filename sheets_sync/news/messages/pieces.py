@@ -8,11 +8,12 @@ from rules.words import listed
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.deadlines import in_words, on_the_club_clock
 from sheets_sync.news.log import RULE_NUMBERS, announcement
-from sheets_sync.news.messages.mailing import Letter, Mailing, Post, Section
+from sheets_sync.news.messages.mailing import ORGANISER, Letter, Mailing, Post, Section
 from sheets_sync.news.story import Story
 from sheets_sync.record.entries import ClosingEntry, Override
 
 ORDERS_ARE_SECRET = "Orders are secret: give them on the secret form, not on the shared Orders tab."
+THE_MAP = Section("The map", shows_map=True)
 _MOST_POINTS = 60
 _RULE_NUMBERS = re.compile(rf" \(rules? [^()]*\)| \({RULE_NUMBERS}\)(?=\.)")
 
@@ -95,9 +96,24 @@ def discord_ids(campaign: Campaign, players: Iterable[PlayerId]) -> tuple[str, .
     return tuple(player.discord for player in contacts(campaign, players) if player.discord)
 
 
-def subject_for(campaign: Campaign, player: PlayerId, headline: str) -> str:
-    """A letter's subject. Where players can reply, it has the code that says who is speaking."""
-    return campaign.codes.subject(player, headline) if campaign.codes else headline
+def letter_to(
+    campaign: Campaign, player: Player, headline: str, sections: Iterable[Section]
+) -> Letter:
+    """Where players can reply, its subject has the code that says who is speaking."""
+    subject = campaign.codes.subject(player.id, headline) if campaign.codes else headline
+    link = campaign.book.link
+    return Letter(
+        player.email, player.name, subject, headline, filled(*sections), link, player=player.id
+    )
+
+
+def organisers_copy(
+    campaign: Campaign, address: str, subject: str, headline: str, sections: Iterable[Section]
+) -> Letter:
+    link = campaign.book.link
+    return Letter(
+        address, ORGANISER, subject, headline, filled(*sections), link, gets_whole_workbook=True
+    )
 
 
 def addressed(
@@ -108,20 +124,8 @@ def addressed(
     posts: Sequence[Post] = (),
 ) -> Mailing:
     """A mailing with a letter for each of these players who has an Email. It has no id yet."""
-    readers, link = contacts(campaign, players), campaign.book.link
-    letters = (
-        Letter(
-            p.email,
-            p.name,
-            subject_for(campaign, p.id, headline),
-            headline,
-            tuple(sections_for(p.id)),
-            link,
-            player=p.id,
-        )
-        for p in readers
-        if p.email
-    )
+    readers = contacts(campaign, players)
+    letters = (letter_to(campaign, p, headline, sections_for(p.id)) for p in readers if p.email)
     return Mailing("", tuple(letters), posts=tuple(posts), remark=nobody_reached(readers))
 
 

@@ -7,12 +7,7 @@ from rules.rows import PlayerId
 from rules.words import listed, ordinal
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.news.messages.mailing import Section
-from sheets_sync.news.messages.pieces import (
-    ORDERS_ARE_SECRET,
-    deadline_sentence,
-    filled,
-    has_secret_orders,
-)
+from sheets_sync.news.messages.pieces import ORDERS_ARE_SECRET, deadline_sentence, has_secret_orders
 from sheets_sync.news.messages.reporting import (
     free_to_challenge,
     mail_buttons,
@@ -66,12 +61,12 @@ class TurnAhead:
                 buttons=(button,) if button else (),
             ),
             *self._boxes(player),
-            *filled(*self._games_by_mail(player, opponents)),
+            *self._games_by_mail(player, opponents),
         ]
 
     def with_orders(self, player: PlayerId, points: Sequence[str] = ()) -> tuple[Section, ...]:
         """The `sections`, and then the `orders`."""
-        return filled(*self.sections(player, points), self.orders(player))
+        return *self.sections(player, points), self.orders(player)
 
     def orders(self, player: PlayerId) -> Section:
         """A button for each order that the player could give by mail."""

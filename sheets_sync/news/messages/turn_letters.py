@@ -10,14 +10,15 @@ from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.drawing.blocks import Block
 from sheets_sync.news.messages.mailing import ORGANISER, Letter, Section
 from sheets_sync.news.messages.pieces import (
+    THE_MAP,
     contacts,
     deadline_sentence,
     dispatch_section,
-    filled,
+    letter_to,
     notices,
+    organisers_copy,
     shortened,
     stage_headline,
-    subject_for,
     without_rule_numbers,
 )
 from sheets_sync.news.messages.posts import next_turn_section
@@ -64,27 +65,19 @@ class TurnLetters:
         orders = ahead.orders(player.id) if ahead else Section("")
         if orders.menus:
             outlook.append("The buttons for your orders are below the map.")
-        sections = filled(
+        sections = (
             *(ahead.sections(player.id, outlook) if ahead else ()),
             dispatch_section(self._stories),
             self._headlines(player.id),
             self._notices,
             *(account.own(player.id) for account in self._accounts),
-            Section("The map", shows_map=True),
+            THE_MAP,
             orders,
             ahead.briefing(player.id, self._own_news[player.id]) if ahead else Section(""),
             self._accounts[-1].elsewhere(player.id),
             *(_table(block, player.name) for block in self._standings),
         )
-        return Letter(
-            player.email,
-            player.name,
-            subject_for(self._campaign, player.id, headline),
-            headline,
-            sections,
-            self._campaign.book.link,
-            player=player.id,
-        )
+        return letter_to(self._campaign, player, headline, sections)
 
     def for_organiser(self, address: str) -> Letter:
         campaign = self._campaign
@@ -92,7 +85,7 @@ class TurnLetters:
         noted = [noted.problem for noted in campaign.history.closings[-1].entry.warnings]
         problems = [f"{p.cell}: {p.message}" for p in dict.fromkeys([*campaign.problems, *noted])]
         unreached = [player.name for player in self.readers() if not player.email]
-        sections = filled(
+        sections = (
             Section("Worth a look (Problems says how to mend each)", points=shortened(problems)),
             dispatch_section(self._stories),
             self._headlines(None),
@@ -102,18 +95,11 @@ class TurnLetters:
             Section(
                 "Not mailed, having no address (see campaign contact)", points=shortened(unreached)
             ),
-            Section("The map", shows_map=True),
+            THE_MAP,
             *(_table(block, ORGANISER) for block in self._standings),
         )
-        return Letter(
-            address,
-            ORGANISER,
-            f"{headline} (organiser's copy)",
-            headline,
-            sections,
-            campaign.book.link,
-            gets_whole_workbook=True,
-        )
+        subject = f"{headline} (organiser's copy)"
+        return organisers_copy(campaign, address, subject, headline, sections)
 
     def _headlines(self, player: PlayerId | None) -> Section:
         points = [happening.told(player) for happening in self._latest.headlines]

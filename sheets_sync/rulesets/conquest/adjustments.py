@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from rules.conquest.adjustments import Adjusted, GaveUp, NothingToGiveUp, tiles_owed, to_give_up
@@ -20,6 +20,7 @@ from sheets_sync.rulesets.conquest.mechanism import Briefing, Mechanism, TurnRul
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.territory.briefing import places as places_in_words
 from sheets_sync.rulesets.territory.tabs import GIVE_TILE_HELP
+from sheets_sync.rulesets.views import Choice, tile_options
 from sheets_sync.rulesets.wording import (
     Wording,
     doer,
@@ -141,16 +142,26 @@ class _Briefing(Briefing):
         return labelled("Give up", self.plans(player))
 
     def plans(self, player: PlayerId) -> Iterator[str]:
-        if not self._is_in_play:
-            return
-        owed = self._owed_for_games[player] + tiles_owed(player, self.turn.earnings)
-        if tiles := to_give_up(player, owed, self.inputs, self.turn.reach):
+        owed = self._owed(player)
+        if owed and (tiles := to_give_up(player, owed, self.inputs, self.turn.reach)):
             named = places_in_words(self.inputs, tiles)
             yield f"You owe {counted(owed, 'tile')}. As the map stands, you give up {named}."
+
+    def choices(self, player: PlayerId, enemies: Sequence[PlayerId]) -> Iterator[Choice]:
+        if not self._owed(player):
+            return
+        tiles = to_give_up(player, len(self.turn.held(player)), self.inputs, self.turn.reach)
+        if len(tiles) > self._owed(player):
+            yield Choice("The tile to give up first", tile_options(self.inputs, "give_up", tiles))
 
     def orders(self) -> Iterator[str]:
         if self._is_in_play:
             yield "Give up: the tiles that you would lose first, if you must give any up."
+
+    def _owed(self, player: PlayerId) -> int:
+        if not self._is_in_play:
+            return 0
+        return self._owed_for_games[player] + tiles_owed(player, self.turn.earnings)
 
     @cached_property
     def _is_in_play(self) -> bool:

@@ -7,11 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from rules.conquest.earnings import stocks_given
-from rules.conquest.gifts import (
-    Paid,
-    Payment,
-    Promised,
-)
+from rules.conquest.gifts import Paid, Payment, Promised
 from rules.conquest.inputs import (
     ARMY_POINTS,
     BANNERS,
@@ -35,15 +31,7 @@ from sheets_sync.rulesets.conquest.mechanism import Briefing, Mechanism, OpenTur
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.news import Fixture
 from sheets_sync.rulesets.views import name_in_standings
-from sheets_sync.rulesets.wording import (
-    TIMES,
-    Wording,
-    doer,
-    in_log,
-    personal,
-    who,
-    wording_of,
-)
+from sheets_sync.rulesets.wording import TIMES, Wording, doer, in_log, personal, who, wording_of
 
 _OCCASIONS = {
     "win": "Win a game",

@@ -5,10 +5,7 @@ from rules.conquest.state import ConquestState
 from rules.conquest.terrain import Ground
 from rules.conquest.turn import LIVE
 from sheets_sync.drawing.scene import Flag, Scene, Stake
-from sheets_sync.rulesets.territory.map import (
-    holders_of,
-    land_scene,
-)
+from sheets_sync.rulesets.territory.map import holders_of, land_scene
 
 
 def scene_of(state: ConquestState, inputs: ConquestInputs) -> Scene:

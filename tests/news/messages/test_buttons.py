@@ -145,6 +145,21 @@ def test_a_game_that_needs_more_has_its_lines_ready(start, make_club):
     assert (report["owners"]["A3"], report["stocks"]["Ann"]) == ("Ann", {"gold": 5})
 
 
+def test_a_player_who_owes_a_tile_can_tap_the_one_to_give_up(start, make_club):
+    club = make_club(
+        Settings="Setting | Value \n Rules | Conquest \n Pairings | free",
+        Board="Tile | Owner \n A1 | Ann \n A2 | Ann \n A3 | Eve",
+        Earnings="For | Gives | Amount \n turn | tiles | -1",
+        Claims="Take | Where | Cost \n loser's | anywhere | stake",
+    )
+    phones = start(club)
+    assert "you give up A2" in phones.told("Ann")
+    phones.tap("Ann", "A1")
+    phones.run("--through", 1)
+    owners = club.status()["owners"]
+    assert (owners["A1"], owners["A2"]) == (None, "Ann")
+
+
 def test_a_large_club_gets_twelve_opponents(start, make_club):
     players = [["Player", "Email"], ["Ann", "ann@club.example"], *([f"P{n}"] for n in range(15))]
     (letter,) = start(make_club("audaan", Players=players)).to("Ann")
