@@ -1,19 +1,21 @@
-"""G1, G2, G4: from the rows of Results to the games that were played."""
+"""G1, G2, G4, R4: from the rows of Results to the games that were played."""
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from rules.events import Fact, Played, State
-from rules.inputs import Roster
+from rules.inputs import Inputs, Roster
 from rules.problems import Problem
+from rules.reports import Arranged, GameRowT, by_game, tell_apart
+from rules.results import Result, has_result, named_result, result_of
 from rules.rows import DRAW, GameRow, PlayerId, Report, Tile, is_outsider
 from rules.words import listed
 
 SUBSTITUTE = "For a substitute, change Player, put the old name under Aliases and clear Last turn."
+_SIGNS_OF_PLAY = ("Dice", "Massacre", "Conceded", "Score", "Opponent score")
 
 ReportT = TypeVar("ReportT", bound=Report)
-GameRowT = TypeVar("GameRowT", bound=GameRow)
 
 Agreements = Mapping[str, Callable[[GameRowT], object]]
 """By field, what two reports of one game must agree on. None stands for a blank cell."""
@@ -67,39 +69,63 @@ def late_from(rows: Sequence[GameRow]) -> int | None:
 
 
 def played_games(
-    reports: Sequence[ReportT], state: State, roster: Roster, agreements: Agreements[ReportT]
+    reports: Sequence[ReportT],
+    state: State,
+    inputs: Inputs[Any],
+    agreements: Agreements[ReportT],
+    pairings: Sequence[Arranged] = (),
 ) -> tuple[list[Duel[ReportT]], list[Problem]]:
     """The games between two that have a result, in row order, and what is wrong with the rest."""
-    agreed: Agreements[ReportT] = {"winner": lambda row: row.winner, **agreements}
-    merged, problems = rows_by_game(reports, state, roster, agreed, _faults_between_two)
-    winners = (next((row.winner for row in rows if row.winner), None) for rows in merged)
-    games = [Duel(rows, winner) for rows, winner in zip(merged, winners, strict=True) if winner]
-    return games, problems
+    if not inputs.asks:  # scores only stood in for a Winner
+        reports = [replace(row, score=None, opponent_score=None) for row in reports]
+    decided, problems = results(reports, state, inputs, agreements, _faults_between_two, pairings)
+    games = (Duel(rows, (*result.winners, DRAW)[0]) for rows, result in decided if result)
+    return list(games), problems
 
 
-def rows_by_game(
+def results(
     reports: Iterable[GameRowT],
     state: State,
-    roster: Roster,
+    inputs: Inputs[Any],
     agreements: Agreements[GameRowT],
     faults_of: Callable[[GameRowT, Roster], Iterable[Problem]],
-) -> tuple[list[list[GameRowT]], list[Problem]]:
-    """G1: the rows of each game whose rows are sound and agree, and the problems found."""
-    merged, problems = [], []
+    pairings: Sequence[Arranged],
+) -> tuple[list[tuple[list[GameRowT], Result | None]], list[Problem]]:
+    """G1: each game whose rows are sound and agree, with any result; and the problems found."""
+    roster, decided = inputs.roster, []
     active = set(roster.active(state, state.turn))
-    for rows in by_game(reports):
+    agreed: Agreements[GameRowT] = {"winner": lambda row: named_result(row, roster), **agreements}
+    games, problems = tell_apart(reports, pairings, roster, asks=inputs.asks)
+    for rows in games:
         faults = [fault for row in rows for fault in faults_of(row, roster)]
         faults += [fault for row in rows for fault in _absentees(row, state, roster, active)]
-        faults = faults or list(_disagreements(rows, agreements))
-        problems += faults or [_reported_twice(rows[0], row) for row in rows[1:]]
-        if not faults:
-            merged.append(rows)
-    return merged, problems
+        faults = faults or list(_disagreements(rows, agreed))
+        result = faults or result_of(rows, roster, asks=inputs.asks)
+        if result is None and inputs.asks:
+            result = list(_played_with_no_result(rows)) or None
+        if isinstance(result, list):
+            problems += result
+        else:
+            decided.append((rows, result))
+    return decided, problems
 
 
-def errors_on(rows: Iterable[GameRow], field: str, message: str, remedy: str) -> list[Problem]:
-    """An error on each of a game's rows, so that `--skip-errors` leaves out the whole game."""
-    return [row.source.error(field, message, remedy) for row in rows]
+def _played_with_no_result(rows: Sequence[GameRow]) -> Iterator[Problem]:
+    """R4: an error for each row that shows that its game was played, where none says who won."""
+    for row in rows:
+        signs = [title for title in _SIGNS_OF_PLAY if getattr(row, _field(title), None)]
+        signs += [title for title, figure in row.own_cells().items() if figure]
+        if signs:
+            yield row.source.error(
+                "winner",
+                f"{signs[0]} shows that this game was played, but it has no result (R4).",
+                f"Under Winner, type the winner's name or draw. If it was not played, clear "
+                f"{listed(signs)}.",
+            )
+
+
+def _field(title: str) -> str:
+    return title.lower().replace(" ", "_")
 
 
 def notes_of(rows: Iterable[GameRow]) -> str:
@@ -112,7 +138,7 @@ def not_yet_played(
 ) -> Iterator[Problem]:
     """G2: a warning for each game that has no result. G6 gives one to the players in `settled`."""
     for rows in by_game(reports):
-        if any(row.is_played for row in rows):
+        if has_result(rows):
             continue
         fate = "it counts for nothing (G2)"
         if frozenset(rows[0].players) in settled:
@@ -122,14 +148,6 @@ def not_yet_played(
             f"{roster.versus(rows[0].players)} has no Winner, so {fate}.",
             "Once it is played, type the winner's name or draw.",
         )
-
-
-def by_game(reports: Iterable[GameRowT]) -> Iterable[list[GameRowT]]:
-    """G1: the rows of each game, in the order of the games' first rows."""
-    games: dict[object, list[GameRowT]] = {}
-    for row in reports:
-        games.setdefault(row.identity, []).append(row)
-    return games.values()
 
 
 def _faults_between_two(row: Report, roster: Roster) -> Iterator[Problem]:
@@ -184,14 +202,6 @@ def _disagreements(rows: Sequence[GameRowT], agreements: Agreements[GameRowT]) -
                     f"Make them agree. If it was a rematch, type {row.game + 1} under Game in the "
                     "later row.",
                 )
-
-
-def _reported_twice(first: GameRow, again: GameRow) -> Problem:
-    return again.source.warning(
-        "player",
-        f"This is the same game as {first.source.cell('player')}, so it counts once (G1).",
-        f"If it was a rematch, type {first.game + 1} under Game.",
-    )
 
 
 def highest(counts: Mapping[str, float]) -> tuple[str, ...]:

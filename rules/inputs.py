@@ -23,6 +23,8 @@ from rules.rows import (
 )
 from rules.words import grouped, listed
 
+ASKS_FROM_REVISION = 2
+
 
 @dataclass(frozen=True, kw_only=True)
 class CommonSettings:
@@ -128,6 +130,11 @@ class Inputs(Generic[SettingsT]):
     late: Sequence[Any] = ()
     """G9: the rows of late games. They are not among `rows`, as they report no pairing."""
 
+    @property
+    def asks(self) -> bool:
+        """Whether a doubt is an error (R3 to R5, D2). A turn that closed before that is spared."""
+        return self.revision is None or self.revision >= ASKS_FROM_REVISION
+
     def setting_source(self, field: str) -> Source:
         """Where to report a problem with a setting."""
         return self.setting_sources.get(field, Source("Settings", 1))
@@ -139,6 +146,7 @@ class Inputs(Generic[SettingsT]):
             return self
         undated = self.undated_settings or self.settings
         in_force = {row.setting: row.value for row in dated if row.from_turn <= turn}
+        in_force.pop("quorum_percent", None)  # the job's, which the rules do not see
         return self._changed(settings=replace(undated, **in_force), undated_settings=undated)
 
     def with_rows(self, rows: Iterable[TurnRow]) -> Self:

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from rules.problems import Source
 from rules.words import figure
@@ -117,6 +117,8 @@ class TurnRow(Row):
     """A row that belongs to one turn."""
 
     turn: int
+    sent: int | None = field(default=None, compare=False)
+    """R3: its time stamp, in seconds since 1970."""
 
     @property
     def closing(self) -> int:
@@ -145,6 +147,10 @@ class GameRow(TurnRow, stored_as="Results"):
     """For the news alone, so changing them changes no game."""
     rolls_as: int | None = field(default=None, compare=False)
     """In formats 1 and 2, the Game number that a correction's dice went by, if not `game`."""
+    is_numbered: bool = field(default=False, compare=False)
+    """R3: whether its Game is filled in."""
+    is_a_copy: bool = field(default=False, compare=False)
+    """R3: whether it repeats an earlier row cell for cell, and has no time stamp."""
     late: Lateness | None = field(default=None, compare=False)
 
     @property
@@ -152,8 +158,37 @@ class GameRow(TurnRow, stored_as="Results"):
         return self.late.counted_in if self.late else self.turn
 
     @property
+    def lists(self) -> tuple[tuple[PlayerId, ...], tuple[PlayerId, ...]]:
+        """The names under Player, and those under Opponent."""
+        raise NotImplementedError
+
+    @property
     def players(self) -> tuple[PlayerId, ...]:
         raise NotImplementedError
+
+    @property
+    def winners(self) -> tuple[PlayerId, ...]:
+        """Those whom it names under Winner, or DRAW alone."""
+        raise NotImplementedError
+
+    @property
+    def scores(self) -> tuple[float | None, float | None]:
+        """Those of its two `lists`."""
+        raise NotImplementedError
+
+    @property
+    def played_for(self) -> Tile | None:
+        """Its stake, where games have one."""
+        return None
+
+    def for_stake(self, stake: Tile) -> Self:
+        """The row with a stake that it has left unsaid."""
+        return self
+
+    @property
+    def tells_a_result(self) -> bool:
+        """Whether it gives a result or half of one, and so is more than a fixture."""
+        return self.is_played or any(self.scores)
 
     @property
     def is_played(self) -> bool:
@@ -181,6 +216,21 @@ class Report(GameRow):
     player: PlayerId
     opponent: PlayerId
     winner: PlayerId | None = None
+    """If it is not typed, the one with the higher score. So the scores tell no row from another."""
+    score: float | None = field(default=None, compare=False)
+    opponent_score: float | None = field(default=None, compare=False)
+
+    @property
+    def lists(self) -> tuple[tuple[PlayerId], tuple[PlayerId]]:
+        return (self.player,), (self.opponent,)
+
+    @property
+    def winners(self) -> tuple[PlayerId, ...]:
+        return (self.winner,) if self.winner else ()
+
+    @property
+    def scores(self) -> tuple[float | None, float | None]:
+        return self.score, self.opponent_score
 
     @property
     def players(self) -> tuple[PlayerId, PlayerId]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from rules.inputs import CommonSettings, Inputs
-from rules.problems import Problem, Source
-from rules.rows import TableRoll
+from rules.problems import Problem
+from rules.rows import GameRow, TableRoll, TurnRow
 
 
 class TableDice:
@@ -53,14 +53,14 @@ def _stream_of(row: TableRoll) -> tuple[str, str, bool]:
     return row.roll, row.subject, bool(row.opens)
 
 
-def ignored_table_dice(inputs: Inputs[CommonSettings]) -> Iterator[Problem]:
-    if not inputs.settings.table_dice:
-        yield from (ignored(row.source) for row in inputs.of(TableRoll))
-
-
-def ignored(source: Source) -> Problem:
-    return source.warning(
-        "dice",
-        "These dice are ignored, because Table dice is set to no (D2).",
-        "They are rolled for you instead. To use typed dice, set Table dice to yes on Settings.",
-    )
+def refused_dice(inputs: Inputs[CommonSettings]) -> Iterator[Problem]:
+    """D2: an error for each row with typed dice, where the job rolls them all."""
+    if inputs.asks and not inputs.settings.table_dice:
+        for row in (row for row in inputs.of(TurnRow) if getattr(row, "dice", ())):
+            yield row.source.error(
+                "dice",
+                "Typed dice cannot be used, because Table dice is set to no (D2).",
+                "Clear this cell, and they are rolled for you; or set Table dice to yes."
+                if isinstance(row, GameRow)
+                else "Clear this row, and they are rolled for you; or set Table dice to yes.",
+            )

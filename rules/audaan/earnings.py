@@ -9,6 +9,7 @@ from rules.audaan.inputs import AudaanInputs, AudaanOrder
 from rules.audaan.state import AudaanState, Experience, Purchase
 from rules.events import Fact, Journal, Played, State
 from rules.games import Duel
+from rules.reports import distinct_purchases
 from rules.rows import DRAW, EVERY_TURN, Adjustment, PlayerId, Report, is_outsider
 from rules.words import counted, listed, signed, some
 
@@ -38,9 +39,11 @@ def earn_xp(
 
 
 def spend_xp(journal: Journal[AudaanState], inputs: AudaanInputs) -> None:
-    for order in inputs.of(AudaanOrder):
-        if not (order.spend_xp or order.spend_on):
-            continue
+    orders = [order for order in inputs.of(AudaanOrder) if order.spend_xp or order.spend_on]
+    if inputs.asks:
+        orders, errors = distinct_purchases(orders, lambda order: (order.spend_xp, order.spend_on))
+        journal.problems += errors
+    for order in orders:
         name, in_hand = inputs.roster.name(order.player), journal.state.xp.get(order.player, 0)
         if refusal := _refusal(order, journal.state, name, in_hand):
             journal.problems.append(order.source.warning("spend_xp", *refusal))

@@ -16,10 +16,10 @@ from rules.games import SUBSTITUTE, CountedGame, not_yet_played, played_games, w
 from rules.hexagons import Corner
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, Adjustment, PlayerId, Report
-from rules.table_dice import TableDice, ignored_table_dice
+from rules.table_dice import TableDice, refused_dice
 from rules.words import turn_name
 
-REVISION = 1
+REVISION = 2
 """Raised whenever a change to the rules could give a closed turn another result."""
 
 
@@ -37,7 +37,7 @@ def validate(state: AudaanState, inputs: AudaanInputs) -> list[Problem]:
 
 
 def reported_games(state: AudaanState, inputs: AudaanInputs) -> list[CountedGame]:
-    games, _ = played_games(inputs.of(Report), state, inputs.roster, {})
+    games, _ = played_games(inputs.of(Report), state, inputs, {})
     return [CountedGame(game.reports) for game in games]
 
 
@@ -73,8 +73,8 @@ def close(state: AudaanState, inputs: AudaanInputs, dice: Dice) -> Journal[Audaa
 def until_the_move(journal: Journal[AudaanState], inputs: AudaanInputs) -> Race | None:
     """Play the games, contests and push-backs. Set-up and play-offs have no Move to return."""
     state, roster = journal.state, inputs.roster
-    late, late_problems = played_games(inputs.late, state, roster, {})
-    on_time, problems = played_games(inputs.of(Report), state, roster, {})
+    late, late_problems = played_games(inputs.late, state, inputs, {})
+    on_time, problems = played_games(inputs.of(Report), state, inputs, {})
     games = [*late, *on_time]
     journal.problems += [
         *check_starts(state, inputs),
@@ -83,7 +83,7 @@ def until_the_move(journal: Journal[AudaanState], inputs: AudaanInputs) -> Race 
         *not_yet_played(inputs.of(Report), roster),
         *_idle_orders(state, inputs),
         *check_adjustments(state, inputs),
-        *ignored_table_dice(inputs),
+        *refused_dice(inputs),
         *check_apocalypse_dice(state, inputs),
         *_lines_left_behind(state, inputs),
     ]

@@ -234,7 +234,8 @@ def _may_count_in(turn: int, row: Earning) -> bool:
 
 def _most(row: Earning | RollTableRow) -> int:
     """The most that a row gives on one occasion."""
-    return max(0, int(row.amount.number)) * (row.amount.dice * row.amount.sides or 1)
+    amount = row.amount
+    return max(0, amount.rolled([amount.sides] * amount.dice or [1]))
 
 
 def _games(settings: Settings) -> float:

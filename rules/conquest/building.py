@@ -1,18 +1,20 @@
 """C13: building on the map, and buying things off it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
 from rules.conquest.captures import Captures
 from rules.conquest.closing import Closing
-from rules.conquest.inputs import CLAIMS, ConquestInputs, ConquestOrder, ConquestReport
+from rules.conquest.inputs import CLAIMS, ConquestInputs, ConquestOrder, ConquestReport, Terrain
 from rules.conquest.purses import Purse
 from rules.conquest.state import Built, ConquestState, StocksChanged
 from rules.conquest.terrain import Ground
 from rules.events import Fact
 from rules.occasions import Occasion
 from rules.problems import Problem
+from rules.reports import distinct_purchases
 from rules.rows import EVERY_TURN, Quantity, Tile
 from rules.words import some
 
@@ -37,6 +39,7 @@ class Bought(Fact):
 
 def check_purchases(state: ConquestState, inputs: ConquestInputs) -> Iterator[Problem]:
     """What is wrong with rows that build or spend, whatever the turn brings."""
+    yield from _purchases(inputs)[1]
     for order in inputs.of(ConquestOrder):
         builds, spends = order.build or order.build_on, order.spend or order.spend_on
         field = "build" if builds else "spend"
@@ -105,7 +108,7 @@ def buy(closing: Closing) -> None:
     """Carry out the rows with Spend, in row order."""
     state = closing.state
     active = set(closing.inputs.roster.active(state, state.turn))
-    for order in closing.inputs.of(ConquestOrder):
+    for order in _purchases(closing.inputs)[0]:
         if not (order.spend and order.player in active):
             continue
         if why := _why_unaffordable(state, closing.inputs, order, order.spend):
@@ -116,6 +119,29 @@ def buy(closing: Closing) -> None:
             cost = {order.spend.of: -order.spend.amount}
             outcome = closing.stock_change(order.player, "purchase", cost, order.spend_on)
             closing.tell(Bought(outcome), "C13", [order.player], outcome)
+
+
+def _purchases(inputs: ConquestInputs) -> tuple[list[ConquestOrder], list[Problem]]:
+    """R3: the rows with Spend, but for repeats and for those that give a building's own price."""
+    orders = [order for order in inputs.of(ConquestOrder) if order.spend]
+    if not inputs.asks:
+        return orders, []
+    prices = {row.feature: row.price for row in inputs.of(Terrain) if row.can_be_built}
+    for building, _ in building_orders(inputs):
+        own = (order for order in orders if order.player == building.player)
+        priced = [order for order in own if order.spend == prices.get(building.build)]
+        priced.sort(key=lambda order: order is not building)
+        if paying := next((order for order in priced if _is_for(order, building)), None):
+            orders = [order for order in orders if order is not paying]
+    return distinct_purchases(orders, lambda order: (order.spend, order.spend_on))
+
+
+def _is_for(order: ConquestOrder, building: ConquestOrder) -> bool:
+    """Whether a Spend is in a building's own row and for nothing else, or names the building."""
+    names = [building.build, *([building.build_on or ""] if order is building else [])]
+    words = "|".join(map(re.escape, names))
+    is_named = re.search(rf"\b({words})s?\b", order.spend_on, re.IGNORECASE) is not None
+    return is_named or (order is building and not order.spend_on)
 
 
 def _occasion(order: ConquestOrder, tile: Tile) -> Occasion:

@@ -10,9 +10,7 @@ from rules.conquest.inputs import (
     BANNERS,
     CAPITAL,
     CLAIMS,
-    NOT_STOCKS,
     PAIRING_METHODS,
-    SCORE,
     TILES,
     Claim,
     ConquestInputs,
@@ -76,6 +74,7 @@ class _Tables:
         self.problems = [
             *self._limits(),
             *self._rows_never_in_force(),
+            *self._rows_never_the_easiest(),
             *self._earnings(),
             *self._roll_tables(),
             *self._stake_rows(),
@@ -158,11 +157,23 @@ class _Tables:
             message = f"This row is never in force, as {why}."
             yield row.source.warning(field, message, "Mend its turns, or delete it.")
 
+    def _rows_never_the_easiest(self) -> Iterator[Problem]:
+        """R5: a row with a From turn was meant to take over, but an easier one goes on."""
+        for row in self._inputs.of(Claim) if self._inputs.asks else ():
+            turns = [turn for turn in self._turns if row.from_turn and row in turn.claims]
+            easier = [[other for other in turn.claims if _is_easier(other, row)] for turn in turns]
+            if easier and all(easier):
+                rival, first = easier[0][0].source, turns[0].number
+                yield row.source.error(
+                    "from_turn",
+                    f"This row could never apply, as row {rival.row} is easier in its turns (R5).",
+                    f"For it to take over, give row {rival.row} the Until turn {first - 1}. "
+                    "Otherwise delete it.",
+                )
+
     def _earnings(self) -> Iterator[Problem]:
         has_banners = any(turn.settings.method.has_banners for turn in self._turns)
         for row in self._inputs.of(Earning):
-            if row.gives_a_stock and row.gives != SCORE:
-                yield from _near_miss(row)
             if row.gives == BANNERS and not has_banners:
                 message = "There are no banners to give, since Pairings is not banners (M1)."
                 yield row.source.warning("gives", message, "Change Pairings, or delete this row.")
@@ -406,14 +417,12 @@ def tiles_drafted(inputs: ConquestInputs) -> int:
     return players * (len(inputs.tiles) // players if each is None else each)
 
 
-def _near_miss(row: Earning) -> Iterator[Problem]:
-    """A warning for a stock whose name is nearly one of the job's own words."""
-    meant = get_close_matches(row.gives, (*NOT_STOCKS, SCORE), n=1, cutoff=0.8)
-    if row.gives == "points":
-        meant = [SCORE, "army points"]
-    if meant:
-        message = f'"{row.gives}" is taken for a stock of your own, like gold (C8).'
-        yield row.source.warning("gives", message, f"Did you mean {listed(meant, 'or')}?")
+def _is_easier(one: Claim, other: Claim) -> bool:
+    """C9: whether the first applies in place of the second, to every tile and player."""
+    ways = {(row.take, row.where, row.holding, row.is_for_stakes) for row in (one, other)}
+    if one.conditions or len(ways) > 1:
+        return False
+    return (one.cost, one.needs or 0) < (other.cost, other.needs or 0)
 
 
 def _nowhere(feature: str) -> str:

@@ -5,23 +5,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
-from rules.conquest.inputs import ConquestInputs, ConquestOrder, ConquestReport
-from rules.conquest.results import (
-    Result,
-    figures_at_odds,
-    named_result,
-    result_of,
-    row_faults,
-    scored_teams,
-    with_allies,
+from rules.conquest.inputs import (
+    ConquestInputs,
+    ConquestOrder,
+    ConquestReport,
+    Earning,
+    tally_field,
 )
 from rules.conquest.state import ConquestState, Fought
 from rules.events import Fact
-from rules.games import Agreements, by_game, errors_on, not_yet_played, notes_of, rows_by_game
+from rules.games import Agreements, not_yet_played, notes_of, results, winner_did_not_play
+from rules.inputs import Roster
 from rules.occasions import Occasions, game_occasion, pairing_occasion
 from rules.problems import Problem
+from rules.reports import by_game
+from rules.results import Result, errors_on, scored_teams, with_allies
 from rules.rows import DRAW, PASS, PlayerId, Tile
-from rules.table_dice import ignored
 from rules.territory.state import Pairing
 from rules.territory.unplayed import challenges_reported, to_be_settled
 from rules.words import counted, listed
@@ -109,9 +108,9 @@ class ReportedGames:
                 self._staked[player].append(pairing)
 
         late = [replace(row, stake=row.stake or row.late.stake) for row in inputs.late]
-        self.late = list(self._played(late))
+        self.late = list(self._played(late, ()))
         """G9: they report no pairing, and have been held against their own turn's limit."""
-        games = list(self._played(list(self._with_stakes(inputs.of(ConquestReport)))))
+        games = list(self._played(inputs.of(ConquestReport), state.pairings))
         self._fixtures = list(by_game(self._without_result))
         reported = self._match(games)
         self.games = list(self._within_the_limit(games))
@@ -174,7 +173,7 @@ class ReportedGames:
         if not rows:
             return None
         self._fixtures.remove(rows)
-        return _tile(rows[0].stake)
+        return rows[0].played_for
 
     def _stakes_between(self, players: Sequence[PlayerId]) -> list[Tile | None]:
         """The stakes of the pairings that all these players are in."""
@@ -185,27 +184,12 @@ class ReportedGames:
         stakes = self._stakes_between(players)
         return stakes.index(stake) + 1 if stake in stakes else None
 
-    def _with_stakes(self, rows: Sequence[ConquestReport]) -> Iterator[ConquestReport]:
-        """C6: a row with no Stake takes that of the one pairing that all its players are in."""
-        for row in rows:
-            stakes = [] if row.stake not in (None, PASS) else self._stakes_between(row.players)
-            if len(stakes) < 2:
-                yield replace(row, stake=stakes[0]) if stakes else row
-                continue
-            self.problems.append(
-                row.source.error(
-                    "stake",
-                    f"{self._inputs.roster.listed(row.players)} are paired more than once, and "
-                    "this row does not say which game it is (C6).",
-                    f"Under Stake, type {listed(stakes, 'or')}.",
-                )
-            )
-
-    def _played(self, reports: Sequence[ConquestReport]) -> Iterator[Game]:
+    def _played(
+        self, reports: Sequence[ConquestReport], pairings: Sequence[Pairing]
+    ) -> Iterator[Game]:
         """G1, C5: the games that have a result."""
         roster, settings = self._inputs.roster, self._inputs.settings
         agreements: Agreements[ConquestReport] = {
-            "winner": lambda row: named_result(row, roster),
             "massacre": lambda row: row.massacre,
             "conceded": lambda row: row.conceded,
         }
@@ -214,20 +198,32 @@ class ReportedGames:
                 **agreements,
                 "dice": lambda row: _rolls_in(row.dice, settings.dice_count) or None,
             }
-        else:
-            self.problems += [ignored(row.source) for row in reports if row.dice]
-        merged, problems = rows_by_game(reports, self._state, roster, agreements, row_faults)
+        decided, problems = results(
+            reports, self._state, self._inputs, agreements, _row_faults, pairings
+        )
         self.problems += problems
-        for rows in merged:
-            result = list(figures_at_odds(rows, roster)) or result_of(rows, roster)
-            if result is None:
+        for rows, result in decided:
+            if errors := [*_figures_at_odds(rows, roster), *self._half_a_margin(rows, result)]:
+                self.problems += errors
+            elif result is None:
                 self._without_result += rows
-            elif isinstance(result, Result):
-                yield Game(
-                    rows[0].players, result.winners, _tile(rows[0].stake), result.margin, rows
-                )
             else:
-                self.problems += result
+                yield Game(rows[0].players, result.winners, rows[0].played_for, result.margin, rows)
+
+    def _half_a_margin(
+        self, rows: Sequence[ConquestReport], result: Result | None
+    ) -> list[Problem]:
+        """R4: errors for a win with one score, where win by is paid."""
+        scored = [row for row in rows if row.scores != (None, None)]
+        if not (scored and result and result.winners and self._inputs.asks) or scored_teams(rows):
+            return []
+        earnings = self._inputs.of(Earning)
+        if not any(row.margin and row.is_in_force(self._state.turn) for row in earnings):
+            return []
+        field = "score" if scored[0].score is None else "opponent_score"
+        message = "This win has only one score, but Earnings pays by the margin (R4)."
+        remedy = "Type both under Score, the Player's first, as 45 to 20; or clear the one score."
+        return errors_on(rows, field, message, remedy)
 
     def _match(self, games: Sequence[Game]) -> set[int | None]:
         """Give each pairing to the first game that reports it. Returns those pairings' places."""
@@ -270,10 +266,6 @@ class ReportedGames:
         return (_label(players, number, place) for number in count(1))
 
 
-def _tile(stake: Tile | None) -> Tile | None:
-    return None if stake == PASS else stake
-
-
 def _label(players: Sequence[PlayerId], number: int, place: int) -> str:
     return f"{' v '.join(sorted(players))}, game {number}.{place}"
 
@@ -281,3 +273,34 @@ def _label(players: Sequence[PlayerId], number: int, place: int) -> str:
 def _rolls_in(faces: Sequence[int], dice: int) -> tuple[tuple[int, ...], ...]:
     """The faces roll by roll, so that 3 4 is the same as 4 3 only within one roll."""
     return tuple(tuple(sorted(faces[start : start + dice])) for start in range(0, len(faces), dice))
+
+
+def _row_faults(row: ConquestReport, roster: Roster) -> Iterator[Problem]:
+    """What is wrong with one row, whatever other rows say."""
+    twice = [player for player in row.players if row.players.count(player) > 1]
+    strangers = [winner for winner in row.winner if winner not in row.players]
+    if twice:
+        message = f"{roster.name(twice[0])} is named twice in this game."
+        yield row.source.error("opponent", message, "Name each player once.")
+    elif strangers and not row.is_a_draw:
+        yield winner_did_not_play(row, strangers[0], roster)
+    elif len({roster.side_of[player] for player in row.players}) < 2:
+        message = f"{roster.listed(row.players)} are allies, but a game needs two sides (C5)."
+        yield row.source.error("opponent", message, "Mend the names, or delete the row.")
+
+
+def _figures_at_odds(rows: Sequence[ConquestReport], roster: Roster) -> Iterator[Problem]:
+    """C20: errors if two reports of one game give a player different figures for a tally."""
+    titles = dict.fromkeys(t for row in rows for t, _ in (*row.tallies, *row.opponent_tallies))
+    for title in titles if len(rows) > 1 else {}:
+        for player in rows[0].players:
+            figures = {row.figure(player, title) for row in rows} - {None}
+            if len(figures) > 1:
+                message = (
+                    f"The reports of this game give {roster.name(player)} different figures for "
+                    f"{title}: {listed(sorted(figure or 0 for figure in figures))} (C20)."
+                )
+                for row in rows:
+                    field = tally_field(title, is_opponents=player not in row.player)
+                    yield row.source.error(field, message, "Make them agree, or clear one.")
+                return

@@ -165,7 +165,7 @@ class _Giver:
             for place, gift in enumerate(by_dice):
                 amount, purpose = gift.amount, (*result.purpose, player, place)
                 rolls.append(self._dice.roll(*purpose, count=amount.dice, sides=amount.sides))
-                gifts.append(gift._replace(amount=Amount(rolls[-1].total * amount.number)))
+                gifts.append(gift._replace(amount=Amount(amount.rolled(rolls[-1].faces))))
             fact = Received(result.rolled, tuple(gifts))
             self._closing.tell(fact, "C19", [player], Granted((player,), fact.gifts), rolls)
 
@@ -288,5 +288,4 @@ class ClosingGifts(_Giver):
             self._dice.roll(*purpose, due.label(each), count=amount.dice, sides=amount.sides)
             for each in due.occasions
         )
-        total = sum(roll.total for roll in rolls)
-        return Payment(due.row, times, total * int(amount.number), rolls)
+        return Payment(due.row, times, sum(amount.rolled(roll.faces) for roll in rolls), rolls)

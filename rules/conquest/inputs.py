@@ -1,12 +1,12 @@
 """Conquest's settings, and the rows that only Conquest has."""
 
 import math
-from collections.abc import Hashable
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, Self
 
 from rules.inputs import Inputs
-from rules.rows import DRAW, GameRow, PlayerId, Quantity, Row, TableRoll, Tile
+from rules.rows import DRAW, PASS, GameRow, PlayerId, Quantity, Row, TableRoll, Tile
 from rules.territory.inputs import TerritoryOrder, TerritorySettings
 
 CAPITAL = "Capital"
@@ -162,12 +162,19 @@ class Amount:
     is_percent: bool = False
     dice: int = 0
     sides: int = 6
+    is_d66: bool = False
+    """Its two dice are read as tens and units."""
+
+    def rolled(self, faces: Sequence[int]) -> int:
+        """What it comes to when its dice show these faces."""
+        total = 10 * faces[0] + faces[1] if self.is_d66 else sum(faces)
+        return total * int(self.number)
 
     def __str__(self) -> str:
         number = f"{self.number:.10g}".replace("-", "−")
         if not self.dice:
             return f"{number}%" if self.is_percent else number
-        dice = f"{self.dice if self.dice > 1 else ''}D{self.sides}"
+        dice = "D66" if self.is_d66 else f"{self.dice if self.dice > 1 else ''}D{self.sides}"
         return dice if self.number == 1 else f"{dice}×{number}"
 
     def times(self, occasions: int) -> "Amount":
@@ -360,12 +367,31 @@ class ConquestReport(GameRow):
         return self.player + self.opponent
 
     @property
+    def lists(self) -> tuple[tuple[PlayerId, ...], tuple[PlayerId, ...]]:
+        return self.player, self.opponent
+
+    @property
+    def winners(self) -> tuple[PlayerId, ...]:
+        return self.winner
+
+    @property
+    def scores(self) -> tuple[float | None, float | None]:
+        return self.score, self.opponent_score
+
+    @property
+    def played_for(self) -> Tile | None:
+        return None if self.stake == PASS else self.stake
+
+    def for_stake(self, stake: Tile) -> Self:
+        return replace(self, stake=stake)
+
+    @property
     def is_played(self) -> bool:
         return bool(self.winner) or None not in (self.score, self.opponent_score)
 
     @property
     def identity(self) -> Hashable:
-        return super().identity, self.stake
+        return super().identity, self.played_for
 
     def column_of(self, player: PlayerId) -> str:
         return "player" if player in self.player else "opponent"

@@ -7,13 +7,15 @@ from itertools import count
 
 from rules.dice import Dice
 from rules.events import Journal
-from rules.games import Agreements, Duel, errors_on, not_yet_played, played_games
+from rules.games import Agreements, Duel, not_yet_played, played_games
 from rules.joura.inputs import JouraInputs, JouraReport
 from rules.joura.state import JouraState
 from rules.occasions import game_occasion, pairing_occasion
 from rules.problems import Problem
+from rules.reports import tell_apart
+from rules.results import errors_on
 from rules.rows import PlayerId
-from rules.table_dice import TableDice, ignored
+from rules.table_dice import TableDice
 from rules.territory.state import Pairing
 from rules.territory.unplayed import (
     Lapsed,
@@ -29,9 +31,7 @@ JouraGame = Duel[JouraReport]
 
 def counted_games(state: JouraState, inputs: JouraInputs) -> tuple[list[JouraGame], list[Problem]]:
     reports = inputs.of(JouraReport)
-    reported, problems = played_games(reports, state, inputs.roster, _agreements(inputs))
-    if not inputs.settings.table_dice:
-        problems += [ignored(report.source) for report in reports if report.dice]
+    reported, problems = played_games(reports, state, inputs, _agreements(inputs), state.pairings)
     so_far: Counter[PlayerId] = Counter()
     games = []
     for game in reported:
@@ -55,9 +55,7 @@ def counted_games(state: JouraState, inputs: JouraInputs) -> tuple[list[JouraGam
 
 def late_games(state: JouraState, inputs: JouraInputs) -> tuple[list[JouraGame], list[Problem]]:
     """G9: they report no pairing, and have been held against their own turn's limit."""
-    games, problems = played_games(inputs.late, state, inputs.roster, _agreements(inputs))
-    if not inputs.settings.table_dice:
-        problems += [ignored(report.source) for report in inputs.late if report.dice]
+    games, problems = played_games(inputs.late, state, inputs, _agreements(inputs))
     return games, problems + [error for g in games for error in _cannot_count(g, Counter(), inputs)]
 
 
@@ -104,7 +102,8 @@ def without_a_winner(
 ) -> Iterator[Problem]:
     """G2: a warning for each game on Results that has no result."""
     settled = to_be_settled(_unreported(state, reported).values(), state, inputs)
-    return not_yet_played(inputs.of(JouraReport), inputs.roster, settled)
+    games, _ = tell_apart(inputs.of(JouraReport), state.pairings, inputs.roster, asks=inputs.asks)
+    return not_yet_played((row for rows in games for row in rows), inputs.roster, settled)
 
 
 def _unreported(state: JouraState, reported: Sequence[JouraGame]) -> dict[int, Pairing]:

@@ -32,7 +32,7 @@ from rules.territory.turn import (
 )
 from rules.words import listed
 
-REVISION = 1
+REVISION = 2
 """Raised whenever a change to the rules could give a closed turn another result."""
 
 

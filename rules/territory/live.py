@@ -7,9 +7,9 @@ from typing import Any
 
 from rules.dice import Dice
 from rules.events import Journal
-from rules.games import by_game
 from rules.live import BetweenClosings
 from rules.problems import Problem
+from rules.reports import tell_apart
 from rules.rows import GameRow, PlayerId, Tile, TurnRow
 from rules.table_dice import TableDice
 from rules.territory import draft
@@ -120,7 +120,8 @@ def _challenges_on_results(
     """The games between two enemies, played or not, up to each player's limit."""
     active = set(inputs.roster.active(state, state.turn))
     games: Counter[PlayerId] = Counter()
-    for row, *_ in by_game(inputs.of(GameRow)):
+    on_results, _ = tell_apart(inputs.of(GameRow), (), inputs.roster, asks=inputs.asks)
+    for row, *_ in on_results:
         sides = {inputs.roster.side_of[player] for player in active.intersection(row.players)}
         has_room = all(games[player] < inputs.settings.games_per_turn for player in row.players)
         if len(sides) == len(row.players) == 2 and has_room:

@@ -9,7 +9,7 @@ from rules.events import Fact, Joined, Journal, Reached
 from rules.games import SUBSTITUTE, highest, why_absent
 from rules.problems import Problem
 from rules.rows import Adjustment, Order, PlayerId, Tile
-from rules.table_dice import TableDice, ignored_table_dice
+from rules.table_dice import TableDice, refused_dice
 from rules.territory.inputs import TerritoryInputs, TerritoryOrder
 from rules.territory.reach import Holdings
 from rules.territory.state import (
@@ -42,7 +42,7 @@ class NewPlayer(Fact):
 
 def check_turn(state: TerritoryState, inputs: TerritoryInputs) -> Iterator[Problem]:
     yield from _mistimed_orders(inputs)
-    yield from ignored_table_dice(inputs)
+    yield from refused_dice(inputs)
     yield from _gifts_to_strangers(state, inputs)
 
 

@@ -237,7 +237,7 @@ def _meeting(row: GameRow) -> frozenset[PlayerId]:
 
 def _shows_a_result(row: GameRow) -> bool:
     """Whether it has a result or, as when each player reports their own score, half of one."""
-    return row.is_played or bool(getattr(row, "score", None))
+    return row.tells_a_result
 
 
 def _is_the_same_game(then: GameRow, now: GameRow) -> bool:

@@ -9,6 +9,8 @@ from typing import Any
 from rules.events import State
 from rules.inputs import Inputs
 from rules.problems import Place, Problem
+from rules.reports import by_game
+from rules.results import has_result
 from rules.rows import EVERY_TURN, GameRow, Player, PlayerId, Row
 from rules.words import listed
 from sheets_sync.campaign.deadlines import idle_skips
@@ -78,8 +80,8 @@ class Review:
 
     def have_played(self) -> set[PlayerId]:
         """Those who have a game with a result in the open turn."""
-        games = (report for report in self.inputs.of(GameRow) if report.is_played)
-        return {player for game in games for player in game.players}
+        games = filter(has_result, by_game(self.inputs.of(GameRow)))
+        return {player for rows in games for player in rows[0].players}
 
     @cached_property
     def expected(self) -> list[PlayerId]:
@@ -124,7 +126,7 @@ class Review:
         return 1 if self.state.phase == "playoff" else self._quorum_of(self.expected)
 
     def _quorum_of(self, players: Sequence[PlayerId]) -> int:
-        share = self.setup.job_settings.quorum_percent / 100
+        share = float(self.setup.settings_in(self.state.turn)["quorum_percent"]) / 100
         return math.ceil(round(len(players) * share, 6))
 
     def _usable_setup(self, today: Examined | None) -> tuple[Setup, Examined]:

@@ -76,9 +76,7 @@ def _table(title: str, read: TabRead, campaign: Campaign) -> Table:
     titles = {c.field: c.title for c in tab.columns if c.kind and c.field not in CONTACT_FIELDS}
     table, stamps = Table(title), 0
     if tab.for_players and any(raw.unread for raw in rows):
-        stamps = stamp_column(
-            rows, campaign.book.table(title), is_form=stem(title).endswith("form")
-        )
+        stamps = stamp_column(rows, is_form=stem(title).endswith("form"))
     for raw in rows:
         number, places = raw.source.row, raw.header.places
         places = {field: places[field] for field in titles if field in places}

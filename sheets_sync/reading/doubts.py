@@ -194,10 +194,10 @@ class _Strays:
             row = parsed.row
             if row is None and issubclass(parsed.tab.row, GameRow) and players <= parsed.mentioned:
                 return True
-            if isinstance(row, GameRow) and row.is_played and players <= set(row.players):
-                named = str(getattr(row, "winner", None) or "")
-                if not (winners and named) or any(winner in named for winner in winners):
-                    return True
+            if not (isinstance(row, GameRow) and row.is_played and players <= set(row.players)):
+                continue
+            if not (winners and row.winners) or winners.intersection(row.winners):
+                return True
         return False
 
     def _has_order(self, turn: int, players: frozenset[PlayerId], said: _Said) -> bool:

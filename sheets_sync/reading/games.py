@@ -5,9 +5,12 @@ from rules.rows import DRAW, Report
 from sheets_sync.reading.raw_rows import RawRow
 from sheets_sync.reading.rows import ParsedCells, says_something
 from sheets_sync.schema.declarations import Context, TabSchema
-from sheets_sync.schema.people import is_bye, is_nobody
+from sheets_sync.schema.people import is_bye, is_nobody, mentioned_in
+from sheets_sync.schema.text import fold
+from sheets_sync.schema.winners import CANCELLED, result_in
 
-_SCORES = ("score", "opponent_score")
+SCORES = ("score", "opponent_score")
+_OF_A_PLAYED_GAME = (*SCORES, "dice", "massacre", "conceded", "tallies", "opponent_tallies")
 
 
 def bye(raw: RawRow, context: Context) -> Problem | None:
@@ -32,43 +35,45 @@ def half_a_game(raw: RawRow, tab: TabSchema, context: Context) -> Problem | None
     return raw.source.warning("opponent", message, "Fill in the game, or clear the row.")
 
 
-def without_idle_scores(raw: RawRow, tab: TabSchema) -> RawRow:
-    """The row, with no line through scores that are not used."""
-    if not (issubclass(tab.row, Report) and "winner" in raw.cells):
-        return raw
-    return raw._replace(struck=tuple(field for field in raw.struck if field not in _SCORES))
+def game_in_words(raw: RawRow, turn: int | None, context: Context) -> Problem | None:
+    """R4: the problem of a row with no players, whose text names two. Any other is a remark."""
+    for field in ("notes", "turn"):
+        if len(mentioned_in(raw.cells.get(field, ""), context)) > 1:
+            report = raw.source.warning if turn is None else raw.source.error
+            message = "This names two players, but the row has no Player or Opponent (R4)."
+            return report(field, message, "Fill in the game. If it is a remark, clear its Turn.")
+    return None
 
 
-def with_scores_as_winner(
-    raw: RawRow, tab: TabSchema, parsed: ParsedCells, context: Context
-) -> ParsedCells:
-    """A game between two keeps no scores. They decide it if Winner is blank, as in C5.
-
-    Beside a Winner they matter only if they contradict it.
-    """
-    if raw.cells.keys().isdisjoint(_SCORES):
-        return parsed
-    values = dict(parsed.values)
-    own, other = (values.pop(field, None) for field in _SCORES)
-    leader = None
-    # Two noughts are what a list of fixtures holds before they are played.
-    if own is not None and other is not None and (own or other):
-        leader = DRAW if own == other else values.get("player" if own > other else "opponent")
-    if not says_something(raw, tab.column("winner"), tab, context):
-        return parsed._replace(values=values | {"winner": leader})
-
-    problems = [problem for problem in parsed.problems if not _is_about_a_score(problem, raw)]
-    named = {values.get("winner"), leader}
-    if len(named - {None, DRAW}) > 1 and not values.get("conceded"):
-        problems.append(
-            raw.source.warning(
-                "winner",
-                "The Winner has the lower score. The game counts as Winner says.",
-                "If that is a slip, mend the Winner or the scores.",
+def cancelled(raw: RawRow) -> Problem | None:
+    """R6: an error if the row's Notes, or a cell that is not read, calls its game off."""
+    notes = {place: raw.line.get(place) for place in raw.header.places.get("notes", ())}
+    for place, value in (notes | raw.unread).items():
+        if isinstance(value, str) and fold(value).strip("()") in CANCELLED:
+            return raw.at(place).error(
+                "",
+                "This says that the game is off, but it has a result (R6).",
+                "To cancel it, type cancelled under Winner. If it counts, clear this cell.",
             )
-        )
+    return None
+
+
+def with_its_result(raw: RawRow, tab: TabSchema, parsed: ParsedCells) -> ParsedCells:
+    """C5, R4: the row with a scoreline shared out, and nothing left of a game that is off."""
+    values, problems = dict(parsed.values), list(parsed.problems)
+    if isinstance(values.get("score"), tuple):
+        values["score"], theirs = values["score"]
+        if values.setdefault("opponent_score", theirs) != theirs:
+            message = "Score holds both scores, and Opponent score differs from the second (R4)."
+            problems.append(raw.source.error("opponent_score", message, "Clear this cell."))
+    if "winner" not in values:
+        own, theirs = map(values.get, SCORES)
+        is_off = result_in(str(raw.cells.get("winner"))) == "not played"
+        # Between two, a pair of noughts is what a list of fixtures holds before they are played.
+        if is_off or (issubclass(tab.row, Report) and own == theirs == 0):
+            dropped = _OF_A_PLAYED_GAME if is_off else SCORES
+            values = {field: value for field, value in values.items() if field not in dropped}
+        elif issubclass(tab.row, Report) and own is not None and theirs is not None:
+            leader = values.get("player" if own > theirs else "opponent")
+            values["winner"] = DRAW if own == theirs else leader
     return parsed._replace(values=values, problems=problems)
-
-
-def _is_about_a_score(problem: Problem, raw: RawRow) -> bool:
-    return problem.column in map(raw.source.columns.get, _SCORES)

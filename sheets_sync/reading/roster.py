@@ -9,7 +9,6 @@ from sheets_sync.base.addresses import is_address, without_addresses
 from sheets_sync.reading.rows import changes_to_read_once
 from sheets_sync.schema.declarations import TabSchema
 from sheets_sync.schema.text import fold, quoted
-from sheets_sync.schema.winners import result_in
 
 
 def identify(today: Sequence[Player], known: Sequence[Player]) -> list[Player]:
@@ -94,13 +93,6 @@ def _clashing_names(players: Sequence[Player]) -> Iterator[Problem]:
                 field,
                 f"{quoted(name)} also stands for the player in {holder.source.cell('name')}.",
                 "Give each player names of their own, such as Ann B and Ann C.",
-            )
-        elif field == "aliases" and len(name) > 2 and result_in(name) in ("won", "lost", "me"):
-            yield player.source.warning(
-                field,
-                f"With this alias, {quoted(name)} under Winner gives {player.name} every game "
-                "that they play.",
-                "Delete it. Without it, the word is read as the row's Player means it.",
             )
         elif fold(name) in ("draw", "outsider"):
             yield player.source.error(

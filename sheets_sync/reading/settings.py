@@ -111,9 +111,9 @@ class ParsedSettings:
             )
 
     def _may_be_dated(self, setting: Setting) -> bool:
-        """G5: only the rule set's own settings can change from turn to turn."""
+        """G5: the rule set's own settings can change from turn to turn, and so can the quorum."""
         own = {field.name for field in fields(self._ruleset.settings_class)} - {"turns"}
-        return setting.field in own and not setting.is_fixed
+        return setting.field in (*own, "quorum_percent") and not setting.is_fixed
 
     def _from_turn(self, row: RawRow, title: str, *, may_have_one: bool) -> int | None:
         """The turn from which the row holds, or None if it holds throughout."""

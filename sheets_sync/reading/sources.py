@@ -14,7 +14,7 @@ from sheets_sync.reading.doubts import find_doubts
 from sheets_sync.reading.input_tabs import InputTabs
 from sheets_sync.reading.replies import MailedGames, MailedOrders, is_mailed_order
 from sheets_sync.reading.rows import essence
-from sheets_sync.reading.turns import ParsedRow, TurnReader, warn_of_repeats
+from sheets_sync.reading.turns import ParsedRow, TurnReader
 from sheets_sync.reading.workbook import ParsedWorkbook
 from sheets_sync.record.entries import MailedRow
 from sheets_sync.record.history import ClosedTurn, History
@@ -58,7 +58,6 @@ class OrdersBook:
             )
         reader = TurnReader(parsed.ruleset, parsed.today, history)
         rows = [*parsed.rows, *reader.read(input_tabs, tab)]
-        warn_of_repeats(tab, [row for row in rows if row.tab is tab])
         doubts = find_doubts(input_tabs, [tab], rows, parsed.today.context, history)
         return replace(
             parsed,

@@ -1,4 +1,4 @@
-"""Putting a form's answers in the order in which they were sent, however the tab is sorted."""
+"""When a form's answers were sent, and so in which order, however the tab is sorted."""
 
 import re
 from collections.abc import Sequence
@@ -6,19 +6,17 @@ from datetime import datetime, time
 
 from rules.problems import Problem
 from sheets_sync.base.addresses import is_address
-from sheets_sync.books.table import Table, Value
+from sheets_sync.books.table import Value
 from sheets_sync.reading.raw_rows import RawRow
 from sheets_sync.schema.dates import SURE, possible_moments
 from sheets_sync.schema.text import words_of
+from sheets_sync.schema.zones import clock_of
 
-_TITLE = re.compile(
-    "timestamp|(completion|submission)(time|date)|submitted(at|on)?|zeitstempel|horodat(eur|age)"
-    "|marcatemporal|marcadetiempo|carimbodedatahora|informazionicronologiche|tijdstempel"
-    "|sygnaturaczasowa|tidsstampel|tidsmerke|tidsstempel|aikaleima"
-)
+_TITLE = re.compile("timestamp|(completion|submission)(time|date)|submitted(at|on)?")
 _SENDER = re.compile("(your|senders?)?(e?mail(address?e?)?|username)")
-_SAMPLE = 20  # rows
 _DATE_AND_TIME = re.compile(r"\d{4}.*\d:\d\d")
+_WITH_SECONDS = re.compile(r"\d:\d\d:\d\d")
+_SAMPLE = 20  # rows
 
 
 def is_time_stamp(value: Value | None) -> bool:
@@ -38,54 +36,66 @@ def sender_column(raw: RawRow) -> int | None:
 
 
 def in_order_sent(
-    raws: list[RawRow], table: Table, problems: list[Problem], *, is_form: bool
-) -> list[RawRow]:
-    """The rows, oldest first. One with no time stamp, as if added by hand, keeps its place."""
-    place = stamp_column(raws, table, is_form=is_form)
+    raws: list[RawRow], zone: str, problems: list[Problem], *, is_form: bool
+) -> tuple[list[RawRow], dict[int, int]]:
+    """The rows, oldest first; and by row number, when each was sent, in seconds since 1970.
+
+    One with no time stamp, as if added by hand, keeps its place. R8: a stamp's own offset counts.
+    """
+    place = stamp_column(raws, is_form=is_form)
     typed = {at: raw.line[place] for at, raw in enumerate(raws) if place in raw.line}
     stamps = {
         at: moments
         for at, value in typed.items()
         if (moments := possible_moments(value)) or _DATE_AND_TIME.search(str(value)[:80])
     }
-    orders = _possible_orders(stamps)
+    readings = _readings(stamps, zone) if stamps else [{}]
+    orders = {tuple(sorted(sent, key=sent.__getitem__)) for sent in readings}
+    timed = {at: sent for at, sent in next(iter(readings), {}).items() if is_time_stamp(typed[at])}
+    by_row = {raws[at].source.row: sent for at, sent in timed.items()}
     if len(stamps) < 2 or tuple(stamps) in orders:
-        return raws
+        return raws, by_row
     if len(orders) != 1:
         top = raws[0].at(place)._replace(row=raws[0].header.row)
         message = "The order of these time stamps is unclear, so a lower row counts as later."
         problems.append(top.warning("", message, "Sort the tab oldest first."))
-        return raws
+        return raws, by_row
     moves = dict(zip(stamps, orders.pop(), strict=True))
-    return [raws[moves.get(at, at)] for at in range(len(raws))]
+    return [raws[moves.get(at, at)] for at in range(len(raws))], by_row
 
 
-def stamp_column(raws: Sequence[RawRow], table: Table, *, is_form: bool) -> int:
+def stamp_column(raws: Sequence[RawRow], *, is_form: bool) -> int:
     """The number of the time stamps' column, or 0. A club's own column of dates is not one."""
     if not raws:
         return 0
     header = raws[0].header
-    read = {places[0] for places in header.places.values()}
-    titles = {place: text for place, text in table.rows[header.row].items() if place not in read}
-    for place, title in titles.items():
-        if isinstance(title, str) and _TITLE.fullmatch("".join(words_of(title))):
+    spare = [place for place in header.titles if place not in header.taken]
+    for place in spare:
+        if _TITLE.fullmatch("".join(words_of(header.titles[place]))):
             return place
-    for place in titles if is_form else ():
-        if any(is_time_stamp(raw.line.get(place)) for raw in raws[:_SAMPLE]):
+    for place in spare:
+        sample = (raw.line.get(place) for raw in raws[:_SAMPLE])
+        if any(is_time_stamp(value) and (is_form or _has_seconds(value)) for value in sample):
             return place
-    for raw in raws:
-        for place, value in raw.line.items():
-            # Nobody types the seconds.
-            if place in titles and isinstance(value, datetime) and value.second:
-                return place
     return 0
 
 
-def _possible_orders(stamps: dict[int, dict[str, datetime]]) -> set[tuple[int, ...]]:
-    """The order under each form that fits them all, since 05/01 may be in January or May."""
+def _has_seconds(value: Value | None) -> bool:
+    """Nobody types the seconds."""
+    if isinstance(value, datetime):
+        return bool(value.second)
+    return _WITH_SECONDS.search(str(value)) is not None
+
+
+def _readings(stamps: dict[int, dict[str, datetime]], zone: str) -> list[dict[int, int]]:
+    """The seconds under each form that fits them all, since 05/01 may be in January or May."""
+    clock = clock_of(zone or "UTC")
+
+    def seconds(moment: datetime) -> int:
+        return int(moment.replace(tzinfo=moment.tzinfo or clock).timestamp())
+
     forms = [set(moments) for moments in stamps.values() if SURE not in moments]
-    orders = set()
-    for form in set.intersection(*forms) if forms else {SURE}:
-        sent = {at: moments.get(SURE) or moments[form] for at, moments in stamps.items()}
-        orders.add(tuple(sorted(sent, key=sent.__getitem__)))
-    return orders
+    return [
+        {at: seconds(moments.get(SURE) or moments[form]) for at, moments in stamps.items()}
+        for form in sorted(set.intersection(*forms) if forms else {SURE})
+    ]

@@ -1,12 +1,12 @@
 """What the cells of a row may refer to, which depends on the row's turn."""
 
 from dataclasses import replace
-from typing import Any
 
-from rules.rows import EVERY_TURN, BoardTile, DatedSetting, Player
+from rules.inputs import ASKS_FROM_REVISION
+from rules.rows import EVERY_TURN, BoardTile, Player
 from sheets_sync.reading.setup import ParsedSetup, names_introduced
 from sheets_sync.record.history import History
-from sheets_sync.rulesets.contract import AnyRuleSet, Setup
+from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.schema.declarations import Context
 from sheets_sync.schema.names import Players, Tiles
 
@@ -27,7 +27,7 @@ class TurnContexts:
         return self._contexts[turn]
 
     def _as_it_stands(self, turn: int) -> Context:
-        return replace(self._today.context, settings=_settings_in(turn, self._today.setup))
+        return replace(self._today.context, settings=self._today.setup.settings_in(turn))
 
     def _as_it_was(self, turn: int) -> Context:
         then, today = self._closings[turn].setup, self._today
@@ -41,9 +41,6 @@ class TurnContexts:
         spellings = dict(today.context.spellings)
         for group, names in names_introduced(self._ruleset, then).items():
             spellings[group] = spellings.get(group, {}) | names
-        return Context(players, tiles, spellings, _settings_in(turn, then), setup_rows=then.rows)
-
-
-def _settings_in(turn: int, setup: Setup) -> dict[str, Any]:
-    dated = sorted(setup.of(DatedSetting), key=lambda row: row.from_turn)
-    return setup.settings | {row.setting: row.value for row in dated if row.from_turn <= turn}
+        asks = self._closings[turn].entry.revision >= ASKS_FROM_REVISION
+        settings = then.settings_in(turn)
+        return Context(players, tiles, spellings, settings, setup_rows=then.rows, asks=asks)

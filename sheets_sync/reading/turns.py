@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from rules.inputs import Roster
+from rules.inputs import ASKS_FROM_REVISION, Roster
 from rules.problems import Problem, Source
 from rules.rows import (
     EVERY_TURN,
@@ -15,7 +15,6 @@ from rules.rows import (
     Order,
     Player,
     PlayerId,
-    Report,
     TableRoll,
     TurnRow,
 )
@@ -25,7 +24,6 @@ from sheets_sync.books.table import Table
 from sheets_sync.reading import games
 from sheets_sync.reading.input_tabs import InputTabs
 from sheets_sync.reading.raw_rows import RawRow, raw_rows
-from sheets_sync.reading.repeats import repeats
 from sheets_sync.reading.rows import (
     ParsedCells,
     crossed_out,
@@ -41,7 +39,8 @@ from sheets_sync.reading.turn_contexts import TurnContexts
 from sheets_sync.record.history import History
 from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.schema.declarations import Context, TabSchema
-from sheets_sync.schema.text import Unreadable, fold, is_nothing, stem
+from sheets_sync.schema.people import mentioned_in
+from sheets_sync.schema.text import Unreadable, fold, stem
 
 
 class ParsedRow(NamedTuple):
@@ -59,8 +58,6 @@ class ParsedRow(NamedTuple):
     """The turn whose closing carries it out."""
     player: PlayerId | None = None
     """Whose row it is, if its Player is one name that can be read."""
-    is_numbered: bool = False
-    """Whether its Game is filled in."""
     raw: RawRow | None = None
     """Its cells as they are typed."""
     sender: PlayerId | None = None
@@ -88,34 +85,43 @@ class TurnReader:
         rows: list[ParsedRow] = []
         earlier_problems = len(self.problems)
         for table in input_tabs.tables(tab):
-            rows += self._read(table, tab, input_tabs.raw_rows(table, tab, self.problems))
+            raws = input_tabs.raw_rows(table, tab, self.problems)
+            rows += self._read(table, tab, raws, self._today.context.settings["time_zone"])
         input_tabs.note_faults(tab, self.problems[earlier_problems:])
-        warn_of_repeats(tab, rows)
         return rows
 
     def read_table(self, table: Table, tab: TabSchema) -> list[ParsedRow]:
-        """The rows of a table that is on no tab."""
-        return self._read(table, tab, list(raw_rows(table, tab, self.problems)))
+        """The rows of a table that is on no tab. Its time stamps are in UTC."""
+        return self._read(table, tab, list(raw_rows(table, tab, self.problems)), "UTC")
 
-    def _read(self, table: Table, tab: TabSchema, raws: list[RawRow]) -> list[ParsedRow]:
-        if not raws:
-            return []
-        if tab.for_players:
+    def _read(
+        self, table: Table, tab: TabSchema, raws: list[RawRow], clock: str
+    ) -> list[ParsedRow]:
+        stamps: dict[int, int] = {}
+        if raws and tab.for_players:
             is_form = stem(table.title).endswith("form")
-            raws = in_order_sent(raws, table, self.problems, is_form=is_form)
+            raws, stamps = in_order_sent(raws, clock, self.problems, is_form=is_form)
 
         rows: list[ParsedRow] = []
-        ticked_off: list[Source] = []
+        still_count: list[Source] = []
+        lines: set[object] = set()
         for raw in raws:
-            row = self._read_row(raw, tab)
-            if row and self._closed_in_format_1(row.turn):
-                row = self._as_format_1_read_it(row, raw)
-            if row and raw.struck:
-                row = self._with_crossing_out(row, raw, ticked_off)
-            if row and tab.for_players:
-                row = self._with_sender_checked(row, raw)
-            rows += [row._replace(raw=raw)] if row else []
-        self.problems += _still_count(ticked_off)
+            parsed = self._read_row(raw, tab)
+            if parsed is None:
+                continue
+            if self._closed_by_an_older_release(parsed.turn):
+                parsed = self._as_it_was_read(parsed, raw)
+            parsed = self._unless_cancelled(parsed, raw, still_count)
+            if tab.for_players:
+                parsed = self._with_sender_checked(parsed, raw)
+            row, line, sent = parsed.row, tuple(raw.line.items()), stamps.get(raw.source.row)
+            if isinstance(row, GameRow) and line in lines and sent is None:
+                row = replace(row, is_a_copy=True)
+            lines.add(line)
+            rows.append(
+                parsed._replace(row=replace(row, sent=sent) if row and sent else row, raw=raw)
+            )
+        self.problems += _still_count(still_count)
         return rows
 
     def _read_row(self, raw: RawRow, tab: TabSchema) -> ParsedRow | None:
@@ -125,12 +131,17 @@ class TurnReader:
         turn = _turn_of(raw, tab, self._today.context)
         context = self._contexts.of(turn)
 
-        def not_counted(warning: Problem, mentioned: set[PlayerId]) -> ParsedRow:
-            return ParsedRow(tab, raw.source, turn, None, [warning], mentioned, turn)
+        def not_counted(problem: Problem, mentioned: set[PlayerId]) -> ParsedRow:
+            return ParsedRow(tab, raw.source, turn, None, [problem], mentioned, turn)
 
         if is_leftover(raw, tab, context) and not _shows_a_player_is_back(raw, tab, turn, context):
-            warning = _stray_text(raw, turn)
-            return not_counted(warning, set()) if warning else None
+            if raw.is_above_header or self._is_closed(turn):
+                return None
+            is_for_games = issubclass(tab.row, GameRow)
+            problem = games.game_in_words(raw, turn, context) if is_for_games else _stray_text(raw)
+            return problem and not_counted(
+                problem, mentioned_in(raw.cells.get("notes", ""), context)
+            )
         parsed = parse(raw, tab, context)
         is_like_a_row = len(raw.cells) > 2 and ("turn" in parsed.values or parsed.mentioned)
         if raw.is_above_header and not is_like_a_row:  # sorting can put a real row there
@@ -140,8 +151,8 @@ class TurnReader:
                 return None if self._is_closed(turn) else not_counted(warning, parsed.mentioned)
             if parsed.mentioned and (warning := games.half_a_game(raw, tab, context)):
                 return not_counted(warning, parsed.mentioned)
-        if issubclass(tab.row, Report):
-            parsed = games.with_scores_as_winner(raw, tab, parsed, context)
+            parsed = games.with_its_result(raw, tab, parsed)
+            parsed.values["is_numbered"] = "game" in parsed.values
         closing = turn
         if issubclass(tab.row, TableRoll) and turn is not None:
             parsed.problems.extend(_dice_faults(tab.row, raw, parsed, turn))
@@ -155,15 +166,7 @@ class TurnReader:
         named = parsed.values.get("player")
         player = named if isinstance(named, str) else None
         return ParsedRow(
-            tab,
-            raw.source,
-            turn,
-            row,
-            parsed.problems,
-            parsed.mentioned,
-            closing,
-            player,
-            "game" in raw.cells,
+            tab, raw.source, turn, row, parsed.problems, parsed.mentioned, closing, player
         )
 
     def _at_its_moment(self, row: TableRoll) -> TableRoll:
@@ -171,35 +174,38 @@ class TurnReader:
         is_late = row.also_closes and self._is_closed(row.closing) and not self._was_used(row)
         return replace(row, opens=False) if is_late else row
 
-    def _as_format_1_read_it(self, today: ParsedRow, raw: RawRow) -> ParsedRow:
-        """The row without what we have since learnt to read, if that is how its turn used it.
+    def _as_it_was_read(self, today: ParsedRow, raw: RawRow) -> ParsedRow:
+        """The row without what was passed over at the time, if that is how its turn used it.
 
         Otherwise a correction would take a reworded column for a change, and move a published roll.
         """
         if today.row and self._was_used(today.row):
             return today
-        unknown = {*raw.header.reworded, "score", "opponent_score"}
-        cells = {field: value for field, value in raw.cells.items() if field not in unknown}
-        parsed = parse(raw._replace(cells=cells), today.tab, self._contexts.of(today.turn))
-        row = today.tab.row(source=raw.source, **parsed.values) if parsed.is_sound else None
-        if isinstance(row, TurnRow) and self._was_used(row):
-            return today._replace(row=row, problems=[], mentioned=parsed.mentioned)
+        doubtful = {*raw.header.reworded, *games.SCORES}
+        faults = {problem.column for problem in today.problems}
+        for unread in ({f for f in doubtful if raw.source.columns.get(f) in faults}, doubtful):
+            cells = {field: value for field, value in raw.cells.items() if field not in unread}
+            then = self._read_row(raw._replace(cells=cells, rivals=()), today.tab)
+            if then and then.row and self._was_used(then.row):
+                return then
         return today
 
-    def _closed_in_format_1(self, turn: int | None) -> bool:
-        closings = self._history.closings
-        return turn is not None and self._is_closed(turn) and closings[turn].entry.revision == 0
+    def _closed_by_an_older_release(self, turn: int | None) -> bool:
+        if turn is None or not self._is_closed(turn):
+            return False
+        return self._history.closings[turn].entry.revision < ASKS_FROM_REVISION
 
-    def _with_crossing_out(
-        self, parsed: ParsedRow, raw: RawRow, ticked_off: list[Source]
+    def _unless_cancelled(
+        self, parsed: ParsedRow, raw: RawRow, still_count: list[Source]
     ) -> ParsedRow:
-        """Crossing out is an error, unless a closing has already used the row just as it is."""
-        context = self._contexts.of(parsed.turn)
-        problem = crossed_out(games.without_idle_scores(raw, parsed.tab), parsed.tab, context)
-        if problem is None or not (parsed.row or any(p.is_error for p in parsed.problems)):
+        """R6: a line or a word that may cancel a row is an error, unless a closing has used it."""
+        problem = raw.struck and crossed_out(raw, parsed.tab, self._contexts.of(parsed.turn))
+        if not problem and isinstance(parsed.row, GameRow) and parsed.row.is_played:
+            problem = games.cancelled(raw)
+        if not problem or not (parsed.row or any(p.is_error for p in parsed.problems)):
             return parsed
         if parsed.row and self._was_used(parsed.row):
-            ticked_off.append(raw.source)
+            still_count.append(raw.source)
             return parsed
         return parsed._replace(row=None, problems=[problem, *parsed.problems])
 
@@ -233,15 +239,6 @@ class TurnReader:
         return turn is not None and 0 <= turn < len(self._history.closings)
 
 
-def warn_of_repeats(tab: TabSchema, rows: Sequence[ParsedRow]) -> None:
-    """Add a warning to each row that may repeat an earlier one, unless it has that already."""
-    sound = {parsed.source.place: parsed for parsed in rows if parsed.row}
-    numbered = {place for place, parsed in sound.items() if parsed.is_numbered}
-    for warning in repeats(tab, [parsed.row for parsed in rows if parsed.row], numbered):
-        if warning not in sound[warning.place].problems:
-            sound[warning.place].problems.append(warning)
-
-
 def _turn_of(raw: RawRow, tab: TabSchema, context: Context) -> int | None:
     try:
         turn: int = read_cell(raw, tab.column("turn"), tab, context)
@@ -266,18 +263,17 @@ def _still_count(ticked_off: Sequence[Source]) -> Iterator[Problem]:
         rows = listed((source.row for source in ticked_off), most=5)
         yield ticked_off[0].warning(
             "turn",
-            f"Crossing out changes nothing in a closed turn, so these rows still count: {rows}.",
+            f"A closed turn stays as it closed, so these rows still count: {rows}.",
             "To cancel one, delete it, and `campaign check BOOK` will say what to do next. "
-            "Otherwise take the line off.",
+            "Otherwise take off the line, or the word that cancels it.",
         )
 
 
-def _stray_text(raw: RawRow, turn: int | None) -> Problem | None:
-    """A warning if someone may have written a whole game or order as a sentence in one cell."""
-    fields = ("notes", "reason") if turn is not None else ("notes", "reason", "turn")
-    for field in () if raw.is_above_header else fields:
+def _stray_text(raw: RawRow) -> Problem | None:
+    """A warning if someone may have written a whole order as a sentence in one cell."""
+    for field in ("reason", "turn"):
         value = raw.cells.get(field)
-        if isinstance(value, str) and not is_nothing(value):
+        if isinstance(value, str) and len(value.split()) > (2 if field == "turn" else 0):
             message = "This row has some text but little else, so it counts for nothing."
             return raw.source.warning(field, message, "If it should count, fill in the columns.")
     return None

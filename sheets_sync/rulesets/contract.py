@@ -44,6 +44,11 @@ class Setup(NamedTuple):
     def of(self, kind: type[RowT]) -> list[RowT]:
         return [row for row in self.rows if isinstance(row, kind)]
 
+    def settings_in(self, turn: int) -> dict[str, Any]:
+        """G5: the settings that are in force in this turn."""
+        dated = sorted(self.of(DatedSetting), key=lambda row: row.from_turn)
+        return self.settings | {row.setting: row.value for row in dated if row.from_turn <= turn}
+
     @property
     def job_settings(self) -> common_settings.JobSettings:
         return common_settings.JobSettings(

@@ -14,7 +14,6 @@ from sheets_sync.schema.declarations import Column, Context, Kind, TabSchema, ne
 _TURN_SYNONYMS = ("Week", "Round", "Turn number", "Turn no", "Week number", "Wk", "Which turn")
 _PLAYER_SYNONYMS = ("Name", "Player name", "Your name", "General", "Commander", "Who are you")
 _LONGEST_NOTE = 500
-_SCORE = kinds.decimal(-1_000_000, 1_000_000)
 _WINNER = winners.winner(has_conceded=False)
 
 CONTACT_FIELDS = ("email", "discord")
@@ -196,15 +195,15 @@ def results_tab(
             ),
             Column(
                 "Score",
-                _SCORE,
-                "What the Player scored. With no Winner, or no such column, the two scores decide.",
+                winners.SCORE,
+                "What the Player scored, or both scores as 45-20. With no Winner, the two decide.",
                 ("Player score", "Player's score", "Your score", "My score", "Player 1 score"),
                 is_used=uses_scores,
                 width=65,
             ),
             Column(
                 "Opponent score",
-                _SCORE,
+                winners.OPPONENT_SCORE,
                 "What the Opponent scored.",
                 ("Opponent's score", "Their score", "Player 2 score"),
                 is_used=uses_scores,

@@ -96,7 +96,7 @@ def _from_text(value: Value) -> date:
 
 
 def possible_moments(value: Value) -> dict[str, datetime]:
-    """What a time stamp could be, by each form that it fits."""
+    """What a time stamp could be, by each form that it fits. It keeps any offset of its own."""
     if isinstance(value, int | float) and int(value) in _SERIALS:
         value = DAY_ZERO + timedelta(days=value)
     if isinstance(value, datetime):
@@ -106,7 +106,7 @@ def possible_moments(value: Value) -> dict[str, datetime]:
     text = _ZONE_NAME.sub("", _WEEKDAY.sub("", fold(value[:80]))).strip()
     clock = _CLOCK.search(text)
     try:
-        time_of_day = _time_of_day(clock).replace(tzinfo=None) if clock else time()
+        time_of_day = _time_of_day(clock) if clock else time()
     except ValueError:
         return {}
     readings = _readings_by_form(text[: clock.start()] if clock else text)

@@ -44,6 +44,8 @@ class Context:
     """
     rules_name_an_army: bool = False
     _by_kind: dict[object, list[Any]] = field(default_factory=dict, init=False)
+    asks: bool = True
+    """R4, R5: whether a cell with two readings is an error. A turn closed before that is spared."""
 
     def rows(self, kind: type[RowT]) -> list[RowT]:
         key = kind, len(self.setup_rows)

@@ -59,6 +59,14 @@ def named_in(value: Value, context: Context) -> tuple[PlayerId, ...]:
     return players_in(value, context) or ((stranger,) if stranger else ())
 
 
+def mentioned_in(value: Value, context: Context) -> set[PlayerId]:
+    """The players whose names stand anywhere in a sentence."""
+    words = re.findall(r"[\w'.-]+", fold(value[:500])) if isinstance(value, str) else []
+    phrases = (words[start : start + length] for start in range(len(words)) for length in (1, 2, 3))
+    names = (" ".join(phrase).removesuffix("'s") for phrase in phrases)
+    return set(filter(None, map(context.players.find, names)))
+
+
 def _player(value: Value, context: Context) -> PlayerId:
     text = as_text(value)
     if player := context.players.find(text):

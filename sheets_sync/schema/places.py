@@ -10,7 +10,15 @@ from sheets_sync.books.table import Value
 from sheets_sync.schema import kinds
 from sheets_sync.schema.declarations import Context, Kind
 from sheets_sync.schema.names import BETWEEN_ITEMS, read_list, tile_reference
-from sheets_sync.schema.text import Unreadable, as_text, fold, quoted, stem
+from sheets_sync.schema.text import (
+    Unreadable,
+    as_text,
+    fold,
+    in_brackets,
+    is_in_quotes,
+    quoted,
+    stem,
+)
 
 _PAIR = re.compile(r"(?<![-\w])(\w++) ?- ?(\w++)(?!-)")
 _NO_FEATURE = {stem(word) for word in ("plain", "open", "clear", "none")}
@@ -28,12 +36,28 @@ def tile_list(words: Mapping[str, str] | None = None) -> Kind:
             _refuse_range(value)
         return read_list(
             value,
-            lambda typed: tiles.find(typed) or (words or {}).get(fold(typed)),
+            lambda typed: tile_or_word(typed, words or {}, context),
             lambda typed: tiles.unknown(typed, context.suggestions),
             spaces_part=tiles.are_hexes,
         )
 
     return Kind("a list of tiles", read, as_text=True, is_telltale=_is_text)
+
+
+def tile_or_word(typed: str, words: Mapping[str, str], context: Context) -> Tile | None:
+    """R5: a tile, or what an order's word stands for. Pass could be either, beside The Pass."""
+    if word := words.get(fold(in_brackets(typed))):
+        return word
+    tile, word = context.tiles.find(typed), words.get(fold(typed))
+    if not (word and context.asks):
+        return tile or word
+    tile = tile or context.tiles.find(f"the {fold(typed)}")
+    if tile and not is_in_quotes(typed):
+        raise Unreadable(
+            f"{quoted(typed)} could be the order, or the tile {tile} (R5).",
+            f'For the order, type ({fold(typed)}). For the tile, type "{typed}" with the quotes.',
+        )
+    return tile or word
 
 
 def _is_text(value: Value, _: Context) -> bool:

@@ -203,3 +203,14 @@ class Suggestions:
 def or_if_meant(word: str) -> str:
     """R5: the other way out of a near miss."""
     return f"If it is meant, add {word} to the setting Different words."
+
+
+def in_brackets(text: str) -> str:
+    """R5: the word of "(pass)", which is never a name; or else the empty string."""
+    return text[1:-1].strip() if text.startswith("(") and text.endswith(")") else ""
+
+
+def is_in_quotes(text: str) -> bool:
+    """R5: whether this is typed as "Pass" is, which is always a name."""
+    plain = text.translate(_PLAIN_PUNCTUATION)
+    return len(plain) > 2 and plain[0] in "'\"" and plain[-1] == plain[0]

@@ -1,16 +1,26 @@
-"""The Winner cell: names, a side, a draw, or the result as the row's Player sees it."""
+"""The cells that say who won: the scores, and a Winner's names, side or word for the result."""
 
 import re
 from collections.abc import Sequence
+from datetime import datetime, time
 from typing import Literal
 
 from rules.rows import DRAW, OUTSIDER, PlayerId, is_outsider
 from rules.words import listed
 from sheets_sync.books.table import Value
-from sheets_sync.schema import people
+from sheets_sync.schema import numbers, people
 from sheets_sync.schema.declarations import Context, Kind
 from sheets_sync.schema.names import read_list
-from sheets_sync.schema.text import Unreadable, as_text, fold, quoted, suggestion, words_of
+from sheets_sync.schema.text import (
+    Unreadable,
+    as_text,
+    fold,
+    in_brackets,
+    is_in_quotes,
+    quoted,
+    suggestion,
+    words_of,
+)
 
 Result = Literal["won", "me", "lost", "draw", "not played"]
 Winners = tuple[PlayerId, ...]
@@ -26,12 +36,16 @@ _WORDINGS: dict[Result, str] = {
     "przegrana, förlust",
     "draw": "d, draw, drew, drawn, a draw, we drew, tie, tied, a tie, =, ½, stalemate, "
     "unentschieden, remis, nul, match nul, égalité, empate, pareggio, gelijkspel",
-    "not played": "not played, not yet, not yet played, unplayed, pending, postponed, "
-    "cancelled, canceled, void",
+    "not played": "not played, not yet, not yet played, unplayed, pending, postponed",
 }
+CANCELLED = ("cancelled", "canceled", "void", "not played")
 _RESULTS = {fold(word): result for result, words in _WORDINGS.items() for word in words.split(", ")}
+_RESULTS.update(dict.fromkeys(CANCELLED, "not played"))
 _DEGREE = re.compile(r"^(major|minor|narrow|crushing|close|big) ")
 _NAME_AND_WIN = re.compile(r"(.+?)(?:'s)? (?:won|wins?|victory)")
+_PLACING = re.compile(r"(?<![^\s,;])(\d\d?[.):]|\d\d?(st|nd|rd|th)\b)")
+_SCORELINE = re.compile(r"(\d+(?:[.,]\d+)?) ?(?:[-:]|to) ?(\d+(?:[.,]\d+)?)")
+_MOST_SCORE = 1_000_000
 _UNMISTAKABLE = {"draw", "tie", "tied"}
 """These are a draw even in a game with Drawbridge or Tiernan."""
 
@@ -57,7 +71,10 @@ def winner(*, has_conceded: bool, several: bool = False) -> Kind:
 def _winners(value: Value, context: Context, *, has_conceded: bool, several: bool) -> Winners:
     text = as_text(value)
     game = _listed_under("player", context) + _listed_under("opponent", context)
+    if (word := in_brackets(text)) and (result := result_in(word)):
+        return _meaning(result, context)
     if named := _player_in_game(text, game, context):
+        _refuse_if_also_a_result(text, named, context)
         return (named,)
     if result := result_in(text):
         return _by_result(text, result, game, context)
@@ -79,6 +96,9 @@ def _winners(value: Value, context: Context, *, has_conceded: bool, several: boo
         )
     if not several:
         raise _unknown(text, game, context)
+    if context.asks and len(_PLACING.findall(text)) > 1:
+        message = f"{quoted(text)} could be those who won, or the order of finishing (R4)."
+        raise Unreadable(message, "Type only the winners' names, with no numbers.")
     winners = read_list(value, context.players.find, lambda name: _unknown(name, game, context))
     context.mentioned.update(winners)
     return tuple(dict.fromkeys(winners))
@@ -104,16 +124,30 @@ def _names_outsider(text: str, opponent: PlayerId) -> bool:
     return fold(text) == fold(opponent.removeprefix(OUTSIDER))
 
 
+def _meaning(result: Result, context: Context) -> Winners:
+    own, others = _listed_under("player", context), _listed_under("opponent", context)
+    return {"won": own, "me": own[:1], "lost": others, "draw": (DRAW,), "not played": ()}[result]
+
+
+def _refuse_if_also_a_result(text: str, named: PlayerId, context: Context) -> None:
+    """R5: an alias such as Victory could be either, unless it is in quotes."""
+    result, name = result_in(text), context.players.name(named)
+    is_in_full = fold(text) == fold(name) or is_in_quotes(text)
+    if result and context.asks and not is_in_full and _meaning(result, context)[:1] != (named,):
+        message = f"{quoted(text)} could be a result, or a name for {name} (R5)."
+        raise Unreadable(message, f"Type {name}, or for the result, ({fold(text)}).")
+
+
 def _by_result(text: str, result: Result, game: Winners, context: Context) -> Winners:
     own, others = _listed_under("player", context), _listed_under("opponent", context)
-    meanings = {"won": own, "me": own[:1], "lost": others, "draw": (DRAW,), "not played": ()}
+    meant = _meaning(result, context)
     if fold(text) not in _UNMISTAKABLE:
-        _refuse_if_short_for_another(text, meanings[result], game, context)
+        _refuse_if_short_for_another(text, meant, game, context)
     is_free_for_all = len(own) == 1 and len(set(map(context.players.side_of, others))) > 1
     if result == "lost" and is_free_for_all:
         names = listed(map(context.players.name, others))
         raise Unreadable(f"{quoted(text)} does not say which of {names} won.", "Type the name.")
-    return meanings[result]
+    return meant
 
 
 def _by_side(text: str, game: Winners, context: Context, *, several: bool) -> Winners:
@@ -161,3 +195,28 @@ def _unknown(text: str, game: Winners, context: Context) -> Unreadable:
         f"{quoted(text)} does not name a player in this game.",
         suggestion(text, spelt_alike, advice),
     )
+
+
+def _score(field: str) -> Kind:
+    """The score of the names under this field. R4: the Player's may be followed by the other."""
+
+    def read(value: Value, context: Context) -> float | tuple[float, ...]:
+        text = fold(as_text(value))
+        if isinstance(value, datetime | time):
+            raise Unreadable(
+                f"The spreadsheet turned this score into a date or a time ({text}).",
+                "Type one number under Score and the other under Opponent score, or both here "
+                "as 3 to 1.",
+            )
+        if context.asks and "," in text and len(_listed_under(field, context)) > 1:
+            message = f"{quoted(value)} could be one score, or one for each name (C5)."
+            raise Unreadable(message, "Type one number for them all, with no comma.")
+        both = _SCORELINE.fullmatch(text) if field == "player" else None
+        if both:
+            return tuple(numbers.decimal(each, 0, _MOST_SCORE) for each in both.groups())
+        return numbers.decimal(value, -_MOST_SCORE, _MOST_SCORE)
+
+    return Kind("a number", read, reads_zero=True, as_text=field == "player")
+
+
+SCORE, OPPONENT_SCORE = _score("player"), _score("opponent")

@@ -71,7 +71,7 @@ UNDERSTOOD = [
     ("Results", "Winner", {}, ("Eve",), ["lost"]),
     ("Results", "Winner", {}, (DRAW,), ["tie"]),
     ("Results", "Score", {}, 0, [0, "0"]),
-    ("Results", "Score", {}, 12.5, [12.5, "12,5"]),
+    ("Results", "Score", {}, 12.5, [12.5, "12.5"]),
     ("Results", "Stake", {}, "Old Ford", ["old  ford"]),
     ("Results", "Dice", {}, (1, 2, 1, 5), ["1 2 1 5", "1+2, 1+5"]),
     (

@@ -67,7 +67,7 @@ def test_r6_a_conditional_format_that_can_cross_out_what_is_read(
 
 
 def test_crossing_out_anything_else_is_not():
-    results = f"~{HEADER} | Notes | Score | Beers | Dice \n 1 | Ann | Eve | Ann | ~a | ~4 | ~2 | ~-"
+    results = f"~{HEADER} | Notes | Score | Beers | Dice \n 1 | Ann | Eve | Ann | ~a | 4 | ~2 | ~-"
     typed = read(
         AUDAAN, Results=f"{results} \n ~2", Players="Player | Last turn \n Ann \n Eve \n ~Bob | 1"
     )
@@ -92,35 +92,51 @@ def test_a_row_that_is_crossed_out_once_its_turn_has_closed_still_counts(tmp_pat
 
 
 @pytest.mark.parametrize(
-    ("numbers", "warned"),
+    ("titles", "cells", "cell"),
     [
-        ((1, 2, 3), True),
-        ((3, 1, 2), True),
-        ((7, 8, 9), True),
-        (("", "", 2), False),
-        ((1, 1, 2), True),
+        ("Notes", "Cancelled.", "E2"),
+        ("Status", "VOID", "E2"),
+        ("Table | Done?", "3 | not played", "F2"),
+        ("Notes | Status (own)", "The train was cancelled | void", None),
     ],
 )
-def test_running_game_numbers_are_told_from_a_rematch(numbers, warned):
-    rows = "{} | 1 | Bob | Fay | draw \n {} | 1 | Ann | Eve | Ann \n {} | 1 | Eve | Ann | Ann"
-    typed = read(Results=f"Game # | {HEADER} \n {rows.format(*numbers)}")
-    assert problems(typed) == ({"Results!A4": "warning"} if warned else {})
+def test_r6_a_game_with_a_winner_that_is_called_off(titles, cells, cell):
+    typed = read(Results=f"{HEADER} | {titles} \n 1 | Ann | Eve | Ann | {cells}")
+    assert problems(typed) == ({f"Results!{cell}": "error"} if cell else {})
+
+
+def test_r6_cancelled_under_winner_leaves_nothing_of_the_game():
+    row = "1 | Ann | Eve | cancelled | 45 | 20 | yes | void"
+    typed = read(CONQUEST, Results=f"{HEADER} | Score | Their score | Massacre | Status \n {row}")
+    [game] = sound_rows(typed)
+    assert (game.tells_a_result, game.massacre, problems(typed)) == (False, None, {})
 
 
 @pytest.mark.parametrize(
-    ("base", "titles", "purchase", "another"),
+    ("row", "level"),
     [
-        (AUDAAN, "Spend XP | Spend on", "1 | Banner", "1 | Sword"),
-        (CONQUEST, "Spend | Spend on", "5 gold | Spies", "6 gold | Spies"),
-        (CONQUEST, "Build | Build on", "Fort | Port", "Fort | Keep"),
+        ("1 | | | | ann beat Eve's orks.", "error"),
+        ("| | | | Ann beat Eve", "warning"),
+        ("1 | | | | Ann has the key", None),
     ],
 )
-def test_the_same_purchase_twice_gets_a_warning(base, titles, purchase, another):
-    header = f"Turn | Player | {titles}"
-    others = f"1 | Ann | {another} \n 2 | Ann | {purchase} \n 1 | Eve | {purchase}"
-    form = {"Orders form": f"{header} \n 1 | Ann | {purchase.lower()}."}
-    typed = read(base, Orders=f"{header} \n 1 | Ann | {purchase} \n {others}", **form)
-    assert (len(sound_rows(typed)), problems(typed)) == (5, {"'Orders form'!C2": "warning"})
+def test_r4_a_game_written_as_a_sentence(row, level):
+    typed = read(Results=f"{HEADER} | Notes \n {row}")
+    assert problems(typed) == ({"Results!E2": level} if level else {})
+
+
+def test_r3_rows_keep_what_tells_one_game_from_two():
+    rows = f"Date | {HEADER} | Game \n" + "".join(
+        f"{day} | 1 | Ann | Eve | Ann | {number} \n" for day, number in ((5, ""), (6, 1), (5, ""))
+    )
+    form = f"Timestamp | {HEADER} \n" + "2027-01-05 19:30 +01:00 | 1 | Ann | Eve | Ann \n" * 2
+    typed = read(Results=rows, **{"Results form": form})
+    assert [(row.is_numbered, row.is_a_copy, row.sent) for row in sound_rows(typed)] == [
+        (False, False, None),
+        (True, False, None),
+        (False, True, None),
+        *[(False, False, 1799173800)] * 2,
+    ]
 
 
 def routes(tab, title, *stamps):

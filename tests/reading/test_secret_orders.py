@@ -36,7 +36,6 @@ def test_every_problem_that_they_cause_is_marked_as_secret():
     )
     assert problems(typed) == {
         "'[secret] Orders'!C2": "error",
-        "'[secret] Orders'!D3": "warning",
         "'[secret] Answers'!A2": "error",
     }
     assert [row.player for row in typed.rows] == ["Ann"] * 3

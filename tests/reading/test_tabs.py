@@ -91,7 +91,7 @@ def test_noughts_filled_down_beside_an_amount_are_passed_over():
         ([1, UNSAVED, UNSAVED], "B", "error"),
         ([1, "Ann"], "C", "warning"),
         (["Ann beat Eve"], "A", "warning"),
-        ([1, None, None, None, "Ann beat Eve"], "E", "warning"),
+        ([1, None, None, None, "Ann beat Eve"], "E", "error"),
     ],
 )
 def test_part_of_a_game_is_reported(row, column, level):

@@ -190,6 +190,7 @@ def test_a_forms_plain_questions_are_read():
         (JOURA, "Results", "", "Planet Strike", "Mission"),
         (STAKES, "Results", "Einsatz", "Old Ford", "Stake"),
         (MARGINS, "Results", "VP", "45", "Score or Opponent score"),
+        (MARGINS, "Results", "Final", "45-20", "Score"),
         (AUDAAN, "Orders", "Wohin?", "sprint", "Route"),
         (AUDAAN, "Orders", "Where to?", "15 14", "Route"),
         (AUDAAN, "Orders", "Experience to use", "2", "part of an order"),

@@ -3,9 +3,8 @@
 import pytest
 
 from rules.rows import DRAW
-from sheets_sync.books.table import Broken
 from tests.club import AUDAAN, JOURA
-from tests.reading.typist import games, names, problems, read, said
+from tests.reading.typist import CONQUEST, games, names, problems, read, said, sound_rows
 
 HEADER = "Turn | Player | Opponent | Winner"
 SCORES = "Score | Opponent score"
@@ -56,11 +55,6 @@ def test_an_outsider_can_beat_a_member():
 )
 def test_an_unknown_winner_is_never_sent_to_aliases(wording):
     assert said(game_with("Eve", wording)).endswith("Type Ann, Eve or draw.")
-
-
-def test_an_alias_that_is_a_result_gets_a_warning():
-    typed = read(Players=JOURA["Players"] + "Gus | South | | won")
-    assert problems(typed) == {"Players!D6": "warning"}
 
 
 @pytest.mark.parametrize(
@@ -132,14 +126,41 @@ def test_a_faulty_score_is_an_error_if_no_winner_is_named():
     assert problems(typed) == {"Results!E2": "error"}
 
 
-def test_a_winner_with_the_lower_score_counts_with_a_warning_unless_conceded():
-    rows = "1 | Ann | Eve | Ann | 3 | 9 \n 1 | Bob | Fay | Bob | 3 | 9 | yes"
-    typed = read(Results=f"{HEADER} | {SCORES} | Conceded \n {rows}")
-    assert (len(games(typed)), problems(typed)) == (2, {"Results!D2": "warning"})
+@pytest.mark.parametrize("base", [JOURA, CONQUEST], ids=["joura", "conquest"])
+@pytest.mark.parametrize(
+    ("cells", "scores"),
+    [
+        ("45-20", (45, 20)),
+        ("45 : 20 | 20", (45, 20)),
+        ("3 to 1", (3, 1)),
+        ("-5", (-5, None)),
+        ("45-20 | 30", None),
+        ("@2027-03-01", None),
+    ],
+)
+def test_r4_score_may_hold_both(base, cells, scores):
+    typed = read(base, Results=f"{HEADER} | {SCORES} \n 1 | Ann | Eve | Ann | {cells}")
+    assert [row.scores for row in sound_rows(typed)] == ([scores] if scores else [])
+    assert scores or "Opponent score" in said(typed)
 
 
-@pytest.mark.parametrize("own", ["45-20", "great", Broken("#REF!"), "x" * 5000], ids=range(4))
-def test_beside_a_winner_no_score_or_note_is_a_fault(own):
-    header = [*HEADER.split(" | "), "Score", "Notes"]
-    typed = read(Results=[header, [1, "Ann", "Eve", "Ann", own, own]])
-    assert (games(typed), problems(typed)) == ([(1, "Ann", "Eve", "Ann")], {})
+@pytest.mark.parametrize("winner", ["1. Kim 2. Ann", "1st Kim, 2nd Ann", "1) Kim; 2) Eve"])
+def test_r4_an_order_of_finishing_names_no_winners(winner):
+    typed = read(CONQUEST, Results=f"{HEADER} \n 1 | Ann | Eve, Kim | {winner}")
+    assert "order of finishing" in said(typed)
+
+
+@pytest.mark.parametrize(
+    ("row", "winner"),
+    [
+        ("Ann | Eve | Victory", None),
+        ('Ann | Eve | "Victory"', "Eve"),
+        ("Ann | Eve | (victory)", "Ann"),
+        ("Eve | Ann | Victory", "Eve"),
+        ("Ann | Drew | Drew", "Drew"),
+    ],
+)
+def test_r5_an_alias_that_is_also_a_result(row, winner):
+    players = "Player | Aliases \n Ann \n Drew \n Eve | Victory"
+    typed = read(AUDAAN, Players=players, Results=f"{HEADER} \n 1 | {row}")
+    assert [game.winner for game in sound_rows(typed)] == ([winner] if winner else [])

@@ -29,7 +29,7 @@ class Campaign:
         return [problem for problem in self.check(*rows) if problem.is_error]
 
     def close(self, *rows, issued=(), revision=None):
-        assert self.errors(*rows) == []
+        assert revision or self.errors(*rows) == []
         dice = Dice(f"{self.key} {self.state.turn}".encode())
         inputs = replace(self.inputs(*rows, issued=issued), revision=revision)
         journal = self.rules.close(self.state, inputs, dice)

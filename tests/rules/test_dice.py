@@ -62,11 +62,15 @@ def test_d2_table_dice_come_first_and_the_job_rolls_the_rest():
     assert (mixed.faces, mixed.typed) == ((4, dice.roll("two", count=2).faces[1]), 1)
 
 
-def test_d2_with_table_dice_off_typed_faces_are_ignored_with_a_warning():
-    typed = position(FRONT, table_dice=False)
-    typed.close(win("Ann", "Eve", 6, 6), table_roll("counter", "Eve", 6, 6))
+def test_d2_with_table_dice_off_typed_faces_are_errors():
+    rows = win("Ann", "Eve", 6, 6), table_roll("counter", "Eve", 6, 6)
+    errors = position(FRONT, table_dice=False).errors(*rows)
+    assert saying("Table dice", errors) == [("error", 1, "dice"), ("error", 2, "dice")]
+
+
+def test_d2_a_turn_that_closed_when_they_were_ignored_closes_again_as_it_did():
+    typed = position(FRONT, table_dice=False).close(win("Ann", "Eve", 6, 6), revision=1)
     assert typed.log == position(FRONT).close(win("Ann", "Eve")).log
-    assert saying("ignored", typed.problems) == [("warning", 1, "dice"), ("warning", 2, "dice")]
 
 
 def test_d2_dice_that_no_roll_calls_for_get_a_warning():

@@ -15,7 +15,7 @@ def test_g1_two_reports_of_a_game_combine():
     )
     [conquest] = campaign.outcomes(ConquestAttempt)
     assert (conquest.dice, conquest.modifier, conquest.captured) == ((1, 2), 1, True)
-    assert saying("type 2 under Game", campaign.problems) == [("warning", 2, "player")]
+    assert saying("Game", campaign.problems) == []
 
 
 def test_g1_a_game_takes_the_place_of_its_first_row():
@@ -39,13 +39,17 @@ def test_g1_another_game_number_is_a_rematch():
     ],
 )
 def test_g1_reports_that_disagree_are_errors(field, one, other):
-    rows = [game("Ann", "Eve", **{"winner": "Ann", "game": 2, field: v}) for v in (one, other)]
+    reports = ("Ann", "Eve", one), ("Eve", "Ann", other)
+    rows = [game(*pair, **{"winner": "Ann", "game": 2, field: v}) for *pair, v in reports]
     errors = position(FRONT).errors(*rows)
     assert saying("type 3 under Game", errors) == [("error", 1, field), ("error", 2, field)]
 
 
 def test_g1_swapped_faces_and_two_ordinary_missions_agree():
-    rows = win("Ann", "Eve", 3, 4, mission="Ambush"), win("Ann", "Eve", 4, 3, mission="Raid")
+    rows = (
+        win("Ann", "Eve", 3, 4, mission="Ambush"),
+        game("Eve", "Ann", "Ann", dice=(4, 3), mission="Raid"),
+    )
     assert position(FRONT).errors(*rows) == []
 
 
@@ -54,8 +58,8 @@ def test_g1_swapped_faces_and_two_ordinary_missions_agree():
 )
 def test_g1_targets_come_from_the_winners_row_or_else_the_last(first_reporter, tile):
     campaign = position(FRONT).close(
-        game(*first_reporter, "Ann", targets=("A3",), dice=(5, 5)),
-        game("Eve", "Ann", "Ann", targets=("A1",)),
+        game(*first_reporter, "Ann", targets=("A3",), dice=(5, 5), sent=1),
+        game("Eve", "Ann", "Ann", targets=("A1",), sent=2),
     )
     assert campaign.outcomes(ConquestAttempt)[0].tile == tile
 

@@ -46,7 +46,7 @@ def _games_to_come(
     Anyone left without an opponent plays an outsider, so an odd number slows nobody down.
     """
     players = inputs.roster.active(state, state.turn)
-    played, _ = played_games(inputs.of(Report), state, inputs.roster, {})
+    played, _ = played_games(inputs.of(Report), state, inputs, {})
     games: list[Pair] = []
     for rivals in contests(state, inputs).values():
         for game in played:

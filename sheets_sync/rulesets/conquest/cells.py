@@ -27,7 +27,16 @@ from sheets_sync.rulesets.conquest.conditions import occasion_of_row
 from sheets_sync.rulesets.conquest.tallies import find_tally, tally_titles
 from sheets_sync.schema import faces, kinds, numbers, places
 from sheets_sync.schema.declarations import Context, Kind
-from sheets_sync.schema.text import Unreadable, as_text, fold, is_zero, quoted, stem, suggestion
+from sheets_sync.schema.text import (
+    Unreadable,
+    as_text,
+    fold,
+    is_zero,
+    or_if_meant,
+    quoted,
+    stem,
+    suggestion,
+)
 
 # Claims are spent, banners marched and dice rolled one at a time, so these bound a closing's work.
 MOST_CLAIMS = 100
@@ -68,6 +77,12 @@ _OCCASION = kinds.choice(
 _EACH = re.compile(r"^(each|every|per|an?) ")
 _WIN_BY = re.compile(r"(?:wins?|won|victory) by ?(?:at least |>= ?|≥ ?)?(.+?)(?: or more)?")
 _BUILT_IN_GIFTS = {stem(word): word for word in (*NOT_STOCKS, SCORE)}
+_WORDS_FOR_SCORE = (stem("victory points"), stem("VP"))
+_BUILT_IN_GIFTS.update(dict.fromkeys(_WORDS_FOR_SCORE, SCORE))
+_MISLEADING_STOCKS = {
+    stem("points"): "score or army points",
+    **dict.fromkeys(map(stem, ("hex", "territory")), "claims, which take tiles"),
+}
 _DICE = re.compile(r"(?P<count>\d{0,9}) ?d ?(?P<sides>\d{1,9})")
 _TIMES = re.compile(r" ?[x×*] ?")
 _AMOUNT_FIRST = re.compile(r"(?P<amount>[-+]? ?(?:\d[\d.,' ]*+(?:k\b)?|[a-z]+ ))(?P<of>.*)")
@@ -167,7 +182,7 @@ def _table_gives(value: Value, context: Context) -> str:
     is_known = stem(typed) in (*context.spellings.get("stock", ()), *_BUILT_IN_GIFTS)
     for feature in () if is_known or context.is_meant(typed) else features.values():
         if is_near_miss(typed, feature):
-            remedy = f"Did you mean {feature}? If not, list it under Different words on Settings."
+            remedy = f"Did you mean {feature}? {or_if_meant(typed)}"
             raise Unreadable(f"{quoted(value)} would be a new stock, like gold (R5).", remedy)
     return _gift(value, context)
 
@@ -188,7 +203,16 @@ def _gift(value: Value, context: Context) -> str:
     gives = _BUILT_IN_GIFTS.get(stem(typed), typed)
     if gives in NOT_STOCKS:
         return gives
-    stock = context.spellings.setdefault("stock", {}).setdefault(stem(gives), gives)
+    stocks = context.spellings.setdefault("stock", {})
+    stock = stocks.setdefault(stem(gives), gives)
+    if stock == SCORE:
+        stocks.update(dict.fromkeys(_WORDS_FOR_SCORE, SCORE))
+        return stock
+    slips = (word for word in (*NOT_STOCKS, SCORE) if is_near_miss(stock, word))
+    meant = next(slips, _MISLEADING_STOCKS.get(stem(stock)))
+    if meant and not context.is_meant(stock):
+        message = f"{quoted(value)} would be a stock of your own, like gold (R5)."
+        raise Unreadable(message, f"Did you mean {meant}? {or_if_meant(stock)}")
     context.chosen.append(("stock", stock))
     return stock
 
@@ -290,6 +314,8 @@ def _dice_amount(text: str, sign: int) -> Amount:
             f"Use 1 to {_MOST_DICE} dice, of 2 to {_MOST_SIDES} sides.",
         )
     factor = numbers.whole(factors[0], 1, _MOST_STOCK) if factors else 1
+    if (count, sides) == (1, 66):
+        return Amount(sign * factor, dice=2, is_d66=True)
     return Amount(sign * factor, dice=count, sides=sides)
 
 
@@ -312,10 +338,10 @@ def _quantity(lowest: int, *built_in: str) -> Kind:
         amount, typed_unit = _amount_and_unit(value)
         unit = units.get(stem(typed_unit))
         meant = stocks if len(built_in) > 1 else units  # a bare number is no army points
-        if not typed_unit and len(meant) == 1:
-            [unit] = meant.values()
+        if not typed_unit and len(set(meant.values())) == 1:
+            [unit] = set(meant.values())
         if unit is None:
-            raise _unknown_stock(value, typed_unit, list(units.values()))
+            raise _unknown_stock(value, typed_unit, list(dict.fromkeys(units.values())))
         largest = _LARGEST_AMOUNT.get(unit, _MOST_STOCK)
         return Quantity(numbers.whole(amount, max(lowest, -largest), largest), unit)
 
@@ -373,7 +399,7 @@ def _cost(value: Value, _: Context) -> int | str:
 
 def _move_to(value: Value, context: Context) -> Tile:
     text = as_text(value)
-    if goal := context.tiles.find(text) or _MARCH_WORDS.get(fold(text)):
+    if goal := places.tile_or_word(text, _MARCH_WORDS, context):
         return goal
     unknown = context.tiles.unknown(text, context.suggestions)
     advice = f"{unknown.remedy} Name only where the banner should end up, or type hold or fortify."
@@ -418,8 +444,11 @@ def _order(value: Value, _: Context) -> str:
 
 
 def _stake(value: Value, context: Context) -> Tile:
-    is_a_pass = fold(as_text(value)) == PASS and not context.tiles.find(as_text(value))
-    return PASS if is_a_pass else str(places.TILE.read(value, context))
+    can_be_declined = "choose" in context.ever("without_a_stake")
+    if not can_be_declined and (tile := context.tiles.find(as_text(value))):
+        return tile
+    found = places.tile_or_word(as_text(value), {PASS: PASS}, context)
+    return found or str(places.TILE.read(value, context))
 
 
 def _capture_faces(value: Value, context: Context) -> tuple[int, ...]:

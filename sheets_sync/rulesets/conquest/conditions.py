@@ -141,7 +141,7 @@ def _stock(typed: str, context: Context) -> str | None:
 def _unknown(text: str, context: Context) -> Unreadable:
     bare = fold(text).removeprefix("not ")
     if bound := _BOUND.fullmatch(bare):
-        known = [TILES, *context.spellings.get("stock", {}).values()]
+        known = [TILES, *dict.fromkeys(context.spellings.get("stock", {}).values())]
         advice = f"Type {listed(known, 'or', most=8)} there."
         message = f"{quoted(text)} asks for {quoted(bound['of'])}, which nothing gives (C17)."
         return Unreadable(message, suggestion(bound["of"], known, advice))

@@ -104,10 +104,8 @@ def _most(value: Value, context: Context) -> str:
     text = as_text(value)
     if most := known.get(stem(text)) or known.get(stem(text.lower().removeprefix("most "))):
         return most
-    advice = (
-        f"Type {listed(known.values(), 'or', most=12)}. For a tally, have Earnings give a stock "
-        "for it, and name that."
-    )
+    choices = listed(dict.fromkeys(known.values()), "or", most=12)
+    advice = f"Type {choices}. For a tally, have Earnings give a stock for it, and name that."
     message = f"{quoted(value)} is not counted, so nobody can have most of it (C20)."
     raise Unreadable(message, suggestion(text, known.values(), advice))
 

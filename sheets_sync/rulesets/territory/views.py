@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
-from rules.games import by_game
 from rules.inputs import Inputs
+from rules.reports import by_game
+from rules.results import has_result
 from rules.rows import GameRow, PlayerId, Tile
 from rules.territory.inputs import TerritoryInputs, TerritorySettings
 from rules.territory.live import LivePlay
@@ -250,7 +251,7 @@ def sizes_in_words(own: int, theirs: int) -> str:
 def _rows_without_result(inputs: Inputs[SettingsT]) -> list[GameRow]:
     """The first row of each game that no row gives a result for."""
     games = by_game(inputs.of(GameRow))
-    return [rows[0] for rows in games if not any(row.is_played for row in rows)]
+    return [rows[0] for rows in games if not has_result(rows)]
 
 
 def _is_part_of(arranged: Pairing, issued: Pairing) -> bool:

@@ -32,8 +32,12 @@ def test_a1_a_closing_takes_its_steps_in_order():
 def games(draw):
     pairs = draw(st.lists(st.lists(names, min_size=2, max_size=2, unique=True), max_size=8))
     return [
-        game(*pair, draw(st.sampled_from([*pair, DRAW])), game=number)
-        for number, pair in enumerate(pairs, 1)
+        game(
+            *pair,
+            draw(st.sampled_from([*pair, DRAW])),
+            game=sum({*p} == {*pair} for p in pairs[:n]),
+        )
+        for n, pair in enumerate(pairs, 1)
     ]
 
 

@@ -38,8 +38,6 @@ def problems(tiles, tables, settings, *rows):
         ("nothing on Earnings gives any", case(MAP, claim())),
         ("no player can ever have any", case(MAP, most_claims=0)),
         ("can buy nothing", case(MAP, stake(), WIN)),
-        ("Did you mean claims?", case(MAP, earning("win", "cliams"))),
-        ("Did you mean score or army points?", case(MAP, earning("win", "points"))),
         ("no banners to give", case(MAP, earning("turn", "banners"))),
         ("never paid", case(MAP, earning("Mine", "gold"), feature("Mine"))),
         ("ends before turn 3", case(MAP, earning("win", "gold", from_turn=3, until_turn=2))),

@@ -70,8 +70,14 @@ def test_c5_the_winners_and_the_margin(rows, expected):
         ([game("Ann Bob", "Eve", "Bob Eve")], "needs a loser"),
         ([game("Ann", "Eve", "Ann", score=1, opponent_score=2)], "lower score"),
         ([win("Ann", "Eve"), win("Eve", "Ann")], "disagree on Winner"),
-        ([win("Ann", "Eve", score=5), win("Ann", "Eve", score=6)], "disagree on the scores"),
-        ([win("Ann", "Eve", 1, 2, 5, 6), win("Ann", "Eve", 1, 5, 2, 6)], "disagree on Dice"),
+        (
+            [win("Ann", "Eve", score=5), game("Eve", "Ann", "Ann", opponent_score=6)],
+            "disagree on the scores",
+        ),
+        (
+            [win("Ann", "Eve", 1, 2, 5, 6), game("Eve", "Ann", "Ann", dice=(1, 5, 2, 6))],
+            "disagree on Dice",
+        ),
         (
             [
                 game("Ann", "Eve Kim", "Ann", score=9, opponent_score=1),
@@ -95,11 +101,14 @@ def test_c5_each_player_may_report_only_their_own_score():
 
 
 def test_g1_the_faces_of_one_roll_may_come_either_way_round():
-    assert position("Ann Eve").errors(win("Ann", "Eve", 1, 2), win("Ann", "Eve", 2, 1)) == []
+    assert (
+        position("Ann Eve").errors(win("Ann", "Eve", 1, 2), game("Eve", "Ann", "Ann", dice=(2, 1)))
+        == []
+    )
 
 
 def test_g1_another_stake_or_game_number_is_another_game():
-    rows = win("Ann", "Eve"), win("Ann", "Eve", game=2), win("Ann", "Eve", stake="A2")
+    rows = win("Ann", "Eve", stake="A1"), win("Ann", "Eve", game=2), win("Ann", "Eve", stake="A2")
     assert len(results(position("Ann Eve").close(*rows))) == 3
 
 

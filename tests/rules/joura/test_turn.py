@@ -59,7 +59,8 @@ def test_tiles_are_conserved_and_change_hands_only_by_conquest(data, reds, blues
     assert campaign.state.tile_counts() == dict.fromkeys(names, share)
     while campaign.state.is_running:
         owners, rows = dict(campaign.state.owners), []
-        for number, pairing in enumerate(campaign.state.pairings, 1):
+        for pairing in campaign.state.pairings:
+            number = 1 + sum({*row.players} == {*pairing.players} for row in rows)
             winner = data.draw(st.sampled_from([*pairing.players, DRAW]))
             mission = data.draw(st.sampled_from(["", "Planet Strike"]))
             dice = data.draw(st.sampled_from([(), (1, 1), (6, 6)]))

@@ -1,14 +1,14 @@
 """C5: who won a game, going by the Winner and the scores of the rows that report it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from rules.conquest.inputs import ConquestReport, tally_field
-from rules.games import errors_on, winner_did_not_play
 from rules.inputs import Roster
 from rules.problems import Problem
-from rules.rows import DRAW, PlayerId
+from rules.rows import DRAW, GameRow, PlayerId
 from rules.words import listed
+
+_OUTRIGHT = ("conceded", "massacre")
 
 
 class Team(NamedTuple):
@@ -26,36 +26,34 @@ class Result(NamedTuple):
     margin: float
 
 
-def row_faults(row: ConquestReport, roster: Roster) -> Iterator[Problem]:
-    """What is wrong with one row, whatever other rows say."""
-    twice = [player for player in row.players if row.players.count(player) > 1]
-    strangers = [winner for winner in row.winner if winner not in row.players]
-    if twice:
-        message = f"{roster.name(twice[0])} is named twice in this game."
-        yield row.source.error("opponent", message, "Name each player once.")
-    elif strangers and not row.is_a_draw:
-        yield winner_did_not_play(row, strangers[0], roster)
-    elif len({roster.side_of[player] for player in row.players}) < 2:
-        message = f"{roster.listed(row.players)} are allies, but a game needs two sides (C5)."
-        yield row.source.error("opponent", message, "Mend the names, or delete the row.")
+def errors_on(rows: Iterable[GameRow], field: str, message: str, remedy: str) -> list[Problem]:
+    """An error on each of a game's rows, so that `--skip-errors` leaves out the whole game."""
+    return [row.source.error(field, message, remedy) for row in rows]
 
 
-def named_result(row: ConquestReport, roster: Roster) -> object:
+def has_result(rows: Sequence[GameRow]) -> bool:
+    """Whether a game's rows give a result, if only by each giving its own player's score."""
+    return any(row.is_played for row in rows) or bool(scored_teams(rows))
+
+
+def named_result(row: GameRow, roster: Roster) -> object:
     """What a row says under Winner, in a form that two rows of one game must share."""
-    if not row.winner:
+    if not row.winners:
         return None
-    return DRAW if row.is_a_draw else frozenset(with_allies(row.winner, row.players, roster))
+    return DRAW if DRAW in row.winners else frozenset(with_allies(row.winners, row.players, roster))
 
 
 def with_allies(
     named: Sequence[PlayerId], players: Sequence[PlayerId], roster: Roster
 ) -> tuple[PlayerId, ...]:
     """These winners, followed by any of their sides who were in the game."""
-    sides = {roster.side_of[player] for player in named}
-    return tuple(dict.fromkeys([*named, *(p for p in players if roster.side_of[p] in sides)]))
+    allies = {p for team in roster.teams(players) if not set(team).isdisjoint(named) for p in team}
+    return tuple(dict.fromkeys([*named, *(player for player in players if player in allies)]))
 
 
-def result_of(rows: Sequence[ConquestReport], roster: Roster) -> Result | list[Problem] | None:
+def result_of(
+    rows: Sequence[GameRow], roster: Roster, *, asks: bool = True
+) -> Result | list[Problem] | None:
     """The result, or why there cannot be one. None if the game has not been played."""
     if len(rows) > 1 and _scores_disagree(rows):
         cells = listed((row.source.cell("score") for row in rows), most=4)
@@ -63,14 +61,18 @@ def result_of(rows: Sequence[ConquestReport], roster: Roster) -> Result | list[P
         message = f"{cells} report the same game but disagree on the scores (C5)."
         return errors_on(rows, "score", message, remedy)
 
-    teams = scored_teams(rows)
-    named = next((row.winner for row in rows if row.winner), ())
+    teams, players = scored_teams(rows), rows[0].players
+    named = next((row.winners for row in rows if row.winners), ())
     if not (named or teams):
         return None
+    sides = len(roster.teams(players))
+    if asks and not named and sides > 2:
+        message = "Two scores cannot decide a game of three or more sides (C5)."
+        return errors_on(rows, "winner", message, "Type the winner's name under Winner.")
     if named == (DRAW,) or (not named and teams[0].score == teams[1].score):
         return Result((), 0)
-    winners = with_allies(named or teams[0].players, rows[0].players, roster)
-    if len(winners) == len(rows[0].players):
+    winners = with_allies(named or teams[0].players, players, roster)
+    if len(winners) == len(players) and sides > 1:
         message = "Everyone in this game wins it, but a game needs a loser (C5)."
         return errors_on(rows, "winner", message, "Name only the winners, or type draw.")
     if not teams:
@@ -80,34 +82,36 @@ def result_of(rows: Sequence[ConquestReport], roster: Roster) -> Result | list[P
     row_by_row = (scored_teams([row]) for row in rows if len(rows) > 1)
     tellings = filter(None, (teams, *row_by_row))
     is_behind = higher.score > lower.score and any(winners[0] in t[1].players for t in tellings)
-    if is_behind and not any(row.conceded for row in rows):
+    if is_behind and not any(getattr(row, field, None) for row in rows for field in _OUTRIGHT):
         message = (
             f"The Winner is {roster.name(winners[0])}, but with the lower score, "
             f"{lower.score:g} to {higher.score:g} (C5)."
         )
-        remedy = "Mend the Winner or the scores. If the loser gave up, type yes under Conceded."
+        remedy = "Mend the Winner or the scores."
+        if hasattr(rows[0], "conceded"):
+            remedy += " If it was won outright, type yes under Conceded or Massacre."
         return errors_on(rows, "winner", message, remedy)
     return Result(winners, 0 if is_behind else round(higher.score - lower.score, 9))
 
 
-def _scored(row: ConquestReport) -> list[Team]:
+def _scored(row: GameRow) -> list[Team]:
     """Those of the row's two lists that it gives a score for."""
-    lists = ((row.player, row.score), (row.opponent, row.opponent_score))
+    lists = zip(row.lists, row.scores, strict=True)
     return [Team(players, score) for players, score in lists if score is not None]
 
 
-def scored_teams(rows: Sequence[ConquestReport]) -> list[Team]:
+def scored_teams(rows: Sequence[GameRow]) -> list[Team]:
     """The two lists, the higher first, if the rows between them give a score for both."""
     scores = {frozenset(team.players): team.score for row in rows for team in _scored(row)}
     for row in rows if scores else ():
-        lists = row.player, row.opponent
+        lists = row.lists
         if all(frozenset(players) in scores for players in lists):
             teams = (Team(players, scores[frozenset(players)]) for players in lists)
             return sorted(teams, key=lambda team: -team.score)
     return []
 
 
-def _scores_disagree(rows: Sequence[ConquestReport]) -> bool:
+def _scores_disagree(rows: Sequence[GameRow]) -> bool:
     """Whether a list has two scores or, with the names shared out differently, the game has."""
     scores: dict[frozenset[PlayerId], float] = {}
     for team in (team for row in rows for team in _scored(row)):
@@ -117,21 +121,4 @@ def _scores_disagree(rows: Sequence[ConquestReport]) -> bool:
     if len({(higher.score, lower.score) for higher, lower in whole}) > 1:
         return True
     ahead = {frozenset(higher.players) for higher, lower in whole if higher.score > lower.score}
-    return len(ahead) > 1 and not any(row.winner for row in rows)
-
-
-def figures_at_odds(rows: Sequence[ConquestReport], roster: Roster) -> Iterator[Problem]:
-    """C20: errors if two reports of one game give a player different figures for a tally."""
-    titles = dict.fromkeys(t for row in rows for t, _ in (*row.tallies, *row.opponent_tallies))
-    for title in titles if len(rows) > 1 else {}:
-        for player in rows[0].players:
-            figures = {row.figure(player, title) for row in rows} - {None}
-            if len(figures) > 1:
-                message = (
-                    f"The reports of this game give {roster.name(player)} different figures for "
-                    f"{title}: {listed(sorted(figure or 0 for figure in figures))} (C20)."
-                )
-                for row in rows:
-                    field = tally_field(title, is_opponents=player not in row.player)
-                    yield row.source.error(field, message, "Make them agree, or clear one.")
-                return
+    return len(ahead) > 1 and not any(row.winners for row in rows)
