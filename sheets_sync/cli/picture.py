@@ -10,6 +10,7 @@ from rules.words import counted, listed
 from sheets_sync.base.command_text import as_called, quote
 from sheets_sync.base.errors import NeedsMending, Unusable
 from sheets_sync.base.files import safe_name, write_atomically
+from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
 from sheets_sync.news.maps import own_picture
@@ -56,12 +57,18 @@ def picture(
       campaign picture club.xlsx
       campaign picture club.xlsx --marks marks.json
     """
-    if remove and (file or marks or only_pins is not None or names is not None):
+    is_changed = bool(file or marks) or only_pins is not None or names is not None
+    if remove and is_changed:
         raise click.UsageError("--remove takes the picture away. Give it nothing but BOOK.")
     with terminal.opened(book_name, as_json=as_json) as (book, printer):
         jpeg = read_picture(file) if file else None
         strokes = read_marks(marks) if marks else None
         campaign = Campaign.read(book)
+        if (is_changed or remove) and campaign.own_folder != BookFolder(book).path:
+            raise Unusable(
+                f"{book.name} is a copy of another workbook, and shows that one's picture. Change "
+                "it there. If the workbook has only been moved, first: `campaign run BOOK`."
+            )
         own = own_picture(campaign, as_typed=True)
         if jpeg:
             own.keep(jpeg)
@@ -71,8 +78,10 @@ def picture(
         elif not own.file.exists():
             raise Unusable("This campaign has no picture. Give one: `campaign picture BOOK FILE`.")
         else:
-            changes = {"only_pins": only_pins, "writes_names": names}
-            own.choose(replace(own.choices, **{k: v for k, v in changes.items() if v is not None}))
+            if only_pins is not None:
+                own.choose(replace(own.choices, only_pins=only_pins))
+            if names is not None:
+                own.choose(replace(own.choices, writes_names=names))
             if strokes:
                 own.mark(strokes)
             lay_out(campaign, own, printer)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import struct
 import zlib
 from base64 import b64decode
@@ -12,6 +13,7 @@ from PIL import Image, ImageDraw
 
 from sheets_sync.news import own_picture
 from tests.club import Club
+from tests.clubs import SheetClub
 from tests.drawing.map.paintings import WATER
 
 SEA_GREEN = (20, 160, 150)
@@ -110,11 +112,14 @@ def test_regions_are_worked_out_only_when_the_picture_or_the_pins_change(
     assert "X is now" not in isles.text("Log")
 
 
-def test_choices_last_until_another_picture_is_given(isles):
+def test_choices_last_until_another_picture_is_given(isles, tmp_path):
     assert "3 discs" in give(isles, "isles.png", "--pins")
     assert "3 discs" in give(isles)
     output = give(isles, "plain.png")
     assert "3 regions" in output and "No sea or margin was found" in output
+    named = exported(isles, tmp_path)
+    give(isles, "--no-names")
+    assert exported(isles, tmp_path) != named
 
 
 def test_a_pin_that_is_missing_or_off_the_picture_is_named(isles, tmp_path):
@@ -140,6 +145,20 @@ def test_the_picture_follows_a_workbook_that_is_moved(joura, tmp_path):
     assert corner(exported(moved, tmp_path)) == SEA_GREEN
     moved.run()
     assert corner(exported(moved, tmp_path)) == SEA_GREEN
+
+
+def test_a_copy_shows_the_picture_and_cannot_change_it(joura, tmp_path):
+    give(joura, "plain.png")
+    joura.run()
+    copy = Club(shutil.copy(joura.path, tmp_path / "what-if.xlsx"))
+    assert "is a copy" in give(copy, "--remove", status=2)
+    assert corner(exported(copy, tmp_path)) == SEA_GREEN
+
+
+def test_a_google_sheets_page_goes_in_the_current_folder(isles, google, tmp_path):
+    sheet = SheetClub(google, google.upload(isles.path, locale="de_DE"))
+    assert "3 discs" in give(sheet, "isles.png", "--pins")
+    assert '"name": "Mill"' in (tmp_path / "Conquest-pins.html").read_text(encoding="utf-8")
 
 
 def test_an_empty_board_gets_its_page_and_a_faulty_one_its_errors(isles, tmp_path):

@@ -10,7 +10,7 @@ from rules.words import clipped
 from sheets_sync.drawing.measure import initials_of
 from sheets_sync.drawing.scene import Key, Scene, TileLook
 
-Link = tuple[Tile, Tile]
+Crossing = tuple[Tile, Tile]
 """Two tiles whose border is drawn as a line between them."""
 
 _MOST_ROUTES = 200
@@ -103,8 +103,8 @@ class LegendRow(NamedTuple):
 
 
 def few_enough(
-    routes: Sequence[Link], most: int = _MOST_ROUTES
-) -> tuple[Sequence[Link], list[Key]]:
+    routes: Sequence[Crossing], most: int = _MOST_ROUTES
+) -> tuple[Sequence[Crossing], list[Key]]:
     """The borders to draw as lines, and their key. If they would be a tangle, only a note."""
     if len(routes) <= most:
         return routes, [Key("Also a border", icon="link")] if routes else []

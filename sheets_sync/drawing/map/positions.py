@@ -199,7 +199,7 @@ def _spaced_out(points: Sequence[complex]) -> list[complex]:
     return spaced
 
 
-class Plan:
+class BrickPlan:
     """The board moved to the top left, with its empty stretches shortened."""
 
     def __init__(self, scene: Scene) -> None:

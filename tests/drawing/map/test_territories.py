@@ -9,7 +9,7 @@ from sheets_sync.drawing.map.picture import MOST_PIXELS
 from sheets_sync.drawing.map.picture.board import draw_board
 from sheets_sync.drawing.map.picture.land import links
 from sheets_sync.drawing.map.picture.plots import geometry_of
-from sheets_sync.drawing.map.positions import Plan, positions_of
+from sheets_sync.drawing.map.positions import BrickPlan, positions_of
 from sheets_sync.drawing.scene import Scene, TileLook
 from tests.drawing.map.scenes import as_territories, owned_scene
 
@@ -43,7 +43,7 @@ def test_what_touches_borders_and_every_border_is_shown(scene):
     assert touching <= borders == touching | routes
     for plot in geometry.plots.values():
         assert all(0 <= x <= geometry.width and 0 <= y <= geometry.height for x, y in plot.outline)
-    assert len(set(Plan(scene).places.values())) == len(scene.tiles)
+    assert len(set(BrickPlan(scene).places.values())) == len(scene.tiles)
 
 
 def test_territories_lie_at_their_x_and_y_in_any_unit():

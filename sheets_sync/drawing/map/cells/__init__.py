@@ -14,7 +14,7 @@ from sheets_sync.drawing.map.cells.land import (
 )
 from sheets_sync.drawing.map.cells.race import columns_per_half_tile, draw_race
 from sheets_sync.drawing.map.legend import LONG_LEGEND, flow, has_swatch
-from sheets_sync.drawing.map.positions import Plan
+from sheets_sync.drawing.map.positions import BrickPlan
 from sheets_sync.drawing.measure import PADDING, text_width
 from sheets_sync.drawing.scene import Key, Scene
 
@@ -39,10 +39,10 @@ def draw_map(scene: Scene, page: Page, top: int) -> None:
         draw_cards(scene, page, top)
         keys, pitch = [], COLUMNS_PER_CARD
     elif scene.runners is None:
-        plan = Plan(scene)
+        plan = BrickPlan(scene)
         keys, pitch = [*draw_land(scene, plan, page, top), *plan.notes], COLUMNS_PER_HALF_TILE
     else:
-        plan = Plan(scene)
+        plan = BrickPlan(scene)
         keys, pitch = [*draw_race(scene, plan, page, top), *plan.notes], columns_per_half_tile(plan)
     marks = [*keys, *mark_keys(scene), *scene.notes]
     legend = [*_who_is_who(scene), *([_MARKS, *marks] if marks else [])]

@@ -21,7 +21,7 @@ from sheets_sync.drawing.map.occupation import (
     holdings,
     realms_of,
 )
-from sheets_sync.drawing.map.positions import Plan
+from sheets_sync.drawing.map.positions import BrickPlan
 from sheets_sync.drawing.measure import PADDING, height_for, text_width
 from sheets_sync.drawing.scene import Flag, Key, Scene
 
@@ -40,7 +40,7 @@ _SIDES = (
     ((1, 1), (1, 0), (1, -1)),
     ((1, -1), (0, -1), (-1, -1)),
 )
-"""From a tile's first cell to the joints along each side, in the order of `Plan.around`."""
+"""From a tile's first cell to the joints along each side, in the order of `BrickPlan.around`."""
 _WEIGHTS = {"inner": 0, "allied": 1, "frontier": 1, "coast": 2, "water": 3, "front": 4}
 _WATER = mix(SEA, "3C8DBC", 0.35)
 
@@ -60,7 +60,7 @@ _MOST_NAMES = 3
 _TAKEN, _BANNER = "►", "⚑"
 
 
-def draw_land(scene: Scene, plan: Plan, page: Page, top: int) -> list[Key]:
+def draw_land(scene: Scene, plan: BrickPlan, page: Page, top: int) -> list[Key]:
     """Rows and columns alternate, joint first: a tile spans a half, a joint and another half.
 
     Returns what the legend must add to explain the joints.
@@ -119,13 +119,13 @@ def frames_of(scene: Scene) -> dict[Tile, Colour]:
     return captured | {stake.tile: RED for stake in scene.stakes if stake.is_battle}
 
 
-def _bordering(scene: Scene, plan: Plan, tile: Tile) -> list[Tile]:
+def _bordering(scene: Scene, plan: BrickPlan, tile: Tile) -> list[Tile]:
     """Those of the tile's neighbours that touch it on the page."""
     borders = scene.borders.get(tile, ())
     return [near for near in plan.around(tile) if near and near in borders]
 
 
-def _heart(realm: Sequence[Tile], plan: Plan, details: Mapping[Tile, list[str]]) -> Tile:
+def _heart(realm: Sequence[Tile], plan: BrickPlan, details: Mapping[Tile, list[str]]) -> Tile:
     """The tile that bears the realm's label: near its middle, and with little else to say."""
     if len(realm) == 1:
         return realm[0]
@@ -135,7 +135,7 @@ def _heart(realm: Sequence[Tile], plan: Plan, details: Mapping[Tile, list[str]])
 
 
 def _joints(
-    scene: Scene, plan: Plan, tile: Tile, bordering: Sequence[Tile]
+    scene: Scene, plan: BrickPlan, tile: Tile, bordering: Sequence[Tile]
 ) -> Iterator[tuple[Sequence[tuple[int, int]], tuple[int, Colour]]]:
     """Each side that is painted, with its weight and colour. Where two meet, the heavier wins."""
     look, is_large = scene.tiles[tile], len(scene.tiles) > _MOST_TILES_IN_FULL

@@ -19,7 +19,7 @@ from sheets_sync.drawing.map.cells.land import (
     tile_width,
 )
 from sheets_sync.drawing.map.occupation import Traffic, fill_of, marker_words
-from sheets_sync.drawing.map.positions import Plan
+from sheets_sync.drawing.map.positions import BrickPlan
 from sheets_sync.drawing.measure import text_width
 from sheets_sync.drawing.scene import Key, Scene, TileLook
 
@@ -35,7 +35,7 @@ _RING = ((0, 0), (0, 1), (0, 2), (1, 2), (1, 1), (1, 0))
 """From a tile's place to its corners, in the order of `Corners.of_tile`."""
 
 
-def draw_race(scene: Scene, plan: Plan, page: Page, top: int) -> list[Key]:
+def draw_race(scene: Scene, plan: BrickPlan, page: Page, top: int) -> list[Key]:
     """Draw a race's map in cells.
 
     Returns what the legend must add to explain shared corners and edges.
@@ -57,18 +57,18 @@ def draw_race(scene: Scene, plan: Plan, page: Page, top: int) -> list[Key]:
     return [*_sharing_notes(traffic), *traffic.crowd_notes(room_for=1)]
 
 
-def columns_per_half_tile(plan: Plan) -> int:
+def columns_per_half_tile(plan: BrickPlan) -> int:
     return 4 if _has_thin_edges(plan) else 2
 
 
-def _has_thin_edges(plan: Plan) -> bool:
+def _has_thin_edges(plan: BrickPlan) -> bool:
     return plan.rows * plan.halves <= _LARGEST_SMALL_BOARD
 
 
 class _Lattice:
     """The rows and columns that corners, edges and tiles fall on."""
 
-    def __init__(self, plan: Plan, corners: Corners, page: Page, top: int) -> None:
+    def __init__(self, plan: BrickPlan, corners: Corners, page: Page, top: int) -> None:
         self.plan, self.corners, self.page, self.top = plan, corners, page, top
         self.thin_edges = _has_thin_edges(plan)
         self.reach = 1 if self.thin_edges else 0

@@ -7,7 +7,7 @@ from PIL import Image
 
 from rules.rows import Tile
 from sheets_sync.drawing.colours import SEA, WHITE, ink_on, mix, rim_of
-from sheets_sync.drawing.map.legend import Link
+from sheets_sync.drawing.map.legend import Crossing
 from sheets_sync.drawing.map.occupation import Boundary, Realm, boundary_between, fill_of
 from sheets_sync.drawing.map.picture.canvas import Box, Canvas, between
 from sheets_sync.drawing.map.picture.icons import INK
@@ -57,7 +57,7 @@ def draw_land(canvas: Canvas, scene: Scene, geometry: Geometry, realms: Sequence
     _boundaries(canvas, scene, geometry)
 
 
-def links(scene: Scene, geometry: Geometry) -> Iterator[Link]:
+def links(scene: Scene, geometry: Geometry) -> Iterator[Crossing]:
     """The tiles that border each other although they hardly touch in the picture, or do not."""
     shortest = geometry.radius * _SHORTEST_PLAIN_BORDER
     for tile, neighbours in scene.borders.items():

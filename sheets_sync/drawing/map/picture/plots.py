@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from rules.rows import Tile
 from sheets_sync.drawing.map.picture.canvas import Box, Point, Polyline, between, ring
-from sheets_sync.drawing.map.positions import Plan, positions_of
+from sheets_sync.drawing.map.positions import BrickPlan, positions_of
 from sheets_sync.drawing.scene import Key, Scene
 
 WIDTH = 1200
@@ -86,8 +86,10 @@ def geometry_of(scene: Scene, most_pixels: int) -> Geometry:
     if scene.form == "hexes":
         readable = _READABLE_RADIUS["hexes" if scene.runners is None else "race"]
         if scene.backdrop:
-            return _hexagons_over(scene.backdrop.image.size, Plan(scene), readable, most_pixels)
-        return _hexagons_at_sea(Plan(scene), readable, most_pixels)
+            return _hexagons_over(
+                scene.backdrop.image.size, BrickPlan(scene), readable, most_pixels
+            )
+        return _hexagons_at_sea(BrickPlan(scene), readable, most_pixels)
     return _territories(scene, most_pixels)
 
 
@@ -101,7 +103,7 @@ def _fitting_radius(across: float, down: float, readable: int, most_pixels: int)
     return min(max(usual, readable), allowed)
 
 
-def _hexagons_at_sea(plan: Plan, readable: int, most_pixels: int) -> Geometry:
+def _hexagons_at_sea(plan: BrickPlan, readable: int, most_pixels: int) -> Geometry:
     radius = _fitting_radius(plan.halves, (plan.rows + 1 / 3) * sqrt(3), readable, most_pixels)
     half = max(1, int(radius))
     rise = max(1, round(half / sqrt(3)))
@@ -109,7 +111,9 @@ def _hexagons_at_sea(plan: Plan, readable: int, most_pixels: int) -> Geometry:
     return _hexagons(plan, half, rise, width, (3 * plan.rows + 1) * rise + 2 * _MARGIN)
 
 
-def _hexagons_over(size: tuple[int, int], plan: Plan, readable: int, most_pixels: int) -> Geometry:
+def _hexagons_over(
+    size: tuple[int, int], plan: BrickPlan, readable: int, most_pixels: int
+) -> Geometry:
     """As large as the picture has room for, and stretched a little to fill more of it."""
     across, down = size[0] / plan.halves, size[1] / (3 * plan.rows + 1) * sqrt(3)
     across, down = min(across, down * _MOST_STRETCH), min(down, across * _MOST_STRETCH)
@@ -121,7 +125,7 @@ def _hexagons_over(size: tuple[int, int], plan: Plan, readable: int, most_pixels
     return _hexagons(plan, half, rise, width, height)._replace(opacity=_VEIL)
 
 
-def _hexagons(plan: Plan, half: int, rise: int, width: int, height: int) -> Geometry:
+def _hexagons(plan: BrickPlan, half: int, rise: int, width: int, height: int) -> Geometry:
     """Everything falls on whole pixels, so that one stamp serves for every tile."""
     # Clockwise from the upper left, as in `Corners.of_tile`.
     upper = (-half, -rise), (0, -2 * rise), (half, -rise)
