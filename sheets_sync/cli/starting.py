@@ -7,13 +7,12 @@ import click
 
 from sheets_sync import rulesets
 from sheets_sync.base.errors import NeedsMending, Unusable
-from sheets_sync.books.folder import BookFolder, keep_private_files, private_files
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
 from sheets_sync.drawing.blocks import Block
 from sheets_sync.rulesets.styles_contract import PlayStyle, styles_of
 from sheets_sync.schema.text import nearest
-from sheets_sync.starter.create import NextSeason, create_book, fill_book
+from sheets_sync.starter.create import NextSeason, create_book
 
 _LARGEST_RADIUS = 40  # 4,921 tiles
 
@@ -91,12 +90,8 @@ def _next_season(rules: str, book_name: str, old_name: str) -> None:
         if errors := [problem for problem in old.parsed.today.problems if problem.is_error]:
             printer.list_problems(errors)
             raise NeedsMending(f"{old_name} cannot be copied as it stands. Mend that first.")
-        contents = NextSeason(old).contents()
-        kept = private_files(old.own_folder)
-        picture = {name: data for name, data in kept.items() if name.startswith("picture/")}
     with terminal.opened(book_name) as (book, printer):
-        fill_book(book, contents)
-        keep_private_files(BookFolder(book).path, picture)
+        NextSeason(old).begin_in(book)
         printer.say(
             f"Made {book.name}, with the players, board and rules of {old_name}. Its games, "
             "Owners, deadlines and Report link are left behind, as are your own tabs and columns.",
@@ -138,8 +133,7 @@ def demo(folder: Path | None) -> None:
     if folder is None:
         names = chain(["campaign-demo"], (f"campaign-demo-{number}" for number in count(2)))
         folder = next(path for path in map(Path, names) if not path.exists())
-    printer = terminal.Printer("")
-    with terminal.stopping(printer):
+    with terminal.without_a_book() as printer:
         from sheets_sync.demo.play import play
 
         try:

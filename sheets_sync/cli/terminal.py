@@ -143,7 +143,7 @@ def opened(
     to_run: bool = False,
     as_real: bool = False,
 ) -> Iterator[tuple[Book, Printer]]:
-    """The frame of a command on a workbook: as `stopping`, with that workbook's own variables.
+    """The frame of a command: its workbook's variables are loaded, and a `Stop` ends it politely.
 
     `to_run` is for a command that may write or send, and so must know a copy when it meets one.
     """
@@ -159,10 +159,11 @@ def opened(
 
 
 @contextmanager
-def stopping(printer: Printer) -> Iterator[None]:
-    """The frame of any other command: `campaign.env` is loaded, and a `Stop` ends it politely."""
+def without_a_book() -> Iterator[Printer]:
+    """The same for a command that names no workbook."""
+    printer = Printer("")
     with exit_on_stop(printer), _variables_loaded(printer):
-        yield
+        yield printer
 
 
 @contextmanager

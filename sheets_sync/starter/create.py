@@ -7,10 +7,10 @@ from rules.hexagons import STANDARD_RADIUS
 from rules.rows import DatedSetting, Player
 from sheets_sync.base.addresses import with_addresses_cut
 from sheets_sync.books.book import Book
-from sheets_sync.books.folder import BookFolder
+from sheets_sync.books.folder import BookFolder, keep_private_files, private_files
 from sheets_sync.books.table import Broken, Value
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.reading.contacts import Contact, save_contacts
+from sheets_sync.reading.contacts import Contact, Contacts, contact_of, load_contacts, save_contacts
 from sheets_sync.reading.headers import Headers
 from sheets_sync.reading.input_tabs import InputTabs
 from sheets_sync.rulesets.contract import AnyRuleSet
@@ -36,14 +36,13 @@ def create_book(
     book: Book,
     ruleset: AnyRuleSet,
     *,
-    style: PlayStyle | None = None,
+    style: PlayStyle,
     radius: int | None = None,
     example: bool = False,
     settings: TypedRow | None = None,
     players: Sequence[TypedRow] = (),
 ) -> None:
-    """Make a workbook in a style, or else in the rule set's first. Settings go by title."""
-    style = style or next(iter(styles_of(ruleset.key).values()))
+    """Make a workbook in a style. Settings go by title."""
     contents = contents_of(
         ruleset,
         style,
@@ -51,19 +50,21 @@ def create_book(
         settings=settings or {},
         players=example_players(style) if example else players,
     )
-    fill_book(book, contents)
+    fill_book(book, contents, {})
 
 
-def fill_book(book: Book, contents: Contents) -> None:
-    """Make the workbook. The addresses of a Google Sheet's players go in the home folder."""
-    contacts = {
-        as_text(row["Player"]): Contact(str(row.get("Email", "")), str(row.get("Discord", "")))
-        for row in contents.rows[contents.ruleset.players.title]
-    }
-    book.create(template_pages(_for_all_eyes(contents) if book.link else contents))
+def fill_book(book: Book, contents: Contents, contacts: Contacts) -> None:
+    """Make the workbook, and keep these contacts for it. A Google Sheet's are all kept so."""
+    if book.link:
+        typed = {
+            as_text(row["Player"]): Contact(str(row.get("Email", "")))
+            for row in contents.rows[contents.ruleset.players.title]
+        }
+        contents, contacts = _for_all_eyes(contents), {**typed, **contacts}
+    book.create(template_pages(contents))
     folder = BookFolder(book)
     folder.clear_for_a_new_campaign()
-    if book.link and contacts:
+    if contacts:
         save_contacts(folder.path, contacts)
 
 
@@ -83,13 +84,25 @@ class NextSeason:
 
     def __init__(self, old: Campaign) -> None:
         self._ruleset, self._today = old.ruleset, old.parsed.today
+        self._folder = old.own_folder
         self._tabs = InputTabs(old.book, old.own_tabs.others)
 
-    def contents(self) -> Contents:
+    def begin_in(self, book: Book) -> None:
+        """Make the new workbook. An address that was out of the old one stays out of it."""
+        contacts, kept = {}, load_contacts(self._folder)
+        for player in self._today.setup.of(Player):
+            old = contact_of(player, kept)
+            if book.link or old != Contact():
+                contacts[player.name] = Contact(player.email, player.discord, old.instead_of)
+        files = private_files(self._folder)
+        picture = {name: files[name] for name in files if name.startswith("picture/")}
+        fill_book(book, self._contents(), contacts)
+        keep_private_files(BookFolder(book).path, picture)
+
+    def _contents(self) -> Contents:
         ruleset = self._ruleset
         setup_tabs = (ruleset.players, ruleset.board, *ruleset.rule_tabs)
         rows = {tab.title: list(self._rows(tab)) for tab in setup_tabs}
-        rows[ruleset.players.title] = list(self._with_contacts(rows[ruleset.players.title]))
         style, *other_styles = styles_of(ruleset.key).values()
         if not rows[ruleset.board.title]:
             rows[ruleset.board.title] = board_rows(ruleset.board_of_radius(STANDARD_RADIUS))
@@ -114,11 +127,6 @@ class NextSeason:
             if raw.source.row in understood:
                 filled = (column for column in columns if column.field in raw.cells)
                 yield {c.title: _retyped(raw.cells[c.field], c.kind) for c in filled}
-
-    def _with_contacts(self, rows: list[TypedRow]) -> Iterator[TypedRow]:
-        """The rows of Players, with where each is reached today, wherever that is kept."""
-        for row, player in zip(rows, self._today.setup.of(Player), strict=True):
-            yield {**row, "Email": player.email, "Discord": player.discord}
 
     def _settings(self) -> Iterator[tuple[str, TypedValue, int]]:
         """Each with its value, and its From turn or 0."""

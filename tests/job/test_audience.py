@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from sheets_sync.base import variables
+from sheets_sync.books.folder import keep_private_files, private_files
 from tests.club import JOURA, call
 from tests.clubs import EVERYONE, FileClub, SheetClub, recipients
 
@@ -163,3 +164,12 @@ def test_a_new_google_sheet_holds_no_address_yet_everyone_is_mailed(make_club, g
     assert ("Annie" in everything, "1234567890" in club.call("contact", "Bob").output) == (
         True,
     ) * 2
+
+
+def test_the_next_season_keeps_the_picture_and_the_contacts_out_of_its_file(joura, tmp_path):
+    joura.call("contact", "Ann", "ann@home.example")
+    keep_private_files(joura.book_folder.path, {"picture/picture.jpeg": b"the club's map"})
+    new = FileClub.from_template(tmp_path / "autumn.xlsx", "joura", "--like", joura.path)
+    assert private_files(new.book_folder.path)["picture/picture.jpeg"] == b"the club's map"
+    assert "ann@home.example" not in new.text("Players")
+    assert new.call("contact").output.startswith("Ann: ann@home.example\nBob: bob@club.example")

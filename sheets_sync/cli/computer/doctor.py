@@ -56,8 +56,7 @@ def doctor(book_name: str | None) -> None:
         with terminal.opened(book_name) as (book, printer):
             _examine(book, printer)
     else:
-        printer = terminal.Printer("")
-        with terminal.stopping(printer):
+        with terminal.without_a_book() as printer:
             _examine(None, printer)
 
 

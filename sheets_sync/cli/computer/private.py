@@ -81,11 +81,8 @@ def _with_address(
         kept = replace(kept, discord=discord, instead_of=(*kept.instead_of, *beaten))
     save_contacts(campaign.own_folder, contacts | {player.id: kept})
     now = _player_called(player.name, Campaign.from_snapshot(campaign.book, campaign.sources))
-    if (
-        now.email not in ("", player.email)
-        and campaign.history.closings
-        and campaign.sources.reply_to
-    ):
+    has_buttons = campaign.history.closings and campaign.sources.reply_to
+    if has_buttons and now.email not in ("", player.email):
         printer.say("Their old letters' buttons have ended. For new ones: `campaign mail BOOK`.")
     if kept == Contact() and (now.email or now.discord):
         printer.say(f"What is left is typed on Players, in row {now.source.row}. Clear it there.")

@@ -43,7 +43,8 @@ class TurnAhead:
         paragraphs = [f"Play {listed(map(self._roster.name, opponents))}."] if games else []
         paragraphs.append(self._when)
         has_result_buttons = games and campaign.job_settings.report_link
-        if not campaign.job_settings.report_link:
+        has_nothing_to_tap = campaign.codes and not (games or campaign.views.free_opponents(player))
+        if not (campaign.job_settings.report_link or has_nothing_to_tap):
             paragraphs.append(how_to_report(campaign, "below"))
         if has_secret_orders(campaign) and not campaign.codes:
             paragraphs.append(ORDERS_ARE_SECRET)

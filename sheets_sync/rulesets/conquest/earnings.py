@@ -30,7 +30,7 @@ from sheets_sync.rulesets.conquest.conditions import if_in_words
 from sheets_sync.rulesets.conquest.mechanism import Briefing, Mechanism, OpenTurn, TurnRules
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.news import Fixture
-from sheets_sync.rulesets.views import name_in_standings
+from sheets_sync.rulesets.views import Choice, Option, name_in_standings
 from sheets_sync.rulesets.wording import TIMES, Wording, doer, in_log, personal, who, wording_of
 
 _OCCASIONS = {
@@ -132,6 +132,13 @@ class _Briefing(Briefing):
     def of_player(self, player: PlayerId) -> Iterator[Labelled]:
         yield from labelled("In hand", [listed(self._in_hand(player))])
         yield from labelled("Games earn", self._what_games_earn)
+
+    def choices(self, player: PlayerId, enemies: Sequence[PlayerId]) -> Iterator[Choice]:
+        titles = dict.fromkeys(
+            r.paid_for for r in self.turn.earnings.rows if r.tally_on == "Orders"
+        )
+        if titles:
+            yield Choice("Report", [Option(title, {}, (tally_field(title),)) for title in titles])
 
     def beyond_the_result(self, fixture: Fixture) -> Iterator[str]:
         for row in self.turn.earnings.rows:

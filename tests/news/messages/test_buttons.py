@@ -130,7 +130,13 @@ def test_a_game_that_needs_more_has_its_lines_ready(start, make_club):
         Settings="Setting | Value \n Rules | Conquest \n Pairings | free \n Table dice | no",
         Board=JOURA["Board"].replace("Spaceport", ""),
         Results="Turn | Player | Opponent | Winner | Relics",
-        Earnings="For | Gives | Amount \n win by 10 | gold | 1 \n Relics | gold | 2",
+        Orders="Turn | Player | Painted",
+        Earnings="""
+            For       | Gives | Amount
+            win by 10 | gold  | 1
+            Relics    | gold  | 2
+            Painted   | gold  | 10
+        """,
         Claims="Take | Where | Cost \n loser's | anywhere | stake",
     )
     phones = start(club)
@@ -140,9 +146,11 @@ def test_a_game_that_needs_more_has_its_lines_ready(start, make_club):
     assert set(lines) <= set(body_of(letter, "I won"))
     filled = "Score: 30\nOpponent score: 5\nStake: A3\nRelics: 2\nGame: \nNotes: "
     phones.imap.deliver(tapped(buttons_of(letter)[0][1], filled))
+    assert body_of(letter, "Painted") == ["Painted: "]
+    phones.imap.deliver(tapped(dict(buttons_of(letter))["Painted"], "Painted: 3"))
     phones.run("--through", 1)
     report = club.status()
-    assert (report["owners"]["A3"], report["stocks"]["Ann"]) == ("Ann", {"gold": 5})
+    assert (report["owners"]["A3"], report["stocks"]["Ann"]) == ("Ann", {"gold": 35})
 
 
 def test_a_player_who_owes_a_tile_can_tap_the_one_to_give_up(start, make_club):
