@@ -67,12 +67,16 @@ def test_each_faulty_cell_of_earnings_has_its_own_remedy(tmp_path):
         ("win", "gold", 1, "3 glod or more"): ("D", "Did you mean gold?"),
         ("win", "gold", 1, "played, " * 11): ("D", "the limit is 10"),
         ("Kils", "gold", 1, None): ("A", "Did you mean Kills?"),
+        ("Opponent Kills", "gold", 1, None): ("A", "the Opponent's figure for Kills"),
         ("win", "gold", None, None): ("C", "has no Amount"),
         ("loss", "tiles", 1, None): ("C", "Type -1"),
         ("everyone", "Wether", None, None): ("B", "Did you mean Weather?"),
         ("turn", "Weather", "D3", None): ("C", "from 0 to 10"),
     }
-    tabs = {"Earnings": earnings(*remedies), "Roll_tables": "Table | Name \n Weather | Fog"}
+    tabs = {
+        "Earnings": earnings(*remedies, ["Kills", "gold", 1]),
+        "Roll_tables": "Table | Name \n Weather | Fog",
+    }
     found = errors(read(tmp_path, **tabs))
     assert len(found) == len(remedies)
     for row, (column, words) in enumerate(remedies.values(), 2):

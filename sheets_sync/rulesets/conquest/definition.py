@@ -49,7 +49,10 @@ RULE_SET = RuleSet(
     rule_tabs=(tabs.TERRAIN, tabs.EARNINGS, tabs.CLAIMS, roll_tables.ROLL_TABLES, tallies.AWARDS),
     turn_tabs=(tabs.RESULTS, _ORDERS, tabs.DICE, adjustments.ADJUSTMENTS),
     own_columns=tallies.tally_columns,
-    setup_faults=lambda rows: roll_tables.table_faults(rows, tabs.ROLL_NAMES),
+    setup_faults=lambda rows: (
+        *roll_tables.table_faults(rows, tabs.ROLL_NAMES),
+        *tallies.tally_faults(rows),
+    ),
     features={CAPITAL: CAPITAL},
     board_of_radius=lambda radius: dict.fromkeys(hexagon(radius), ()),
     state_class=ConquestState,

@@ -130,7 +130,7 @@ def table_faults(rows: Sequence[Row], other_rolls: Collection[str]) -> Iterator[
     taken = {
         **{stem(word): "Roll of the Dice tab" for word in other_rolls},
         **{stem(word): "feature" for word in cells.features_among(rows)},
-        **{stem(word): "Gives of campaign's own" for word in (*NOT_STOCKS, SCORE)},
+        **{stem(word): "built-in Gives" for word in (*NOT_STOCKS, SCORE)},
     }
     for table in tables_of(row for row in rows if isinstance(row, RollTableRow)).values():
         if meaning := taken.get(stem(table.name)):

@@ -15,6 +15,7 @@ from rules.conquest.inputs import (
 from rules.conquest.state import Awarded, ConquestState
 from rules.conquest.tallies import COUNTED_FOR_AWARDS, leaders
 from rules.events import Event
+from rules.problems import Problem
 from rules.rows import PlayerId, Row
 from rules.words import counted, listed
 from sheets_sync.books.grid import Colour
@@ -65,6 +66,18 @@ def tally_columns(rows: Iterable[Row]) -> dict[str, list[Column]]:
         if title != SCORE_TALLY:
             columns.setdefault(tab, []).extend(columns_for_tally(title, tab))
     return columns
+
+
+def tally_faults(rows: Iterable[Row]) -> Iterator[Problem]:
+    """An error for a tally whose column is another's, with the Opponent's figures."""
+    tallies = [row for row in rows if isinstance(row, Earning) and row.tally_on == "Results"]
+    theirs = {stem(f"Opponent {row.paid_for}"): row.paid_for for row in tallies}
+    for row in tallies:
+        if title := theirs.get(stem(row.paid_for)):
+            message = (
+                f"{row.paid_for} has the Opponent's figure for {title}, so it is no tally (C20)."
+            )
+            yield row.source.error("paid_for", message, "Add a column with another title for this.")
 
 
 def columns_for_tally(title: str, tab: str) -> list[Column]:
