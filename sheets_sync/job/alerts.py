@@ -16,6 +16,7 @@ from sheets_sync.base.command_text import as_called, spell_out
 from sheets_sync.base.errors import Stop, TryLater
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder, LastSeen, Told
+from sheets_sync.books.own_tabs import REPLIES
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.deadlines import HOUR
 from sheets_sync.campaign.due import Verdict, has_lost_its_deadline, without_a_deadline
@@ -143,7 +144,9 @@ def _alert(campaign: Campaign, problem: Problem, readers: Sequence[str], cause: 
     players = sorted(reader for reader in readers if reader != _CHAT)
     mark = _mark(cause, problem.tab, _CELL.sub("", problem.message), players, _CELL.sub("", where))
     text = without_rule_numbers(problem.text)
-    shared_line = spell_out(f"{where}: {text}", campaign.book_name)
+    if problem.tab != REPLIES:  # a reply is named by its sender
+        text = f"{where}: {text}"
+    shared_line = spell_out(text, campaign.book_name)
     return _Alert(mark, problem.line, shared_line, [_ORGANISER, *readers])
 
 
@@ -179,7 +182,9 @@ def _mailing(
         if reader == _ORGANISER:
             advice = _ready(due.reason, book)
         return filled(
-            Section("What to mend", (advice,) if errors else (), shortened(errors)),
+            Section(
+                "What to mend", (advice,) if errors else (), shortened([*dict.fromkeys(errors)])
+            ),
             Section("Worth a look" if errors else "", points=shortened(notices)),
         )
 

@@ -20,7 +20,7 @@ from sheets_sync.campaign.examining import examine
 from sheets_sync.news.messages.answers import Answers, Reply, report_line
 from sheets_sync.reading.replies import FIRST_ROW, fates, is_one_game, read_rows
 from sheets_sync.reading.reply_lines import LineReader, TypedRow, own_lines
-from sheets_sync.reading.rows import cell_text, essence
+from sheets_sync.reading.rows import cell_text
 from sheets_sync.reading.turns import TurnReader
 from sheets_sync.record.entries import MailedGame, MailedRow, Replies, Taken
 from sheets_sync.record.locked_rows import encrypted
@@ -227,7 +227,6 @@ class Taking:
 
     def _refuse_doubles(self, reply: Reply, standing: Sequence[MailedGame]) -> None:
         """Refuse what could be one thing said twice, or two things."""
-        bought = [column.field for column in self._lines.orders.columns if column.is_purchase]
         for place, (row, mailed) in enumerate(reply.rows):
             earlier = [each for each, _ in reply.rows[:place]]
             if isinstance(mailed, MailedGame):
@@ -243,13 +242,18 @@ class Taking:
                         f"{mailed.cells['opponent']} is meant. Tap that game's button, or add a "
                         "line for Game, with 1 for the first and 2 for the second."
                     )
-            elif any(getattr(row, field, None) for field in bought):
+            elif any(purchase := self._purchase(row)):
                 own = (r for r in self._rows if isinstance(r, Order) and r.player == reply.player)
-                if essence(row) in map(essence, (*own, *earlier)):
+                if purchase in map(self._purchase, (*own, *earlier)):
                     reply.refuse(
-                        "You have ordered that already, and it is carried out once. To buy a "
-                        "second, give it other words under Spend on."
+                        "You have ordered that purchase already, so leave it out. To buy a second, "
+                        "give it other words under Spend on."
                     )
+
+    def _purchase(self, row: TurnRow) -> list[str]:
+        """What an order buys, column by column."""
+        columns = (column for column in self._lines.orders.columns if column.is_purchase)
+        return [fold(str(getattr(row, column.field, None) or "")) for column in columns]
 
     def _put_to_the_rules(self, replies: Sequence[Reply], turn: int) -> None:
         """Refuse each reply that has a row with an error of its own.

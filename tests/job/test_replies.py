@@ -212,10 +212,10 @@ def test_an_order_shows_only_in_its_players_answer(playing, audaan, home):
 
 def test_a_purchase_that_is_sent_twice_is_made_once(playing, audaan):
     phones = playing(audaan)
-    for hour in (9, 11):
-        phones.write("Ann", "Spend XP: 1 | Spend on: boots", at=f"2027-01-04T{hour:02}:00Z")
+    phones.write("Ann", "Spend XP: 1 | Spend on: boots", at="2027-01-04T09:00Z")
+    phones.write("Ann", "Route: stay | Spend XP: 1 | Spend on: Boots", at="2027-01-04T11:00Z")
     phones.run()
-    assert "ordered that already" in phones.told("Ann")
+    assert "ordered that purchase already" in phones.told("Ann")
     assert sum(len(taken.orders) for taken in audaan.campaign.replies_taken) == 1
 
 
@@ -339,7 +339,7 @@ def test_conquest_takes_partners_tallies_and_a_row_for_each_banner(playing, tmp_
     )
     phones.run()
     assert "Ann and Bob scored 45, and Eve 20. Kills 3. “Ask [address]”" in phones.told("Eve")
-    assert "Painted" not in phones.told("Bob") and "Give up A1" in phones.told("Ann")
+    assert "Painted" not in phones.told("Bob") and "Give up “A1”" in phones.told("Ann")
     report = phones.club.run("--through", 1)
     banners = [(b["tile"], b["fortified"]) for b in report["banners"] if b["player"] == "Ann"]
     assert banners == [("A2", True), ("B1", False)]

@@ -19,7 +19,7 @@ from sheets_sync.news.messages.pieces import (
     shortened,
     without_rule_numbers,
 )
-from sheets_sync.reading.replies import MAILED_ORDERS, fates, tab_of
+from sheets_sync.reading.replies import MAILED_ORDERS, fates, is_one_game, tab_of
 from sheets_sync.record.entries import MailedGame, MailedRow
 from sheets_sync.rulesets.news import place_name
 
@@ -112,11 +112,12 @@ class Answers:
         player = reader.id
         reported = {game.number: (game, ended) for r in replies for game, ended in r.games}
         own = [each for number, each in reported.items() if self._fate_of[number] != "replaced"]
+        others = [game for game in told if not any(is_one_game(game, mine) for mine, _ in own)]
         refused = [reply for reply in replies if reply.faults]
         sections = [
             *self._refusals(refused),
-            *(self._own_game(player, *each) for each in own[-_MOST_GAMES:]),
-            *(self._their_game(player, game) for game in told[-_MOST_GAMES:]),
+            *(self._own_game(player, *each, told) for each in own[-_MOST_GAMES:]),
+            *(self._their_game(player, game) for game in others[-_MOST_GAMES:]),
             *self._orders(replies),
         ]
         if refused:
@@ -152,7 +153,9 @@ class Answers:
             lead = "A reply with a fault counts for nothing. Put it right, and send it all again."
             yield Section("Not understood", (lead,), shortened(list(dict.fromkeys(points))))
 
-    def _own_game(self, player: PlayerId, game: MailedGame, ended: bool) -> Section:
+    def _own_game(
+        self, player: PlayerId, game: MailedGame, ended: bool, told: Sequence[MailedGame]
+    ) -> Section:
         fate, is_open = self._fate_of[game.number], not self._is_late(game)
         others = [p for p in game.players if p != player and p in self._roster]
         reached = [each.name for each in contacts(self._campaign, others) if each.email]
@@ -169,21 +172,25 @@ class Answers:
                 "This replaces your earlier report. If it was a rematch, send the first game "
                 "again, and this one with the line “Game: 2”."
             )
-        if reached and self._is_news(game):
-            paragraphs.append(f"{listed(reached)} {'is' if len(reached) == 1 else 'are'} told.")
+        if theirs := [each for each in told if is_one_game(game, each)]:
+            paragraphs += (self._word_of(each, player) for each in theirs)
+        elif reached and self._is_news(game):
+            paragraphs.append(f"Word has gone to {listed(reached)}.")
         return self._box(player, game, paragraphs, has_buttons=game.says == "challenge")
 
     def _their_game(self, player: PlayerId, game: MailedGame) -> Section:
-        name = self._roster.name(game.player)
-        if game.says == "challenge":
-            paragraphs = [f"{name} has challenged you. Once you have played, say how it went."]
-        elif self._fate_of[game.number] == "taken back":
-            paragraphs = [f"{name} has no report of this game any more."]
-        else:
-            paragraphs = [f"{name} reports: {self._account(game, player)}"]
+        paragraphs = [self._word_of(game, player)]
         if game.says == "result" and not self._is_held(game):
             paragraphs.append("If that is right, do nothing. If not, say how it went.")
         return self._box(player, game, paragraphs, has_buttons=True)
+
+    def _word_of(self, game: MailedGame, reader: PlayerId) -> str:
+        name = self._roster.name(game.player)
+        if game.says == "challenge":
+            return f"{name} has challenged you. Once you have played, say how it went."
+        if self._fate_of[game.number] == "taken back":
+            return f"{name} has no report of this game any more."
+        return f"{name} reports: {self._account(game, reader)}"
 
     def _box(
         self, player: PlayerId, game: MailedGame, paragraphs: list[str], *, has_buttons: bool
@@ -232,9 +239,9 @@ class Answers:
         for team in teams[1:]:
             results["I lost" if len(teams) == 2 else f"{self._roster.name(team[0])} won"] = [*team]
         results["Draw"] = [DRAW]
-        if game.says == "result":
-            results["Not played"] = ["not played"]
         can_agree = game.player != player and self._is_held(game)
+        if game.says == "result" and not can_agree:
+            results["Not played"] = ["not played"]
         codes, versus = self._codes.for_turn(game.turn), listed(map(self._roster.name, enemies))
         for label, winners in results.items():
             if can_agree or set(winners).isdisjoint(game.winners):
@@ -256,20 +263,18 @@ class Answers:
         return " ".join(sentences)
 
     def _orders(self, replies: Sequence[Reply]) -> Iterator[Section]:
-        points = []
+        points, columns = [], {column.field: column for column in self._order_tab.columns}
         for order in (order for reply in replies for order in reply.orders):
-            cells = {f: text for f, text in order.cells.items() if f != "player"}
-            said = [f"{self._order_tab.column(f).title} {text}" for f, text in cells.items()]
+            cells = {field: text for field, text in order.cells.items() if field != "player"}
+            said = ", ".join(f"{columns[field].title} “{text}”" for field, text in cells.items())
             problems = self._problems[MAILED_ORDERS, order.number]
             notes = (without_rule_numbers(problem.text) for problem in problems)
-            points.append(" ".join([f"{', '.join(said) or 'You are back in play'}.", *notes]))
+            points.append(" ".join([f"{said or 'You are back in play'}.", *notes]))
         if points:
-            turn = turn_name(self._campaign.state.turn)
-            rule = "Nobody else is told before then. For any one choice, your latest order counts."
-            if not self._campaign.state.turn:
-                rule = "For any one choice, your latest order counts."
-            yield Section(f"Your orders, for the end of {turn}", (), shortened(points))
-            yield Section("", (rule,))
+            is_running = self._campaign.state.is_running
+            heading = "Your orders, secret until the turn closes" if is_running else "Your picks"
+            rule = "For any one choice, the latest counts. Purchases and tallies add up."
+            yield Section(heading, (rule,), shortened(points))
         for turn in sorted({turn_name(reply.turn) for reply in replies if reply.has_late_order}):
             text = f"Your order came too late, as {turn} has closed."
             if self._campaign.state.is_running:

@@ -122,7 +122,7 @@ def test_a_second_target_is_tried_first_and_the_first_still_stands(start, joura)
     phones.run()
     phones.imap.deliver(tapped(links["A4"]))
     phones.run()
-    assert "Targets A4, B2." in phones.told("Ann")
+    assert "Targets “A4, B2”." in phones.told("Ann")
 
 
 def test_a_game_that_needs_more_has_its_lines_ready(start, make_club):
