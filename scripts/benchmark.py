@@ -7,6 +7,7 @@ computer. It exits 1 if a target is missed.
 """
 
 import argparse
+import os
 import shutil
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -49,29 +50,38 @@ MOST_CONQUEST_TO_JOURA = 2
 BARE = (sys.executable, "-c", f"import openpyxl; openpyxl.load_workbook({BOOK!r}).save('b.xlsx')")
 
 
-def time_closing(key: str, size: Size, folder: Path, repeats: int) -> Line:
-    """The two take turns, so that a busy spell slows both. The first round only warms up."""
-    jobs, bares = [], []
+def time_closing(
+    key: str, size: Size, folder: Path, repeats: int, beside: tuple[str, Path] | None
+) -> Line:
+    """All take turns, so that a busy spell slows each. The first round only warms up.
+
+    `beside` is another version's `campaign`, and the same club as that version has played it.
+    """
+    jobs, bares, others = [], [], []
     for _ in range(1 + repeats):
         with workplace(folder) as fresh:
             shutil.copytree(folder, fresh)
             jobs.append(close_through(TIMED_TURN, fresh))
             bares.append(measure(BARE, fresh))
-            kilobytes = (fresh / BOOK).stat().st_size / 1000
+        if beside:
+            with workplace(beside[1]) as fresh:
+                shutil.copytree(beside[1], fresh)
+                others.append(close_through(TIMED_TURN, fresh, beside[:1]))
     job, bare = middle(jobs[1:]), middle(bares[1:])
-    ratio, peak = job.seconds / bare.seconds, max(cost.megabytes for cost in jobs[1:])
-    target = f"{size.most_ratio:.1f}×" + (
-        f", {size.most_megabytes} MB" if size.most_megabytes else ""
-    )
+    ratio, peak = job.ratio_to(bare), max(cost.megabytes for cost in jobs[1:])
+    to_other = job.ratio_to(middle(others[1:])) if beside else None
+    targets = {f"{size.most_ratio}× bare": ratio <= size.most_ratio} if size.most_ratio else {}
+    if to_other and not size.most_ratio:
+        targets["1× the other"] = to_other <= 1
+    if size.most_megabytes:
+        targets[f"{size.most_megabytes} MB"] = peak < size.most_megabytes
     cells = (
-        *(TRIALS[key].title, size.players, f"{size.tiles:,}", f"{kilobytes:,.0f} kB"),
-        *(f"{job.seconds:.2f} s", f"{bare.seconds:.2f} s", f"{ratio:.2f}×"),
-        f"{job.cpu_seconds / bare.cpu_seconds:.2f}×" if bare.cpu_seconds else "unknown",
+        *(TRIALS[key].title, size.players, f"{size.tiles:,}", f"{job.seconds:.2f} s"),
+        *(f"{bare.seconds:.2f} s", f"{ratio:.2f}×", f"{to_other:.2f}×" if to_other else "–"),
         f"{peak:.0f} MB" if peak else "unknown",
-        target,
+        ", ".join(targets) or "–",
     )
-    fits = size.most_megabytes is None or peak < size.most_megabytes
-    return Line(cells, ratio <= size.most_ratio and fits)
+    return Line(cells, all(targets.values()))
 
 
 def time_saga(folders: Sequence[Path], repeats: int) -> Line:
@@ -135,6 +145,12 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--turns", type=int, choices=(5, 6), default=5, help="with 6, closing turn 5 opens another"
     )
+    parser.add_argument(
+        "--beside",
+        type=os.path.abspath,
+        metavar="PROGRAM",
+        help="another installed version's campaign, whose closings are timed too",
+    )
     parser.add_argument("--repeats", type=int, default=5, metavar="N", help="default: 5")
     parser.add_argument(
         "--keep", type=Path, metavar="DIR", help="keep the workbooks here, and reuse any that are"
@@ -152,7 +168,10 @@ def closing_lines(arguments: argparse.Namespace, workbooks: Workbooks) -> Iterat
         trials.append((80, "banners"))
     for players, key in trials:
         folder = workbooks.folder(build, key, players, arguments.turns)
-        yield time_closing(key, SIZES[players], folder, arguments.repeats)
+        beside = None
+        if other := arguments.beside:
+            beside = other, workbooks.folder(build, key, players, arguments.turns, other)
+        yield time_closing(key, SIZES[players], folder, arguments.repeats, beside)
 
 
 def saga_lines(arguments: argparse.Namespace, workbooks: Workbooks) -> Iterator[Line]:
@@ -188,8 +207,8 @@ def main() -> int:
         simulations = list(simulate_lines(arguments, workbooks))
     print(f"{machine()}. Whole processes; medians of {arguments.repeats}.")
     print_table(
-        "Campaign | Players | Tiles | Workbook | Closing turn 5 | Bare openpyxl | Ratio | "
-        "CPU ratio | Peak memory",
+        "Campaign | Players | Tiles | Closing turn 5 | Bare openpyxl | CPU to bare | "
+        "CPU to the other version | Peak memory",
         closings,
     )
     print_table("Players | Closing of saga | Of empires | Ratio | CPU ratio", sagas)

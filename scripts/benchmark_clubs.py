@@ -2,17 +2,19 @@
 
 import sys
 import tempfile
+import zlib
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
 from datetime import date, timedelta
+from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from benchmark_timing import BOOK, close_through, workplace
+from benchmark_timing import BOOK, CAMPAIGN, close_through, measure, workplace
 
 from sheets_sync import rulesets
 from sheets_sync.rulesets.styles_contract import TypedRow as Row
@@ -31,7 +33,8 @@ class Size(NamedTuple):
 
     players: int
     radius: int
-    most_ratio: float
+    most_ratio: float | None = None
+    """To bare openpyxl."""
     most_megabytes: int | None = None
 
     @property
@@ -39,9 +42,7 @@ class Size(NamedTuple):
         return 3 * self.radius * (self.radius + 1) + 1
 
 
-SIZES = {
-    size.players: size for size in (Size(8, 3, 0.8), Size(80, 11, 0.5), Size(480, 28, 0.5, 400))
-}
+SIZES = {size.players: size for size in (Size(8, 3, 0.8), Size(80, 11), Size(480, 28, None, 400))}
 
 
 class Trial(NamedTuple):
@@ -63,6 +64,13 @@ TRIALS = {
         "Banners", "conquest", "banners", {"Banners": 3, "Tiles per banner": "", "Move": 3}
     ),
 }
+
+
+HARD = {
+    "borders": ("300 territories that all border each other", Size(12, 0)),
+    "within": ("Ten `within` rows, 2,500 tiles, 10 claims each", Size(60, 0)),
+}
+"""Campaigns of Conquest that cost far more than their players would suggest."""
 
 
 def create(trial: Trial, size: Size, settings: Row, folder: Path) -> list[Row]:
@@ -90,16 +98,38 @@ def build_start(key: str, size: Size, turns: int, folder: Path) -> None:
     create(TRIALS[key], size, {"Turns": turns}, folder)
 
 
-def build(key: str, size: Size, turns: int, folder: Path) -> None:
-    """Leaves a campaign with turn 5 typed in."""
+def create_with(program: str, trial: Trial, size: Size, turns: int, folder: Path) -> None:
+    """As `create`, but by another version's `new`, since it may not know today's settings."""
+    import openpyxl
+
+    from sheets_sync.demo.pretend_club import type_in
+
+    folder.mkdir(parents=True)
+    style = ("--style", trial.style) if trial.rules == "conquest" else ()
+    measure((program, "new", trial.rules, BOOK, *style, "--radius", str(size.radius)), folder)
+    settings, workbook = {**trial.settings, "Turns": turns}, openpyxl.load_workbook(folder / BOOK)
+    for title, value, *_ in workbook["Settings"].iter_rows():
+        if title.value in settings:
+            value.value = None
+    workbook.save(folder / BOOK)
+    players = roster(styles_of(trial.rules)[trial.style].example_players, size.players)
+    rows: list[Row] = [{"Setting": title, "Value": value} for title, value in settings.items()]
+    type_in(folder / BOOK, {"Settings": rows, "Players": list(players)})
+
+
+def build(key: str, size: Size, turns: int, folder: Path, other: str = "") -> None:
+    """Leaves a campaign with turn 5 typed in. `other` is a `campaign` to play it with instead."""
     from sheets_sync.books import open_book
     from sheets_sync.campaign.campaign import Campaign
     from sheets_sync.demo.pretend_club import made_up_results, type_in
 
-    build_start(key, size, turns, folder)
+    if other:
+        create_with(other, TRIALS[key], size, turns, folder)
+    else:
+        build_start(key, size, turns, folder)
     random = Random(size.players)
     for turn in range(TIMED_TURN):
-        close_through(turn, folder)
+        close_through(turn, folder, [other] if other else CAMPAIGN)
         campaign = Campaign.read(open_book(str(folder / BOOK)))
         results = made_up_results(campaign, GAMES_EACH, random)
         type_in(folder / BOOK, {"Results": results, "Orders": list(orders(key, campaign, random))})
@@ -121,6 +151,46 @@ def build_long(key: str, size: Size, turns: int, folder: Path) -> None:
             results.append({"Turn": turn, "Player": one, "Opponent": other, "Winner": winner})
     type_in(folder / BOOK, {"Results": results})
     close_through(IDLE_TURN - 1, folder)
+
+
+def build_hard(key: str, size: Size, turns: int, folder: Path) -> None:
+    """Leaves one of the `HARD` campaigns, with turn 1 typed in and everyone paired off in it."""
+    import openpyxl
+
+    from rules.hexagons import hexagon
+    from sheets_sync.demo.pretend_club import type_in
+
+    names = [f"Player {number}" for number in range(1, size.players + 1)]
+    claims: list[Row] = [{"Take": "open", "Where": "adjacent"}]
+    if key == "borders":
+        tiles = [f"Land {number}" for number in range(1, 301)]
+        board: list[Row] = [
+            {"Tile": tile, "Borders": ", ".join(other for other in tiles if other != tile)}
+            for tile in tiles
+        ]
+    else:
+        board = [{"Tile": tile} for tile in islice(hexagon(29), 2500)]
+        claims = [{"Take": "open", "Where": f"within {n}0", "Needs": 1 + n} for n in range(1, 11)]
+    settings: dict[str, str | int] = {"Rules": "Conquest", "Turns": turns, "Starting tiles": 3}
+    settings["Map"] = "territories" if key == "borders" else "hexes"
+    tabs: dict[str, list[Row]] = {
+        "Settings": [{"Setting": title, "Value": value} for title, value in settings.items()],
+        "Players": [{"Player": n, "Email": f"{n.replace(' ', '')}@club.example"} for n in names],
+        "Board": board,
+        "Claims": claims,
+        "Earnings": [{"For": "game", "Gives": "claims", "Amount": 1 if key == "borders" else 10}],
+        "Results": [
+            {"Turn": 1, "Player": one, "Opponent": other, "Winner": one}
+            for one, other in zip(names[::2], names[1::2], strict=True)
+        ],
+    }
+    workbook = openpyxl.Workbook()
+    for title, rows in tabs.items():
+        workbook.create_sheet(title).append(list(rows[0]))
+    folder.mkdir(parents=True)
+    workbook.save(folder / BOOK)
+    type_in(folder / BOOK, tabs)
+    close_through(0, folder)
 
 
 def roster(examples: Sequence[Row], players: int) -> Iterator[Row]:
@@ -152,13 +222,16 @@ class Workbooks:
         self.root, self._builder = root, builder
 
     def folder(
-        self, make: Callable[[str, Size, int, Path], None], key: str, players: int, turns: int
+        self, make: Callable[..., None], key: str, players: int, turns: int, *other: str
     ) -> Path:
-        print(f"{TRIALS[key].title}, {players} players…", file=sys.stderr)
-        folder = self.root / f"{make.__name__}-{key}-{players}-{turns}"
+        """`make` is given the key, the size, the turns, a folder and `other`."""
+        title, size = HARD[key] if key in HARD else (TRIALS[key].title, SIZES[players])
+        print(f"{title}, {players} players…", file=sys.stderr)
+        by_whom = f"-{zlib.crc32(other[0].encode()):x}" if other else ""
+        folder = self.root / f"{make.__name__}-{key}-{players}-{turns}{by_whom}"
         if not folder.exists():
             with workplace(folder) as club:
-                self._builder.submit(make, key, SIZES[players], turns, club).result()
+                self._builder.submit(make, key, size, turns, club, *other).result()
                 club.rename(folder)
         return folder
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from statistics import median
 
 import trustme
-from benchmark_clubs import SIZES, TIMED_TURN, Size, build, workbooks_in
+from benchmark_clubs import HARD, SIZES, TIMED_TURN, Size, build, build_hard, workbooks_in
 from benchmark_timing import (
     BOOK,
     CAMPAIGN,
@@ -32,6 +32,7 @@ from benchmark_timing import (
 from sheets_sync import rulesets
 
 MOST_RATIO = 4
+USUAL_PLAYERS, MOST_HARD_TO_USUAL = 80, 5
 MOST_LETTER_BYTES = {80: 550_000}
 MOST_BYTES_IN_ALL = 300_000_000
 _END_OF_MESSAGE = b"\r\n.\r\n"
@@ -82,14 +83,14 @@ def start_sink(root: Path) -> MailSink:
     return sink
 
 
-def closing_cost(folder: Path, sink: MailSink, *flags: str) -> Cost:
+def closing_cost(folder: Path, sink: MailSink, *flags: str, turn: int = TIMED_TURN) -> Cost:
     with workplace(folder) as fresh:
         shutil.copytree(folder, fresh)
         (fresh / "home" / "campaign.env").write_text(
             f"CAMPAIGN_SMTP_URL=smtps://127.0.0.1:{sink.server_address[1]}\n"
             "CAMPAIGN_MAIL_FROM=organiser@club.example\n"
         )
-        command = (*CAMPAIGN, "run", BOOK, "--through", str(TIMED_TURN), *flags)
+        command = (*CAMPAIGN, "run", BOOK, "--through", str(turn), *flags)
         return measure(command, fresh)
 
 
@@ -111,8 +112,24 @@ def time_mail(rules: str, size: Size, folder: Path, sink: MailSink, repeats: int
     return Line(cells, is_small and ratio <= MOST_RATIO and len(sink.sizes) == size.players + 1)
 
 
+def time_hard(key: str, folder: Path, usual: Path, sink: MailSink, repeats: int) -> Line:
+    """A hard campaign's mailed closing, in turns with that of Conquest for 80."""
+    hards, usuals = [], []
+    for _ in range(1 + repeats):
+        hards.append(closing_cost(folder, sink, turn=1))
+        usuals.append(closing_cost(usual, sink))
+    hard, yardstick = middle(hards[1:]), middle(usuals[1:])
+    (title, size), ratio = HARD[key], hard.ratio_to(yardstick)
+    cells = (
+        *(title, size.players, f"{hard.cpu_seconds:.2f} s", f"{yardstick.cpu_seconds:.2f} s"),
+        *(f"{ratio:.1f}×", f"{MOST_HARD_TO_USUAL}×"),
+    )
+    return Line(cells, ratio <= MOST_HARD_TO_USUAL)
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=("usual", "hard"), help="one of the two parts")
     parser.add_argument("--rules", nargs="+", choices=rulesets.TITLES, default=rulesets.TITLES)
     parser.add_argument("--players", nargs="+", type=int, choices=SIZES, default=(80, 480))
     parser.add_argument(
@@ -130,14 +147,21 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def main() -> int:
-    arguments, lines = parse_arguments(), []
+    arguments, lines, hard_lines = parse_arguments(), [], []
+    sizes = () if arguments.only == "hard" else arguments.players
+    hard = {} if arguments.only == "usual" else HARD
     with workbooks_in(arguments.keep) as workbooks, start_sink(workbooks.root) as sink:
-        for players, rules in product(arguments.players, arguments.rules):
+        for players, rules in product(sizes, arguments.rules):
             folder = workbooks.folder(build, rules, players, arguments.turns)
             lines.append(time_mail(rules, SIZES[players], folder, sink, arguments.repeats))
+        for key, (_, size) in hard.items():
+            folder = workbooks.folder(build_hard, key, size.players, arguments.turns)
+            usual = workbooks.folder(build, "conquest", USUAL_PLAYERS, arguments.turns)
+            hard_lines.append(time_hard(key, folder, usual, sink, arguments.repeats))
     print(f"{machine()}. CPU time of whole processes; medians of {arguments.repeats}.")
     print_table("Campaign | Players | A letter | Sent | No mail | Mail | Ratio", lines)
-    return 0 if all(line.is_met for line in lines) else 1
+    print_table("Campaign | Players | Mailed closing | Conquest for 80 | Ratio", hard_lines)
+    return 0 if all(line.is_met for line in (*lines, *hard_lines)) else 1
 
 
 if __name__ == "__main__":

@@ -26,6 +26,12 @@ class Cost(NamedTuple):
     megabytes: float
     """The last two are 0 where the platform does not tell."""
 
+    def ratio_to(self, other: "Cost") -> float:
+        """By CPU time, which a busy computer upsets less, where that is known."""
+        if other.cpu_seconds:
+            return self.cpu_seconds / other.cpu_seconds
+        return self.seconds / other.seconds
+
 
 class Line(NamedTuple):
     """A row of a table, which ends with its target."""
@@ -57,8 +63,8 @@ def measure(command: Sequence[str], folder: Path) -> Cost:
     return Cost(time.perf_counter() - started, cpu_seconds, megabytes)
 
 
-def close_through(turn: int, folder: Path) -> Cost:
-    return measure((*CAMPAIGN, "run", BOOK, "--through", str(turn), "--no-mail"), folder)
+def close_through(turn: int, folder: Path, program: Sequence[str] = CAMPAIGN) -> Cost:
+    return measure((*program, "run", BOOK, "--through", str(turn), "--no-mail"), folder)
 
 
 @contextmanager

@@ -3,10 +3,10 @@
 A row may allow thousands of tiles, so they are handled in sets: an `Offer` is those that are alike.
 """
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from copy import copy
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, tee
 from typing import NamedTuple
 
 from rules.board import PlainList
@@ -17,6 +17,8 @@ from rules.conquest.state import ConquestState
 from rules.conquest.terrain import Ground, Lands
 from rules.rows import PASS, PlayerId, Tile
 from rules.territory.reach import Target, first_wish
+
+_Rings = Iterable[Set[Tile]]
 
 
 class Takeable:
@@ -31,13 +33,17 @@ class Takeable:
         self.tiles = now.owners.keys() - ground.safe
 
     def allowed(
-        self, row: Claim, taker: Taker, reach: Lands, among: Set[Tile] | None = None
-    ) -> Set[Tile]:
-        """Those that the row allows, of these tiles or of all."""
-        return self._meeting_its_if(row, taker.player, self._in_reach(row, taker, reach, among))
+        self, rows: Sequence[Claim], taker: Taker, reach: Lands, among: Set[Tile] | None
+    ) -> list[tuple[Claim, Set[Tile]]]:
+        """Those that each row allows, of these tiles or of all. One search outwards serves all."""
+        allowed = []
+        for row, rings in zip(rows, tee(_rings(taker.player, reach), len(rows)), strict=True):
+            tiles = self._in_reach(row, taker, reach, among, rings)
+            allowed.append((row, self._meeting_its_if(row, taker.player, tiles)))
+        return allowed
 
     def _in_reach(
-        self, row: Claim, taker: Taker, reach: Lands, among: Set[Tile] | None = None
+        self, row: Claim, taker: Taker, reach: Lands, among: Set[Tile] | None, rings: _Rings
     ) -> Set[Tile]:
         land = reach.land(taker.player)
         if row.holding and not self._ground.with_feature(row.holding, land):
@@ -50,18 +56,19 @@ class Takeable:
         if row.where == "nearest":
             covered = self._covered(row, taker, candidates)
             return tiles & self._board.nearest(land, covered) if covered else covered
-        return self._covered(row, taker, tiles & self._near(row, taker.player, reach))
+        return self._covered(row, taker, tiles & self._near(row, taker.player, reach, rings))
 
     def attackable(
         self, row: Claim, player: PlayerId, reach: Lands, among: Set[Tile] | None
     ) -> Set[Tile]:
         """C6: those that a stake row allows if each one's holder, in turn, has been beaten."""
         taker, land = Taker(player), reach.land(player)
-        if row.take != "loser's":
-            return self.allowed(row, taker, reach, among)
-        if row.where != "nearest" or not land:
-            return self.allowed(replace(row, take="enemy's"), taker, reach, among)
-        any_enemys = self._in_reach(replace(row, take="enemy's", where="anywhere"), taker, reach)
+        if row.take != "loser's" or row.where != "nearest" or not land:
+            as_if_beaten = replace(row, take="enemy's") if row.take == "loser's" else row
+            [(_, tiles)] = self.allowed([as_if_beaten], taker, reach, among)
+            return tiles
+        anywhere = replace(row, take="enemy's", where="anywhere")
+        any_enemys = self._in_reach(anywhere, taker, reach, None, ())
         if among is not None:  # the search can stop at the lands that are asked about
             holders = set(filter(None, map(self._now.owners.get, among)))
             any_enemys &= land_of(holders, self._now)
@@ -91,14 +98,12 @@ class Takeable:
             return candidates
         return candidates - self._now.held[None] - self._now.of_side(taker.player)
 
-    def _near(self, row: Claim, player: PlayerId, reach: Lands) -> Set[Tile]:
+    def _near(self, row: Claim, player: PlayerId, reach: Lands, rings: _Rings) -> Set[Tile]:
         """The tiles that are beside an ally, adjacent, or within so many borders."""
         if row.where == "beside an ally":
             return self._board.bordering(reach.of_side(player) - reach.held[player])
-        adjacent = reach.frontier(player).keys()
         if not row.within:
-            return adjacent
-        rings = self._board.rings(adjacent, avoiding=reach.land(player))
+            return reach.frontier(player).keys()
         return set().union(*islice(rings, row.within))
 
     def _nearest_of_each_land(self, starts: Set[Tile], tiles: Set[Tile]) -> Set[Tile]:
@@ -112,6 +117,11 @@ class Takeable:
             if not further:
                 break
         return nearest
+
+
+def _rings(player: PlayerId, reach: Lands) -> Iterator[Set[Tile]]:
+    """The tiles that border the player's land, then those one border further, and so on."""
+    yield from reach.board.rings(reach.frontier(player), avoiding=reach.land(player))
 
 
 _Allowed = Sequence[tuple[Claim, Set[Tile]]]
@@ -248,8 +258,7 @@ class Reach:
 
     def _within(self, claims: int, taker: Taker, among: Set[Tile] | None) -> list[Offer]:
         """What these claims afford and the dice could take, of these tiles or of all."""
-        allows, reach = self._takeable.allowed, self._for_claims.reach
-        allowed = [(row, allows(row, taker, reach, among)) for row in self.claim_rows]
+        allowed = self._takeable.allowed(self.claim_rows, taker, self._for_claims.reach, among)
         offers = self._offers(allowed, taker, self._for_claims, claims)
         return [offer for offer in offers if offer.terms.is_possible]
 

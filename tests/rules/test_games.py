@@ -115,7 +115,7 @@ def test_g4_a_leaver_keeps_their_tiles_but_has_no_games():
     campaign = position(FRONT).edit("Eve", last_turn=1).close()
     assert "Eve" not in {who for pairing in campaign.state.pairings for who in pairing.players}
     assert campaign.state.tile_counts()["Eve"] == 2
-    assert saying("give tile", campaign.problems) == [("warning", 3, "last_turn")]
+    assert saying("give tile", campaign.check()) == [("warning", 3, "last_turn")]
     assert saying("left the campaign", campaign.check(win("Ann", "Eve"))) == [
         ("error", 1, "opponent")
     ]
