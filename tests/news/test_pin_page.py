@@ -18,7 +18,7 @@ OFFLINE = (
 )
 BOARD = """
     The isle
-    Painted by | Tile | X  | Y  | Owner | Borders
+    Painter (own) | Tile | X  | Y  | Owner | Borders
     Zoë        | Port | 20 | 30 | Ann   | Mill
     Kenji      | Mill | 50 | 30 | Bob
     Łucja      | Fen
@@ -147,7 +147,7 @@ def test_the_mouse_places_drags_links_and_removes_and_every_row_keeps_its_cells(
     for name in ("Fen", "Mill"):
         pin(page, name).click()
     header, mill, fen, wiped = rows(page)
-    assert header == ["Painted by", "Tile", "X", "Y", "Owner", "Borders"]
+    assert header == ["Painter (own)", "Tile", "X", "Y", "Owner", "Borders"]
     assert (mill[:2], mill[4:], fen[:2]) == (["Kenji", "Mill"], ["Bob", "Fen"], ["Łucja", "Fen"])
     assert list(map(float, mill[2:4] + fen[2:4])) == pytest.approx([55, 40, 70, 70], abs=0.3)
     assert wiped == [""] * 6
