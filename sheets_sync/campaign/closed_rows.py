@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import MISSING, fields, replace
+from itertools import dropwhile
 from typing import NamedTuple
 
 from rules.inputs import Roster
@@ -109,8 +110,12 @@ def rows_to_correct(closed: ClosedTurn, parsed: Sequence[ParsedRow]) -> list[Tur
     players = {player.id for player in closed.rows_of(Player)}
     usable = [each for each in parsed if each.mentioned <= players]
     rows = [row for row in closed.rows_of(TurnRow) if row.turn == EVERY_TURN]
-    rows += [match.now for match in match_today(closed, usable) if match.now]
-    return sorted(rows, key=lambda row: is_secret(row.source))  # M8: those are read last
+    matches = match_today(closed, usable)
+    rows += [match.now for match in matches if match.now]
+    # M8: secret orders are read last, with any that a form had sent after one by mail.
+    orders = (match.now for match in matches if match.now and isinstance(match.then, Order))
+    last = {row.source.place for row in dropwhile(lambda row: not is_secret(row.source), orders)}
+    return sorted(rows, key=lambda row: is_secret(row.source) or row.source.place in last)
 
 
 def setup_to_correct(closed: ClosedTurn, parsed: Sequence[ParsedRow], today: Setup) -> Setup:

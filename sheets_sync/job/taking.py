@@ -126,15 +126,11 @@ class Taking:
     def _targets_after(self, code: Code) -> list[str]:
         """A tapped tile, and then those wished for before, which may be for another game."""
         rows = (*self._rows, *(row for reply in self._replies for row, _ in reply.rows))
-        own = (
-            r
-            for r in rows
-            if isinstance(r, Order) and (r.player, r.turn) == (code.player, code.turn)
-        )
-        wishes = [(), *filter(None, (getattr(row, "targets", ()) for row in own))]
-        return [
-            tile for tile in dict.fromkeys([code.cells["targets"], *wishes[-1]]) if tile != PASS
-        ]
+        earlier: Sequence[str] = ()
+        for row in rows:
+            if isinstance(row, Order) and (row.player, row.turn) == (code.player, code.turn):
+                earlier = getattr(row, "targets", ()) or earlier
+        return [tile for tile in dict.fromkeys([code.cells["targets"], *earlier]) if tile != PASS]
 
     def _understand(self, reply: Reply, rows: Sequence[TypedRow]) -> None:
         state = self._campaign.state
@@ -182,7 +178,10 @@ class Taking:
             is_live = self._campaign.review.setup.settings.get("challenges") == "live"
             too_late = ", and the time for challenges is over" if is_live else ""
             raise Unreadable(f"It does not say who won{too_late}.", "Add a line for Winner.")
-        fields = {"players": row.players, "game": row.game, "stake": getattr(row, "stake", None)}
+        for field, score in zip(("score", "opponent_score"), row.scores, strict=True):
+            if score is not None:
+                mailed.cells[field] = f"{score:.10g}"
+        fields = {"players": row.players, "game": row.game, "stake": row.played_for}
         fields |= {"says": says, "winners": _winners(row)}
         return row, msgspec.convert(structs.asdict(mailed) | fields, MailedGame)
 
@@ -326,8 +325,7 @@ class Taking:
 
 def _winners(row: GameRow) -> tuple[PlayerId, ...]:
     """Those whom a report names as winners, or else puts ahead. DRAW stands for a draw."""
-    named: PlayerId | tuple[PlayerId, ...] | None = getattr(row, "winner", None)
-    if named or not row.is_played:
-        return (named,) if isinstance(named, str) else named or ()
-    lead = getattr(row, "score", 0) - getattr(row, "opponent_score", 0)
-    return (row.players[0 if lead > 0 else -1],) if lead else (DRAW,)
+    own, other = row.scores
+    if row.winners or own is None or other is None:
+        return row.winners
+    return (DRAW,) if own == other else row.lists[own < other][:1]

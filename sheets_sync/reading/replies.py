@@ -4,11 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
 from typing import Literal
 
 from rules.problems import Problem, Source
-from rules.rows import GameRow, Order, PlayerId, TurnRow
+from rules.rows import GameRow, Order, TurnRow
 from sheets_sync.books.own_tabs import FIRST_FREE_ROW, REPLIES
 from sheets_sync.books.table import Table, Value
 from sheets_sync.reading.turns import ParsedRow, TurnReader
@@ -40,12 +39,11 @@ def read_rows(
 ) -> list[ParsedRow]:
     """Rows that came by mail, read as if they stood on a tab of this title, with these columns."""
     fields = fields or fields_shown(rows, tab)
-    titles = {column.field: column.title for column in tab.columns} | {"came": "Timestamp"}
+    titles = {column.field: column.title for column in tab.columns}
     places = {field: place for place, field in enumerate(fields, 1) if field in titles}
     table = Table(title, {FIRST_ROW - 1: {place: titles[f] for f, place in places.items()}})
     for row in rows:
-        came = datetime.fromtimestamp(row.arrived, UTC).replace(tzinfo=None)
-        cells: dict[str, Value] = {**row.cells, "turn": row.turn, "came": came}
+        cells: dict[str, Value] = {**row.cells, "turn": row.turn}
         table.rows[row.number] = {place: cells[f] for f, place in places.items() if f in cells}
     return reader.read_table(table, tab)
 
@@ -76,7 +74,9 @@ def as_fits_its_source(problem: Problem, history: History) -> Problem:
 
 def is_one_game(game: MailedGame, other: MailedGame | GameRow) -> bool:
     """G1, C5: whether two reports are of the same game. One with no Stake fits any."""
-    stakes = {game.stake, getattr(other, "stake", None)} - {None}
+    stakes = {game.stake, other.stake if isinstance(other, MailedGame) else other.played_for} - {
+        None
+    }
     return _meeting(game) == _meeting(other) and len(stakes) < 2
 
 
@@ -165,20 +165,22 @@ class MailedOrders:
     def added_to(self, parsed: ParsedWorkbook, history: History) -> ParsedWorkbook:
         reader, tab = TurnReader(parsed.ruleset, parsed.today, history), tab_of(parsed, Order)
         mailed = read_rows(self._orders, tab, reader, MAILED_ORDERS)
-        senders: set[tuple[PlayerId | None, int | None]] = {(r.player, r.turn) for r in mailed}
+        sent = {(MAILED_ORDERS, order.number): order.arrived for order in self._orders}
         # For one choice the later order wins, so those that a form has stamped are dealt in.
-        rows: list[ParsedRow] = []
-        for row in parsed.rows:
-            is_rival = isinstance(row.row, Order) and (row.player, row.turn) in senders
-            (mailed if is_rival and _sent(row) else rows).append(row)
-        return replace(parsed, rows=[*rows, *sorted(mailed, key=_sent)])
+        senders = {(order.player, order.turn) for order in self._orders}
+        others = []
+        for each in parsed.rows:
+            row = each.row
+            if isinstance(row, Order) and row.sent and (row.player, row.turn) in senders:
+                sent[row.source.place] = row.sent
+                mailed.append(each)
+            else:
+                others.append(each)
+        mailed.sort(key=lambda each: sent[each.source.place])
+        return replace(parsed, rows=[*others, *mailed])
 
     def has_today(self, recorded: Source) -> bool:
         return False
-
-
-def _sent(row: ParsedRow) -> int:
-    return getattr(row.row, "sent", None) or 0
 
 
 def tab_of(parsed: ParsedWorkbook, kind: type[TurnRow]) -> TabSchema:

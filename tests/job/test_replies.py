@@ -210,6 +210,20 @@ def test_an_order_shows_only_in_its_players_answer(playing, audaan, home):
     ]
 
 
+@pytest.mark.parametrize(("stamp", "last"), [("17:00", "sprint"), ("19:00", "stay")])
+def test_the_later_order_wins_by_mail_or_by_form(playing, make_club, stamp, last):
+    form = f"Timestamp | Turn | Player | Route \n 2027-01-04 {stamp}:05 | 1 | Ann | stay"
+    club = make_club("audaan", **{"Orders form": form})
+    club.set("Time zone", "Asia/Tokyo")
+    phones = playing(club)
+    phones.write("Ann", "Route: sprint", at="2027-01-04T09:00Z")
+    phones.run("--through", 1, "--no-mail")
+    assert routes(phones.club)[-1] == ("Ann", last)
+    phones.club.play(1, "Bob | Fay | Bob")
+    phones.run("--from", 1, "--yes", "--no-mail", command="correct")
+    assert routes(phones.club)[-1] == ("Ann", last)
+
+
 def test_a_purchase_that_is_sent_twice_is_made_once(playing, audaan):
     phones = playing(audaan)
     phones.write("Ann", "Spend XP: 1 | Spend on: boots", at="2027-01-04T09:00Z")
@@ -299,6 +313,20 @@ def test_a_live_draft_goes_by_mail(playing, make_club):
         phones.run()
     phones.run("--through", 0)
     assert club.campaign.state.owners.items() >= picks.items()
+
+
+def test_a_live_challenge_goes_by_mail_and_outlasts_its_result(playing, joura):
+    joura.set("Challenges", "live")
+    phones = playing(joura)
+    phones.write("Fay", "Opponent: Bob")
+    phones.run()
+    assert "Fay has challenged you" in phones.told("Bob")
+    phones.tap("Bob", "I won")
+    phones.tap("Fay", "I lost")
+    phones.run()
+    assert not joura.status()["problems"]
+    assert [(p.challenger, p.defender) for p in joura.campaign.state.pairings] == [("Fay", "Bob")]
+    assert joura.campaign.review.have_played() == {"Bob", "Fay"}
 
 
 def test_replies_wait_while_players_is_faulty(phones):

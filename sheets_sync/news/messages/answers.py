@@ -1,6 +1,5 @@
 """What is said of replies: the answer to each, and word to the opponent."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -252,12 +251,10 @@ class Answers:
         """All that a report says, but for who played."""
         cells = {f: text for f, text in game.cells.items() if f not in _IN_THE_HEADING}
         sentences = [_result(game, self._roster, reader)]
-        scores = re.split(r"(?<=\d) ?[-–:] ?", cells.get("score", ""), maxsplit=1)
-        scores += [cells["opponent_score"]] if "opponent_score" in cells else []
-        if len(scores) == 2 and scores[0]:
-            lists = [listed(game.cells[field].split(", ")) for field in ("player", "opponent")]
-            sentences.append(f"{lists[0]} scored {scores[0]}, and {lists[1]} {scores[1]}.")
-            cells = {f: text for f, text in cells.items() if f not in ("score", "opponent_score")}
+        if {"score", "opponent_score"} <= cells.keys():
+            own, other = (listed(game.cells[f].split(", ")) for f in ("player", "opponent"))
+            scores = cells.pop("score"), cells.pop("opponent_score")
+            sentences.append(f"{own} scored {scores[0]}, and {other} {scores[1]}.")
         sentences += [f"{self._results.column(f).title} {text}." for f, text in cells.items()]
         sentences += [f"“{game.cells['notes']}”"] if "notes" in game.cells else []
         return " ".join(sentences)
