@@ -7,7 +7,7 @@ from collections.abc import Collection, Container, Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar, dataclass_transform
 
 from rules.dice import Roll
 from rules.occasions import Occasions, Published
@@ -19,8 +19,17 @@ Audience = Literal["verdict", "headline", "everyone", "players", "log"]
 """Who is told of an event: everyone, and how prominently; its own players; or the Log alone."""
 
 
+@dataclass_transform(frozen_default=True, eq_default=False)
 class Fact:
-    """What happened and why, as data. Every subclass has a wording, which the Record keeps."""
+    """What happened and why, as data. Every subclass has a wording, which the Record keeps.
+
+    A subclass is a dataclass. Only the type check holds it to `frozen`, which costs no start-up.
+    """
+
+    def __init_subclass__(cls, *, frozen: bool = True) -> None:
+        super().__init_subclass__()
+        if not issubclass(cls, Outcome):
+            dataclass(cls, eq=False, repr=False)
 
 
 class Outcome(Stored):

@@ -1,7 +1,7 @@
 """G1, G2, G4, R4: from the rows of Results to the games that were played."""
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from rules.events import Fact, Played, State
@@ -21,7 +21,6 @@ Agreements = Mapping[str, Callable[[GameRowT], object]]
 """By field, what two reports of one game must agree on. None stands for a blank cell."""
 
 
-@dataclass(frozen=True)
 class Duel(Fact, Generic[ReportT]):
     """A game between two, with the rows that report it."""
 

@@ -1,7 +1,6 @@
 """A7, A8: losing ground, by a contest for a spaceport corner or for not having played."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 from rules.audaan.course import Course
 from rules.audaan.earnings import MovementPoints
@@ -14,14 +13,12 @@ from rules.rows import PlayerId, Report
 from rules.words import grouped, listed
 
 
-@dataclass(frozen=True)
 class ContestOpen(Fact):
     """Players stand on one spaceport corner as a turn opens."""
 
     corner: Corner
 
 
-@dataclass(frozen=True)
 class ContestLost(Fact):
     """A game pushes its loser off a contested corner."""
 
@@ -94,7 +91,6 @@ def _rings(course: Course, start: Corner) -> Iterator[dict[Corner, Path]]:
         yield (ring := further)
 
 
-@dataclass(frozen=True)
 class Pushed(Fact):
     """Someone has named a player under Push back."""
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import cycle, groupby, islice
 
@@ -56,7 +55,6 @@ def _spaceports(inputs: AudaanInputs) -> list[BoardTile]:
 _LOT_SIDES = 1_000_000
 
 
-@dataclass(frozen=True)
 class Started(Fact):
     """A player's start."""
 
@@ -64,7 +62,6 @@ class Started(Fact):
     edges_left: int
 
 
-@dataclass(frozen=True)
 class StartDistances(Fact):
     """How far each start is from the spaceport."""
 

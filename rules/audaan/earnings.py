@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from rules.audaan.inputs import AudaanInputs, AudaanOrder
@@ -14,7 +13,6 @@ from rules.rows import DRAW, EVERY_TURN, Adjustment, PlayerId, Report, is_outsid
 from rules.words import counted, listed, signed, some
 
 
-@dataclass(frozen=True)
 class XpEarned(Fact):
     """What a player's games against members have earned."""
 

@@ -1,7 +1,6 @@
 """A9, A11, A12: the Move, which everyone makes at once."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -19,7 +18,6 @@ from rules.words import listed
 Plan = RouteWord | Literal["route", "rest"]
 
 
-@dataclass(frozen=True)
 class Step(Fact):
     """One edge, with its cost and why that is more than usual."""
 
@@ -45,7 +43,6 @@ class Walk(NamedTuple):
         return tuple(step.end for step in self.steps)
 
 
-@dataclass(frozen=True)
 class Moved(Fact):
     """A player's points, what they meant to do with them, and how far they got."""
 
@@ -55,7 +52,6 @@ class Moved(Fact):
     outcome: Move
 
 
-@dataclass(frozen=True)
 class StoppedShort(Fact):
     """A step that a player's points did not stretch to."""
 
@@ -63,7 +59,6 @@ class StoppedShort(Fact):
     left: int
 
 
-@dataclass(frozen=True)
 class MustRest(Fact):
     """A12: a player has moved more than the free edges."""
 

@@ -1,7 +1,6 @@
 """An Au'daan turn from start to finish: `validate` and `close`, adjustments, and who escapes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from rules.audaan.contests import ContestOpen, contests, push_back, settle_contests
 from rules.audaan.course import Course, StartDistances, check_spaceport, check_starts, seat_players
@@ -142,7 +141,6 @@ def _lines_left_behind(state: AudaanState, inputs: AudaanInputs) -> Iterator[Pro
             )
 
 
-@dataclass(frozen=True)
 class RacerAdjusted(Fact):
     """A row of Adjustments, with the player's corner before it and their XP after."""
 
@@ -183,19 +181,16 @@ def adjust(journal: Journal[AudaanState], inputs: AudaanInputs, *changes: str) -
         journal.tell(RacerAdjusted(row, state.position(player), xp), "", [player], outcome)
 
 
-@dataclass(frozen=True)
 class PlayOffNeeded(Fact):
     """The last turn has closed with a contest still open."""
 
 
-@dataclass(frozen=True)
 class CornerYielded(Fact):
     """A player leaves rather than play off for their corner."""
 
     corner: Corner
 
 
-@dataclass(frozen=True)
 class Escaped(Fact):
     """Those who end the campaign on the spaceport."""
 

@@ -1,7 +1,6 @@
 """A4, A5: the Roll, which spreads the Apocalypse and gives every other tile its effect."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from rules.audaan.course import Course
 from rules.audaan.inputs import AudaanInputs, Effect
@@ -50,7 +49,6 @@ STANDARD_EFFECTS = (
 )
 
 
-@dataclass(frozen=True)
 class ApocalypseSpread(Fact):
     """The tiles that have just become Apocalyptic, with whether each was rolled at the table."""
 

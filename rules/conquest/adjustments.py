@@ -1,7 +1,6 @@
 """C21, C22: what follows a closing's claims: land that is given up, and the organiser's word."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from rules.conquest.claims import Reach
 from rules.conquest.closing import Closing
@@ -34,21 +33,18 @@ from rules.territory.turn import give_tile
 _FOR_A_TILE = ("add feature", "remove feature")
 
 
-@dataclass(frozen=True)
 class GaveUp(Fact):
     """A player gives up a tile, which becomes open."""
 
     tile: Tile
 
 
-@dataclass(frozen=True)
 class NothingToGiveUp(Fact):
     """A player is let off so many tiles."""
 
     tiles: int
 
 
-@dataclass(frozen=True)
 class Adjusted(Fact):
     """A row of Adjustments is carried out."""
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
@@ -33,7 +32,6 @@ class Size(NamedTuple):
         return max(0, math.floor(self.game_points + sum(self.parts.values())))
 
 
-@dataclass(frozen=True)
 class Paired(Fact):
     """A pairing, with how each army's size is made up."""
 

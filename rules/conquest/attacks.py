@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence, Set
-from dataclasses import dataclass
 
 from rules.conquest.armies import Armies
 from rules.conquest.claims import Offer, Reach, tiles_in
@@ -18,14 +17,12 @@ from rules.territory.reach import first_wish
 from rules.words import listed
 
 
-@dataclass(frozen=True)
 class NoAttack(Fact):
     """A player passes, or has nothing in reach."""
 
     passed: bool
 
 
-@dataclass(frozen=True)
 class AttackChosen(Fact):
     """The job chooses a tile for a player, by lot if several are as good."""
 

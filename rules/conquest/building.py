@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import count
 
 from rules.conquest.captures import Captures
@@ -19,7 +18,6 @@ from rules.rows import EVERY_TURN, Quantity, Tile
 from rules.words import some
 
 
-@dataclass(frozen=True)
 class BuildTried(Fact):
     """A building is paid for. It stands unless a Build roll failed."""
 
@@ -30,7 +28,6 @@ class BuildTried(Fact):
     outcome: Built | None
 
 
-@dataclass(frozen=True)
 class Bought(Fact):
     """Something is bought off the map."""
 

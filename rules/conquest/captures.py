@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import count
 
 from rules.conquest.claims import Reach
@@ -19,7 +18,6 @@ from rules.rows import PlayerId, Tile
 from rules.territory.reach import Target
 
 
-@dataclass(frozen=True)
 class Tried(Fact):
     """A try for a tile, and how hard it was."""
 

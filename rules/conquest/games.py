@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 
 from rules.conquest.inputs import (
@@ -26,8 +26,7 @@ from rules.territory.unplayed import challenges_reported, to_be_settled
 from rules.words import counted, listed
 
 
-@dataclass(eq=False)
-class Game(Fact):
+class Game(Fact, frozen=False):
     """A game that counts, with the rows that report it. One of G6's has none."""
 
     players: tuple[PlayerId, ...]

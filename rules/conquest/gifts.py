@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from rules.conquest.armies import Armies, Size
@@ -10,15 +9,7 @@ from rules.conquest.claims import Reach
 from rules.conquest.closing import Closing
 from rules.conquest.earnings import Due, Earnings
 from rules.conquest.games import Game
-from rules.conquest.inputs import (
-    ARMY_POINTS,
-    CLAIMS,
-    NOT_STOCKS,
-    SCORE,
-    TILES,
-    Amount,
-    Earning,
-)
+from rules.conquest.inputs import ARMY_POINTS, CLAIMS, NOT_STOCKS, SCORE, TILES, Amount, Earning
 from rules.conquest.roll_tables import DiceToRoll, roll_tables
 from rules.conquest.state import (
     Built,
@@ -45,7 +36,6 @@ class Payment(NamedTuple):
     rolls: tuple[Roll, ...]
 
 
-@dataclass(frozen=True)
 class Paid(Fact):
     """A player's stocks change by these payments."""
 
@@ -53,7 +43,6 @@ class Paid(Fact):
     outcome: StocksChanged
 
 
-@dataclass(frozen=True)
 class Promised(Fact):
     """A row of Earnings gives what counts later: claims, army points, banners, or tiles to lose."""
 
@@ -63,7 +52,6 @@ class Promised(Fact):
     gift: Gift
 
 
-@dataclass(frozen=True)
 class TableRolled(Fact):
     """A roll on a table, and the row of Earnings that called for it."""
 
@@ -75,7 +63,6 @@ class TableRolled(Fact):
     outcome: RolledOn
 
 
-@dataclass(frozen=True)
 class Received(Fact):
     """What the dice came to, in the Amounts of a table roll's result."""
 
@@ -83,14 +70,12 @@ class Received(Fact):
     gifts: tuple[Gift, ...]
 
 
-@dataclass(frozen=True)
 class Found(Fact):
     """The result of a table roll puts a feature on a tile."""
 
     outcome: Built
 
 
-@dataclass(frozen=True)
 class ArmiesResized(Fact):
     """The result of a pairing's table roll changes the armies of that game."""
 

@@ -38,7 +38,6 @@ class Purse:
         return wishes_of(self.taker.player, self.games, order)
 
 
-@dataclass(frozen=True)
 class PurseFilled(Fact):
     """A player has claims to spend."""
 
@@ -48,7 +47,6 @@ class PurseFilled(Fact):
     """Of the game that earned them, if one did."""
 
 
-@dataclass(frozen=True)
 class ClaimsLapsed(Fact):
     """What was left in a purse is lost."""
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from rules.conquest.captures import Captures
 from rules.conquest.claims import Reach
@@ -17,7 +16,6 @@ from rules.territory.reach import Target
 from rules.territory.state import Pairing
 
 
-@dataclass(frozen=True)
 class StakeKept(Fact):
     """The winner's side holds the stake already, or the game was drawn."""
 
@@ -26,7 +24,6 @@ class StakeKept(Fact):
     was_drawn: bool = False
 
 
-@dataclass(frozen=True)
 class StakeRefused(Fact):
     """The rules give the stake to nobody."""
 
@@ -35,7 +32,6 @@ class StakeRefused(Fact):
     for_want_of_a_row: bool = False
 
 
-@dataclass(frozen=True)
 class NoStakeChosen(Fact):
     """The winner of a game with no stake passes, or has nothing in range."""
 

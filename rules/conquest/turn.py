@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 
 from rules.board import PlainList
@@ -52,7 +51,6 @@ or to an ally's land as their home.
 _MOSTLY_OPEN = 2 / 3  # a draft of no more of the board than this spreads the players evenly
 
 
-@dataclass(frozen=True)
 class WinAtReached(Fact):
     """C15: a side has the score that ends the campaign."""
 

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import count
 from operator import itemgetter
 from typing import Literal, NamedTuple
@@ -168,7 +167,6 @@ def drawn_games(games: Sequence[JouraGame]) -> Iterator[Problem]:
             yield row.source.warning(field, message, "If somebody won, mend the Winner.")
 
 
-@dataclass(frozen=True)
 class NoRoll(Fact):
     """A win, or two ones, that led to no roll."""
 
@@ -176,7 +174,6 @@ class NoRoll(Fact):
     is_counter: bool
 
 
-@dataclass(frozen=True)
 class RolledFor(Fact):
     """The tile that a conquest roll was made for."""
 

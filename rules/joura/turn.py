@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from rules.dice import Dice
 from rules.events import Fact, Journal
@@ -36,7 +35,6 @@ REVISION = 2
 """Raised whenever a change to the rules could give a closed turn another result."""
 
 
-@dataclass(frozen=True)
 class Challenged(Fact):
     """A pairing, and by how many tiles one of the two is behind."""
 
@@ -44,7 +42,6 @@ class Challenged(Fact):
     tiles_behind: int
 
 
-@dataclass(frozen=True)
 class MercenariesAllowed(Fact):
     """J5: somebody has bonus points this turn."""
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from rules.dice import Dice, Roll, roll_off
 from rules.events import Fact, Joined, Journal
@@ -11,26 +10,18 @@ from rules.rows import BoardTile, PlayerId, Tile
 from rules.table_dice import TableDice
 from rules.territory.inputs import TerritoryInputs, TerritoryOrder
 from rules.territory.picks import DraftPlan, FreeLand, Reason
-from rules.territory.state import (
-    BoardLaid,
-    NextInOrder,
-    TerritoryState,
-    TerritoryStateT,
-    TileGiven,
-)
+from rules.territory.state import BoardLaid, NextInOrder, TerritoryState, TerritoryStateT, TileGiven
 from rules.words import counted, listed
 
 _WISHED: Reason = "wish"
 
 
-@dataclass(frozen=True)
 class PlaceInDraft(Fact):
     """A player's place in the draft order."""
 
     place: int
 
 
-@dataclass(frozen=True)
 class Picked(Fact):
     """A pick of the draft."""
 
@@ -40,7 +31,6 @@ class Picked(Fact):
     prize_name: str
 
 
-@dataclass(frozen=True)
 class LeftOpen(Fact):
     """The tiles that nobody drafted."""
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import chain, permutations
@@ -37,14 +36,12 @@ IssueChallenge = Callable[[PlayerId, PlayerId], Issue]
 """A rule set's way to size a game between a challenger and a defender."""
 
 
-@dataclass(frozen=True)
 class TooFewGames(Fact):
     """A player has only so many pairings."""
 
     games: int
 
 
-@dataclass(frozen=True)
 class WishNotGranted(Fact):
     """A Challenge next that gave no game."""
 

@@ -1,7 +1,6 @@
 """The steps of a turn that Joura and Conquest take alike: the count, victory and the next order."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from itertools import groupby
 
 from rules.dice import Dice, Roll, roll_off
@@ -25,7 +24,6 @@ from rules.territory.state import (
 from rules.words import counted
 
 
-@dataclass(frozen=True)
 class TileAdjusted(Fact):
     """The organiser gives a tile away, or opens it."""
 
@@ -33,7 +31,6 @@ class TileAdjusted(Fact):
     holder: PlayerId | None
 
 
-@dataclass(frozen=True)
 class NewPlayer(Fact):
     """G4: someone joins this side as a turn opens."""
 
@@ -127,7 +124,6 @@ def tiles_left_behind(state: TerritoryState, inputs: TerritoryInputs) -> Iterato
             )
 
 
-@dataclass(frozen=True)
 class PlaceInOrder(Fact):
     """A player's place, and how much of what gave it."""
 
@@ -160,7 +156,6 @@ def fix_order(
             journal.tell(place, "J3, D3" if rolls else "J3", [player], NextInOrder(player), rolls)
 
 
-@dataclass(frozen=True)
 class Victory(Fact):
     """The sides that have won, and the final count."""
 
@@ -168,7 +163,6 @@ class Victory(Fact):
     tally: Tally
 
 
-@dataclass(frozen=True)
 class BestGeneral(Fact):
     """The players with most tiles, and the final count."""
 

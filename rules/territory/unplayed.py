@@ -1,7 +1,6 @@
 """G6: what becomes of a pairing that no game reports."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import chain
 
 from rules.dice import Dice, Roll, roll_off
@@ -12,14 +11,12 @@ from rules.territory.inputs import TerritoryInputs
 from rules.territory.state import Pairing, TerritoryStateT
 
 
-@dataclass(frozen=True)
 class Lapsed(Fact):
     """A pairing that was never played, and counts for nothing."""
 
     pairing: Pairing
 
 
-@dataclass(frozen=True)
 class RolledOff(Fact):
     """A pairing that was never played is settled by dice."""
 

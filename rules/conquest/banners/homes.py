@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import count, islice
 from typing import Literal
 
@@ -28,7 +27,6 @@ MOST_BANNERS = 100
 """For one player, however much land they hold."""
 
 
-@dataclass(frozen=True)
 class Raised(Fact):
     """A player's new banners."""
 
@@ -37,7 +35,6 @@ class Raised(Fact):
     allowance: int
 
 
-@dataclass(frozen=True)
 class Disbanded(Fact):
     """The banners that a player has too many."""
 
@@ -100,7 +97,6 @@ def _allowance(tiles: int, earned: int, inputs: ConquestInputs) -> int:
 Why = Literal["beaten", "drawn", "unfought", "massacred", "scattered"]
 
 
-@dataclass(frozen=True)
 class Withdrew(Fact):
     """A banner falls back, or leaves the map."""
 
@@ -125,7 +121,6 @@ def fall_back(closing: Closing, reach: Reach, games: Sequence[Game]) -> None:
                 retreats.clear(tile, state.owners[tile], "unfought")
 
 
-@dataclass(frozen=True)
 class Relocated(Fact):
     """A correction leaves a banner on another tile than the next march was announced from."""
 

@@ -116,7 +116,6 @@ class Journey:
         return moved if self.passed else self.banner
 
 
-@dataclass(frozen=True)
 class MarchEnded(Fact):
     """A banner's journey, and the banner as it now stands."""
 
