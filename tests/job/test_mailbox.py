@@ -305,3 +305,19 @@ def test_text_is_read_in_its_own_charset(phones, imap):
     phones.run("--no-mail")
     notes = [game.cells["notes"] for game in phones.club.campaign.history.mailed_games]
     assert notes == [f"Très {charset}" for charset in charsets]
+
+
+def test_a_malformed_message_holds_up_no_other(phones, imap):
+    subject = b"Subject: Re: \xe9 =?bad?q?=ZZ?= " + phones.subject("Bob").encode()
+    malformed = {
+        b"multipart/mixed; boundary=x": b"It has no parts.",
+        b"image/png": b"",
+        b"text/plain\r\nContent-Transfer-Encoding: base64": b"!!!A",
+        b"text/html": b"<![what]> &#99999999999; <a <a <a",
+    }
+    for number, (kind, body) in enumerate(malformed.items()):
+        headers = b"\r\nMessage-ID: <\xff%d>\r\nContent-Type: %b\r\n\r\n" % (number, kind)
+        imap.deliver(subject + headers + body)
+    phones.write("Ann", WON)
+    assert "5 new replies" in phones.run()
+    assert phones.games() == ONE_GAME

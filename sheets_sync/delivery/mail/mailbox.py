@@ -223,11 +223,13 @@ def _text_parts(structure: Any, path: tuple[int, ...] = ()) -> Iterator[_TextPar
         for number, part in enumerate(structure[0], 1):
             yield from _text_parts(part, (*path, number))
         return
-    kind, subtype, parameters, _, _, encoding = structure[:6]
+    if (structure[0] or b"").lower() != b"text":
+        return
+    _, subtype, parameters, _, _, encoding = structure[:6]
     words = [bytes(word).lower() for word in parameters or () if isinstance(word, bytes)]
     named = dict(zip(words[::2], words[1::2], strict=False))
     is_file = b"name" in named or "attachment" in str(structure[9:10]).lower()
-    if kind.lower() == b"text" and subtype.lower() in (b"plain", b"html") and not is_file:
+    if subtype.lower() in (b"plain", b"html") and not is_file:
         section = ".".join(map(str, path)) or "1"
         is_html = subtype.lower() == b"html"
         yield _TextPart(section, is_html, named.get(b"charset", b"utf-8"), encoding or b"8bit")
@@ -243,7 +245,7 @@ def _text(part: _TextPart, data: bytes) -> str:
         return ""
     if part.is_html:
         page = _PageText()
-        page.feed(f"{text}<br>")
+        page.feed(text.replace("<![", "<!") + "<br>")  # it raises at a marked section that it lacks
         text = "".join(page.pieces)
     if len(text) > limits.REPLY_CHARACTERS:
         return text[: limits.REPLY_CHARACTERS].rpartition("\n")[0]

@@ -212,11 +212,13 @@ class Answers:
             yield from (problem.text for problem in problems)
         elif self._late_fates.get((REPLIES, game.number)) == "counts":
             yield f"Turn {game.turn} had closed, so this counts in turn {turn}, as a late game."
-            yield "If that is not the turn that was meant, take it back with “Winner: not played”."
+            yield f"If it was no game of turn {game.turn}, take it back with “Winner: not played”."
         elif problems:
             yield f"{problems[0].message} The organiser is told."
         else:
             yield f"Turn {game.turn} has closed, and all that it counted stays."
+        if self._is_late(game) and self._campaign.state.is_running:
+            yield f"For a game of turn {turn}, answer that turn's letter."
 
     def _is_late(self, game: MailedGame) -> bool:
         return game.turn < len(self._campaign.history.closings)
