@@ -68,7 +68,7 @@ def new(
         ruleset, chosen = rulesets.load(rules), _chosen_style(rules, style, printer)
         size = radius or chosen.radius_for(len(chosen.example_players) if example else 0)
         create_book(book, ruleset, style=chosen, radius=size, example=example)
-        advice = chosen.board_advice(size)
+        advice = chosen.advice_at(size)
         if radius and chosen.radius is None:
             advice += " It has no hexes, so --radius plays no part."
         printer.say(

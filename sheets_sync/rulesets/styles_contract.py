@@ -22,7 +22,7 @@ class PlayStyle:
     """One line, for the list of styles."""
     introduction: str
     for_players: tuple[str, ...]
-    for_organiser: tuple[str, ...]
+    for_organiser: tuple[str, ...] = ()
 
     settings: TypedRow = field(default_factory=dict)
     """By title. Where `columns` is given, only these and the common settings are shown."""
@@ -37,8 +37,8 @@ class PlayStyle:
 
     board: Callable[[int], Sequence[TypedRow]]
     """The rows of Board, for a radius."""
-    board_advice: Callable[[int], str]
-    """What `new` says about that board."""
+    board_advice: Callable[[int], str] | None = None
+    """What `new` says about that board, if not how many players it has room for."""
     radius: int | None = STANDARD_RADIUS
     """The usual one. None for a map of named places, which has only one size."""
     least_radius: int | None = None
@@ -57,6 +57,14 @@ class PlayStyle:
         least = (self.least_radius if players else None) or self.radius or 1
         needed = players * self.tiles_per_player
         return next(radius for radius in count(least) if len(hexagon(radius)) >= needed)
+
+    def advice_at(self, radius: int) -> str:
+        if self.board_advice:
+            return self.board_advice(radius)
+        tiles = len(hexagon(radius))
+        players = tiles // self.tiles_per_player
+        room = f"is room for up to {players} players" if players > 1 else "is too few to play on"
+        return f"The board has {tiles} tiles, which {room}. A larger --radius gives more."
 
 
 def styles_of(rules: str) -> dict[str, PlayStyle]:

@@ -13,9 +13,7 @@ from rules.rows import EVERY_TURN, GameRow, TurnRow
 from sheets_sync import rulesets
 from sheets_sync.campaign.examining import examine, rows_within
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
-from sheets_sync.rulesets.forecast import (
-    Observation,
-)
+from sheets_sync.rulesets.forecast import Observation
 
 if TYPE_CHECKING:
     from sheets_sync.campaign.campaign import Campaign

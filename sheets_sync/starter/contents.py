@@ -75,7 +75,7 @@ def contents_of(
         ruleset=ruleset.with_columns(style.own_columns),
         introduction=style.introduction,
         for_players=style.for_players,
-        for_organiser=(*style.for_organiser, style.board_advice(radius)),
+        for_organiser=(*style.for_organiser, style.advice_at(radius)),
         settings=settings,
         later_settings=style.later_settings,
         rows={

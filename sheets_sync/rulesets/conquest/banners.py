@@ -14,8 +14,9 @@ from rules.events import Event
 from rules.rows import PlayerId, Tile
 from rules.words import counted, listed
 from sheets_sync.base import limits
+from sheets_sync.books.table import Value
 from sheets_sync.drawing.blocks import Labelled
-from sheets_sync.rulesets.conquest.cells import MOST_BANNERS_TYPED, MOVE, MOVE_TO
+from sheets_sync.rulesets.conquest.cells import MOST_BANNERS_TYPED, MOVE
 from sheets_sync.rulesets.conquest.mechanism import (
     POINTS,
     Briefing,
@@ -41,8 +42,24 @@ from sheets_sync.rulesets.wording import (
     wording_of,
 )
 from sheets_sync.schema import kinds
-from sheets_sync.schema.declarations import Column, Setting
-from sheets_sync.schema.places import TILES
+from sheets_sync.schema.declarations import Column, Context, Setting
+from sheets_sync.schema.places import TILE, TILES, tile_or_word
+from sheets_sync.schema.text import Unreadable, as_text
+
+_MARCH_WORDS = {
+    **dict.fromkeys(("hold", "stay", "stay put", "wait", "halt", "hold position"), HOLD),
+    **dict.fromkeys(("fortify", "dig in", "entrench"), FORTIFY),
+}
+
+
+def _move_to(value: Value, context: Context) -> Tile:
+    text = as_text(value)
+    if goal := tile_or_word(text, _MARCH_WORDS, context):
+        return goal
+    unknown = context.tiles.unknown(text, context.suggestions)
+    advice = f"{unknown.remedy} Name only where the banner should end up, or type hold or fortify."
+    raise Unreadable(unknown.message, advice)
+
 
 SETTINGS = (
     Setting(
@@ -92,7 +109,7 @@ COLUMNS = (
     ),
     Column(
         "Move to",
-        MOVE_TO,
+        TILE._replace(takes="a tile, hold or fortify", read=_move_to),
         "Where the banner heads as the next turn opens; or hold, or fortify.",
         ("Move", "March to", "March", "Destination"),
         is_used=pairs_by("banners"),

@@ -1,4 +1,4 @@
-"""The kinds of cell that only Conquest has: earnings, claims, prices and marching orders."""
+"""The kinds of cell that only Conquest has: gifts and their occasions, dice and prices."""
 
 import re
 from collections.abc import Iterable
@@ -9,23 +9,20 @@ from rules.conquest.inputs import (
     BANNERS,
     CAPITAL,
     CLAIMS,
-    FORTIFY,
     GAME_RESULTS,
-    HOLD,
     NOT_STOCKS,
     SCORE,
     TILES,
     WIN_BY,
     Amount,
-    Settings,
     Terrain,
 )
-from rules.rows import PASS, Quantity, Row, Tile
+from rules.rows import Quantity, Row
 from rules.words import is_near_miss, listed
 from sheets_sync.books.table import Value
 from sheets_sync.rulesets.conquest.conditions import occasion_of_row
 from sheets_sync.rulesets.conquest.tallies import find_tally, tally_titles
-from sheets_sync.schema import faces, kinds, numbers, places
+from sheets_sync.schema import kinds, numbers
 from sheets_sync.schema.declarations import Context, Kind
 from sheets_sync.schema.text import (
     Unreadable,
@@ -41,7 +38,6 @@ from sheets_sync.schema.text import (
 # Claims are spent, banners marched and dice rolled one at a time, so these bound a closing's work.
 MOST_CLAIMS = 100
 MOST_BANNERS_TYPED = 20
-_FARTHEST = 100
 _MOST_DICE = 20
 _MOST_SIDES = 100
 _MOST_STOCK = 1_000_000
@@ -87,41 +83,6 @@ _DICE = re.compile(r"(?P<count>\d{0,9}) ?d ?(?P<sides>\d{1,9})")
 _TIMES = re.compile(r" ?[x×*] ?")
 _AMOUNT_FIRST = re.compile(r"(?P<amount>[-+]? ?(?:\d[\d.,' ]*+(?:k\b)?|[a-z]+ ))(?P<of>.*)")
 _AMOUNT_LAST = re.compile(r"(?P<of>.+?)[:= ]+(?P<amount>[-+]? ?\d[\d.,' ]*)")
-
-_WHOSE = kinds.choice(
-    "open",
-    "enemy's",
-    "loser's",
-    neutral="open",
-    unclaimed="open",
-    unowned="open",
-    empty="open",
-    any_enemy="enemy's",
-    the_loser="loser's",
-)
-_WHERE = kinds.choice(
-    "adjacent",
-    "beside an ally",
-    "within N",
-    "nearest",
-    "anywhere",
-    bordering="adjacent",
-    next_to="adjacent",
-    beside="adjacent",
-    neighbouring="adjacent",
-    beside_ally="beside an ally",
-    next_to_an_ally="beside an ally",
-    adjacent_to_an_ally="beside an ally",
-    closest="nearest",
-    any="anywhere",
-)
-_TILE_AFTER = re.compile(r" (tiles?|hex(es)?|territor(y|ies)|land)$")
-_WITHIN = re.compile(r"within ?(.*)")
-_ORDER = re.compile(r"(?P<end>most|highest|fewest|least|lowest)( (?P<of>.+?))??( first)?")
-_MARCH_WORDS = {
-    **dict.fromkeys(("hold", "stay", "stay put", "wait", "halt", "hold position"), HOLD),
-    **dict.fromkeys(("fortify", "dig in", "entrench"), FORTIFY),
-}
 
 
 def _new_feature(value: Value, context: Context) -> str:
@@ -368,44 +329,6 @@ def _unknown_stock(value: Value, typed_unit: str, units: list[str]) -> Unreadabl
     )
 
 
-def _take(value: Value, context: Context) -> str:
-    whose: str = _WHOSE.read(_TILE_AFTER.sub("", fold(as_text(value))), context)
-    return whose
-
-
-def _where(value: Value, context: Context) -> str:
-    text = _TILE_AFTER.sub("", fold(as_text(value)))
-    if within := _WITHIN.fullmatch(text):
-        with suppress(Unreadable):
-            return f"within {numbers.whole(within[1], 1, _FARTHEST, {'step': 1, 'border': 1})}"
-        raise Unreadable(
-            f"{quoted(value)} does not say how far.",
-            f"Type a number from 1 to {_FARTHEST} after it, such as within 2.",
-        )
-    where: str = _WHERE.read(text, context)
-    return where
-
-
-def _cost(value: Value, _: Context) -> int | str:
-    if stem(as_text(value)) in (stem("stake"), stem("a stake"), stem("the stake")):
-        return "stake"
-    with suppress(Unreadable):
-        return numbers.whole(value, 0, MOST_CLAIMS, {"claim": 1})
-    advice = f"Type a number of claims, up to {MOST_CLAIMS}, or stake."
-    raise Unreadable(
-        f"{quoted(value)} is not a Cost.", suggestion(as_text(value), ["stake"], advice)
-    )
-
-
-def _move_to(value: Value, context: Context) -> Tile:
-    text = as_text(value)
-    if goal := places.tile_or_word(text, _MARCH_WORDS, context):
-        return goal
-    unknown = context.tiles.unknown(text, context.suggestions)
-    advice = f"{unknown.remedy} Name only where the banner should end up, or type hold or fortify."
-    raise Unreadable(unknown.message, advice)
-
-
 def _move(value: Value, context: Context) -> int | str:
     """M3: steps, or dice."""
     text = fold(as_text(value)).removesuffix(" steps")
@@ -419,40 +342,6 @@ def _move(value: Value, context: Context) -> int | str:
             f"Type up to {_MOST_MOVE_DICE} dice of 2 to 6 sides, such as D3, D6 or 2D6.",
         )
     return str(Amount(1, dice=count, sides=sides))
-
-
-def _move_faces(value: Value, context: Context) -> tuple[int, ...]:
-    dice = Settings(move=context.settings.get("move", 1)).move_dice
-    count, sides = dice or (1, 6)
-    rolled = faces.faces(value, in_pairs=count == 2)
-    if max(rolled) > sides:
-        message = f"{quoted(value)} cannot be rolled for Move, which is on a D{sides} (M3)."
-        raise Unreadable(message, f"Type each face, 1 to {sides}, with spaces between.")
-    return rolled
-
-
-def _order(value: Value, _: Context) -> str:
-    """C4: "most gold". Whether there is such a stock is checked with the rest of the rules."""
-    parts = _ORDER.fullmatch(fold(as_text(value)))
-    if not parts:
-        advice = "Type most or fewest, and then tiles, wins or a stock, such as most gold."
-        remedy = suggestion(as_text(value), ORDER.choices, advice)
-        raise Unreadable(f"{quoted(value)} is not understood here.", remedy)
-    goes_by = parts["of"] or "tiles"
-    goes_by = {"tile": "tiles", "land": "tiles", "win": "wins"}.get(goes_by, goes_by)
-    return f"{'most' if parts['end'] in ('most', 'highest') else 'fewest'} {goes_by}"
-
-
-def _stake(value: Value, context: Context) -> Tile:
-    can_be_declined = "choose" in context.ever("without_a_stake")
-    if not can_be_declined and (tile := context.tiles.find(as_text(value))):
-        return tile
-    found = places.tile_or_word(as_text(value), {PASS: PASS}, context)
-    return found or str(places.TILE.read(value, context))
-
-
-def _capture_faces(value: Value, context: Context) -> tuple[int, ...]:
-    return faces.faces(value, in_pairs=context.settings.get("capture_dice") != "D6")
 
 
 NEW_FEATURE = Kind("text", _new_feature, as_text=True, introduces="feature")
@@ -483,23 +372,8 @@ DEFENDER_POINTS = Kind(
 CLUBS_TEXT = Kind(
     f"up to {_LONGEST_TEXT:,} characters", _clubs_text, reads_nothing=True, as_text=True
 )
-TAKE = _WHOSE._replace(read=_take)
-WHERE = Kind(
-    _WHERE.takes, _where, ("adjacent", "beside an ally", "within 2", "nearest", "anywhere")
-)
 NEEDS = kinds.whole_or_blank(1, 30)._replace(as_text=True)
-COST = Kind(f"0 to {MOST_CLAIMS}, or stake", _cost, ("1", "2", "3", "stake"), reads_zero=True)
-FEATURE_COST = kinds.whole(-MOST_CLAIMS, MOST_CLAIMS, {"claim": 1})
 PRICE = _quantity(0, CLAIMS)
 SPENDING = _quantity(1)
 ADDITION = _quantity(-_MOST_STOCK, CLAIMS, ARMY_POINTS, BANNERS)
-MOVE_TO = places.TILE._replace(takes="a tile, hold or fortify", read=_move_to)
-CAPTURE_FACES = Kind("faces", _capture_faces, as_text=True, is_telltale=faces.are_spaced)
-MOVE_FACES = Kind("faces", _move_faces)
 MOVE = Kind(f"0 to {_LONGEST_MOVE}, or dice such as D3 or 2D6", _move, reads_zero=True)
-ORDER = Kind(
-    "most or fewest, and tiles, wins or a stock",
-    _order,
-    ("fewest tiles", "most tiles", "fewest wins", "most wins"),
-)
-STAKE = places.TILE._replace(takes="a tile, or pass", read=_stake)

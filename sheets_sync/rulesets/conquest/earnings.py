@@ -42,6 +42,7 @@ _OCCASIONS = {
     "pairing": "For each paired game",
     "everyone": "As each turn opens, for the whole club",
 }
+_OF_LAND_OR_STOCKS = ("holds", "tiles", "stock", "underdog", "against tiles", "connected")
 _MOST_ROLLS_SHOWN = 12
 
 
@@ -57,7 +58,7 @@ def _earnings(rules: TurnRules) -> Iterator[str]:
         yield "Income comes with each turn, whether or not you play."
     if any(row.margin is not None for row in rows):
         yield "The margin is the difference between Score and Opponent score on Results."
-    if any(row.conditions for row in rules.earnings):
+    if any(each.test in _OF_LAND_OR_STOCKS for row in rules.earnings for each in row.conditions):
         yield "Where these rules ask about your land or stocks, they go by how the last turn ended."
     if stocks := stocks_given(rules.inputs):
         yield f"You keep {listed(stocks)} from turn to turn."

@@ -1,5 +1,6 @@
 """C4–C7: the order, pairings, army sizes and results."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -23,7 +24,7 @@ from rules.events import Event
 from rules.games import late_from
 from rules.rows import PlayerId, Tile
 from rules.territory.state import Pairing
-from sheets_sync.rulesets.conquest.cells import ORDER
+from sheets_sync.books.table import Value
 from sheets_sync.rulesets.conquest.earnings import earning_sentences
 from sheets_sync.rulesets.conquest.mechanism import (
     POINTS,
@@ -43,8 +44,29 @@ from sheets_sync.rulesets.territory.views import pairing_report, sizes_in_words
 from sheets_sync.rulesets.views import Choice
 from sheets_sync.rulesets.wording import Wording, log_only, place, who, wording_of
 from sheets_sync.schema import kinds
-from sheets_sync.schema.declarations import Setting
+from sheets_sync.schema.declarations import Context, Kind, Setting
+from sheets_sync.schema.text import Unreadable, as_text, fold, quoted, suggestion
 
+_END_AND_MEASURE = re.compile(r"(?P<end>most|highest|fewest|least|lowest)( (?P<of>.+?))??( first)?")
+
+
+def _order(value: Value, _: Context) -> str:
+    """C4: "most gold". Whether there is such a stock is checked with the rest of the rules."""
+    parts = _END_AND_MEASURE.fullmatch(fold(as_text(value)))
+    if not parts:
+        advice = "Type most or fewest, and then tiles, wins or a stock, such as most gold."
+        remedy = suggestion(as_text(value), _ORDER.choices, advice)
+        raise Unreadable(f"{quoted(value)} is not understood here.", remedy)
+    goes_by = parts["of"] or "tiles"
+    goes_by = {"tile": "tiles", "land": "tiles", "win": "wins"}.get(goes_by, goes_by)
+    return f"{'most' if parts['end'] in ('most', 'highest') else 'fewest'} {goes_by}"
+
+
+_ORDER = Kind(
+    "most or fewest, and tiles, wins or a stock",
+    _order,
+    ("fewest tiles", "most tiles", "fewest wins", "most wins"),
+)
 _SHARED = shared.citing({"J2": "C3", "J3": "C4", "J4": "C6", "J5": "C7", "J8": "C9", "J10": "C12"})
 SETTINGS = (
     Setting(
@@ -54,7 +76,7 @@ SETTINGS = (
         "C6",
         is_common=True,
     ),
-    *(each._replace(kind=ORDER) if each.field == "challenge_order" else each for each in _SHARED),
+    *(each._replace(kind=_ORDER) if each.field == "challenge_order" else each for each in _SHARED),
     Setting(
         "Most games",
         kinds.whole_or_blank(0, 100),

@@ -1,6 +1,19 @@
 """Conquest's tabs and columns, but for Orders, whose columns are each with their mechanism."""
 
-from rules.conquest.inputs import SCORE_TALLY, Claim, ConquestReport, ConquestRoll, Earning, Terrain
+import re
+from contextlib import suppress
+
+from rules.conquest.inputs import (
+    SCORE_TALLY,
+    Claim,
+    ConquestReport,
+    ConquestRoll,
+    Earning,
+    Settings,
+    Terrain,
+)
+from rules.rows import PASS, Tile
+from sheets_sync.books.table import Value
 from sheets_sync.drawing.map.legend import ICON_SYNONYMS, ICONS
 from sheets_sync.rulesets.conquest import cells
 from sheets_sync.rulesets.conquest.conditions import if_column
@@ -8,8 +21,91 @@ from sheets_sync.rulesets.conquest.mechanism import has_claims
 from sheets_sync.rulesets.conquest.roll_tables import with_table_rolls
 from sheets_sync.rulesets.territory import tabs as shared
 from sheets_sync.rulesets.territory.tabs import MODIFIER, SINGLE_FACES, WORTH
-from sheets_sync.schema import common_tabs, kinds, people, places, winners
-from sheets_sync.schema.declarations import Column, Context, TabSchema
+from sheets_sync.schema import common_tabs, faces, kinds, numbers, people, places, winners
+from sheets_sync.schema.declarations import Column, Context, Kind, TabSchema
+from sheets_sync.schema.text import Unreadable, as_text, fold, quoted, stem, suggestion
+
+_FARTHEST = 100
+_WHOSE_WORDS = kinds.choice(
+    "open",
+    "enemy's",
+    "loser's",
+    neutral="open",
+    unclaimed="open",
+    unowned="open",
+    empty="open",
+    any_enemy="enemy's",
+    the_loser="loser's",
+)
+_WHERE_WORDS = kinds.choice(
+    "adjacent",
+    "beside an ally",
+    "within N",
+    "nearest",
+    "anywhere",
+    bordering="adjacent",
+    next_to="adjacent",
+    beside="adjacent",
+    neighbouring="adjacent",
+    beside_ally="beside an ally",
+    next_to_an_ally="beside an ally",
+    adjacent_to_an_ally="beside an ally",
+    closest="nearest",
+    any="anywhere",
+)
+_TILE_AFTER = re.compile(r" (tiles?|hex(es)?|territor(y|ies)|land)$")
+_WITHIN = re.compile(r"within ?(.*)")
+
+
+def _take(value: Value, context: Context) -> str:
+    whose: str = _WHOSE_WORDS.read(_TILE_AFTER.sub("", fold(as_text(value))), context)
+    return whose
+
+
+def _where(value: Value, context: Context) -> str:
+    text = _TILE_AFTER.sub("", fold(as_text(value)))
+    if within := _WITHIN.fullmatch(text):
+        with suppress(Unreadable):
+            return f"within {numbers.whole(within[1], 1, _FARTHEST, {'step': 1, 'border': 1})}"
+        raise Unreadable(
+            f"{quoted(value)} does not say how far.",
+            f"Type a number from 1 to {_FARTHEST} after it, such as within 2.",
+        )
+    where: str = _WHERE_WORDS.read(text, context)
+    return where
+
+
+def _cost(value: Value, _: Context) -> int | str:
+    if stem(as_text(value)) in (stem("stake"), stem("a stake"), stem("the stake")):
+        return "stake"
+    with suppress(Unreadable):
+        return numbers.whole(value, 0, cells.MOST_CLAIMS, {"claim": 1})
+    advice = f"Type a number of claims, up to {cells.MOST_CLAIMS}, or stake."
+    raise Unreadable(
+        f"{quoted(value)} is not a Cost.", suggestion(as_text(value), ["stake"], advice)
+    )
+
+
+def _move_faces(value: Value, context: Context) -> tuple[int, ...]:
+    dice = Settings(move=context.settings.get("move", 1)).move_dice
+    count, sides = dice or (1, 6)
+    rolled = faces.faces(value, in_pairs=count == 2)
+    if max(rolled) > sides:
+        message = f"{quoted(value)} cannot be rolled for Move, which is on a D{sides} (M3)."
+        raise Unreadable(message, f"Type each face, 1 to {sides}, with spaces between.")
+    return rolled
+
+
+def _stake(value: Value, context: Context) -> Tile:
+    can_be_declined = "choose" in context.ever("without_a_stake")
+    if not can_be_declined and (tile := context.tiles.find(as_text(value))):
+        return tile
+    found = places.tile_or_word(as_text(value), {PASS: PASS}, context)
+    return found or str(places.TILE.read(value, context))
+
+
+def _capture_faces(value: Value, context: Context) -> tuple[int, ...]:
+    return faces.faces(value, in_pairs=context.settings.get("capture_dice") != "D6")
 
 
 def _has_stakes(context: Context) -> bool:
@@ -30,6 +126,17 @@ def _or_in_a_condition(column: Column) -> Column:
     return column._replace(is_used=is_used)
 
 
+_TAKE = _WHOSE_WORDS._replace(read=_take)
+_WHERE = Kind(
+    _WHERE_WORDS.takes, _where, ("adjacent", "beside an ally", "within 2", "nearest", "anywhere")
+)
+_COST = Kind(
+    f"0 to {cells.MOST_CLAIMS}, or stake", _cost, ("1", "2", "3", "stake"), reads_zero=True
+)
+_FEATURE_COST = kinds.whole(-cells.MOST_CLAIMS, cells.MOST_CLAIMS, {"claim": 1})
+_CAPTURE_FACES = Kind("faces", _capture_faces, as_text=True, is_telltale=faces.are_spaced)
+_MOVE_FACES = Kind("faces", _move_faces)
+_STAKE = places.TILE._replace(takes="a tile, or pass", read=_stake)
 _COORDINATE = kinds.decimal(-1_000_000, 1_000_000)
 _IN_FORCE = (
     Column(
@@ -126,14 +233,14 @@ CLAIMS = TabSchema(
     (
         Column(
             "Take",
-            cells.TAKE,
+            _TAKE,
             "open: nobody holds it. enemy's: any enemy does. loser's: someone whom you beat does.",
             required=True,
             telling=True,
         ),
         Column(
             "Where",
-            cells.WHERE,
+            _WHERE,
             "How it must lie: adjacent to your land, beside an ally, within so many borders, the "
             "nearest such tile, or anywhere.",
             required=True,
@@ -155,7 +262,7 @@ CLAIMS = TabSchema(
         ),
         Column(
             "Cost",
-            cells.COST,
+            _COST,
             "In claims; blank is 1. With stake, the row is for a tile that a game was played for.",
             width=70,
         ),
@@ -190,7 +297,7 @@ TERRAIN = TabSchema(
             "plays this army.",
         ),
         Column("Worth", WORTH, "What the tile scores. Blank: the setting Tile worth.", width=70),
-        Column("Cost", cells.FEATURE_COST, "Extra claims to take the tile.", width=65),
+        Column("Cost", _FEATURE_COST, "Extra claims to take the tile.", width=65),
         Column("Safe", kinds.yes_no("safe"), "yes if the tile can never be taken.", width=60),
         Column(
             "Price",
@@ -225,14 +332,14 @@ RESULTS = common_tabs.results_tab(
     ConquestReport,
     Column(
         "Stake",
-        cells.STAKE,
+        _STAKE,
         "The tile that the game was played for. Blank: that of your pairing, if it has one.",
         ("At stake", "Played for"),
         is_used=_has_stakes,
         telling=True,
     ),
     shared.GAME_TARGETS._replace(synonyms=("Target tile",), is_used=has_claims),
-    shared.GAME_DICE._replace(kind=cells.CAPTURE_FACES),
+    shared.GAME_DICE._replace(kind=_CAPTURE_FACES),
     _or_in_a_condition(shared.MASSACRE),
     _or_in_a_condition(shared.CONCEDED),
     Column("Mission", None, "For your own use. It is not read.", ("Scenario",)),
@@ -242,10 +349,10 @@ RESULTS = common_tabs.results_tab(
     uses_scores=_has_scores,
 )
 _ROLLS = shared.ROLLS | {
-    "capture": cells.CAPTURE_FACES,
-    "build": cells.CAPTURE_FACES,
+    "capture": _CAPTURE_FACES,
+    "build": _CAPTURE_FACES,
     "entry": SINGLE_FACES,
-    "move": cells.MOVE_FACES,
+    "move": _MOVE_FACES,
 }
 _DICE = common_tabs.dice_tab(
     ConquestRoll,

@@ -8,7 +8,6 @@ from sheets_sync.rulesets.conquest.styles.common import (
     EARNINGS_IF,
     IN_EVERY_GAME,
     SIX_PLAYERS,
-    room_at,
 )
 from sheets_sync.rulesets.conquest.styles.maps import HexPattern
 from sheets_sync.rulesets.styles_contract import PlayStyle, table
@@ -35,7 +34,6 @@ EMPIRES = PlayStyle(
         "Would you rather build? Add a row on Orders with Build and Build on. You roll for it if "
         "you win a game that turn. Terrain lists what can be built.",
     ),
-    for_organiser=(),
     settings={
         "Turns": 10,
         "Pairings": "challenges",
@@ -71,7 +69,6 @@ EMPIRES = PlayStyle(
         "Dice": ("For",),
     },
     board=HexPattern("Forge", {(2, 1): "Forge"}).board,
-    board_advice=room_at(4),
     tiles_per_player=4,
     example_players=SIX_PLAYERS,
 )
@@ -88,7 +85,6 @@ EXPANSION = PlayStyle(
         "To spend gold, add a row on Orders with Build and Build on. Terrain lists what can be "
         "built. For something off the map, fill in Spend and Spend on.",
     ),
-    for_organiser=(),
     settings={
         "Turns": 6,
         "Pairings": "challenges",
@@ -131,7 +127,6 @@ EXPANSION = PlayStyle(
         ),
     },
     board=HexPattern("Mine", {(2, 0): "Mine", (4, 2): "Mine"}).board,
-    board_advice=room_at(7),
     radius=4,
     tiles_per_player=7,
     example_players=SIX_PLAYERS,
@@ -179,7 +174,6 @@ ALLIANCES = PlayStyle(
         "Orders": ("Draft picks", "Targets"),
     },
     board=HexPattern("Citadel", {(2, 0): "Shrine"}).board,
-    board_advice=room_at(4),
     radius=4,
     tiles_per_player=4,
     sides=_TEAMS,
@@ -233,7 +227,6 @@ ATTACKS = PlayStyle(
     columns=COLUMNS
     | {"Results": ("Stake", *IN_EVERY_GAME), "Orders": ("Draft picks", "Attack next")},
     board=HexPattern("", {(2, 1): "Farmland"}).board,
-    board_advice=room_at(3),
     tiles_per_player=3,
     example_players=SIX_PLAYERS,
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from sheets_sync.rulesets.conquest.styles.common import COLUMNS, IN_EVERY_GAME, SIX_PLAYERS, room_at
+from sheets_sync.rulesets.conquest.styles.common import COLUMNS, IN_EVERY_GAME, SIX_PLAYERS
 from sheets_sync.rulesets.conquest.styles.maps import HexPattern
 from sheets_sync.rulesets.conquest.tallies import columns_for_tally
 from sheets_sync.rulesets.styles_contract import PlayStyle, TypedRow, TypedValue, table
@@ -135,7 +135,6 @@ SAGA = PlayStyle(
         "Awards": (),
     },
     board=HexPattern("Citadel", {(1, 0): "Ruins", (2, 1): "Shrine", (2, 0): "Forest"}).board,
-    board_advice=room_at(4),
     tiles_per_player=4,
     example_players=SIX_PLAYERS,
 )
