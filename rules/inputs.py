@@ -32,6 +32,7 @@ class CommonSettings:
 
     turns: int = 5
     table_dice: bool = True
+    different_words: tuple[str, ...] = ()
 
     @property
     def is_on_hexes(self) -> bool:

@@ -85,3 +85,16 @@ def is_near_miss(one: str, other: str) -> bool:
 
 def _without_labels(name: str) -> str:
     return _LABEL.sub("", name).casefold()
+
+
+def is_the_same_word(one: str, other: str) -> bool:
+    """Whether they differ in no more than case, spaces at the ends, and a plural s."""
+    return len({word.strip().casefold().removesuffix("s") for word in (one, other)}) == 1
+
+
+def renamed_or_gone(word: str, tab: str) -> str:
+    """R7: the ways out, for a word that the rules no longer have."""
+    return (
+        f"If it has a new name, type {word} beside that on {tab}, in a column titled Was. To drop "
+        f"it, add {word}: gone to the setting Different words."
+    )

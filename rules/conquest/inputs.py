@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 from rules.inputs import Inputs
@@ -226,6 +226,8 @@ class Earning(RuleRow, stored_as="Earnings"):
     """The tab that has the column, if `paid_for` is a tally."""
     is_a_table: bool = False
     """Whether `gives` is one."""
+    was: tuple[str, ...] = field(default=(), compare=False)
+    """R7: the former names of its stock."""
 
     @property
     def occasion(self) -> OccasionKind:
@@ -332,6 +334,8 @@ class Terrain(Row, stored_as="Terrain"):
     defender_points: Amount | None = None
     text: str = ""
     icon: str = ""
+    was: tuple[str, ...] = field(default=(), compare=False)
+    """R7: the former names of its feature."""
 
     @property
     def can_be_built(self) -> bool:

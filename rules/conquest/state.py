@@ -300,6 +300,30 @@ class Built(Outcome, stored_as="Built"):
 
 
 @dataclass(frozen=True)
+class Renamed(Outcome, Fact, stored_as="Renamed"):
+    """R7: all that there is of a stock or feature gets a new name or, with none, is dropped."""
+
+    kind: Literal["stock", "feature"]
+    old: str
+    new: str
+
+    def apply(self, state: ConquestState) -> None:
+        if self.kind == "feature":
+            for by_tile in (state.built, state.replaced):
+                for tile in (tile for tile in by_tile if self.old in by_tile[tile]):
+                    by_tile[tile] = (by_tile[tile] | {self.new}) - {self.old, ""}
+            return
+        for player in [player for player, stock in state.stocks if stock == self.old]:
+            amount = state.stocks.pop((player, self.old))
+            gifts = state.gifts.pop((state.turn, player, self.old), ())
+            if self.new:
+                state.stocks[player, self.new] = state.stock(player, self.new) + amount
+            if self.new and gifts:
+                key = state.turn, player, self.new
+                state.gifts[key] = state.gifts.get(key, ()) + gifts
+
+
+@dataclass(frozen=True)
 class Razed(Outcome, Fact, stored_as="Razed"):
     """C13: a captured tile loses what was built on it."""
 
@@ -383,5 +407,5 @@ OUTCOMES = (
     *territory.OUTCOMES,
     *(CapitalFounded, TurnIssued, Fought, StocksChanged, Attempted, StakeOpened, Built, Razed),
     *(Mustered, Marched, FellBack, BattleLapsed, BannerPlaced, FeatureRemoved),
-    *(Granted, ScoresMoved, RolledOn, Resized, FacesKept, Awarded),
+    *(Granted, ScoresMoved, RolledOn, Resized, FacesKept, Awarded, Renamed),
 )

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import Any
 
 from rules.board import PlainList
 from rules.conquest.adjustments import adjust, check_adjustments, give_up_land
@@ -24,6 +25,7 @@ from rules.conquest.purses import (
     tell_of_purse,
     unused_targets,
 )
+from rules.conquest.renaming import renamings, unmeant_losses
 from rules.conquest.stakes import Stakes, settle_stakes
 from rules.conquest.state import CapitalFounded, ConquestState, TurnIssued
 from rules.conquest.tallies import check_order_tallies, give_titles
@@ -32,6 +34,7 @@ from rules.dice import Dice
 from rules.events import Fact, Journal
 from rules.games import CountedGame
 from rules.hexagons import steps_between
+from rules.inputs import Inputs
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, Tile
 from rules.territory.draft import check_draft, share_out
@@ -60,9 +63,9 @@ class WinAtReached(Fact):
 def validate(state: ConquestState, inputs: ConquestInputs) -> list[Problem]:
     """What is wrong with the tables and the open turn's rows. None of it depends on dice."""
     inputs = inputs.at(state.turn)
-    state = LIVE.arranged(state, inputs)
+    losses, state = list(unmeant_losses(state, inputs)), LIVE.arranged(state, inputs)
     reported, ground = ReportedGames(state, inputs), Ground(state, inputs)
-    problems = [*check_tables(state, inputs), *_check_rows(state, inputs, reported)]
+    problems = [*losses, *check_tables(state, inputs), *_check_rows(state, inputs, reported)]
     if not (state.is_running and inputs.settings.has_live_challenges):  # those are typed ahead
         problems += reported.not_yet_played()
     if state.is_running:
@@ -81,6 +84,8 @@ def close(state: ConquestState, inputs: ConquestInputs, dice: Dice) -> Journal[C
     """Close the open turn, from inputs in which `validate` found no error."""
     inputs = inputs.at(state.turn)
     closing = Closing(state, inputs, dice)
+    for renamed in renamings(state, inputs):
+        closing.tell(renamed, "R7")
     LIVE.record_challenges(closing, inputs)
     reported = ReportedGames(closing.state, inputs)
     closing.problems += [*_check_rows(state, inputs, reported), *reported.not_yet_played()]
@@ -281,4 +286,16 @@ def _challenge_issuer(state: ConquestState, inputs: ConquestInputs) -> IssueChal
     return Armies(state, inputs, Ground(state, inputs)).challenge
 
 
-LIVE = LivePlay(_draft_plan, _challenge_issuer)
+class _LiveConquest(LivePlay):
+    """Conquest between closings."""
+
+    def arranged(self, state: Any, inputs: Inputs[Any]) -> Any:
+        """R7: stocks and buildings show under their new names at once."""
+        if renamed := renamings(state, inputs):
+            state = state.copy()
+            for each in renamed:
+                each.apply(state)
+        return super().arranged(state, inputs)
+
+
+LIVE = _LiveConquest(_draft_plan, _challenge_issuer)

@@ -1,6 +1,6 @@
 """Joura's settings, and the rows that only Joura has."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from rules.inputs import Inputs
@@ -63,3 +63,5 @@ class Terrain(Row, stored_as="Terrain"):
     modifier: int | None = None
     group: str = ""
     worth: int | None = None
+    was: tuple[str, ...] = field(default=(), compare=False)
+    """R7: the former names of its feature."""

@@ -112,7 +112,10 @@ class ParsedSettings:
 
     def _may_be_dated(self, setting: Setting) -> bool:
         """G5: the rule set's own settings can change from turn to turn, and so can the quorum."""
-        own = {field.name for field in fields(self._ruleset.settings_class)} - {"turns"}
+        own = {field.name for field in fields(self._ruleset.settings_class)} - {
+            "turns",
+            "different_words",
+        }
         return setting.field in (*own, "quorum_percent") and not setting.is_fixed
 
     def _from_turn(self, row: RawRow, title: str, *, may_have_one: bool) -> int | None:

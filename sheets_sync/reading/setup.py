@@ -36,7 +36,7 @@ from sheets_sync.record.history import History
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
 from sheets_sync.schema.declarations import Context, Spellings, TabSchema
 from sheets_sync.schema.names import Players, Tiles
-from sheets_sync.schema.text import Unreadable, fold, stem
+from sheets_sync.schema.text import Unreadable, fold, quoted, stem
 
 
 @dataclass
@@ -150,6 +150,8 @@ class _SetupReader:
         self._read_names_ahead(tabs)
         self._keep_recorded_spellings()
         for tab, raws in tabs:
+            self._know_former_names(tab, raws)
+        for tab, raws in tabs:
             yield from self._without_repeats(tab, self._parse(tab, raws))
 
     def board(self) -> list[BoardTile]:
@@ -190,9 +192,30 @@ class _SetupReader:
 
     def _keep_recorded_spellings(self) -> None:
         """What has been built and earned so far goes by them."""
-        for group, recorded in names_introduced(self._ruleset, self._recorded).items():
+        names = names_introduced(self._ruleset, self._recorded)
+        self._context.former_names = {key for group in names.values() for key in group}
+        for group, recorded in names.items():
             today = self._context.spellings.get(group, {})
-            today.update({key: name for key, name in recorded.items() if key in today})
+            same = (key for key in recorded if key in today and stem(today[key]) == key)
+            today.update({key: recorded[key] for key in same})
+
+    def _know_former_names(self, tab: TabSchema, raws: Sequence[RawRow]) -> None:
+        """R7: wherever a word under Was is still typed, it means the name beside it."""
+        context = self._context
+        for raw in (raw for raw in raws if "was" in raw.cells and not raw.is_above_header):
+            naming = next(
+                column for column in tab.columns if column.kind and column.kind.introduces
+            )
+            new = naming.tried(raw.cells.get(naming.field), context)
+            names = context.spellings.get(naming.kind.introduces if naming.kind else "", {})
+            for old in tab.column("was").tried(raw.cells["was"], context) or ():
+                if new not in names.values():
+                    message = "Only a stock or a feature can take over from an old name (R7)."
+                    self.doubts.append(raw.source.error("was", message, "Clear this cell."))
+                elif names.setdefault(stem(old), new) != new:
+                    message = f"{quoted(old)} is still in the rules, so it is no old name (R7)."
+                    remedy = f"Rename it on every row of {tab.title}, or clear this cell."
+                    self.doubts.append(raw.source.error("was", message, remedy))
 
     def _read_tiles_ahead(self, tab: TabSchema, raws: Sequence[RawRow]) -> None:
         """Borders may name a tile that is further down."""

@@ -21,7 +21,6 @@ class JobSettings(Struct, frozen=True, kw_only=True):
     grace_hours: int = 0
     late_games: str = "count next"
     report_link: str = ""
-    different_words: tuple[str, ...] = ()
 
 
 RULES_HELP = "Which campaign this workbook plays. Fixed at set-up."

@@ -1,6 +1,6 @@
 """How a tab, column or setting is declared. The parser, the template and the docs all go by it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -43,6 +43,8 @@ class Context:
     against each other for near misses.
     """
     rules_name_an_army: bool = False
+    former_names: Container[str] = ()
+    """R7: the stems of the features and stocks that the last closing had."""
     _by_kind: dict[object, list[Any]] = field(default_factory=dict, init=False)
     asks: bool = True
     """R4, R5: whether a cell with two readings is an error. A turn closed before that is spared."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from rules.hexagons import place
 from rules.rows import Tile
-from rules.words import listed
+from rules.words import listed, renamed_or_gone
 from sheets_sync.books.table import Value
 from sheets_sync.schema import kinds
 from sheets_sync.schema.declarations import Context, Kind
@@ -21,6 +21,7 @@ from sheets_sync.schema.text import (
 )
 
 _PAIR = re.compile(r"(?<![-\w])(\w++) ?- ?(\w++)(?!-)")
+_GONE = " gone"
 _NO_FEATURE = {stem(word) for word in ("plain", "open", "clear", "none")}
 
 
@@ -127,10 +128,12 @@ def _features(value: Value, context: Context) -> tuple[str, ...]:
     known = context.spellings["feature"]
     if stem(as_text(value)) in _NO_FEATURE - known.keys():
         return ()
-    features = read_list(
-        value, lambda typed: known.get(stem(typed)), lambda typed: _unknown_feature(typed, context)
-    )
-    return tuple(sorted(set(features)))
+
+    def find(typed: str) -> str | None:
+        return known.get(stem(typed)) or (_GONE if context.is_meant(f"{typed}: gone") else None)
+
+    features = read_list(value, find, lambda typed: _unknown_feature(typed, context))
+    return tuple(sorted(set(features) - {_GONE}))
 
 
 def _unknown_feature(typed: str, context: Context) -> Unreadable:
@@ -139,6 +142,8 @@ def _unknown_feature(typed: str, context: Context) -> Unreadable:
     if len(features) == 1:
         advice = f"The only feature is {listed(features)}."
     remedy = context.suggestions.remedy(typed, features, advice)
+    if stem(typed) in context.former_names:
+        remedy = renamed_or_gone(typed, "Terrain")
     return Unreadable(f"There is no feature {quoted(typed)}.", remedy)
 
 

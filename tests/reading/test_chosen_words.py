@@ -3,6 +3,7 @@
 import pytest
 
 from rules.conquest.inputs import HOLD, Amount, Earning
+from tests.club import Club
 from tests.reading.typist import CONQUEST, problems, read, said, sound_rows
 
 EARNINGS = "For | Gives | Amount \n win | claims | 1 \n Mine | gold | 5"
@@ -79,3 +80,51 @@ def test_r5_a_tile_that_is_named_as_an_order(title, typed, meant):
     parsed = read(CONQUEST, Board="Tile \n Keep \n The Pass \n Hold", Orders=orders)
     field = title.lower().replace(" ", "_")
     assert [getattr(row, field) for row in sound_rows(parsed)] == ([meant] if meant else [])
+
+
+@pytest.fixture
+def club(tmp_path):
+    """After turn 2, Ann has a Fort on Port beside its Mine, and 100 gold."""
+    earnings = "For | Gives | Amount | Was \n turn | gold | 100 \n win | claims | 1"
+    tabs = {
+        "Earnings": earnings,
+        "Terrain": "Feature | Price | Was \n Mine \n Fort | 100 gold",
+        "Orders": "Turn | Player | Build | Build on \n 2 | Ann | Fort | Port",
+    }
+    club = Club(tmp_path / "club.xlsx", CONQUEST | tabs)
+    assert club.run("--through", 2)["stocks"]["Ann"] == {"gold": 100}
+    return club
+
+
+@pytest.mark.parametrize(
+    ("tab", "cell", "old", "new", "stocks", "features"),
+    [
+        ("Earnings", "B2", "gold", "crowns", {"crowns": 200}, ["Fort", "Mine"]),
+        ("Terrain", "A3", "Fort", "Castle", {"gold": 200}, ["Castle", "Mine"]),
+        ("Terrain", "A2", "Mine", "Pit", {"gold": 200}, ["Fort", "Pit"]),
+    ],
+)
+def test_r7_a_new_name_takes_over_once_was_says_so(club, tab, cell, old, new, stocks, features):
+    club.type(tab, cell, new)
+    [error] = [p for p in club.run("--through", 3, status=1)["problems"] if p["level"] == "error"]
+    assert f"type {old} beside that" in error["message"]
+    club.type(tab, f"{'D' if tab == 'Earnings' else 'C'}{cell[1]}", old.upper())
+    assert club.status()["features"]["Port"] == features
+    report = club.run("--through", 3)
+    assert (report["stocks"]["Ann"], report["features"]["Port"]) == (stocks, features)
+    assert club.call("correct", "--from", 2, "--yes").exit_code == 0
+    assert club.status()["stocks"]["Ann"] == stocks
+
+
+def test_r7_what_is_said_to_be_gone_is_dropped(club):
+    club.type("Earnings", "B2", "fame")
+    club.edit(lambda workbook: workbook["Terrain"].delete_rows(2, 2))
+    club.set("Different words", "gold: gone, forts: gone, Mine:gone")
+    report = club.run("--through", 3)
+    assert (report["stocks"]["Ann"], report["features"]["Port"]) == ({"fame": 100}, [])
+    assert "The stock gold is gone." in club.text("Log")
+
+
+def test_r7_an_old_name_that_is_still_in_the_rules_is_an_error():
+    earnings = "For | Gives | Amount | Was \n win | crowns | 1 | gold \n turn | gold | 1"
+    assert problems(read(CONQUEST, Earnings=earnings)) == {"Earnings!D2": "error"}

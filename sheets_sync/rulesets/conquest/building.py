@@ -7,7 +7,7 @@ from functools import cached_property
 from rules.conquest.building import Bought, BuildTried
 from rules.conquest.earnings import stocks_given
 from rules.conquest.inputs import SCORE, Award, ConquestInputs, Earning, Terrain
-from rules.conquest.state import Razed
+from rules.conquest.state import Razed, Renamed
 from rules.events import Event
 from rules.rows import PlayerId, Tile
 from rules.words import listed, to_roll
@@ -165,6 +165,12 @@ def _build_tried(fact: BuildTried, event: Event) -> Wording:
     instead = f", in place of the {listed(fact.outcome.replaces)}" if fact.outcome.replaces else ""
     price = in_log(f", for {fact.price}", player)
     return news(f"{who(player)} built {what}{in_full(instead)}{price}.{roll}")
+
+
+@wording_of.register
+def _renamed(fact: Renamed, event: Event) -> Wording:
+    fate = f"is now called {fact.new}" if fact.new else "is gone"
+    return news(f"The {fact.kind} {fact.old} {fate}.")
 
 
 @wording_of.register

@@ -301,6 +301,10 @@ def _quantity(lowest: int, *built_in: str) -> Kind:
         meant = stocks if len(built_in) > 1 else units  # a bare number is no army points
         if not typed_unit and len(set(meant.values())) == 1:
             [unit] = set(meant.values())
+        if unit is None and stem(typed_unit) in context.former_names:
+            message = f"Nothing gives {quoted(typed_unit)} any more (R7)."
+            remedy = f"If it has a new name, type {typed_unit} beside that, under Was on Earnings."
+            raise Unreadable(message, f"{remedy} Otherwise change this cell.")
         if unit is None:
             raise _unknown_stock(value, typed_unit, list(dict.fromkeys(units.values())))
         largest = _LARGEST_AMOUNT.get(unit, _MOST_STOCK)

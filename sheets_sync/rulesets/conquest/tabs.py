@@ -223,6 +223,7 @@ EARNINGS = TabSchema(
             width=55,
         ),
         *_IN_FORCE,
+        shared.WAS,
     ),
     keyed_by=(),
 )
@@ -324,6 +325,7 @@ TERRAIN = TabSchema(
             kinds.choice(*ICONS, **ICON_SYNONYMS),
             "Its little picture on the map. Blank: one that suits its name, or else a badge.",
         ),
+        shared.WAS,
     ),
     keyed_by=("feature", "army"),
 )

@@ -44,6 +44,7 @@ TERRAIN = TabSchema(
             "What the tile scores for its side. Blank: the usual value, or 1.",
             width=80,
         ),
+        shared.WAS,
     ),
     examples=tuple(
         {"Feature": name, "Modifier": f.modifier, "Group": f.group, "Worth": f.worth}

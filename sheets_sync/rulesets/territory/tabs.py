@@ -49,6 +49,9 @@ OWNER = Column(
         'Clear the cell. To hand the tile over, use "give tile" on Adjustments.',
     ),
 )
+WAS = Column(
+    "Was", kinds.WORDS, "After a change of name, the old one. The new one takes over all of it."
+)
 FEATURE = Column(
     "Feature",
     kinds.spelt_alike("feature"),
