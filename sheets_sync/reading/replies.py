@@ -165,6 +165,8 @@ class MailedOrders:
     def added_to(self, parsed: ParsedWorkbook, history: History) -> ParsedWorkbook:
         reader, tab = TurnReader(parsed.ruleset, parsed.today, history), tab_of(parsed, Order)
         mailed = read_rows(self._orders, tab, reader, MAILED_ORDERS)
+        for each in mailed:  # an order that has turned faulty since it was answered holds nothing
+            each.problems[:] = [as_fits_its_source(problem, history) for problem in each.problems]
         sent = {(MAILED_ORDERS, order.number): order.arrived for order in self._orders}
         # For one choice the later order wins, so those that a form has stamped are dealt in.
         senders = {(order.player, order.turn) for order in self._orders}
