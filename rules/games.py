@@ -190,17 +190,16 @@ def why_absent(player: PlayerId, state: State, roster: Roster) -> tuple[str, str
 
 
 def _disagreements(rows: Sequence[GameRowT], agreements: Agreements[GameRowT]) -> Iterator[Problem]:
-    for field, said_by in agreements.items() if len(rows) > 1 else ():
+    if len(rows) == 1:
+        return
+    for field, said_by in agreements.items():
         if len({said_by(row) for row in rows} - {None}) > 1:
             cells = listed((r.source.cell(field) for r in rows if said_by(r) is not None), most=4)
             title = field.capitalize().replace("_", " ")
+            message = f"{cells} report the same game but disagree on {title} (G1)."
             for row in rows:
-                yield row.source.error(
-                    field,
-                    f"{cells} report the same game but disagree on {title} (G1).",
-                    f"Make them agree. If it was a rematch, type {row.game + 1} under Game in the "
-                    "later row.",
-                )
+                rematch = f"If it was a rematch, type {row.game + 1} under Game in the later row."
+                yield row.source.error(field, message, f"Make them agree. {rematch}")
 
 
 def highest(counts: Mapping[str, float]) -> tuple[str, ...]:

@@ -68,17 +68,16 @@ def tell_games(
 ) -> list[JouraGame]:
     """Tell the reported games, then what each other pairing counts as (G6). Returns all games."""
     state, occasions = journal.state, journal.occasions
-    unreported = _unreported(state, reported)
+    unreported = unreported_pairings(state, reported)
     played = [game_occasion(_series(g.players), g.players, g.reports, [g.winner]) for g in reported]
     unplayed = [pairing_occasion(_series(p.players), p.players, n) for n, p in unreported.items()]
     occasions.meet([*played, *unplayed])
 
     # A late game is named last, so that it moves no die of the turn's own games.
-    for game, occasion in sorted(
-        zip(reported, played, strict=True), key=lambda g: bool(g[0].first.late)
-    ):
+    with_occasions = list(zip(reported, played, strict=True))
+    for game, occasion in sorted(with_occasions, key=lambda each: bool(each[0].first.late)):
         occasions.name(occasion, count(1 if occasions.key_is_public else game.first.dice_number))
-    games = [replace(g, dice_label=o.name) for g, o in zip(reported, played, strict=True)]
+    games = [replace(game, dice_label=occasion.name) for game, occasion in with_occasions]
     for game in games:
         journal.tell(game, "J6, G9" if game.first.late else "J6", game.players, game.outcome)
     so_far = Counter(player for game in reported if not game.first.late for player in game.players)
@@ -101,12 +100,12 @@ def without_a_winner(
     state: JouraState, inputs: JouraInputs, reported: Sequence[JouraGame]
 ) -> Iterator[Problem]:
     """G2: a warning for each game on Results that has no result."""
-    settled = to_be_settled(_unreported(state, reported).values(), state, inputs)
+    settled = to_be_settled(unreported_pairings(state, reported).values(), state, inputs)
     games, _ = tell_apart(inputs.of(JouraReport), state.pairings, inputs.roster, asks=inputs.asks)
     return not_yet_played((row for rows in games for row in rows), inputs.roster, settled)
 
 
-def _unreported(state: JouraState, reported: Sequence[JouraGame]) -> dict[int, Pairing]:
+def unreported_pairings(state: JouraState, reported: Sequence[JouraGame]) -> dict[int, Pairing]:
     """The pairings that none of the games reports, by their places."""
     on_time = (game.players for game in reported if not game.first.late)
     places = set(challenges_reported(state.pairings, on_time))

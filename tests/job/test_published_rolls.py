@@ -13,7 +13,7 @@ TABS = {
     "Board": "Tile | Owner \n A1 | Ann \n A2 | Ann \n A3 | Eve \n A4 | Eve \n A5 | Eve \n A6 | Kim",
     "Earnings": "For | Gives | Amount \n win | gold | 5",
     "Claims": "Take | Where | Needs | Cost \n loser's | anywhere | 7 | stake",
-    "Terrain": "Feature | Price \n Keep | 10 gold \n Mill | 1 gold",
+    "Terrain": "Feature | Price \n Keep | 9 gold \n Mill | 1 gold",
     "Results": "Turn | Player | Opponent | Winner | Stake",
     "Orders": "Turn | Player | Build | Build on",
 }
@@ -65,7 +65,7 @@ def test_a_build_keeps_its_roll_when_an_earlier_one_becomes_affordable(club):
     club.add("Orders", "1 | Ann | Keep | A1", "1 | Ann | Mill | A2")
     club.run("--through", 1, "--now", MONDAY)
     ((_, mill),) = rolls(club)
-    club.add("Results", "1 | Ann | Kim | Ann", "1 | Ann | Eve, Kim | Ann")
+    club.add("Results", "1 | Ann | Kim | Ann")
     close_again(club, "correct")
     (_, keep), (_, mill_again) = rolls(club)
     assert mill_again == mill and keep.purpose != mill.purpose

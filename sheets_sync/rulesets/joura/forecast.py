@@ -3,11 +3,10 @@
 from collections import Counter
 from random import Random
 
-from rules.joura.games import counted_games
+from rules.joura.games import counted_games, unreported_pairings
 from rules.joura.inputs import JouraInputs, JouraReport
 from rules.joura.state import JouraState
 from rules.rows import Report
-from rules.territory.unplayed import challenges_reported
 from rules.words import counted
 from sheets_sync.rulesets.forecast import Forecast, Forecaster, Pair, Sample, coin_tosses, numbered
 from sheets_sync.rulesets.territory.forecast import Remedies, TerritoryForecast, observe
@@ -32,15 +31,13 @@ def pretend_results(
 def _games_to_come(state: JouraState, inputs: JouraInputs) -> list[Pair]:
     """The pairings that are unreported and would still count (J6)."""
     played = counted_games(state, inputs)[0] if inputs.of(Report) else []
-    reported = challenges_reported(state.pairings, (game.players for game in played))
-    room = Counter(
-        dict.fromkeys(inputs.roster.active(state, state.turn), inputs.settings.games_per_turn)
-    )
+    active = inputs.roster.active(state, state.turn)
+    room = Counter(dict.fromkeys(active, inputs.settings.games_per_turn))
     room.subtract(player for game in played for player in game.players)
     games = []
-    for place, pairing in enumerate(state.pairings):
+    for pairing in unreported_pairings(state, played).values():
         has_room = all(room[player] > 0 for player in pairing.players)
-        if has_room and pairing.defender and place not in reported:
+        if has_room and pairing.defender:
             room.subtract(pairing.players)
             games.append((pairing.challenger, pairing.defender))
     return games
