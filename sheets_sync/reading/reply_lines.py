@@ -73,7 +73,8 @@ class LineReader:
             lines = [self._from_first_title(line) for line in lines]
         cells = list(self._cells(lines))
         # A title of both tabs goes with the line before it, or else with the first that tells.
-        telling = (next(iter(fields)) for fields, _ in cells if len(fields) == 1)
+        of_one_tab = (fields for fields, _ in cells if len(fields) == 1)
+        telling = (tab for fields in of_one_tab for tab in fields if fields[tab] != "notes")
         title = button.tab.title if button else next(telling, self.orders.title)
         for fields, value in cells:
             title = title if title in fields else next(iter(fields))

@@ -153,6 +153,15 @@ def test_a_faulty_reply_counts_for_nothing_and_holds_nothing(phones):
     assert not any(taken.orders for taken in phones.club.campaign.replies_taken)
 
 
+def test_a_title_of_both_tabs_goes_with_the_lines_beside_it(phones):
+    phones.write("Ann", f"Targets: B2 | {WON}")
+    phones.write("Bob", "Targets: B2 | Note: I am away next week.")
+    phones.run("--no-mail")
+    campaign = phones.club.campaign
+    assert [game.cells["targets"] for game in campaign.history.mailed_games] == ["B2"]
+    assert [order.player for order in campaign.replies_taken[0].orders] == ["Bob"]
+
+
 def test_the_only_pairing_needs_no_opponent(playing, joura):
     joura.set("Games per turn", 1)
     phones = playing(joura)
