@@ -46,6 +46,8 @@ class LastSeen(msgspec.Struct, frozen=True, kw_only=True):
     """The Record's `campaign_id`."""
     place: str = ""
     """Where the workbook is. Empty once another campaign has begun there."""
+    outline: tuple[str, ...] = ()
+    """Its rule set, name and players, by which it is known if it is moved before set-up."""
     copy_of: str = ""
     """The place of the real workbook, if this is a copy."""
     channel: str = ""

@@ -101,28 +101,38 @@ class Codes:
         """The code in a subject. None if it has none that is genuine today."""
         # Mail programs fold a long subject anywhere.
         found = re.search(rf"{self.tag}([a-z2-7]+)", "".join(subject.lower().split()))
-        try:
-            data = b32decode(found[1].upper() + "=" * (-len(found[1]) % 8)) if found else b""
-        except ValueError:
-            return None
-        if not found or _spelt(data) != found[1]:
-            return None
-        hint, signature = data[:_HINT], data[_HINT : _HINT + _SIGNATURE]
-        plain = self._enciphered(data[_HINT + _SIGNATURE :], signature)
+        hint, signature, plain = self._opened(found[1] if found else "")
         for player in self._players.values():
             if _hint(player) == hint and hmac.compare_digest(self._sign(player, plain), signature):
                 return self._unpacked(player, plain, signature)
         return None
+
+    def renewed(self, text: str, player: PlayerId) -> str:
+        """A letter of ours, with each code in it signed afresh for its player's new address."""
+
+        def signed_afresh(found: re.Match[str]) -> str:
+            *_, plain = self._opened(found[2])
+            return found[1] + self._sealed(self._players[player], plain)
+
+        return re.sub(rf"({self.tag}(?: |%20))([a-z2-7]+)", signed_afresh, text)
 
     def _with_code(self, text: str, player_id: PlayerId, cells: Cells, *, is_order: bool) -> str:
         said = [self._packed(field, value) for field, value in cells.items()]
         plain = msgspec.msgpack.encode((self._turn, is_order, said))
         if is_order:
             plain = bytes(-len(plain) % _ORDER_BYTES) + plain
-        player = self._players[player_id]
-        signature = self._sign(player, plain)
-        code = _spelt(_hint(player) + signature + self._enciphered(plain, signature))
+        code = self._sealed(self._players[player_id], plain)
         return f"{text[:_LONGEST_TEXT]} [{self.tag} {code}]"
+
+    def _sealed(self, player: Player, plain: bytes) -> str:
+        signature = self._sign(player, plain)
+        return _spelt(_hint(player) + signature + self._enciphered(plain, signature))
+
+    def _opened(self, code: str) -> tuple[bytes, bytes, bytes]:
+        """A code's hint, its signature and what it says. All are empty if it is misspelt."""
+        data = _unspelt(code)
+        hint, signature = data[:_HINT], data[_HINT : _HINT + _SIGNATURE]
+        return hint, signature, self._enciphered(data[_HINT + _SIGNATURE :], signature)
 
     def _packed(self, field: str, value: str | int | Sequence[str | int]) -> list[str | int]:
         values = [value] if isinstance(value, str | int) else value
@@ -167,3 +177,11 @@ def _hint(player: Player) -> bytes:
 
 def _spelt(data: bytes) -> str:
     return b32encode(data).decode().rstrip("=").lower()
+
+
+def _unspelt(code: str) -> bytes:
+    try:
+        data = b32decode(code.upper() + "=" * (-len(code) % 8))
+    except ValueError:
+        return b""
+    return data if _spelt(data) == code else b""

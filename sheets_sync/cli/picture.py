@@ -13,6 +13,7 @@ from sheets_sync.base.files import safe_name, write_atomically
 from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
+from sheets_sync.job.audience import note_outline
 from sheets_sync.news.maps import own_picture
 from sheets_sync.news.own_picture import OwnPicture, read_marks, read_picture
 
@@ -72,6 +73,7 @@ def picture(
         own = own_picture(campaign, as_typed=True)
         if jpeg:
             own.keep(jpeg)
+            note_outline(campaign)
         if remove:
             own.remove()
             printer.say("The campaign has no picture now, and its map is drawn.")

@@ -10,6 +10,7 @@ from sheets_sync.base.errors import NeedsMending, Unusable
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
 from sheets_sync.drawing.blocks import Block
+from sheets_sync.job.audience import note_outline
 from sheets_sync.rulesets.styles_contract import PlayStyle, styles_of
 from sheets_sync.schema.text import nearest
 from sheets_sync.starter.create import NextSeason, create_book
@@ -92,6 +93,8 @@ def _next_season(rules: str, book_name: str, old_name: str) -> None:
             raise NeedsMending(f"{old_name} cannot be copied as it stands. Mend that first.")
     with terminal.opened(book_name) as (book, printer):
         NextSeason(old).begin_in(book)
+        if not book.link:
+            note_outline(Campaign.read(book))
         printer.say(
             f"Made {book.name}, with the players, board and rules of {old_name}. Its games, "
             "Owners, deadlines and Report link are left behind, as are your own tabs and columns.",

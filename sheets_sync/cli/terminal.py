@@ -26,7 +26,7 @@ from sheets_sync.delivery.channels import Channels, open_channels
 from sheets_sync.delivery.mail.account import read_mailbox, read_reply_address
 from sheets_sync.delivery.sending import Delivery
 from sheets_sync.drawing.blocks import Block
-from sheets_sync.job.audience import settle_in
+from sheets_sync.job.audience import follow_before_set_up, settle_in
 from sheets_sync.job.replies import OpenMailbox
 from sheets_sync.job.trust import Distrusted, require_whole
 from sheets_sync.reading.sources import Sources
@@ -151,8 +151,9 @@ def opened(
     with exit_on_stop(printer):
         book = open_book(book_name)
         folder = BookFolder(book).path
-        if to_run:
-            with variables.loaded(folder):
+        with variables.loaded(folder):
+            follow_before_set_up(book)
+            if to_run:
                 printer.say(*filter(None, [settle_in(book, as_real=as_real)]))
         with _variables_loaded(printer, folder):
             yield book, printer

@@ -24,6 +24,7 @@ from rules.rows import Player
 from sheets_sync.base.errors import TryLater
 from sheets_sync.base.files import folder_name, write_atomically
 from sheets_sync.books.folder import BookFolder
+from sheets_sync.campaign.codes import Codes
 from sheets_sync.delivery.channels import Channel, Channels
 from sheets_sync.delivery.sending import Delivery, Sending
 from sheets_sync.news.messages.mailing import ORGANISER, Letter, Mailing
@@ -99,11 +100,12 @@ class Outbox:
         channels: Channels,
         now: int,
         players: Iterable[Player] = (),
+        codes: Codes | None = None,
     ) -> Delivery:
         """Send what is owed, oldest first, and give up what has failed for a week.
 
         A mailing that waits on a digest that is not among `digests` goes on waiting. Letters go
-        to the addresses that `players` have today.
+        to the addresses that `players` have today, with `codes` that hold for those.
         """
         delivery, players = Delivery(), list(players)
         try:
@@ -114,7 +116,7 @@ class Outbox:
             gone = {file.name: file.read_text("utf-8", "replace") for file in files}
             with closing(Sending(channels, delivery, gone)) as sending:
                 for owed in due:
-                    mailing = _readdressed(owed.mailing, players, channels)
+                    mailing = _readdressed(owed.mailing, players, channels, codes)
                     self._work_off(owed._replace(mailing=mailing), sending, now)
                 if word := sending.word_for_organiser(now):
                     self._work_off(self._store(word), sending, now)
@@ -186,7 +188,9 @@ class Outbox:
         )
 
 
-def _readdressed(mailing: Mailing, players: list[Player], channels: Channels) -> Mailing:
+def _readdressed(
+    mailing: Mailing, players: list[Player], channels: Channels, codes: Codes | None
+) -> Mailing:
     """The mailing with each reader's present address, where it is known."""
     by_id = {player.id: player.email for player in players}
     by_name = {player.name: player.email for player in players}
@@ -198,8 +202,14 @@ def _readdressed(mailing: Mailing, players: list[Player], channels: Channels) ->
             return channels.sender.address if channels.sender else letter.address
         return by_name.get(letter.name, letter.address)  # format 1 kept only the name
 
-    letters = (replace(letter, address=address_for(letter)) for letter in mailing.letters)
-    return replace(mailing, letters=tuple(letters))
+    def sent_on(letter: Letter) -> Letter:
+        address = address_for(letter)
+        if codes and letter.player and address != letter.address:
+            text = codes.renewed(msgspec.json.encode(letter).decode(), letter.player)
+            letter = msgspec.json.decode(text, type=Letter)
+        return replace(letter, address=address)
+
+    return replace(mailing, letters=tuple(map(sent_on, mailing.letters)))
 
 
 def _has_landed(mailing: Mailing, digests: Container[str]) -> bool:

@@ -11,7 +11,7 @@ from sheets_sync.base.addresses import is_made_up
 from sheets_sync.base.errors import Stop
 from sheets_sync.books import open_book
 from sheets_sync.books.book import Book
-from sheets_sync.books.folder import BookFolder
+from sheets_sync.books.folder import BookFolder, LastSeen
 from sheets_sync.books.own_tabs import OwnTabs
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.conflicts import stored_record
@@ -43,8 +43,9 @@ def settle_in(book: Book, *, as_real: bool = False) -> str:
         if original is None:
             folder.remember(copy_of="")
             return ""
-        place = original.last_seen().place
-        if not as_real and _is_still_there(place, book):
+        there = original.last_seen()
+        if not as_real and (there.is_older or _is_still_there(there.place, book)):
+            place = there.place or f"the workbook that was run here as {original.label}"
             # A copy is often made afresh under one name, which is no reason to call it stale.
             digest = seen.digest if seen.digest in record.digests else ""
             folder.remember(copy_of=place, digest=digest)
@@ -54,11 +55,45 @@ def settle_in(book: Book, *, as_real: bool = False) -> str:
             )
         with original.locked():
             original.hand_on_to(folder)
-        folder.remember(place=book.place)
+        channel = _shared_channel() if there.is_older else there.channel
+        folder.remember(place=book.place, channel=channel)
         return (
             "The campaign has moved here, with its backups, contacts and any mail that is owed. "
             "If it ran by itself, schedule it again: `campaign schedule BOOK --install`."
         )
+
+
+def note_outline(campaign: Campaign) -> None:
+    """Note what a workbook is known by until set-up gives it a Record, in case it is moved."""
+    if campaign.knows_its_rules and not campaign.record.entries:
+        BookFolder(campaign.book).remember(place=campaign.book.place, outline=_outline(campaign))
+
+
+def follow_before_set_up(book: Book) -> None:
+    """Bring along the contacts, picture and channel of a workbook that was moved before set-up."""
+    folder = BookFolder(book)
+    for other in folder.others():
+        seen = other.last_seen()
+        is_left_behind = seen.outline and not (seen.digest or _is_still_there(seen.place, book))
+        if is_left_behind and folder.last_seen() == LastSeen() and _fits(book, seen.outline):
+            other.hand_on_to(folder)
+            folder.remember(place=book.place)
+
+
+def _outline(campaign: Campaign) -> tuple[str, ...]:
+    names = (player.name for player in campaign.parsed.today.setup.of(Player))
+    return campaign.ruleset.key, campaign.name, *names
+
+
+def _fits(book: Book, outline: tuple[str, ...]) -> bool:
+    """Whether a workbook is still to be set up, and has these rules and most of these names."""
+    try:
+        campaign = Campaign.read(book)
+        rules, *names = _outline(campaign)
+    except Stop:
+        return False
+    kept = [name for name in outline[1:] if name in names]
+    return not campaign.record.entries and rules == outline[0] and len(kept) > len(outline[1:]) / 2
 
 
 def allowed(channels: Channels, book_folder: BookFolder, campaign: Campaign | None) -> Channels:
@@ -120,23 +155,30 @@ def _shared_channel() -> str:
 def _older_original(book: Book, record: Record) -> BookFolder | None:
     """The folder of this campaign, if only an earlier version has run it.
 
-    That noted no place, so the workbook is looked for beside this one.
+    That noted no place. Unless one is found, and is empty, the workbook may well be there still.
     """
     folder = BookFolder(book)
-    if not record.entries or all(other.last_seen().campaign for other in folder.others()):
+    memos = (other.last_seen() for other in folder.others())
+    if not (record.entries and any(seen.is_real and not seen.campaign for seen in memos)):
         return None
-    files = [] if book.link else Path(book.place).parent.glob("*.[xX][lL][sS][xXmM]")
-    places = {BookFolder(each).path: each.place for each in map(open_book, map(str, files))}
-    for other, kept in kept_records(folder):
-        seen = other.last_seen()
-        if kept.campaign_id != record.campaign_id or not seen.is_real:
-            continue
-        if place := seen.place or places.get(other.path):
-            channel = _shared_channel() if seen.is_older else seen.channel
-            other.remember(campaign=record.campaign_id, place=place, channel=channel)
-            return other
-        folder.remember(channel=_shared_channel())  # it seems to have been moved
-    return None
+    same = (other for other, kept in kept_records(folder) if kept.campaign_id == record.campaign_id)
+    real = (other for other in same if other.last_seen().is_real)
+    original = max(real, key=lambda other: other.last_seen().copy, default=None)  # the last run
+    if original and original.last_seen().is_older and (place := _place_of(original, book)):
+        original.remember(campaign=record.campaign_id, place=place, channel=_shared_channel())
+    return original
+
+
+def _place_of(older: BookFolder, near: Book) -> str:
+    """The place that a folder is named after, if it is near this workbook or the current folder."""
+    file = Path(near.place) if not near.link else Path.cwd() / "sheet.xlsx"
+    above = {*file.parents, Path.cwd()}
+    folders = above | {inner for outer in above for inner in outer.glob("*/")}
+    stems = {file.stem, older.label, older.label.replace("-", " ")}
+    guesses = [folder / f"{stem}{near.suffix}" for folder in folders for stem in stems]
+    guesses += file.parent.glob("*.[xX][lL][sS][xXmM]")
+    books = (open_book(str(guess)) for guess in guesses)
+    return next((each.place for each in books if BookFolder(each).path == older.path), "")
 
 
 def _is_still_there(place: str, book: Book) -> bool:

@@ -254,7 +254,7 @@ def save_and_send(
 
     if channels:
         players = after.parsed.today.setup.of(Player) if after.knows_its_rules else []
-        result.delivery = outbox.deliver(after.record.digests, channels, now, players)
+        result.delivery = outbox.deliver(after.record.digests, channels, now, players, after.codes)
         if result.added and channels != options.channels:
             result.delivery.notes.append(NOT_ITS_CHANNEL)
     result.has_drawn_picture = rendering.has_drawn_picture

@@ -1,6 +1,7 @@
 """Players' addresses and Discord ids that are kept in the home folder, where no player looks."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,10 +9,13 @@ import msgspec
 
 from rules.rows import Player
 from sheets_sync.base import home
+from sheets_sync.base.addresses import MADE_UP
 from sheets_sync.base.errors import Unusable
 from sheets_sync.base.files import write_atomically
 
 _FILE = "contacts.json"
+_OLD_EXAMPLES = re.compile(r"^(ann|bob|chloe|dmitri|eve|fay|gus|hana|ivo)@club\.example$")
+_IN_EVERY_OLD_EXAMPLE = {("Chloé", "chloe@club.example"), ("Dmitri", "dmitri@club.example")}
 
 
 class Contact(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -53,8 +57,17 @@ def contact_of(player: Player, contacts: Contacts) -> Contact:
     return next((contacts[name] for name in names if name in contacts), Contact())
 
 
-def with_contacts(player: Player, contacts: Contacts) -> Player:
-    """A row of Players, with what the home folder has for that player."""
+def with_contacts(players: Sequence[Player], contacts: Contacts) -> list[Player]:
+    """The rows of Players, with what the home folder has for each.
+
+    The example club of an earlier version gets today's made-up addresses, which are never mailed.
+    """
+    if {(player.name, player.email) for player in players} >= _IN_EVERY_OLD_EXAMPLE:
+        players = [replace(p, email=_OLD_EXAMPLES.sub(rf"\1@{MADE_UP}", p.email)) for p in players]
+    return [_with_contact(player, contacts) for player in players]
+
+
+def _with_contact(player: Player, contacts: Contacts) -> Player:
     kept = contact_of(player, contacts)
     if kept.email and player.email in ("", *kept.instead_of):
         player = replace(player, email=kept.email)

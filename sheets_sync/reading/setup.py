@@ -131,7 +131,7 @@ class _SetupReader:
         if rows:
             self.problems = _once_for_column(self.problems, rows[0].source.columns.get("discord"))
         players = identify([row for row in rows if isinstance(row, Player)], known)
-        players = [with_contacts(player, contacts) for player in players]
+        players = with_contacts(players, contacts)
         self.problems += addresses_as_names(players, known)
         if tab.has_column("side"):
             may_be_blank = not tab.column("side").required

@@ -64,6 +64,8 @@ def fill_book(book: Book, contents: Contents, contacts: Contacts) -> None:
     book.create(template_pages(contents))
     folder = BookFolder(book)
     folder.clear_for_a_new_campaign()
+    if folder.others():  # it must not be taken for one of those, renamed
+        folder.remember(place=book.place)
     if contacts:
         save_contacts(folder.path, contacts)
 

@@ -8,6 +8,8 @@ from sheets_sync.base import variables
 from sheets_sync.books.folder import keep_private_files, private_files
 from tests.club import JOURA, call
 from tests.clubs import EVERYONE, FileClub, SheetClub, recipients
+from tests.phones import Phones
+from tests.servers.imap_fixtures import message
 
 
 def copied(club, name="what-if.xlsx"):
@@ -67,6 +69,53 @@ def test_a_moved_workbook_keeps_its_contacts_its_channel_and_what_it_owes(
     club.run("--through", 1, mail=True)
     expected = ["ann@home.example", "eve@club.example", *EVERYONE[1:]]
     assert (recipients(smtp.take()), len(discord.take())) == (sorted(expected), 1)
+
+
+@pytest.mark.parametrize("first", ["contact", "run"])
+def test_a_workbook_moved_before_set_up_keeps_its_contacts_and_picture(joura, smtp, first):
+    joura.call("contact", "Ann", "ann@home.example")
+    keep_private_files(joura.book_folder.path, {"picture/picture.jpeg": b"the club's map"})
+    club = moved(joura, "elsewhere/spring.xlsx")
+    club.add("Players", "Gus | South")
+    club.call(first)
+    assert "ann@home.example" in club.call("contact").output
+    assert "picture/picture.jpeg" in private_files(club.book_folder.path)
+
+
+def test_no_other_workbook_takes_what_was_kept_for_a_deleted_one(tmp_path, joura):
+    trial = FileClub.from_template(tmp_path / "trial.xlsx", "joura", "--example")
+    trial.call("contact", "Ann", "ann@home.example")
+    trial.path.unlink()
+    new = FileClub.from_template(tmp_path / "new.xlsx", "joura", "--example")
+    joura.type("Players", "A3", "Zed")
+    assert ["home.example" in club.call("contact").output for club in (new, joura)] == [False] * 2
+
+
+def test_owed_mail_that_follows_a_new_address_can_be_answered(joura, imap, smtp):
+    joura.run("--through", 0)
+    phones = Phones(joura, imap, smtp)
+    smtp.refuse_for_now("ann@club.example")
+    phones.run("--through", 1, status=3)
+    joura.call("contact", "Ann", "ann@home.example")
+    phones.run("--through", 1)
+    phones.tap("Ann", "I won")
+    imap.deliver(message(f"Re: {phones.to('Ann')[0]['Subject']}", "Targets: B4"))
+    assert "The mailbox has 2 new replies" in phones.run("--through", 1)
+    assert [(player, winner) for player, _, winner in phones.games()] == [("Ann", "Ann")]
+
+
+def test_the_example_club_of_an_earlier_version_is_made_up_too(smtp, shared_channel, tmp_path):
+    example = FileClub.from_template(tmp_path / "example.xlsx", "joura", "--example")
+
+    def as_it_was(workbook):
+        for cell in (cell for row in workbook["Players"] for cell in row if cell.value):
+            cell.value = cell.value.replace("made-up.invalid", "club.example")
+
+    example.edit(as_it_was)
+    example.call("contact", "Bob", "me@home.example")
+    example.run(mail=True)
+    assert recipients(smtp.take()) == ["me@home.example", smtp.organiser]
+    assert shared_channel.requests == 0
 
 
 def test_a_new_campaign_under_the_old_name_takes_nothing_from_the_renamed_one(joura, smtp):

@@ -89,10 +89,30 @@ def test_handing_over_names_the_campaign_that_shares_the_secret(at_home):
     assert "the same secret rolls the dice of race," in at_home.call("secret").output
 
 
-def test_a_copy_sends_nothing_even_before_the_original_is_run_again(smtp, at_home):
+@pytest.mark.parametrize("name", ["what-if.xlsx", "desktop/club.xlsx"])
+def test_a_copy_sends_nothing_even_before_the_original_is_run_again(smtp, at_home, name):
     variables.save(variables.env_file(), {variables.DISCORD_URL: ""})
-    copy = FileClub(shutil.copy(at_home.path, at_home.path.with_name("what-if.xlsx")))
-    assert "is a copy of" in copy.call("run", "--through", 2).output
+    (at_home.path.parent / "desktop").mkdir()
+    copy = FileClub(shutil.copy(at_home.path, at_home.path.parent / name))
+    assert f"is a copy of {at_home.path}" in copy.call("run", "--through", 2).output
     assert smtp.take() == []
     at_home.run("--through", 2, mail=True)
+    assert len(smtp.take()) == 6
+
+
+@pytest.mark.parametrize("name", ["spring.xlsx", "games/spring.xlsx"])
+def test_a_workbook_that_is_moved_before_it_is_run_again_carries_on(smtp, at_home, name):
+    variables.save(variables.env_file(), {variables.DISCORD_URL: ""})
+    (at_home.path.parent / "games").mkdir()
+    FileClub(at_home.path.rename(at_home.path.parent / name)).run("--through", 2, mail=True)
+    assert len(smtp.take()) == 6
+
+
+def test_one_whose_original_cannot_be_found_is_a_copy_until_it_is_made_real(smtp, at_home, home):
+    variables.save(variables.env_file(), {variables.DISCORD_URL: ""})
+    (folder,) = home.glob("books/club-*")
+    folder.rename(folder.with_name("club-0123456789"))
+    assert "was run here as club" in at_home.call("run", "--through", 1).output
+    assert smtp.take() == []
+    at_home.run("--real", "--through", 2, mail=True)
     assert len(smtp.take()) == 6

@@ -13,6 +13,7 @@ from sheets_sync.base.errors import NeedsMending, Unusable
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
 from sheets_sync.job import handover
+from sheets_sync.job.audience import note_outline
 from sheets_sync.reading.contacts import Contact, contact_of, load_contacts, save_contacts
 from sheets_sync.record.codec import Record
 from sheets_sync.schema.people import DISCORD_ID, EMAIL
@@ -80,6 +81,7 @@ def _with_address(
         beaten = [player.discord] if player.discord != kept.discord else []
         kept = replace(kept, discord=discord, instead_of=(*kept.instead_of, *beaten))
     save_contacts(campaign.own_folder, contacts | {player.id: kept})
+    note_outline(campaign)
     now = _player_called(player.name, Campaign.from_snapshot(campaign.book, campaign.sources))
     has_buttons = campaign.history.closings and campaign.sources.reply_to
     if has_buttons and now.email not in ("", player.email):

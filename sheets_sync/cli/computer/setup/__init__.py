@@ -31,7 +31,7 @@ from sheets_sync.cli.computer.setup.questions import (
     say,
 )
 from sheets_sync.cli.terminal import Printer
-from sheets_sync.job.audience import settle_in
+from sheets_sync.job.audience import follow_before_set_up, note_outline, settle_in
 from sheets_sync.news.maps import own_picture
 from sheets_sync.news.own_picture import read_picture
 from sheets_sync.rulesets.styles_contract import styles_of
@@ -81,6 +81,7 @@ def _go_through(book_name: str | None) -> None:
     try:
         with variables.loaded(BookFolder(book).path):
             campaign = Campaign.read(book)
+            note_outline(campaign)
             _ask_for_picture(campaign, printer)
             _offer_schedule(campaign, printer)
     except Stop as stop:
@@ -216,6 +217,7 @@ def _holds_a_campaign(book: Book) -> bool:
 def _kept(book: Book) -> Book:
     say(f"Going on with {book.place}, which stays as it is.")
     with variables.loaded(BookFolder(book).path):
+        follow_before_set_up(book)
         Printer(book.name).say(*filter(None, [settle_in(book)]))
     return book
 
