@@ -7,8 +7,16 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from rules.events import Fact, Played, State
 from rules.inputs import Inputs, Roster
 from rules.problems import Problem
-from rules.reports import Arranged, GameRowT, by_game, tell_apart
-from rules.results import Result, has_result, named_result, result_of
+from rules.reports import (
+    Arranged,
+    GameRowT,
+    Result,
+    by_game,
+    has_result,
+    named_result,
+    result_of,
+    tell_apart,
+)
 from rules.rows import DRAW, GameRow, PlayerId, Report, Tile, is_outsider
 from rules.words import listed
 

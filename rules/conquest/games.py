@@ -18,8 +18,7 @@ from rules.games import Agreements, not_yet_played, notes_of, results, winner_di
 from rules.inputs import Roster
 from rules.occasions import Occasions, game_occasion, pairing_occasion
 from rules.problems import Problem
-from rules.reports import by_game
-from rules.results import Result, errors_on, scored_teams, with_allies
+from rules.reports import Result, by_game, errors_on, scored_teams, with_allies
 from rules.rows import DRAW, PASS, PlayerId, Tile
 from rules.territory.state import Pairing
 from rules.territory.unplayed import challenges_reported, to_be_settled

@@ -12,8 +12,7 @@ from rules.joura.inputs import JouraInputs, JouraReport
 from rules.joura.state import JouraState
 from rules.occasions import game_occasion, pairing_occasion
 from rules.problems import Problem
-from rules.reports import tell_apart
-from rules.results import errors_on
+from rules.reports import errors_on, tell_apart
 from rules.rows import PlayerId
 from rules.table_dice import TableDice
 from rules.territory.state import Pairing

@@ -30,7 +30,7 @@ from sheets_sync.record.locked_rows import decrypted
 from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.rulesets.views import Views
 from sheets_sync.schema.common_settings import SETTINGS_TAB, JobSettings
-from sheets_sync.schema.zones import known_zone
+from sheets_sync.schema.dates import known_zone
 
 
 class SecretFault(NamedTuple):

@@ -6,7 +6,7 @@ from itertools import count
 
 from sheets_sync.record.history import History
 from sheets_sync.schema.common_settings import JobSettings
-from sheets_sync.schema.zones import clock_of
+from sheets_sync.schema.dates import clock_of
 
 _END_OF_DAY = time(23, 59, 59)
 HOUR = 60 * 60

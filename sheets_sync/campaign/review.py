@@ -9,8 +9,7 @@ from typing import Any
 from rules.events import State
 from rules.inputs import Inputs
 from rules.problems import Place, Problem
-from rules.reports import by_game
-from rules.results import has_result
+from rules.reports import by_game, has_result
 from rules.rows import EVERY_TURN, GameRow, Player, PlayerId, Row
 from rules.words import listed
 from sheets_sync.campaign.deadlines import idle_skips

@@ -24,8 +24,8 @@ from sheets_sync.reading.rows import cell_text
 from sheets_sync.reading.turns import TurnReader
 from sheets_sync.record.entries import MailedGame, MailedRow, Replies, Taken
 from sheets_sync.record.locked_rows import encrypted
+from sheets_sync.schema.people import result_in
 from sheets_sync.schema.text import Unreadable, fold
-from sheets_sync.schema.winners import result_in
 
 if TYPE_CHECKING:
     from sheets_sync.delivery.mail.mailbox import Envelope

@@ -21,7 +21,6 @@ from sheets_sync.reading.rows import parse
 from sheets_sync.reading.time_stamps import is_time_stamp, stamp_column
 from sheets_sync.schema.common_tabs import CONTACT_FIELDS, DISPATCHES
 from sheets_sync.schema.declarations import TabSchema
-from sheets_sync.schema.text import stem
 
 _WITHHELD = "Something that only the organiser sees needs a look."
 
@@ -76,7 +75,7 @@ def _table(title: str, read: TabRead, campaign: Campaign) -> Table:
     titles = {c.field: c.title for c in tab.columns if c.kind and c.field not in CONTACT_FIELDS}
     table, stamps = Table(title), 0
     if tab.for_players and any(raw.unread for raw in rows):
-        stamps = stamp_column(rows, is_form=stem(title).endswith("form"))
+        stamps = stamp_column(rows)
     for raw in rows:
         number, places = raw.source.row, raw.header.places
         places = {field: places[field] for field in titles if field in places}

@@ -1,4 +1,4 @@
-"""R5: words that a club may choose, which are not to be taken for another by a slip."""
+"""R5, R7: words of the club's own choosing, which outlast a slip or a change of name."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -7,9 +7,11 @@ from itertools import combinations
 from rules.problems import Problem
 from rules.rows import Player
 from rules.words import is_near_miss, listed
+from sheets_sync.reading.raw_rows import RawRow
 from sheets_sync.reading.rows import ChosenWord
-from sheets_sync.schema.declarations import Context
-from sheets_sync.schema.text import fold, or_if_meant, quoted
+from sheets_sync.rulesets.contract import AnyRuleSet, Setup
+from sheets_sync.schema.declarations import Context, Spellings, TabSchema
+from sheets_sync.schema.text import fold, or_if_meant, quoted, stem
 
 
 def near_misses(
@@ -58,3 +60,43 @@ def unplayed_armies(of_rules: Sequence[ChosenWord], players: Sequence[Player]) -
                 f"Nobody plays {listed((each.word for each in unplayed), 'or', most=5)} (R5).",
                 "If someone does, type it under Army on Players.",
             )
+
+
+def names_introduced(ruleset: AnyRuleSet, setup: Setup) -> Spellings:
+    """The features and stocks that a recorded set-up has, as it spells them."""
+    spellings: Spellings = {}
+    for tab in ruleset.rule_tabs:
+        for column in tab.columns:
+            if column.kind and column.kind.introduces:
+                rows = filter(column.kind.introduces_in, setup.of(tab.row))
+                names = (getattr(row, column.field) for row in rows)
+                group = spellings.setdefault(column.kind.introduces, {})
+                group.update({stem(name): name for name in names})
+    return spellings
+
+
+def keep_spellings(recorded: Spellings, context: Context) -> None:
+    """Spell today's names as they were recorded. What has been built and earned goes by that."""
+    context.former_names = {key for names in recorded.values() for key in names}
+    for group, names in recorded.items():
+        today = context.spellings.get(group, {})
+        today.update({key: names[key] for key in names if stem(today.get(key, "")) == key})
+
+
+def learn_former_names(
+    tab: TabSchema, raws: Sequence[RawRow], context: Context
+) -> Iterator[Problem]:
+    """R7: wherever a word under Was is still typed, it is to mean the name beside it."""
+    naming = [(c, c.kind.introduces) for c in tab.columns if c.kind and c.kind.introduces]
+    for raw in (raw for raw in raws if "was" in raw.cells and not raw.is_above_header):
+        column, group = naming[0]
+        new = column.tried(raw.cells.get(column.field), context)
+        names = context.spellings.get(group, {})
+        for old in tab.column("was").tried(raw.cells["was"], context) or ():
+            if new not in names.values():
+                message = "Only a stock or a feature can take over from an old name (R7)."
+                yield raw.source.error("was", message, "Clear this cell.")
+            elif names.setdefault(stem(old), new) != new:
+                message = f"{quoted(old)} is still in the rules, so it is no old name (R7)."
+                remedy = f"Rename it on every row of {tab.title}, or clear this cell."
+                yield raw.source.error("was", message, remedy)

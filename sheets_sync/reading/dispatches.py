@@ -48,10 +48,10 @@ def read_dispatches(
     """
     problems: list[Problem] = []
     try:
-        tables = list(input_tabs.tables(DISPATCHES))
+        raws = [raw for raws in input_tabs.rows_by_tab(DISPATCHES, problems) for raw in raws]
     except Unusable:
-        return {}, []
-    raws = [raw for table in tables for raw in input_tabs.raw_rows(table, DISPATCHES, problems)]
+        raws = []
+    input_tabs.unreadable.discard(DISPATCHES.title)
     if not raws:  # it is empty, or it has no such header and is the club's own
         return {}, []
     last_turn = context.settings["turns"]

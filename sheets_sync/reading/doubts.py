@@ -1,6 +1,6 @@
 """R1, R2: what is typed where nothing reads it, and which closing that holds."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -9,18 +9,17 @@ from rules.problems import Problem, Source
 from rules.rows import EVERY_TURN, GameRow, Order, Player, PlayerId, TurnRow
 from rules.words import is_near_miss
 from sheets_sync.books.table import Table, Value
-from sheets_sync.reading.headers import Header, Headers
 from sheets_sync.reading.input_tabs import InputTabs
 from sheets_sync.reading.own_columns import unread_columns, unread_sides
-from sheets_sync.reading.raw_rows import RawRow
+from sheets_sync.reading.raw_rows import Header, Headers, RawRow
 from sheets_sync.reading.rows import is_leftover, may_be_crossed_out
 from sheets_sync.reading.time_stamps import is_time_stamp
 from sheets_sync.reading.turns import ParsedRow
 from sheets_sync.record.history import History
 from sheets_sync.schema import kinds, people
 from sheets_sync.schema.declarations import Context, TabSchema
+from sheets_sync.schema.people import result_in
 from sheets_sync.schema.text import fold, is_nothing, words_of
-from sheets_sync.schema.winners import result_in
 
 Cells = Mapping[int, Value]
 _Said = Sequence[tuple[str, object]]
@@ -76,7 +75,7 @@ def find_doubts(
                 beside = list(strays.beside(raw, tab))
                 doubts += beside or _in_columns(raw, parsed, tab, context, history)
     for table in input_tabs.unread_tables(if_any=lambda value: people.named_in(value, context)):
-        doubts += strays.on_unread_tab(table)
+        doubts += strays.on_unread_tab(table, input_tabs.find)
     return doubts
 
 
@@ -133,7 +132,7 @@ class _Strays:
             for player in parsed.mentioned:
                 self._rows.setdefault((parsed.turn, player), []).append(parsed)
 
-    def on_unread_tab(self, table: Table) -> Iterator[Doubt]:
+    def on_unread_tab(self, table: Table, has: Callable[[str], object]) -> Iterator[Doubt]:
         """One doubt for each turn, at its first such row."""
         headers = {tab.title: Headers(tab).find(table) for tab in self._tabs}
         firsts: dict[int, tuple[int, _Stray]] = {}
@@ -143,7 +142,9 @@ class _Strays:
         for number, (tab, _, turn, players) in firsts.values():
             source = Source(table.title, number)
             message = f"This tab is not read, but has {_noun(tab)} that {tab.title} lacks (R2)."
-            advice = f'Copy its rows to {tab.title}, or call the tab "{tab.title} form".'
+            advice = f"Copy its rows to {tab.title}."
+            if Headers(tab).is_complete(headers[tab.title]) and not has(f"{tab.title} form"):
+                advice = f'Call it "{tab.title} form", or copy its rows to {tab.title}.'
             error = source.error("", message, f"{advice} {_OWN_TAB}")
             yield Doubt(error, turn, source, players, hides_rows=True)
 

@@ -5,9 +5,8 @@ from rules.rows import DRAW, Report
 from sheets_sync.reading.raw_rows import RawRow
 from sheets_sync.reading.rows import ParsedCells, says_something
 from sheets_sync.schema.declarations import Context, TabSchema
-from sheets_sync.schema.people import is_bye, is_nobody, mentioned_in
+from sheets_sync.schema.people import CANCELLED, is_bye, is_nobody, mentioned_in, result_in
 from sheets_sync.schema.text import fold
-from sheets_sync.schema.winners import CANCELLED, result_in
 
 SCORES = ("score", "opponent_score")
 _OF_A_PLAYED_GAME = (*SCORES, "dice", "massacre", "conceded", "tallies", "opponent_tallies")

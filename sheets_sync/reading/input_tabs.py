@@ -7,11 +7,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from rules.problems import Problem
+from sheets_sync.base import limits
 from sheets_sync.base.errors import Unusable
 from sheets_sync.books.book import Book
 from sheets_sync.books.table import Table, Value
-from sheets_sync.reading.headers import Headers, is_marked_as_own
-from sheets_sync.reading.raw_rows import RawRow, raw_rows
+from sheets_sync.reading.raw_rows import Headers, RawRow, is_marked_as_own, raw_rows
 from sheets_sync.schema.declarations import TabSchema
 from sheets_sync.schema.text import fold, stem
 
@@ -41,60 +41,54 @@ class InputTabs:
         """The schema's titles of the tabs that are too long, or whose header is at fault."""
 
     def has(self, tab: TabSchema) -> bool:
-        return self._find(tab.title) is not None
+        return self.find(tab.title) is not None
 
     def title_of(self, tab: TabSchema) -> str:
-        return self._find(tab.title) or tab.title
+        return self.find(tab.title) or tab.title
 
-    def tables(self, tab: TabSchema) -> Iterator[Table]:
+    def tables(self, tab: TabSchema, last_row: int | None = None) -> Iterator[Table]:
         """The tab itself, then the one to which a form delivers."""
         names = [tab.title, f"{tab.title} form"] if tab.for_players else [tab.title]
-        for title in filter(None, map(self._find, names)):
-            table = self._marked(self.book.table(title))
+        for title in filter(None, map(self.find, names)):
+            table = self._marked(self.book.table(title, last_row))
             if not tab.known_by or tab.known_by in Headers(tab).find(table).places:
-                self.read.setdefault(table.title, TabRead(tab, []))
                 yield table
 
     def spare_titles(self, tab: TabSchema) -> list[str]:
         """The titles of the columns, on the tab or its form's, that `tab` does not have."""
-        titles, headers = [], Headers(tab)
-        for title in filter(None, map(self._find, (tab.title, f"{tab.title} form"))):
-            table = self.book.table(title, _GLANCE)
-            if not headers.is_complete(headers.find(table)):
-                table = self.book.table(title)
-            header = headers.find(table)
-            titles += [text for place, text in header.titles.items() if place not in header.taken]
-        return [title for title in titles if not is_marked_as_own(title)]
+        headers = Headers(tab)
+        found = list(map(headers.find, self.tables(tab, _GLANCE)))
+        if not all(map(headers.is_complete, found)):
+            found = list(map(headers.find, self.tables(tab)))
+        spare = (text for each in found for at, text in each.titles.items() if at not in each.taken)
+        return [title for title in spare if not is_marked_as_own(title)]
 
-    def raw_rows(self, table: Table, tab: TabSchema, problems: list[Problem]) -> list[RawRow]:
-        """The rows of one of `tables`. The faults of its header are added to `problems`."""
-        self.read[table.title] = TabRead(tab, list(raw_rows(table, tab, problems)))
-        return self.read[table.title].rows
+    def rows_by_tab(self, tab: TabSchema, problems: list[Problem]) -> Iterator[list[RawRow]]:
+        """The rows of each of `tables`. The faults of their headers are added to `problems`."""
+        for table in self.tables(tab):
+            faults: list[Problem] = []
+            self.read[table.title] = TabRead(tab, list(raw_rows(table, tab, faults)))
+            problems += faults
+            if any(fault.is_error for fault in faults):
+                self.unreadable.add(tab.title)
+            yield self.read[table.title].rows
 
     def rows(
         self,
         tab: TabSchema,
         *,
-        most: int | None = None,
+        most: int = limits.FILLED_ROWS,
         keep: Callable[[RawRow], bool] | None = None,
     ) -> tuple[list[RawRow], list[Problem]]:
         """The rows that have something in a known column. None, if there are over the `most`."""
-        rows: list[RawRow] = []
         problems: list[Problem] = []
-        for table in self.tables(tab):
-            filled = (raw for raw in self.raw_rows(table, tab, problems) if raw.cells)
-            rows += islice(filter(keep, filled), most and most + 1)
-        if most and len(rows) > most:
-            message = f"{tab.title} has more than the limit of {most:,} rows."
-            problems.append(rows[most].source.error("", message, "Delete some of them."))
-            rows = []
-        self.note_faults(tab, problems)
-        return rows, problems
-
-    def note_faults(self, tab: TabSchema, problems: Collection[Problem]) -> None:
-        """Count the tab as unreadable if one of these, which concern all of it, is an error."""
-        if any(problem.is_error for problem in problems):
-            self.unreadable.add(tab.title)
+        filled = (raw for raws in self.rows_by_tab(tab, problems) for raw in raws if raw.cells)
+        rows = list(islice(filter(keep, filled), most + 1))
+        if len(rows) <= most:
+            return rows, problems
+        self.unreadable.add(tab.title)
+        message = f"{tab.title} has more than the limit of {most:,} rows."
+        return [], [*problems, rows[most].source.error("", message, "Delete some of them.")]
 
     def fits(self, title: str, tab: TabSchema) -> bool:
         """Whether the tab of this title has all the columns that `tab` must have."""
@@ -117,7 +111,8 @@ class InputTabs:
     def _marked(self, table: Table) -> Table:
         return replace(table, title=self._mark + table.title)
 
-    def _find(self, name: str) -> str | None:
+    def find(self, name: str) -> str | None:
+        """The title of the tab that goes by this name."""
         if name in self._titles:
             return name
         spellings = {stem(name), stem(name.replace("s form", " form"))}

@@ -15,7 +15,7 @@ from sheets_sync.reading.workbook import ParsedWorkbook
 from sheets_sync.record.entries import MailedGame, MailedRow
 from sheets_sync.record.history import History
 from sheets_sync.schema.declarations import TabSchema
-from sheets_sync.schema.winners import result_in
+from sheets_sync.schema.people import result_in
 
 MAILED_ORDERS = "[secret] Replies"
 """Stands for a tab in the source of an order that came by mail."""

@@ -1,7 +1,6 @@
 """Reading the Settings tab."""
 
 from collections.abc import Sequence
-from dataclasses import fields
 from typing import Any
 
 from rules.problems import Problem, Source
@@ -13,10 +12,10 @@ from sheets_sync.reading.rows import crossed_out, may_be_crossed_out, read_cell,
 from sheets_sync.record.history import History
 from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.schema.common_settings import FROM_TURN, SETTINGS_TAB
+from sheets_sync.schema.dates import Abbreviated
 from sheets_sync.schema.declarations import Context, Setting, show
 from sheets_sync.schema.names import Players, Tiles
 from sheets_sync.schema.text import Unreadable, is_nothing, nearest, quoted, stem
-from sheets_sync.schema.zones import Abbreviated
 
 _RULES = {stem(word) for word in ("Rules", "Rule set")}
 
@@ -112,11 +111,8 @@ class ParsedSettings:
 
     def _may_be_dated(self, setting: Setting) -> bool:
         """G5: the rule set's own settings can change from turn to turn, and so can the quorum."""
-        own = {field.name for field in fields(self._ruleset.settings_class)} - {
-            "turns",
-            "different_words",
-        }
-        return setting.field in (*own, "quorum_percent") and not setting.is_fixed
+        is_own = setting in self._ruleset.settings and not setting.is_fixed
+        return is_own or setting.field in ("table_dice", "quorum_percent")
 
     def _from_turn(self, row: RawRow, title: str, *, may_have_one: bool) -> int | None:
         """The turn from which the row holds, or None if it holds throughout."""

@@ -13,12 +13,18 @@ from rules.rows import BoardTile, Player, Row, Tile
 from rules.words import listed
 from sheets_sync.base import limits
 from sheets_sync.base.addresses import is_address
-from sheets_sync.reading.chosen_words import near_misses, unplayed_armies
+from sheets_sync.reading.chosen_words import (
+    keep_spellings,
+    learn_former_names,
+    names_introduced,
+    near_misses,
+    unplayed_armies,
+)
 from sheets_sync.reading.contacts import Contacts, with_contacts
 from sheets_sync.reading.input_tabs import InputTabs
 from sheets_sync.reading.own_columns import unread_rules
 from sheets_sync.reading.raw_rows import RawRow
-from sheets_sync.reading.roster import addresses_as_names, check_roster, identify
+from sheets_sync.reading.roster import addresses_as_names, check_roster, identify, identify_sides
 from sheets_sync.reading.rows import (
     ChosenWord,
     changes_to_read_once,
@@ -31,12 +37,11 @@ from sheets_sync.reading.rows import (
     read_cell,
 )
 from sheets_sync.reading.settings import ParsedSettings
-from sheets_sync.reading.sides import identify_sides
 from sheets_sync.record.history import History
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
-from sheets_sync.schema.declarations import Context, Spellings, TabSchema
+from sheets_sync.schema.declarations import Context, TabSchema
 from sheets_sync.schema.names import Players, Tiles
-from sheets_sync.schema.text import Unreadable, fold, quoted, stem
+from sheets_sync.schema.text import Unreadable, fold, stem
 
 
 @dataclass
@@ -95,19 +100,6 @@ def read_setup(
     )
 
 
-def names_introduced(ruleset: AnyRuleSet, setup: Setup) -> Spellings:
-    """The features and stocks that a recorded set-up has, as it spells them."""
-    spellings: Spellings = {}
-    for tab in ruleset.rule_tabs:
-        for column in tab.columns:
-            if column.kind and column.kind.introduces:
-                rows = filter(column.kind.introduces_in, setup.of(tab.row))
-                names = (getattr(row, column.field) for row in rows)
-                group = spellings.setdefault(column.kind.introduces, {})
-                group.update({stem(name): name for name in names})
-    return spellings
-
-
 class _SetupReader:
     """Reads one set-up tab after another. Each adds to the context that the next is read in."""
 
@@ -148,9 +140,9 @@ class _SetupReader:
     def rule_tabs(self) -> Iterator[Row]:
         tabs = [(tab, self._raw_rows(tab, limits.RULE_ROWS)) for tab in self._ruleset.rule_tabs]
         self._read_names_ahead(tabs)
-        self._keep_recorded_spellings()
+        keep_spellings(names_introduced(self._ruleset, self._recorded), self._context)
         for tab, raws in tabs:
-            self._know_former_names(tab, raws)
+            self.doubts += learn_former_names(tab, raws, self._context)
         for tab, raws in tabs:
             yield from self._without_repeats(tab, self._parse(tab, raws))
 
@@ -189,33 +181,6 @@ class _SetupReader:
                         with suppress(Unreadable):  # it is reported when the row is read in full
                             read_cell(raw, column, tab, self._context)
         self._context.row = {}
-
-    def _keep_recorded_spellings(self) -> None:
-        """What has been built and earned so far goes by them."""
-        names = names_introduced(self._ruleset, self._recorded)
-        self._context.former_names = {key for group in names.values() for key in group}
-        for group, recorded in names.items():
-            today = self._context.spellings.get(group, {})
-            same = (key for key in recorded if key in today and stem(today[key]) == key)
-            today.update({key: recorded[key] for key in same})
-
-    def _know_former_names(self, tab: TabSchema, raws: Sequence[RawRow]) -> None:
-        """R7: wherever a word under Was is still typed, it means the name beside it."""
-        context = self._context
-        for raw in (raw for raw in raws if "was" in raw.cells and not raw.is_above_header):
-            naming = next(
-                column for column in tab.columns if column.kind and column.kind.introduces
-            )
-            new = naming.tried(raw.cells.get(naming.field), context)
-            names = context.spellings.get(naming.kind.introduces if naming.kind else "", {})
-            for old in tab.column("was").tried(raw.cells["was"], context) or ():
-                if new not in names.values():
-                    message = "Only a stock or a feature can take over from an old name (R7)."
-                    self.doubts.append(raw.source.error("was", message, "Clear this cell."))
-                elif names.setdefault(stem(old), new) != new:
-                    message = f"{quoted(old)} is still in the rules, so it is no old name (R7)."
-                    remedy = f"Rename it on every row of {tab.title}, or clear this cell."
-                    self.doubts.append(raw.source.error("was", message, remedy))
 
     def _read_tiles_ahead(self, tab: TabSchema, raws: Sequence[RawRow]) -> None:
         """Borders may name a tile that is further down."""
@@ -268,50 +233,50 @@ class _SetupReader:
         """R1: a row above the header is one, unless sorting the tab has put a real row there."""
         if not raw.is_above_header:
             return False
-        context, first = self._context, tab.columns[0]
-        read = {c: c.tried(raw.cells.get(c.field), context) for c in tab.columns}
-        name = fold(str(read[first] or ""))
-        if tab.row is Player:
-            sides = {fold(str(r.cells.get("side", ""))) for r in raws if not r.is_above_header}
-            has_a_side = "side" in raw.cells and fold(str(raw.cells["side"])) in sides
-            email = read[tab.column("email")] or ""
-            is_real = bool(context.players.find(name)) or has_a_side or is_address(email)
-        elif tab.row is BoardTile and name and context.tiles.are_hexes:
-            is_real = True
-        else:
-            is_real = tab.row is BoardTile and name in map(fold, self._fixed_tiles)
+        read = [
+            c for c in tab.columns if c.tried(raw.cells.get(c.field), self._context) is not None
+        ]
+        sure = [column for column in read if column.kind and column.kind.is_exact]
+        if self._is_known(raw, raws, tab) or (tab.columns[0] in sure and len(raw.cells) > 1):
+            return False
         above = [other.source.row for other in raws if other.is_above_header]
-        is_set_apart = raw.header.row - raw.source.row > len(above) - above.index(raw.source.row)
-        if is_real or is_set_apart:
-            return not is_real
-        sure = [c for c in tab.columns[1:] if read[c] is not None and c.kind and c.kind.is_exact]
-        if not sure and tab.row in (Player, BoardTile) and _is_sorted_with_its_header(raws, tab):
+        if raw.header.row - raw.source.row > len(above) - above.index(raw.source.row):
+            return True  # sorting leaves no empty row
+        if sure or (tab.row is BoardTile and read and self._context.tiles.are_hexes):
+            return False
+        if tab.row in (Player, BoardTile) and _is_sorted_with_its_header(raws, tab):
             message = "This row is above the header, and could be a heading or be sorted there."
             remedy = "Move the header to the top. If this is a heading, put an empty row under it."
             self.doubts.append(raw.source.error("", message, remedy))
-        return not (sure or (len(raw.cells) > 1 and first.kind and first.kind.is_exact and name))
+        return True
+
+    def _is_known(self, raw: RawRow, raws: Sequence[RawRow], tab: TabSchema) -> bool:
+        """Whether it is a fixed tile or a seated player, or has a player's side or address."""
+        name = str(raw.cells.get(tab.columns[0].field, ""))
+        if tab.row is not Player:
+            return tab.row is BoardTile and fold(name) in self._context.spellings["territory"]
+        sides = {fold(str(row.cells.get("side"))) for row in raws if not row.is_above_header}
+        has_a_side = "side" in raw.cells and fold(str(raw.cells["side"])) in sides
+        email = tab.column("email").tried(raw.cells.get("email"), self._context)
+        return bool(self._context.players.find(name)) or has_a_side or is_address(email or "")
 
     def _crossing_out(self, raw: RawRow, tab: TabSchema, values: dict[str, Any]) -> list[Problem]:
         """R6: a line takes out no tile after set-up, and no player who is seated."""
         problem = crossed_out(raw, tab, self._context)
-        is_fixed = tab.row is BoardTile and bool(self._fixed_tiles)
+        is_fixed, remedy = tab.row is BoardTile and bool(self._fixed_tiles), "Take the line off."
         if tab.row is Player:
-            if "last_turn" in values:  # the line only says the same again
-                return []
             names = (values.get("name", ""), *values.get("aliases", ()))
             is_fixed = any(map(self._context.players.find, names))
-        if not is_fixed:
-            return [problem] if problem else [may_be_crossed_out(raw)] if raw.may_be_struck else []
-        if problem is None:
-            return []
-        remedy = "Take the line off."
-        if tab.row is Player:
             remedy = "For someone who drops out, fill in Last turn. Otherwise take the line off."
-        return [
-            problem._replace(
-                level="warning", message=f"{problem.message} It still counts.", remedy=remedy
-            )
-        ]
+        if "last_turn" in values:  # the line only says the same again
+            return []
+        if problem and is_fixed:
+            return [
+                raw.source.warning(raw.struck[0], f"{problem.message} It still counts.", remedy)
+            ]
+        if problem:
+            return [problem]
+        return [may_be_crossed_out(raw)] if raw.may_be_struck and not is_fixed else []
 
     def _without_repeats(self, tab: TabSchema, rows: list[Row]) -> list[Row]:
         """R1: two rows for one tile are an error even if alike, since two places may be meant."""

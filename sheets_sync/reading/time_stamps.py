@@ -8,9 +8,8 @@ from rules.problems import Problem
 from sheets_sync.base.addresses import is_address
 from sheets_sync.books.table import Value
 from sheets_sync.reading.raw_rows import RawRow
-from sheets_sync.schema.dates import SURE, possible_moments
-from sheets_sync.schema.text import words_of
-from sheets_sync.schema.zones import clock_of
+from sheets_sync.schema.dates import SURE, clock_of, possible_moments
+from sheets_sync.schema.text import stem, words_of
 
 _TITLE = re.compile("timestamp|(completion|submission)(time|date)|submitted(at|on)?")
 _SENDER = re.compile("(your|senders?)?(e?mail(address?e?)?|username)")
@@ -36,13 +35,13 @@ def sender_column(raw: RawRow) -> int | None:
 
 
 def in_order_sent(
-    raws: list[RawRow], zone: str, problems: list[Problem], *, is_form: bool
+    raws: list[RawRow], zone: str, problems: list[Problem]
 ) -> tuple[list[RawRow], dict[int, int]]:
     """The rows, oldest first; and by row number, when each was sent, in seconds since 1970.
 
     One with no time stamp, as if added by hand, keeps its place. R8: a stamp's own offset counts.
     """
-    place = stamp_column(raws, is_form=is_form)
+    place = stamp_column(raws)
     typed = {at: raw.line[place] for at, raw in enumerate(raws) if place in raw.line}
     stamps = {
         at: moments
@@ -64,11 +63,11 @@ def in_order_sent(
     return [raws[moves.get(at, at)] for at in range(len(raws))], by_row
 
 
-def stamp_column(raws: Sequence[RawRow], *, is_form: bool) -> int:
+def stamp_column(raws: Sequence[RawRow]) -> int:
     """The number of the time stamps' column, or 0. A club's own column of dates is not one."""
     if not raws:
         return 0
-    header = raws[0].header
+    header, is_form = raws[0].header, stem(raws[0].source.tab).endswith("form")
     spare = [place for place in header.titles if place not in header.taken]
     for place in spare:
         if _TITLE.fullmatch("".join(words_of(header.titles[place]))):

@@ -4,13 +4,14 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from rules.inputs import ASKS_FROM_REVISION, Roster
 from rules.problems import Problem, Source
 from rules.rows import (
     EVERY_TURN,
+    BoardTile,
     GameRow,
     Order,
     Player,
@@ -22,6 +23,7 @@ from rules.words import listed
 from sheets_sync.base.variables import MAIL_FROM
 from sheets_sync.books.table import Table
 from sheets_sync.reading import games
+from sheets_sync.reading.chosen_words import names_introduced
 from sheets_sync.reading.input_tabs import InputTabs
 from sheets_sync.reading.raw_rows import RawRow, raw_rows
 from sheets_sync.reading.rows import (
@@ -35,12 +37,12 @@ from sheets_sync.reading.rows import (
 )
 from sheets_sync.reading.setup import ParsedSetup
 from sheets_sync.reading.time_stamps import in_order_sent, sender_column
-from sheets_sync.reading.turn_contexts import TurnContexts
 from sheets_sync.record.history import History
 from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.schema.declarations import Context, TabSchema
+from sheets_sync.schema.names import Players, Tiles
 from sheets_sync.schema.people import mentioned_in
-from sheets_sync.schema.text import Unreadable, fold, stem
+from sheets_sync.schema.text import Unreadable, fold
 
 
 class ParsedRow(NamedTuple):
@@ -75,32 +77,26 @@ class TurnReader:
     """Reads rows, each in the context of its own turn."""
 
     def __init__(self, ruleset: AnyRuleSet, today: ParsedSetup, history: History) -> None:
-        self._today, self._history = today, history
-        self._contexts = TurnContexts(ruleset, today, history)
+        self._ruleset, self._today, self._history = ruleset, today, history
+        self._context_of = cache(self._new_context)
         self.problems: list[Problem] = []
         """Those of the tabs as a whole."""
 
     def read(self, input_tabs: InputTabs, tab: TabSchema) -> list[ParsedRow]:
         """The rows of the tab, then those that a form has delivered."""
         rows: list[ParsedRow] = []
-        earlier_problems = len(self.problems)
-        for table in input_tabs.tables(tab):
-            raws = input_tabs.raw_rows(table, tab, self.problems)
-            rows += self._read(table, tab, raws, self._today.context.settings["time_zone"])
-        input_tabs.note_faults(tab, self.problems[earlier_problems:])
+        for raws in input_tabs.rows_by_tab(tab, self.problems):
+            rows += self._read(raws, tab, self._today.context.settings["time_zone"])
         return rows
 
     def read_table(self, table: Table, tab: TabSchema) -> list[ParsedRow]:
         """The rows of a table that is on no tab. Its time stamps are in UTC."""
-        return self._read(table, tab, list(raw_rows(table, tab, self.problems)), "UTC")
+        return self._read(list(raw_rows(table, tab, self.problems)), tab, "UTC")
 
-    def _read(
-        self, table: Table, tab: TabSchema, raws: list[RawRow], clock: str
-    ) -> list[ParsedRow]:
+    def _read(self, raws: list[RawRow], tab: TabSchema, zone: str) -> list[ParsedRow]:
         stamps: dict[int, int] = {}
         if raws and tab.for_players:
-            is_form = stem(table.title).endswith("form")
-            raws, stamps = in_order_sent(raws, clock, self.problems, is_form=is_form)
+            raws, stamps = in_order_sent(raws, zone, self.problems)
 
         rows: list[ParsedRow] = []
         still_count: list[Source] = []
@@ -109,7 +105,7 @@ class TurnReader:
             parsed = self._read_row(raw, tab)
             if parsed is None:
                 continue
-            if self._closed_by_an_older_release(parsed.turn):
+            if not self._context_of(parsed.turn).asks:
                 parsed = self._as_it_was_read(parsed, raw)
             parsed = self._unless_cancelled(parsed, raw, still_count)
             if tab.for_players:
@@ -117,10 +113,10 @@ class TurnReader:
             row, line, sent = parsed.row, tuple(raw.line.items()), stamps.get(raw.source.row)
             if isinstance(row, GameRow) and line in lines and sent is None:
                 row = replace(row, is_a_copy=True)
+            elif row and sent:
+                row = replace(row, sent=sent)
             lines.add(line)
-            rows.append(
-                parsed._replace(row=replace(row, sent=sent) if row and sent else row, raw=raw)
-            )
+            rows.append(parsed._replace(row=row, raw=raw))
         self.problems += _still_count(still_count)
         return rows
 
@@ -129,7 +125,7 @@ class TurnReader:
         if not raw.cells or is_total(raw, self._today.context):
             return None
         turn = _turn_of(raw, tab, self._today.context)
-        context = self._contexts.of(turn)
+        context = self._context_of(turn)
 
         def not_counted(problem: Problem, mentioned: set[PlayerId]) -> ParsedRow:
             return ParsedRow(tab, raw.source, turn, None, [problem], mentioned, turn)
@@ -139,9 +135,8 @@ class TurnReader:
                 return None
             is_for_games = issubclass(tab.row, GameRow)
             problem = games.game_in_words(raw, turn, context) if is_for_games else _stray_text(raw)
-            return problem and not_counted(
-                problem, mentioned_in(raw.cells.get("notes", ""), context)
-            )
+            named = mentioned_in(raw.cells.get("notes", ""), context)
+            return not_counted(problem, named) if problem else None
         parsed = parse(raw, tab, context)
         is_like_a_row = len(raw.cells) > 2 and ("turn" in parsed.values or parsed.mentioned)
         if raw.is_above_header and not is_like_a_row:  # sorting can put a real row there
@@ -163,11 +158,31 @@ class TurnReader:
         if isinstance(row, TableRoll) and row.opens is not None:
             row = self._at_its_moment(row)
             closing = row.closing
-        named = parsed.values.get("player")
-        player = named if isinstance(named, str) else None
+        player = parsed.values["player"] if isinstance(parsed.values.get("player"), str) else None
         return ParsedRow(
             tab, raw.source, turn, row, parsed.problems, parsed.mentioned, closing, player
         )
+
+    def _new_context(self, turn: int | None) -> Context:
+        """What a row may refer to. In a closed turn, a name means first what it meant then."""
+        today = self._today
+        if turn is None or turn == EVERY_TURN:
+            return today.context
+        if not self._is_closed(turn):
+            return replace(today.context, settings=today.setup.settings_in(turn))
+        closed = self._history.closings[turn]
+        then, spellings = closed.setup, dict(today.context.spellings)
+        players = Players(then.of(Player), today.setup.of(Player), today.known_players)
+        tiles = Tiles(
+            today.context.tiles.all,
+            lambda: then.of(BoardTile),
+            lambda: today.setup.of(BoardTile),
+            are_hexes=today.context.tiles.are_hexes,
+        )
+        for group, names in names_introduced(self._ruleset, then).items():
+            spellings[group] = spellings.get(group, {}) | names
+        asks, settings = closed.entry.revision >= ASKS_FROM_REVISION, then.settings_in(turn)
+        return Context(players, tiles, spellings, settings, setup_rows=then.rows, asks=asks)
 
     def _at_its_moment(self, row: TableRoll) -> TableRoll:
         """C19: faces that come too late for their turn's opening serve its closing, if they can."""
@@ -190,16 +205,11 @@ class TurnReader:
                 return then
         return today
 
-    def _closed_by_an_older_release(self, turn: int | None) -> bool:
-        if turn is None or not self._is_closed(turn):
-            return False
-        return self._history.closings[turn].entry.revision < ASKS_FROM_REVISION
-
     def _unless_cancelled(
         self, parsed: ParsedRow, raw: RawRow, still_count: list[Source]
     ) -> ParsedRow:
         """R6: a line or a word that may cancel a row is an error, unless a closing has used it."""
-        problem = raw.struck and crossed_out(raw, parsed.tab, self._contexts.of(parsed.turn))
+        problem = raw.struck and crossed_out(raw, parsed.tab, self._context_of(parsed.turn))
         if not problem and isinstance(parsed.row, GameRow) and parsed.row.is_played:
             problem = games.cancelled(raw)
         if not problem or not (parsed.row or any(p.is_error for p in parsed.problems)):

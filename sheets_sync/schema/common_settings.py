@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from rules.rows import DatedSetting
 from sheets_sync.base import limits
-from sheets_sync.schema import dates, kinds, zones
+from sheets_sync.schema import dates, kinds
 from sheets_sync.schema.declarations import Column, Kind, Setting, TabSchema
 
 
@@ -48,7 +48,7 @@ SETTINGS = (
     ),
     Setting(
         "Time zone",
-        Kind("a region and city", lambda value, _: zones.time_zone(value)),
+        Kind("a region and city", lambda value, _: dates.time_zone(value)),
         "The clock that deadlines go by, such as Europe/London. Blank: the Google Sheet's, or the "
         "computer's, at set-up.",
         is_common=True,

@@ -8,13 +8,13 @@ from rules.rows import Adjustment, BoardTile, GameRow, Order, Player, Row, Table
 from rules.words import listed
 from sheets_sync.base import limits
 from sheets_sync.books.table import Value
-from sheets_sync.schema import kinds, people, places, winners
+from sheets_sync.schema import kinds, people, places
 from sheets_sync.schema.declarations import Column, Context, Kind, TabSchema, never
 
 _TURN_SYNONYMS = ("Week", "Round", "Turn number", "Turn no", "Week number", "Wk", "Which turn")
 _PLAYER_SYNONYMS = ("Name", "Player name", "Your name", "General", "Commander", "Who are you")
 _LONGEST_NOTE = 500
-_WINNER = winners.winner(has_conceded=False)
+_WINNER = people.winner(has_conceded=False)
 
 CONTACT_FIELDS = ("email", "discord")
 TILE = Column(
@@ -195,7 +195,7 @@ def results_tab(
             ),
             Column(
                 "Score",
-                winners.SCORE,
+                people.SCORE,
                 "What the Player scored, or both scores as 45-20. With no Winner, the two decide.",
                 ("Player score", "Player's score", "Your score", "My score", "Player 1 score"),
                 is_used=uses_scores,
@@ -203,7 +203,7 @@ def results_tab(
             ),
             Column(
                 "Opponent score",
-                winners.OPPONENT_SCORE,
+                people.OPPONENT_SCORE,
                 "What the Opponent scored.",
                 ("Opponent's score", "Their score", "Player 2 score"),
                 is_used=uses_scores,

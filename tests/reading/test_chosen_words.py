@@ -128,3 +128,11 @@ def test_r7_what_is_said_to_be_gone_is_dropped(club):
 def test_r7_an_old_name_that_is_still_in_the_rules_is_an_error():
     earnings = "For | Gives | Amount | Was \n win | crowns | 1 | gold \n turn | gold | 1"
     assert problems(read(CONQUEST, Earnings=earnings)) == {"Earnings!D2": "error"}
+
+
+def test_r7_joura_knows_a_feature_by_its_old_name_too():
+    typed = read(
+        Terrain="Feature | Modifier | Was \n Bog | -1 | Swamp",
+        Board="Tile | Features \n A1 | swamp",
+    )
+    assert (problems(typed), typed.today.setup.rows[-1].features) == ({}, ("Bog",))

@@ -3,7 +3,7 @@
 import pytest
 
 from rules.rows import Player
-from sheets_sync.reading.sides import identify_sides
+from sheets_sync.reading.roster import identify_sides
 from tests.club import JOURA, Club, cells
 
 NAMES = ("Ann", "Bob", "Eve", "Kim", "Zed")

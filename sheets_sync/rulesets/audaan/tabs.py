@@ -10,7 +10,7 @@ from rules.audaan.weather import STANDARD_EFFECTS
 from rules.hexagons import Corner, Corners, corners_of
 from rules.rows import Report
 from sheets_sync.books.table import Value
-from sheets_sync.schema import common_tabs, faces, kinds, numbers, people, places
+from sheets_sync.schema import common_tabs, kinds, numbers, people, places
 from sheets_sync.schema.declarations import Column, Context, Kind, ReadOnce, TabSchema
 from sheets_sync.schema.text import Unreadable, as_text, clock_numbers, fold, quoted, stem
 
@@ -105,7 +105,7 @@ def _follows_edges(route: Iterable[Corner], corners: Corners) -> bool:
 
 
 def _face(value: Value, _: Context) -> tuple[int, ...]:
-    rolled = faces.faces(value, in_pairs=False)
+    rolled = numbers.faces(value, in_pairs=False)
     if len(rolled) > 1:
         raise Unreadable(f"{quoted(value)} is more than one die.", "Type one face, 1 to 6.")
     return rolled

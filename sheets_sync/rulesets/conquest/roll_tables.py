@@ -41,7 +41,7 @@ from sheets_sync.rulesets.wording import (
     who,
     wording_of,
 )
-from sheets_sync.schema import faces, kinds, people
+from sheets_sync.schema import kinds, numbers, people
 from sheets_sync.schema.declarations import Column, Context, Kind, TabSchema
 from sheets_sync.schema.text import Unreadable, as_text, fold, quoted, stem, suggestion
 
@@ -205,7 +205,7 @@ def _faces(value: Value, context: Context) -> tuple[int, ...]:
     table = tables_of(context.rows(RollTableRow))[context.row["roll"]]
     number, sides, is_d66 = table.dice
     if sides <= 6 or isinstance(value, datetime):
-        rolled = faces.faces(value, in_pairs=number == 2 and not is_d66)
+        rolled = numbers.faces(value, in_pairs=number == 2 and not is_d66)
     else:
         words = re.split(r"[\s,;+]+", as_text(value))
         rolled = tuple(int(word) if re.fullmatch(r"\d{1,4}", word) else 0 for word in words)

@@ -21,7 +21,7 @@ from sheets_sync.rulesets.conquest.mechanism import has_claims
 from sheets_sync.rulesets.conquest.roll_tables import with_table_rolls
 from sheets_sync.rulesets.territory import tabs as shared
 from sheets_sync.rulesets.territory.tabs import MODIFIER, SINGLE_FACES, WORTH
-from sheets_sync.schema import common_tabs, faces, kinds, numbers, people, places, winners
+from sheets_sync.schema import common_tabs, kinds, numbers, people, places
 from sheets_sync.schema.declarations import Column, Context, Kind, TabSchema
 from sheets_sync.schema.text import Unreadable, as_text, fold, quoted, stem, suggestion
 
@@ -89,7 +89,7 @@ def _cost(value: Value, _: Context) -> int | str:
 def _move_faces(value: Value, context: Context) -> tuple[int, ...]:
     dice = Settings(move=context.settings.get("move", 1)).move_dice
     count, sides = dice or (1, 6)
-    rolled = faces.faces(value, in_pairs=count == 2)
+    rolled = numbers.faces(value, in_pairs=count == 2)
     if max(rolled) > sides:
         message = f"{quoted(value)} cannot be rolled for Move, which is on a D{sides} (M3)."
         raise Unreadable(message, f"Type each face, 1 to {sides}, with spaces between.")
@@ -105,7 +105,7 @@ def _stake(value: Value, context: Context) -> Tile:
 
 
 def _capture_faces(value: Value, context: Context) -> tuple[int, ...]:
-    return faces.faces(value, in_pairs=context.settings.get("capture_dice") != "D6")
+    return numbers.faces(value, in_pairs=context.settings.get("capture_dice") != "D6")
 
 
 def _has_stakes(context: Context) -> bool:
@@ -134,7 +134,7 @@ _COST = Kind(
     f"0 to {cells.MOST_CLAIMS}, or stake", _cost, ("1", "2", "3", "stake"), reads_zero=True
 )
 _FEATURE_COST = kinds.whole(-cells.MOST_CLAIMS, cells.MOST_CLAIMS, {"claim": 1})
-_CAPTURE_FACES = Kind("faces", _capture_faces, as_text=True, is_telltale=faces.are_spaced)
+_CAPTURE_FACES = Kind("faces", _capture_faces, as_text=True, is_telltale=numbers.are_spaced)
 _MOVE_FACES = Kind("faces", _move_faces)
 _STAKE = places.TILE._replace(takes="a tile, or pass", read=_stake)
 _COORDINATE = kinds.decimal(-1_000_000, 1_000_000)
@@ -347,7 +347,7 @@ RESULTS = common_tabs.results_tab(
     Column("Mission", None, "For your own use. It is not read.", ("Scenario",)),
     player=people.TEAM,
     opponent=people.TEAM,
-    winner=winners.winner(has_conceded=True, several=True),
+    winner=people.winner(has_conceded=True, several=True),
     uses_scores=_has_scores,
 )
 _ROLLS = shared.ROLLS | {

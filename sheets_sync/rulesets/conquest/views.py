@@ -9,7 +9,7 @@ from rules.conquest.games import Game
 from rules.conquest.inputs import ConquestInputs, Settings
 from rules.conquest.state import ConquestState
 from rules.conquest.turn import LIVE
-from rules.results import with_allies
+from rules.reports import with_allies
 from rules.rows import PASS, GameRow, PlayerId, Tile
 from rules.territory.state import Pairing
 from rules.words import counted, listed

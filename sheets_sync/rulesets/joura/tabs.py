@@ -5,7 +5,7 @@ from rules.joura.terrain import STANDARD_FEATURES
 from rules.territory.inputs import TerritoryOrder
 from sheets_sync.rulesets.territory import tabs as shared
 from sheets_sync.rulesets.territory.tabs import MODIFIER, PAIRS, WORTH
-from sheets_sync.schema import common_tabs, faces, kinds, people, places, winners
+from sheets_sync.schema import common_tabs, kinds, numbers, people, places
 from sheets_sync.schema.declarations import Column, TabSchema
 
 PLAYERS = common_tabs.players_tab(
@@ -90,8 +90,8 @@ RESULTS = common_tabs.results_tab(
     ),
     Column("Points", None, "The size of game that you agreed. It is not read.", width=70),
     shared.GAME_TARGETS,
-    shared.GAME_DICE._replace(kind=faces.TWO_FACES),
-    winner=winners.winner(has_conceded=True),
+    shared.GAME_DICE._replace(kind=numbers.TWO_FACES),
+    winner=people.winner(has_conceded=True),
 )
 ORDERS = common_tabs.orders_tab(
     TerritoryOrder, shared.DRAFT_PICKS, shared.CHALLENGE_NEXT, shared.ORDER_TARGETS

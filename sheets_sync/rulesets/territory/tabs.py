@@ -2,21 +2,21 @@
 
 from rules.rows import PASS, BoardTile
 from sheets_sync.books.table import Value
-from sheets_sync.schema import faces, kinds, people, places
+from sheets_sync.schema import kinds, numbers, people, places
 from sheets_sync.schema.declarations import Column, Context, Kind, ReadOnce
 
 
 def _order_dice(value: Value, context: Context) -> tuple[int, ...]:
     """J3: only turn 1's challenge order is on 2D6."""
-    return faces.faces(value, in_pairs=context.row.get("turn") == 1)
+    return numbers.faces(value, in_pairs=context.row.get("turn") == 1)
 
 
 MODIFIER = kinds.whole(-20, 20)
 WORTH = kinds.whole(0, 1000)
 TARGETS = places.tile_list(dict.fromkeys(("pass", "no roll", "decline"), PASS))
-PAIRS = Kind("faces", lambda value, _: faces.faces(value, in_pairs=True))
+PAIRS = Kind("faces", lambda value, _: numbers.faces(value, in_pairs=True))
 ORDER_DICE = Kind("faces", _order_dice)
-SINGLE_FACES = Kind("faces", lambda value, _: faces.faces(value, in_pairs=False))
+SINGLE_FACES = Kind("faces", lambda value, _: numbers.faces(value, in_pairs=False))
 
 
 def _side(value: Value, context: Context) -> str:
@@ -54,7 +54,7 @@ WAS = Column(
 )
 FEATURE = Column(
     "Feature",
-    kinds.spelt_alike("feature"),
+    kinds.spelt_alike("feature")._replace(introduces="feature"),
     "As it is written on Board.",
     ("Terrain",),
     required=True,

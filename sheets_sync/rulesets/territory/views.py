@@ -8,8 +8,7 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from rules.inputs import Inputs
-from rules.reports import by_game
-from rules.results import has_result
+from rules.reports import by_game, has_result
 from rules.rows import GameRow, PlayerId, Tile
 from rules.territory.inputs import TerritoryInputs, TerritorySettings
 from rules.territory.live import LivePlay
