@@ -66,7 +66,7 @@ def match_rows(then: Sequence[TurnRow], today: Sequence[TurnRow]) -> list[ThenAn
         return [ThenAndNow(type(row), row, unmatched[place]) for place, row in enumerate(recorded)]
     partners: dict[int, TurnRow] = {}
     fixtures_last = sorted(enumerate(recorded), key=lambda each: _is_a_fixture(each[1]))
-    for likeness in (essence, _essence_but_game, _subject, _place):
+    for likeness in (_essence_and_notes, essence, _essence_but_game, _subject, _place):
         waiting: defaultdict[object, deque[int]] = defaultdict(deque)
         for number, row in unmatched.items():
             waiting[likeness(row)].append(number)
@@ -147,6 +147,10 @@ def _subject(row: TurnRow) -> object:
 
 def _is_a_fixture(row: TurnRow) -> bool:
     return isinstance(row, GameRow) and not row.is_played
+
+
+def _essence_and_notes(row: TurnRow) -> object:
+    return essence(row), getattr(row, "notes", "")
 
 
 def _essence_but_game(row: TurnRow) -> object:

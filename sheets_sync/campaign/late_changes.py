@@ -20,7 +20,7 @@ from sheets_sync.campaign.closed_rows import (
     setup_to_correct,
 )
 from sheets_sync.campaign.examining import Examined, examine
-from sheets_sync.campaign.late_games import LateGame, LateGames, was_left_out
+from sheets_sync.campaign.late_games import LateGame, LateGames, shows_a_result, was_left_out
 from sheets_sync.reading.replies import SEND_AGAIN
 from sheets_sync.reading.rows import describe, essence
 from sheets_sync.reading.turns import ParsedRow
@@ -147,7 +147,7 @@ class _ChangedTurn:
             yield LateChange(warning, news, players)
 
     def _late_game(self, game: LateGame) -> Iterator[LateChange]:
-        """G9: one for each of its rows, so that `--skip-errors` leaves out the whole of it."""
+        """G9: one for each row with its result, so that `--skip-errors` leaves out the whole of it."""
         players = sorted(player for player in game.rows[0].players if not is_outsider(player))
         is_settled = game.fate in ("counts", "second report")
         news: object = (game.fate, self._turn, players, game.number)
@@ -155,7 +155,7 @@ class _ChangedTurn:
             news = None
         is_in_doubt = game.fate in ("refused", "settled unplayed", "perhaps counted")
         is_error = is_in_doubt and self._today.late.count_next
-        for row in game.rows:
+        for row in filter(shows_a_result, game.rows):
             message, remedy = self._explain(game, row)
             problem = row.source.warning("turn", message, remedy)
             if is_error:

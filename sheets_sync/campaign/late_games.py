@@ -132,7 +132,7 @@ class LateGames:
         strangers = {row.source.place for row in parsed if not row.mentioned <= had_joined}
         yield from (LateGame([row], "left out") for row in new if row.source.place in left_out)
         fresh = [row for row in new if row.source.place not in left_out | strangers]
-        if not any(map(_shows_a_result, fresh)):
+        if not any(map(shows_a_result, fresh)):
             return
 
         # A row that was left out still has its say in a game that another row reports anew.
@@ -145,7 +145,7 @@ class LateGames:
 
         refusals = {problem.place: problem for problem in reversed(examined.row_errors)}
         disputed = {_meeting(row) for row in counted if row.source.place in refusals}
-        for row in filter(_shows_a_result, fresh):
+        for row in filter(shows_a_result, fresh):
             if refusal := refusals.get(row.source.place):
                 yield self._refused(row, refusal, closed, is_disputed=_meeting(row) in disputed)
 
@@ -169,7 +169,7 @@ class LateGames:
         filled_in = {row.source.place for row in new}
         for number, (then, now) in enumerate(self._counted[turn]):
             source = now.source if now else Source("Record", number + 1)
-            if _shows_a_result(then):
+            if shows_a_result(then):
                 counted.append(replace(then, source=source, late=None))
             elif now or then.source.place not in filled_in:
                 fixtures.append(replace(then, source=source, late=None))
@@ -214,7 +214,7 @@ class LateGames:
         return [
             then
             for then, now in rows
-            if _shows_a_result(then) and (now is None or essence(now) != essence(then))
+            if shows_a_result(then) and (now is None or essence(now) != essence(then))
         ]
 
 
@@ -235,14 +235,14 @@ def _meeting(row: GameRow) -> frozenset[PlayerId]:
     return frozenset(row.players)
 
 
-def _shows_a_result(row: GameRow) -> bool:
+def shows_a_result(row: GameRow) -> bool:
     """Whether it has a result or, as when each player reports their own score, half of one."""
     return row.tells_a_result
 
 
 def _is_the_same_game(then: GameRow, now: GameRow) -> bool:
     """Whether a row tells of no other game than it did, however much it has been changed."""
-    return _meeting(then) == _meeting(now) and _shows_a_result(then) >= _shows_a_result(now)
+    return _meeting(then) == _meeting(now) and shows_a_result(then) >= shows_a_result(now)
 
 
 def _ousted_results(

@@ -42,12 +42,12 @@ def test_g9_a_late_game_is_told_once_and_counts_once_as_the_open_turns_first(clu
     club.play(2, "Bob | Fay | Fay")
     club.play(1, "Ann | Eve | Ann")
     club.set("Quorum percent", 100)
-    for _ in range(2):
-        assert "count in turn 2" in problem_at(club.run(mail=True), "Results!A3")
-        club.play(1, "Eve | Ann | Ann") if len(club.rows("Results")) == 3 else None
+    assert "count in turn 2" in problem_at(club.run(mail=True), "Results!A3")
+    club.play(1, "Eve | Ann | Ann")
+    club.run(mail=True)
     assert recipients(smtp.take()) == [ANN, EVE, ORGANISER]
 
-    club.run("--through", 2, mail=True)
+    assert club.run("--through", 2, mail=True)["problems"] == []
     assert "You beat Eve in a late game from turn 1" in text_of(smtp.to(ANN)[0])
     assert club.run("--through", 3)["problems"] == []
     assert games(club) == [(2, "Ann", "Eve", "Ann"), (2, "Bob", "Fay", "Fay")]
@@ -159,7 +159,6 @@ def test_g9_a_skipped_row_is_no_late_game_until_it_is_changed(joura):
     assert games(joura) == []
     joura.type("Results", "C2", "Eve")
     joura.type("Results", "D4", "Bob")
-    joura.run("--through", 3)
     assert joura.run("--through", 4)["problems"] == []
     assert games(joura) == [(3, "Ann", "Eve", "Ann"), (3, "Bob", "Fay", "Bob")]
 
