@@ -1,5 +1,6 @@
 """A campaign at one moment: its Record, what people have typed, and what follows from the two."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +11,7 @@ from rules.inputs import Inputs
 from rules.problems import Problem, Source
 from rules.rows import Player, PlayerId
 from sheets_sync.base import secrets
+from sheets_sync.base.command_text import as_called, spell_out
 from sheets_sync.base.errors import NeedsMending, Stop
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
@@ -284,6 +286,23 @@ class Campaign:
         return {"setup": "before set-up", "playoff": f"turn {turn}, a play-off"}.get(
             phase, "finished"
         )
+
+    def report(self, problems: Sequence[Problem]) -> dict[str, Any]:
+        """The JSON of `status` and `run`, with these problems. It has nothing of secret orders."""
+        ruleset, book_name = self.ruleset if self.knows_its_rules else None, self.book.name
+        messages = (spell_out(problem.text, book_name, as_called()) for problem in problems)
+        return {
+            "rules": ruleset.key if ruleset else None,
+            "phase": self.state.phase,
+            "turn": self.state.turn,
+            "deadline": self.deadline.isoformat() if self.deadline else None,
+            "winners": [],
+            "problems": [
+                {"level": problem.level, "cell": problem.cell, "message": message}
+                for problem, message in zip(problems, messages, strict=True)
+            ],
+            **(ruleset.report(self.review.state_shown, self.inputs) if ruleset else {}),
+        }
 
     def with_orders(self, text: str) -> str:
         """M8: a message for the organiser, with --orders in its commands if they need it."""

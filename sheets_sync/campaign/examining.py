@@ -6,7 +6,7 @@ from typing import Any
 
 from rules.events import Event, State
 from rules.inputs import Inputs
-from rules.problems import Problem, Source
+from rules.problems import Place, Problem, Source
 from rules.rows import Player, TurnRow
 from sheets_sync.reading.turns import ParsedRow
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
@@ -22,6 +22,11 @@ class Examined:
     """Those that `--skip-errors` can leave out."""
     setup_errors: list[Problem]
     warnings: list[Problem]
+
+    @property
+    def refusals(self) -> dict[Place, Problem]:
+        """The first error of each row that was left out."""
+        return {problem.place: problem for problem in reversed(self.row_errors)}
 
 
 def examine(

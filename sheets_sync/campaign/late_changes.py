@@ -1,4 +1,4 @@
-"""Warnings about changes that come too late to count, each with a remedy that has been tried."""
+"""What is said of late games and other changes to closed turns. Each remedy has been tried."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -19,7 +19,7 @@ from sheets_sync.campaign.closed_rows import (
     rows_to_correct,
     setup_to_correct,
 )
-from sheets_sync.campaign.examining import Examined, examine
+from sheets_sync.campaign.examining import examine
 from sheets_sync.campaign.late_games import LateGame, LateGames, shows_a_result, was_left_out
 from sheets_sync.reading.replies import SEND_AGAIN
 from sheets_sync.reading.rows import describe, essence
@@ -147,7 +147,7 @@ class _ChangedTurn:
             yield LateChange(warning, news, players)
 
     def _late_game(self, game: LateGame) -> Iterator[LateChange]:
-        """G9: one for each row with its result, so that `--skip-errors` leaves out the whole of it."""
+        """G9: one for each row with its result, so that `--skip-errors` leaves them all out."""
         players = sorted(player for player in game.rows[0].players if not is_outsider(player))
         is_settled = game.fate in ("counts", "second report")
         news: object = (game.fate, self._turn, players, game.number)
@@ -168,7 +168,6 @@ class _ChangedTurn:
         turn, roster = self._turn, self._today.open_inputs.roster
         late = f"{roster.versus(row.players)} was reported after turn {turn} had closed"
         correct = f"the organiser runs `campaign correct BOOK --from {turn}`"
-        match = ThenAndNow(type(row), None, row)
         match game:
             case LateGame(fate="counts"):
                 return (
@@ -177,8 +176,7 @@ class _ChangedTurn:
                     f"Nothing needs doing. To count it in turn {turn} instead, {correct}.",
                 )
             case LateGame(fate="settled unplayed"):
-                why = "Unplayed game on Settings had given a result in its place"
-                return f"{late}, and {why} (G9).", self._how_to_count(match, row)
+                message = f"{late}, and Unplayed game had given a result in its place (G9)."
             case LateGame(fate="perhaps counted", changed=GameRow() as changed):
                 first = self._today.turns[min(turn, changed.closing)]
                 return (
@@ -187,13 +185,10 @@ class _ChangedTurn:
                     f"If it is another game, put that one back. {first._how_to_correct()}",
                 )
             case LateGame(fate="refused", refusal=Problem() as refusal):
-                remedy = self._how_to_count(match, row)
+                message = f"{late}, and that turn could not have had it. {refusal.message}"
                 if still := self._refused_today.get(row.source.place):
-                    remedy = (
-                        f"{still.remedy} If another of that turn's games is the slip, mend it, "
-                    )
-                    remedy += f"and {correct}."
-                return f"{late}, and that turn could not have had it. {refusal.message}", remedy
+                    otherwise = f"If another game of that turn is the slip, mend it, and {correct}."
+                    return message, f"{still.remedy} {otherwise}"
             case LateGame(fate="second report"):
                 return (
                     f"{self._is_closed}, and has counted this game, so a further report of it "
@@ -207,9 +202,10 @@ class _ChangedTurn:
                     f"{refusal.remedy} Then `campaign check BOOK` says what to do next.",
                 )
             case LateGame(fate="lapses"):
-                return f"{late}, so it counts for nothing (G9).", self._how_to_count(match, row)
-        message = f"{self._is_closed} without this row, which the organiser skipped."
-        return message, self._how_to_count(match, row)
+                message = f"{late}, so it counts for nothing (G9)."
+            case _:
+                message = f"{self._is_closed} without this row, which the organiser skipped."
+        return message, self._how_to_count(ThenAndNow(type(row), None, row), row)
 
     def _changed(self, match: ThenAndNow, row: TurnRow) -> Problem:
         message = f"{self._is_closed} without this row, so it does not count."
@@ -331,7 +327,7 @@ class _ChangedTurn:
         closed = self._closed
         setup = setup_to_correct(closed, self._rows_again, self._parsed.today.setup)
         rows = rows_to_correct(closed, self._rows_again)
-        return _refusals(examine(closed.ruleset, self._state, setup, rows, closed.issued))
+        return examine(closed.ruleset, self._state, setup, rows, closed.issued).refusals
 
     @cached_property
     def _refused_today(self) -> dict[Place, Problem]:
@@ -340,11 +336,7 @@ class _ChangedTurn:
             return self._refused_by_correction
         today = self._parsed.today.setup
         rows = rows_to_correct(self._closed, self._rows_again)
-        return _refusals(examine(self._closed.ruleset, self._state, today, rows))
-
-
-def _refusals(examined: Examined) -> dict[Place, Problem]:
-    return {problem.place: problem for problem in reversed(examined.row_errors)}
+        return examine(self._closed.ruleset, self._state, today, rows).refusals
 
 
 def _how_to_drop(row: GameRow) -> str:

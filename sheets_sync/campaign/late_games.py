@@ -47,20 +47,14 @@ class LateGame(NamedTuple):
     """Tells it from the other games that its players had in that turn."""
 
 
-class _Counted(NamedTuple):
-    """A row of Results as a closing recorded it, and what it is today if it is still there."""
-
-    then: GameRow
-    now: GameRow | None
-
-
 class LateGames:
     """Today's rows of Results for closed turns, held against those that have counted."""
 
     def __init__(self, parsed: ParsedWorkbook, history: History) -> None:
         self._parsed, self._history = parsed, history
         self._lateness: dict[Place, Lateness] = {}
-        self._counted: dict[int, list[_Counted]] = {}
+        self._recorded: dict[int, list[tuple[GameRow, GameRow | None]]] = {}
+        """By turn: each recorded row, and what it is today if it is still there."""
         self.games: list[LateGame] = []
         """Those that have not counted yet."""
         for turn, rows in self._match().items():
@@ -111,6 +105,9 @@ class LateGames:
 
         new: defaultdict[int, list[GameRow]] = defaultdict(list)
         for turn in range(1, len(self._history.closings)):
+            if recorded[turn] == today[turn] and not any(row.late for row in recorded[turn]):
+                self._recorded[turn] = list(zip(recorded[turn], today[turn], strict=True))
+                continue  # as nearly always
             found: dict[int, GameRow] = {}
             for _, then, now in match_rows(recorded[turn], today[turn]):
                 assert isinstance(then, GameRow | None) and isinstance(now, GameRow | None)
@@ -120,7 +117,7 @@ class LateGames:
                         self._lateness[now.source.place] = then.late
                 elif now:
                     new[turn].append(now)
-            self._counted[turn] = [_Counted(row, found.get(id(row))) for row in recorded[turn]]
+            self._recorded[turn] = [(row, found.get(id(row))) for row in recorded[turn]]
         return new
 
     def _judge(self, closed: ClosedTurn, new: Sequence[GameRow]) -> Iterator[LateGame]:
@@ -143,7 +140,7 @@ class LateGames:
         setup = setup_to_correct(closed, parsed, self._parsed.today.setup)
         examined = examine(closed.ruleset, state, setup, [*counted, *new, *fixtures], closed.issued)
 
-        refusals = {problem.place: problem for problem in reversed(examined.row_errors)}
+        refusals = examined.refusals
         disputed = {_meeting(row) for row in counted if row.source.place in refusals}
         for row in filter(shows_a_result, fresh):
             if refusal := refusals.get(row.source.place):
@@ -167,7 +164,7 @@ class LateGames:
         """The turn's recorded rows with a result and those with none, each where it stands now."""
         counted, fixtures = list[GameRow](), list[GameRow]()
         filled_in = {row.source.place for row in new}
-        for number, (then, now) in enumerate(self._counted[turn]):
+        for number, (then, now) in enumerate(self._recorded[turn]):
             source = now.source if now else Source("Record", number + 1)
             if shows_a_result(then):
                 counted.append(replace(then, source=source, late=None))
@@ -210,7 +207,7 @@ class LateGames:
 
     @cached_property
     def _changed(self) -> list[GameRow]:
-        rows = (each for rows in self._counted.values() for each in rows)
+        rows = (each for rows in self._recorded.values() for each in rows)
         return [
             then
             for then, now in rows

@@ -1,6 +1,6 @@
 """What has changed on the set-up tabs since the closing before, for the Log."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rules.inputs import Roster
 from rules.rows import DatedSetting, Player, Row
@@ -8,7 +8,7 @@ from rules.words import listed
 from sheets_sync.reading.rows import cell_text
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
 from sheets_sync.rulesets.rulebook import rule_blocks
-from sheets_sync.schema.declarations import TabSchema, show
+from sheets_sync.schema.declarations import Column, TabSchema, show
 
 _PRIVATE = ("email", "discord", "short_name", "aliases", "colour")
 """The columns of Players that are of no concern to the other players."""
@@ -63,10 +63,8 @@ def _player_changes(tab: TabSchema, before: Setup, now: Setup, roster: Roster) -
         elif new.last_turn != old.last_turn:
             yield f"{new.name}'s last turn is turn {new.last_turn}."
         yield from _side_change(old, new)
-        for column in (c for c in tab.columns if c.field not in _NOT_LISTED):
-            was, has = (cell_text(_value(row, column.field), column, roster) for row in (old, new))
-            if was != has:
-                yield f"{new.name}'s {column.title} is now {has or 'blank'} (was {was or 'blank'})."
+        listed_columns = (column for column in tab.columns if column.field not in _NOT_LISTED)
+        yield from (f"{new.name}'s {text}" for text in _cells(listed_columns, old, new, roster))
 
 
 def _side_change(old: Player, new: Player) -> Iterator[str]:
@@ -89,15 +87,18 @@ def _row_changes(tab: TabSchema, before: Setup, now: Setup, roster: Roster) -> I
         if key not in new:
             yield f"{label}: removed."
             continue
-        for column in tab.columns if key in old else tab.columns[1:]:
-            if column.field in _ONLY_DRAWN:
-                continue
-            was, has = (
-                cell_text(_value(rows.get(key), column.field), column, roster)
-                for rows in (old, new)
-            )
-            if was != has:
-                yield f"{label}: {column.title} is now {has or 'blank'} (was {was or 'blank'})."
+        columns = tab.columns if key in old else tab.columns[1:]
+        of_rules = (column for column in columns if column.field not in _ONLY_DRAWN)
+        yield from (f"{label}: {text}" for text in _cells(of_rules, old.get(key), new[key], roster))
+
+
+def _cells(columns: Iterable[Column], old: Row | None, new: Row, roster: Roster) -> Iterator[str]:
+    """A sentence for each of these cells that has changed."""
+    for column in columns:
+        values = (getattr(row, column.field, None) for row in (old, new))
+        was, has = (cell_text("" if each is None else each, column, roster) for each in values)
+        if was != has:
+            yield f"{column.title} is now {has or 'blank'} (was {was or 'blank'})."
 
 
 def _key(row: Row, tab: TabSchema) -> object:
@@ -132,8 +133,3 @@ def _dated_changes(ruleset: AnyRuleSet, before: Setup | None, now: Setup) -> Ite
         for row in (row for row in rows if row not in others):
             value = show(row.value) or "blank"
             yield f"From turn {row.from_turn}, {titles[row.setting]} {verb} {value}."
-
-
-def _value(row: Row | None, field: str) -> object:
-    value = getattr(row, field, None)
-    return "" if value is None else value

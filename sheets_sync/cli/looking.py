@@ -17,7 +17,6 @@ from sheets_sync.campaign.due import (
     verdict,
     waiting_notes,
 )
-from sheets_sync.campaign.report import report
 from sheets_sync.cli import terminal
 from sheets_sync.drawing.blocks import Block
 from sheets_sync.job import replies, trust
@@ -95,7 +94,7 @@ def status(book_name: str, as_json: bool) -> None:
         with terminal.json_if_distrusted(as_json):
             require_whole(campaign)
         if as_json:
-            terminal.print_json(report(campaign, campaign.problems))
+            terminal.print_json(campaign.report(campaign.problems))
         problems = campaign.review.problems  # stops the command if even the Rules are unknown
         if as_json:
             return

@@ -21,7 +21,6 @@ from sheets_sync.books import open_book
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.report import report
 from sheets_sync.delivery.channels import Channels, open_channels
 from sheets_sync.delivery.mail.account import read_mailbox, read_reply_address
 from sheets_sync.delivery.sending import Delivery
@@ -212,7 +211,7 @@ def json_if_distrusted(as_json: bool) -> Iterator[None]:
         yield
     except Distrusted as refusal:
         if as_json:
-            print_json(report(refusal.campaign, [refusal.problem]))
+            print_json(refusal.campaign.report([refusal.problem]))
         raise
 
 

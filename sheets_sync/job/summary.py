@@ -7,7 +7,6 @@ import msgspec
 
 from rules.problems import Problem
 from sheets_sync.campaign.due import still_missing, waiting_notes
-from sheets_sync.campaign.report import report
 from sheets_sync.job.run import Run
 from sheets_sync.news.log import announcement
 from sheets_sync.news.maps import map_warning
@@ -42,7 +41,7 @@ def summary_of(run: Run) -> Summary:
         problems_in_full=run.problems_in_full,
         saving=list(_saving(run)),
         what_next=list(map(run.campaign.with_orders, _what_next(run))),
-        report=report(run.campaign, run.problems),
+        report=run.campaign.report(run.problems),
         exit_status=run.exit_status,
     )
 

@@ -221,7 +221,7 @@ class CarelessClub:
             yield typing(int(cell.value[0]))
         if "end its title with (own)" in message:
             yield typing(f"{cell.value} (own)")
-        if found := re.search(r'call the tab "(.*?)"', message):
+        if found := re.search(r'Call it "(.*?)"', message):
             yield partial(setattr, tab, "title", found[1])
         if found := re.search(r"add (\w+) to the setting Different words", message):
             yield typing(tab["B2"].value, tab["B3"])
