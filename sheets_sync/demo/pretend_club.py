@@ -25,7 +25,7 @@ class PretendMailbox(Mailbox):
 
     def deliver(self, subject: str, text: str, at: int) -> None:
         number = len(self._texts)
-        self._texts[Envelope("INBOX", number, str(number), subject, at, False)] = text
+        self._texts[Envelope("INBOX", number, str(number), subject, at, True)] = text
 
     def search(self, word: str, since: int, seen: Seen) -> list[Envelope]:
         return list(self._texts)

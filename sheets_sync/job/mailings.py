@@ -15,7 +15,7 @@ from sheets_sync.job import alerts
 from sheets_sync.news.messages import calls, changes
 from sheets_sync.news.messages.calls import is_reminder_time, reminder
 from sheets_sync.news.messages.mailing import Mailing
-from sheets_sync.news.messages.pieces import moment_in_words, nobody_reached
+from sheets_sync.news.messages.pieces import contacts, moment_in_words, nobody_reached
 from sheets_sync.news.messages.posts import news_post
 from sheets_sync.news.messages.turn_letters import TurnLetters
 from sheets_sync.news.rendering import Rendering
@@ -50,6 +50,8 @@ def queue_news(
         outbox.queue(news)
     elif _has_deadline_moved(before, book_folder):
         _queue_moved_deadline(campaign, book_folder, now)
+    if campaign.codes and campaign.state.is_running and not campaign.review.setup_errors:
+        _queue_new_buttons(campaign, book_folder, now)
 
     due = dict(_due_now(rendering, now)) if campaign.knows_its_rules else {}
     outbox.withdraw(lambda owed: owed.id.startswith(_PASSING) and owed.id not in due)
@@ -168,6 +170,18 @@ def _queue_moved_deadline(campaign: Campaign, book_folder: BookFolder, now: int)
     outbox.withdraw(lambda owed: owed.id.startswith(_DEADLINE))
     outbox.queue(replace(changes.moved_deadline(campaign, reason), id=id))
     book_folder.remember(deadline=campaign.deadline_in_seconds)
+
+
+def _queue_new_buttons(campaign: Campaign, book_folder: BookFolder, now: int) -> None:
+    """A reply to an earlier address's letter is passed over, so its player must be told."""
+    was = book_folder.last_seen().addresses
+    today = {p.id: p.email.lower() for p in contacts(campaign, campaign.active_players) if p.email}
+    if moved := [
+        player for player, address in today.items() if was.get(player, address) != address
+    ]:
+        mailing = calls.new_buttons(campaign, moved)
+        Outbox.of(book_folder).queue(_once_written(mailing, f"addresses {now}", campaign))
+    book_folder.remember(addresses=was | today)
 
 
 def _deadline_id(campaign: Campaign) -> str:

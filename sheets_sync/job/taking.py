@@ -1,6 +1,7 @@
 """Making one entry of a run's new replies: each is understood, judged, and kept or refused."""
 
 import hashlib
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 
 _DAY = 24 * 60 * 60
 _MOST_LINES = 30
+_PASSED_ON = re.compile(r"\W*\w{1,4} ?[:\uff1a]")  # Re:, Fwd: and their like in other languages
 
 
 def not_yet_taken(codes: dict["Envelope", Code], campaign: Campaign) -> dict["Envelope", Code]:
@@ -116,10 +118,12 @@ class Taking:
         is_unchanged = rows[0].cells == code.cells
         if is_unchanged and code.is_order and code.cells.get("targets", PASS) != PASS:
             rows[0].cells["targets"] = ", ".join(self._targets_after(code))
+        subject = envelope.subject.removeprefix(f"{self._campaign.name}: ")
+        is_passed_on = envelope.is_in_a_thread or _PASSED_ON.match(subject)
         if code.signature not in self._tapped:
             self._tapped.add(code.signature)
             self._taken.buttons.append(code.signature)
-        elif not envelope.is_first_hand and is_unchanged:
+        elif is_passed_on and is_unchanged:
             return rows[1:]  # passing a button's mail on, or chatting under it, is no second tap
         return rows
 

@@ -62,6 +62,9 @@ class LineReader:
         self._titles = sorted(titles, key=lambda title: (-len(title), title))
         choices = "|".join(map(re.escape, self._titles))
         self._next_title = re.compile(rf"(?i)(?:^|[ ,;.]) ?({choices}) ?:")
+        # Notes are free text, and public, so only what is plainly a secret order ends them.
+        orders = "|".join(re.escape(c.title) for c in self.orders.columns if not c.required)
+        self._next_order = re.compile(rf"[ ,;.]({orders}) ?:")
 
     def rows(self, lines: Sequence[str], button: TypedRow | None) -> list[TypedRow]:
         """The rows that these lines give, the first of which may complete a button's.
@@ -104,7 +107,8 @@ class LineReader:
             title, rest = found.groups()
             while fields := self._fields(title):
                 # Phones lose line breaks, and people save them.
-                following = None if "notes" in fields.values() else self._next_title.search(rest)
+                is_note = "notes" in fields.values()
+                following = (self._next_order if is_note else self._next_title).search(rest)
                 value = rest[: following.start() if following else None].strip(" ,;")
                 if not is_dash(value):
                     yield fields, value

@@ -61,6 +61,25 @@ def test_the_code_alone_says_who_speaks_and_a_new_address_ends_it(phones):
     phones.club.type("Players", "C2", "anna@club.example")
     phones.write("Ann", "Opponent: Eve | Winner: Eve")
     assert_taken_once(phones)
+    assert "has had no answer, send it again" in phones.told("Anna")
+    phones.tap("Anna", "Draw")
+    assert "It was a draw. (Ann)" in phones.run()
+    assert len(phones.to("Anna")) == 1
+
+
+def test_a_short_campaign_name_is_not_taken_for_the_mark_of_a_forward(phones, imap):
+    phones.club.set("Campaign name", "Saga")
+    for winner in ("Ann", "Eve", "Ann"):
+        cells = {"opponent": "Eve", "winner": winner}
+        imap.deliver(tapped(phones.codes.game_link("Ann", "Saga: my game", cells)))
+    assert_taken_once(phones)
+
+
+def test_an_order_that_runs_on_from_a_note_stays_secret(phones):
+    phones.write("Ann", f"{WON} | Notes: His targets: all missed. Challenge next: Fay")
+    assert_taken_once(phones)
+    assert "Challenge next “Fay”" in phones.told("Ann")
+    assert "“His targets: all missed.”" in phones.told("Eve")
 
 
 def test_a_reply_counts_once_however_it_is_delivered_or_forwarded(phones, imap):

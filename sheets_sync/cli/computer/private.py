@@ -85,7 +85,7 @@ def _with_address(
     now = _player_called(player.name, Campaign.from_snapshot(campaign.book, campaign.sources))
     has_buttons = campaign.history.closings and campaign.sources.reply_to
     if has_buttons and now.email not in ("", player.email):
-        printer.say("Their old letters' buttons have ended. For new ones: `campaign mail BOOK`.")
+        printer.say("Their old letters' buttons have ended. The next run sends new ones.")
     if kept == Contact() and (now.email or now.discord):
         printer.say(f"What is left is typed on Players, in row {now.source.row}. Clear it there.")
     return now

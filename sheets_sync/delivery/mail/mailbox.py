@@ -44,8 +44,8 @@ class Envelope(NamedTuple):
     """The same for each copy of it."""
     subject: str
     arrived: int
-    is_first_hand: bool
-    """Whether it was written afresh, and neither answers nor forwards another."""
+    is_in_a_thread: bool
+    """Whether it says which message it answers."""
 
 
 class Mailbox:
@@ -128,9 +128,8 @@ class Mailbox:
         if word not in subject.lower() or _is_automatic(headers) or self._is_outgoing(headers):
             return None
         id = headers.get("message-id") or f"{headers.get('date')} {subject}"
-        is_first_hand = "in-reply-to" not in headers and not re.match(r"\W*\w{1,4} ?:", subject)
         arrived = int(items[b"INTERNALDATE"].timestamp())
-        return Envelope(folder, uid, id, subject, arrived, is_first_hand)
+        return Envelope(folder, uid, id, subject, arrived, "in-reply-to" in headers)
 
     def _is_outgoing(self, headers: Mapping[str, str]) -> bool:
         """Whether the organiser wrote it to someone else. Gmail files that with all the rest."""

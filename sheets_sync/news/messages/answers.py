@@ -149,7 +149,7 @@ class Answers:
             for fault in reply.faults
         ]
         if points:
-            lead = "A reply with a fault counts for nothing. Put it right, and send it all again."
+            lead = "A reply with a fault counts for nothing. Put that one right, and send it again."
             yield Section("Not understood", (lead,), shortened(list(dict.fromkeys(points))))
 
     def _own_game(

@@ -1,6 +1,7 @@
 """Messages in the course of a turn, to those who are waited for or whose games have changed."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
@@ -144,6 +145,17 @@ def someone_left(campaign: Campaign, leaver: PlayerId) -> Mailing:
         headline, (Section("", (f"That leaves {roster.listed(opponents)} a game short.",)),)
     )
     return addressed(campaign, headline, opponents, lambda p: (news, *ahead.sections(p)), [post])
+
+
+def new_buttons(campaign: Campaign, players: Iterable[PlayerId]) -> Mailing:
+    """Word to those whose new address has ended the codes in their letters."""
+    ahead = TurnAhead(campaign)
+    text = (
+        "Your address has changed, so your earlier letters no longer work: use this one. If a "
+        "reply of yours has had no answer, send it again."
+    )
+    news, headline = Section("", (text,)), f"{campaign.name}: your new address"
+    return addressed(campaign, headline, players, lambda p: (news, *ahead.with_orders(p)))
 
 
 def _task(paragraphs: list[str], button: Button | None) -> Section:
