@@ -219,7 +219,7 @@ def test_reopening_and_closing_again_gives_the_same_turn(used):
 
 def test_every_run_that_is_suggested_has_the_option_but_players_never_see_the_books_name(used):
     club, _ = used
-    club.play(1, "Bob | Fay | Bob")
+    club.add("Orders", "1 | Bob | stay")
     club.run()
     assert "--orders ORDERS --through 1" in club.text("Problems")
     assert "--orders ORDERS --through 2" in club.call("check").output
@@ -250,6 +250,7 @@ def test_banners_march_by_secret_orders_and_later_ones_are_in_nobodys_mail(tmp_p
     club = FileClub.from_template(
         tmp_path / "b.xlsx", "conquest", "--style", "banners", "--example"
     )
+    assert club.call("contact", "Bob", "bob@club.example").exit_code == 0
     report = club.run()
     banner = report["banners"][0]
     rows = [["Turn", "Player", "Move to"], [1, banner["player"], "hold"], [2, "Bob", "Quagmire"]]
