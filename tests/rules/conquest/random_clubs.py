@@ -102,6 +102,13 @@ class RandomClub:
         )
         for name in self.names:
             self.campaign.edit(name, army=chance.choice(["", "Orks"]))
+        self._delete_rows_that_never_apply()
+
+    def _delete_rows_that_never_apply(self):
+        """As R5's remedy says to."""
+        dead = {p.row for p in self.campaign.errors() if "could never apply" in p.message}
+        setup = enumerate(self.campaign.setup, 1)
+        self.campaign.setup = [row for number, row in setup if number not in dead]
 
     def comings_and_goings(self):
         """Now and then someone joins, or leaves, perhaps before the open turn's games."""

@@ -78,8 +78,8 @@ def turns(closings):
 
 def test_the_random_clubs_bring_about_every_outcome(closings):
     seen = {type(event.outcome) for closing in closings for event in closing.after.events}
-    live_only = {"ChallengesEnded"}
-    assert {kind.stored_as for kind in RULE_SET.outcomes if kind not in seen} == live_only
+    beyond_them = {"ChallengesEnded", "Renamed"}  # they have no clock, and rename nothing
+    assert {kind.stored_as for kind in RULE_SET.outcomes if kind not in seen} == beyond_them
 
 
 def test_every_fact_has_a_whole_sentence(closings):
