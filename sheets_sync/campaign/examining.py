@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rules.events import Event, State
+from rules.events import State
 from rules.inputs import Inputs
 from rules.problems import Place, Problem, Source
 from rules.rows import Player, TurnRow
 from sheets_sync.reading.turns import ParsedRow
+from sheets_sync.record.history import ClosedTurn
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
 
 
@@ -34,13 +35,18 @@ def examine(
     state: State,
     setup: Setup,
     rows: Sequence[TurnRow],
-    issued: Sequence[Event] = (),
+    closed: ClosedTurn | None = None,
     setting_sources: Mapping[str, Source] = {},
 ) -> Examined:
-    """Leave out the rows that the rules refuse, until they refuse no more."""
+    """Leave out the rows that the rules refuse, until they refuse no more.
+
+    A turn that has `closed` goes by the revision of the rules that closed it.
+    """
+    issued, revision = (closed.issued, closed.entry.revision) if closed else ((), None)
     row_errors: list[Problem] = []
     while True:
-        inputs = replace(ruleset.inputs(setup, rows, issued), setting_sources=setting_sources)
+        inputs = ruleset.inputs(setup, rows, issued)
+        inputs = replace(inputs, revision=revision, setting_sources=setting_sources)
         problems = ruleset.validate(state, inputs)
         places = {row.source.place for row in rows}
         found = [p for p in problems if p.is_error and p.place in places]

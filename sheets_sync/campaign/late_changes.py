@@ -327,7 +327,7 @@ class _ChangedTurn:
         closed = self._closed
         setup = setup_to_correct(closed, self._rows_again, self._parsed.today.setup)
         rows = rows_to_correct(closed, self._rows_again)
-        return examine(closed.ruleset, self._state, setup, rows, closed.issued).refusals
+        return examine(closed.ruleset, self._state, setup, rows, closed).refusals
 
     @cached_property
     def _refused_today(self) -> dict[Place, Problem]:

@@ -138,7 +138,7 @@ class LateGames:
         counted, fixtures = self._as_recorded(turn, new)
         state = self._history.state_before(turn)
         setup = setup_to_correct(closed, parsed, self._parsed.today.setup)
-        examined = examine(closed.ruleset, state, setup, [*counted, *new, *fixtures], closed.issued)
+        examined = examine(closed.ruleset, state, setup, [*counted, *new, *fixtures], closed)
 
         refusals = examined.refusals
         disputed = {_meeting(row) for row in counted if row.source.place in refusals}

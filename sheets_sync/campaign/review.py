@@ -146,7 +146,7 @@ class Review:
 
     def _examine(self, setup: Setup) -> Examined:
         rows, sources = rows_within(self.due_rows, setup), self.parsed.today.setting_sources
-        examined = examine(self._ruleset, self.state, setup, rows, (), sources)
+        examined = examine(self._ruleset, self.state, setup, rows, None, sources)
         if self.state.phase == "finished":
             examined.warnings.clear()  # they are all about a closing that will not come
         return examined

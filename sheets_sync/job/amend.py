@@ -154,13 +154,13 @@ def _close_again(
     setup = setup_to_correct(closed, parsed, review.parsed.today.setup)
     rows = rows_to_correct(closed, parsed)
     rows += replays.standing_orders(closed)
-    examined = examine(closed.ruleset, state, setup, rows, closed.issued)
+    examined = examine(closed.ruleset, state, setup, rows, closed)
     problems += [_with_tried_remedy(error, review) for error in examined.row_errors]
     closing = make_closing(
         closed.ruleset,
         state,
         setup,
-        replace(examined.inputs, revision=old.revision, published=replays.occasions(old.turn)),
+        replace(examined.inputs, published=replays.occasions(old.turn)),
         keys,
         at=old.at,
         deadline=old.deadline,

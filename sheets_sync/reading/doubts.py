@@ -175,7 +175,7 @@ class _Strays:
                 players = frozenset(named[min(named)])
                 for turn in (t for t in turns if said and not self._has_order(t, players, said)):
                     yield _Stray(tab, min(named), turn, players)
-            elif turns and (game := _game_in(cells, named, header)):
+            elif turns and (game := _game_in(cells, named, header, self._context)):
                 players, winners = game
                 for turn in (turn for turn in turns if not self._has_game(turn, players, winners)):
                     yield _Stray(tab, min(named), turn, players)
@@ -217,7 +217,7 @@ class _Strays:
 
 
 def _game_in(
-    cells: Cells, named: Mapping[int, tuple[PlayerId, ...]], header: Header
+    cells: Cells, named: Mapping[int, tuple[PlayerId, ...]], header: Header, context: Context
 ) -> tuple[frozenset[PlayerId], set[PlayerId]] | None:
     """The players of the game that these cells report, and any who are named as its winners."""
     titled = {field: places[0] for field, places in header.places.items() if places[0] in cells}
@@ -237,18 +237,23 @@ def _game_in(
 
     mentions = [player for at in places for player in named[at]]
     twice = {player for player in players if mentions.count(player) > 1}
-    # Two fixtures side by side may share a player too, but have no time stamp.
-    if twice and (len(places) % 2 or any(map(is_time_stamp, cells.values()))):
+    titles = {header.titles.get(at, "").rstrip("0123456789 ") for at in places}
+    is_an_answer = any(map(is_time_stamp, cells.values()))
+    are_two_fixtures = len(places) % 2 == 0 and len(titles - {""}) < len(places)
+    if twice and (is_an_answer or not are_two_fixtures):
         return players, twice
-    others = ((header.titles.get(at, ""), cells[at]) for at in cells if at not in named)
-    return (players, set()) if any(_is_a_result(*cell) for cell in others) else None
-
-
-def _is_a_result(title: str, value: Value) -> bool:
-    """A lone letter is none, since D may as well be a table."""
-    if kinds.is_yes_or_no(value):
-        return not {"win", "won"}.isdisjoint(words_of(title))
-    return len(str(value)) > 1 and result_in(str(value)) not in (None, "not played")
+    others = {at: value for at, value in cells.items() if at not in named}
+    sides = {context.players.find_side(str(value)) for value in others.values()} - {None}
+    if len(sides) == 1:
+        return players, {player for player in players if context.players.side_of(player) in sides}
+    for at, value in others.items():
+        # A lone letter may as well be a table, or a size of shirt.
+        is_a_word = len(str(value)) > 1 or (is_an_answer and at > max(places))
+        asks_who_won = not {"win", "won"}.isdisjoint(words_of(header.titles.get(at, "")))
+        is_a_result = is_a_word and result_in(str(value)) not in (None, "not played")
+        if is_a_result or (asks_who_won and kinds.is_yes_or_no(value)):
+            return players, set()
+    return None
 
 
 def _noun(tab: TabSchema) -> str:

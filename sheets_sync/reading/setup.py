@@ -236,13 +236,14 @@ class _SetupReader:
         read = [
             c for c in tab.columns if c.tried(raw.cells.get(c.field), self._context) is not None
         ]
-        sure = [column for column in read if column.kind and column.kind.is_exact]
-        if self._is_known(raw, raws, tab) or (tab.columns[0] in sure and len(raw.cells) > 1):
+        first, sure = tab.columns[0], [c for c in read if c.kind and c.kind.is_exact]
+        if self._is_known(raw, raws, tab) or (first in sure and len(raw.cells) > 1):
             return False
         above = [other.source.row for other in raws if other.is_above_header]
         if raw.header.row - raw.source.row > len(above) - above.index(raw.source.row):
             return True  # sorting leaves no empty row
-        if sure or (tab.row is BoardTile and read and self._context.tiles.are_hexes):
+        is_a_hex = tab.row is BoardTile and self._context.tiles.are_hexes and first in read
+        if is_a_hex or len(sure) >= (2 if first.kind and first.kind.is_exact else 1):
             return False
         if tab.row in (Player, BoardTile) and _is_sorted_with_its_header(raws, tab):
             message = "This row is above the header, and could be a heading or be sorted there."

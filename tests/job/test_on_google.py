@@ -53,6 +53,13 @@ def test_every_command_takes_a_link(google, sheet, smtp, tmp_path):
     assert {title: sheet.tab(title).id for title in tab_ids} == tab_ids
 
 
+def test_games_on_a_forms_own_tab_hold_the_turn(make_club):
+    club, stamp = make_club("audaan", "google"), datetime(2027, 1, 5, 21, 30)
+    club.add("Form Responses 1", "Timestamp | Week? | You | Your foe | On top?")
+    club.add("Form Responses 1", [stamp, 1, "Ann", "Eve", "Ann"])
+    assert cells(club.run("--through", 1, status=1), "error") == ["'Form Responses 1'!A2"]
+
+
 def test_games_and_orders_arrive_by_form(make_club):
     club, stamp = make_club("audaan", "google"), datetime(2027, 1, 5, 21, 30)
     club.add("Results form", "Timestamp | Turn | Your name | Opponent | Who won?")

@@ -60,6 +60,7 @@ def test_r1_a_heading_is_no_territory_feature_or_player(heading):
         CONQUEST,
         Board=[*heading, ["Tile", "Name"], ["Port"], ["Keep"], ["Wall"]],
         Terrain=[*heading, ["Feature", "Group"], ["Mine"]],
+        Earnings=[["Our earnings", None, 2027], ["For", "Gives", "Amount"], ["win", "claims", 1]],
         Players=[*heading, ["Player", "Army"], ["Ann"], ["Kim"], ["Eve"]],
     )
     assert (problems(typed), names(typed)) == ({}, ["Ann", "Kim", "Eve"])
@@ -254,6 +255,9 @@ def test_r2_a_column_that_a_form_repeats(answers, targets):
         ),
         (JOURA, f"T | Wk | You | Foe | Did you win? \n {STAMP} | 1 | Ann | Eve | Yes", "Results"),
         (JOURA, f"Semaine | Joueur | Adversaire | Vainqueur \n {GAME}", "Results"),
+        (JOURA, "Runde | Heim | Gast | Sieger | Schiri \n 1 | Ann | Eve | Ann | Bob", "Results"),
+        (JOURA, "Runde | Heim | Gast | Sieger \n 1 | Ann | Eve | South", "Results"),
+        (JOURA, f"Zeit | Runde | Du | Er | Ende \n {STAMP} | 1 | Ann | Eve | W", "Results"),
         (JOURA, f"Referee | {HEADER} \n Bob | {GAME}", "Results"),
         (JOURA, "Winner | Week | Home | Away \n Ann | 1 | Ann | Eve", "Results"),
         (JOURA, "Turn | Name | Vs | Score | Their score \n 1 | Ann | Eve | 7 | 9", "Results"),
@@ -283,6 +287,8 @@ def test_r2_a_tab_that_is_not_read_is_known_by_what_it_holds(base, rows, tab):
         "Week | Home | Away | Referee | Table \n 1 | Ann | Eve | Bob | D",
         "Week | Early | | Late | \n 1 | Ann | Eve | Ann | Bob",
         "Rank | Name | Played | Won | Lost | Form \n 1 | Ann | 3 | 2 | 1 | W",
+        "Week | Home | Side | Away | Side \n 1 | Ann | North | Eve | South",
+        "Week | Home 1 | Away 1 | Home 2 | Away 2 \n 1 | Ann | Eve | Ann | Bob",
         "Week | Player | Holds \n 1 | Ann | B2",
         "Lender | Borrower | What \n Ann | Eve | dice",
     ],

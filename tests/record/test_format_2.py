@@ -47,6 +47,20 @@ def test_it_can_be_corrected_and_carried_on_with_the_same_dice(club):
     assert club.call("verify").exit_code == 0
 
 
+def test_a_correction_holds_its_closed_turns_to_the_rules_that_closed_them(club):
+    """A second report from one player was then the same game, and is now asked about."""
+
+    def report_again(workbook):
+        results = workbook["Results"]
+        cells = [cell.value for cell in results[2]]
+        results.append([*cells, "sent twice"])
+
+    flags = ["--now", NOW] + ["--orders", FROZEN / "orders.xlsx"] * (club.path.stem == "joura")
+    club.edit(report_again)
+    assert "The correction is made" in club.call("correct", "--from", 1, "--yes", *flags).output
+    assert expected(club, "status").items() <= club.status().items()
+
+
 def test_a_run_with_nothing_new_leaves_its_entries_as_they_were(club):
     flags = ["--now", NOW] + ["--orders", FROZEN / "orders.xlsx"] * (club.path.stem == "joura")
     before = club.rows("Record")[3:]

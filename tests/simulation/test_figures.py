@@ -27,12 +27,10 @@ def test_a_reported_game_stands_and_is_not_played_again(tmp_path):
     assert is_near(simulate(club, runs=400)["sides"]["North"], TAKES)
 
 
-def test_a_game_without_a_winner_is_still_to_play_with_its_table_dice(tmp_path):
+def test_a_game_without_a_winner_is_still_to_play(tmp_path):
     club = duel(tmp_path)
-    club.add("Results", "1 | Eve | Ann | | | 6 6")
-    report = simulate(club, runs=100)
-    assert report["someone_landless"]["chance"] == 1
-    assert is_near(report["sides"]["North"], 1 / 2)
+    club.add("Results", "1 | Eve | Ann")
+    assert is_near(simulate(club, runs=400)["someone_landless"], TAKES + LOSES)
 
 
 def test_the_leader_after_turn_2_is_taken_from_turns_already_closed(tmp_path):
