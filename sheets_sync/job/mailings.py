@@ -176,9 +176,7 @@ def _queue_new_buttons(campaign: Campaign, book_folder: BookFolder, now: int) ->
     """A reply to an earlier address's letter is passed over, so its player must be told."""
     was = book_folder.last_seen().addresses
     today = {p.id: p.email.lower() for p in contacts(campaign, campaign.active_players) if p.email}
-    if moved := [
-        player for player, address in today.items() if was.get(player, address) != address
-    ]:
+    if moved := [player for player in today if player in was and was[player] != today[player]]:
         mailing = calls.new_buttons(campaign, moved)
         Outbox.of(book_folder).queue(_once_written(mailing, f"addresses {now}", campaign))
     book_folder.remember(addresses=was | today)

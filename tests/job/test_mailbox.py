@@ -72,7 +72,8 @@ def test_a_short_campaign_name_is_not_taken_for_the_mark_of_a_forward(phones, im
     for winner in ("Ann", "Eve", "Ann"):
         cells = {"opponent": "Eve", "winner": winner}
         imap.deliver(tapped(phones.codes.game_link("Ann", "Saga: my game", cells)))
-    assert_taken_once(phones)
+    phones.run()
+    assert phones.games() == ONE_GAME
 
 
 def test_an_order_that_runs_on_from_a_note_stays_secret(phones):
