@@ -1,13 +1,14 @@
 """What a map shows. A rule set describes it once; it is drawn in cells and as a picture."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from rules.hexagons import Corner
+from rules.hexagons import Corner, Edge, edge
 from rules.rows import Tile
 from sheets_sync.books.grid import Colour
-from sheets_sync.drawing.colours import Texture
+from sheets_sync.drawing.colours import PAPER, Texture
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from sheets_sync.drawing.map.regions import Survey
 
 Form = Literal["hexes", "territories", "list"]
+Boundary = Literal["inner", "allied", "frontier", "front"]
+"""Within a realm; between allies; between a realm and open land; between sides."""
 
 
 class Side(NamedTuple):
@@ -46,6 +49,10 @@ class TileLook(NamedTuple):
     """For a tile that nobody holds, if it is not to look like open land."""
     note: str = ""
     """Such as its weather."""
+
+    @property
+    def colour(self) -> Colour:
+        return self.holder.colour if self.holder else self.fill or PAPER
 
 
 class Capture(NamedTuple):
@@ -152,3 +159,71 @@ class Scene:
     has_winners: bool = False
     title: str = ""
     subtitle: str = ""
+
+    def boundary(self, tile: Tile, near: Tile) -> Boundary:
+        one, other = self.tiles[tile].holder, self.tiles[near].holder
+        if one == other:
+            return "inner"
+        if one is None or other is None:
+            return "frontier"
+        return "allied" if one.side == other.side else "front"
+
+    def realms(self, touching: Callable[[Tile], Iterable[Tile]]) -> list[tuple[Holder, list[Tile]]]:
+        """Each stretch of one player's tiles that touch one another, as they are drawn."""
+        left = {tile: look.holder for tile, look in self.tiles.items() if look.holder}
+        realms = []
+        for first in filter(left.__contains__, self.tiles):
+            holder, tiles = left.pop(first), [first]
+            for tile in tiles:
+                for near in touching(tile):
+                    if left.get(near) == holder:
+                        tiles.append(near)
+                        del left[near]
+            realms.append((holder, tiles))
+        return realms
+
+    def holdings(self) -> dict[Holder | None, list[Tile]]:
+        """Each holder's tiles, side by side and the largest first, with the open ones last."""
+        held: dict[Holder | None, list[Tile]] = {}
+        for tile, look in self.tiles.items():
+            held.setdefault(look.holder, []).append(tile)
+        by_size = sorted(filter(None, held), key=lambda holder: -len(held[holder]))
+        sides = [holder.side for holder in by_size]
+        by_side = sorted(by_size, key=lambda holder: sides.index(holder.side))
+        return {holder: held[holder] for holder in (*by_side, None) if holder in held}
+
+    def banners_by_tile(self) -> dict[Tile, list[Flag]]:
+        standing: dict[Tile, list[Flag]] = {}
+        for banner in self.banners:
+            standing.setdefault(banner.tile, []).append(banner)
+        return standing
+
+
+class Traffic:
+    """Who is on each corner and edge: in the runners' order, and once however often they passed."""
+
+    def __init__(self, runners: Iterable[Runner]) -> None:
+        self.standing: dict[Corner, list[Runner]] = {}
+        self.through: dict[Corner, list[Colour]] = {}
+        self.along: dict[Edge, list[Colour]] = {}
+        for runner in runners:
+            self.standing.setdefault(runner.corner, []).append(runner)
+            for corner in {corner for trail in runner.trails for corner in trail}:
+                self.through.setdefault(corner, []).append(runner.colour)
+            for side in {edge(*step) for trail in runner.trails for step in pairwise(trail)}:
+                self.along.setdefault(side, []).append(runner.colour)
+
+    def crowd_notes(self, room_for: int) -> list[Key]:
+        """Names everyone on the corners that have more runners than a marker has room for."""
+        crowds = [
+            Key(f"Corner {corner}: {', '.join(runner.initials for runner in runners)}")
+            for corner, runners in sorted(self.standing.items())
+            if len(runners) > room_for
+        ]
+        heading = Key("Shared corners (+ counts the others there)", heading=True)
+        return [heading, *crowds] if crowds else []
+
+    def marker_words(self, corner: Corner, room_for: int) -> list[str]:
+        """Everyone's initials if there is room, or else the first's and a count of the rest."""
+        initials = [runner.initials for runner in self.standing[corner]]
+        return initials if len(initials) <= room_for else [initials[0], f"+{len(initials) - 1}"]

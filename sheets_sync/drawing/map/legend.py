@@ -1,7 +1,7 @@
 """The legend, for the cells and the picture alike: each feature's sign, and the keys in columns."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -10,14 +10,8 @@ from rules.words import clipped
 from sheets_sync.drawing.measure import initials_of
 from sheets_sync.drawing.scene import Key, Scene, TileLook
 
-Crossing = tuple[Tile, Tile]
-"""Two tiles whose border is drawn as a line between them."""
-
-_MOST_ROUTES = 200
 LONG_LEGEND = 45
 """One with more keys is set smaller, and a picture that is sent may go without it."""
-MOST_PICTURED_KEYS = 120
-"""A picture leaves a longer list of players to the Map tab."""
 _LONGEST_TEXT = 2000
 
 
@@ -94,31 +88,17 @@ def repeats_name(feature: str, tile: Tile, look: TileLook) -> bool:
     return len({name.casefold().removeprefix("the ") for name in names}) == 1
 
 
-class LegendRow(NamedTuple):
-    """One line of a legend."""
-
-    keys: list[Key]
-    columns: int
-    """How many equal parts the width is divided into. The keys may not fill them all."""
-
-
-def few_enough(
-    routes: Sequence[Crossing], most: int = _MOST_ROUTES
-) -> tuple[Sequence[Crossing], list[Key]]:
-    """The borders to draw as lines, and their key. If they would be a tangle, only a note."""
-    if len(routes) <= most:
-        return routes, [Key("Also a border", icon="link")] if routes else []
-    return [], [Key(f"{len(routes):,} further borders are too many to draw. Board lists them.")]
-
-
 def has_swatch(key: Key) -> bool:
     return bool(key.fill or key.icon) and not key.heading
 
 
 def flow(
     keys: Iterable[Key], width: float, width_of: Callable[[Key], float]
-) -> Iterator[LegendRow]:
-    """A heading has a row to itself; a run of swatches, or of notes, is set as a table."""
+) -> Iterator[tuple[list[Key], int]]:
+    """Each row of a legend, and how many equal columns it has. Its keys may not fill them all.
+
+    A heading has a row to itself; a run of swatches, or of notes, is set as a table.
+    """
     bounded = (key._replace(text=clipped(key.text, _LONGEST_TEXT)) for key in keys)
     for _, group in groupby(
         bounded, key=lambda key: (key.heading, bool(key.icon), has_swatch(key))
@@ -128,4 +108,4 @@ def flow(
         usual = sorted(map(width_of, run))[len(run) * 9 // 10]
         columns = 1 if run[0].heading else max(1, int(width // usual))
         for start in range(0, len(run), columns):
-            yield LegendRow(run[start : start + columns], columns)
+            yield run[start : start + columns], columns

@@ -6,8 +6,7 @@ import pytest
 
 from sheets_sync.drawing.map import fonts
 from sheets_sync.drawing.map.picture import lettering
-from sheets_sync.drawing.map.picture.fitting import fit
-from sheets_sync.drawing.map.picture.lettering import Face, glyphs_of, stamps
+from sheets_sync.drawing.map.picture.lettering import Face, fit, glyphs_of, stamps
 from sheets_sync.drawing.measure import wrap
 
 

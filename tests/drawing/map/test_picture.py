@@ -11,11 +11,11 @@ from sheets_sync.drawing.map.legend import signs_for
 from sheets_sync.drawing.map.picture import (
     MOST_PIXELS,
     animate,
+    draw_board,
     draw_picture,
     draw_to_send,
     legend_band,
 )
-from sheets_sync.drawing.map.picture.board import draw_board
 from sheets_sync.drawing.map.picture.icons import INK
 from sheets_sync.drawing.map.picture.pieces import thrusts
 from sheets_sync.drawing.map.picture.plots import geometry_of

@@ -8,8 +8,7 @@ import pytest
 from PIL import Image, ImageChops, ImageColor, ImageDraw, ImageStat
 
 from rules.board import Board
-from sheets_sync.drawing.map.picture import MOST_PIXELS, draw_to_send
-from sheets_sync.drawing.map.picture.board import draw_board
+from sheets_sync.drawing.map.picture import MOST_PIXELS, draw_board, draw_to_send
 from sheets_sync.drawing.map.picture.plots import geometry_of
 from sheets_sync.drawing.map.regions import Stroke, survey
 from sheets_sync.drawing.scene import Backdrop, Capture, Flag, Scene, Stake, TileLook

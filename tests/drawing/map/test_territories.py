@@ -5,8 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules.board import Board
-from sheets_sync.drawing.map.picture import MOST_PIXELS
-from sheets_sync.drawing.map.picture.board import draw_board
+from sheets_sync.drawing.map.picture import MOST_PIXELS, draw_board
 from sheets_sync.drawing.map.picture.land import links
 from sheets_sync.drawing.map.picture.plots import geometry_of
 from sheets_sync.drawing.map.positions import BrickPlan, positions_of

@@ -1,20 +1,22 @@
 """The map as a picture: the board between its title and its legend, for one moment or many."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from io import BytesIO
 from math import ceil
 from typing import Literal, NamedTuple
 
 from PIL import Image
 
-from sheets_sync.drawing.colours import BLACK, GOLD, PAPER, SLATE, WHITE, ink_on, mix
-from sheets_sync.drawing.map.legend import LONG_LEGEND, MOST_PICTURED_KEYS, flow, has_swatch
-from sheets_sync.drawing.map.picture.board import draw_board
+from sheets_sync.drawing.colours import BLACK, GOLD, PAPER, SEA, SLATE, WHITE, ink_on, mix
+from sheets_sync.drawing.map.legend import LONG_LEGEND, flow, has_swatch, repeats_name, signs_for
 from sheets_sync.drawing.map.picture.canvas import Box, Canvas, Point
-from sheets_sync.drawing.map.picture.fitting import SMALLEST_FONT, fit
+from sheets_sync.drawing.map.picture.cards import Cards
 from sheets_sync.drawing.map.picture.icons import INK, draw_icon
-from sheets_sync.drawing.map.picture.lettering import Face
-from sheets_sync.drawing.map.picture.plots import WIDTH
+from sheets_sync.drawing.map.picture.land import DrawnLand
+from sheets_sync.drawing.map.picture.lettering import MOST_SQUEEZE, Face, fit
+from sheets_sync.drawing.map.picture.pieces import MOST_BANNERS_DRAWN, marks_of, rows_of
+from sheets_sync.drawing.map.picture.plots import WIDTH, Geometry, geometry_of
+from sheets_sync.drawing.map.picture.race import DrawnRace
 from sheets_sync.drawing.measure import wrap
 from sheets_sync.drawing.scene import Key, Scene
 
@@ -28,6 +30,8 @@ _ANIMATION_WIDTH = 800
 _FRAME_MILLISECONDS = 1500
 _LAST_FRAME_MILLISECONDS = 5000
 
+_SHALLOWS = ((0.62, mix(SEA, WHITE, 0.25)), (0.3, mix(SEA, WHITE, 0.55)))
+"""Paler water along the coast, and its width as a share of a tile's radius."""
 _MARGIN = 40
 _TITLE_BAND = 112
 _HEADLINE_BAND = 100
@@ -37,7 +41,8 @@ _LINE_HEIGHT = 1.25
 _SWATCH_ROOM = 2.0  # these three are multiples of the font size
 _GAP_BETWEEN_COLUMNS = 0.8
 _GAP_BETWEEN_ROWS = 0.5
-_MOST_SQUEEZE = 0.8
+_MOST_KEYS = 120
+"""A longer list of players is left to the Map tab."""
 _TALLEST_LEGEND = 4000
 _CUT_SHORT = Key("The rest of this legend is on the Map tab.")
 
@@ -76,37 +81,14 @@ def draw_to_send(scene: Scene, most_pixels: int, most_bytes: int) -> PictureFile
 
     board, keys = draw_board(scene, most_pixels)
     file = packed(image := _framed(scene, board, keys))
-    if len(file.data) >= most_bytes and LONG_LEGEND < len(scene.legend) <= MOST_PICTURED_KEYS:
-        file = packed(image := _framed(scene, board, keys, most_players=LONG_LEGEND))
+    if len(file.data) >= most_bytes and LONG_LEGEND < len(scene.legend) <= _MOST_KEYS:
+        file = packed(image := _framed(scene, board, keys, most=LONG_LEGEND))
     scale = 1.0
     while len(file.data) >= most_bytes:
         scale *= _LEAST_SHRINKING * (most_bytes / len(file.data)) ** 0.7
         size = ceil(image.width * scale), ceil(image.height * scale)
         file = packed(image.resize(size, Image.Resampling.HAMMING))
     return file
-
-
-def _framed(
-    scene: Scene, board: Canvas, keys: list[Key], most_players: int = MOST_PICTURED_KEYS
-) -> Image.Image:
-    """The title, the board and the legend, one above the other, to suit a phone."""
-    width = max(WIDTH, board.image.width)
-    bands = [title_band(scene, width), board]
-    if scene.headline:
-        bands.append(headline_band(scene, width))
-    bands.append(legend_band([*_who_is_who(scene, most_players), *keys, *scene.notes], width))
-
-    image, top = Image.new("RGB", (width, sum(band.image.height for band in bands)), f"#{INK}"), 0
-    for band in bands:
-        image.paste(band.image, ((width - band.image.width) // 2, top))
-        top += band.image.height
-    return image
-
-
-def _encoded(image: Image.Image, kind: Literal["png", "jpeg"], **options: int) -> PictureFile:
-    file = BytesIO()
-    image.save(file, kind, progressive=True, **options)
-    return PictureFile(file.getvalue(), kind)
 
 
 def animate(pictures: Sequence[bytes]) -> bytes:
@@ -126,14 +108,10 @@ def animate(pictures: Sequence[bytes]) -> bytes:
     return file.getvalue()
 
 
-def _who_is_who(scene: Scene, most: int) -> Sequence[Key]:
-    if len(scene.legend) <= most:
-        return scene.legend
-    sides = [key._replace(heading=False) for key in scene.legend if key.heading]
-    return [
-        *sides[:most],
-        Key("The Map tab lists every player, with their colour and initials."),
-    ]
+def _encoded(image: Image.Image, kind: Literal["png", "jpeg"], **options: int) -> PictureFile:
+    file = BytesIO()
+    image.save(file, kind, progressive=True, **options)
+    return PictureFile(file.getvalue(), kind)
 
 
 def _in_few_colours(image: Image.Image, colours: int) -> Image.Image:
@@ -141,7 +119,98 @@ def _in_few_colours(image: Image.Image, colours: int) -> Image.Image:
     return image.quantize(colours, Image.Quantize.FASTOCTREE)
 
 
-def title_band(scene: Scene, width: int) -> Canvas:
+def draw_board(scene: Scene, most_pixels: int) -> tuple[Canvas, list[Key]]:
+    """The middle of the picture, of whichever kind of board, and the keys to its marks."""
+    signs, backdrop = signs_for(scene), scene.backdrop
+    rows = rows_of(scene, signs)
+    unexplained = {
+        feature
+        for tile, look in scene.tiles.items()
+        for feature in look.features
+        if not repeats_name(feature, tile, look)
+    }
+    keys = [Key(name, icon=sign.icon) for name, sign in signs.items() if name in unexplained]
+    keys += _mark_keys(scene)
+    if backdrop and backdrop.pins:
+        from sheets_sync.drawing.map.picture.overlay import Overlay
+
+        overlay = Overlay(scene, backdrop, rows)
+        canvas = overlay.canvas
+        keys += overlay.draw()
+    elif scene.form == "list" or not scene.tiles:
+        canvas = Cards(scene, rows).draw(most_pixels)
+    else:
+        geometry = geometry_of(scene, most_pixels)
+        if backdrop:
+            canvas = Canvas.of(backdrop.image, geometry.width, geometry.height)
+        else:
+            canvas = _sea_around(geometry)
+        painter = DrawnLand if scene.runners is None else DrawnRace
+        keys += [*painter(canvas, scene, geometry, rows).draw(), *geometry.notes]
+    return canvas, [*keys, *_left_off(scene)]
+
+
+def _sea_around(geometry: Geometry) -> Canvas:
+    canvas = Canvas(Box(0, 0, geometry.width, geometry.height), SEA)
+    shore = [edge for plot in geometry.plots.values() for edge in plot.edges if not edge.across]
+    for share, colour in _SHALLOWS:
+        for edge in shore:
+            canvas.line(edge.path, min(geometry.radius, 90) * share, colour)
+    return canvas
+
+
+def _mark_keys(scene: Scene) -> Iterator[Key]:
+    is_cards = scene.form == "list" and not scene.backdrop
+    if scene.captures:
+        yield Key(f"Taken in turn {scene.last_turn}", icon="capture" if is_cards else "taken")
+    if any(stake.is_battle for stake in scene.stakes):
+        yield Key(f"Battle in turn {scene.last_turn + 1}", icon="battle")
+    if "target" in marks_of(scene).values():
+        yield Key("Unopposed", icon="target")
+    if scene.banners:
+        yield Key("Banner", icon="banner")
+    if any(banner.fortified for banner in scene.banners):
+        yield Key("Fortified", icon="wall")
+    if not is_cards and any(banner.came_from for banner in scene.banners):
+        yield Key("Its march", icon="march")
+
+
+def _left_off(scene: Scene) -> Iterator[Key]:
+    """Notes of the territories and the banners that the board cannot show."""
+    pins = scene.backdrop.pins if scene.backdrop else {}
+    places = [
+        f"{look.name or tile} ({look.holder.label if look.holder else 'open'})"
+        for tile, look in scene.tiles.items()
+        if pins and tile not in pins
+    ]
+    if places:
+        yield Key(f"Not on the picture: {', '.join(places)}")
+    for tile, banners in scene.banners_by_tile().items():
+        if len(banners) > MOST_BANNERS_DRAWN:
+            names = (b.name + (" (fortified)" if b.fortified else "") for b in banners)
+            yield Key(f"Banners on {tile}: {', '.join(names)}")
+
+
+def _framed(scene: Scene, board: Canvas, keys: list[Key], most: int = _MOST_KEYS) -> Image.Image:
+    """The title, the board and a legend of at most so many players, one above the other."""
+    players = scene.legend
+    if len(players) > most:
+        sides = [key._replace(heading=False) for key in players if key.heading][:most]
+        players = [*sides, Key("The Map tab lists every player, with their colour and initials.")]
+    width = max(WIDTH, board.image.width)
+    bands = [_title_band(scene, width), board]
+    if scene.headline:
+        bands.append(_headline_band(scene, width))
+    bands.append(legend_band([*players, *keys, *scene.notes], width))
+
+    image, top = Image.new("RGB", (width, sum(band.image.height for band in bands)), f"#{INK}"), 0
+    for band in bands:
+        image.paste(band.image, ((width - band.image.width) // 2, top))
+        top += band.image.height
+    return image
+
+
+def _title_band(scene: Scene, width: int) -> Canvas:
     """The campaign's name on the left, and the turn on the right."""
     canvas, middle = Canvas(Box(0, 0, width, _TITLE_BAND), INK), _TITLE_BAND / 2
     face = Face(38)
@@ -149,20 +218,21 @@ def title_band(scene: Scene, width: int) -> Canvas:
     turn_starts = width - _MARGIN - face.width(turn)
     canvas.text((turn_starts, middle), turn, face, GOLD)
     room = turn_starts - 2 * _MARGIN
-    if title := fit(scene.title, room, _TITLE_BAND - 24, Face(54, bold=True), SMALLEST_FONT):
-        title.draw(canvas, (_MARGIN + title.width / 2, middle), WHITE, flush_left=True)
+    if title := fit(scene.title, room, _TITLE_BAND - 24, Face(54, bold=True)):
+        canvas.write((_MARGIN + title.width / 2, middle), title, WHITE, flush_left=True)
     return canvas
 
 
-def headline_band(scene: Scene, width: int) -> Canvas:
+def _headline_band(scene: Scene, width: int) -> Canvas:
     """The winners between two crowns, or whatever else everyone should know."""
     canvas = Canvas(Box(0, 0, width, _HEADLINE_BAND), GOLD if scene.has_winners else PAPER)
     x, y = width / 2, _HEADLINE_BAND / 2
     room = width - 2 * (_MARGIN + _CROWN * 1.5)
-    if words := fit(scene.headline, room, _HEADLINE_BAND - 16, Face(48, bold=True), SMALLEST_FONT):
-        box = words.draw(canvas, (x, y), INK)
-        for across in (box.left - _CROWN, box.right + _CROWN) if scene.has_winners else ():
-            draw_icon(canvas, (across, y), "crown", _CROWN)
+    if words := fit(scene.headline, room, _HEADLINE_BAND - 16, Face(48, bold=True)):
+        box = canvas.write((x, y), words, INK)
+        if scene.has_winners:
+            draw_icon(canvas, (box.left - _CROWN, y), "crown", _CROWN)
+            draw_icon(canvas, (box.right + _CROWN, y), "crown", _CROWN)
     return canvas
 
 
@@ -182,26 +252,26 @@ def legend_band(keys: Sequence[Key], width: int) -> Canvas:
 
     placed: list[tuple[Key, Point, list[str], float]] = []
     rule, y = None, _MARGIN * 0.7
-    for row in flow(keys, room, width_of):
+    for row, columns in flow(keys, room, width_of):
         if y > _TALLEST_LEGEND:
             placed.append((_CUT_SHORT, (_MARGIN, y + step / 2), [_CUT_SHORT.text], room))
             y += step
             break
-        if placed and row.keys[0].icon and placed[-1][0].fill and rule is None:
+        if placed and row[0].icon and placed[-1][0].fill and rule is None:
             rule, y = y + size * 0.2, y + size * 0.9
-        elif placed and row.keys[0].heading:
+        elif placed and row[0].heading:
             y += size * 0.3
-        share, most_lines = room // row.columns, 1
-        for index, key in enumerate(row.keys):
+        share, most_lines = room // columns, 1
+        for index, key in enumerate(row):
             free = share - indent_of(key) - size * _GAP_BETWEEN_COLUMNS + 1
-            lines = wrap(key.text, free / _MOST_SQUEEZE, face_of(key).width)
+            lines = wrap(key.text, free / MOST_SQUEEZE, face_of(key).width)
             placed.append((key, (_MARGIN + index * share, y + step / 2), lines, free))
             most_lines = max(most_lines, len(lines))
         y += most_lines * step + size * _GAP_BETWEEN_ROWS
 
     canvas = Canvas(Box(0, 0, width, y + _MARGIN * 0.4), WHITE)
     if rule:
-        canvas.rectangle(Box(_MARGIN, rule, width - _MARGIN, rule + 2), mix(WHITE, SLATE, 0.2))
+        canvas.fill(mix(WHITE, SLATE, 0.2), Box(_MARGIN, rule, width - _MARGIN, rule + 2))
     for key, (x, y), lines, free in placed:
         if has_swatch(key):
             _swatch(canvas, (x + size * 0.8, y), key, size)
@@ -216,9 +286,6 @@ def _swatch(canvas: Canvas, at: Point, key: Key, size: int) -> None:
         draw_icon(canvas, at, key.icon, size * 1.35)
         return
     box = Box.around((round(at[0]), round(at[1])), round(size * 0.8) * 2, round(size * 0.68) * 2)
-    patch = Canvas(box, key.fill)
-    patch.texture(key.texture, key.fill, size // 2)
-    canvas.lay(patch, [box.corners])
+    canvas.lay(Canvas(box, key.fill, key.texture, size // 2))
     canvas.line((*box.corners, box.corners[0]), 2, INK)
-    face = Face(round(size * 0.75), bold=True).squeezed(key.initials, box.width - 8)
-    canvas.centred_text(at, key.initials, face, ink_on(key.fill))
+    canvas.initials(at, key.initials, size * 0.75, box.width - 8, ink_on(key.fill))

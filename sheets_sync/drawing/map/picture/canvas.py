@@ -4,7 +4,7 @@ Pillow does not anti-alias shapes, and drawing a whole large map oversize would 
 megabytes. So each distinct shape is drawn oversize once, shrunk to a mask, and then stamped.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 from math import ceil, cos, dist, floor, radians, sin
@@ -14,7 +14,15 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageStat
 
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import BLACK, WHITE, Texture, ink_on, mix
-from sheets_sync.drawing.map.picture.lettering import STEPPED, Face, Stamp, stamps
+from sheets_sync.drawing.map.picture.lettering import (
+    LINE_HEIGHT,
+    SMALLEST_FONT,
+    STEPPED,
+    Face,
+    Stamp,
+    Typesetting,
+    stamps,
+)
 
 Point = tuple[float, float]
 Polyline = tuple[Point, ...]
@@ -85,10 +93,17 @@ class Box(NamedTuple):
 class Canvas:
     """An image to draw on. A patch of a larger one keeps the larger one's coordinates."""
 
-    def __init__(self, box: Box, fill: Colour) -> None:
-        self._left, self._top = floor(box.left), floor(box.top)
-        size = ceil(box.right) - self._left, ceil(box.bottom) - self._top
-        self.image = Image.new("RGB", size, _rgb(fill))
+    def __init__(self, box: Box, fill: Colour, texture: Texture = "plain", pitch: int = 0) -> None:
+        """A texture is faint dots or stripes, `pitch` apart, which line up from patch to patch."""
+        self._left, self._top = left, top = floor(box.left), floor(box.top)
+        right, bottom = ceil(box.right), ceil(box.bottom)
+        self.image = Image.new("RGB", (right - left, bottom - top), f"#{fill}")
+        if texture != "plain":
+            swatch, ink = _texture_mask(texture, pitch), mix(fill, ink_on(fill), _TEXTURE_STRENGTH)
+            step = swatch.image.width
+            for x in range(left - left % step, right, step):
+                for y in range(top - top % step, bottom, step):
+                    self.stamp((x, y), swatch, ink)
 
     @classmethod
     def of(cls, picture: Image.Image, width: int, height: int) -> "Canvas":
@@ -97,25 +112,26 @@ class Canvas:
         canvas.image = picture.resize((width, height), Image.Resampling.LANCZOS)
         return canvas
 
-    def rectangle(self, box: Box, colour: Colour) -> None:
-        corners = (*self._pixel((box.left, box.top)), *self._pixel((box.right, box.bottom)))
-        self.image.paste(_rgb(colour), corners)
+    def fill(self, colour: Colour, box: Box | None = None, mask: Image.Image | None = None) -> None:
+        """Pour a colour over the box, or else over everything, and through the mask if any."""
+        corners = box and (*self._pixel(box[:2]), *self._pixel(box[2:]))
+        self.image.paste(f"#{colour}", corners, mask)
 
     def polygon(self, outline: Polyline, colour: Colour, opacity: float = 1) -> None:
-        anchor, shape = _anchored(outline)
-        self._stamp(anchor, _polygon_mask(shape, opacity), colour)
+        self.line(outline, 0, colour, opacity)
 
-    def line(self, path: Polyline, width: float, colour: Colour) -> None:
-        """Draw a line with round ends and bends."""
-        anchor, shape = _anchored(path)
-        self._stamp(anchor, _line_mask(shape, width), colour)
+    def line(self, path: Polyline, width: float, colour: Colour, opacity: float = 1) -> None:
+        """Draw a line with round ends and bends. With no width, fill what it goes round."""
+        left, top = round(path[0][0]), round(path[0][1])
+        shape = tuple([(x - left, y - top) for x, y in path])  # so that equal shapes share a mask
+        self.stamp((left, top), _mask(shape, width, opacity), colour)
 
     def long_lines(self, paths: Iterable[Polyline], width: int, colour: Colour) -> None:
         """Lines across a whole canvas, which would each make a very large stamp."""
         mask = Image.new("L", (self.image.width * 2, self.image.height * 2))
         for path in paths:
             ImageDraw.Draw(mask).line([(x * 2, y * 2) for x, y in path], 255, width * 2)
-        self.image.paste(_rgb(colour), mask=mask.reduce(2))
+        self.fill(colour, mask=mask.reduce(2))
 
     def dashed_line(self, path: Polyline, width: float) -> None:
         """Dark dashes with a white edge, which show on any colour."""
@@ -126,39 +142,45 @@ class Canvas:
             self.line(dash, width + 3, WHITE)
             self.line(dash, width, BLACK)
 
-    def disc(self, at: Point, radius: float, colours: Sequence[Colour]) -> None:
+    def disc(self, at: Point, radius: float, *colours: Colour) -> None:
         """Several colours share it like slices of a pie."""
-        self._stamp(at, _slice_mask(radius, 0, 1), colours[0])
-        for index, colour in enumerate(colours[1:], 1):
-            self._stamp(at, _slice_mask(radius, index, len(colours)), colour)
-
-    def sticker(self, at: Point, image: Image.Image) -> None:
-        """An image with transparent parts, by its middle."""
-        self._stamp(at, Stamp(image, -image.width // 2, -image.height // 2), "")
+        for index, colour in enumerate(colours):
+            self.stamp(at, _pie_mask(radius, index / len(colours)), colour)
 
     def text(self, at: Point, text: str, face: Face, ink: Colour) -> None:
         """One line, whose left end is at `at`, halfway up a capital letter."""
         for stamp in stamps(text, face):
-            self._stamp((at[0], at[1] + face.size * _HALF_CAPITAL), stamp, ink)
+            self.stamp((at[0], at[1] + face.size * _HALF_CAPITAL), stamp, ink)
 
-    def halo(self, at: Point, text: str, face: Face, colour: Colour) -> None:
-        """Clears the ground for `text` to write on."""
-        for stamp in _swollen(text, face):
-            self._stamp((at[0], at[1] + face.size * _HALF_CAPITAL), stamp, colour)
+    def initials(self, middle: Point, text: str, size: float, width: float, ink: Colour) -> None:
+        """A few bold letters, squeezed if they would be wider than this."""
+        face = Face(round(size), bold=True).squeezed(text, width)
+        self.write(middle, Typesetting((text,), face), ink)
 
-    def centred_text(self, at: Point, text: str, face: Face, ink: Colour) -> None:
-        self.text((at[0] - face.width(text) / 2, at[1]), text, face, ink)
-
-    def texture(self, texture: Texture, fill: Colour, pitch: int) -> None:
-        """Covers the canvas with faint dots or stripes, which line up from patch to patch."""
-        if texture == "plain":
-            return
-        ink = mix(fill, ink_on(fill), _TEXTURE_STRENGTH)
-        swatch = _texture_mask(texture, pitch)
-        step = swatch.image.width
-        for x in range(self._left // step * step, self._left + self.image.width, step):
-            for y in range(self._top // step * step, self._top + self.image.height, step):
-                self._stamp((x, y), swatch, ink)
+    def write(
+        self,
+        middle: Point,
+        setting: Typesetting,
+        ink: Colour,
+        halo: Colour | None = None,
+        *,
+        flush_left: bool = False,
+    ) -> Box:
+        """Draw the text, on a halo that clears the ground for it. Returns the room that it took."""
+        box, (lines, face) = Box.around(middle, setting.width, setting.height), setting
+        starts = {}
+        for index, line in enumerate(lines):
+            left = box.left if flush_left else middle[0] - face.width(line) / 2
+            down = (index - (len(lines) - 1) / 2) * face.size * LINE_HEIGHT
+            starts[left, middle[1] + down] = line
+        # Every halo comes first, or it would rub out the tails of the line above.
+        if halo and face.size > SMALLEST_FONT + 2:
+            for (x, y), line in starts.items():
+                for stamp in _swollen(line, face):
+                    self.stamp((x, y + face.size * _HALF_CAPITAL), stamp, halo)
+        for at, line in starts.items():
+            self.text(at, line, face, ink)
+        return box
 
     def shade(self, grey: Image.Image, mask: Image.Image | None = None) -> None:
         """Let the light and shade of a whole picture show through this patch of it.
@@ -173,26 +195,23 @@ class Canvas:
         relief = part.point([max(0, 128 + round(step)) for step in steps])
         self.image = ImageChops.hard_light(self.image, relief.convert("RGB"))
 
-    def paste(self, source: Image.Image | Colour, box: Box, mask: Image.Image) -> None:
-        """Put an image or a colour in the box, through the mask."""
-        paint = _rgb(source) if isinstance(source, str) else source
-        self.image.paste(paint, self._pixel((box.left, box.top)), mask)
-
-    def lay(self, patch: "Canvas", outlines: Iterable[Polyline]) -> None:
-        """Copies those parts of the patch that are within the outlines. Their rims are rough."""
-        mask = Image.new("1", patch.image.size)
-        draw = ImageDraw.Draw(mask)
+    def mask_of(self, outlines: Iterable[Polyline]) -> Image.Image:
+        """Those parts of the canvas that are within the outlines. Their rims are rough."""
+        mask = Image.new("1", self.image.size)
         for outline in outlines:
-            draw.polygon([patch._pixel(point) for point in outline], fill=1)
+            ImageDraw.Draw(mask).polygon([self._pixel(point) for point in outline], fill=1)
+        return mask
+
+    def lay(self, patch: "Canvas", mask: Image.Image | None = None) -> None:
         self.image.paste(patch.image, self._pixel((patch._left, patch._top)), mask)
+
+    def stamp(self, at: Point, stamp: Stamp, ink: Colour = BLACK) -> None:
+        x, y = self._pixel(at)
+        source = stamp.image if stamp.image.mode == "RGBA" else f"#{ink}"
+        self.image.paste(source, (x + stamp.left, y + stamp.top), stamp.image)
 
     def _pixel(self, point: Point) -> tuple[int, int]:
         return round(point[0]) - self._left, round(point[1]) - self._top
-
-    def _stamp(self, at: Point, stamp: Stamp, colour: Colour) -> None:
-        x, y = self._pixel(at)
-        source = stamp.image if stamp.image.mode == "RGBA" else _rgb(colour)
-        self.image.paste(source, (x + stamp.left, y + stamp.top), stamp.image)
 
 
 def between(start: Point, end: Point, share: float) -> Point:
@@ -224,59 +243,33 @@ def pointing(shape: Polyline, at: Point, towards: Point, size: float) -> Polylin
 
 
 def draw_stroke(draw: ImageDraw.ImageDraw, path: Polyline, width: float, fill: int | str) -> None:
-    """A line with round ends and bends, which Pillow has no word for."""
+    """A line with round ends and bends, which Pillow has no word for. With no width, a polygon."""
+    if not width:
+        draw.polygon(path, fill)
+        return
     draw.line(path, fill, max(1, round(width)))
     reach = max(0.0, width / 2 - 0.5)
     for x, y in path:
         draw.ellipse((x - reach, y - reach, x + reach, y + reach), fill)
 
 
-@lru_cache(maxsize=4096)
-def _rgb(colour: Colour) -> tuple[int, ...]:
-    return tuple(bytes.fromhex(colour))
-
-
-def _anchored(path: Polyline) -> tuple[Point, Polyline]:
-    """A whole pixel, and the path as seen from it, so that equal shapes share a mask."""
-    left, top = round(path[0][0]), round(path[0][1])
-    return (left, top), tuple([(x - left, y - top) for x, y in path])
-
-
-def _oversize(shape: Polyline, margin: float) -> tuple[Stamp, Polyline]:
-    """A blank oversize mask that holds the shape, and the shape's points on it."""
-    box = Box.holding(shape)
-    left, top = floor(box.left - margin), floor(box.top - margin)
-    width, height = ceil(box.right + margin) - left, ceil(box.bottom + margin) - top
-    mask = Image.new("L", (width * _OVERSIZE, height * _OVERSIZE))
+@lru_cache(maxsize=512)
+def _mask(shape: Polyline, width: float = 0, opacity: float = 1) -> Stamp:
+    box = Box.holding(shape).widened(width / 2 + 1)
+    left, top = floor(box.left), floor(box.top)
+    size = (ceil(box.right) - left) * _OVERSIZE, (ceil(box.bottom) - top) * _OVERSIZE
+    mask = Image.new("L", size)
     points = tuple(((x - left) * _OVERSIZE, (y - top) * _OVERSIZE) for x, y in shape)
-    return Stamp(mask, left, top), points
-
-
-def _shrunk(stamp: Stamp) -> Stamp:
-    return stamp._replace(image=stamp.image.reduce(_OVERSIZE).point(STEPPED))
-
-
-@lru_cache(maxsize=256)
-def _polygon_mask(shape: Polyline, opacity: float) -> Stamp:
-    stamp, points = _oversize(shape, 1)
-    ImageDraw.Draw(stamp.image).polygon(points, fill=255)
-    stamp = _shrunk(stamp)
-    return stamp._replace(image=stamp.image.point(lambda level: level * opacity))
+    draw_stroke(ImageDraw.Draw(mask), points, width * _OVERSIZE, 255)
+    levels = STEPPED if opacity == 1 else [round(level * opacity) for level in STEPPED]
+    return Stamp(mask.reduce(_OVERSIZE).point(levels), left, top)
 
 
 @lru_cache(maxsize=256)
-def _line_mask(shape: Polyline, width: float) -> Stamp:
-    stamp, points = _oversize(shape, width / 2 + 1)
-    draw_stroke(ImageDraw.Draw(stamp.image), points, width * _OVERSIZE, 255)
-    return _shrunk(stamp)
-
-
-@lru_cache(maxsize=256)
-def _slice_mask(radius: float, index: int, slices: int) -> Stamp:
-    stamp, corners = _oversize(((-radius, -radius), (radius, radius)), 1)
-    start, end = (180 + 360 * part / slices for part in (index, index + 1))
-    ImageDraw.Draw(stamp.image).pieslice((*corners[0], *corners[1]), start, end, fill=255)
-    return _shrunk(stamp)
+def _pie_mask(radius: float, eaten: float) -> Stamp:
+    """A disc without this share of it, clockwise from its left."""
+    rim = ring((0, 0), radius, 72, turned=180)
+    return _mask(((0, 0), *rim[round(eaten * len(rim)) :], rim[0]))
 
 
 @lru_cache(maxsize=32)
@@ -295,7 +288,7 @@ def _texture_mask(texture: Texture, pitch: int) -> Stamp:
             x, y = (step * n, 0) if down else (0, step * n)
             ends = tuple((x + across * side * way, y + down * side * way) for way in (-2, 2))
             draw_stroke(draw, ends, step * (0.24 if across and down else 0.3), 255)
-    return _shrunk(Stamp(mask, 0, 0))
+    return Stamp(mask.reduce(_OVERSIZE).point(STEPPED), 0, 0)
 
 
 @lru_cache(maxsize=256)
@@ -305,7 +298,6 @@ def _swollen(text: str, face: Face) -> list[Stamp]:
     for image, left, top in stamps(text, face):
         if image.mode == "L":
             padded = image.crop((-reach, -reach, image.width + reach, image.height + reach))
-            blurred = padded.filter(ImageFilter.BoxBlur(reach))
-            mask = blurred.point(_HARDENED)
+            mask = padded.filter(ImageFilter.BoxBlur(reach)).point(_HARDENED)
             swollen.append(Stamp(mask, left - reach, top - reach))
     return swollen

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import GOLD, RED, WHITE
 from sheets_sync.drawing.map.picture.canvas import Canvas, Point, Polyline, draw_stroke, ring
-from sheets_sync.drawing.map.picture.lettering import Face
+from sheets_sync.drawing.map.picture.lettering import Stamp
 
 INK = "1F2630"
 _STONE = "F7F3E8"
@@ -205,14 +205,13 @@ _ICONS: dict[str, tuple[_Part, ...]] = {
 
 def draw_icon(canvas: Canvas, at: Point, icon: str, size: float) -> None:
     """Any name that is not a picture's is written on a plain badge."""
-    canvas.sticker(at, _image(icon if icon in _ICONS else "badge", round(size)))
+    canvas.stamp(at, _stamp(icon if icon in _ICONS else "badge", round(size)))
     if icon not in _ICONS:
-        face = Face(round(size * 0.5), bold=True).squeezed(icon, size * 0.76)
-        canvas.centred_text(at, icon, face, INK)
+        canvas.initials(at, icon, size * 0.5, size * 0.76, INK)
 
 
 @lru_cache(maxsize=256)
-def _image(icon: str, size: int) -> Image.Image:
+def _stamp(icon: str, size: int) -> Stamp:
     side = max(1, round(size * (1 + 2 * _MARGIN / _GRID))) * _OVERSIZE
     scale = side / (_GRID + 2 * _MARGIN)
     image = Image.new("RGBA", (side, side))
@@ -222,8 +221,6 @@ def _image(icon: str, size: int) -> Image.Image:
         if part.outlined:
             outline = path if part.stroke else (*path, path[0])
             draw_stroke(draw, outline, (part.stroke + _OUTLINE) * scale, f"#{INK}")
-        if part.stroke:
-            draw_stroke(draw, path, part.stroke * scale, f"#{part.colour}")
-        else:
-            draw.polygon(path, f"#{part.colour}")
-    return image.reduce(_OVERSIZE)
+        draw_stroke(draw, path, part.stroke * scale, f"#{part.colour}")
+    image = image.reduce(_OVERSIZE)
+    return Stamp(image, -image.width // 2, -image.height // 2)

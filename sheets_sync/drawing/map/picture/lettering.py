@@ -1,9 +1,11 @@
-"""A line of text in any script, as pixels.
+"""Text in any script: its glyphs as pixels, and the largest setting of it that fits a box.
 
 HarfBuzz joins and draws the letters. Pillow can join them only where a system library happens to
 be installed, which on Windows and macOS it is not.
 """
 
+import re
+from collections.abc import Iterator
 from functools import lru_cache
 from io import BytesIO
 from itertools import groupby
@@ -13,6 +15,7 @@ from unicodedata import bidirectional
 import uharfbuzz as harfbuzz  # type: ignore[import-untyped]
 from PIL import Image
 
+from rules.words import clipped
 from sheets_sync.drawing.map.fonts import Font, clusters, font_for
 
 STEPPED = [round(level / 85) * 85 for level in range(256)]
@@ -20,6 +23,14 @@ STEPPED = [round(level / 85) * 85 for level in range(256)]
 _LARGEST_STEPPED = 24
 _RIGHT_TO_LEFT = ("R", "AL")
 _DIGITS = ("EN", "AN")
+
+SMALLEST_FONT = 9
+LINE_HEIGHT = 1.08
+MOST_SQUEEZE = 0.8
+_MOST_LINES = 3
+_LONGEST_TEXT = 80
+# A line may end after a space or a hyphen, or after any Chinese or Japanese character.
+_WORDS = re.compile(r"[\u3000-\u9fff]|[^\s\u3000-\u9fff-]*-+\s*|[^\s\u3000-\u9fff-]+\s*|\s+")
 
 
 class Face(NamedTuple):
@@ -31,7 +42,7 @@ class Face(NamedTuple):
     """Below 1, the letters are narrower than usual."""
 
     def width(self, text: str) -> float:
-        return _shape(text, self.bold).width * self.size * self.squeeze
+        return _shape(text, self.bold)[1] * self.size * self.squeeze
 
     def squeezed(self, text: str, width: float) -> "Face":
         """This face, made narrower if the text needs that to keep within the width."""
@@ -57,11 +68,51 @@ class Glyph(NamedTuple):
     y: float
 
 
-class _Line(NamedTuple):
-    """One line of text, shaped into glyphs."""
+class Typesetting(NamedTuple):
+    """Lines of text, and the face that they are set in."""
 
-    glyphs: tuple[Glyph, ...]
-    width: float
+    lines: tuple[str, ...]
+    face: Face
+
+    @property
+    def width(self) -> float:
+        return max(map(self.face.width, self.lines))
+
+    @property
+    def height(self) -> float:
+        return len(self.lines) * self.face.size * LINE_HEIGHT
+
+
+@lru_cache(maxsize=8192)
+def fit(
+    text: str, width: float, height: float, largest: Face, smallest: float = 0
+) -> Typesetting | None:
+    """The largest way to set the text without breaking a word.
+
+    None if it does not fit even at the smallest size. Of equal sizes, fewer lines win.
+    """
+    best = None
+    unit = Face(1, largest.bold)
+    for lines in _line_breaks(clipped(text, _LONGEST_TEXT), unit):
+        ems = max(map(unit.width, lines)) or 1
+        fitting = min(height / len(lines) / LINE_HEIGHT, width / ems / MOST_SQUEEZE)
+        size = int(min(max(largest.size, SMALLEST_FONT), fitting))
+        if size >= max(smallest, SMALLEST_FONT) and (best is None or size > best.face.size * 1.1):
+            best = Typesetting(lines, Face(size, largest.bold, min(1, width / (ems * size))))
+    return best
+
+
+def _line_breaks(text: str, face: Face) -> Iterator[tuple[str, ...]]:
+    """The text on one line, then on two and on three that are as even as they can be."""
+    words = _WORDS.findall(text)
+    yield (text,)
+    widths = [face.width(word) for word in words]
+    for count in range(2, min(len(words), _MOST_LINES) + 1):
+        lines, passed = [""] * count, 0.0
+        for word, width in zip(words, widths, strict=True):
+            lines[min(count - 1, int((passed + width / 2) / (sum(widths) or 1) * count))] += word
+            passed += width
+        yield tuple(filter(None, map(str.strip, lines)))
 
 
 @lru_cache(maxsize=1024)
@@ -84,11 +135,12 @@ def stamps(text: str, face: Face) -> tuple[Stamp, ...]:
 
 def glyphs_of(text: str, bold: bool) -> tuple[Glyph, ...]:
     """The text's glyphs, from left to right."""
-    return _shape(text, bold).glyphs
+    return _shape(text, bold)[0]
 
 
 @lru_cache(maxsize=8192)
-def _shape(text: str, bold: bool) -> _Line:
+def _shape(text: str, bold: bool) -> tuple[tuple[Glyph, ...], float]:
+    """The glyphs of one line, and its width in ems."""
     glyphs, pen = [], 0.0
     for run, font, is_backwards in _runs(text, bold):
         buffer = harfbuzz.Buffer()
@@ -101,7 +153,7 @@ def _shape(text: str, bold: bool) -> _Line:
             x, y = pen + place.x_offset / em, place.y_offset / em
             glyphs.append(Glyph(font, info.codepoint, x, y))
             pen += place.x_advance / em
-    return _Line(tuple(glyphs), pen)
+    return tuple(glyphs), pen
 
 
 def _runs(text: str, bold: bool) -> list[tuple[str, Font, bool]]:

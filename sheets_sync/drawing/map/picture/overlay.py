@@ -1,6 +1,7 @@
 """Territories on the club's own picture: tinted regions or plain discs, and all that marks them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from math import dist, pi, sqrt
@@ -10,17 +11,13 @@ from PIL import Image, ImageChops, ImageFilter, ImageStat
 
 from rules.rows import Tile
 from sheets_sync.drawing.colours import WHITE, ink_on
-from sheets_sync.drawing.map.legend import few_enough
-from sheets_sync.drawing.map.occupation import Realm, boundary_between, fill_of, realms_of
 from sheets_sync.drawing.map.picture.canvas import Box, Canvas, Point, Polyline, between
-from sheets_sync.drawing.map.picture.fitting import Typesetting, fit
 from sheets_sync.drawing.map.picture.icons import INK
-from sheets_sync.drawing.map.picture.lettering import Face
-from sheets_sync.drawing.map.picture.pieces import Caption, Marker, PieceRow
+from sheets_sync.drawing.map.picture.lettering import Face, Typesetting, fit
+from sheets_sync.drawing.map.picture.pieces import Caption, Painter, PieceRow
 from sheets_sync.drawing.map.picture.plots import WIDTH, Geometry, Plot, PlotEdge
-from sheets_sync.drawing.map.picture.stacks import short_names
 from sheets_sync.drawing.map.regions import Region, Survey, ink_of
-from sheets_sync.drawing.scene import Backdrop, Key, Scene
+from sheets_sync.drawing.scene import Backdrop, Holder, Key, Scene
 
 _TILES_AT_USUAL_WIDTH = 100
 _OPEN_LAND = "E6E6E6"
@@ -44,52 +41,58 @@ _ON_WHAT_IS_TAKEN = [min(share * 4, 120 + share // 4) for share in range(256)]
 _GOOD_PLACE = 26
 
 
-class Overlay:
-    """Draws a scene on its backdrop, from the bottom up."""
+class Overlay(Painter):
+    """Those of a scene's territories that have a pin, on its backdrop."""
 
-    def __init__(self, scene: Scene, backdrop: Backdrop, rows: dict[Tile, PieceRow]) -> None:
-        self._scene, self._backdrop, self._rows = scene, backdrop, rows
-        most = WIDTH * min(2, max(1, sqrt(len(backdrop.pins) / _TILES_AT_USUAL_WIDTH)))
-        scale = min(most / backdrop.image.width, 2 * most / backdrop.image.height)
-        width, height = (max(1, round(side * scale)) for side in backdrop.image.size)
-        self._canvas = Canvas.of(backdrop.image, width, height)
-        self._pins = {t: (x * width / 100, y * height / 100) for t, (x, y) in backdrop.pins.items()}
-        self._survey = backdrop.survey
+    def __init__(self, scene: Scene, backdrop: Backdrop, rows: Mapping[Tile, PieceRow]) -> None:
+        image, pins, self._survey, self._writes_names = backdrop
+        most = WIDTH * min(2, max(1, sqrt(len(pins) / _TILES_AT_USUAL_WIDTH)))
+        scale = min(most / image.width, 2 * most / image.height)
+        width, height = (max(1, round(side * scale)) for side in image.size)
+        self._pins = {tile: (x * width / 100, y * height / 100) for tile, (x, y) in pins.items()}
         self._scale = width / self._survey.size[0] if self._survey else 1
         self._regions = self._survey.regions if self._survey else {}
         self._masks = {tile: self._mask_of(region) for tile, region in self._regions.items()}
-        self._geometry = self._geometry_of(width, height)
-        self._marker = Marker(self._canvas, scene, self._geometry)
-        self._spaces = _Spaces(self._marker, is_lettered=not backdrop.writes_names)
-        self._whole = Box(0, 0, width, height)
-        self._names = short_names(scene)
-        self._borders = [(a, b) for a, around in scene.borders.items() for b in around if a < b]
-        self._captures = {capture.tile: capture for capture in scene.captures}
+        pinned = replace(
+            scene,
+            tiles={tile: scene.tiles[tile] for tile in pins},
+            borders={t: [near for near in scene.borders.get(t, ()) if near in pins] for t in pins},
+            captures=[capture for capture in scene.captures if capture.tile in pins],
+            stakes=[stake for stake in scene.stakes if stake.tile in pins],
+        )
+        canvas = Canvas.of(image, width, height)
+        super().__init__(canvas, pinned, self._geometry_of(pinned, width, height), rows)
+        ink = ink_of(canvas.image.reduce(2)).reduce(_GRAIN // 2)
+        worst = _ON_LETTERING // 12 if self._writes_names else _ON_LETTERING
+        self._losses = ink.point(lambda level: min(worst, max(0, level - 10) * worst // 25))
 
-    def draw(self) -> tuple[Canvas, list[Key]]:
-        """The board, and the keys that only it needs."""
+    def draw(self) -> list[Key]:
+        """From the bottom up. Returns what the legend must add."""
+        borders = [(a, b) for a, around in self.scene.borders.items() for b in around if a < b]
         if self._survey:
             self._tint(self._survey)
-            keys = self._draw_crossings()
+            apart = [(a, b) for a, b in borders if b not in self._regions[a].contacts]
+            for pair in self.routes(apart):
+                self._draw_crossing(*sorted(pair, key=self._pins.__getitem__))
         else:
-            keys = self._draw_lines()
-        self._marker.arrows(max(self._geometry.radius * 1.15, _LEAST_FOR_ARROWS))
+            self._draw_lines(borders)
+        self.draw_arrows(max(self.radius * 1.15, _LEAST_FOR_ARROWS))
         for tile in self._pins:
             self._draw_stack(tile)
         if self._survey:
-            for realm in realms_of(self._scene, lambda tile: self._regions[tile].contacts):
-                self._draw_label(realm)
+            for holder, tiles in self.scene.realms(lambda tile: self._regions[tile].contacts):
+                self._draw_label(holder, tiles)
         else:  # where names crowd, they must not hide who holds what
             for tile in self._pins:
                 self._draw_disc(tile)
-        self._marker.footsteps()
-        return self._canvas, keys
+        self.draw_footsteps()
+        return self.keys
 
-    def _geometry_of(self, width: int, height: int) -> Geometry:
+    def _geometry_of(self, scene: Scene, width: int, height: int) -> Geometry:
         """Discs have no edges, so a point on the line to each neighbour stands for one."""
         pins, plots = self._pins, {}
         for tile, pin in pins.items():
-            borders = self._scene.borders.get(tile, ())
+            borders = scene.borders[tile]
             if region := self._regions.get(tile):
                 radius = sqrt(region.mask.histogram()[255] / pi) * self._scale * 0.8
                 touching = filter(region.contacts.__contains__, borders)
@@ -101,7 +104,7 @@ class Overlay:
             edges = tuple(PlotEdge(path, near) for near, path in paths.items())
             plots[tile] = Plot(pin, radius, (), edges)
         usual = median(plot.radius for plot in plots.values())
-        return Geometry(plots, width, height, min(max(usual, _RADII[0]), _RADII[1]), [])
+        return Geometry(plots, width, height, min(max(usual, _RADII[0]), _RADII[1]))
 
     def _enlarged(self, pixels: Iterable[Point]) -> tuple[Point, ...]:
         return tuple(((x + 0.5) * self._scale, (y + 0.5) * self._scale) for x, y in pixels)
@@ -115,89 +118,79 @@ class Overlay:
 
     def _tint(self, survey: Survey) -> None:
         """Each region in its holder's colour, with the picture's light and shade, and its lines."""
-        canvas, looks, radius = self._canvas, self._scene.tiles, self._geometry.radius
+        canvas, looks, radius = self.canvas, self.scene.tiles, self.radius
         shade, lines = canvas.image.convert("L"), partial(_lines, survey, canvas.image.size)
         if ImageStat.Stat(shade).median[0] < _PALE_PICTURE:  # blue land must show on a blue sea
-            canvas.paste(WHITE, self._whole, lines(bool, 8).point(lambda level: level * 0.7))
+            canvas.fill(WHITE, mask=lines(bool, 8).point(lambda level: level * 0.7))
         for tile, (box, mask) in self._masks.items():
             holder = looks[tile].holder
-            patch = Canvas(box, holder.colour if holder else _OPEN_LAND)
-            if holder:
-                patch.texture(holder.side.texture, holder.colour, round(radius * 0.3))
+            texture = holder.side.texture if holder else "plain"
+            fill = holder.colour if holder else _OPEN_LAND
+            patch = Canvas(box, fill, texture, round(radius * 0.3))
             patch.shade(shade, mask)
-            canvas.paste(patch.image, box, mask)
+            canvas.lay(patch, mask)
 
         holders = {tile: look.holder for tile, look in looks.items() if look.holder}
         sides, front = {tile: holder.side for tile, holder in holders.items()}, radius * 0.1 + 3
         # What was just taken has a white rim, which must show beside a heavy line too.
         rims = ImageChops.lighter(lines(str, 10), lines(sides.get, front + 8, only_between=True))
-        for box, mask in map(self._masks.__getitem__, self._captures):
-            canvas.paste(WHITE, box, ImageChops.darker(rims.crop(box), mask))
-        canvas.paste(INK, self._whole, lines(str, 2).point(lambda level: level // 2))
-        canvas.paste(INK, self._whole, lines(holders.get, 2.5))
-        canvas.paste(INK, self._whole, lines(sides.get, front, only_between=True))
-        self._spaces.allow(rims)
+        for box, mask in map(self._masks.__getitem__, self.captures):
+            canvas.fill(WHITE, box, ImageChops.darker(rims.crop(box), mask))
+        canvas.fill(INK, mask=lines(str, 2).point(lambda level: level // 2))
+        canvas.fill(INK, mask=lines(holders.get, 2.5))
+        canvas.fill(INK, mask=lines(sides.get, front, only_between=True))
+        self._losses.paste(0, mask=rims.reduce(_GRAIN))  # borders are no lettering
 
-    def _draw_crossings(self) -> list[Key]:
+    def _draw_crossing(self, west: Tile, east: Tile) -> None:
         """A dashed line, the shortest way, between neighbours whose regions do not touch."""
-        regions, width = self._regions, self._geometry.width
-        apart, keys = few_enough([(a, b) for a, b in self._borders if b not in regions[a].contacts])
-        for pair in apart:
-            west, east = sorted(pair, key=self._pins.__getitem__)
-            is_round = self._pins[east][0] - self._pins[west][0] > width * _ROUND_THE_WORLD
-            self._draw_crossing(west, east, width if is_round else 0)
-        return keys
-
-    def _draw_crossing(self, west: Tile, east: Tile, shift: int) -> None:
-        """The western one counts as lying `shift` further east, beyond the picture's side."""
+        width = self.geometry.width
+        # The western one may count as lying further east, beyond the picture's side.
+        shift = width if self._pins[east][0] - self._pins[west][0] > width * _ROUND_THE_WORLD else 0
         shores = product(*(self._enlarged(self._regions[tile].shore) for tile in (west, east)))
         start, end = min(shores, key=lambda ends: dist((ends[0][0] + shift, ends[0][1]), ends[1]))
         start = _towards(start, self._pins[west], _ASHORE)
         end = _towards(end, self._pins[east], _ASHORE)
-        self._canvas.dashed_line((start, (end[0] - shift, end[1])), 3)
+        self.canvas.dashed_line((start, (end[0] - shift, end[1])), 3)
         if shift:
-            self._canvas.dashed_line((end, (start[0] + shift, start[1])), 3)
+            self.canvas.dashed_line((end, (start[0] + shift, start[1])), 3)
 
-    def _draw_lines(self) -> list[Key]:
+    def _draw_lines(self, borders: list[tuple[Tile, Tile]]) -> None:
         """A line for each border, heavy where sides meet. Room is kept for the discs."""
-        looks, pins = self._scene.tiles, self._pins
-        borders, keys = few_enough(self._borders, len(looks) * _MOST_LINES_A_DISC)
+        pins = self._pins
         lines: dict[int, list[Polyline]] = {2: [], 6: []}
-        for one, other in borders:
-            is_front = boundary_between(looks[one].holder, looks[other].holder) == "front"
+        for one, other in self.routes(borders, len(pins) * _MOST_LINES_A_DISC, has_key=False):
+            is_front = self.scene.boundary(one, other) == "front"
             lines[6 if is_front else 2].append((pins[one], pins[other]))
         for (casing, colour), width in product(((3, WHITE), (0, INK)), lines):
-            self._canvas.long_lines(lines[width], width + casing, colour)
-        self._marker.taken += map(self._disc_of, pins)
-        return [] if borders else keys
+            self.canvas.long_lines(lines[width], width + casing, colour)
+        self.taken += map(self._disc_of, pins)
 
     def _disc_of(self, tile: Tile) -> Box:
-        share = _HELD_DISC if self._scene.tiles[tile].holder else _OPEN_DISC
-        return Box.around(self._pins[tile], 8, 8).widened(self._geometry.radius * share)
+        share = _HELD_DISC if self.scene.tiles[tile].holder else _OPEN_DISC
+        return Box.around(self._pins[tile], 8, 8).widened(self.radius * share)
 
     def _draw_disc(self, tile: Tile) -> None:
         """With its holder's initials, and a wider white ring if it has just been taken."""
-        look, pin = self._scene.tiles[tile], self._pins[tile]
+        look, pin = self.scene.tiles[tile], self._pins[tile]
         size = self._disc_of(tile).width / 2 - 4
-        rings = [(10, INK), (8, WHITE)] if tile in self._captures else [(3.5, WHITE)]
-        for wider, colour in (*rings, (2, INK), (0, fill_of(look))):
-            self._canvas.disc(pin, size + wider, [colour])
+        rings = [(10, INK), (8, WHITE)] if tile in self.captures else [(3.5, WHITE)]
+        for wider, colour in (*rings, (2, INK), (0, look.colour)):
+            self.canvas.disc(pin, size + wider, colour)
         if holder := look.holder:
-            face = Face(round(size * 1.05), bold=True).squeezed(holder.initials, size * 1.6)
-            self._canvas.centred_text(pin, holder.initials, face, ink_on(holder.colour))
+            self.canvas.initials(pin, holder.initials, size * 1.05, size * 1.6, ink_on(look.colour))
 
     def _draw_stack(self, tile: Tile) -> None:
         """Its pieces, its name and whom it was taken from."""
-        radius, look = self._geometry.radius, self._scene.tiles[tile]
+        radius, look = self.radius, self.scene.tiles[tile]
         face = Face(round(radius * 0.2 + 7))
         captions = []
-        if self._backdrop.writes_names:
-            name = fit(look.name or tile, radius * 2.4, face.size * 2.3, face, 0)
+        if self._writes_names:
+            name = fit(look.name or tile, radius * 2.4, face.size * 2.3, face)
             captions += [Caption(name)] if name else []
-        if (capture := self._captures.get(tile)) and capture.loser:
-            text = capture.caption(min(self._names[capture.loser][:2], key=len))
+        if (capture := self.captures.get(tile)) and capture.loser:
+            text = capture.caption(min(self.names[capture.loser][:2], key=len))
             captions.append(Caption(Typesetting((text,), face), is_tag=True))
-        rows = self._rows[tile].in_tiers() if tile in self._rows else []
+        rows = self.rows[tile].in_tiers() if tile in self.rows else []
         if not (rows or captions):
             return
 
@@ -205,48 +198,29 @@ class Overlay:
         width = max([row.span * size for row in rows] + [c.setting.width + 6 for c in captions])
         height = len(rows) * size + sum(caption.height for caption in captions)
         land = self._masks.get(tile) or (self._disc_of(tile).widened(2), None)
-        _, (x, y) = self._spaces.best([land], width, height)
+        _, (x, y) = self._best_place([land], width, height)
         fill = look.holder.colour if look.holder and self._survey else WHITE
-        self._marker.rows(rows, size, x, y - height / 2)
-        self._marker.captions(captions, fill, x, y - height / 2 + len(rows) * size)
+        self.draw_rows(rows, size, x, y - height / 2)
+        self.draw_captions(captions, fill, x, y - height / 2 + len(rows) * size)
 
-    def _draw_label(self, realm: Realm) -> None:
+    def _draw_label(self, holder: Holder, tiles: list[Tile]) -> None:
         """On a plate, so as not to pass for the picture's lettering, and as large as has room."""
-        holder, (*names, initials) = realm.holder, self._names[realm.holder]
+        *names, initials = self.names[holder]
         ways = [*product(names, _LABEL_SIZES), *product([initials], _INITIALS_SIZES)]
-        land = [self._masks[tile] for tile in realm.tiles]
+        land = [self._masks[tile] for tile in tiles]
         for name, size in ways:
             setting = Typesetting((name,), Face(size, bold=True))
             width, height = setting.width + size * 0.7, size * 1.3
-            loss, (x, y) = self._spaces.best(land, width, height)
+            loss, (x, y) = self._best_place(land, width, height)
             if loss < _GOOD_PLACE:
                 break
         reach = max(0, width - height) / 2
         for wider, colour in ((3, INK), (0, WHITE), (-4, holder.colour)):
-            self._canvas.line(((x - reach, y), (x + reach, y)), height + wider, colour)
-        setting.draw(self._canvas, (x, y), ink_on(holder.colour))
-        self._marker.taken.append(Box.around((x, y), width + 4, height + 4))
+            self.canvas.line(((x - reach, y), (x + reach, y)), height + wider, colour)
+        self.canvas.write((x, y), setting, ink_on(holder.colour))
+        self.taken.append(Box.around((x, y), width + 4, height + 4))
 
-
-def _towards(start: Point, end: Point, length: float) -> Point:
-    """So far along the way, but no more than half of it."""
-    return between(start, end, length / max(2 * length, dist(start, end)))
-
-
-class _Spaces:
-    """Where on the picture something can go, and hide the least."""
-
-    def __init__(self, marker: Marker, *, is_lettered: bool) -> None:
-        ink = ink_of(marker.canvas.image.reduce(2)).reduce(_GRAIN // 2)
-        most = _ON_LETTERING if is_lettered else _ON_LETTERING // 12
-        self._losses = ink.point(lambda level: min(most, max(0, level - 10) * most // 25))
-        self._marker = marker
-
-    def allow(self, lines: Image.Image) -> None:
-        """What lies under this mask is no lettering, and may be covered."""
-        self._losses.paste(0, mask=lines.reduce(_GRAIN))
-
-    def best(
+    def _best_place(
         self, land: Sequence[tuple[Box, Image.Image | None]], width: float, height: float
     ) -> tuple[int, Point]:
         """How much a box of this size must hide, and its middle: on this land, and well inside."""
@@ -257,7 +231,7 @@ class _Spaces:
             size = right - left, bottom - top
             elsewhere.paste(0, (left, top, right, bottom), mask.resize(size) if mask else None)
         margin, free = max(width, height), Image.new("L", self._losses.size, 255)
-        for box in bounds.widened(margin).meeting(self._marker.taken):
+        for box in bounds.widened(margin).meeting(self.taken):
             free.paste(0, _in_grains(box.widened(2)))
 
         window = _in_grains(bounds.widened(margin))
@@ -273,6 +247,11 @@ class _Spaces:
         down, across = divmod(levels.index(min(levels)), losses.width)
         middle = (window[0] + x + across + 0.5) * _GRAIN, (window[1] + y + down + 0.5) * _GRAIN
         return losses.tobytes()[down * losses.width + across], middle
+
+
+def _towards(start: Point, end: Point, length: float) -> Point:
+    """So far along the way, but no more than half of it."""
+    return between(start, end, length / max(2 * length, dist(start, end)))
 
 
 def _in_grains(box: Box) -> tuple[int, int, int, int]:

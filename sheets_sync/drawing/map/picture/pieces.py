@@ -1,5 +1,6 @@
 """The pieces on the map: features, battles, banners, captions, arrows and footsteps."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from math import dist
@@ -9,7 +10,6 @@ from rules.rows import Tile
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import RED, WHITE, ink_on
 from sheets_sync.drawing.map.legend import Sign
-from sheets_sync.drawing.map.occupation import banners_by_tile
 from sheets_sync.drawing.map.picture.canvas import (
     Box,
     Canvas,
@@ -19,12 +19,13 @@ from sheets_sync.drawing.map.picture.canvas import (
     dots_along,
     pointing,
 )
-from sheets_sync.drawing.map.picture.fitting import Typesetting
 from sheets_sync.drawing.map.picture.icons import ARROW, INK, draw_icon
-from sheets_sync.drawing.map.picture.lettering import Face
+from sheets_sync.drawing.map.picture.lettering import Typesetting
 from sheets_sync.drawing.map.picture.plots import Geometry
-from sheets_sync.drawing.scene import Flag, Holder, Scene
+from sheets_sync.drawing.scene import Flag, Holder, Key, Scene
 
+VEIL = 0.55
+"""The opacity of open land, over the club's own picture."""
 MOST_BANNERS_DRAWN = 4
 """On one tile. Any more are counted there, and named in the legend."""
 _MOST_FEATURES = 4
@@ -33,6 +34,8 @@ _FLAG_WIDTH = 1.3
 _ICON_WIDTH = 1.06
 _LONGEST_SPAN = 2.5
 _STAKE_ICONS = ("battle", "target")
+_MOST_ROUTES = 200
+_NOT_NAMES = ("the", "mr", "mrs", "ms", "dr", "sir", "lord", "lady", "team")
 
 _ARROW_SIZES = (0.35, 0.26)
 """Half an arrow's length, as a share of a tile's radius."""
@@ -82,19 +85,10 @@ class Caption(NamedTuple):
     def height(self) -> float:
         return self.setting.height * (1.3 if self.is_tag else 1.05)
 
-    def draw(self, canvas: Canvas, middle: Point, fill: Colour) -> Box:
-        """Draw it on land of this colour, and return the room that it took."""
-        setting, ink, (x, y) = self.setting, ink_on(fill), middle
-        if not self.is_tag:
-            return setting.draw(canvas, middle, ink, halo=fill)
-        reach = setting.width / 2 - setting.height * 0.2
-        canvas.line(((x - reach, y), (x + reach, y)), setting.height * 1.12, ink)
-        return setting.draw(canvas, middle, ink_on(ink)).widened(setting.height * 0.15)
-
 
 def rows_of(scene: Scene, signs: Mapping[str, Sign]) -> dict[Tile, PieceRow]:
     """The row of pieces of each tile that has something on it."""
-    standing = banners_by_tile(scene.banners)
+    standing = scene.banners_by_tile()
     marks = {tile: [mark] for tile, mark in marks_of(scene).items()}
     rows = {}
     for tile, look in scene.tiles.items():
@@ -133,9 +127,8 @@ def _draw_banner(canvas: Canvas, at: Point, banner: Flag, size: float) -> None:
         canvas.line(pole, max(2, width), colour)
         canvas.line((*flag, flag[0]), max(2, width), colour)
     canvas.polygon(flag, banner.holder.colour)
-    ink = ink_on(banner.holder.colour)
-    face = Face(round(size * 0.52), bold=True).squeezed(banner.name, size * 0.92)
-    canvas.centred_text((x - size * 0.04, y - size * 0.13), banner.name, face, ink)
+    middle, ink = (x - size * 0.04, y - size * 0.13), ink_on(banner.holder.colour)
+    canvas.initials(middle, banner.name, size * 0.52, size * 0.92, ink)
     if banner.fortified:
         for across in (-0.28, 0.24):
             draw_icon(canvas, (x + across * size, y + size * 0.4), "wall", size * 0.68)
@@ -157,8 +150,7 @@ def thrusts(scene: Scene, geometry: Geometry) -> Iterator[Thrust]:
     """
 
     def bases(tile: Tile, attacker: Holder) -> list[Tile]:
-        touching = [edge.across for edge in geometry.plots[tile].edges if edge.across]
-        return [near for near in touching if scene.tiles[near].holder == attacker]
+        return [n for n in geometry.plots[tile].touching if scene.tiles[n].holder == attacker]
 
     # An advance of several tiles is followed outwards from the land that was held before.
     waiting = {capture.tile: scene.tiles[capture.tile].holder for capture in scene.captures}
@@ -179,42 +171,67 @@ def thrusts(scene: Scene, geometry: Geometry) -> Iterator[Thrust]:
                 yield Thrust(stake.tile, origins, RED, WHITE)
 
 
-class Marker:
-    """Puts pieces on a board, and then arrows and footsteps that keep clear of them."""
+class Painter:
+    """What a map of land has, drawn or on the club's picture: pieces, arrows and footsteps."""
 
-    def __init__(self, canvas: Canvas, scene: Scene, geometry: Geometry) -> None:
-        self.canvas, self._scene, self._geometry = canvas, scene, geometry
+    def __init__(
+        self, canvas: Canvas, scene: Scene, geometry: Geometry, rows: Mapping[Tile, PieceRow]
+    ) -> None:
+        self.canvas, self.scene, self.geometry, self.rows = canvas, scene, geometry, rows
+        self.plots, self.radius = geometry.plots, geometry.radius
+        self.captures = {capture.tile: capture for capture in scene.captures}
+        self.names = _short_names(scene)
+        self.keys: list[Key] = []
+        """What the legend must add."""
         self.taken: list[Box] = []
+        """What later marks must keep clear of."""
         self._flags: list[tuple[Flag, Point]] = []
 
-    def rows(self, rows: Sequence[PieceRow], size: float, x: float, top: float) -> None:
+    def routes(
+        self, borders: list[tuple[Tile, Tile]], most: int = _MOST_ROUTES, *, has_key: bool = True
+    ) -> list[tuple[Tile, Tile]]:
+        """The borders to draw as lines. If they would be a tangle, there is only a note."""
+        if len(borders) > most:
+            note = f"{len(borders):,} further borders are too many to draw. Board lists them."
+            self.keys.append(Key(note))
+            return []
+        if borders and has_key:
+            self.keys.append(Key("Also a border", icon="link"))
+        return borders
+
+    def draw_rows(self, rows: Sequence[PieceRow], size: float, x: float, top: float) -> None:
         """One below another, each of this height."""
         for number, row in enumerate(rows):
             middle = x, top + (number + 0.5) * size
             self._flags += row.draw(self.canvas, middle, size)
             self.taken.append(Box.around(middle, row.span * size, size))
 
-    def captions(self, captions: Sequence[Caption], fill: Colour, x: float, top: float) -> None:
+    def draw_captions(self, captions: list[Caption], fill: Colour, x: float, top: float) -> None:
         """One below another, on land of this colour."""
         for caption in captions:
-            self.taken.append(caption.draw(self.canvas, (x, top + caption.height / 2), fill))
+            setting, ink, y = caption.setting, ink_on(fill), top + caption.height / 2
+            if caption.is_tag:
+                reach = setting.width / 2 - setting.height * 0.2
+                self.canvas.line(((x - reach, y), (x + reach, y)), setting.height * 1.12, ink)
+                box = self.canvas.write((x, y), setting, ink_on(ink)).widened(setting.height * 0.15)
+            else:
+                box = self.canvas.write((x, y), setting, ink, halo=fill)
+            self.taken.append(box)
             top += caption.height
 
-    def arrows(self, radius: float) -> None:
+    def draw_arrows(self, radius: float) -> None:
         """Each across whichever part of its border hides the least, and to suit this radius."""
-        for thrust in thrusts(self._scene, self._geometry):
-            edges = self._geometry.plots[thrust.tile].edges
-            around = Box.holding(point for edge in edges for point in edge.path).widened(radius)
-            arrow = _least_hiding(self._ways(thrust, radius), around.meeting(self.taken))
+        for thrust in thrusts(self.scene, self.geometry):
+            arrow = self._best_arrow(thrust, radius)
             self.canvas.line((*arrow, arrow[0]), max(2.5, radius * _ARROW_RIM), thrust.rim)
             self.canvas.polygon(arrow, thrust.colour)
             self.taken.append(Box.holding(arrow))
 
-    def footsteps(self) -> None:
+    def draw_footsteps(self) -> None:
         """From the tile that each banner left to its flag, passing under all else."""
-        size = max(3, self._geometry.radius * 0.09)
+        size = max(3, self.radius * 0.09)
         for banner, flag in self._flags:
-            if (left := self._geometry.plots.get(banner.came_from or "")) is None:
+            if (left := self.plots.get(banner.came_from or "")) is None:
                 continue
             setting_out = min(0.5, left.radius * 0.6 / (dist(left.middle, flag) or 1))
             path = between(left.middle, flag, setting_out), flag
@@ -226,30 +243,32 @@ class Marker:
                 if step is clear[0]:
                     rings = [(1.4, INK), (1.15, WHITE), (0.85, banner.holder.colour)]
                 for share, colour in rings:
-                    self.canvas.disc(step.middle, size * share, [colour])
+                    self.canvas.disc(step.middle, size * share, colour)
             self.taken += clear
 
-    def _ways(self, thrust: Thrust, radius: float) -> Iterator[Polyline]:
-        """Each arrow that could be drawn. The handsomest come first."""
-        plots = self._geometry.plots
-        plot = plots[thrust.tile]
-        edges = [edge for edge in plot.edges if edge.across in thrust.origins]
-        for size, share, (path, origin) in product(_ARROW_SIZES, _PLACES_ON_AN_EDGE, edges):
-            assert origin
-            (x, y), start = _along(path, share), plots[origin].middle
-            towards = x + plot.middle[0] - start[0], y + plot.middle[1] - start[1]
-            yield pointing(ARROW, (x, y), towards, radius * size)
+    def _best_arrow(self, thrust: Thrust, radius: float) -> Polyline:
+        """The one that hides the least. The handsomest are tried first."""
+        plot, hidden = self.plots[thrust.tile], {}
+        around = Box.holding(point for edge in plot.edges for point in edge.path).widened(radius)
+        taken = around.meeting(self.taken)
+        ways = [(path, self.plots[near]) for path, near in plot.edges if near in thrust.origins]
+        for size, share, (path, origin) in product(_ARROW_SIZES, _PLACES_ON_AN_EDGE, ways):
+            step, rest = divmod(share * (len(path) - 1), 1)
+            x, y = between(path[int(step)], path[int(step) + 1], rest)
+            towards = x + plot.middle[0] - origin.middle[0], y + plot.middle[1] - origin.middle[1]
+            arrow = pointing(ARROW, (x, y), towards, radius * size)
+            hidden[arrow] = sum(map(Box.holding(arrow).overlap, taken))
+            if not hidden[arrow]:
+                break
+        return min(hidden, key=hidden.__getitem__)
 
 
-def _least_hiding(shapes: Iterator[Polyline], taken: list[Box]) -> Polyline:
-    hidden = {}
-    for shape in shapes:
-        hidden[shape] = sum(map(Box.holding(shape).overlap, taken))
-        if not hidden[shape]:
-            break
-    return min(hidden, key=hidden.__getitem__)
-
-
-def _along(path: Sequence[Point], share: float) -> Point:
-    step, rest = divmod(share * (len(path) - 1), 1)
-    return between(path[int(step)], path[int(step) + 1], rest)
+def _short_names(scene: Scene) -> dict[Holder, list[str]]:
+    """What each player on the map may be called, from their label down to their initials."""
+    named = [*(look.holder for look in scene.tiles.values()), *(c.loser for c in scene.captures)]
+    first_words = {holder: holder.label.split()[0] for holder in named if holder}
+    uses, names = Counter(first_words.values()), {}
+    for holder, word in first_words.items():
+        is_a_name = uses[word] == 1 and word.casefold().rstrip(".") not in _NOT_NAMES
+        names[holder] = [holder.label, *([word] if is_a_name else []), holder.initials]
+    return names

@@ -1,6 +1,6 @@
 """The shape of each tile in the picture: a hexagon, or a territory with a wandering border."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from heapq import nsmallest
 from itertools import pairwise
@@ -24,7 +24,6 @@ _PIXELS_BETWEEN_BENDS = 12
 _LONGEST_SIDE = 6000
 _MOST_STRETCH = 1.25
 _FILLED = 0.96
-_VEIL = 0.55
 
 # These are in units of one territory.
 _STRAIT = 0.045
@@ -55,9 +54,9 @@ class Plot(NamedTuple):
         left, top = self.middle
         return tuple([(left + x, top + y) for x, y in self.shape])
 
-    def inset(self, by: float) -> Polyline:
-        """The outline, drawn in towards the middle."""
-        return tuple(between(point, self.middle, by / self.radius) for point in self.outline)
+    @property
+    def touching(self) -> list[Tile]:
+        return [edge.across for edge in self.edges if edge.across]
 
     def width_at(self, down: float) -> float:
         """The width of the widest centred line that fits, this many radii below the middle."""
@@ -72,9 +71,7 @@ class Geometry(NamedTuple):
     height: int
     radius: float
     """Of a usual tile. Lines and marks are in proportion to it."""
-    notes: list[Key]
-    opacity: float = 1
-    """Of open land. Over the club's own picture it is only a veil."""
+    notes: Sequence[Key] = ()
 
     @property
     def has_room(self) -> bool:
@@ -83,14 +80,13 @@ class Geometry(NamedTuple):
 
 
 def geometry_of(scene: Scene, most_pixels: int) -> Geometry:
-    if scene.form == "hexes":
-        readable = _READABLE_RADIUS["hexes" if scene.runners is None else "race"]
-        if scene.backdrop:
-            return _hexagons_over(
-                scene.backdrop.image.size, BrickPlan(scene), readable, most_pixels
-            )
-        return _hexagons_at_sea(BrickPlan(scene), readable, most_pixels)
-    return _territories(scene, most_pixels)
+    if scene.form != "hexes":
+        return _territories(scene, most_pixels)
+    plan = BrickPlan(scene)
+    readable = _READABLE_RADIUS["hexes" if scene.runners is None else "race"]
+    if scene.backdrop:
+        return _hexagons_over(scene.backdrop.image.size, plan, readable, most_pixels)
+    return _hexagons_at_sea(plan, readable, most_pixels)
 
 
 def _fitting_radius(across: float, down: float, readable: int, most_pixels: int) -> float:
@@ -122,7 +118,7 @@ def _hexagons_over(
     half = max(1, int(across * scale * _FILLED))
     rise = max(1, int(down * scale * _FILLED / sqrt(3)))
     width, height = (max(1, round(side * scale)) for side in size)
-    return _hexagons(plan, half, rise, width, height)._replace(opacity=_VEIL)
+    return _hexagons(plan, half, rise, width, height)
 
 
 def _hexagons(plan: BrickPlan, half: int, rise: int, width: int, height: int) -> Geometry:
@@ -149,13 +145,14 @@ def _territories(scene: Scene, most_pixels: int) -> Geometry:
     width = max(WIDTH, round(box.width * unit) + 2 * _MARGIN)
     left, top = (width - box.width * unit) / 2 - box.left * unit, _MARGIN - box.top * unit
 
-    def in_pixels(straight: Polyline) -> Polyline:
-        points = map(_swayed, _divided(straight, unit))
+    def in_pixels(start: Point, end: Point) -> Polyline:
+        parts = max(1, ceil(dist(start, end) * unit / _PIXELS_BETWEEN_BENDS))
+        points = (_swayed(between(start, end, part / parts)) for part in range(parts + 1))
         return tuple((left + x * unit, top + y * unit) for x, y in points)
 
     plots = {}
     for tile, straight in cells.items():
-        edges = tuple(PlotEdge(in_pixels(path), across) for path, across in straight)
+        edges = tuple(PlotEdge(in_pixels(*path), across) for path, across in straight)
         outline = tuple(point for edge in edges for point in edge.path[:-1])
         x, y = middle = _centroid(outline)
         reaches = [dist(middle, point) for point in outline]
@@ -163,7 +160,7 @@ def _territories(scene: Scene, most_pixels: int) -> Geometry:
         shape = tuple((across - x, down - y) for across, down in outline)
         plots[tile] = Plot(middle, radius, shape, edges)
     usual = median(plot.radius for plot in plots.values())
-    return Geometry(plots, width, round(box.height * unit) + 2 * _MARGIN, usual, [])
+    return Geometry(plots, width, round(box.height * unit) + 2 * _MARGIN, usual)
 
 
 def _cells(sites: Mapping[Tile, Point], scene: Scene) -> dict[Tile, list[PlotEdge]]:
@@ -207,11 +204,8 @@ def _cut(edges: list[PlotEdge], site: Point, rival: Point, across: Tile | None) 
     gap = dist(site, rival)
     limit = gap / 2 - (0 if across else _STRAIT)
     east, south = (rival[0] - site[0]) / gap, (rival[1] - site[1]) / gap
-
-    def beyond(point: Point) -> float:
-        return (point[0] - site[0]) * east + (point[1] - site[1]) * south - limit
-
-    depths = [beyond(edge.path[0]) for edge in edges]
+    starts = (edge.path[0] for edge in edges)
+    depths = [(x - site[0]) * east + (y - site[1]) * south - limit for x, y in starts]
     if max(depths) <= 0:
         return edges
     corners: list[tuple[Point, Tile | None]] = []
@@ -225,12 +219,6 @@ def _cut(edges: list[PlotEdge], site: Point, rival: Point, across: Tile | None) 
             corners.append((crossing, across if first <= 0 else neighbour))
     closed = pairwise((*corners, corners[0]))
     return [PlotEdge((start, end), neighbour) for (start, neighbour), (end, _) in closed]
-
-
-def _divided(straight: Polyline, unit: float) -> list[Point]:
-    start, end = straight
-    parts = max(1, ceil(dist(start, end) * unit / _PIXELS_BETWEEN_BENDS))
-    return [between(start, end, part / parts) for part in range(parts + 1)]
 
 
 def _swayed(point: Point) -> Point:

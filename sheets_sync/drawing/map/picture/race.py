@@ -7,14 +7,11 @@ from rules.hexagons import Corner, corners_of
 from rules.rows import Tile
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import BLACK, GREY, SLATE, WHITE, ink_on, mix
-from sheets_sync.drawing.map.occupation import Traffic, fill_of, marker_words
-from sheets_sync.drawing.map.picture.canvas import Box, Canvas, Point, between, pointing
-from sheets_sync.drawing.map.picture.fitting import SMALLEST_FONT, fit
+from sheets_sync.drawing.map.picture.canvas import Box, Point, between, pointing
 from sheets_sync.drawing.map.picture.icons import INK
-from sheets_sync.drawing.map.picture.lettering import Face
-from sheets_sync.drawing.map.picture.pieces import PieceRow
-from sheets_sync.drawing.map.picture.plots import Geometry, Plot
-from sheets_sync.drawing.scene import Key, Runner, Scene, TileLook
+from sheets_sync.drawing.map.picture.lettering import SMALLEST_FONT, Face, Typesetting, fit
+from sheets_sync.drawing.map.picture.pieces import VEIL, Painter
+from sheets_sync.drawing.scene import Key, Traffic
 
 _MOST_STRIPES = 4
 _SMALLEST_NUMBER = 7  # pixels
@@ -24,107 +21,95 @@ _UNUSED_EDGE = "8C939C"
 _CHEVRON = ((-0.5, -1.0), (0.5, 0.0), (-0.5, 1.0))
 
 
-def race_keys(scene: Scene) -> list[Key]:
-    """What the legend must add to explain the trails."""
-    traffic, keys = Traffic(scene.runners or ()), []
-    if any(runner.last_move for runner in scene.runners or ()):
-        keys.append(Key(f"Moved in turn {scene.last_turn}", icon="move"))
-    if any(len(colours) > _MOST_STRIPES for colours in traffic.along.values()):
-        keys.append(Key(f"An edge on more than {_MOST_STRIPES} players' lines", GREY))
-    return [*keys, *traffic.crowd_notes(_ROOM_ON_MARKER)]
+class DrawnRace(Painter):
+    """Hexagons with their edges and corners, on the sea or on the club's picture."""
 
+    def draw(self) -> list[Key]:
+        """From the bottom up. Returns what the legend must add."""
+        scene, runners = self.scene, self.scene.runners or ()
+        traffic, corners = Traffic(runners), corners_of(tuple(scene.tiles))
+        points: dict[Corner, Point] = {}
+        opacity = sqrt(VEIL) if scene.backdrop else 1
+        for tile, plot in self.plots.items():
+            points.update(zip(corners.of_tile[tile], plot.outline, strict=True))
+            self.canvas.polygon(plot.outline, scene.tiles[tile].colour, opacity)
+            self._draw_words(tile)
+        for one, other in corners.tiles_along:
+            self._draw_edge(points[one], points[other], traffic.along.get((one, other), []))
+        for one, other in (step for runner in runners for step in pairwise(runner.last_move)):
+            middle = between(points[one], points[other], 0.44)
+            chevron = pointing(_CHEVRON, middle, points[other], self.radius * 0.1)
+            self.canvas.line(chevron, self.radius * 0.1, INK)
+            self.canvas.line(chevron, self.radius * 0.05, WHITE)
+        self._draw_corners(points, traffic)
+        for corner, here in traffic.standing.items():
+            words = traffic.marker_words(corner, _ROOM_ON_MARKER)
+            self._draw_marker(points[corner], [runner.colour for runner in here], words)
 
-def draw_race(canvas: Canvas, scene: Scene, geometry: Geometry, rows: dict[Tile, PieceRow]) -> None:
-    traffic, corners = Traffic(scene.runners or ()), corners_of(tuple(scene.tiles))
-    points: dict[Corner, Point] = {}
-    half = geometry.radius
-    for tile, plot in geometry.plots.items():
-        points.update(zip(corners.of_tile[tile], plot.outline, strict=True))
-        canvas.polygon(plot.outline, fill_of(scene.tiles[tile]), sqrt(geometry.opacity))
-        _tile_words(canvas, tile, scene.tiles[tile], plot, rows.get(tile))
-    for one, other in corners.tiles_along:
-        _edge(canvas, points[one], points[other], traffic.along.get((one, other), []), half)
-    for runner in scene.runners or ():
-        for one, other in pairwise(runner.last_move):
-            _chevron(canvas, points[one], points[other], half)
+        if any(runner.last_move for runner in runners):
+            self.keys.append(Key(f"Moved in turn {scene.last_turn}", icon="move"))
+        if any(len(colours) > _MOST_STRIPES for colours in traffic.along.values()):
+            self.keys.append(Key(f"An edge on more than {_MOST_STRIPES} players' lines", GREY))
+        return self.keys + traffic.crowd_notes(_ROOM_ON_MARKER)
 
-    digits = len(str(len(points)))
-    radius = half * (0.18 + 0.025 * max(digits, 2))
-    face = Face(round(radius * min(1.12, 3.2 / digits)))
-    for corner, point in points.items():
-        colours = traffic.through.get(corner) or [WHITE]
-        fill = _badge(canvas, point, radius, colours)
-        if face.size >= _SMALLEST_NUMBER and corner not in traffic.standing:
-            canvas.centred_text(point, str(corner), face, ink_on(fill))
-    for corner, runners in traffic.standing.items():
-        _marker(canvas, points[corner], runners, min(half * 0.4, 34))
+    def _draw_words(self, tile: Tile) -> None:
+        """Its code, its icon and its words, one above the other."""
+        look, row, radius = self.scene.tiles[tile], self.rows.get(tile), self.radius
+        icon_size = radius * (0.6 if look.note or look.name else 0.72) if row else 0
+        settings = [
+            fit(text, radius * 1.45, radius * height, Face(round(radius * size), bold))
+            for text, size, height, bold in (
+                (tile, 0.22, 0.3, False),
+                (look.name, 0.24, 0.3 if row else 0.5, True),
+                (look.note, 0.26, 0.34 if row or look.name else 0.62, False),
+            )
+            if text
+        ]
+        lines, (x, y) = list(filter(None, settings)), self.plots[tile].middle
+        top = y - (icon_size + sum(line.height for line in lines)) / 2 - radius * 0.04
+        for index, line in enumerate(lines):
+            ink = INK if index else mix(look.colour, INK, 0.7)
+            top = self.canvas.write((x, top + line.height / 2), line, ink).bottom
+            if row and not index:
+                row.draw(self.canvas, (x, top + icon_size / 2 + 2), icon_size)
+                top += icon_size + 4
 
+    def _draw_edge(self, start: Point, end: Point, colours: list[Colour]) -> None:
+        """Trails that share an edge run side by side, in a dark casing that sets off pale ones."""
+        if not colours:
+            self.canvas.line((start, end), self.radius * 0.03, _UNUSED_EDGE)
+            return
+        side = self.radius * (0.04 + 0.03 * min(len(colours), _MOST_STRIPES))
+        self.canvas.line((start, end), 2 * side + self.radius * 0.028, SLATE)
+        stripes = colours if len(colours) <= _MOST_STRIPES else [GREY]
+        for index, colour in enumerate(stripes):
+            stripe = Box(0, side * (2 * index / len(stripes) - 1), dist(start, end), side)
+            self.canvas.polygon(pointing(stripe.corners, start, end, 1), colour)
 
-def _tile_words(
-    canvas: Canvas, tile: Tile, look: TileLook, plot: Plot, row: PieceRow | None
-) -> None:
-    """Its code, its icon and its words, one above the other."""
-    fill, (x, y), radius = fill_of(look), plot.middle, plot.radius
-    icon_size = radius * (0.6 if look.note or look.name else 0.72) if row else 0
-    settings = [
-        fit(text, radius * 1.45, radius * height, Face(round(radius * size), bold), SMALLEST_FONT)
-        for text, size, height, bold in (
-            (tile, 0.22, 0.3, False),
-            (look.name, 0.24, 0.3 if row else 0.5, True),
-            (look.note, 0.26, 0.34 if row or look.name else 0.62, False),
-        )
-        if text
-    ]
-    lines = list(filter(None, settings))
-    top = y - (icon_size + sum(line.height for line in lines)) / 2 - radius * 0.04
-    for index, line in enumerate(lines):
-        ink = INK if index else mix(fill, INK, 0.7)
-        top = line.draw(canvas, (x, top + line.height / 2), ink).bottom
-        if row and not index:
-            row.draw(canvas, (x, top + icon_size / 2 + 2), icon_size)
-            top += icon_size + 4
+    def _draw_corners(self, points: dict[Corner, Point], traffic: Traffic) -> None:
+        """Each is a numbered disc of one colour, or a ring of several."""
+        digits = len(str(len(points)))
+        radius = self.radius * (0.18 + 0.025 * max(digits, 2))
+        face = Face(round(radius * min(1.12, 3.2 / digits)))
+        for corner, at in points.items():
+            fill, *others = traffic.through.get(corner, [WHITE])[:_MOST_SLICES]
+            self.canvas.disc(at, radius, SLATE)
+            self.canvas.disc(at, radius * 0.93, fill, *others)
+            if others:
+                fill = WHITE
+                self.canvas.disc(at, radius * 0.73, fill)
+            if face.size >= _SMALLEST_NUMBER and corner not in traffic.standing:
+                self.canvas.write(at, Typesetting((str(corner),), face), ink_on(fill))
 
-
-def _chevron(canvas: Canvas, start: Point, end: Point, half: float) -> None:
-    middle = between(start, end, 0.44)
-    path = pointing(_CHEVRON, middle, end, half * 0.1)
-    canvas.line(path, half * 0.1, INK)
-    canvas.line(path, half * 0.05, WHITE)
-
-
-def _edge(canvas: Canvas, start: Point, end: Point, colours: list[Colour], half: float) -> None:
-    """Trails that share an edge run side by side, in a dark casing that sets off pale ones."""
-    if not colours:
-        canvas.line((start, end), half * 0.03, _UNUSED_EDGE)
-        return
-    side = half * (0.04 + 0.03 * min(len(colours), _MOST_STRIPES))
-    canvas.line((start, end), 2 * side + half * 0.028, SLATE)
-    stripes, length = colours if len(colours) <= _MOST_STRIPES else [GREY], dist(start, end)
-    for index, colour in enumerate(stripes):
-        near = side * (2 * index / len(stripes) - 1)
-        stripe = Box(0, near, length, side).corners
-        canvas.polygon(pointing(stripe, start, end, 1), colour)
-
-
-def _badge(canvas: Canvas, at: Point, radius: float, colours: list[Colour]) -> Colour:
-    """A disc of one colour, or a ring of several. Returns the colour in its middle."""
-    canvas.disc(at, radius, [SLATE])
-    canvas.disc(at, radius * 0.93, colours[:_MOST_SLICES])
-    if len(colours) == 1:
-        return colours[0]
-    canvas.disc(at, radius * 0.73, [WHITE])
-    return WHITE
-
-
-def _marker(canvas: Canvas, at: Point, runners: list[Runner], radius: float) -> None:
-    canvas.disc(at, radius, [BLACK])
-    canvas.disc(at, radius * 0.93, [runner.colour for runner in runners[:_MOST_SLICES]])
-    canvas.disc(at, radius * 0.72, [BLACK])
-    words = marker_words(runners, _ROOM_ON_MARKER)
-    face = Face(max(SMALLEST_FONT, round(radius * (0.8 if len(words) == 1 else 0.58))), bold=True)
-    while face.size > SMALLEST_FONT and max(map(face.width, words)) > radius * 1.3:
-        face = face._replace(size=face.size - 1)
-    if face.size <= radius:
-        for index, word in enumerate(words):
-            down = round((index - (len(words) - 1) / 2) * face.size * 0.95)
-            canvas.centred_text((at[0], at[1] + down), word, face, WHITE)
+    def _draw_marker(self, at: Point, colours: list[Colour], words: list[str]) -> None:
+        radius = min(self.radius * 0.4, 34)
+        self.canvas.disc(at, radius, BLACK)
+        self.canvas.disc(at, radius * 0.93, *colours[:_MOST_SLICES])
+        self.canvas.disc(at, radius * 0.72, BLACK)
+        fitting = radius * 1.3 / (max(map(Face(1, bold=True).width, words)) or 1)
+        wanted = round(radius * (0.8 if len(words) == 1 else 0.58))
+        size = max(SMALLEST_FONT, min(wanted, int(fitting)))
+        if size <= radius:
+            for index, word in enumerate(words):
+                middle = at[0], at[1] + round((index - (len(words) - 1) / 2) * size * 0.95)
+                self.canvas.write(middle, Typesetting((word,), Face(size, bold=True)), WHITE)
