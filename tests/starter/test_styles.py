@@ -58,7 +58,9 @@ def sample_of(folder, style, players, runs):
     return Scenario.of(Campaign.read(book), games_each=1, seed=1).facts(range(runs))
 
 
-@pytest.mark.parametrize(("style", "players"), [("expansion", 5), ("expansion", 2), ("realms", 3)])
+@pytest.mark.parametrize(
+    ("style", "players"), [("expansion", 5), ("expansion", 2), ("realms", 3), ("empires", 3)]
+)
 def test_a_small_club_goes_to_war_too(tmp_path, style, players):
     assert sample_of(tmp_path, style, players, runs=5)["war"] == 5
 

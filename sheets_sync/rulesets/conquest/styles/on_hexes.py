@@ -50,10 +50,12 @@ EMPIRES = PlayStyle(
     tables={
         "Earnings": table(EARNINGS, ("win", "claims", 1)),
         "Claims": table(
-            CLAIMS,
+            ("Take", "Where", "Cost", "Needs", "Until turn"),
             ("loser's", "adjacent", 1, 5),
-            ("open", "nearest", 1, 4),
+            ("open", "nearest", 1, 4, 5),
             ("loser's", "anywhere", 1, 6),
+            # Or a small club, which never runs out of open land, would never go to war.
+            ("open", "nearest", 1, 7),
         ),
         "Terrain": table(
             ("Feature", "Price", "Group", "Modifier", "Worth", "Output"),
