@@ -76,12 +76,16 @@ class Roster:
         """A game's players, side by side. Where there are no sides, each plays alone."""
         return list(grouped(players, lambda player: self.side_of.get(player) or player).values())
 
+    def teams_for(self, player: PlayerId, players: Iterable[PlayerId]) -> list[list[PlayerId]]:
+        """The `teams` as one of the players sees them: they come first, and so does their team."""
+        return self.teams(dict.fromkeys([player, *players]))
+
     def versus(self, players: Iterable[PlayerId]) -> str:
         """A game's players in words: "Ann and Bob v Eve"."""
         return " v ".join(listed(map(self.name, team)) for team in self.teams(players))
 
     def enemies(self, player: PlayerId, among: Sequence[PlayerId]) -> list[PlayerId]:
-        allies = next(team for team in self.teams([player, *among]) if player in team)
+        allies = self.teams_for(player, among)[0]
         return [other for other in among if other not in allies]
 
     def in_order(self, players: Iterable[PlayerId]) -> list[PlayerId]:

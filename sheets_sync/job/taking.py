@@ -116,8 +116,9 @@ class Taking:
         tab = self._lines.orders if code.is_order else self._lines.results
         rows = self._lines.rows(lines, TypedRow(tab, dict(code.cells)))
         is_unchanged = rows[0].cells == code.cells
-        if is_unchanged and code.is_order and code.cells.get("targets", PASS) != PASS:
-            rows[0].cells["targets"] = ", ".join(self._targets_after(code))
+        for field in (column.field for column in tab.columns if column.is_a_wish_list):
+            if is_unchanged and code.cells.get(field, PASS) != PASS:
+                rows[0].cells[field] = ", ".join(self._wishes_after(code, field))
         subject = envelope.subject.removeprefix(f"{self._campaign.name}: ")
         is_passed_on = envelope.is_in_a_thread or _PASSED_ON.match(subject)
         if code.signature not in self._tapped:
@@ -127,14 +128,14 @@ class Taking:
             return rows[1:]  # passing a button's mail on, or chatting under it, is no second tap
         return rows
 
-    def _targets_after(self, code: Code) -> list[str]:
+    def _wishes_after(self, code: Code, field: str) -> list[str]:
         """A tapped tile, and then those wished for before, which may be for another game."""
         rows = (*self._rows, *(row for reply in self._replies for row, _ in reply.rows))
         earlier: Sequence[str] = ()
         for row in rows:
             if isinstance(row, Order) and (row.player, row.turn) == (code.player, code.turn):
-                earlier = getattr(row, "targets", ()) or earlier
-        return [tile for tile in dict.fromkeys([code.cells["targets"], *earlier]) if tile != PASS]
+                earlier = getattr(row, field) or earlier
+        return [tile for tile in dict.fromkeys([code.cells[field], *earlier]) if tile != PASS]
 
     def _understand(self, reply: Reply, rows: Sequence[TypedRow]) -> None:
         state = self._campaign.state

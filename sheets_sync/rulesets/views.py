@@ -34,6 +34,8 @@ class Choice(NamedTuple):
     options: Sequence[Option]
     last: Sequence[Option] = ()
     """Those that are offered however many `options` are left out, such as to pass."""
+    note: str = ""
+    """Said once, above all the choices."""
 
 
 def tile_options(

@@ -141,6 +141,8 @@ class Column(NamedTuple):
     """A fault in it is only a warning."""
     is_purchase: bool = False
     """Rows that fill it add up, so one that is sent twice is paid for twice."""
+    is_a_wish_list: bool = False
+    """A tile that is tapped in a letter goes before the earlier ones, and does not replace them."""
     is_used: Callable[[Context], bool] = always
     """R2: whether a campaign's rules use it, so that it must not be lost under another title."""
     read_once: ReadOnce | None = None

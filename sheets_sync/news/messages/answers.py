@@ -15,12 +15,12 @@ from sheets_sync.news.messages.mailing import Button, Letter, Mailing, Section
 from sheets_sync.news.messages.pieces import (
     contacts,
     deadline_sentence,
+    game_heading,
     shortened,
     without_rule_numbers,
 )
 from sheets_sync.reading.replies import MAILED_ORDERS, fates, is_one_game, tab_of
 from sheets_sync.record.entries import MailedGame, MailedRow
-from sheets_sync.rulesets.news import place_name
 
 _MOST_GAMES = 12
 _IN_THE_HEADING = {"player", "opponent", "winner", "stake", "game", "notes"}
@@ -194,15 +194,12 @@ class Answers:
     def _box(
         self, player: PlayerId, game: MailedGame, paragraphs: list[str], *, has_buttons: bool
     ) -> Section:
-        teams = sorted(self._roster.teams(game.players), key=lambda team: player not in team)
-        names = [[self._roster.name(p) for p in team if p != player] for team in teams]
-        heading = " v ".join(map(listed, [["You", *names[0]], *names[1:]]))
-        heading += f", for {place_name(self._campaign.inputs, game.stake)}" if game.stake else ""
+        heading = game_heading(self._campaign, player, game.players, game.stake)
         heading += f", game {game.game}" if game.game > 1 else ""
         heading += f", in turn {game.turn}" if self._is_late(game) else ""
         points = list(map(without_rule_numbers, self._remarks(game)))
         is_open = has_buttons or self._is_held(game)
-        buttons = tuple(self._other_results(player, game, teams)) if is_open else ()
+        buttons = tuple(self._other_results(player, game)) if is_open else ()
         return Section(heading, tuple(paragraphs), tuple(points), buttons=buttons, is_boxed=True)
 
     def _remarks(self, game: MailedGame) -> Iterator[str]:
@@ -227,18 +224,16 @@ class Answers:
         has_error = any(problem.is_error for problem in self._problems[REPLIES, game.number])
         return has_error or self._fate_of[game.number] == "disputes"
 
-    def _other_results(
-        self, player: PlayerId, game: MailedGame, teams: Sequence[Sequence[PlayerId]]
-    ) -> Iterator[Button]:
+    def _other_results(self, player: PlayerId, game: MailedGame) -> Iterator[Button]:
         """A button for each result but the one reported; in a dispute, for that as well."""
-        partners = [each for each in teams[0] if each != player]
-        enemies = [each for team in teams[1:] for each in team]
-        cells = {"player": [player, *partners]} if partners else {}
+        own, *others = self._roster.teams_for(player, game.players)
+        enemies = [each for team in others for each in team]
+        cells = {"player": own} if len(own) > 1 else {}
         cells |= {"opponent": enemies, "game": [str(game.game)]}
         cells |= {"stake": [game.stake]} if game.stake else {}
-        results = {"I won": [player, *partners]}
-        for team in teams[1:]:
-            results["I lost" if len(teams) == 2 else f"{self._roster.name(team[0])} won"] = [*team]
+        results = {"I won": own}
+        for team in others:
+            results["I lost" if len(others) == 1 else f"{self._roster.name(team[0])} won"] = team
         results["Draw"] = [DRAW]
         can_agree = game.player != player and self._is_held(game)
         if game.says == "result" and not can_agree:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from rules.rows import Player, PlayerId
+from rules.rows import Player, PlayerId, Tile
 from rules.words import listed
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.deadlines import in_words, on_the_club_clock
@@ -11,6 +11,8 @@ from sheets_sync.news.log import RULE_NUMBERS, announcement
 from sheets_sync.news.messages.mailing import ORGANISER, Letter, Mailing, Post, Section
 from sheets_sync.news.story import Story
 from sheets_sync.record.entries import ClosingEntry, Override
+from sheets_sync.rulesets.news import place_name
+from sheets_sync.rulesets.wording import Reader, who
 
 ORDERS_ARE_SECRET = "Orders are secret: give them on the secret form, not on the shared Orders tab."
 THE_MAP = Section("The map", shows_map=True)
@@ -41,6 +43,16 @@ def stage_headline(campaign: Campaign, story: Story) -> str:
         return f"{campaign.name}: the campaign is over"
     play_off = ", as a play-off" if state.phase == "playoff" else ""
     return f"{campaign.name}: turn {state.turn} is open{play_off}"
+
+
+def game_heading(
+    campaign: Campaign, player: PlayerId, players: Iterable[PlayerId], stake: Tile | None
+) -> str:
+    """A game as one of its players reads it: "You and Bob v Eve, for Hive Primus (C4)"."""
+    roster = campaign.inputs.roster
+    teams = (who(*team) for team in roster.teams_for(player, players))
+    versus = Reader(roster, player).say(" v ".join(teams))
+    return f"{versus}, for {place_name(campaign.inputs, stake)}" if stake else versus
 
 
 def dispatch_section(stories: Sequence[Story]) -> Section:

@@ -30,11 +30,11 @@ class MailButtons:
     def results(self, fixture: Fixture, game: int | None = None) -> tuple[Button, ...]:
         """I won, I lost and Draw. Without `game`, the player can fill in a rematch's number."""
         player, names = self._player, self._roster.listed
-        own, *others = sorted(self._roster.teams(fixture.players), key=lambda t: player not in t)
+        own, *others = self._roster.teams_for(player, fixture.players)
         enemies = [enemy for team in others for enemy in team]
         cells: dict[str, str | int | list[PlayerId]] = {"opponent": enemies}
         if len(own) > 1:
-            cells["player"] = [player, *(each for each in own if each != player)]
+            cells["player"] = own
         if fixture.stake:
             cells["stake"] = fixture.stake
         fields = self._campaign.views.beyond_the_result(player, fixture)
@@ -103,14 +103,13 @@ class MailButtons:
             "These are optional. Tap one, and send the mail that opens. Nobody else is told until "
             "the turn closes."
         )
-        with_targets = [c for c in choices if any("targets" in o.cells for o in c.last)]
-        if with_targets:
-            lead += " You can send several tiles to take: the latest is tried first."
-        # A pass is for the whole turn, so it is offered once.
-        choices = [
-            each._replace(last=()) if each in with_targets[:-1] else each for each in choices
-        ]
-        return Section("Your orders", (lead,), menus=tuple(self.menu(c, most) for c in choices))
+        notes = dict.fromkeys(choice.note for choice in choices if choice.note)
+        menus = []
+        for number, choice in enumerate(choices, 1):
+            # A pass is for the whole turn, so it is offered once.
+            comes_again = any(later.last == choice.last for later in choices[number:])
+            menus.append(self.menu(choice._replace(last=()) if comes_again else choice, most))
+        return Section("Your orders", (" ".join([lead, *notes]),), menus=tuple(menus))
 
     def menu(self, choice: Choice, most: int) -> Menu:
         """The buttons of one choice. If it has over `most` options, the rest can be typed."""
@@ -163,7 +162,7 @@ def result_buttons(
         return by_mail.results(fixture, game_number) if by_mail else ()
     roster = campaign.inputs.roster
     others = [each for each in fixture.players if each != player]
-    enemies = [team for team in roster.teams(fixture.players) if player not in team]
+    enemies = roster.teams_for(player, fixture.players)[1:]
     # With several sides against them, only the player can say which of those won.
     victor = enemies[0][0] if len(enemies) == 1 else ""
     winners = {"I won": player, "I lost": victor, "Draw": DRAW}

@@ -7,15 +7,19 @@ from rules.rows import PlayerId
 from rules.words import listed, ordinal
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.news.messages.mailing import Section
-from sheets_sync.news.messages.pieces import ORDERS_ARE_SECRET, deadline_sentence, has_secret_orders
+from sheets_sync.news.messages.pieces import (
+    ORDERS_ARE_SECRET,
+    deadline_sentence,
+    game_heading,
+    has_secret_orders,
+)
 from sheets_sync.news.messages.reporting import (
     free_to_challenge,
     mail_buttons,
     report_button,
     result_buttons,
 )
-from sheets_sync.rulesets.news import Fixture, place_name
-from sheets_sync.rulesets.wording import Reader, who
+from sheets_sync.rulesets.news import Fixture
 
 
 class TurnAhead:
@@ -98,11 +102,7 @@ class TurnAhead:
     def _box(self, player: PlayerId, fixture: Fixture, game_number: int) -> Section:
         campaign, name = self._campaign, self._roster.name
         others = self._roster.enemies(player, fixture.players)
-        you = Reader(self._roster, player)
-        own_first = sorted(self._roster.teams(fixture.players), key=lambda team: player not in team)
-        heading = " v ".join(you.say(who(*team)) for team in own_first)
-        if fixture.stake:
-            heading += f", for {place_name(campaign.inputs, fixture.stake)}"
+        heading = game_heading(campaign, player, fixture.players, fixture.stake)
         paragraphs = []
         if len(set(fixture.points.values())) == 1:
             paragraphs.append(f"{fixture.points[player]} points each.")

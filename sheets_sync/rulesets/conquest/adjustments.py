@@ -118,6 +118,7 @@ COLUMNS = (
         places.TILES,
         "The tiles to lose first, if you must give any up in this turn.",
         ("Give up tiles", "Abandon"),
+        is_a_wish_list=True,
         width=130,
     ),
 )
@@ -152,7 +153,9 @@ class _Briefing(Briefing):
             return
         tiles = to_give_up(player, len(self.turn.held(player)), self.inputs, self.turn.reach)
         if len(tiles) > self._owed(player):
-            yield Choice("The tile to give up first", tile_options(self.inputs, "give_up", tiles))
+            note = "You can send several tiles to give up: the latest goes first."
+            options = tile_options(self.inputs, "give_up", tiles)
+            yield Choice("The tile to give up", options, note=note)
 
     def orders(self) -> Iterator[str]:
         if self._is_in_play:

@@ -1,6 +1,5 @@
 """M1–M7: armies that march on the map."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
@@ -12,7 +11,7 @@ from rules.conquest.state import Banner
 from rules.dice import rolled
 from rules.events import Event
 from rules.rows import PlayerId, Tile
-from rules.words import counted, listed
+from rules.words import counted, grouped, listed
 from sheets_sync.base import limits
 from sheets_sync.books.table import Value
 from sheets_sync.drawing.blocks import Labelled
@@ -209,9 +208,8 @@ class _Briefing(Briefing):
         super().__init__(turn)
         self._next_turn, self._orders = turn.next_turn(MARCHES), banner_orders(turn.inputs)
         self._battles = {pairing.stake for pairing in self.state.pairings if pairing.is_a_game}
-        self._banners: defaultdict[PlayerId, list[Banner]] = defaultdict(list)
-        for banner in sorted(self.state.banners.values(), key=lambda banner: banner.number):
-            self._banners[banner.player].append(banner)
+        in_order = sorted(self.state.banners.values(), key=lambda banner: banner.number)
+        self._banners = grouped(in_order, lambda banner: banner.player)
 
     def of_player(self, player: PlayerId) -> Iterator[Labelled]:
         banners = self._banners[player]
@@ -268,9 +266,7 @@ class _Briefing(Briefing):
 
     def _choices(self, banner: Banner) -> str:
         goals = self._ways.within_a_march(banner) if self._next_turn else []
-        by_entry: defaultdict[int, list[Tile]] = defaultdict(list)
-        for tile in goals:
-            by_entry[self.turn.ground.sites[tile].entry or 0].append(tile)
+        by_entry = grouped(goals, lambda tile: self.turn.ground.sites[tile].entry or 0)
         move = (self._next_turn or self.turn).inputs.settings
         lines = [f"\nIt rolls {move.move} for its steps."] if goals and move.move_dice else []
         for entry, tiles in sorted(by_entry.items()):

@@ -1,6 +1,5 @@
 """C13: building on the map, and buying things off it."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -10,7 +9,7 @@ from rules.conquest.inputs import SCORE, Award, ConquestInputs, Earning, Terrain
 from rules.conquest.state import Razed, Renamed
 from rules.events import Event
 from rules.rows import PlayerId, Tile
-from rules.words import listed, to_roll
+from rules.words import grouped, listed, to_roll
 from sheets_sync.drawing.blocks import Labelled, labelled
 from sheets_sync.rulesets.conquest.cells import NEEDS, SPENDING
 from sheets_sync.rulesets.conquest.earnings import quantities
@@ -108,12 +107,10 @@ def _building_rules(rules: TurnRules) -> Iterator[str]:
     )
     if settings.build_roll:
         yield f"Building needs {rules.needs(settings.build_roll)}. You pay even if it fails."
-    groups = defaultdict(list)
-    for row in rules.buildings:
-        groups[row.group.casefold()].append(row.feature)
-    for group, features in groups.items():
-        if group and len(features) > 1:
-            yield f"A tile can have only one of {listed(features)}: the new replaces the old."
+    for group, rows in grouped(rules.buildings, lambda row: row.group.casefold()).items():
+        if group and len(rows) > 1:
+            features = listed(row.feature for row in rows)
+            yield f"A tile can have only one of {features}: the new replaces the old."
     is_razed = settings.captured_buildings == "razed"
     yield f"When a tile is taken, what was built on it {'is razed' if is_razed else 'stays'}."
 

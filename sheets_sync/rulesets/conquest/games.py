@@ -1,7 +1,6 @@
 """C4–C7: the order, pairings, army sizes and results."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -24,6 +23,7 @@ from rules.events import Event
 from rules.games import late_from
 from rules.rows import PlayerId, Tile
 from rules.territory.state import Pairing
+from rules.words import grouped
 from sheets_sync.books.table import Value
 from sheets_sync.rulesets.conquest.earnings import earning_sentences
 from sheets_sync.rulesets.conquest.mechanism import (
@@ -185,9 +185,7 @@ class ArmySizes:
         if self._are_all_alike:
             yield f"{sizes_in_words(own, own)}, against anyone."
             return
-        alike: defaultdict[tuple[int, ...], list[PlayerId]] = defaultdict(list)
-        for enemy in enemies:
-            alike[self.pairing((player, enemy), None).points].append(enemy)
+        alike = grouped(enemies, lambda enemy: self.pairing((player, enemy), None).points)
         for sizes, those in sorted(alike.items()):
             yield f"{sizes_in_words(*sizes)}: {self._inputs.roster.listed(those)}."
         if not are_all:

@@ -1,6 +1,6 @@
 """Conquest's mechanisms, put together as its Rules tab, its `Views` and its JSON."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
@@ -12,7 +12,7 @@ from rules.conquest.turn import LIVE
 from rules.reports import with_allies
 from rules.rows import PASS, GameRow, PlayerId, Tile
 from rules.territory.state import Pairing
-from rules.words import counted, listed
+from rules.words import counted, grouped, listed
 from sheets_sync.drawing.blocks import Block, Labelled, labelled
 from sheets_sync.rulesets.conquest import (
     adjustments,
@@ -184,9 +184,7 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
         enemies, are_all = self._enemies_to_show(player)
         yield from labelled("Army sizes", self._sizes.against(player, enemies, are_all=are_all))
         yield from labelled("Open stakes", self._on_offer(player, None))
-        offering: defaultdict[str, list[PlayerId]] = defaultdict(list)
-        for enemy in enemies:
-            offering["\n".join(self._on_offer(player, enemy))].append(enemy)
+        offering = grouped(enemies, lambda enemy: "\n".join(self._on_offer(player, enemy)))
         for text, those in offering.items():
             yield from labelled(f"Beat {listed(self._roster.names(those), 'or')}", [text])
 

@@ -107,7 +107,9 @@ def _by_features(inputs: TerritoryInputs, tiles: Sequence[Tile]) -> list[Line]:
 def target_choice(inputs: TerritoryInputs, label: str, tiles: Iterable[Tile]) -> list[Choice]:
     """The choice of a tile to take, if there is any."""
     options = tile_options(inputs, "targets", tiles)
-    return [Choice(label, options, [Option("Take no tile", {"targets": PASS})])] if options else []
+    no_tile = Option("Take no tile", {"targets": PASS})
+    note = "You can send several tiles to take: the latest is tried first."
+    return [Choice(label, options, [no_tile], note)] if options else []
 
 
 def challenge_choice(

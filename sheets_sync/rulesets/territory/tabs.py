@@ -115,6 +115,7 @@ ORDER_TARGETS = Column(
     TARGETS,
     "The tiles that you want when a game names none, first choice first; or pass.",
     ("Target tile",),
+    is_a_wish_list=True,
     width=150,
 )
 

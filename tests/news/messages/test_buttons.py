@@ -153,19 +153,21 @@ def test_a_game_that_needs_more_has_its_lines_ready(start, make_club):
     assert (report["owners"]["A3"], report["stocks"]["Ann"]) == ("Ann", {"gold": 35})
 
 
-def test_a_player_who_owes_a_tile_can_tap_the_one_to_give_up(start, make_club):
+def test_a_player_who_owes_tiles_can_tap_those_to_give_up(start, make_club):
     club = make_club(
         Settings="Setting | Value \n Rules | Conquest \n Pairings | free",
-        Board="Tile | Owner \n A1 | Ann \n A2 | Ann \n A3 | Eve",
-        Earnings="For | Gives | Amount \n turn | tiles | -1",
+        Board="Tile | Owner \n A1 | Ann \n A2 | Ann \n A3 | Eve \n A4 | Ann",
+        Earnings="For | Gives | Amount \n turn | tiles | -2",
         Claims="Take | Where | Cost \n loser's | anywhere | stake",
     )
     phones = start(club)
-    assert "you give up A2" in phones.told("Ann")
-    phones.tap("Ann", "A1")
+    assert "You owe 2 tiles" in phones.told("Ann")
+    links = dict(buttons_of(phones.to("Ann")[0]))
+    phones.imap.deliver(tapped(links["A1"]))
+    phones.imap.deliver(tapped(links["A2"]))
     phones.run("--through", 1)
     owners = club.status()["owners"]
-    assert (owners["A1"], owners["A2"]) == (None, "Ann")
+    assert (owners["A1"], owners["A2"], owners["A4"]) == (None, None, "Ann")
 
 
 def test_a_large_club_gets_twelve_opponents(start, make_club):
