@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -61,7 +62,9 @@ def find_doubts(
 ) -> list[Doubt]:
     """R2: the doubts of a book whose `tabs` have been read, which gave these rows."""
     strays = _Strays(tabs, rows, context, history.state.turn)
+    closed = range(len(history.closings))
     by_place = {parsed.source.place: parsed for parsed in rows}
+    recorded = cache(lambda: {row for each in history.closings for row in each.rows_of(TurnRow)})
     doubts: list[Doubt] = []
     for tab, raws in input_tabs.read.values():
         if tab.row is Player:
@@ -73,7 +76,10 @@ def find_doubts(
                 doubts.append(Doubt(error, turn, raw.source, can_be_skipped=False))
             if raw.unread and not raw.is_above_header:
                 beside = list(strays.beside(raw, tab))
-                doubts += beside or _in_columns(raw, parsed, tab, context, history)
+                doubts += beside
+                has_counted = parsed and parsed.closing in closed and parsed.row in recorded()
+                if not (beside or has_counted):
+                    doubts += _in_columns(raw, parsed, tab, context)
     for table in input_tabs.unread_tables(if_any=lambda value: people.named_in(value, context)):
         doubts += strays.on_unread_tab(table, input_tabs.find)
     return doubts
@@ -92,7 +98,7 @@ def _on_players(
 
 
 def _in_columns(
-    raw: RawRow, parsed: ParsedRow | None, tab: TabSchema, context: Context, history: History
+    raw: RawRow, parsed: ParsedRow | None, tab: TabSchema, context: Context
 ) -> Iterator[Doubt]:
     """An order may have nothing but its Turn and Player under titles that are read."""
     turn = parsed.closing if parsed else tab.column("turn").tried(raw.cells.get("turn"), context)
@@ -101,10 +107,6 @@ def _in_columns(
     )
     if turn is None or not (parsed or named):
         return
-    if 0 <= turn < len(history.closings):
-        row = parsed and parsed.row
-        if not isinstance(row, GameRow) or row in history.closings[turn].rows_of(TurnRow):
-            return
     for problem in unread_columns(raw, tab, replace(context, row={"turn": turn}), named):
         yield Doubt(problem, turn, raw.source, named)
 
@@ -183,9 +185,10 @@ class _Strays:
 
     def _turns(self, cells: Cells, header: Header, tab: TabSchema, first_name: int) -> list[int]:
         """The turns, from the open one on, that the row could be for."""
-        read = {at: tab.column("turn").tried(value, self._context) for at, value in cells.items()}
+        column, titled = tab.column("turn"), header.places.get("turn")
+        read = {at: column.tried(cells.get(at), self._context) for at in titled or cells}
         numbered = [at for at, turn in read.items() if turn is not None]
-        places = header.places.get("turn") or [at for at in numbered if at < first_name] or numbered
+        places = titled or [at for at in numbered if at < first_name] or numbered
         turns = {read[at] for at in places if at in numbered}
         return [turn for turn in turns if turn >= self._open_turn or turn == EVERY_TURN]
 

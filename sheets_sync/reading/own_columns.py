@@ -7,6 +7,7 @@ their cells, and by which columns the tab lacks. No message quotes a cell, which
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 
 from rules.problems import Problem
 from rules.rows import GameRow, Order, PlayerId, Report
@@ -108,7 +109,7 @@ def _columns_meant(raw: RawRow, place: int, tab: TabSchema, context: Context) ->
         # Under no title, a list may have run on from a column that is there.
         if (title and not is_lacking) or column.cosmetic or not column.is_used(context):
             continue
-        if _is_titled_like(title, column) and _reads_as(value, column, context):
+        if _is_titled_like(title, column.title) and _reads_as(value, column, context):
             by_title.append(column.title)
         elif column.is_given_away_by(value, context):
             by_cell.append(column.title)
@@ -119,14 +120,15 @@ def _columns_meant(raw: RawRow, place: int, tab: TabSchema, context: Context) ->
     return by_title or by_cell
 
 
-def _is_titled_like(title: str, column: Column) -> bool:
+@lru_cache(maxsize=1 << 10)
+def _is_titled_like(title: str, own_title: str) -> bool:
     """Whether it has the column's own title in it, or a near miss of that."""
     words = (*words_of(title), "".join(words_of(title)))
 
     def has(wanted: str) -> bool:
         return any(stem(word) == stem(wanted) or is_near_miss(word, wanted) for word in words)
 
-    return all(map(has, words_of(column.title))) or has("".join(words_of(column.title)))
+    return all(map(has, words_of(own_title))) or has("".join(words_of(own_title)))
 
 
 def _reads_as(value: Value, column: Column, context: Context) -> bool:

@@ -176,12 +176,8 @@ def changes_to_read_once(tab: TabSchema, before: Row, now: Row) -> Iterator[Prob
     for column in tab.columns:
         once = column.read_once
         if once and getattr(now, column.field) not in (None, "", getattr(before, column.field)):
-            words = {
-                "name": getattr(now, tab.columns[0].field),
-                "was": getattr(before, column.field),
-            }
-            report = now.source.error if once.level == "error" else now.source.warning
-            yield report(column.field, once.message.format(**words), once.remedy.format(**words))
+            name = getattr(now, tab.columns[0].field)
+            yield now.source.warning(column.field, once.message.format(name=name), once.remedy)
 
 
 def essence(row: Row) -> tuple[object, ...]:

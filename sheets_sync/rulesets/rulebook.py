@@ -8,7 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import Any
 
+from msgspec import structs
+
 from rules.inputs import Inputs
+from rules.rows import DatedSetting
 from rules.words import counted, listed
 from sheets_sync.drawing.blocks import Block
 from sheets_sync.rulesets.contract import AnyRuleSet
@@ -23,14 +26,20 @@ def rule_blocks(
 ) -> list[Block]:
     last_turn = inputs.settings.turns
     chapters: dict[str, _Chapter] = {}
+    calendar = _Chapter()
+    dated = [row for row in inputs.of(DatedSetting) if row.setting == "quorum_percent"]
+    dated.sort(key=lambda row: row.from_turn)
     for turns in _stretches(inputs):
         for heading, sentences in ruleset.rulebook(inputs.at(turns[0]), turns[0]).items():
             chapters.setdefault(heading, _Chapter()).add(sentences, turns)
+        in_force = (row for row in dated if row.from_turn <= turns[0])  # G5
+        job = structs.replace(job_settings, **{row.setting: row.value for row in in_force})
+        calendar.add(_turns(job, has_pairings=ruleset.has_pairings), turns)
     if is_set_up:
         chapters.pop(THE_START, None)
 
     blocks = [Block(heading, chapter.dated(last_turn)) for heading, chapter in chapters.items()]
-    blocks.append(Block("Turns", list(_turns(job_settings, has_pairings=ruleset.has_pairings))))
+    blocks.append(Block("Turns", calendar.dated(last_turn)))
     blocks.append(Block("Results and Orders", _TYPING))
     return [block for block in blocks if block.notes]
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from rules.problems import Level
 from rules.rows import DatedSetting, PlayerId, Row
 from sheets_sync.books.table import Value
 from sheets_sync.schema.names import Players, Tiles
@@ -111,10 +110,9 @@ def never(_: Context) -> bool:
 class ReadOnce(NamedTuple):
     """What to say when a cell that the campaign has already taken in is changed.
 
-    The texts may use {name}, which is the row's first cell, and {was}.
+    The message may use {name}, which is the row's first cell.
     """
 
-    level: Level
     message: str
     remedy: str
 
@@ -172,9 +170,11 @@ class Column(NamedTuple):
     def is_given_away_by(self, value: Value, context: Context) -> bool:
         """R2: whether the value is a tile or an order's word, and these rules would use it here."""
         is_telltale = self.kind and self.kind.is_telltale
-        if not is_telltale or is_nothing(value) or self.tried(value, context) is None:
+        # Territories may be numbered, but a number could be anything.
+        if not (is_telltale and isinstance(value, str)) or is_nothing(value):
             return False
-        return is_telltale(value, context) and self.is_used(context)
+        is_read = self.is_used(context) and self.tried(value, context) is not None
+        return is_read and is_telltale(value, context)
 
 
 class TabSchema(NamedTuple):

@@ -42,7 +42,7 @@ def tile_list(words: Mapping[str, str] | None = None) -> Kind:
             spaces_part=tiles.are_hexes,
         )
 
-    return Kind("a list of tiles", read, as_text=True, is_telltale=_is_text)
+    return Kind("a list of tiles", read, as_text=True, is_telltale=_whatever_it_reads)
 
 
 def tile_or_word(typed: str, words: Mapping[str, str], context: Context) -> Tile | None:
@@ -61,9 +61,8 @@ def tile_or_word(typed: str, words: Mapping[str, str], context: Context) -> Tile
     return tile or word
 
 
-def _is_text(value: Value, _: Context) -> bool:
-    """Territories may be numbered, but a number could be anything."""
-    return isinstance(value, str)
+def _whatever_it_reads(value: Value, _: Context) -> bool:
+    return True
 
 
 def _tile(value: Value, context: Context) -> Tile:
@@ -147,11 +146,11 @@ def _unknown_feature(typed: str, context: Context) -> Unreadable:
     return Unreadable(f"There is no feature {quoted(typed)}.", remedy)
 
 
-TILE = Kind("a tile", _tile, choices="tiles", as_text=True, is_telltale=_is_text)
+TILE = Kind("a tile", _tile, choices="tiles", as_text=True, is_telltale=_whatever_it_reads)
 TILES = tile_list()
 NEW_TILE = Kind("a row letter and a column number", _new_tile, as_text=True)
 NEW_TILE_OR_TERRITORY = Kind(
     "a row letter and a column number, or a territory's name", _new_tile_or_territory, as_text=True
 )
-FEATURE = Kind("a feature", _feature, as_text=True, is_telltale=_is_text)
+FEATURE = Kind("a feature", _feature, as_text=True, is_telltale=_whatever_it_reads)
 FEATURES = Kind("a list of features", _features, as_text=True)

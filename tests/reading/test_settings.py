@@ -4,7 +4,7 @@ import pytest
 
 from rules.rows import DatedSetting
 from sheets_sync.books.table import Broken
-from tests.club import JOURA
+from tests.club import JOURA, Club
 from tests.reading.typist import CONQUEST, problems, read
 
 
@@ -124,3 +124,13 @@ def test_a_from_turn_gives_a_later_value_and_a_blank_one_is_the_default():
 )
 def test_faults_in_a_from_turn(rules, rows, cell, level):
     assert problems(dated(rules, *rows)) == {f"Settings!{cell}": level}
+
+
+def test_g5_a_turn_may_have_a_quorum_of_its_own(tmp_path):
+    settings = "Setting | Value | From turn \n Rules | Joura \n Quorum percent | 0 | 2"
+    club = Club(
+        tmp_path / "club.xlsx", JOURA | {"Settings": f"{settings} \n Quorum percent | 50 | 3"}
+    )
+    club.run("--through", 1)
+    assert [club.run()["turn"] for _ in range(2)] == [3, 3]
+    assert "In turn 2 – A turn closes when the organiser says." in club.text("Rules")

@@ -131,7 +131,6 @@ PLAYERS = common_tabs.players_tab(
         "A corner on the rim. Blank: one is dealt. Read once, when they are seated.",
         ("Start corner", "Starting corner"),
         read_once=ReadOnce(
-            "warning",
             "Start is read once, so changing it does not move {name} (A2).",
             'Clear the cell. To move them, use "move to" on Adjustments.',
         ),

@@ -44,7 +44,6 @@ OWNER = Column(
     "at set-up.",
     ("Owned by", "Holder"),
     read_once=ReadOnce(
-        "warning",
         "Owner is read once, at set-up, so this does not change who holds {name}.",
         'Clear the cell. To hand the tile over, use "give tile" on Adjustments.',
     ),
