@@ -132,6 +132,7 @@ def test_every_setting_shows_in_the_rules(rules):
     silent = [
         (field.name, value)
         for field in fields(kind)
+        if field.name != "different_words"  # which is about spelling, and no rule of play
         for value in other_values(field)
         if all(
             sentences(*EVERYTHING, rules=rules, **context | {field.name: value})
