@@ -10,7 +10,6 @@ from rules.conquest.state import OUTCOMES, ConquestState
 from rules.hexagons import hexagon
 from sheets_sync.rulesets.conquest import adjustments, roll_tables, tabs, tallies, views
 from sheets_sync.rulesets.conquest.games import ConquestNarrator
-from sheets_sync.rulesets.conquest.map import scene_of
 from sheets_sync.rulesets.contract import RuleSet
 from sheets_sync.rulesets.territory.briefing import draft_blocks
 from sheets_sync.rulesets.territory.map import best_generals, chart_of
@@ -69,7 +68,7 @@ RULE_SET = RuleSet(
     rulebook=views.chapters,
     report=views.report,
     views=views.ConquestViews,
-    scene=scene_of,
+    scene=views.scene_of,
     chart=chart_of,
     best_generals=best_generals,
     titles=tallies.titles,

@@ -1,4 +1,4 @@
-"""Conquest's mechanisms, put together as its Rules tab, its `Views` and its JSON."""
+"""Conquest's mechanisms, put together as its Rules tab, its JSON, its map and its `Views`."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,14 +6,16 @@ from functools import cached_property
 from typing import Any
 
 from rules.conquest.games import Game
-from rules.conquest.inputs import ConquestInputs, Settings
+from rules.conquest.inputs import ConquestInputs, ConquestReport, Settings, Terrain
 from rules.conquest.state import ConquestState
+from rules.conquest.terrain import Ground
 from rules.conquest.turn import LIVE
 from rules.reports import with_allies
 from rules.rows import PASS, GameRow, PlayerId, Tile
 from rules.territory.state import Pairing
 from rules.words import counted, grouped, listed
 from sheets_sync.drawing.blocks import Block, Labelled, labelled
+from sheets_sync.drawing.scene import Flag, Scene, Stake
 from sheets_sync.rulesets.conquest import (
     adjustments,
     banners,
@@ -30,6 +32,7 @@ from sheets_sync.rulesets.conquest.mechanism import OpenTurn, Prospect, TurnRule
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.news import Fixture
 from sheets_sync.rulesets.rulebook import THE_START
+from sheets_sync.rulesets.territory.map import holders_of, land_scene
 from sheets_sync.rulesets.territory.views import Match, TerritoryViews, territory_report
 from sheets_sync.rulesets.views import Choice
 
@@ -80,6 +83,28 @@ def report(state: ConquestState, inputs: ConquestInputs) -> dict[str, Any]:
     for mechanism in MECHANISMS:
         keys |= mechanism.report(turn)
     return keys
+
+
+def scene_of(state: ConquestState, inputs: ConquestInputs) -> Scene:
+    """The land, with what has been built, the banners, and the stakes that Results names too."""
+    scene, sites = land_scene(state, inputs, LIVE), Ground(state, inputs).sites
+    for tile, look in scene.tiles.items():
+        scene.tiles[tile] = look._replace(features=sites[tile].features)
+    scene.icons = {row.feature: row.icon for row in inputs.of(Terrain) if row.icon}
+    holders = holders_of(state, inputs.roster)
+    scene.banners = [
+        Flag(holders[player], number, tile, came_from if state.is_running else None, fortified)
+        for player, number, tile, fortified, came_from in sorted(state.banners.values())
+    ]
+    if state.is_running and not state.method.has_banners:
+        typed = {
+            row.stake: Stake(row.stake, tuple(holders[p] for p in row.players if p in holders))
+            for row in inputs.of(ConquestReport)
+            if row.stake and row.turn == state.turn
+        }
+        paired = {stake.tile: stake for stake in scene.stakes}
+        scene.stakes = list((typed | paired).values())
+    return scene
 
 
 class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
