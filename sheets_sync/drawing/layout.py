@@ -131,13 +131,9 @@ class _Writer:
             self._next_row()
 
     def _put(self, first: int, last: int, value: str | int, style: Style) -> None:
-        row = self._row
-        if first == last:
-            self._page.put(row, first, value, style)
-        else:
-            self._page.put_across(Span(row, first, row, last), value, style)
+        self._page.put_across(Span(self._row, first, self._row, last), value, style)
         if value and isinstance(value, str):
-            fit_row(self._page, row, value, self._width(first, last), style)
+            fit_row(self._page, self._row, value, self._width(first, last), style)
 
     def _width(self, first: int, last: int) -> int:
         return self._edges[last] - self._edges[first - 1]

@@ -1,15 +1,12 @@
-"""Making text fit: how much room it takes in a cell, breaking it into lines, and shortening it.
+"""Making text fit: how much room it takes in a cell, and shortening a name to its initials.
 
 Spreadsheets do not fit a merged cell's row to its text, and some do not fit any row of a file
 that they did not write. So campaign works out its own heights, erring on the roomy side.
 """
 
-from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import chain, count
 from math import ceil
-
-Measure = Callable[[str], float]
 
 PADDING = 10
 TALLEST_ROW = 545  # Excel's limit of 409 points
@@ -75,27 +72,6 @@ def _usual_ems(character: str) -> float:
     return 0.72 if character.isupper() else 0.56
 
 
-def wrap(text: str, width: float, measure: Measure) -> list[str]:
-    """Breaks between words, and within a word only when it is wider than a whole line."""
-    if "\n" not in text and measure(text) <= width:
-        return [text]
-    lines: list[str] = []
-    for paragraph in text.split("\n"):
-        line = ""
-        for word in paragraph.split():
-            longer = f"{line} {word}".lstrip()
-            if measure(longer) <= width:
-                line = longer
-            elif measure(word) <= width:
-                lines.append(line)
-                line = word
-            else:
-                *whole_lines, line = _pieces(longer, width, measure)
-                lines += whole_lines
-        lines.append(line)
-    return lines
-
-
 def initials_of(name: str, taken: set[str]) -> str:
     """Two letters of the name that are not taken yet, or else one and a number. It takes them."""
     letters = [letter for letter in name.upper() if letter.isalnum()] or ["?"]
@@ -105,12 +81,3 @@ def initials_of(name: str, taken: set[str]) -> str:
     initials = next(letters[0] + second for second in seconds if letters[0] + second not in taken)
     taken.add(initials)
     return initials
-
-
-def _pieces(text: str, width: float, measure: Measure) -> Iterator[str]:
-    start = 0
-    for end in range(1, len(text)):
-        if measure(text[start : end + 1]) > width:
-            yield text[start:end]
-            start = end
-    yield text[start:]

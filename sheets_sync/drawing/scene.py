@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from rules.hexagons import Corner, Edge, edge
 from rules.rows import Tile
+from rules.words import grouped
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import PAPER, Texture
 
@@ -184,30 +185,24 @@ class Scene:
 
     def holdings(self) -> dict[Holder | None, list[Tile]]:
         """Each holder's tiles, side by side and the largest first, with the open ones last."""
-        held: dict[Holder | None, list[Tile]] = {}
-        for tile, look in self.tiles.items():
-            held.setdefault(look.holder, []).append(tile)
+        held = grouped(self.tiles, lambda tile: self.tiles[tile].holder)
         by_size = sorted(filter(None, held), key=lambda holder: -len(held[holder]))
         sides = [holder.side for holder in by_size]
         by_side = sorted(by_size, key=lambda holder: sides.index(holder.side))
         return {holder: held[holder] for holder in (*by_side, None) if holder in held}
 
     def banners_by_tile(self) -> dict[Tile, list[Flag]]:
-        standing: dict[Tile, list[Flag]] = {}
-        for banner in self.banners:
-            standing.setdefault(banner.tile, []).append(banner)
-        return standing
+        return grouped(self.banners, lambda banner: banner.tile)
 
 
 class Traffic:
     """Who is on each corner and edge: in the runners' order, and once however often they passed."""
 
-    def __init__(self, runners: Iterable[Runner]) -> None:
-        self.standing: dict[Corner, list[Runner]] = {}
+    def __init__(self, runners: Sequence[Runner]) -> None:
+        self.standing = grouped(runners, lambda runner: runner.corner)
         self.through: dict[Corner, list[Colour]] = {}
         self.along: dict[Edge, list[Colour]] = {}
         for runner in runners:
-            self.standing.setdefault(runner.corner, []).append(runner)
             for corner in {corner for trail in runner.trails for corner in trail}:
                 self.through.setdefault(corner, []).append(runner.colour)
             for side in {edge(*step) for trail in runner.trails for step in pairwise(trail)}:

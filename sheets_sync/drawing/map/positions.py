@@ -4,11 +4,12 @@ A territory is at its X and Y, or else close to those that it borders. Hexagons,
 cells, are laid like the bricks of a wall.
 """
 
-from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from cmath import phase, rect
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate, count, pairwise, product
-from math import atan2, cos, dist, pi, sin, sqrt
+from math import pi, sqrt
 from random import Random
 from sys import maxsize
 
@@ -58,10 +59,8 @@ def positions_of(scene: Scene) -> dict[Tile, Position]:
 def _laid_out(graph: _Graph, given: tuple[Position | None, ...]) -> list[Position]:
     """Points are complex numbers here, which makes the geometry short."""
     fixed = _rescaled({n: complex(*position) for n, position in enumerate(given) if position})
-    if len(fixed) == len(graph):
-        points = list(fixed.values())
-    else:
-        points = _relaxed(_joined_up(graph), fixed)
+    is_placed = len(fixed) == len(graph)
+    points = list(fixed.values()) if is_placed else _relaxed(_joined_up(graph), fixed)
     return [(point.real, point.imag) for point in _spaced_out(points)]
 
 
@@ -95,9 +94,8 @@ def _joined_up(graph: _Graph) -> _Graph:
 
 
 def _distances(graph: _Graph, start: int) -> dict[int, int]:
-    distances, queue = {start: 0}, deque([start])
-    while queue:
-        number = queue.popleft()
+    distances, queue = {start: 0}, [start]
+    for number in queue:
         for near in graph[number]:
             if near not in distances:
                 distances[near] = distances[number] + 1
@@ -169,34 +167,29 @@ def _blocked_borders(points: Sequence[complex], graph: _Graph) -> int:
 def _upright(points: list[complex]) -> list[complex]:
     """Turned so that the map's longer way runs down, as a phone's screen does."""
     middle = sum(points) / len(points)
-    spread = sum((point - middle) ** 2 for point in points)
-    angle = atan2(spread.imag, spread.real) / 2 + pi / 2
-    return [(point - middle) * complex(cos(angle), -sin(angle)) for point in points]
+    angle = phase(sum((point - middle) ** 2 for point in points)) / 2 + pi / 2
+    return [(point - middle) * rect(1, -angle) for point in points]
 
 
-def _spaced_out(points: Sequence[complex]) -> list[complex]:
+def _spaced_out(points: Sequence[complex]) -> Iterator[complex]:
     """Moves each point that crowds an earlier one outwards along a spiral, until it has room."""
-    squares: dict[tuple[int, int], list[complex]] = {}
-    tried: dict[tuple[int, int], int] = {}
+    squares: defaultdict[complex, list[complex]] = defaultdict(list)
+    steps = Counter[complex]()
 
-    def square_of(point: complex) -> tuple[int, int]:
-        return round(point.real), round(point.imag)
+    def square_of(point: complex) -> complex:
+        return complex(round(point.real), round(point.imag))
 
     def is_crowded(point: complex) -> bool:
-        x, y = square_of(point)
-        nearby = (squares.get((x + i, y + j), ()) for i in (-1, 0, 1) for j in (-1, 0, 1))
+        nearby = (squares[square_of(point) + complex(x, y)] for x in (-1, 0, 1) for y in (-1, 0, 1))
         return any(abs(point - other) < _LEAST_GAP for square in nearby for other in square)
 
-    spaced = []
     for wanted in points:
         point, home = wanted, square_of(wanted)
         while is_crowded(point):
-            step = tried[home] = tried.get(home, 0) + 1
-            angle = step * _GOLDEN_ANGLE
-            point = wanted + complex(cos(angle), sin(angle)) * 0.3 * sqrt(step)
-        squares.setdefault(square_of(point), []).append(point)
-        spaced.append(point)
-    return spaced
+            steps[home] += 1
+            point = wanted + rect(0.3 * sqrt(steps[home]), steps[home] * _GOLDEN_ANGLE)
+        squares[square_of(point)].append(point)
+        yield point
 
 
 class BrickPlan:
@@ -240,33 +233,29 @@ def _best_bricks(scene: Scene) -> dict[Tile, Brick]:
         pairs = ((tile, near) for tile in bricks for near in _around(bricks[tile]))
         return sum(tiles.get(near) in scene.borders.get(tile, ()) for tile, near in pairs)
 
-    positions = positions_of(scene)
-    ways = list(product(_SCALES, _SHIFTS, _SHIFTS))[: max(1, _MOST_PLACINGS // len(positions))]
-    attempts = (
-        _nearest_bricks(
-            {t: (x * scale + right, y * scale + down) for t, (x, y) in positions.items()}
-        )
-        for scale, right, down in ways
-    )
+    points = [complex(*position) for position in positions_of(scene).values()]
+    ways = list(product(_SCALES, _SHIFTS, _SHIFTS))[: max(1, _MOST_PLACINGS // len(points))]
+    moved = ([point * scale + complex(x, y) for point in points] for scale, x, y in ways)
+    attempts = (dict(zip(scene.tiles, _nearest_bricks(way), strict=True)) for way in moved)
     return max(attempts, key=borders_kept)
 
 
-def _nearest_bricks(positions: Mapping[Tile, Position]) -> dict[Tile, Brick]:
-    """Gives each territory the free brick that is nearest to its position."""
-    tiles: dict[Brick, Tile] = {}
-    for tile, (x, y) in positions.items():
-        row, half = round(y / _ROW_HEIGHT), round(2 * x)
+def _nearest_bricks(points: Sequence[complex]) -> Iterator[Brick]:
+    """For each point in turn, the free brick that is nearest to it."""
+    taken: set[Brick] = set()
+    for point in points:
+        row, half = round(point.imag / _ROW_HEIGHT), round(2 * point.real)
         for reach in count(1):
-            free = [
-                (dist((x, y), (across / 2, down * _ROW_HEIGHT)), (down, across))
+            if free := [
+                (abs(point - complex(across / 2, down * _ROW_HEIGHT)), (down, across))
                 for down in range(row - reach, row + reach + 1)
                 for across in range(half - 2 * reach, half + 2 * reach + 1)
-                if (down + across) % 2 == 0 and (down, across) not in tiles
-            ]
-            if free:
-                tiles[min(free)[1]] = tile
+                if (down + across) % 2 == 0 and (down, across) not in taken
+            ]:
                 break
-    return {tile: brick for brick, tile in tiles.items()}
+        _, nearest = min(free)
+        taken.add(nearest)
+        yield nearest
 
 
 def _closed_up(positions: Iterable[int], longest_step: int) -> dict[int, int]:

@@ -7,7 +7,6 @@ import pytest
 from sheets_sync.drawing.map import fonts
 from sheets_sync.drawing.map.picture import lettering
 from sheets_sync.drawing.map.picture.lettering import Face, fit, glyphs_of, stamps
-from sheets_sync.drawing.measure import wrap
 
 
 def forget_fonts():
@@ -87,8 +86,3 @@ def test_invisible_characters_do_no_harm(text):
 def test_words_are_fitted_whole_or_not_at_all():
     assert fit("Mary-Anne O'Neill", 75, 200, Face(30), 28).lines == ("Mary-", "Anne", "O'Neill")
     assert fit("Featherstonehaugh", 75, 200, Face(30), 28) is None
-
-
-def test_a_note_breaks_a_word_only_when_no_line_could_hold_it():
-    assert wrap("one two three\nfour", 7, len) == ["one two", "three", "four"]
-    assert wrap("● Bartholomew", 7, len) == ["● Barth", "olomew"]

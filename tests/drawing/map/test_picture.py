@@ -223,6 +223,16 @@ def test_the_legend_holds_every_key_unless_that_is_absurd(written):
     assert legend_band([Key("far too long " * 8)] * 500, 1200).image.height < 4500
 
 
+def test_a_note_breaks_a_word_only_when_no_line_could_hold_it(written):
+    legend_band([Key("Featherstonehaugh " * 12)], 1200)
+    assert len(written) > 1
+    assert " ".join(words(written)).split() == ["Featherstonehaugh"] * 12
+    written.clear()
+    legend_band([Key("W" * 100)], 1200)
+    assert len(written) > 1
+    assert "".join(words(written)) == "W" * 100
+
+
 @pytest.mark.parametrize(
     "tiles",
     [hexagon(40), ["A1", "ZZ999"], [tile_at(n, n) for n in range(1, 703)]],

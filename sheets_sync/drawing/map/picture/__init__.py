@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from io import BytesIO
 from math import ceil
+from textwrap import wrap
 from typing import Literal, NamedTuple
 
-from PIL import Image
+from PIL import Image, ImageOps
 
 from sheets_sync.drawing.colours import BLACK, GOLD, PAPER, SEA, SLATE, WHITE, ink_on, mix
 from sheets_sync.drawing.map.legend import LONG_LEGEND, flow, has_swatch, repeats_name, signs_for
@@ -17,7 +18,6 @@ from sheets_sync.drawing.map.picture.lettering import MOST_SQUEEZE, Face, fit
 from sheets_sync.drawing.map.picture.pieces import MOST_BANNERS_DRAWN, marks_of, rows_of
 from sheets_sync.drawing.map.picture.plots import WIDTH, Geometry, geometry_of
 from sheets_sync.drawing.map.picture.race import DrawnRace
-from sheets_sync.drawing.measure import wrap
 from sheets_sync.drawing.scene import Key, Scene
 
 MOST_PIXELS = 12_000_000
@@ -94,12 +94,10 @@ def draw_to_send(scene: Scene, most_pixels: int, most_bytes: int) -> PictureFile
 def animate(pictures: Sequence[bytes]) -> bytes:
     """A GIF that shows the pictures in turn, and dwells on the last."""
     images = [Image.open(BytesIO(picture)) for picture in pictures]
-    height = max(round(image.height * _ANIMATION_WIDTH / image.width) for image in images)
-    frames = []
+    height = max(ceil(image.height * _ANIMATION_WIDTH / image.width) for image in images)
+    size, frames = (_ANIMATION_WIDTH, height), []
     for image in images:
-        size = _ANIMATION_WIDTH, round(image.height * _ANIMATION_WIDTH / image.width)
-        frame = Image.new("RGB", (_ANIMATION_WIDTH, height), "white")
-        frame.paste(image.convert("RGB").resize(size, Image.Resampling.HAMMING))
+        frame = ImageOps.pad(image.convert("RGB"), size, Image.Resampling.HAMMING, "white", (0, 0))
         frames.append(_in_few_colours(frame, 128))
         image.close()
     durations = [*[_FRAME_MILLISECONDS] * (len(frames) - 1), _LAST_FRAME_MILLISECONDS]
@@ -264,7 +262,9 @@ def legend_band(keys: Sequence[Key], width: int) -> Canvas:
         share, most_lines = room // columns, 1
         for index, key in enumerate(row):
             free = share - indent_of(key) - size * _GAP_BETWEEN_COLUMNS + 1
-            lines = wrap(key.text, free / MOST_SQUEEZE, face_of(key).width)
+            # Counting letters is near enough, since each line is squeezed to fit.
+            share_that_fits = free / MOST_SQUEEZE / (face_of(key).width(key.text) or 1)
+            lines = wrap(key.text, max(1, int(len(key.text) * share_that_fits)))
             placed.append((key, (_MARGIN + index * share, y + step / 2), lines, free))
             most_lines = max(most_lines, len(lines))
         y += most_lines * step + size * _GAP_BETWEEN_ROWS

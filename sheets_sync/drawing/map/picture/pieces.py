@@ -172,7 +172,7 @@ def thrusts(scene: Scene, geometry: Geometry) -> Iterator[Thrust]:
 
 
 class Painter:
-    """What a map of land has, drawn or on the club's picture: pieces, arrows and footsteps."""
+    """A board that is being drawn, and the pieces, arrows and footsteps that any kind may have."""
 
     def __init__(
         self, canvas: Canvas, scene: Scene, geometry: Geometry, rows: Mapping[Tile, PieceRow]

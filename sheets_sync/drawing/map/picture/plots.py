@@ -9,6 +9,7 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from rules.rows import Tile
+from rules.words import grouped
 from sheets_sync.drawing.map.picture.canvas import Box, Point, Polyline, between, ring
 from sheets_sync.drawing.map.positions import BrickPlan, positions_of
 from sheets_sync.drawing.scene import Key, Scene
@@ -189,12 +190,10 @@ def _cells(sites: Mapping[Tile, Point], scene: Scene) -> dict[Tile, list[PlotEdg
 
 def _nearest(sites: Mapping[Tile, Point]) -> Iterator[tuple[Tile, list[Tile]]]:
     """Each territory, with those that are near enough to take land from it."""
-    squares: dict[tuple[float, float], list[Tile]] = {}
-    for tile, (x, y) in sites.items():
-        squares.setdefault((x // 2, y // 2), []).append(tile)
+    squares = grouped(sites, lambda tile: (sites[tile][0] // 2, sites[tile][1] // 2))
     for tile, (x, y) in sites.items():
         around = ((x // 2 + i, y // 2 + j) for i in (-1, 0, 1) for j in (-1, 0, 1))
-        others = (other for square in around for other in squares.get(square, ()) if other != tile)
+        others = (other for square in around for other in squares[square] if other != tile)
         by_distance = ((dist((x, y), sites[other]), other) for other in others)
         yield tile, [other for _, other in nsmallest(_NEAREST_RIVALS, by_distance)]
 
@@ -204,14 +203,12 @@ def _cut(edges: list[PlotEdge], site: Point, rival: Point, across: Tile | None) 
     gap = dist(site, rival)
     limit = gap / 2 - (0 if across else _STRAIT)
     east, south = (rival[0] - site[0]) / gap, (rival[1] - site[1]) / gap
-    starts = (edge.path[0] for edge in edges)
-    depths = [(x - site[0]) * east + (y - site[1]) * south - limit for x, y in starts]
+    points = [*(edge.path[0] for edge in edges), edges[0].path[0]]
+    depths = [(x - site[0]) * east + (y - site[1]) * south - limit for x, y in points]
     if max(depths) <= 0:
         return edges
     corners: list[tuple[Point, Tile | None]] = []
-    for ((start, end), neighbour), (first, last) in zip(
-        edges, pairwise((*depths, depths[0])), strict=True
-    ):
+    for ((start, end), neighbour), first, last in zip(edges, depths, depths[1:], strict=False):
         if first <= 0:
             corners.append((start, neighbour))
         if (first <= 0) != (last <= 0):
