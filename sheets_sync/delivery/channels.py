@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -30,19 +31,19 @@ _PATH = re.compile(r"(?:/api(?:/v\d+)?)?(/webhooks/\d+/[\w.-]+)/?", re.ASCII)
 _DISCORD = re.compile(r"(\w+\.)?discord(app)?\.com")
 
 
-class Refused(Exception):
+class Refused(Unusable):
     """This message will never be taken. The text says why."""
 
 
-class Deferred(Exception):
+class Deferred(TryLater):
     """This message may go later, and others may go now. The text says what to do."""
 
 
-class Halted(Exception):
+class Halted(TryLater):
     """No message can go by this channel for now. The text says what to do."""
 
 
-class Gone(Exception):
+class Gone(Unusable):
     """This channel must never be used again. The text says how to get another."""
 
 
@@ -155,11 +156,8 @@ def try_mail(variables: Mapping[str, str] = os.environ) -> str | None:
         return None
     from sheets_sync.delivery.mail.smtp import SmtpChannel
 
-    try:
-        with closing(SmtpChannel(server, sender)) as channel:
-            channel.try_login()
-    except (Refused, Deferred, Halted) as failure:
-        raise TryLater(str(failure)) from None
+    with closing(SmtpChannel(server, sender)) as channel:
+        channel.try_login()
     if server.user:
         return f"Logged in to the mail server {server} as {server.user}."
     return f"The mail server {server} takes mail from {sender.address}."
@@ -170,9 +168,10 @@ def try_replies(variables: Mapping[str, str] = os.environ) -> str | None:
     server = read_mailbox(variables)
     if not server:
         return None
-    from sheets_sync.delivery.mail.mailbox import try_mailbox
+    from sheets_sync.delivery.mail.mailbox import opened_mailbox
 
-    try_mailbox(server)
+    with opened_mailbox(server, "") as mailbox:
+        mailbox.search("c0nothing", int(time.time()), {})
     return f"Players' replies can be read on {server}, as {server.user}."
 
 
@@ -183,11 +182,6 @@ def try_discord(variables: Mapping[str, str] = os.environ) -> str | None:
         return None
     from sheets_sync.delivery.discord import DiscordChannel
 
-    try:
-        with closing(DiscordChannel(webhook)) as channel:
-            name = channel.webhook_name()
-    except (Refused, Gone) as failure:
-        raise Unusable(str(failure)) from None
-    except Halted as failure:
-        raise TryLater(str(failure)) from None
+    with closing(DiscordChannel(webhook)) as channel:
+        name = channel.webhook_name()
     return f'Discord knows the webhook, and its posts will be signed "{name}".'

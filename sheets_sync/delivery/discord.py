@@ -93,10 +93,11 @@ class DiscordChannel:
         """
         for attempts_left in reversed(range(_ATTEMPTS)):
             reply = self._request_once(method, **options)
-            wait = _seconds_to_wait(reply)
-            if wait is None or wait > _LONGEST_WAIT_SECONDS or not attempts_left:
+            is_too_fast = reply.status_code == HTTPStatus.TOO_MANY_REQUESTS
+            wait = _json_of(reply).get("retry_after") if is_too_fast and attempts_left else None
+            if not isinstance(wait, int | float) or wait > _LONGEST_WAIT_SECONDS:
                 break
-            time.sleep(wait)
+            time.sleep(max(0, wait))
         if reply.status_code >= HTTPStatus.MULTIPLE_CHOICES:
             raise self._explain(reply)
         return reply
@@ -134,13 +135,6 @@ class DiscordChannel:
             case HTTPStatus.TOO_MANY_REQUESTS:
                 return Halted(f"Discord asks for a pause between posts. {said} Try later.")
         return Halted(f"Discord is not taking posts just now. {said} Try later.")
-
-
-def _seconds_to_wait(reply: requests.Response) -> float | None:
-    if reply.status_code != HTTPStatus.TOO_MANY_REQUESTS:
-        return None
-    seconds = _json_of(reply).get("retry_after")
-    return max(0, seconds) if isinstance(seconds, int | float) else None
 
 
 def _json_of(reply: requests.Response) -> dict[str, Any]:

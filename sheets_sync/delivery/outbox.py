@@ -11,11 +11,11 @@ Message-ID, which lets mail programs drop the copy. An outbox serves one campaig
 caller holds.
 """
 
+import os
 import shutil
 from collections.abc import Callable, Container, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -25,9 +25,9 @@ from sheets_sync.base.errors import TryLater
 from sheets_sync.base.files import folder_name, write_atomically
 from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.codes import Codes
-from sheets_sync.delivery.channels import Channel, Channels
+from sheets_sync.delivery.channels import Channel, Channels, Gone
 from sheets_sync.delivery.sending import Delivery, Sending
-from sheets_sync.news.messages.mailing import ORGANISER, Letter, Mailing
+from sheets_sync.news.messages.mailing import ORGANISER, Letter, Mailing, Section
 
 _WEEK = 7 * 24 * 60 * 60
 
@@ -37,26 +37,6 @@ class _Queued(msgspec.Struct):
 
     place_in_queue: int
     mailing: Mailing
-
-
-class _Owed(NamedTuple):
-    """A mailing in the queue, and the folder that holds it and its receipts."""
-
-    folder: Path
-    place_in_queue: int
-    mailing: Mailing
-
-    def receipt(self, channel: Channel, index: int) -> Path:
-        return self.folder / f"{index}.{channel.receipt}"
-
-    def left_for(self, channel: Channel) -> list[int]:
-        every = range(len(channel.messages_in(self.mailing)))
-        return [index for index in every if not self.receipt(channel, index).exists()]
-
-    def failing_since(self) -> int | None:
-        with suppress(FileNotFoundError, ValueError):
-            return int((self.folder / "since").read_bytes())
-        return None
 
 
 class Outbox:
@@ -82,7 +62,11 @@ class Outbox:
         """Keep a mailing for `deliver`, unless its id is known."""
         with self._on_disk():
             if not self.knows(mailing.id):
-                self._store(mailing)
+                folder = self._owed_folder(mailing.id)
+                _remove(folder)
+                place = 1 + max((each.place_in_queue for each in self._queued()), default=0)
+                data = msgspec.msgpack.encode(_Queued(place, mailing))
+                write_atomically(folder / "mailing", data, mode=0o600)
 
     def drop_unlanded(self, digests: Container[str]) -> None:
         """Forget the mail of writes that failed. `digests` are all that the Record has had."""
@@ -92,7 +76,7 @@ class Outbox:
         with self._on_disk():
             for owed in self._queued():
                 if is_unwanted(owed.mailing):
-                    _remove(owed.folder)
+                    _remove(self._owed_folder(owed.mailing.id))
 
     def deliver(
         self,
@@ -109,38 +93,55 @@ class Outbox:
         """
         delivery, players = Delivery(), list(players)
         try:
-            due = sorted(self._due(digests, delivery), key=lambda owed: owed.place_in_queue)
-            if not due:
-                return delivery
-            files = self._folder.glob("gone/*")
-            gone = {file.name: file.read_text("utf-8", "replace") for file in files}
-            with closing(Sending(channels, delivery, gone)) as sending:
-                for owed in due:
-                    mailing = _readdressed(owed.mailing, players, channels, codes)
-                    self._work_off(owed._replace(mailing=mailing), sending, now)
-                if word := sending.word_for_organiser(now):
-                    self._work_off(self._store(word), sending, now)
-                for key, reason in sending.newly_gone.items():
-                    write_atomically(self._folder / "gone" / key, reason.encode())
-        except OSError as error:
-            delivery.failures.append(self._disk_trouble(error))
+            with self._on_disk(), ExitStack() as spell:
+                due = self._due(digests, delivery)
+                used = channels.adapters() if due else []
+                sendings = [spell.enter_context(self._sending_by(each, delivery)) for each in used]
+                for mailing in due:
+                    self._work_off(_readdressed(mailing, players, channels, codes), sendings, now)
+                if channels.sender and delivery.for_organiser:
+                    word = _word_of(delivery.for_organiser, channels.organiser, now)
+                    self.queue(word)
+                    self._work_off(word, sendings, now)
+        except TryLater as disk_trouble:
+            delivery.failures.append(str(disk_trouble))
         return delivery
 
-    def _work_off(self, owed: _Owed, sending: Sending, now: int) -> None:
-        since = owed.failing_since()
-        is_last_try = since is not None and now - since >= _WEEK
-        for channel in sending.channels:
-            left = owed.left_for(channel)
-            for index in sending.settle(channel, owed.mailing, left, is_last_try=is_last_try):
-                write_atomically(owed.receipt(channel, index), b"")
-        if not any(map(owed.left_for, sending.channels)):
-            write_atomically(self._receipt(owed.mailing.id), b"")
-            _remove(owed.folder)
-        elif since is None:
-            write_atomically(owed.folder / "since", str(now).encode())
+    @contextmanager
+    def _sending_by(self, channel: Channel, delivery: Delivery) -> Iterator[Sending]:
+        """A channel in use, which is remembered if it turns out to be gone."""
+        gone = self._folder / "gone" / channel.key
+        with closing(Sending(channel, delivery)) as sending:
+            if gone.exists():
+                sending.stopped = Gone(gone.read_text("utf-8", "replace"))
+            yield sending
+            if isinstance(sending.stopped, Gone):
+                write_atomically(gone, str(sending.stopped).encode())
 
-    def _due(self, digests: Container[str], delivery: Delivery) -> Iterator[_Owed]:
-        """Clear away whatever will never be sent, and yield the rest."""
+    def _work_off(self, mailing: Mailing, sendings: list[Sending], now: int) -> None:
+        folder, since = self._owed_folder(mailing.id), None
+        with suppress(FileNotFoundError, ValueError):
+            since = int((folder / "since").read_bytes())
+        is_last_try = since is not None and now - since >= _WEEK
+
+        def left_for(channel: Channel) -> dict[int, Path]:
+            every = range(len(channel.messages_in(mailing)))
+            receipts = {index: folder / f"{index}.{channel.receipt}" for index in every}
+            return {index: file for index, file in receipts.items() if not file.exists()}
+
+        for sending in sendings:
+            receipts = left_for(sending.channel)
+            for index in sending.settle(mailing, receipts, is_last_try=is_last_try):
+                write_atomically(receipts[index], b"")
+        if not any(left_for(sending.channel) for sending in sendings):
+            write_atomically(self._receipt(mailing.id), b"")
+            _remove(folder)
+        elif since is None:
+            write_atomically(folder / "since", str(now).encode())
+
+    def _due(self, digests: Container[str], delivery: Delivery) -> list[Mailing]:
+        """Clear away whatever will never be sent, and give the rest, oldest first."""
+        due = []
         for file in self._stored_files():
             owed = _load(file)
             if owed is None:
@@ -150,19 +151,12 @@ class Outbox:
                     "To send the latest turn's mail again: `campaign mail BOOK`."
                 )
             elif self._receipt(owed.mailing.id).exists():
-                _remove(owed.folder)
+                _remove(file.parent)
             elif _has_landed(owed.mailing, digests):
-                yield owed
+                due.append(owed)
+        return [owed.mailing for owed in sorted(due, key=lambda owed: owed.place_in_queue)]
 
-    def _store(self, mailing: Mailing) -> _Owed:
-        folder = self._owed_folder(mailing.id)
-        _remove(folder)
-        place = 1 + max((owed.place_in_queue for owed in self._queued()), default=0)
-        data = msgspec.msgpack.encode(_Queued(place, mailing))
-        write_atomically(folder / "mailing", data, mode=0o600)
-        return _Owed(folder, place, mailing)
-
-    def _queued(self) -> list[_Owed]:
+    def _queued(self) -> list[_Queued]:
         return [owed for owed in map(_load, self._stored_files()) if owed]
 
     def _stored_files(self) -> list[Path]:
@@ -179,13 +173,18 @@ class Outbox:
         try:
             yield
         except OSError as error:
-            raise TryLater(self._disk_trouble(error)) from error
+            raise TryLater(
+                f"The outbox, {self._folder}, could not be used: {error.strerror}. "
+                "Check that the disk has room and that you may write to that folder."
+            ) from error
 
-    def _disk_trouble(self, error: OSError) -> str:
-        return (
-            f"The outbox, {self._folder}, could not be used: {error.strerror}. "
-            "Check that the disk has room and that you may write to that folder."
-        )
+
+def _word_of(dropped: list[str], organiser: str, now: int) -> Mailing:
+    """A letter about what has been given up, since nobody reads a scheduled run's output."""
+    subject = "Some of your campaign's news was not delivered"
+    section = Section("What happened", tuple(dropped))
+    letter = Letter(organiser, ORGANISER, subject, subject, (section,))
+    return Mailing(f"undelivered-{now}-{os.urandom(4).hex()}", (letter,))
 
 
 def _readdressed(
@@ -216,12 +215,11 @@ def _has_landed(mailing: Mailing, digests: Container[str]) -> bool:
     return mailing.after_digest is None or mailing.after_digest in digests
 
 
-def _load(file: Path) -> _Owed | None:
+def _load(file: Path) -> _Queued | None:
     try:
-        stored = msgspec.msgpack.decode(file.read_bytes(), type=_Queued)
+        return msgspec.msgpack.decode(file.read_bytes(), type=_Queued)
     except (msgspec.DecodeError, UnicodeDecodeError):
         return None
-    return _Owed(file.parent, stored.place_in_queue, stored.mailing)
 
 
 def _remove(folder: Path) -> None:

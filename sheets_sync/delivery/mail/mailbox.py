@@ -67,8 +67,8 @@ class Mailbox:
             unseen = sorted(set(self.seen[key]).difference(seen.get(key, ())))
             asked = ["INTERNALDATE", f"BODY.PEEK[HEADER.FIELDS ({_HEADERS.upper()})]"]
             for uid, items in self._fetch(unseen, asked):
-                envelope = self._envelope(folder, uid, items, word)
-                found += [envelope] if envelope else []
+                if envelope := self._envelope(folder, uid, items, word):
+                    found.append(envelope)
         return sorted(found, key=lambda envelope: envelope.arrived)
 
     def texts(self, envelopes: Sequence[Envelope]) -> dict[Envelope, str]:
@@ -142,14 +142,17 @@ class Mailbox:
 def opened_mailbox(server: Server, owner: str) -> Iterator[Mailbox]:
     """Log in to the mailbox of this address. Whatever fails, then or later, is a `Stop`."""
     context = tls_context() if server.implicit_tls else None
-    client = None
     try:
         client = IMAPClient(
             server.host, server.port, ssl=server.implicit_tls, ssl_context=context, timeout=_TIMEOUT
         )
         client.normalise_times = False
-        _log_in(client, server)
-        yield Mailbox(client, owner)
+        try:
+            _log_in(client, server)
+            yield Mailbox(client, owner)
+        finally:
+            with suppress(OSError, IMAPClientError):
+                client.shutdown()
     except ssl.SSLCertVerificationError as error:
         raise TryLater(
             f"The certificate of the mailbox at {server} is not trusted. Check the host in "
@@ -160,16 +163,6 @@ def opened_mailbox(server: Server, owner: str) -> Iterator[Mailbox]:
             f"The mailbox at {server} could not be read. Check the connection and "
             f"CAMPAIGN_IMAP_URL. {_WITHOUT}"
         ) from error
-    finally:
-        if client:
-            with suppress(OSError, IMAPClientError):
-                client.shutdown()
-
-
-def try_mailbox(server: Server) -> None:
-    """Log in and search as a run would. Raises a `Stop` that says what is wrong."""
-    with opened_mailbox(server, "") as mailbox:
-        mailbox.search("c0nothing", int(datetime.now(UTC).timestamp()), {})
 
 
 def _log_in(client: IMAPClient, server: Server) -> None:
