@@ -1,7 +1,6 @@
 """Whether a club's own tables make sense: errors for those that cannot be played, else warnings."""
 
 from collections.abc import Callable, Iterator
-from difflib import get_close_matches
 from functools import cache, cached_property
 
 from rules.conquest.bounds import Bounds, Turn
@@ -330,6 +329,8 @@ class _Tables:
         for order, source in [*orders, *((row.value, row.source) for row in dated)]:
             direction, _, word = order.partition(" ")
             if word not in known:
+                from difflib import get_close_matches
+
                 meant = get_close_matches(word, known, n=1)
                 choices = listed((f"{direction} {each}" for each in meant or known), "or", most=8)
                 remedy = f"Did you mean {choices}?" if meant else f"Type {choices}."

@@ -225,7 +225,7 @@ class CarelessClub:
             yield partial(setattr, tab, "title", found[1])
         if found := re.search(r"add (\w+) to the setting Different words", message):
             yield typing(tab["B2"].value, tab["B3"])
-        if found := re.search(r"type (\w+) beside that on Earnings, in a column titled Was", message):
+        if found := re.search(r"type (\w+) beside that .* titled Was", message):
             yield typing(found[1], self.book["Earnings"]["D2"])
         if re.search(r"raise (Games per turn|Most games)", message) and "closed" not in message:
             yield self.raise_the_limit

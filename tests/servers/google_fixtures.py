@@ -20,7 +20,7 @@ def google(home, tmp_path, monkeypatch):
         monkeypatch.setenv("CAMPAIGN_SHEETS_URL", server.url)
         for name in ("HOME", "APPDATA"):  # where gspread would find the developer's own key
             monkeypatch.setenv(name, str(tmp_path / "user"))
-        monkeypatch.setattr("sheets_sync.books.google.failures.FIRST_WAIT_SECONDS", 0)
+        monkeypatch.setattr("sheets_sync.books.google.connection.FIRST_WAIT_SECONDS", 0)
         yield server
 
 

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 
 from sheets_sync.base.errors import Stop, TryLater, Unusable
 from sheets_sync.books.google import layout
-from sheets_sync.books.google.connection import Connection
-from sheets_sync.books.google.failures import BadRequest
+from sheets_sync.books.google.connection import BadRequest, Connection
 from sheets_sync.books.google.layout import fill, update_cells
 from sheets_sync.books.google.painting import paint_template, paint_view
 from sheets_sync.books.google.tabs import NotApplied, TabInfo, fresh_ids, land, list_tabs, titled

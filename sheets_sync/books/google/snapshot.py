@@ -9,8 +9,7 @@ from typing import Any
 
 from sheets_sync.base import limits
 from sheets_sync.base.errors import TryLater, Unusable
-from sheets_sync.books.google.connection import Connection
-from sheets_sync.books.google.failures import BadRequest
+from sheets_sync.books.google.connection import BadRequest, Connection
 from sheets_sync.books.google.tabs import TabInfo, list_tabs
 from sheets_sync.books.google.wire import Json, quoted
 from sheets_sync.books.own_tabs import MARK

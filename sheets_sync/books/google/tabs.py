@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from sheets_sync.base.errors import TryLater
-from sheets_sync.books.google.connection import Connection
-from sheets_sync.books.google.failures import BadRequest
+from sheets_sync.books.google.connection import BadRequest, Connection
 from sheets_sync.books.google.wire import Json, span_of
 from sheets_sync.books.grid import Span
 

@@ -9,13 +9,11 @@ from pathlib import Path
 from sheets_sync.base.errors import Stop, Unusable
 from sheets_sync.books.grid import Page
 from sheets_sync.books.table import Table
-from sheets_sync.books.xlsx.archive import Archive
+from sheets_sync.books.xlsx.archive import Archive, RefusedWorkbook
 from sheets_sync.books.xlsx.cells import CellReader
-from sheets_sync.books.xlsx.conflicts import copies_beside
 from sheets_sync.books.xlsx.contents import WorkbookIndex
-from sheets_sync.books.xlsx.disk import WorkbookFile
+from sheets_sync.books.xlsx.disk import WorkbookFile, copies_beside
 from sheets_sync.books.xlsx.reading import read_table
-from sheets_sync.books.xlsx.refusals import RefusedWorkbook
 
 
 class XlsxBook:

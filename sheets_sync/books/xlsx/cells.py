@@ -7,35 +7,28 @@ import math
 import re
 from collections.abc import Iterator
 from datetime import datetime, time, timedelta
-from enum import Enum, auto
 from functools import cached_property
+from typing import Literal
 from xml.etree.ElementTree import Element
 
 from sheets_sync.base import limits
 from sheets_sync.books.table import DAY_ZERO, Broken, Value, as_moment, as_number, as_percent
+from sheets_sync.books.xlsx.archive import Damaged, RefusedWorkbook
 from sheets_sync.books.xlsx.contents import WorkbookIndex, is_true, whole
 from sheets_sync.books.xlsx.notation import decoded
 from sheets_sync.books.xlsx.parsing import MAIN, LongPart, read_tree
-from sheets_sync.books.xlsx.refusals import Damaged, RefusedWorkbook
 
 _LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^][]*\]|general')
 _VALUE, _FORMULA, _INLINE, _TEXT, _RUN = (f"{{{MAIN}}}{tag}" for tag in ("v", "f", "is", "t", "r"))
 _RUN_FONT, _STRIKE = f"{{{MAIN}}}rPr", f"{{{MAIN}}}strike"
 
 
-class Meaning(Enum):
-    """What a number format makes of a number."""
-
-    PLAIN = auto()
-    PERCENT = auto()
-    DATE = auto()
-    DURATION = auto()
-
-
-_BUILT_IN = {
-    **dict.fromkeys((9, 10), Meaning.PERCENT),
-    **dict.fromkeys((*range(14, 23), *range(27, 37), 45, 47, *range(50, 59)), Meaning.DATE),
-    46: Meaning.DURATION,
+Meaning = Literal["plain", "percent", "date", "duration"]
+"""What a number format makes of a number."""
+_BUILT_IN: dict[int, Meaning] = {
+    **dict.fromkeys((9, 10), "percent"),
+    **dict.fromkeys((*range(14, 23), *range(27, 37), 45, 47, *range(50, 59)), "date"),
+    46: "duration",
 }
 
 
@@ -46,7 +39,7 @@ def meanings(stylesheet: Element) -> list[Meaning]:
         for custom in stylesheet.iterfind("{*}numFmts/{*}numFmt")
     }
     return [
-        by_format.get(whole(style.get("numFmtId")), Meaning.PLAIN)
+        by_format.get(whole(style.get("numFmtId")), "plain")
         for style in stylesheet.iterfind("{*}cellXfs/*")
     ]
 
@@ -54,21 +47,21 @@ def meanings(stylesheet: Element) -> list[Meaning]:
 def _meaning(code: str) -> Meaning:
     for_positives = _LITERALS.sub("", code.lower()).partition(";")[0]
     if "[" in for_positives:
-        return Meaning.DURATION
+        return "duration"
     if re.search("[dmyhs]", for_positives):
-        return Meaning.DATE
-    return Meaning.PERCENT if "%" in for_positives else Meaning.PLAIN
+        return "date"
+    return "percent" if "%" in for_positives else "plain"
 
 
 def interpret(number: float, meaning: Meaning, *, counts_from_1904: bool) -> Value:
     """The value that a number stands for. One that no calendar holds stays a number."""
-    if meaning is Meaning.PERCENT:
+    if meaning == "percent":
         return as_percent(number)
-    if meaning is Meaning.PLAIN or number < 0:
+    if meaning == "plain" or number < 0:
         return as_number(number)
     try:
         day_zero = _day_zero(number, counts_from_1904)
-        return as_moment(number, day_zero, is_duration=meaning is Meaning.DURATION)
+        return as_moment(number, day_zero, is_duration=meaning == "duration")
     except OverflowError:
         return as_number(number)
 
@@ -149,7 +142,7 @@ class CellReader:
         if not math.isfinite(number):
             return Broken("#NUM!")
         known = 0 <= style < len(self._meanings)
-        meaning = self._meanings[style] if known else Meaning.PLAIN
+        meaning = self._meanings[style] if known else "plain"
         return interpret(number, meaning, counts_from_1904=self._contents.counts_from_1904)
 
     @cached_property

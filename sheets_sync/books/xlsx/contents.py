@@ -4,11 +4,9 @@ import posixpath
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from sheets_sync.books.xlsx import refusals
-from sheets_sync.books.xlsx.archive import Archive
+from sheets_sync.books.xlsx.archive import Archive, Damaged, other_zip, strict_workbook
 from sheets_sync.books.xlsx.notation import decoded
 from sheets_sync.books.xlsx.parsing import LINKS, MAIN, local_name, read_text, read_tree
-from sheets_sync.books.xlsx.refusals import Damaged
 
 CONTENT_TYPES = "[Content_Types].xml"
 
@@ -41,9 +39,9 @@ class WorkbookIndex:
         self.workbook_part = _workbook_part(archive)
         workbook = read_tree(archive, self.workbook_part)
         if local_name(workbook) != "workbook":
-            raise refusals.other_zip(archive.parts())
+            raise other_zip(archive.parts())
         if "purl.oclc.org" in workbook.tag:
-            raise refusals.strict_workbook()
+            raise strict_workbook()
 
         self.links = links_from(archive, self.workbook_part)
         if not self.links:
@@ -119,4 +117,4 @@ def _workbook_part(archive: Archive) -> str:
     for kind, part in links_from(archive, "").values():
         if kind == "officeDocument" and part in archive and not part.endswith(".bin"):
             return part
-    raise refusals.other_zip(archive.parts())
+    raise other_zip(archive.parts())

@@ -9,8 +9,7 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from sheets_sync.books.xlsx.archive import Archive
-from sheets_sync.books.xlsx.refusals import Damaged, RefusedWorkbook
+from sheets_sync.books.xlsx.archive import Archive, Damaged, RefusedWorkbook
 
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"

@@ -12,12 +12,11 @@ from xml.etree.ElementTree import Element
 from sheets_sync.base import limits
 from sheets_sync.books.grid import Span
 from sheets_sync.books.table import Table
-from sheets_sync.books.xlsx.archive import Archive
+from sheets_sync.books.xlsx.archive import Archive, Damaged, RefusedWorkbook
 from sheets_sync.books.xlsx.cells import CellReader
 from sheets_sync.books.xlsx.contents import TabEntry, is_true, links_from, whole
 from sheets_sync.books.xlsx.notation import column_number, span_of
 from sheets_sync.books.xlsx.parsing import LINKS, LongPart
-from sheets_sync.books.xlsx.refusals import Damaged, RefusedWorkbook
 
 _SHORTEST_FILLED_ROW = len("<row><c><v>1</v></c></row>")
 _LAST_COLUMN = 16_384

@@ -10,8 +10,8 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
 
-from sheets_sync.books.grid import Cell, ErrorCode, Page, Span
-from sheets_sync.books.xlsx.archive import Archive
+from sheets_sync.books.grid import PLAIN, Cell, ErrorCode, Formula, Page, Span
+from sheets_sync.books.xlsx.archive import Archive, RefusedWorkbook
 from sheets_sync.books.xlsx.contents import is_true
 from sheets_sync.books.xlsx.editing import DECLARATION, element, escape
 from sheets_sync.books.xlsx.notation import (
@@ -24,12 +24,12 @@ from sheets_sync.books.xlsx.notation import (
 )
 from sheets_sync.books.xlsx.parsing import LINKS, MAIN
 from sheets_sync.books.xlsx.reading import open_rows
-from sheets_sync.books.xlsx.refusals import RefusedWorkbook
 from sheets_sync.books.xlsx.styles import Stylesheet
 
 SharedTexts = dict[str, int]
 """The texts of a whole workbook, each with its number."""
 _Rows = dict[int, dict[int, Cell]]
+_USUAL_COLUMN_PIXELS = 64
 _PROTECTION = '<sheetProtection sheet="1" formatColumns="0" formatRows="0"/>'  # 0 allows it
 _MARGINS = '<pageMargins left="0.5" right="0.5" top="0.5" bottom="0.5" header="0.3" footer="0.3"/>'
 
@@ -82,7 +82,7 @@ def sheet_xml(page: Page, styles: Stylesheet, kept: KeptSettings, texts: SharedT
             _properties(page, kept),
             _dimension(rows),
             _view(page, kept),
-            _columns(page),
+            _columns(page, styles),
             "<sheetData>",
             *(_row(row, rows[row], page.heights.get(row), styles, texts) for row in sorted(rows)),
             "</sheetData>",
@@ -106,6 +106,8 @@ def _rows(page: Page) -> _Rows:
             for row in range(top, bottom + 1):
                 rows[row].update(covered)
     for (row, column), cell in page.cells.items():
+        if column in page.column_styles and cell.style == PLAIN:
+            cell = Cell(cell.value, page.column_styles[column])
         rows[row][column] = cell
     return rows
 
@@ -136,6 +138,8 @@ def _content(value: str | float | None) -> str:
         return "/>"
     if isinstance(value, bool):
         return f' t="b"><v>{value:d}</v></c>'
+    if isinstance(value, Formula):
+        return f"><f>{escape(value.removeprefix('='))}</f></c>"
     if isinstance(value, ErrorCode):
         return f' t="e"><v>{value}</v></c>'
     if isinstance(value, str) or not math.isfinite(value):
@@ -182,11 +186,12 @@ def _view(page: Page, kept: KeptSettings) -> str:
     return element("sheetViews", view)
 
 
-def _columns(page: Page) -> str:
-    columns = "".join(
-        f'<col min="{column}" max="{column}" width="{column_width(pixels)}" customWidth="1"/>'
-        for column, pixels in sorted(page.widths.items())
-    )
+def _columns(page: Page, styles: Stylesheet) -> str:
+    columns = ""
+    for at in sorted(page.widths.keys() | page.column_styles.keys()):
+        width = column_width(page.widths.get(at, _USUAL_COLUMN_PIXELS))
+        style = styles.number(page.column_styles[at]) if at in page.column_styles else None
+        columns += element("col", min=at, max=at, width=width, customWidth=1, style=style)
     return columns and element("cols", columns)
 
 

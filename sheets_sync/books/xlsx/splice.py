@@ -9,7 +9,7 @@ from collections.abc import Container, Sequence
 from itertools import chain, count
 
 from sheets_sync.books.grid import Page
-from sheets_sync.books.xlsx.archive import Archive, zipped
+from sheets_sync.books.xlsx.archive import Archive, Damaged, RefusedWorkbook, zipped
 from sheets_sync.books.xlsx.contents import (
     CONTENT_TYPES,
     TabEntry,
@@ -20,7 +20,6 @@ from sheets_sync.books.xlsx.contents import (
 from sheets_sync.books.xlsx.editing import DECLARATION, Document, element
 from sheets_sync.books.xlsx.notation import encoded
 from sheets_sync.books.xlsx.parsing import LINKS, MAIN, local_name, parse, read_text
-from sheets_sync.books.xlsx.refusals import Damaged, RefusedWorkbook
 from sheets_sync.books.xlsx.sheet import (
     KeptSettings,
     SharedTexts,

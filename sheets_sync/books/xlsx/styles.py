@@ -1,14 +1,14 @@
 """Finding our styles in a workbook's stylesheet, and adding only those that it lacks."""
 
 from collections.abc import Hashable
-from functools import lru_cache
+from functools import cache
 from xml.etree.ElementTree import Element, fromstring
 
-from sheets_sync.books.grid import FONT, Style
+from sheets_sync.books.grid import FONT, Colour, Style
+from sheets_sync.books.xlsx.archive import Damaged
 from sheets_sync.books.xlsx.editing import Document, element
 from sheets_sync.books.xlsx.notation import opaque
 from sheets_sync.books.xlsx.parsing import MAIN, local_name, parse
-from sheets_sync.books.xlsx.refusals import Damaged
 
 _NORMAL = element("cellStyle", name="Normal", xfId=0, builtinId=0)
 EMPTY_STYLESHEET = element("styleSheet", element("cellStyles", _NORMAL, count=1), xmlns=MAIN)
@@ -91,13 +91,14 @@ class Stylesheet:
         return str(document)
 
     def _cell_format(self, style: Style) -> str:
+        font = _font(style.size, style.ink, style.bold, style.italic, style.struck)
         return element(
             "xf",
-            _alignment(style),
+            _alignment(style.align, style.valign, style.wrap),
             numFmtId=_TEXT_FORMAT if style.as_text else _BUILT_IN_FORMATS[style.shown_as],
-            fontId=self._lists["fonts"].position(_font(style)),
-            fillId=self._lists["fills"].position(_fill(style)),
-            borderId=self._lists["borders"].position(_border(style)),
+            fontId=self._lists["fonts"].position(font),
+            fillId=self._lists["fills"].position(_fill(style.fill)),
+            borderId=self._lists["borders"].position(_border(style.border, style.thick)),
             xfId=0,
             applyNumberFormat=1,
             applyFont=1,
@@ -107,7 +108,7 @@ class Stylesheet:
         )
 
 
-@lru_cache(maxsize=1 << 12)
+@cache
 def _identity_of_text(xml: str) -> Hashable:
     return _identity(fromstring(xml))
 
@@ -118,36 +119,29 @@ def _identity(entry: Element, depth: int = 3) -> Hashable:
     return local_name(entry), frozenset(entry.items()) - _IMPLIED, children
 
 
-def _font(style: Style) -> str:
-    return element(
-        "font",
-        ("<b/>" if style.bold else "")
-        + ("<i/>" if style.italic else "")
-        + ("<strike/>" if style.struck else "")
-        + element("sz", val=style.size)
-        + element("color", rgb=opaque(style.ink))
-        + element("name", val=FONT),
-    )
+# A map has hundreds of styles, but they are made of a few dozen parts.
+@cache
+def _font(size: int, ink: Colour, bold: bool, italic: bool, struck: bool) -> str:
+    marks = ("<b/>" if bold else "") + ("<i/>" if italic else "") + ("<strike/>" if struck else "")
+    look = element("sz", val=size) + element("color", rgb=opaque(ink)) + element("name", val=FONT)
+    return element("font", marks + look)
 
 
-def _fill(style: Style) -> str:
-    if style.fill is None:
-        return element("fill", element("patternFill", patternType="none"))
-    colour = element("fgColor", rgb=opaque(style.fill))
-    return element("fill", element("patternFill", colour, patternType="solid"))
+@cache
+def _fill(fill: Colour | None) -> str:
+    colour = element("fgColor", rgb=opaque(fill)) if fill else ""
+    return element("fill", element("patternFill", colour, patternType="solid" if fill else "none"))
 
 
-def _border(style: Style) -> str:
-    colour = element("color", rgb=opaque(style.border)) if style.border else ""
-    line = ("thick" if style.thick else "thin") if style.border else None
+@cache
+def _border(border: Colour | None, thick: bool) -> str:
+    colour = element("color", rgb=opaque(border)) if border else ""
+    line = ("thick" if thick else "thin") if border else None
     sides = (element(side, colour, style=line) for side in ("left", "right", "top", "bottom"))
     return element("border", "".join(sides) + element("diagonal"))
 
 
-def _alignment(style: Style) -> str:
-    return element(
-        "alignment",
-        horizontal=style.align,
-        vertical="center" if style.valign == "middle" else "top",
-        wrapText=1 if style.wrap else None,
-    )
+@cache
+def _alignment(align: str, valign: str, wrap: bool) -> str:
+    vertical = "center" if valign == "middle" else "top"
+    return element("alignment", horizontal=align, vertical=vertical, wrapText=1 if wrap else None)

@@ -1,7 +1,7 @@
 import pytest
 
 from sheets_sync.base.errors import TryLater, Unusable
-from sheets_sync.books.google import GoogleBook, connection, failures
+from sheets_sync.books.google import GoogleBook, connection
 from sheets_sync.books.google.connection import try_sign_in
 from sheets_sync.books.xlsx.build import build
 from tests.books.pages import page, record, view
@@ -22,7 +22,7 @@ def test_a_fault_that_lasts_ends_in_try_later(google, sheet, opened, kind):
     google.fail(kind, 503, times=99)
     with pytest.raises(TryLater, match=r"503.*again later"):
         opened().write(record(), [view()])
-    assert sum(call.kind == kind for call in google.calls) == failures.ATTEMPTS
+    assert sum(call.kind == kind for call in google.calls) == connection.ATTEMPTS
     assert sheet.titles == ["Sheet1"]
 
 
@@ -36,7 +36,7 @@ def test_every_call_has_a_timeout(google, sheet, opened, kind, monkeypatch):
 
 def test_waits_double_and_outlast_a_minutes_quota(google, opened, monkeypatch):
     waits = []
-    monkeypatch.setattr(failures, "FIRST_WAIT_SECONDS", 1)
+    monkeypatch.setattr(connection, "FIRST_WAIT_SECONDS", 1)
     monkeypatch.setattr("tenacity.nap.time.sleep", waits.append)
     google.fail("read", 429, times=99)
     with pytest.raises(TryLater, match="too often"):
@@ -177,4 +177,4 @@ def test_a_record_that_arrives_renamed_without_a_rival_gets_its_title_back(sheet
 
 
 def test_the_timeout_outlasts_googles_own():
-    assert failures.PATIENCE_SECONDS > connection.TIMEOUT_SECONDS > 180
+    assert connection.PATIENCE_SECONDS > connection.TIMEOUT_SECONDS > 180
