@@ -133,4 +133,4 @@ def test_g5_a_turn_may_have_a_quorum_of_its_own(tmp_path):
     )
     club.run("--through", 1)
     assert [club.run()["turn"] for _ in range(2)] == [3, 3]
-    assert "In turn 2 – A turn closes when the organiser says." in club.text("Rules")
+    assert "In turn 2 only – A turn closes when the organiser says." in club.text("Rules")
