@@ -52,8 +52,8 @@ class LastSeen(msgspec.Struct, frozen=True, kw_only=True):
     """The place of the real workbook, if this is a copy."""
     channel: str = ""
     """The fingerprint of the Discord channel that hears of it."""
-    addresses: dict[str, str] = {}
-    """Each player's, as their buttons were last signed for."""
+    buttons: dict[str, str] = {}
+    """By player: a mark of what their buttons last went by."""
     deadline: int | None = None
     latest_deadline: int | None = None
     """The last that there was, even if there is none now."""

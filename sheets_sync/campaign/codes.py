@@ -69,6 +69,10 @@ class Codes:
         signatures = (self._sign(player, b"") for player in self._players.values())
         return shake_256(b"".join(sorted(signatures))).hexdigest(8)
 
+    def mark_of(self, player: PlayerId) -> str:
+        """Differs whenever this player's earlier buttons would not work."""
+        return self._sign(self._players[player], self._reply_to.lower().encode())[:4].hex()
+
     def for_turn(self, turn: int) -> "Codes":
         """The same campaign's codes for another turn."""
         codes = copy(self)

@@ -44,7 +44,8 @@ def settle_in(book: Book, *, as_real: bool = False) -> str:
             folder.remember(copy_of="")
             return ""
         there = original.last_seen()
-        if not as_real and (there.is_older or _is_still_there(there.place, book)):
+        has_strayed = seen.copy_of and record.digest != there.digest  # it has been tried out
+        if not as_real and (has_strayed or there.is_older or _is_still_there(there.place, book)):
             place = there.place or f"the workbook that was run here as {original.label}"
             # A copy is often made afresh under one name, which is no reason to call it stale.
             digest = seen.digest if seen.digest in record.digests else ""

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rules.words import turn_name
 from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.campaign.codes import Codes
 from sheets_sync.campaign.due import grace_until
 from sheets_sync.delivery.channels import Channels
 from sheets_sync.delivery.outbox import Outbox
@@ -51,7 +52,7 @@ def queue_news(
     elif _has_deadline_moved(before, book_folder):
         _queue_moved_deadline(campaign, book_folder, now)
     if campaign.codes and campaign.state.is_running and not campaign.review.setup_errors:
-        _queue_new_buttons(campaign, book_folder, now)
+        _queue_new_buttons(campaign, campaign.codes, book_folder, now)
 
     due = dict(_due_now(rendering, now)) if campaign.knows_its_rules else {}
     outbox.withdraw(lambda owed: owed.id.startswith(_PASSING) and owed.id not in due)
@@ -172,14 +173,16 @@ def _queue_moved_deadline(campaign: Campaign, book_folder: BookFolder, now: int)
     book_folder.remember(deadline=campaign.deadline_in_seconds)
 
 
-def _queue_new_buttons(campaign: Campaign, book_folder: BookFolder, now: int) -> None:
-    """A reply to an earlier address's letter is passed over, so its player must be told."""
-    was = book_folder.last_seen().addresses
-    today = {p.id: p.email.lower() for p in contacts(campaign, campaign.active_players) if p.email}
-    if moved := [player for player in today if player in was and was[player] != today[player]]:
-        mailing = calls.new_buttons(campaign, moved)
-        Outbox.of(book_folder).queue(_once_written(mailing, f"addresses {now}", campaign))
-    book_folder.remember(addresses=was | today)
+def _queue_new_buttons(campaign: Campaign, codes: Codes, book_folder: BookFolder, now: int) -> None:
+    """Tell those whose buttons have ended, since a reply by one is lost without a word."""
+    was = book_folder.last_seen().buttons
+    today = {
+        p.id: codes.mark_of(p.id) for p in contacts(campaign, campaign.active_players) if p.email
+    }
+    if ended := [player for player in today if player in was and was[player] != today[player]]:
+        mailing = calls.new_buttons(campaign, ended)
+        Outbox.of(book_folder).queue(_once_written(mailing, f"buttons {now}", campaign))
+    book_folder.remember(buttons=was | today)
 
 
 def _deadline_id(campaign: Campaign) -> str:

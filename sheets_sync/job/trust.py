@@ -83,6 +83,8 @@ def trusted(
         raise Unusable(wrong_secret)
     secret = secret or _fitting_the_keys(campaign) or secrets.for_a_new_campaign()
     secrets.back_up()
+    if wrong_secret:  # so that this very run can sign new buttons
+        secrets.keep(secret)
 
     state, texts = campaign.state, []
     if fault:

@@ -46,6 +46,18 @@ def test_a_copy_can_be_made_the_real_one_and_the_other_then_is_the_copy(joura, s
     assert smtp.take() == []
 
 
+def test_a_copy_that_was_tried_out_stays_one_when_the_real_one_is_moved(joura, smtp):
+    joura.run()
+    copy = copied(joura)
+    copy.run("--through", 1)
+    club = moved(joura, "spring.xlsx")
+    copy.run("--through", 2, mail=True)
+    assert smtp.take() == []
+    assert "it sends nothing" in copy.call("doctor").output
+    club.run("--through", 1, mail=True)
+    assert recipients(smtp.take()) == EVERYONE
+
+
 def test_a_copy_that_lacks_a_published_turn_cannot_quietly_become_the_real_one(joura, smtp):
     joura.run()
     copy = copied(joura)

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import msgspec
 import pytest
 
+from rules.rows import GameRow
 from sheets_sync.base import secrets
 from tests.club import JOURA
 from tests.clubs import FIRST_DEADLINE, JUST_AFTER, MONDAY, FileClub, assert_settled, standing
@@ -381,6 +382,33 @@ def test_conquest_takes_partners_tallies_and_a_row_for_each_banner(playing, tmp_
     banners = [(b["tile"], b["fortified"]) for b in report["banners"] if b["player"] == "Ann"]
     assert banners == [("A2", True), ("B1", False)]
     assert "making 23 gold" in phones.club.text("Log")
+
+
+def test_one_game_that_is_sent_with_two_stakes_is_mended_with_a_tap(playing, tmp_path):
+    tabs = {
+        "Settings": "Setting | Value \n Rules | Conquest",
+        "Players": JOURA["Players"],
+        "Board": "Tile | Owner \n A1 | Ann \n A2 | Eve \n A3 | Eve \n B1 | Bob \n B2 | Fay",
+        "Claims": "Take | Where \n loser's | anywhere",
+        "Results": "Turn | Player | Opponent | Winner",
+    }
+    phones = playing(FileClub(tmp_path / "club.xlsx", tabs))
+    for stake in ("A3", "A2"):
+        phones.write("Ann", f"{WON} | Stake: {stake}")
+        phones.run()
+    assert all("so two games count" in phones.told(each) for each in ("Ann", "Eve"))
+    phones.tap("Ann", "Not for A3")
+    phones.run()
+    assert [row.stake for row in phones.club.campaign.inputs.of(GameRow)] == ["A2"]
+
+
+def test_a_new_secret_brings_everyone_new_buttons(phones, home):
+    phones.run()
+    shutil.rmtree(home / "secrets")
+    phones.run("--new-secret")
+    phones.tap("Ann", "I won")
+    assert "The mailbox has 1 new reply" in phones.run()
+    assert "no longer work" not in phones.told("Ann")
 
 
 def test_a_pair_that_meets_twice_must_say_which_game(playing, make_club):

@@ -95,8 +95,8 @@ def _findings(book: Book | None) -> Iterator[tuple[str, Finding]]:
             yield "Workbook", _tried(_workbook, campaign)
     yield "Secret", _tried(_secret, campaign)
     yield "Google", _tried(_google)
-    yield "Mail", _tried(_mail)
-    yield "Replies", _tried(_replies)
+    yield "Mail", _tried(_account, try_mail, "Mail is only saved. To send it")
+    yield "Replies", _tried(_account, try_replies, "Players cannot report by mail. To let them")
     yield "Discord", _tried(_discord, book)
     yield "Fonts", _tried(_fonts, campaign)
     if book:
@@ -153,6 +153,9 @@ def _workbook(campaign: Campaign) -> Finding:
     if not book.link and not (os.access(file, os.W_OK) and os.access(file.parent, os.W_OK)):
         raise Unusable(f"{file} or its folder is read-only. Allow yourself to write to both.")
     summary = f"{campaign.name}, {campaign.stage}." if campaign.knows_its_rules else "It opens."
+    if original := book_folder.last_seen().copy_of:
+        advice = "To make it the real one: `campaign run BOOK --real`."
+        return Finding("note", f"{summary} As a copy of {original}, it sends nothing. {advice}")
     if campaign.problems:
         advice = f"It has {tally(campaign.problems)}: `campaign check BOOK`."
         return Finding("note", f"{summary} {advice}")
@@ -173,16 +176,10 @@ def _google() -> Finding:
     return Finding("off", "There is no key file. Only a Google Sheet needs one.")
 
 
-def _mail() -> Finding:
-    if success := try_mail():
+def _account(trial: Callable[[], str | None], if_off: str) -> Finding:
+    if success := trial():
         return Finding("ok", success)
-    return Finding("off", "Mail is only saved. To send it: `campaign setup`.")
-
-
-def _replies() -> Finding:
-    if success := try_replies():
-        return Finding("ok", success)
-    return Finding("off", "Players cannot report by mail. To let them: `campaign setup`.")
+    return Finding("off", f"{if_off}: `campaign setup`.")
 
 
 def _discord(book: Book | None) -> Finding:

@@ -124,6 +124,11 @@ def secret(book_name: str, given: Path | None) -> None:
                 f"That is this campaign's secret, and it is now kept in {file}",
                 "Next, to see that all else is ready here: `campaign doctor BOOK`.",
             )
+            if campaign.history.replies:
+                printer.say(
+                    "Players' buttons write to the last organiser's mailbox. If yours is another, "
+                    "send them new ones: `campaign mail BOOK`."
+                )
             return
         the_secret = _secret_of(campaign.record)
         printer.say(

@@ -1,8 +1,11 @@
 """What is said of replies: the answer to each, and word to the opponent."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+
+from msgspec import structs
 
 from rules.inputs import Roster
 from rules.problems import Place, Problem
@@ -21,8 +24,10 @@ from sheets_sync.news.messages.pieces import (
 )
 from sheets_sync.reading.replies import MAILED_ORDERS, fates, is_one_game, tab_of
 from sheets_sync.record.entries import MailedGame, MailedRow
+from sheets_sync.rulesets.news import place_name
 
 _MOST_GAMES = 12
+_CELL_OF_A_REPLY = re.compile(r"Repl(y|ies)![A-Z]+\d+")
 _IN_THE_HEADING = {"player", "opponent", "winner", "stake", "game", "notes"}
 
 
@@ -47,6 +52,7 @@ class Reply:
 
     def refuse(self, fault: str) -> None:
         """A faulty reply counts for nothing."""
+        fault = _CELL_OF_A_REPLY.sub("another reply", fault)
         self.faults.append(without_rule_numbers(fault.strip()))
         self.rows = []
 
@@ -200,7 +206,29 @@ class Answers:
         points = list(map(without_rule_numbers, self._remarks(game)))
         is_open = has_buttons or self._is_held(game)
         buttons = tuple(self._other_results(player, game)) if is_open else ()
+        if twin := self._twin(game):
+            first, second = (place_name(self._campaign.inputs, g.stake or "") for g in (twin, game))
+            points.append(
+                f"A game for {first} is reported too, so two games count. If there was only one, "
+                "tap the stake that it was not for."
+            )
+            buttons += (
+                self._button(player, twin, f"Not for {first}", "not played"),
+                self._button(player, game, f"Not for {second}", "not played"),
+            )
         return Section(heading, tuple(paragraphs), tuple(points), buttons=buttons, is_boxed=True)
+
+    def _twin(self, game: MailedGame) -> MailedGame | None:
+        """R3: a result that only its Stake tells from this one, unless both were paired."""
+        paired = [p for p in self._campaign.state.paired_games if {*p} == {*game.players}]
+        if len(paired) > 1 or self._is_late(game) or not self._is_a_staked_result(game):
+            return None
+        unstaked = structs.replace(game, stake=None)
+        rivals = filter(self._is_a_staked_result, self._campaign.history.mailed_games)
+        return next((g for g in rivals if g.stake != game.stake and is_one_game(unstaked, g)), None)
+
+    def _is_a_staked_result(self, game: MailedGame) -> bool:
+        return bool(game.stake) and game.says == "result" and self._fate_of[game.number] == "counts"
 
     def _remarks(self, game: MailedGame) -> Iterator[str]:
         """What is wrong with a report or, if its turn has closed, what has become of it."""
@@ -227,10 +255,6 @@ class Answers:
     def _other_results(self, player: PlayerId, game: MailedGame) -> Iterator[Button]:
         """A button for each result but the one reported; in a dispute, for that as well."""
         own, *others = self._roster.teams_for(player, game.players)
-        enemies = [each for team in others for each in team]
-        cells = {"player": own} if len(own) > 1 else {}
-        cells |= {"opponent": enemies, "game": [str(game.game)]}
-        cells |= {"stake": [game.stake]} if game.stake else {}
         results = {"I won": own}
         for team in others:
             results["I lost" if len(others) == 1 else f"{self._roster.name(team[0])} won"] = team
@@ -238,11 +262,18 @@ class Answers:
         can_agree = game.player != player and self._is_held(game)
         if game.says == "result" and not can_agree:
             results["Not played"] = ["not played"]
-        codes, versus = self._codes.for_turn(game.turn), listed(map(self._roster.name, enemies))
         for label, winners in results.items():
             if can_agree or set(winners).isdisjoint(game.winners):
-                text = f"{self._campaign.name}, my game with {versus}: {label}"
-                yield Button(label, codes.game_link(player, text, cells | {"winner": winners[0]}))
+                yield self._button(player, game, label, winners[0])
+
+    def _button(self, player: PlayerId, game: MailedGame, label: str, winner: str) -> Button:
+        own, *others = self._roster.teams_for(player, game.players)
+        enemies = [each for team in others for each in team]
+        cells = {"player": own} if len(own) > 1 else {}
+        cells |= {"opponent": enemies, "game": [str(game.game)], "winner": [winner]}
+        cells |= {"stake": [game.stake]} if game.stake else {}
+        text = f"{self._campaign.name}, my game with {self._roster.listed(enemies)}: {label}"
+        return Button(label, self._codes.for_turn(game.turn).game_link(player, text, cells))
 
     def _account(self, game: MailedGame, reader: PlayerId) -> str:
         """All that a report says, but for who played."""

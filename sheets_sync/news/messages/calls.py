@@ -148,13 +148,13 @@ def someone_left(campaign: Campaign, leaver: PlayerId) -> Mailing:
 
 
 def new_buttons(campaign: Campaign, players: Iterable[PlayerId]) -> Mailing:
-    """Word to those whose new address has ended the codes in their letters."""
+    """Word to those whose buttons were ended by a new address, mail account or secret."""
     ahead = TurnAhead(campaign)
     text = (
-        "Your address has changed, so your earlier letters no longer work: use this one. If a "
-        "reply of yours has had no answer, send it again."
+        "After a change by the organiser, such as to your address, your earlier letters no longer "
+        "work: use this one. If a reply of yours has had no answer, send it again."
     )
-    news, headline = Section("", (text,)), f"{campaign.name}: your new address"
+    news, headline = Section("", (text,)), f"{campaign.name}: your new buttons"
     return addressed(campaign, headline, players, lambda p: (news, *ahead.with_orders(p)))
 
 
