@@ -20,7 +20,13 @@ from sheets_sync.campaign.closed_rows import (
     setup_to_correct,
 )
 from sheets_sync.campaign.examining import examine
-from sheets_sync.campaign.late_games import LateGame, LateGames, shows_a_result, was_left_out
+from sheets_sync.campaign.late_games import (
+    LateGame,
+    LateGames,
+    shows_a_result,
+    skipped_in_format_2,
+    was_left_out,
+)
 from sheets_sync.reading.replies import SEND_AGAIN
 from sheets_sync.reading.rows import describe, essence
 from sheets_sync.reading.turns import ParsedRow
@@ -39,6 +45,8 @@ class LateChange(NamedTuple):
     """Those who are told too."""
     is_settled: bool = False
     """Whether it asks nothing of anyone."""
+    advice: str = "The organiser has been told too."
+    """For the players, in place of a remedy that only the organiser can follow."""
 
 
 def late_changes(
@@ -133,18 +141,20 @@ class _ChangedTurn:
 
     def _faulty(self, row: ParsedRow) -> Iterator[LateChange]:
         """A faulty game may be a late one, so its players hear of it unless it has been skipped."""
-        is_news = issubclass(row.tab.row, GameRow) and not was_left_out(row, self._history)
+        is_known = was_left_out(row, self._history) or skipped_in_format_2(row.source, self._closed)
+        is_news = issubclass(row.tab.row, GameRow) and not is_known
         for problem in row.problems:
-            remedy = f"{problem.remedy} {self._how_to_correct(apart_from=problem.place)}"
+            advice = problem.remedy
             if issubclass(row.tab.row, GameRow) and self._today.late.count_next:
-                remedy += " A late game needs only mending, and then counts in the open turn."
+                advice += " A late game then counts in the open turn, but a change does not."
+            remedy = f"{advice} {self._how_to_correct(apart_from=problem.place)}"
             message = f"{self._is_closed}, and this row does not count as it stands."
             warning = problem._replace(
                 level="warning", message=f"{message} {problem.message}", remedy=remedy
             )
             players = sorted(row.mentioned)
             news = (row.turn, players, problem.message) if is_news and problem.is_error else None
-            yield LateChange(warning, news, players)
+            yield LateChange(warning, news, players, advice=advice)
 
     def _late_game(self, game: LateGame) -> Iterator[LateChange]:
         """G9: one for each row with its result, so that `--skip-errors` leaves them all out."""

@@ -175,7 +175,7 @@ class LateGames:
     def _refused(
         self, row: GameRow, refusal: Problem, closed: ClosedTurn, *, is_disputed: bool
     ) -> LateGame:
-        if _skipped_in_format_2(row, closed):
+        if skipped_in_format_2(row.source, closed):
             return LateGame([row], "left out")
         if is_disputed:
             return LateGame([row], "disputes", refusal)
@@ -257,8 +257,8 @@ def _ousted_results(
     return list(published - unplayed(replayed.events))
 
 
-def _skipped_in_format_2(row: GameRow, closed: ClosedTurn) -> bool:
+def skipped_in_format_2(source: Source, closed: ClosedTurn) -> bool:
     """Formats 1 and 2 kept only a sentence, with its cell, for a row that was left out."""
-    tab = re.escape(row.source.cell("turn").rpartition("!")[0])
-    cell = re.compile(rf"{tab}![A-Z]+{row.source.row}:")
+    tab = re.escape(source.cell("turn").rpartition("!")[0])
+    cell = re.compile(rf"{tab}![A-Z]+{source.row}:")
     return not closed.entry.left_out and any(map(cell.search, closed.entry.skipped))

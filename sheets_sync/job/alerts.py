@@ -55,7 +55,8 @@ class _Alert(NamedTuple):
     shared_line: str
     """For the other readers."""
     readers: Sequence[str]
-    holds_the_turn: bool = False
+    topic: str = ""
+    """For the subject of its letter. An error that holds the turn has none."""
 
 
 def tell_of_problems(
@@ -116,7 +117,7 @@ def _errors(campaign: Campaign, errors: Sequence[Problem], *, is_overdue: bool) 
         players = review.players_of(error)
         is_open = is_overdue or not review.is_the_organisers(error)
         readers = [*players, _CHAT] if is_open and error not in secret else players
-        alert = _alert(campaign, error, readers, campaign.state.turn)._replace(holds_the_turn=True)
+        alert = _alert(campaign, error, readers, campaign.state.turn)
         is_private = seen != error and review.is_the_organisers(error)
         yield alert._replace(shared_line=seen.line) if is_private else alert
 
@@ -125,13 +126,17 @@ def _notices(campaign: Campaign, due: Verdict, memo: LastSeen) -> Iterator[_Aler
     """What holds no turn, but would go unseen on a Problems tab that nobody opens."""
     for problem, player in campaign.secret_faults:
         if problem not in due.errors:
-            yield _alert(campaign, problem, [player] if player else [], problem.level)
-    for problem, news, players, _ in campaign.review.late_changes:
-        if news and not problem.is_error:
-            yield _alert(campaign, problem, players, None)._replace(mark=_mark(news))
+            alert = _alert(campaign, problem, [player] if player else [], problem.level)
+            yield alert._replace(topic="a secret order needs a look")
+    for change in campaign.review.late_changes:
+        if change.news and not change.problem.is_error:
+            for_players = change.problem._replace(remedy=change.advice)
+            alert = _alert(campaign, for_players, change.players, None)
+            topic = "a late game" if change.is_settled else "a game of a closed turn needs a look"
+            yield alert._replace(mark=_mark(change.news), line=change.problem.line, topic=topic)
     if has_lost_its_deadline(campaign, memo):
         mark = _mark("no deadline", memo.latest_deadline)
-        yield _Alert(mark, without_a_deadline(campaign), "", [_ORGANISER])
+        yield _Alert(mark, without_a_deadline(campaign), "", [_ORGANISER], "the deadline is gone")
 
 
 def _alert(campaign: Campaign, problem: Problem, readers: Sequence[str], cause: object) -> _Alert:
@@ -167,9 +172,8 @@ def _mailing(
     turn, book = turn_name(campaign.state.turn), campaign.book
 
     def subject(reader: str) -> str:
-        if any(each.holds_the_turn for each in alerts[reader]):
-            return f"{campaign.name}: an error is keeping {turn} open"
-        return f"{campaign.name}: something that you should know"
+        topic = alerts[reader][0].topic or f"an error is keeping {turn} open"  # errors come first
+        return f"{campaign.name}: {topic}"
 
     def sections(reader: str) -> tuple[Section, ...]:
         errors, notices = list[str](), list[str]()
@@ -177,7 +181,7 @@ def _mailing(
             line = each.shared_line
             if reader == _ORGANISER:
                 line = _ready(campaign.with_orders(each.line), book)
-            (errors if each.holds_the_turn else notices).append(line)
+            (notices if each.topic else errors).append(line)
         advice = f"Mend this, or ask the organiser to. Until then, {turn} cannot close."
         if reader == _ORGANISER:
             advice = _ready(due.reason, book)

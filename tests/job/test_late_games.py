@@ -45,6 +45,7 @@ def test_g9_a_late_game_is_told_once_and_counts_once_as_the_open_turns_first(clu
     assert "count in turn 2" in problem_at(club.run(mail=True), "Results!A3")
     club.play(1, "Eve | Ann | Ann")
     club.run(mail=True)
+    assert ["campaign correct" in text_of(each) for each in smtp.messages] == [False, False, True]
     assert recipients(smtp.take()) == [ANN, EVE, ORGANISER]
 
     assert club.run("--through", 2, mail=True)["problems"] == []
@@ -226,3 +227,21 @@ def test_g4_a_run_gives_one_count_of_a_leavers_tiles(joura):
     joura.type("Players", "E4", 1)
     joura.add("Adjustments", "Turn | Player | Change | Value", "1 | Fay | give tile | A3")
     assert "2 tiles" in problem_at(joura.run("--through", 1), "Players!E4")
+
+
+def test_g9_a_faulty_late_game_holds_nothing_but_its_players_hear(late, smtp):
+    late.type("Results", "C3", "Evv")
+    late.run(mail=True)
+    assert recipients(smtp.messages) == [ANN, ORGANISER]
+    assert "Did you mean Eve?" in text_of(smtp.to(ANN)[0])
+
+
+def test_g9_rows_that_format_2_skipped_hold_no_later_turn(joura, smtp, monkeypatch):
+    joura.play(1, "Ann | Evv | Ann", "Bob | Fay | Bob", "Fay | Bob | Fay")
+    with monkeypatch.context() as as_format_2:
+        as_format_2.setattr("sheets_sync.campaign.late_games.LateGames.marks_of", lambda *_: [])
+        joura.run("--through", 1, "--skip-errors")
+    assert (len(cells(joura.run(mail=True), "warning")), smtp.messages) == (3, [])
+    joura.type("Results", "D4", "Bob")
+    joura.run("--through", 2)
+    assert games(joura) == [(2, "Bob", "Fay", "Bob")]
