@@ -69,9 +69,8 @@ def to_give_up(player: PlayerId, owed: int, inputs: ConquestInputs, reach: Reach
 
 def give_up_land(closing: Closing, reach: Reach, earnings: Earnings) -> None:
     """Open the tiles that each player owes, in the order."""
-    active = closing.inputs.roster.active(closing.state, closing.state.turn)
     orders = closing.inputs.orders(ConquestOrder, "give_up")
-    for player in earnings.in_the_order(active):
+    for player in earnings.active():
         owed = tiles_owed(player, earnings)
         if not owed:
             continue
@@ -168,11 +167,9 @@ def _why_idle(row: Adjustment, state: ConquestState, inputs: ConquestInputs) -> 
     is_last = state.turn >= inputs.settings.turns
     if gives in NOT_STOCKS and is_last:
         return f"{gives} count in the next turn, and there is none"
-    marching = inputs if is_last else inputs.at(state.turn + 1)
-    if (
-        gives == BANNERS or row.change == "move banner"
-    ) and not marching.settings.method.has_banners:
-        return f"Pairings is {marching.settings.pairings}, so there are no banners"
+    method = (inputs if is_last else inputs.at(state.turn + 1)).settings.method
+    if (gives == BANNERS or row.change == "move banner") and not method.has_banners:
+        return f"Pairings is {method.name}, so there are no banners"
     return ""
 
 

@@ -72,37 +72,27 @@ class Armies:
         """A pairing of these players, challenger first, with any further parts for their armies."""
         players = [*attackers, defender] if defender else attackers
         sizes = {player: self.size(player, players) for player in players}
-        for player in players if stake and len(players) > 1 else []:
-            sizes[player].parts.update(self._for_defending(player, stake))
-        for player, parts in further.items():
-            sizes[player].parts.update(parts)
+        defence = self._defender_points(stake) if stake and len(players) > 1 else 0
+        for player, size in sizes.items():
+            if defence and stake in self._holdings.of_side(player):
+                size.parts[f"defending {stake}"] = defence
+            size.parts.update(further.get(player, {}))
         points = tuple(size.points for size in sizes.values())
         pairing = Pairing(attackers[0], defender, points, None, "", stake, tuple(attackers[1:]))
         self._sizes[pairing] = sizes
         return Paired(pairing, sizes)
 
-    def sizes_in(self, pairing: Pairing) -> dict[PlayerId, Size]:
-        """How the armies are made up in a pairing that `pair` has made."""
-        return self._sizes[pairing]
+    def points_with(self, pairing: Pairing, amounts: Sequence[Amount]) -> tuple[int, ...]:
+        """C16: the armies of a pairing that `pair` has made, with these army points on top."""
+        added = {"rolled": in_points(amounts, self._inputs.settings.game_points)}
+        sizes = self._sizes[pairing].values()
+        return tuple(size._replace(parts=size.parts | added).points for size in sizes)
 
-    def resized(
-        self, sizes: Mapping[PlayerId, Size], why: str, amounts: Sequence[Amount]
-    ) -> dict[PlayerId, Size]:
-        """C16: a game's armies with these army points added to each."""
-        points = in_points(amounts, self._inputs.settings.game_points)
-        return {
-            player: size._replace(parts=size.parts | {why: size.parts.get(why, 0) + points})
-            for player, size in sizes.items()
-        }
-
-    def _for_defending(self, player: PlayerId, stake: Tile | None) -> Parts:
-        """C18: the Defender points of the stake's features, if the player's side holds it."""
-        if stake is None or stake not in self._holdings.of_side(player):
-            return {}
+    def _defender_points(self, stake: Tile) -> Fraction | int:
+        """C18: what the stake's features give each of its defenders."""
         rows = map(self._ground.row, self._ground.sites[stake].features)
         amounts = [row.defender_points for row in rows if row.defender_points]
-        points = in_points(amounts, self._inputs.settings.game_points)
-        return {f"defending {stake}": points} if points else {}
+        return in_points(amounts, self._inputs.settings.game_points)
 
     def challenge(self, challenger: PlayerId, defender: PlayerId) -> Issue:
         paired = self.pair([challenger], defender)

@@ -14,7 +14,7 @@ from rules.problems import Problem
 from rules.rows import EVERY_TURN, PASS, PlayerId, Tile
 from rules.territory.pairings import challengers
 from rules.territory.reach import first_wish
-from rules.words import listed
+from rules.words import grouped, listed
 
 
 class NoAttack(Fact):
@@ -34,11 +34,7 @@ def pair_attacks(closing: Closing, reach: Reach, armies: Armies) -> None:
     state, side_of = closing.state, closing.inputs.roster.side_of
     players = challengers(state, closing.inputs)
     attacks = _choose_attacks(closing, reach, players)
-    attackers: defaultdict[Tile, list[PlayerId]] = defaultdict(list)
-    for player in players:
-        if player in attacks:
-            attackers[attacks[player]].append(player)
-
+    attackers = grouped((player for player in players if player in attacks), attacks.__getitem__)
     for tile, rivals in attackers.items():
         defender = state.owners[tile] if state.owners[tile] in players else None
         is_a_game = defender or len({side_of[player] for player in rivals}) > 1
@@ -52,19 +48,19 @@ def _choose_attacks(
 ) -> dict[PlayerId, Tile]:
     """Players' own choices first, so that the job's can go round them."""
     orders = closing.inputs.orders(ConquestOrder, "attack_next")
-    plan = _AttackPlan(reach, players)
+    plan, passers = _AttackPlan(reach, players), set()
     for player, order in ((p, orders[p]) for p in players if p in orders):
         in_reach = tiles_in(reach.narrowed(set(order.attack_next)).attacks(Taker(player)))
         wish = first_wish(order.attack_next, in_reach)
         if wish == PASS:
-            plan.passers.add(player)
+            passers.add(player)
             closing.tell(NoAttack(passed=True), "C6", [player])
         elif wish:
             plan.book(player, wish)
         elif order.turn != EVERY_TURN:
             closing.problems.append(_out_of_reach(order, closing.inputs))
 
-    for player in (p for p in players if p not in plan.attacks and p not in plan.passers):
+    for player in (p for p in players if p not in plan.attacks and p not in passers):
         offers = reach.attacks(Taker(player))
         if not offers:
             closing.tell(NoAttack(passed=False), "C6", [player])
@@ -91,7 +87,6 @@ class _AttackPlan:
     def __init__(self, reach: Reach, players: Sequence[PlayerId]) -> None:
         self._reach = reach
         self.attacks: dict[PlayerId, Tile] = {}
-        self.passers: set[PlayerId] = set()
         self._defended = set().union(*(reach.now.held[player] for player in players))
         self._attacked: set[Tile] = set()
         self._attackers: defaultdict[PlayerId, list[PlayerId]] = defaultdict(list)

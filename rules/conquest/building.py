@@ -14,7 +14,7 @@ from rules.events import Fact
 from rules.occasions import Occasion
 from rules.problems import Problem
 from rules.reports import distinct_purchases
-from rules.rows import EVERY_TURN, Quantity, Tile
+from rules.rows import EVERY_TURN, PlayerId, Quantity, Tile
 from rules.words import some
 
 
@@ -59,10 +59,9 @@ def check_purchases(state: ConquestState, inputs: ConquestInputs) -> Iterator[Pr
             yield order.source.warning("spend", message, "Type the price under Spend.")
 
 
-def building_orders(inputs: ConquestInputs) -> list[tuple[ConquestOrder, Tile]]:
-    """The rows that have both Build and Build on, each with its tile."""
-    orders = inputs.of(ConquestOrder)
-    return [(order, order.build_on) for order in orders if order.build and order.build_on]
+def building_orders(inputs: ConquestInputs) -> list[ConquestOrder]:
+    """The rows that have both Build and Build on."""
+    return [order for order in inputs.of(ConquestOrder) if order.build and order.build_on]
 
 
 def foresee_building(
@@ -75,40 +74,37 @@ def foresee_building(
     if inputs.settings.without_a_stake == "choose":
         may_change.update(inputs.tiles)
     active = set(inputs.roster.active(state, state.turn)) if state.is_running else set()
-    for order, tile in building_orders(inputs):
-        why = _why_not_there(order, tile, state, inputs, ground) if order.player in active else ""
+    for order in building_orders(inputs):
+        why = _why_not_there(order, state, inputs, ground) if order.player in active else ""
         if not why:
-            may_change.add(tile)
-        elif tile not in may_change or not ground.row(order.build).price:
+            may_change.add(order.build_on)
+        elif order.build_on not in may_change or not ground.row(order.build).price:
             yield _refusal(order, why)
 
 
-def build(
-    captures: Captures, orders: Sequence[tuple[ConquestOrder, Tile]], purses: Sequence[Purse]
-) -> None:
+def build(captures: Captures, orders: Sequence[ConquestOrder], purses: Sequence[Purse]) -> None:
     """Carry out one player's orders to build, in row order."""
     closing, inputs, ground = captures.closing, captures.inputs, captures.reach.ground
-    occasions = [_occasion(order, tile) for order, tile in orders]
+    occasions = [_occasion(order) for order in orders]
     closing.occasions.meet(occasions)
-    for (order, tile), occasion in zip(orders, occasions, strict=True):
+    for order, occasion in zip(orders, occasions, strict=True):
         price = ground.row(order.build).price
-        why = _why_not_there(order, tile, closing.state, inputs, ground)
+        why = _why_not_there(order, closing.state, inputs, ground)
         if price and not why:
             why = _pay(closing, order, price, purses)
         if why or not price:
             closing.problems.append(_refusal(order, why))
         else:
-            _put_up(captures, order, tile, price, closing.occasions.name(occasion, count(1)))
+            _put_up(captures, order, price, closing.occasions.name(occasion, count(1)))
 
 
 def buy(closing: Closing) -> None:
     """Carry out the rows with Spend, in row order."""
-    state = closing.state
-    active = set(closing.inputs.roster.active(state, state.turn))
+    active = set(closing.inputs.roster.active(closing.state, closing.state.turn))
     for order in _purchases(closing.inputs)[0]:
         if not (order.spend and order.player in active):
             continue
-        if why := _why_unaffordable(state, closing.inputs, order, order.spend):
+        if why := _why_unaffordable(closing, order.player, order.spend):
             message = f"The whole purchase is refused: {why} (C13)."
             remedy = "Spend less, or order it in a later turn."
             closing.problems.append(order.source.warning("spend", message, remedy))
@@ -124,7 +120,7 @@ def _purchases(inputs: ConquestInputs) -> tuple[list[ConquestOrder], list[Proble
     if not inputs.asks:
         return orders, []
     prices = {row.feature: row.price for row in inputs.of(Terrain) if row.can_be_built}
-    for building, _ in building_orders(inputs):
+    for building in building_orders(inputs):
         own = (order for order in orders if order.player == building.player)
         priced = [order for order in own if order.spend == prices.get(building.build)]
         priced.sort(key=lambda order: order is not building)
@@ -141,16 +137,16 @@ def _is_for(order: ConquestOrder, building: ConquestOrder) -> bool:
     return is_named or (order is building and not order.spend_on)
 
 
-def _occasion(order: ConquestOrder, tile: Tile) -> Occasion:
+def _occasion(order: ConquestOrder) -> Occasion:
     """D1: a building keeps its roll when its Build or its Build on is mended."""
-    details = tile, order.build, str(order.source.place)
+    details = str(order.build_on), order.build, str(order.source.place)
     return Occasion(f"buildings of {order.player}", (order.player,), details)
 
 
 def _pay(closing: Closing, order: ConquestOrder, price: Quantity, purses: Sequence[Purse]) -> str:
     """Take the price from the player, or say why it cannot be."""
     if price.of != CLAIMS:
-        why = _why_unaffordable(closing.state, closing.inputs, order, price)
+        why = _why_unaffordable(closing, order.player, price)
         if not why:
             cost = {price.of: -price.amount}
             closing.note(closing.stock_change(order.player, "building", cost, order.build))
@@ -164,9 +160,7 @@ def _pay(closing: Closing, order: ConquestOrder, price: Quantity, purses: Sequen
     return ""
 
 
-def _put_up(
-    captures: Captures, order: ConquestOrder, tile: Tile, price: Quantity, attempt: str
-) -> None:
+def _put_up(captures: Captures, order: ConquestOrder, price: Quantity, attempt: str) -> None:
     """Put up a building that has been paid for, if any Build roll succeeds."""
     closing, settings, player = captures.closing, captures.inputs.settings, order.player
     rolls, stands = [], True
@@ -175,6 +169,7 @@ def _put_up(
         purpose = closing.state.turn, "build", player, attempt
         rolls.append(closing.dice.roll(*purpose, count=settings.dice_count, table=typed))
         stands = rolls[0].total >= settings.build_roll
+    tile = str(order.build_on)
     outcome = captures.reach.ground.gain(player, tile, order.build) if stands else None
     tried = BuildTried(order.build, tile, price, settings.build_roll, outcome)
     closing.tell(tried, "C13", [player], outcome, rolls)
@@ -182,8 +177,9 @@ def _put_up(
 
 
 def _why_not_there(
-    order: ConquestOrder, tile: Tile, state: ConquestState, inputs: ConquestInputs, ground: Ground
+    order: ConquestOrder, state: ConquestState, inputs: ConquestInputs, ground: Ground
 ) -> str:
+    tile = str(order.build_on)
     if not ground.row(order.build).price:
         return "it has no Price on Terrain"
     if state.owners[tile] != order.player:
@@ -191,13 +187,11 @@ def _why_not_there(
     return f"{tile} has it already" if order.build in ground.sites[tile].features else ""
 
 
-def _why_unaffordable(
-    state: ConquestState, inputs: ConquestInputs, order: ConquestOrder, price: Quantity
-) -> str:
-    in_hand = Quantity(state.stock(order.player, price.of), price.of)
+def _why_unaffordable(closing: Closing, player: PlayerId, price: Quantity) -> str:
+    in_hand = Quantity(closing.state.stock(player, price.of), price.of)
     if price.amount <= max(0, in_hand.amount):
         return ""
-    return f"it costs {price}, and {inputs.roster.name(order.player)} has {in_hand}"
+    return f"it costs {price}, and {closing.inputs.roster.name(player)} has {in_hand}"
 
 
 def _refusal(order: ConquestOrder, why: str) -> Problem:

@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import count
 
 from rules.conquest.claims import Reach
 from rules.conquest.closing import Closing
 from rules.conquest.games import Game
 from rules.conquest.gifts import ClosingGifts
-from rules.conquest.modifiers import Taker
 from rules.conquest.state import Attempted, Razed
 from rules.dice import Roll
 from rules.events import Fact
@@ -33,14 +33,10 @@ class Captures:
     def __init__(self, closing: Closing, reach: Reach) -> None:
         self.closing, self.inputs, self.reach = closing, closing.inputs, reach
         self.gifts = ClosingGifts(closing, reach)
-        self.rolls_made: Counter[PlayerId] = Counter()
         self.tried: defaultdict[PlayerId, set[Tile]] = defaultdict(set)
         self._captured: Counter[PlayerId] = Counter()
-        self._typed_faces: dict[tuple[Game, PlayerId], deque[int]] = {}
-
-    def ready(self, taker: Taker) -> Taker:
-        """The taker, with the rolls that they have made by now."""
-        return taker._replace(rolls_made=self.rolls_made[taker.player])
+        self._faces_of = cache(self._typed_faces)
+        """What is left of a game's Dice, for one of its winners."""
 
     def attempt(
         self,
@@ -50,8 +46,8 @@ class Captures:
         purpose: Sequence[object],
         *,
         by_job: bool = False,
-    ) -> bool:
-        """Try for the tile, and say whether it fell. `games` are those whose Dice may be used."""
+    ) -> None:
+        """Try for the tile. `games` are those whose Dice may be used."""
         state, tile = self.closing.state, target.tile
         self.tried[player].add(tile)
         rolls = [] if target.needs is None else [self._roll(player, target, games, purpose)]
@@ -74,7 +70,6 @@ class Captures:
         self.closing.tell(tried, rule, concerned, outcome, rolls, by_job=by_job)
         if captured:
             self._take_possession(outcome, self._name_of_capture(outcome, purpose))
-        return captured
 
     def unused_dice(self, games: Sequence[Game]) -> Iterator[Problem]:
         """D2: a warning for each game whose typed faces were not all called for."""
@@ -119,14 +114,12 @@ class Captures:
         for faces in (*from_games, self.closing.table.waiting("capture", player)):
             while faces and len(typed) < target.dice:
                 typed.append(faces.popleft())
-        self.rolls_made[player] += 1
+        self.reach.rolls_made[player] += 1
         turn = self.closing.state.turn
         return self.closing.dice.roll(
             turn, "capture", player, *purpose, count=target.dice, table=typed
         )
 
-    def _faces_of(self, game: Game, player: PlayerId) -> deque[int]:
-        if (game, player) not in self._typed_faces:
-            row = game.row_with("dice", player) if self.inputs.settings.table_dice else None
-            self._typed_faces[game, player] = deque(row.dice if row else ())
-        return self._typed_faces[game, player]
+    def _typed_faces(self, game: Game, player: PlayerId) -> deque[int]:
+        row = game.row_with("dice", player) if self.inputs.settings.table_dice else None
+        return deque(row.dice if row else ())

@@ -3,6 +3,7 @@
 A row may allow thousands of tiles, so they are handled in sets: an `Offer` is those that are alike.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Set
 from copy import copy
 from dataclasses import replace
@@ -158,9 +159,11 @@ class Reach:
         self.claim_rows = [row for row in rows if not row.is_for_stakes]
         self.now = Lands(state.owners, inputs)
         self.at_start = Lands(state.owners, inputs)
-        self._for_stakes = self._for_claims = Modifiers(inputs, ground, self.now, self.at_start)
-        if inputs.settings.reach == "live":
-            self._for_claims = Modifiers(inputs, ground, self.now, self.now)
+        self.rolls_made: Counter[PlayerId] = Counter()
+        """Each player's capture rolls so far this turn."""
+        for_claims = self.now if inputs.settings.reach == "live" else self.at_start
+        self._for_stakes = Modifiers(inputs, ground, self.now, self.at_start, self.rolls_made)
+        self._for_claims = Modifiers(inputs, ground, self.now, for_claims, self.rolls_made)
         self.changed_hands: set[Tile] = set()
         """The tiles that have been taken or opened this turn."""
         self.conditions = Conditions(state, inputs)
@@ -198,10 +201,6 @@ class Reach:
         if self._settings.open_tiles_first and (found := self._within(claims, taker, open_tiles)):
             return found if among is None else self._within(claims, taker, open_tiles & among)
         return self._within(claims, taker, among)
-
-    def once_more(self, target: Target, taker: Taker) -> Target:
-        """A claim's target after a failed roll, when only Further attempt can have changed."""
-        return target._replace(modifiers=self._for_claims.of(target.tile, taker))
 
     def stake(self, taker: Taker, tile: Tile, *, at_a_banner: bool = False) -> Target | None:
         """C10: the terms on which a stake row gives the taker this tile, if one does.

@@ -1,7 +1,7 @@
 """C17: the conditions under If, which rows they fit, and whether they hold."""
 
 from collections.abc import Collection, Iterable, Set
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from rules.conquest.games import Game
@@ -58,7 +58,7 @@ class Conditions:
     def __init__(self, state: ConquestState, inputs: ConquestInputs) -> None:
         """`state` is any from between the turn's opening and the first step of its closing."""
         self._state, self._inputs = state.copy(), inputs
-        self._features: dict[PlayerId, set[str]] = {}
+        self._features_held = cache(self._features_of_land)
 
     @cached_property
     def holdings(self) -> Holdings:
@@ -82,9 +82,6 @@ class Conditions:
         if stake is None:
             return Circumstances()
         return Circumstances(self.ground.sites[stake].features, not self._state.owners[stake])
-
-    def in_game(self, game: Game, game_number: int) -> Circumstances:
-        return self.at_stake(self.stake_of(game))._replace(game=game, game_number=game_number)
 
     def at_capture(
         self, tile: Tile, holder: PlayerId | None, features: Collection[str]
@@ -160,8 +157,6 @@ class Conditions:
     def _size(self, player: PlayerId) -> int:
         return len(self.holdings.land(player))
 
-    def _features_held(self, player: PlayerId) -> Set[str]:
-        if player not in self._features:
-            sites = (self.ground.sites[tile] for tile in self.holdings.land(player))
-            self._features[player] = {name for site in sites for name in site.features}
-        return self._features[player]
+    def _features_of_land(self, player: PlayerId) -> Set[str]:
+        sites = (self.ground.sites[tile] for tile in self.holdings.land(player))
+        return {name for site in sites for name in site.features}

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from itertools import product
 from typing import NamedTuple
 
 from rules.conquest.conditions import Circumstances, Conditions, connected_tiles
@@ -80,7 +81,7 @@ class Earnings:
         self._games: Counter[PlayerId] = Counter()
         self._counts: Counter[tuple[int, PlayerId]] = Counter()
 
-    def in_the_order(self, players: Iterable[PlayerId]) -> list[PlayerId]:
+    def _in_the_order(self, players: Iterable[PlayerId]) -> list[PlayerId]:
         """C4: these players in the turn's order. Any who have no place in it come last."""
         return sorted(players, key=lambda player: self._places.get(player, math.inf))
 
@@ -105,16 +106,14 @@ class Earnings:
     def for_game(self, game: Game) -> list[Due]:
         """Row by row, each for the game's players in the order."""
         self._games.update(game.players)
-        players, stake, dues = self.in_the_order(game.players), self.conditions.stake_of(game), []
-        for row in self._rows_for["game"]:
-            for player in players:
-                occasions = _occasions_in(game, row, player)
-                if occasions and row.conditions:
-                    at = self.conditions.in_game(game, self._games[player])
-                    if not self.conditions.hold(row.conditions, player, at):
-                        continue
-                if paid := self._counted(row, player, occasions):
-                    dues.append(Due(player, row, paid, game, stake))
+        players, stake = self._in_the_order(game.players), self.conditions.stake_of(game)
+        at_stake, dues = self.conditions.at_stake(stake), []
+        for row, player in product(self._rows_for["game"], players):
+            occasions = _occasions_in(game, row, player)
+            at = at_stake._replace(game=game, game_number=self._games[player])
+            is_met = occasions and self.conditions.hold(row.conditions, player, at)
+            if is_met and (paid := self._counted(row, player, occasions)):
+                dues.append(Due(player, row, paid, game, stake))
         return dues
 
     def for_capture(
@@ -131,17 +130,15 @@ class Earnings:
         for order in self._inputs.of(ConquestOrder):
             for title, figure in order.tallies:
                 figures[order.player, title] += figure
-        for row in self._rows_for["orders"]:
-            for player in self._active():
-                if self.conditions.hold(row.conditions, player):
-                    units = range(1, figures[player, row.paid_for] + 1)
-                    if paid := _paid(row, units):
-                        yield Due(player, row, paid)
+        for row, player in product(self._rows_for["orders"], self.active()):
+            paid = _paid(row, range(1, figures[player, row.paid_for] + 1))
+            if paid and self.conditions.hold(row.conditions, player):
+                yield Due(player, row, paid)
 
     def income(self, holdings: Holdings, ground: Ground) -> Iterator[Due]:
         """The stocks for turn and land, and the land's tables, by the map of each moment."""
         roster, turn = self._inputs.roster, self._state.turn
-        players = self.in_the_order(roster.in_order(self._state.seated))
+        players = self._in_the_order(roster.in_order(self._state.seated))
         for row in self._land_rows:
             if not (row.gives_a_stock or row.is_rolled_at_closing):
                 continue
@@ -157,7 +154,7 @@ class Earnings:
             if row.occasion == "everyone":
                 yield Due("", row, [""])
             elif row.occasion == "turn" and row.is_a_table and _paid(row, [""]):
-                meeting = (p for p in self._active() if self.conditions.hold(row.conditions, p))
+                meeting = (p for p in self.active() if self.conditions.hold(row.conditions, p))
                 yield from (Due(player, row, [""]) for player in meeting)
 
     def for_pairings(self, pairings: Sequence[Pairing]) -> Iterator[tuple[int, Due]]:
@@ -173,8 +170,9 @@ class Earnings:
                 if is_met and self._counted(row, "", [label]):
                     yield place, Due(pairing.challenger, row, [label], tile=pairing.stake)
 
-    def _active(self) -> list[PlayerId]:
-        return self.in_the_order(self._inputs.roster.active(self._state, self._state.turn))
+    def active(self) -> list[PlayerId]:
+        """The active players, in the order."""
+        return self._in_the_order(self._inputs.roster.active(self._state, self._state.turn))
 
     def _for_this_turn(self, player: PlayerId, gives: str) -> Iterator[Amount]:
         opened = self.conditions

@@ -1,18 +1,18 @@
 """C8, C16, C19: paying what is due: stocks, gifts that wait for their moment, and table rolls."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
-from rules.conquest.armies import Armies, Size
+from rules.conquest.armies import Armies
 from rules.conquest.claims import Reach
 from rules.conquest.closing import Closing
 from rules.conquest.earnings import Due, Earnings
 from rules.conquest.games import Game
 from rules.conquest.inputs import ARMY_POINTS, CLAIMS, NOT_STOCKS, SCORE, TILES, Amount, Earning
-from rules.conquest.roll_tables import DiceToRoll, roll_tables
+from rules.conquest.roll_tables import RollTable, roll_tables
 from rules.conquest.state import (
-    Built,
     FacesKept,
     Gift,
     Granted,
@@ -24,7 +24,7 @@ from rules.conquest.state import (
 )
 from rules.dice import Roll
 from rules.events import Fact
-from rules.rows import PlayerId, Tile
+from rules.rows import PlayerId
 
 
 class Payment(NamedTuple):
@@ -46,7 +46,6 @@ class Paid(Fact):
 class Promised(Fact):
     """A row of Earnings gives what counts later: claims, army points, banners, or tiles to lose."""
 
-    player: PlayerId
     row: Earning
     times: int
     gift: Gift
@@ -56,7 +55,7 @@ class TableRolled(Fact):
     """A roll on a table, and the row of Earnings that called for it."""
 
     row: Earning
-    dice: DiceToRoll
+    table: RollTable
     total: int
     gifts: tuple[Gift, ...]
     """As the table has them, so an Amount may be dice."""
@@ -64,32 +63,10 @@ class TableRolled(Fact):
 
 
 class Received(Fact):
-    """What the dice came to, in the Amounts of a table roll's result."""
+    """What the dice came to, in the Amounts of the table's result that has this name."""
 
-    result: RolledOn
+    result: str
     gifts: tuple[Gift, ...]
-
-
-class Found(Fact):
-    """The result of a table roll puts a feature on a tile."""
-
-    outcome: Built
-
-
-class ArmiesResized(Fact):
-    """The result of a pairing's table roll changes the armies of that game."""
-
-    result: RolledOn
-    sizes: dict[PlayerId, Size]
-
-
-class _TableResult(NamedTuple):
-    """A table roll that has been made, with what it gives."""
-
-    rolled: RolledOn
-    gifts: tuple[Gift, ...]
-    features: list[str]
-    purpose: tuple[object, ...]
 
 
 class _Giver:
@@ -99,7 +76,6 @@ class _Giver:
 
     def __init__(self, closing: Closing) -> None:
         self._closing, self._state, self._inputs = closing, closing.state, closing.inputs
-        self._dice, self._typed = closing.dice, closing.table
         self.earnings = Earnings(closing.state, closing.inputs)
 
     def _purpose(self, due: Due, word: str) -> tuple[object, ...]:
@@ -108,50 +84,52 @@ class _Giver:
         says = row.paid_for, row.gives, row.amount, self.earnings.number_among_alike(row)
         return self._state.turn, word, due.player, *says
 
-    def _results(
-        self, due: Due, players: Sequence[PlayerId], pairing: int | None = None
-    ) -> Iterator[_TableResult]:
-        """Make and tell each table roll that is due."""
-        table = roll_tables(self._inputs)[due.row.gives]
-        typed = self._typed.waiting(table.name, due.player, opens=self.opens)
-        for occasion in due.occasions:
-            for number in range(1, int(due.row.amount.number) + 1):
-                purpose = *self._purpose(due, "table"), due.label(occasion), number
-                count, sides, _ = table.dice
-                roll = self._dice.roll(*purpose, count=count, sides=sides, table=typed)
-                total = table.total(roll.faces)
-                rows = table.rows_for(total)
-                rolled = RolledOn(
-                    turn=self._state.turn,
-                    table=table.name,
-                    players=tuple(players),
-                    tile=str(occasion) if due.row.occasion == "tile" else due.tile,
-                    dice=roll.faces,
-                    name=next((row.name for row in rows if row.name), ""),
-                    text="\n".join(row.text for row in rows if row.text),
-                    opens=self.opens,
-                    pairing=pairing,
-                )
-                giving = [row for row in rows if row.gives and not row.is_a_feature]
-                gifts = tuple(self._gift(row.gives, row.amount, due) for row in giving)
-                fact = TableRolled(due.row, table.dice, total, gifts, rolled)
-                self._closing.tell(fact, "C19", players, rolled, [roll] if count else [])
-                features = [row.gives for row in rows if row.is_a_feature]
-                yield _TableResult(rolled, gifts, features, purpose)
+    def _roll(self, amount: Amount, *purpose: object, typed: deque[int] | None = None) -> Roll:
+        return self._closing.dice.roll(*purpose, count=amount.dice, sides=amount.sides, table=typed)
 
-    def _give(self, result: _TableResult, players: Sequence[PlayerId]) -> None:
+    def _roll_on_table(
+        self, due: Due, players: Sequence[PlayerId], pairing: int | None = None
+    ) -> Iterator[TableRolled]:
+        """Make and tell each roll that is due, and give its gifts. With no players, to everyone."""
+        table = roll_tables(self._inputs)[due.row.gives]
+        typed = self._closing.table.waiting(table.name, due.player, opens=self.opens)
+        receivers = players or self._inputs.roster.active(self._state, self._state.turn)
+        for occasion, number in product(due.occasions, range(1, int(due.row.amount.number) + 1)):
+            purpose = *self._purpose(due, "table"), due.label(occasion), number
+            roll = self._roll(table.roll, *purpose, typed=typed)
+            total = table.roll.rolled(roll.faces)
+            rows = table.rows_for(total)
+            rolled = RolledOn(
+                turn=self._state.turn,
+                table=table.name,
+                players=tuple(players),
+                tile=str(occasion) if due.row.occasion == "tile" else due.tile,
+                dice=roll.faces,
+                name=next((row.name for row in rows if row.name), ""),
+                text="\n".join(row.text for row in rows if row.text),
+                opens=self.opens,
+                pairing=pairing,
+            )
+            giving = [row for row in rows if row.gives and not row.is_a_feature]
+            gifts = tuple(self._gift(row.gives, row.amount, due) for row in giving)
+            fact = TableRolled(due.row, table, total, gifts, rolled)
+            self._closing.tell(fact, "C19", players, rolled, [roll] if roll.faces else [])
+            self._give(fact, receivers, purpose)
+            yield fact
+
+    def _give(
+        self, result: TableRolled, players: Sequence[PlayerId], purpose: Sequence[object]
+    ) -> None:
         """Give each of the players the result's gifts. Each rolls for an Amount in dice."""
-        plain = tuple(gift for gift in result.gifts if not gift.amount.dice)
-        if plain:
+        if plain := tuple(gift for gift in result.gifts if not gift.amount.dice):
             self._closing.note(Granted(tuple(players), plain))
         by_dice = [gift for gift in result.gifts if gift.amount.dice]
         for player in players if by_dice else []:
             gifts, rolls = [], []
             for place, gift in enumerate(by_dice):
-                amount, purpose = gift.amount, (*result.purpose, player, place)
-                rolls.append(self._dice.roll(*purpose, count=amount.dice, sides=amount.sides))
-                gifts.append(gift._replace(amount=Amount(amount.rolled(rolls[-1].faces))))
-            fact = Received(result.rolled, tuple(gifts))
+                rolls.append(self._roll(gift.amount, *purpose, player, place))
+                gifts.append(gift._replace(amount=Amount(gift.amount.rolled(rolls[-1].faces))))
+            fact = Received(result.outcome.name or result.table.name, tuple(gifts))
             self._closing.tell(fact, "C19", [player], Granted((player,), fact.gifts), rolls)
 
     def _gift(self, gives: str, amount: Amount, due: Due) -> Gift:
@@ -170,26 +148,21 @@ class OpeningGifts(_Giver):
 
     def roll_for_the_turn(self) -> None:
         """The tables for everyone and for turn."""
-        everyone = self._inputs.roster.active(self._state, self._state.turn)
         for due in self.earnings.tables_for_the_turn():
-            rollers = [due.player] if due.player else []
-            for result in self._results(due, rollers):
-                self._give(result, rollers or everyone)
+            list(self._roll_on_table(due, [due.player] if due.player else []))
 
     def roll_for_pairings(self, armies: Armies) -> None:
         """The tables for pairing, whose army points count in that game alone."""
-        sizes = [armies.sizes_in(pairing) for pairing in self._state.pairings]
-        for place, due in self.earnings.for_pairings(self._state.pairings):
-            players = self._state.pairings[place].players
-            for result in self._results(due, players, place):
-                self._give(result, players)
-                amounts = [gift.amount for gift in result.gifts if gift.is_for_one_game]
-                if amounts:
-                    why = result.rolled.name or result.rolled.table
-                    sizes[place] = armies.resized(sizes[place], why, amounts)
-                    outcome = Resized(place, tuple(size.points for size in sizes[place].values()))
-                    fact = ArmiesResized(result.rolled, sizes[place])
-                    self._closing.tell(fact, "C16", players, outcome)
+        issued = list(self._state.pairings)
+        added: defaultdict[int, list[Amount]] = defaultdict(list)
+        for place, due in self.earnings.for_pairings(issued):
+            players = issued[place].players
+            for result in self._roll_on_table(due, players, place):
+                if amounts := [gift.amount for gift in result.gifts if gift.is_for_one_game]:
+                    added[place] += amounts
+                    points = armies.points_with(issued[place], added[place])
+                    name = result.outcome.name or result.table.name
+                    self._closing.tell(Resized(place, points, name), "C16", players)
 
     def finish(self) -> None:
         """Bring the scores up to date, and keep the typed faces that the closing may call for."""
@@ -200,7 +173,7 @@ class OpeningGifts(_Giver):
                 changes[side] += gained
         if changes:
             closing.note(ScoresMoved(dict(changes)))
-        for table, subject, faces in self._typed.take_for_the_closing():
+        for table, subject, faces in closing.table.take_for_the_closing():
             closing.note(FacesKept(table, subject, faces))
 
 
@@ -216,14 +189,15 @@ class ClosingGifts(_Giver):
         """What each game's tables have put into each player's purse."""
         for (turn, table, subject), faces in closing.state.kept_faces.items():
             if turn == closing.state.turn:
-                self._typed.put_first(table, subject, faces)
+                closing.table.put_first(table, subject, faces)
 
     def pay(self, dues: Iterable[Due], reason: StockReason, players: Iterable[PlayerId]) -> None:
         """Pay the dues in their order, and then each of these players' stocks in one sum."""
         stocks: defaultdict[PlayerId, list[Due]] = defaultdict(list)
         for due in dues:
             if due.row.is_a_table:
-                self._roll_on_table(due)
+                for result in self._roll_on_table(due, [due.player]):
+                    self._follow_up(due, result)
             elif due.row.gives_a_stock:
                 stocks[due.player].append(due)
             elif not (due.game and due.row.gives == CLAIMS):  # those fill the game's purse
@@ -232,27 +206,22 @@ class ClosingGifts(_Giver):
             if player in stocks:
                 self._pay_stocks(player, reason, stocks[player])
 
-    def _roll_on_table(self, due: Due) -> None:
-        for result in self._results(due, [due.player]):
-            self._give(result, [due.player])
-            for gift in result.gifts:
-                if gift.is_for_one_game:
-                    self.claims_rolled[due.game, due.player] += int(gift.amount.number)
-            for feature in result.features:
-                self._find(due.player, result.rolled.tile, feature)
-
-    def _find(self, player: PlayerId, tile: Tile | None, feature: str) -> None:
-        ground = self._reach.ground
-        if tile and feature not in ground.sites[tile].features:
-            outcome = ground.gain(player, tile, feature)
-            self._closing.tell(Found(outcome), "C19", [player], outcome)
-            self._reach.refresh(tile)
+    def _follow_up(self, due: Due, result: TableRolled) -> None:
+        """Put the result's claims into their game's purse, and its features on its tile."""
+        for gift in result.gifts:
+            if gift.is_for_one_game:
+                self.claims_rolled[due.game, due.player] += int(gift.amount.number)
+        tile, ground = result.outcome.tile, self._reach.ground
+        for row in result.table.rows_for(result.total):
+            if tile and row.is_a_feature and row.gives not in ground.sites[tile].features:
+                self._closing.tell(ground.gain(due.player, tile, row.gives), "C19", [due.player])
+                self._reach.refresh(tile)
 
     def _promise(self, due: Due) -> None:
         times = len(due.occasions)
         gift = self._gift(due.row.gives, due.row.amount.times(times), due)
         if gift.amount.number and gift.turn <= self._inputs.settings.turns:
-            fact = Promised(due.player, due.row, times, gift)
+            fact = Promised(due.row, times, gift)
             self._closing.tell(fact, "C16", [due.player], Granted((due.player,), (gift,)))
 
     def _pay_stocks(self, player: PlayerId, reason: StockReason, dues: Sequence[Due]) -> None:
@@ -269,8 +238,5 @@ class ClosingGifts(_Giver):
         if not amount.dice:
             return Payment(due.row, times, times * int(amount.number), ())
         purpose = self._purpose(due, "earnings")
-        rolls = tuple(
-            self._dice.roll(*purpose, due.label(each), count=amount.dice, sides=amount.sides)
-            for each in due.occasions
-        )
+        rolls = tuple(self._roll(amount, *purpose, due.label(each)) for each in due.occasions)
         return Payment(due.row, times, sum(amount.rolled(roll.faces) for roll in rolls), rolls)

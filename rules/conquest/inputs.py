@@ -59,14 +59,12 @@ class PairingMethod:
     is_for_tiles: bool = False
     """Whether each pairing is for a tile that is named as it is issued. Some may get no game."""
     has_banners: bool = False
-    benched_holder_forfeits: bool = False
-    """Whether a tile whose holder is benched is played for as if it were open (C2, G8)."""
 
 
 FREE, CHALLENGES, ATTACKS, MARCHES = PAIRING_METHODS = (
     PairingMethod("free", is_paired=False),
     PairingMethod("challenges", "challenge_next", has_challenges=True),
-    PairingMethod("attacks", "attack_next", is_for_tiles=True, benched_holder_forfeits=True),
+    PairingMethod("attacks", "attack_next", is_for_tiles=True),
     PairingMethod("banners", "move_to", is_for_tiles=True, has_banners=True),
 )
 MethodName = Literal["free", "challenges", "attacks", "banners"]
@@ -155,7 +153,7 @@ ConquestInputs = Inputs[Settings]
 
 @dataclass(frozen=True)
 class Amount:
-    """C8: what a row of Earnings gives: 3, 5%, D3 or 2D6×10."""
+    """C8, C19: what a row of Earnings gives, or a table is rolled with: 3, 5%, D3 or 2D6×10."""
 
     number: float
     """A whole number or a percentage. With dice, what their total is multiplied by."""
@@ -166,9 +164,9 @@ class Amount:
     """Its two dice are read as tens and units."""
 
     def rolled(self, faces: Sequence[int]) -> int:
-        """What it comes to when its dice show these faces."""
+        """What it comes to when its dice, if it has any, show these faces."""
         total = 10 * faces[0] + faces[1] if self.is_d66 else sum(faces)
-        return total * int(self.number)
+        return int(self.number) * (total if self.dice else 1)
 
     def __str__(self) -> str:
         number = f"{self.number:.10g}".replace("-", "−")

@@ -1,5 +1,6 @@
 """C12: what is added to a capture roll."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
@@ -17,8 +18,6 @@ class Taker(NamedTuple):
     beaten: frozenset[PlayerId] = frozenset()
     massacred: frozenset[PlayerId] = frozenset()
     conceders: frozenset[PlayerId] = frozenset()
-    rolls_made: int = 0
-    """Their capture rolls so far this turn."""
 
     def after(self, game: Game, absent_holder: PlayerId | None = None) -> "Taker":
         """This taker with the game's losers added, and a holder who counts as one, if they won."""
@@ -27,7 +26,7 @@ class Taker(NamedTuple):
         losers = frozenset(filter(None, (*game.losers, absent_holder)))
         massacred = self.massacred | losers if game.is_a_massacre else self.massacred
         conceders = self.conceders | losers if game.was_conceded else self.conceders
-        return Taker(self.player, self.beaten | losers, massacred, conceders, self.rolls_made)
+        return Taker(self.player, self.beaten | losers, massacred, conceders)
 
 
 def land_of(players: Iterable[PlayerId], holdings: Holdings) -> set[Tile]:
@@ -37,9 +36,11 @@ def land_of(players: Iterable[PlayerId], holdings: Holdings) -> set[Tile]:
 class Modifiers:
     """The modifiers for any tile. Neighbours go by `reach`, and all else by the map of `now`."""
 
-    def __init__(self, inputs: ConquestInputs, ground: Ground, now: Lands, reach: Lands) -> None:
+    def __init__(
+        self, inputs: ConquestInputs, ground: Ground, now: Lands, reach: Lands, rolls: Counter[str]
+    ) -> None:
         self._roster, self._settings, self._ground = inputs.roster, inputs.settings, ground
-        self._now, self.reach = now, reach
+        self._now, self.reach, self._rolls_made = now, reach, rolls
         self._defences: dict[Tile, tuple[Modifier, ...]] = {}
         self._by_defence = TileIndex(lambda tile: sum(each.amount for each in self._defence(tile)))
 
@@ -84,7 +85,8 @@ class Modifiers:
         settings, land = self._settings, self._now.land
         if each := settings.own_neighbour_modifier:
             yield Modifier("own neighbours", each * len(self.reach.land_beside(tile, taker.player)))
-        yield Modifier("further attempt", settings.further_attempt_modifier * taker.rolls_made)
+        rolls_made = self._rolls_made[taker.player]
+        yield Modifier("further attempt", settings.further_attempt_modifier * rolls_made)
         yield from victory_modifiers(
             settings,
             massacre=any(tile in land(loser) for loser in taker.massacred),

@@ -20,31 +20,32 @@ from rules.territory.reach import Target
 from rules.words import listed
 
 
+class PurseFilled(Fact):
+    """A player has claims to spend."""
+
+    claims: int
+    earned: int
+    """Before Most claims capped them."""
+    opponents: tuple[PlayerId, ...]
+    """Of the game that earned them, if one did."""
+
+
 @dataclass
 class Purse:
     """Claims that are spent together."""
 
     taker: Taker
     games: Sequence[Game]
-    source: Game | None
-    """The one game that earned it. None for a last or pooled purse."""
-    earned: int
+    label: str
+    """D1: what tells its rolls from those of the player's other purses."""
+    filled: PurseFilled
     claims: int
-    """What is left of them, which Most claims may have capped."""
+    """What is left of them."""
     cause: Game | None
     """The game that earned claims for it, if just one did."""
 
     def wishes(self, order: ConquestOrder | None) -> list[Tile]:
         return wishes_of(self.taker.player, self.games, order)
-
-
-class PurseFilled(Fact):
-    """A player has claims to spend."""
-
-    claims: int
-    earned: int
-    opponents: tuple[PlayerId, ...]
-    """Of the game that earned them, if one did."""
 
 
 class ClaimsLapsed(Fact):
@@ -86,7 +87,10 @@ def fill_purses(
         earners = [game for game in its_games if from_games[game, taker.player] > 0]
         is_pooled_from_one = settings.claims_are_spent == "pooled" and len(earners) == 1
         cause = earners[0] if is_pooled_from_one else source
-        return Purse(taker, its_games, source, earned, min(earned, most), cause)
+        opponents = inputs.roster.enemies(taker.player, source.players) if source else ()
+        filled = PurseFilled(min(earned, most), earned, tuple(opponents))
+        label = source.dice_label if source else "other claims"
+        return Purse(taker, its_games, label, filled, filled.claims, cause)
 
     def purses_of(player: PlayerId) -> Iterator[Purse]:
         others = earnings.total(player, CLAIMS)
@@ -99,36 +103,24 @@ def fill_purses(
         if others > 0:
             yield purse(Taker(player, frozenset(walkovers[player])), games_of[player], None, others)
 
-    in_order = earnings.in_the_order(inputs.roster.active(state, state.turn))
-    return {player: [each for each in purses_of(player) if each.claims] for player in in_order}
-
-
-def tell_of_purse(captures: Captures, purse: Purse) -> None:
-    player, side_of = purse.taker.player, captures.inputs.roster.side_of
-    in_the_game = purse.source.players if purse.source else ()
-    opponents = tuple(other for other in in_the_game if side_of[other] != side_of[player])
-    captures.closing.tell(PurseFilled(purse.claims, purse.earned, opponents), "C8, C11", [player])
+    return {player: [p for p in purses_of(player) if p.claims] for player in earnings.active()}
 
 
 def spend_claims(captures: Captures, purse: Purse, order: ConquestOrder | None) -> None:
     """Spend a purse, tile after tile, until nothing is in range."""
     player = purse.taker.player
     wishes = purse.wishes(order)
-    label = purse.source.dice_label if purse.source else "other claims"
-    earlier_rolls = captures.rolls_made[player]
-    missed = None
+    rolls_made = captures.reach.rolls_made
+    earlier_rolls = rolls_made[player]
     while purse.claims:
-        again, taker = _same_again(captures, purse, missed), captures.ready(purse.taker)
-        choice = again or choose(captures.reach, taker, purse.claims, wishes)
+        choice = choose(captures.reach, purse.taker, purse.claims, wishes)
         if isinstance(choice, ClaimsLapsed):
             captures.closing.tell(choice, "C11", [player])
             return
         purse.claims -= choice.cost
         # D1: only rolls are counted, so that a tile taken without one moves no die.
-        purpose = label, captures.rolls_made[player] - earlier_rolls + 1
-        by_job = choice.tile not in wishes
-        captured = captures.attempt(player, choice, purse.games, purpose, by_job=by_job)
-        missed = None if captured else choice
+        purpose = purse.label, rolls_made[player] - earlier_rolls + 1
+        captures.attempt(player, choice, purse.games, purpose, by_job=choice.tile not in wishes)
 
 
 def choose(
@@ -137,15 +129,6 @@ def choose(
     """The first wish that is in range, or else the job's own choice."""
     offers = reach.offers(taker, claims)
     return reach.choice(offers, wishes) or ClaimsLapsed(claims, passed=bool(offers))
-
-
-def _same_again(captures: Captures, purse: Purse, missed: Target | None) -> Target | None:
-    """The tile that a roll has just missed, if a new search would be sure to find it again."""
-    others_come_in_range = captures.inputs.settings.further_attempt_modifier > 0
-    if not missed or others_come_in_range or missed.cost > purse.claims:
-        return None
-    target = captures.reach.once_more(missed, captures.ready(purse.taker))
-    return target if target.is_possible else None
 
 
 def unused_targets(captures: Captures, games: Sequence[Game]) -> Iterator[Problem]:

@@ -1,69 +1,46 @@
 """C19: a club's roll tables, the dice that follow from their Rolls, and what can be wrong."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
 
-from rules.conquest.inputs import BANNERS, CLAIMS, ConquestInputs, Earning, RollTableRow
+from rules.conquest.inputs import BANNERS, CLAIMS, Amount, ConquestInputs, Earning, RollTableRow
 from rules.problems import Problem
 from rules.words import grouped, listed
 
 MOST_DICE = 20
 _FEWEST_SIDES_OF_SEVERAL = 4
+_D66 = [10 * tens + units for tens in range(1, 7) for units in range(1, 7)]
 
 
-class DiceToRoll(NamedTuple):
-    """The dice of a table. A table with only one total has none."""
-
-    number: int
-    sides: int = 6
-    is_d66: bool = False
-    """Two dice, read as tens and units."""
-
-    def __str__(self) -> str:
-        return "D66" if self.is_d66 else f"{self.number if self.number > 1 else ''}D{self.sides}"
-
-    @property
-    def in_words(self) -> str:
-        """As it stands in a sentence: "a D6", or "2D6"."""
-        return str(self) if str(self)[0].isdigit() else f"a {self}"
-
-    @property
-    def totals(self) -> Sequence[int]:
-        if self.is_d66:
-            return [10 * tens + units for tens in range(1, 7) for units in range(1, 7)]
-        return range(self.number, self.number * self.sides + 1)
-
-
-def dice_for(lowest: int, highest: int) -> DiceToRoll:
-    """The dice that a table with these Rolls is meant for."""
+def dice_for(lowest: int, highest: int) -> Amount:
+    """The dice that a table with these Rolls is meant for, or its only total."""
     if lowest == highest:
-        return DiceToRoll(0)
+        return Amount(lowest)
     if (lowest, highest) == (11, 66):
-        return DiceToRoll(2, is_d66=True)
-    sides = -(-highest // lowest)
+        return Amount(1, dice=2, is_d66=True)
+    sides = math.ceil(highest / lowest)
     if sides < _FEWEST_SIDES_OF_SEVERAL:
-        return DiceToRoll(1, highest)
-    return DiceToRoll(lowest, sides)
+        return Amount(1, dice=1, sides=highest)
+    return Amount(1, dice=lowest, sides=sides)
 
 
 class RollTable:
-    """One table: its rows, and its dice."""
+    """One table: its rows, and the roll that gives its total."""
 
     def __init__(self, rows: Sequence[RollTableRow]) -> None:
         self.name = rows[0].table
         if not any(row.roll for row in rows):
             rows = [replace(row, roll=(number, number)) for number, row in enumerate(rows, 1)]
         self.rows = rows
-        spans = [row.roll for row in rows if row.roll]
-        self._lowest = min(low for low, _ in spans)
-        self.dice = dice_for(self._lowest, max(high for _, high in spans))
+        ends = [end for row in rows for end in row.roll or ()]
+        self.roll = dice_for(min(ends), max(ends))
 
-    def total(self, faces: Sequence[int]) -> int:
-        if self.dice.is_d66:
-            return 10 * faces[0] + faces[1]
-        return sum(faces) if faces else self._lowest
+    @property
+    def dice_in_words(self) -> str:
+        """As they stand in a sentence: "a D6", or "2D6"."""
+        return f"a {self.roll}" if str(self.roll).startswith("D") else str(self.roll)
 
     def rows_for(self, total: int) -> list[RollTableRow]:
         """All the rows that cover the total, in order."""
@@ -76,30 +53,28 @@ class RollTable:
 
     def faults(self) -> Iterator[Problem]:
         """What keeps the table from being rolled on."""
-        if blank := [row for row in self.rows if not row.roll]:
-            for row in blank:
-                yield row.source.error(
-                    "roll",
-                    f"This row of {self.name} has no Roll, though others have one (C19).",
-                    "Type its number or range. To have the rows numbered from 1, clear every Roll.",
-                )
-        elif self.dice.number > MOST_DICE:
+        dice, blank = self.roll.dice, [row for row in self.rows if not row.roll]
+        for row in blank:
+            yield row.source.error(
+                "roll",
+                f"This row of {self.name} has no Roll, though others have one (C19).",
+                "Type its number or range. To have the rows numbered from 1, clear every Roll.",
+            )
+        if blank or not dice:
+            return
+        totals = _D66 if self.roll.is_d66 else range(dice, dice * self.roll.sides + 1)
+        if dice > MOST_DICE:
             yield self.rows[0].source.error(
                 "roll",
-                f"The lowest Roll of {self.name} is {self._lowest}, which would take as many dice, "
+                f"The lowest Roll of {self.name} is {dice}, which would take as many dice, "
                 f"and the limit is {MOST_DICE} (C19).",
                 "Begin the table at 1.",
             )
-        elif self.dice.number:
-            yield from self._totals_with_no_row()
-
-    def _totals_with_no_row(self) -> Iterator[Problem]:
-        missing = [total for total in self.dice.totals if not self.rows_for(total)]
-        if missing:
+        elif missing := [total for total in totals if not self.rows_for(total)]:
             beside = self.rows_for(missing[0] - 1) or self.rows
             yield beside[0].source.error(
                 "roll",
-                f"{self.name} is rolled with {self.dice.in_words}, "
+                f"{self.name} is rolled with {self.dice_in_words}, "
                 f"but has no row for {listed(missing, 'or', most=6)} (C19).",
                 "Add a row, or widen a Roll. The dice follow from the lowest and highest Roll.",
             )

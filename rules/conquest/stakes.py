@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from rules.conquest.captures import Captures
 from rules.conquest.claims import Reach
 from rules.conquest.games import Game, wishes_of
-from rules.conquest.inputs import ConquestInputs, ConquestOrder
+from rules.conquest.inputs import ATTACKS, ConquestInputs, ConquestOrder
 from rules.conquest.modifiers import Taker
 from rules.conquest.state import ConquestState, StakeOpened
 from rules.events import Fact
@@ -54,14 +54,13 @@ class Stakes:
         """C2: the holder of a pairing's stake, if they count as beaten without playing."""
         return self._absentee(pairing.stake) if pairing and pairing.stake else None
 
-    def of_game(self, game: Game, tile: Tile, rolls_made: int = 0) -> StakeFate:
+    def of_game(self, game: Game, tile: Tile) -> StakeFate:
         if self._has_banners and not game.is_for_a_paired_stake:
             return StakeRefused(tile, "only the first game of a battle is played for a tile")
         if not game.winners:
             return self._after_a_draw(game, tile)
         forfeits = self._forfeits(tile) if game.is_for_a_paired_stake else None
-        taker = Taker(game.winners[0], rolls_made=rolls_made).after(game, forfeits)
-        return self.for_taker(taker, tile)
+        return self._for_taker(Taker(game.winners[0]).after(game, forfeits), tile)
 
     def is_left_to_choose(self, game: Game) -> bool:
         """Whether the game's first winner chooses its stake."""
@@ -73,19 +72,18 @@ class Stakes:
         winner = game.winners[0]
         return wishes_of(winner, [game], self._orders.get(winner))
 
-    def chosen(self, game: Game, rolls_made: int = 0) -> Target | NoStakeChosen:
+    def chosen(self, game: Game) -> Target | NoStakeChosen:
         """The stake that the game's first winner tries for, chosen as with claims."""
         if game.declines_a_stake:
             return NoStakeChosen(passed=True)
-        taker = Taker(game.winners[0], rolls_made=rolls_made).after(game)
-        offers = self._reach.stakes_to_choose(taker)
+        offers = self._reach.stakes_to_choose(Taker(game.winners[0]).after(game))
         return self._reach.choice(offers, self.wishes(game)) or NoStakeChosen(passed=bool(offers))
 
-    def of_lone_attack(self, player: PlayerId, tile: Tile, rolls_made: int = 0) -> StakeFate:
+    def of_lone_attack(self, player: PlayerId, tile: Tile) -> StakeFate:
         beaten = frozenset(filter(None, [self._forfeits(tile)]))
-        return self.for_taker(Taker(player, beaten, rolls_made=rolls_made), tile)
+        return self._for_taker(Taker(player, beaten), tile)
 
-    def for_taker(self, taker: Taker, tile: Tile) -> StakeFate:
+    def _for_taker(self, taker: Taker, tile: Tile) -> StakeFate:
         reach, name = self._reach, self._inputs.roster.name
         holder = reach.now.owners[tile]
         if tile in reach.now.of_side(taker.player):
@@ -93,9 +91,8 @@ class Stakes:
         if why := self._why_untakeable(tile):
             return StakeRefused(tile, why)
         if holder and not any(tile in reach.now.land(loser) for loser in taker.beaten):
-            return StakeRefused(
-                tile, f"it is held by {name(holder)}, who did not lose a game for it"
-            )
+            why = f"it is held by {name(holder)}, who did not lose a game for it"
+            return StakeRefused(tile, why)
         target = reach.stake(taker, tile, at_a_banner=self._has_banners)
         no_row = f"no stake row on Claims lets {name(taker.player)} take it"
         return target or StakeRefused(tile, no_row, for_want_of_a_row=True)
@@ -126,10 +123,10 @@ class Stakes:
         return self._reach.now.owners[tile] if self._has_banners else self._absentee(tile)
 
     def _absentee(self, tile: Tile) -> PlayerId | None:
-        """The tile's holder, if they have left or, where it is attacked, are benched."""
+        """The tile's holder, if they have left or, where it is attacked, are benched (G8)."""
         holder = self._reach.at_start.owners[tile]
         has_left = holder and not self._inputs.roster[holder].plays_in(self._state.turn)
-        is_benched = holder in self._state.benched and self._state.method.benched_holder_forfeits
+        is_benched = holder in self._state.benched and self._state.method == ATTACKS
         return holder if has_left or is_benched else None
 
     def _after_a_draw(self, game: Game, tile: Tile) -> StakeFate:
@@ -159,44 +156,36 @@ def settle_stakes(captures: Captures, stakes: Stakes, games: Sequence[Game]) -> 
     """Settle those of the games, in the order given, and then those of the lone attackers."""
     closing = captures.closing
     for game in games:
-        if game.stake:
-            players = (*game.winners, *game.losers) or game.players
-            fate = stakes.of_game(game, game.stake, captures.rolls_made[players[0]])
-            with closing.because_of(game):
+        with closing.because_of(game):
+            if game.stake:
+                fate = stakes.of_game(game, game.stake)
+                players = (*game.winners, *game.losers) or game.players
                 _carry_out(captures, fate, players, [game], game.dice_label)
-            if isinstance(fate, StakeRefused) and game.rows:
-                closing.problems.append(stakes.warning(game, fate))
-        elif stakes.is_left_to_choose(game):
-            with closing.because_of(game):
-                _take_chosen_stake(captures, stakes, game)
+                if isinstance(fate, StakeRefused) and game.rows:
+                    closing.problems.append(stakes.warning(game, fate))
+            elif stakes.is_left_to_choose(game):
+                choice = stakes.chosen(game)
+                by_job = isinstance(choice, Target) and choice.tile not in stakes.wishes(game)
+                _carry_out(captures, choice, game.winners[:1], [game], game.dice_label, by_job)
     attacks: Counter[PlayerId] = Counter()
     for pairing in lone_attacks(closing.state, captures.inputs):
-        player, tile = pairing.challenger, pairing.stake or ""
+        player = pairing.challenger
         attacks[player] += 1
-        fate = stakes.of_lone_attack(player, tile, captures.rolls_made[player])
+        fate = stakes.of_lone_attack(player, pairing.stake or "")
         _carry_out(captures, fate, [player], [], f"unopposed {attacks[player]}")
-
-
-def _take_chosen_stake(captures: Captures, stakes: Stakes, game: Game) -> None:
-    winner = game.winners[0]
-    choice = stakes.chosen(game, captures.rolls_made[winner])
-    if isinstance(choice, NoStakeChosen):
-        captures.closing.tell(choice, "C10", [winner])
-    else:
-        by_job = choice.tile not in stakes.wishes(game)
-        captures.attempt(winner, choice, [game], ("stake", game.dice_label), by_job=by_job)
 
 
 def _carry_out(
     captures: Captures,
-    fate: StakeFate,
+    fate: StakeFate | NoStakeChosen,
     players: Sequence[PlayerId],
     games: Sequence[Game],
     dice_label: str,
+    by_job: bool = False,
 ) -> None:
     """The first of the players is the one who would take the stake."""
     if isinstance(fate, Target):
-        captures.attempt(players[0], fate, games, ("stake", dice_label))
+        captures.attempt(players[0], fate, games, ("stake", dice_label), by_job=by_job)
     elif isinstance(fate, StakeOpened):
         captures.closing.tell(fate, "C10", dict.fromkeys((*players, fate.holder)))
         captures.reach.transfer(fate.tile, None)

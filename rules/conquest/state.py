@@ -223,11 +223,12 @@ class RolledOn(Outcome, stored_as="RolledOn"):
 
 
 @dataclass(frozen=True)
-class Resized(Outcome, stored_as="Resized"):
+class Resized(Outcome, Fact, stored_as="Resized"):
     """C16: the armies of the pairing at this place in the list, after a roll on its table."""
 
     place: int
     points: tuple[int, ...]
+    result: str = ""
 
     def apply(self, state: ConquestState) -> None:
         state.pairings[self.place] = replace(state.pairings[self.place], points=self.points)
@@ -285,8 +286,8 @@ class StakeOpened(Outcome, Fact, stored_as="StakeOpened"):
 
 
 @dataclass(frozen=True)
-class Built(Outcome, stored_as="Built"):
-    """C13: a tile gains a feature."""
+class Built(Outcome, Fact, stored_as="Built"):
+    """C13, C19: a tile gains a feature. One that is found on a table is its own fact."""
 
     player: PlayerId
     tile: Tile

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -78,12 +79,8 @@ class Site(NamedTuple):
     cost: int
     is_safe: bool
     output: int
-    entry: int | None
-
-    @property
-    def is_barred(self) -> bool:
-        """M3: whether no banner can enter."""
-        return (self.entry or 0) >= NO_ENTRY
+    entry: int
+    """M3: what a banner must roll to enter. 0 for no roll."""
 
 
 class _TerrainTab:
@@ -92,36 +89,29 @@ class _TerrainTab:
     def __init__(self, inputs: ConquestInputs) -> None:
         self.rows = {(row.feature, row.army): row for row in inputs.of(Terrain)}
         self.felt_nearby = sorted({row.feature for row in self.rows.values() if row.nearby})
+        """The features that have a Nearby, for any army."""
         self.has_costs = any(row.cost for row in self.rows.values())
         self._tile_worth = inputs.settings.tile_worth
-        self._known_sites: dict[frozenset[str], Site] = {}
-        self._known_modifiers: dict[tuple[tuple[str, ...], str], tuple[Modifier, ...]] = {}
+        self.site, self.modifiers = cache(self._site), cache(self._modifiers)
         self.sites = {tile: self.site(frozenset(at.features)) for tile, at in inputs.tiles.items()}
         self.safe = {tile for tile, site in self.sites.items() if site.is_safe}
 
     def row(self, feature: str) -> Terrain:
+        """The feature's row of Terrain. Without one, it does nothing."""
         return self.rows.get((feature, "")) or Terrain(feature=feature)
 
-    def site(self, features: frozenset[str]) -> Site:
-        if features not in self._known_sites:
-            self._known_sites[features] = self._added_up(features)
-        return self._known_sites[features]
-
-    def modifiers(self, features: tuple[str, ...], army: str) -> tuple[Modifier, ...]:
+    def _modifiers(self, features: tuple[str, ...], army: str) -> tuple[Modifier, ...]:
         """The features' own Modifiers, for a tile that this army holds."""
-        if (features, army) not in self._known_modifiers:
-            groups = (self.row(name).group.casefold() for name in features)
-            each = (Modifier(name, self.value(name, army, "modifier")) for name in features)
-            counted = lowest_of_each_group(zip(groups, each, strict=True))
-            self._known_modifiers[features, army] = tuple(counted)
-        return self._known_modifiers[features, army]
+        groups = (self.row(name).group.casefold() for name in features)
+        each = (Modifier(name, self.value(name, army, "modifier")) for name in features)
+        return tuple(lowest_of_each_group(zip(groups, each, strict=True)))
 
     def value(self, feature: str, army: str, field: str) -> int:
         """A feature's Modifier or Nearby: the army's own, if it has one."""
         own = getattr(self.rows.get((feature, army)), field, None)
         return (getattr(self.row(feature), field) if own is None else own) or 0
 
-    def _added_up(self, features: frozenset[str]) -> Site:
+    def _site(self, features: frozenset[str]) -> Site:
         rows = [self.row(name) for name in features]
         worths = [row.worth for row in rows if row.worth is not None]
         return Site(
@@ -130,7 +120,7 @@ class _TerrainTab:
             cost=sum(row.cost for row in rows),
             is_safe=any(row.safe for row in rows),
             output=sum(row.output for row in rows),
-            entry=max((row.entry for row in rows if row.entry), default=None),
+            entry=max((row.entry or 0 for row in rows), default=0),
         )
 
 
@@ -140,8 +130,7 @@ class Ground:
     def __init__(self, state: ConquestState, inputs: ConquestInputs) -> None:
         self._state = state
         self._tab = inputs.derived(_TerrainTab)
-        self.felt_nearby = self._tab.felt_nearby
-        """The features that have a Nearby, for any army."""
+        self.row, self.felt_nearby = self._tab.row, self._tab.felt_nearby
         self._by_cost, self._by_worth = TileIndex(self.cost), TileIndex(self.worth)
         self.sites = dict(self._tab.sites)
         self.safe = set(self._tab.safe)
@@ -165,11 +154,7 @@ class Ground:
 
     def barred(self) -> set[Tile]:
         """M3: the tiles that no banner can enter."""
-        return {tile for tile, site in self.sites.items() if site.is_barred}
-
-    def row(self, feature: str) -> Terrain:
-        """The feature's row of Terrain. Without one, it does nothing."""
-        return self._tab.row(feature)
+        return {tile for tile, site in self.sites.items() if site.entry >= NO_ENTRY}
 
     def gain(self, player: PlayerId, tile: Tile, feature: str) -> Built:
         """C13: the outcome of building a feature, in place of those of its Group with a Price."""

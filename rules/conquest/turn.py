@@ -1,7 +1,6 @@
 """C14: a Conquest turn from start to finish: `validate` and `close`."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -18,13 +17,7 @@ from rules.conquest.closing import Closing
 from rules.conquest.games import Game, ReportedGames
 from rules.conquest.gifts import OpeningGifts
 from rules.conquest.inputs import PAIRING_METHODS, SCORE, ConquestInputs, ConquestOrder
-from rules.conquest.purses import (
-    fill_purses,
-    spend_claims,
-    targets_of_draws,
-    tell_of_purse,
-    unused_targets,
-)
+from rules.conquest.purses import fill_purses, spend_claims, targets_of_draws, unused_targets
 from rules.conquest.renaming import renamings, unmeant_losses
 from rules.conquest.stakes import Stakes, settle_stakes
 from rules.conquest.state import CapitalFounded, ConquestState, TurnIssued
@@ -36,13 +29,14 @@ from rules.games import CountedGame
 from rules.hexagons import steps_between
 from rules.inputs import Inputs
 from rules.problems import Problem
-from rules.rows import EVERY_TURN, Tile
+from rules.rows import EVERY_TURN, PlayerId, Tile
 from rules.territory.draft import check_draft, share_out
 from rules.territory.live import LivePlay
 from rules.territory.pairings import IssueChallenge, check_wishes, open_challenges
 from rules.territory.picks import DraftPlan
 from rules.territory.turn import check_turn, count_up, declare_winners, open_turn, tiles_left_behind
 from rules.territory.unplayed import Lapsed, lapses, unplayed_winner
+from rules.words import grouped
 
 REVISION = 2
 """Raised whenever a change to the rules could give a closed turn another result.
@@ -199,13 +193,11 @@ def _take_tiles(captures: Captures, games: Sequence[Game]) -> None:
     if closing.state.method.has_banners:
         homes.fall_back(closing, reach, games)
 
-    buildings = defaultdict(list)
-    for order, tile in building_orders(inputs):
-        buildings[order.player].append((order, tile))
+    buildings = grouped(building_orders(inputs), lambda order: order.player)
     orders = inputs.orders(ConquestOrder, "targets")
     for player, theirs in purses.items():
         for purse in theirs:
-            tell_of_purse(captures, purse)
+            closing.tell(purse.filled, "C8, C11", [player])
         build(captures, buildings[player], theirs)
         for purse in theirs:
             with closing.because_of(purse.cause):
@@ -221,9 +213,8 @@ def _ends(closing: Closing) -> bool:
 
     if settings.win_at is not None and state.turn > 0:
         there = [side for side in sides if state.tallies[-1].scores[side] >= settings.win_at]
-        if there and settings.must_have_played_everyone:
-            met = _sides_met(state, closing.inputs)
-            there = [side for side in there if playing <= met[side]]
+        if settings.must_have_played_everyone:
+            there = [side for side in there if playing <= _sides_met(side, state, side_of)]
         if there:
             closing.tell(WinAtReached(settings.win_at), "C15")
             declare_winners(closing, closing.inputs, there, "C15")
@@ -233,14 +224,10 @@ def _ends(closing: Closing) -> bool:
     return state.phase == "finished"
 
 
-def _sides_met(state: ConquestState, inputs: ConquestInputs) -> dict[str, set[str]]:
-    """For each side, itself and those that it has been in a game with."""
-    met = {side: {side} for side in inputs.roster.sides}
-    for game in state.games:
-        sides = {inputs.roster.side_of[player] for player in game.players}
-        for side in sides:
-            met[side] |= sides
-    return met
+def _sides_met(side: str, state: ConquestState, side_of: Mapping[PlayerId, str]) -> set[str]:
+    """The side itself, and those that it has been in a game with."""
+    games = ({side_of[player] for player in game.players} for game in state.games)
+    return {side}.union(*(sides for sides in games if side in sides))
 
 
 def _issue_turn(closing: Closing) -> None:

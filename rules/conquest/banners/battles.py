@@ -1,6 +1,6 @@
 """M4, M5: the battles that a march brings about, and the armies in them."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from rules.conquest.inputs import ConquestInputs
 from rules.conquest.state import Banner, ConquestState
 from rules.problems import Problem
 from rules.rows import PlayerId, Tile
-from rules.words import counted, listed
+from rules.words import counted, grouped
 
 
 class Gathering(NamedTuple):
@@ -31,10 +31,7 @@ def players_by_tile(
     places = {player: place for place, player in enumerate(state.order)}
     defends = inputs.settings.tiles_defend_themselves
     defenders = set(inputs.roster.expected(state)) if defends else set()
-    on_tile: defaultdict[Tile, list[Banner]] = defaultdict(list)
-    for banner in banners:
-        on_tile[banner.tile].append(banner)
-
+    on_tile = grouped(banners, lambda banner: banner.tile)
     gatherings = {}
     for tile in inputs.board.in_order(on_tile):
         players, holder = {banner.player for banner in on_tile[tile]}, state.owners[tile]
@@ -80,7 +77,7 @@ def sides_left_out(
             yield game.rows[0].source.warning(
                 "opponent",
                 f"This settles the battle for {game.stake}, but leaves out "
-                f"{listed(roster.names(missing))} (M4).",
+                f"{roster.listed(missing)} (M4).",
                 "If they took part, add them under Opponent.",
             )
 

@@ -9,7 +9,7 @@ from rules.conquest.claims import Reach
 from rules.conquest.closing import Closing
 from rules.conquest.earnings import Earnings
 from rules.conquest.games import Game
-from rules.conquest.inputs import BANNERS, CAPITAL, ConquestInputs, ConquestOrder
+from rules.conquest.inputs import BANNERS, CAPITAL, NO_ENTRY, ConquestInputs, ConquestOrder
 from rules.conquest.state import (
     Banner,
     BannerPlaced,
@@ -22,6 +22,7 @@ from rules.conquest.terrain import Ground
 from rules.events import Fact
 from rules.rows import PlayerId, Tile
 from rules.territory.reach import Holdings, first_wish
+from rules.words import grouped
 
 MOST_BANNERS = 100
 """For one player, however much land they hold."""
@@ -50,7 +51,7 @@ def home_of(player: PlayerId, holdings: Holdings, ground: Ground) -> Tile:
     board = holdings.board
 
     def enterable(tiles: Iterable[Tile]) -> list[Tile]:
-        return [tile for tile in tiles if not ground.sites[tile].is_barred]
+        return [tile for tile in tiles if ground.sites[tile].entry < NO_ENTRY]
 
     for land in (holdings.held[player], holdings.of_side(player)):
         if tiles := enterable(land):
@@ -63,22 +64,21 @@ def home_of(player: PlayerId, holdings: Holdings, ground: Ground) -> Tile:
 
 def raise_banners(closing: Closing, ground: Ground) -> None:
     """Bring everyone's banners to their allowance."""
-    state = closing.state
+    state, settings = closing.state, closing.inputs.settings
     holdings, earnings = Holdings(state.owners, closing.inputs), Earnings(state, closing.inputs)
     marching = set(closing.inputs.roster.expected(state)) if state.method.has_banners else set()
-    standing: defaultdict[PlayerId, dict[int, Banner]] = defaultdict(dict)
-    for (player, number), banner in sorted(state.banners.items()):
-        standing[player][number] = banner._replace(came_from=None)
-
+    standing = grouped(sorted(state.banners.values()), lambda banner: banner.player)
     mustered: list[Banner] = []
     for player in closing.inputs.roster.in_order(state.seated):
-        allowance, theirs = 0, standing[player]
+        allowance, theirs = 0, [banner.number for banner in standing[player]]
         if player in marching:
-            earned = earnings.total(player, BANNERS)
-            allowance = _allowance(len(holdings.held[player]), earned, closing.inputs)
-        mustered += islice(theirs.values(), allowance)
+            per_banner = settings.tiles_per_banner
+            from_land = len(holdings.held[player]) // per_banner if per_banner else 0
+            allowance = settings.banners + from_land + earnings.total(player, BANNERS)
+            allowance = max(0, min(MOST_BANNERS, allowance))
+        mustered += (banner._replace(came_from=None) for banner in standing[player][:allowance])
         if len(theirs) > allowance:
-            closing.tell(Disbanded(tuple(theirs)[allowance:], allowance), "M1", [player])
+            closing.tell(Disbanded(tuple(theirs[allowance:]), allowance), "M1", [player])
         elif len(theirs) < allowance:
             free = (number for number in count(1) if number not in theirs)
             numbers = tuple(islice(free, allowance - len(theirs)))
@@ -86,12 +86,6 @@ def raise_banners(closing: Closing, ground: Ground) -> None:
             mustered += (Banner(player, number, home) for number in numbers)
             closing.tell(Raised(numbers, home, allowance), "M1", [player])
     closing.note(Mustered(tuple(mustered)))
-
-
-def _allowance(tiles: int, earned: int, inputs: ConquestInputs) -> int:
-    settings = inputs.settings
-    from_land = tiles // settings.tiles_per_banner if settings.tiles_per_banner else 0
-    return max(0, min(MOST_BANNERS, settings.banners + from_land + earned))
 
 
 Why = Literal["beaten", "drawn", "unfought", "massacred", "scattered"]

@@ -200,12 +200,10 @@ def _set_out(
             journey.goal, journey.lots = draw_lot(goals, dice, state.turn, "advance", *banner.key)
             heading[banner.player, journey.goal] += 1
         way = [] if journey.goal in (HOLD, FORTIFY) else ways.to(banner, journey.goal)
-        if way is None:
-            journey.stop = "no way"
-        elif way:
+        if way:
             journey.way = way
         else:
-            journey.stop = "arrived"
+            journey.stop = "no way" if way is None else "arrived"
         yield journey
 
 

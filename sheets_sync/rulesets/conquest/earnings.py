@@ -254,7 +254,7 @@ def gift_told(gift: Gift) -> str:
 @wording_of.register
 def _promised(fact: Promised, event: Event) -> Wording:
     reason = occasions_told(fact.row, fact.times)
-    deed = gave_or_cost(who(fact.player), [fact.gift])
+    deed = gave_or_cost(who(*event.players), [fact.gift])
     return personal(f"{reason[0].upper()}{reason[1:]} {deed}.")
 
 

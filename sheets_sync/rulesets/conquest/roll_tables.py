@@ -7,10 +7,10 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from rules.conquest.gifts import ArmiesResized, Found, Received, TableRolled
+from rules.conquest.gifts import Received, TableRolled
 from rules.conquest.inputs import NOT_STOCKS, SCORE, Earning, RollTableRow
 from rules.conquest.roll_tables import RollTable, gifts_out_of_place, roll_tables, tables_of
-from rules.conquest.state import RolledOn
+from rules.conquest.state import Built, Resized, RolledOn
 from rules.events import Event
 from rules.problems import Problem
 from rules.rows import PlayerId, Row
@@ -203,15 +203,15 @@ def _for_nobody(context: Context) -> None:
 def _faces(value: Value, context: Context) -> tuple[int, ...]:
     """Faces of the table's own dice."""
     table = tables_of(context.rows(RollTableRow))[context.row["roll"]]
-    number, sides, is_d66 = table.dice
+    roll, sides = table.roll, table.roll.sides
     if sides <= 6 or isinstance(value, datetime):
-        rolled = numbers.faces(value, in_pairs=number == 2 and not is_d66)
+        rolled = numbers.faces(value, in_pairs=roll.dice == 2 and not roll.is_d66)
     else:
         words = re.split(r"[\s,;+]+", as_text(value))
         rolled = tuple(int(word) if re.fullmatch(r"\d{1,4}", word) else 0 for word in words)
     if not all(1 <= face <= sides for face in rolled):
         raise Unreadable(
-            f"{quoted(value)} cannot be rolled on {table.name}, whose dice are {table.dice} (C19).",
+            f"{quoted(value)} cannot be rolled on {table.name}, whose dice are {roll} (C19).",
             f"Type each face, 1 to {sides}, with spaces between.",
         )
     return rolled
@@ -223,8 +223,8 @@ def _chapters(rules: TurnRules) -> Chapters:
 
 
 def _listing(table: RollTable) -> Iterator[str]:
-    if table.dice.number:
-        yield f"{table.name} is rolled with {table.dice.in_words}."
+    if table.roll.dice:
+        yield f"{table.name} is rolled with {table.dice_in_words}."
     for row in table.rows:
         low, high = row.roll or (0, 0)
         gift = f"Gives {amount_in_words(row.amount, row.gives)}" if row.gives else ""
@@ -281,7 +281,7 @@ def _report(turn: OpenTurn) -> dict[str, Any]:
 @wording_of.register
 def _table_rolled(fact: TableRolled, event: Event) -> Wording:
     rolled = fact.outcome
-    dice = f" (rolled {event.rolls[0]} on {fact.dice.in_words})" if event.rolls else ""
+    dice = f" (rolled {event.rolls[0]} on {fact.table.dice_in_words})" if event.rolls else ""
     to_whom = who(*rolled.players) if rolled.players else "everyone"
     result = f"{in_log(dice)}: {as_sentences(rolled.name or str(fact.total))}"
     if rolled.text:
@@ -302,20 +302,19 @@ def _table_rolled(fact: TableRolled, event: Event) -> Wording:
 def _received(fact: Received, event: Event) -> Wording:
     rolls = in_log(f" (rolled {listed(event.rolls)})")
     deed = gave_or_cost(who(*event.players), fact.gifts)
-    return personal(f"The dice for {fact.result.name or fact.result.table} {deed}{rolls}.")
+    return personal(f"The dice for {fact.result} {deed}{rolls}.")
 
 
 @wording_of.register
-def _found(fact: Found, event: Event) -> Wording:
-    built = fact.outcome
+def _found(built: Built, event: Event) -> Wording:
     instead = f", in place of {listed(built.replaces)}" if built.replaces else ""
     return news(f"{place(built.tile)} turned out to have {built.feature}{instead}.")
 
 
 @wording_of.register
-def _armies_resized(fact: ArmiesResized, event: Event) -> Wording:
-    sizes = "; ".join(f"{who(player)} {size.points}" for player, size in fact.sizes.items())
-    return log_only(f"Points, with {fact.result.name or fact.result.table}: {sizes}.")
+def _resized(fact: Resized, event: Event) -> Wording:
+    sizes = (f"{who(p)} {points}" for p, points in zip(event.players, fact.points, strict=True))
+    return log_only(f"Points, with {fact.result}: {'; '.join(sizes)}.")
 
 
 MECHANISM = Mechanism(chapters=_chapters, briefing=_Briefing, report=_report)

@@ -16,6 +16,7 @@ class RuleBook:
         self.now, self.reach, self.side_of = now, reach, inputs.roster.side_of
         self.rows = [row for row in inputs.of(Claim) if row.is_in_force(opened.turn)]
         self.takeable = [t for t in now if t not in changed and not ground.sites[t].is_safe]
+        self.rolls_made = len(changed)
         self.distances = cache(inputs.board.distances)
 
     def land(self, player, owners):
@@ -69,7 +70,7 @@ class RuleBook:
         )
         return (
             sum(modifier.amount for modifier in self.ground.modifiers(tile, army, theirs))
-            + settings.further_attempt_modifier * taker.rolls_made
+            + settings.further_attempt_modifier * self.rolls_made
             + settings.own_neighbour_modifier * len(own)
             + settings.holder_neighbour_modifier * len(theirs)
             + settings.massacre_modifier * massacre

@@ -276,7 +276,8 @@ def test_c9_c12_reach_agrees_with_the_rule_book_as_the_map_changes(turns):
         for tile in chance.sample(list(now), 3):
             player, loser, other = (chance.choice(players) for _ in range(3))
             beaten = frozenset([loser, other])
-            taker = Taker(player, beaten, frozenset([loser]), frozenset([other]), len(changed))
+            taker = Taker(player, beaten, frozenset([loser]), frozenset([other]))
+            reach.rolls_made.update(players if changed else ())
 
             expected = RuleBook(inputs, closing.before.state, ground, now, for_claims, changed)
             targets = targets_in(reach.offers(taker, 2))
