@@ -23,7 +23,7 @@ from sheets_sync.campaign.review import Review
 from sheets_sync.reading.contacts import load_contacts
 from sheets_sync.reading.input_tabs import InputTabs
 from sheets_sync.reading.replies import is_mailed_order
-from sheets_sync.reading.sources import Sources, is_secret, with_sources
+from sheets_sync.reading.sources import PUBLIC_SOURCES, Sources, is_secret, with_sources
 from sheets_sync.reading.workbook import ParsedWorkbook, read_workbook
 from sheets_sync.record.codec import Record
 from sheets_sync.record.entries import Correction, Entry, Reopening, Taken
@@ -98,12 +98,16 @@ class Campaign:
         return Campaign(self.book, self.own_tabs, record, history, self.sources, parsed)
 
     @cached_property
+    def folder(self) -> BookFolder:
+        """What this computer keeps for its workbook."""
+        return BookFolder(self.book)
+
+    @cached_property
     def own_folder(self) -> Path:
         """Where this computer keeps its contacts and its picture. A copy shares its original's."""
-        folder = BookFolder(self.book)
-        if folder.last_seen().is_real:
-            return folder.path
-        return (folder.original(self.record.campaign_id) or folder).path
+        if self.folder.last_seen().is_real:
+            return self.folder.path
+        return (self.folder.original(self.record.campaign_id) or self.folder).path
 
     @property
     def knows_its_rules(self) -> bool:
@@ -160,17 +164,17 @@ class Campaign:
     @cached_property
     def review(self) -> Review:
         """The open turn held against the rules, as far as the public sources show it."""
-        public = [source for source in self.sources.listed(self.history) if not source.is_secret]
-        return Review(with_sources(self.parsed, self.history, public), self.history)
+        return Review(with_sources(self.parsed, self.history, PUBLIC_SOURCES), self.history)
 
     @cached_property
     def full_review(self) -> Review:
         """M8: the review with the secret sources too, which is what a closing goes by."""
         standing = self.replies_taken[self.history.replies_undone :]
         mailed = [order for taken in standing for order in taken.orders]
-        sources = self.sources.listed(self.history, mailed)
-        if not any(source.is_secret for source in sources):
+        secret = self.sources.secret(self.history, mailed)
+        if not secret:
             return self.review
+        sources = [*PUBLIC_SOURCES, *secret]
         return Review(with_sources(self.parsed, self.history, sources), self.history)
 
     @cached_property

@@ -9,7 +9,7 @@ from rules.words import turn_name
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
 from sheets_sync.job.amend import Amendment, amend, correction, reopening
-from sheets_sync.job.run import Run
+from sheets_sync.job.run import Options, Run
 from sheets_sync.news.log import announcement
 from sheets_sync.news.pages import standings_blocks
 
@@ -41,9 +41,8 @@ def reopen(book_name: str, yes: bool, now: int, no_mail: bool, out: Path | None)
             return _is_approved(printer, "Reopen it?", yes=yes)
 
         channels = None if no_mail else terminal.channels_for(book, out)
-        result = amend(
-            book, lambda campaign, _: reopening(campaign, now), approve, channels, now, sources
-        )
+        options = Options(now=now, channels=channels, sources=sources)
+        result = amend(book, lambda campaign, _: reopening(campaign, now), approve, options)
         _finish(printer, result, _after_reopening(result.campaign))
 
 
@@ -114,8 +113,9 @@ def correct(
             return _is_approved(printer, "Apply this correction?", yes=yes)
 
         channels = None if no_mail else terminal.channels_for(book, out)
+        options = Options(now=now, channels=channels, sources=sources)
         done = "The correction is made and logged. Carry on as usual: `campaign run BOOK`."
-        _finish(printer, amend(book, propose, approve, channels, now, sources), done)
+        _finish(printer, amend(book, propose, approve, options), done)
 
 
 def _is_approved(printer: terminal.Printer, question: str, *, yes: bool) -> bool:

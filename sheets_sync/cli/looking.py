@@ -8,7 +8,6 @@ import click
 from rules.words import counted
 from sheets_sync.base import secrets
 from sheets_sync.base.errors import NeedsMending
-from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.due import (
     Verdict,
@@ -20,7 +19,7 @@ from sheets_sync.campaign.due import (
 from sheets_sync.cli import terminal
 from sheets_sync.drawing.blocks import Block
 from sheets_sync.job import replies, trust
-from sheets_sync.job.live import foreseen_step
+from sheets_sync.job.closing import foreseen_step
 from sheets_sync.job.trust import require_whole
 from sheets_sync.news.pages import standings_blocks, turn_notes
 from sheets_sync.news.problems import tally
@@ -43,12 +42,11 @@ def check(book_name: str, orders_name: str | None, no_replies: bool, now: int) -
     """
     with terminal.opened(book_name, orders_name) as (book, printer):
         sources = terminal.sources_for(book, orders_name)
-        campaign, book_folder = Campaign.read(book, sources), BookFolder(book)
+        campaign = Campaign.read(book, sources)
         secret = secrets.find(campaign.record.knows_secret)
-        if fault := trust.record_fault(campaign, book_folder, secret):
-            raise trust.distrust(campaign, book_folder, fault)
+        trust.require_sound(campaign, secret)
         mailbox = None if no_replies else terminal.mailbox_for(sources)
-        fetched = replies.fetch(campaign, mailbox, book_folder, now)
+        fetched = replies.fetch(campaign, mailbox, now)
         campaign = fetched.campaign
         printer.say(*fetched.lines)
         printer.list_problems(campaign.problems_in_full)

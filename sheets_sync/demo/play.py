@@ -13,11 +13,12 @@ from rules.words import counted
 from sheets_sync.base.errors import NeedsMending
 from sheets_sync.base.files import safe_name, write_atomically
 from sheets_sync.books import open_book
+from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.delivery.channels import Channels
 from sheets_sync.delivery.mail.account import NO_SENDER
 from sheets_sync.demo.pretend_club import PretendMailbox, made_up_results, type_in
-from sheets_sync.job.run import Options, run
+from sheets_sync.job.run import Options, Run, run_campaign
 from sheets_sync.news.rendering import Rendering
 from sheets_sync.reading.sources import Sources
 from sheets_sync.rulesets.contract import AnyRuleSet
@@ -49,7 +50,7 @@ def play(ruleset: AnyRuleSet, folder: Path) -> Iterator[str]:
     )
 
     def run_job(now: float) -> Campaign:
-        result = run(open_book(str(path)), replace(options, now=int(now)))
+        result = _run(str(path), replace(options, now=int(now)))
         if not result.closings:
             reason = result.stopped.reason if result.stopped else ""
             raise NeedsMending(f"{path} was changed while the demo was playing it. {reason}")
@@ -73,6 +74,12 @@ def play(ruleset: AnyRuleSet, folder: Path) -> Iterator[str]:
     yield f"  {' '.join(campaign.views.result())}"
 
 
+def _run(place: str, options: Options) -> Run:
+    book = open_book(place)
+    with BookFolder(book).locked():
+        return run_campaign(Campaign.read(book, options.sources), options)
+
+
 def _reply(
     game: TypedRow, campaign: Campaign, mailbox: PretendMailbox, options: Options
 ) -> Iterator[str]:
@@ -83,7 +90,7 @@ def _reply(
     mailbox.deliver(subject, "\n".join(lines), options.now)
     yield f"    {name} reports one by answering the turn's letter:"
     yield from (f"      > {line}" for line in lines)
-    run(open_book(campaign.book.place), options)
+    _run(campaign.book.place, options)
     file = next(options.channels.folder.glob(f"answers-*/*-{safe_name(str(name))}.eml"))
     letter = message_from_bytes(file.read_bytes(), policy=policy.default)
     text = next(part for part in letter.walk() if part.get_content_type() == "text/plain")

@@ -60,12 +60,7 @@ class _Alert(NamedTuple):
 
 
 def tell_of_problems(
-    campaign: Campaign,
-    due: Verdict,
-    book_folder: BookFolder,
-    channels: Channels,
-    now: int,
-    patience: int,
+    campaign: Campaign, due: Verdict, channels: Channels, now: int, patience: int
 ) -> None:
     """Queue one letter for each person, and one post, with whatever they should hear now.
 
@@ -74,7 +69,7 @@ def tell_of_problems(
     """
     if not campaign.history.ruleset:  # until set-up, the organiser is at the keyboard
         return
-    memo = book_folder.last_seen()
+    book_folder, memo = campaign.folder, campaign.folder.last_seen()
     deadline = _deadline_in_force(campaign, memo)
     missed = deadline if deadline and deadline <= now else campaign.history.postponed_at
     errors = list(_errors(campaign, due.errors, is_overdue=missed is not None))
@@ -207,26 +202,20 @@ def _mailing(
 
 
 def after_stall(
-    error: Exception,
-    book: Book,
-    book_folder: BookFolder,
-    channels: Channels,
-    now: int,
-    *,
-    is_attended: bool,
+    error: Exception, book: Book, channels: Channels, now: int, *, is_attended: bool
 ) -> None:
     """Do what can still be done when a whole run has stopped: say so, and send what is owed."""
+    book_folder = BookFolder(book)
     with suppress(Stop):
         if not is_attended:  # someone at the terminal needs no letter
-            _tell_of_stall(error, book, book_folder, channels, now)
+            _tell_of_stall(error, book, channels, now)
         channels = allowed(channels, book_folder, None)
         Outbox.of(book_folder).deliver([book_folder.last_seen().digest], channels, now)
 
 
-def _tell_of_stall(
-    error: Exception, book: Book, book_folder: BookFolder, channels: Channels, now: int
-) -> None:
+def _tell_of_stall(error: Exception, book: Book, channels: Channels, now: int) -> None:
     """Say what stopped a run, if the campaign has run here before. It is repeated as errors are."""
+    book_folder = BookFolder(book)
     memo = book_folder.last_seen()
     is_overdue = memo.deadline is not None and now >= memo.deadline + _PATIENCE
     if not (channels.sender and memo.digest) or (isinstance(error, TryLater) and not is_overdue):

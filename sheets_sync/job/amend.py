@@ -1,7 +1,6 @@
 """Changing what has closed: `reopen` and `correct`. Both add to the Record, and tell everyone."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from msgspec import structs
 
@@ -22,12 +21,10 @@ from sheets_sync.campaign.closed_rows import (
 )
 from sheets_sync.campaign.examining import examine
 from sheets_sync.campaign.review import Review
-from sheets_sync.delivery.channels import Channels
-from sheets_sync.job.closing import Keys, make_closing
-from sheets_sync.job.replay import Replays, differences
+from sheets_sync.job.closing import Closer
+from sheets_sync.job.replay import differences
 from sheets_sync.job.run import Options, Run, save_and_send
 from sheets_sync.job.trust import trusted
-from sheets_sync.reading.sources import Sources
 from sheets_sync.record.entries import ClosingEntry, Correction, Reopening
 from sheets_sync.record.history import ClosedTurn
 
@@ -38,17 +35,14 @@ def amend(
     book: Book,
     propose: Callable[[Campaign, bytes], Amendment | None],
     approve: Callable[[Amendment, Campaign, Campaign], bool],
-    channels: Channels | None,
-    now: int,
-    sources: Sources | None = None,
+    options: Options,
 ) -> Run:
     """Make the amendment that `propose` gives, and tell everyone.
 
     First `approve` is shown the amendment, the campaign before it and the campaign after.
     """
-    book_folder = BookFolder(book)
-    with book_folder.locked():
-        before, secret = trusted(Campaign.read(book, sources), book_folder, now)
+    with BookFolder(book).locked():
+        before, secret = trusted(Campaign.read(book, options.sources), options.now)
         if not before.history.ruleset:
             raise Unusable("Nothing has closed yet. To set the campaign up: `campaign run BOOK`.")
         entry = propose(before, secret)
@@ -57,7 +51,7 @@ def amend(
         after = before.after(entry, secret)
         if not approve(entry, before, after):
             return Run(before)
-        return save_and_send(before, after, book_folder, Options(now=now, channels=channels))
+        return save_and_send(before, after, options)
 
 
 def reopening(campaign: Campaign, now: int) -> Reopening:
@@ -92,13 +86,12 @@ def correction(
     undated = [p for row in review.parsed.rows if row.closing is None for p in row.problems]
     errors = [problem for problem in undated if problem.is_error]
 
-    keys, state = Keys(history, secret), history.state_before(first)
-    replays = Replays(campaign, secret)
+    closer, state = Closer(campaign, secret), history.state_before(first)
     closings: list[ClosingEntry] = []
     changes: list[str] = []
     for closed in history.closings[first:]:
-        replays.require_standing_orders(closed)
-        closing, faults = _close_again(campaign, closed, state, keys, replays, first)
+        closer.replays.require_standing_orders(closed)
+        closing, faults = _close_again(campaign, closed, state, closer, first)
         again = ClosedTurn(closing)
         closings.append(closing)
         errors += faults
@@ -130,12 +123,12 @@ def correction(
         changed_rows=changes,
         undone=undone,
         instead=instead,
-        drift=list(replays.drift(first)),
+        drift=list(closer.replays.drift(first)),
     )
 
 
 def _close_again(
-    campaign: Campaign, closed: ClosedTurn, state: State, keys: Keys, replays: Replays, first: int
+    campaign: Campaign, closed: ClosedTurn, state: State, closer: Closer, first: int
 ) -> tuple[ClosingEntry, list[Problem]]:
     old, review = closed.entry, campaign.full_review
     parsed = review.late.rows_to_close_again(old.turn, first)
@@ -153,23 +146,18 @@ def _close_again(
     ]
     setup = setup_to_correct(closed, parsed, review.parsed.today.setup)
     rows = rows_to_correct(closed, parsed)
-    rows += replays.standing_orders(closed)
+    rows += closer.replays.standing_orders(closed)
     examined = examine(closed.ruleset, state, setup, rows, closed)
     problems += [_with_tried_remedy(error, review) for error in examined.row_errors]
-    closing = make_closing(
-        closed.ruleset,
-        state,
-        setup,
-        replace(examined.inputs, published=replays.occasions(old.turn)),
-        keys,
+    new = closer.close(closed.ruleset, state, setup, examined.inputs, problems)
+    closing = structs.replace(
+        new,
         at=old.at,
         deadline=old.deadline,
         changes=old.changes,
-        problems=problems,
-        review=review,
+        left_out=sorted({*old.left_out, *new.left_out}),
+        dispatches=old.dispatches,
     )
-    left_out = sorted({*old.left_out, *closing.left_out})
-    closing = structs.replace(closing, left_out=left_out, dispatches=old.dispatches)
     return closing, [problem for problem in problems if problem.is_error]
 
 

@@ -67,7 +67,7 @@ def settle_in(book: Book, *, as_real: bool = False) -> str:
 def note_outline(campaign: Campaign) -> None:
     """Note what a workbook is known by until set-up gives it a Record, in case it is moved."""
     if campaign.knows_its_rules and not campaign.record.entries:
-        BookFolder(campaign.book).remember(place=campaign.book.place, outline=_outline(campaign))
+        campaign.folder.remember(place=campaign.book.place, outline=_outline(campaign))
 
 
 def follow_before_set_up(book: Book) -> None:

@@ -8,7 +8,7 @@ from zipfile import BadZipFile, ZipFile, is_zipfile
 from sheets_sync.base import home, limits, secrets
 from sheets_sync.base.errors import Unusable
 from sheets_sync.base.files import write_atomically
-from sheets_sync.books.folder import PRIVATE_FILE, BookFolder, keep_private_files, private_files
+from sheets_sync.books.folder import PRIVATE_FILE, keep_private_files, private_files
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.job.audience import kept_records
 
@@ -45,7 +45,7 @@ def take_on(campaign: Campaign, file: Path) -> Path:
 def others_signed_with(secret: bytes, campaign: Campaign) -> list[str]:
     """This computer's other campaigns that have the same secret, as older ones do."""
     names: dict[str, str] = {}
-    for folder, record in kept_records(BookFolder(campaign.book)):
+    for folder, record in kept_records(campaign.folder):
         seen = folder.last_seen()
         if record.knows_secret(secret) and record.campaign_id != campaign.record.campaign_id:
             names[record.campaign_id] = seen.copy_of or seen.place or folder.label

@@ -58,11 +58,11 @@ class Fetched:
     """Why nothing may close, if replies are left for the next run."""
     looked: _Looked | None = None
 
-    def settle(self, book_folder: BookFolder) -> None:
+    def settle(self) -> None:
         """Note what has been looked at, once the Record is written."""
         if self.looked and not self.hold:
             looked = structs.replace(self.looked, digest=self.campaign.record.digest)
-            book_folder.leave_note(_FILE, looked)
+            self.campaign.folder.leave_note(_FILE, looked)
 
 
 def is_quiet(open_mailbox: OpenMailbox, book_folder: BookFolder) -> bool:
@@ -78,9 +78,7 @@ def is_quiet(open_mailbox: OpenMailbox, book_folder: BookFolder) -> bool:
     return True
 
 
-def fetch(
-    campaign: Campaign, open_mailbox: OpenMailbox | None, book_folder: BookFolder, now: int
-) -> Fetched:
+def fetch(campaign: Campaign, open_mailbox: OpenMailbox | None, now: int) -> Fetched:
     """Take the replies that are new. Raises a `Stop` if the mailbox cannot be read."""
     codes = open_mailbox and campaign.codes
     if not (open_mailbox and codes):
@@ -91,7 +89,7 @@ def fetch(
         return Fetched(campaign, lines=["Any replies wait until the errors are mended."])
     from sheets_sync.job.taking import Taking, not_yet_taken
 
-    looked = book_folder.read_note(_FILE, _Looked)
+    looked = campaign.folder.read_note(_FILE, _Looked)
     if looked and (
         looked.codes != codes.fingerprint or looked.digest not in campaign.record.digests
     ):
@@ -103,11 +101,10 @@ def fetch(
         new = not_yet_taken({e: code for e, code in read.items() if code}, campaign)
         texts = mailbox.texts(list(new)[: limits.REPLIES_A_RUN])
 
-    fetched = Fetched(campaign)
+    fetched = Fetched(campaign, looked=_Looked(codes.tag, since, mailbox.seen, codes.fingerprint))
     if left := len(new) - len(texts):
         waiting = counted(left, "more reply", "more replies")
         fetched.hold = Verdict("wait", f"Nothing closes until the next run has taken {waiting}.")
-    fetched.looked = _Looked(codes.tag, since, mailbox.seen, codes.fingerprint)
     if texts:
         taking = Taking(campaign, codes, now)
         taking.take([(e, code, texts[e]) for e, code in new.items() if e in texts])

@@ -4,27 +4,51 @@ Most runs are hourly ones that change nothing, and understanding a large workboo
 """
 
 import hashlib
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
 import msgspec
 
+from rules.problems import Problem
 from sheets_sync import __version__
 from sheets_sync.base import secrets
 from sheets_sync.base.command_text import as_called
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.due import turning_points, verdict
+from sheets_sync.campaign.due import still_missing, turning_points, verdict, waiting_notes
 from sheets_sync.delivery.outbox import Outbox
 from sheets_sync.delivery.sending import Delivery
-from sheets_sync.job.live import live_step
+from sheets_sync.job.closing import live_step
 from sheets_sync.job.replies import is_quiet
-from sheets_sync.job.run import Options, Run, guarded, run_campaign
-from sheets_sync.job.summary import Summary, summary_of
+from sheets_sync.job.run import Options, Run, run_campaign
+from sheets_sync.news.log import announcement
+from sheets_sync.news.maps import map_warning
 from sheets_sync.news.messages.calls import is_reminder_time
+from sheets_sync.news.pages import turn_notes
 from sheets_sync.reading.contacts import load_contacts
-from sheets_sync.reading.sources import Sources
+from sheets_sync.record.entries import ClosingEntry, Interim
+from sheets_sync.record.history import ClosedTurn, UnpackedEntry
+from sheets_sync.rulesets.wording import log_sentences
 
 _FILE = "idle-run.json"
+_MOST_EVENTS = 50
+
+
+class Summary(msgspec.Struct, frozen=True, kw_only=True):
+    """A run in sentences, whose commands still say BOOK, and as the JSON."""
+
+    happened: list[str]
+    problems: list[Problem]
+    """Those that stand and those of the turns that it closed, as anyone may see them."""
+    problems_in_full: list[Problem]
+    """With the faults in secret orders."""
+    saving: list[str]
+    """Sentences on whether the workbook was written."""
+    what_next: list[str]
+    report: dict[str, Any]
+    exit_status: int
 
 
 class _IdleRun(msgspec.Struct):
@@ -37,39 +61,49 @@ class _IdleRun(msgspec.Struct):
 
 
 def run_or_repeat(book: Book, options: Options) -> tuple[Summary, Delivery]:
-    """Run the job, unless it is known to have nothing to do."""
-    with guarded(book, options) as book_folder:
-        book.read()
-        sources = options.sources.read(book)
-        if summary := _recall(book, sources, book_folder, options):
-            return summary, Delivery()
-        as_read = book.fingerprint
-        run = run_campaign(Campaign.from_snapshot(book, sources), book_folder, options)
-        # A Google Sheet must be read again before it is known what a write has left there.
-        if not (run.backup and book.fingerprint == as_read):
-            _remember(run, book_folder, options)
-        return summary_of(run), run.delivery
+    """Run the job, unless it is known to have nothing to do. If it stops, tell the organiser."""
+    with BookFolder(book).locked():
+        try:
+            return _run_or_repeat(book, options)
+        except Exception as error:
+            if options.channels:
+                from sheets_sync.job.alerts import after_stall
+
+                is_attended = options.confirm is not None
+                after_stall(error, book, options.channels, options.now, is_attended=is_attended)
+            raise
 
 
-def _recall(
-    book: Book, sources: Sources, book_folder: BookFolder, options: Options
-) -> Summary | None:
+def _run_or_repeat(book: Book, options: Options) -> tuple[Summary, Delivery]:
+    book.read()
+    options = replace(options, sources=options.sources.read(book))
+    if summary := _recall(book, options):
+        return summary, Delivery()
+    as_read = book.fingerprint
+    run = run_campaign(Campaign.from_snapshot(book, options.sources), options)
+    # A Google Sheet must be read again before it is known what a write has left there.
+    if not (run.backup and book.fingerprint == as_read):
+        _remember(run, options)
+    return _summary_of(run), run.delivery
+
+
+def _recall(book: Book, options: Options) -> Summary | None:
+    book_folder = BookFolder(book)
     if options.through is not None or (options.channels and not Outbox.of(book_folder).is_empty):
         return None
     idle = book_folder.read_note(_FILE, _IdleRun)
     if idle is None:
         return None
     is_in_time = idle.since <= options.now and (idle.until is None or options.now < idle.until)
-    is_same = idle.circumstances == _circumstances(book, sources, book_folder, options)
-    if not (is_in_time and is_same):
+    if not is_in_time or idle.circumstances != _circumstances(book, options):
         return None
     return idle.summary if not options.mailbox or is_quiet(options.mailbox, book_folder) else None
 
 
-def _remember(run: Run, book_folder: BookFolder, options: Options) -> None:
+def _remember(run: Run, options: Options) -> None:
     """Keep what the next run would say, if that would have nothing to do."""
     campaign, now = run.campaign, options.now
-    is_saved = book_folder.last_seen().digest == campaign.record.digest
+    is_saved = campaign.folder.last_seen().digest == campaign.record.digest
     if not (is_saved and campaign.knows_its_rules):
         return
     due = verdict(campaign, now, skip_errors=options.skip_errors)
@@ -83,17 +117,17 @@ def _remember(run: Run, book_folder: BookFolder, options: Options) -> None:
         return
     points = turning_points(campaign)
     idle = _IdleRun(
-        _circumstances(campaign.book, campaign.sources, book_folder, options),
+        _circumstances(campaign.book, options),
         since=max((point for point in points if point <= now), default=0),
         until=min((point for point in points if point > now), default=None),
-        summary=summary_of(Run(campaign, stopped=due)),
+        summary=_summary_of(Run(campaign, stopped=due)),
     )
-    book_folder.leave_note(_FILE, idle)
+    campaign.folder.leave_note(_FILE, idle)
 
 
-def _circumstances(book: Book, sources: Sources, book_folder: BookFolder, options: Options) -> str:
+def _circumstances(book: Book, options: Options) -> str:
     """A hash of all that a run goes by, apart from the time."""
-    channels = options.channels
+    book_folder, channels, sources = BookFolder(book), options.channels, options.sources
     facts = (
         (__version__, as_called()),
         [(each.name, each.fingerprint) for each in (book, *sources.books)],
@@ -102,3 +136,72 @@ def _circumstances(book: Book, sources: Sources, book_folder: BookFolder, option
         (sources.reply_to, options.mailbox is None),
     )
     return hashlib.sha256(ascii(facts).encode()).hexdigest()
+
+
+def _summary_of(run: Run) -> Summary:
+    campaign = run.campaign
+    noted = [noted.problem for closing in run.closings for noted in closing.warnings]
+    problems = list(dict.fromkeys([*campaign.problems, *noted]))
+    return Summary(
+        happened=list(_what_happened(run)),
+        problems=problems,
+        problems_in_full=list(dict.fromkeys([*campaign.problems_in_full, *noted])),
+        saving=list(_saving(run)),
+        what_next=list(map(campaign.with_orders, _what_next(run))),
+        report=campaign.report(problems),
+        exit_status=run.exit_status,
+    )
+
+
+def _what_happened(run: Run) -> Iterator[str]:
+    yield from run.from_the_mailbox
+    for entry in run.added:
+        if isinstance(entry, ClosingEntry):
+            yield f"Turn {entry.turn} is closed." if entry.turn else "Set-up is done."
+            yield from (f"  {text}" for text in _highlights(entry))
+        elif isinstance(entry, Interim):
+            texts = log_sentences(UnpackedEntry(entry).events, run.campaign.inputs.roster)
+            yield from texts[:_MOST_EVENTS]
+            if len(texts) > _MOST_EVENTS:
+                yield "The Log tab has the rest."
+        else:
+            yield from announcement(entry, run.campaign.job_settings)
+    if run.has_drawn_picture and (warning := map_warning(run.campaign)):
+        yield f"warning: {warning}"
+
+
+def _highlights(closing: ClosingEntry) -> list[str]:
+    """What concerns everyone. A draft or a big club's turn is long, and is left to the Log."""
+    closed = ClosedTurn(closing)
+    events = [event for event in closed.events if event.wording and event.turn == closing.turn]
+    if closing.turn == 0 or len(events) > _MOST_EVENTS:
+        events = [event for event in events if not event.players]
+    changes = closing.changes if closing.turn else []  # set-up's are all the club's own settings
+    texts = [*changes, *closing.skipped, *log_sentences(events, closed.roster)]
+    return [*texts[: 2 * _MOST_EVENTS], "The Log tab has it all, with the reasons."]
+
+
+def _saving(run: Run) -> Iterator[str]:
+    if run.backup:
+        yield "The workbook is up to date."
+    elif run.campaign.is_a_campaign:
+        yield "There was nothing new, so the workbook is untouched."
+    if run.delivery.failure:
+        yield "Nothing is undone by that: the next run sends just what is owed."
+
+
+def _what_next(run: Run) -> Iterator[str]:
+    campaign, stopped = run.campaign, run.stopped
+    if campaign.state.phase == "finished":
+        if not run.closings:
+            yield from campaign.views.result()
+        yield "The campaign is over. For the final standings: `campaign status BOOK`."
+    elif stopped and (stopped.errors or not run.closings):
+        yield from waiting_notes(campaign) if stopped.errors else still_missing(campaign)
+        yield stopped.reason
+    elif campaign.state.is_running:
+        already = "" if run.closings else "That turn was closed already. "
+        yield f"{already}Turn {campaign.state.turn} is open. {' '.join(turn_notes(campaign))}"
+        yield from waiting_notes(campaign)
+        how = "report their games by mail" if campaign.codes else "enter their games on Results"
+        yield f"Next: players {how}. Then: `campaign run BOOK`."

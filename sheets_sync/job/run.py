@@ -4,17 +4,14 @@ Its effects keep one order: queue the news, back up, write once, keep a copy, se
 any two of them is mended by the next run.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rules.problems import Problem
 from rules.rows import Player
 from sheets_sync.base import limits, secrets
 from sheets_sync.base.errors import NeedsMending, Stop, TryLater, Unusable
-from sheets_sync.books.book import Book
-from sheets_sync.books.folder import BookFolder, LastSeen
 from sheets_sync.books.grid import Page
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.due import (
@@ -30,10 +27,9 @@ from sheets_sync.delivery.channels import Channels
 from sheets_sync.delivery.outbox import Outbox
 from sheets_sync.delivery.sending import Delivery
 from sheets_sync.job.audience import NOT_ITS_CHANNEL, allowed
-from sheets_sync.job.closing import close_open_turn
-from sheets_sync.job.live import live_step
+from sheets_sync.job.closing import close_open_turn, live_step
 from sheets_sync.job.replies import Fetched, OpenMailbox, fetch
-from sheets_sync.job.trust import distrust, record_fault, trusted
+from sheets_sync.job.trust import require_sound, trusted
 from sheets_sync.news.rendering import Rendering
 from sheets_sync.reading.sources import Sources
 from sheets_sync.record.entries import ClosingEntry, Entry, Postponement, Replies
@@ -81,75 +77,32 @@ class Run:
         return [entry for entry in self.added if isinstance(entry, ClosingEntry)]
 
     @property
-    def problems(self) -> list[Problem]:
-        """The problems that stand, and those of the turns that it closed."""
-        return self._with_noted(self.campaign.problems)
-
-    @property
-    def problems_in_full(self) -> list[Problem]:
-        """The same for the organiser's eyes alone, with the faults in secret orders."""
-        return self._with_noted(self.campaign.problems_in_full)
-
-    @property
     def exit_status(self) -> int:
         """1 if errors hold the turn open, 3 if mail is still owed, and otherwise 0."""
         if self.stopped and self.stopped.errors:
             return NeedsMending.exit_status
         return TryLater.exit_status if self.delivery.failure else 0
 
-    def _with_noted(self, problems: Sequence[Problem]) -> list[Problem]:
-        noted = (noted.problem for closing in self.closings for noted in closing.warnings)
-        return list(dict.fromkeys((*problems, *noted)))
 
-
-def run(book: Book, options: Options) -> Run:
-    """Read the workbook, and do all that is due."""
-    with guarded(book, options) as book_folder:
-        return run_campaign(Campaign.read(book, options.sources), book_folder, options)
-
-
-@contextmanager
-def guarded(book: Book, options: Options) -> Iterator[BookFolder]:
-    """Hold the workbook's lock. If the run stops, tell the organiser and send what is owed."""
-    book_folder = BookFolder(book)
-    with book_folder.locked():
-        try:
-            yield book_folder
-        except Exception as error:
-            if options.channels:
-                from sheets_sync.job.alerts import after_stall
-
-                is_attended = options.confirm is not None
-                after_stall(
-                    error, book, book_folder, options.channels, options.now, is_attended=is_attended
-                )
-            raise
-
-
-def run_campaign(before: Campaign, book_folder: BookFolder, options: Options) -> Run:
+def run_campaign(before: Campaign, options: Options) -> Run:
     """Do all that is due in a campaign that has just been read. The caller holds the lock."""
     if not before.is_a_campaign and not before.record.damage:
-        if fault := record_fault(before, book_folder, None):
-            raise distrust(before, book_folder, fault)
+        require_sound(before, None)
         return Run(before, stopped=verdict(before, options.now))
     campaign, secret = trusted(
-        before,
-        book_folder,
-        options.now,
-        accept_record=options.accept_record,
-        new_secret=options.new_secret,
+        before, options.now, accept_record=options.accept_record, new_secret=options.new_secret
     )
-    fetched = fetch(campaign, options.mailbox, book_folder, options.now)
+    fetched = fetch(campaign, options.mailbox, options.now)
     campaign, stopped = fetched.campaign, fetched.hold
     if not stopped:
-        campaign, stopped = _advance(campaign, secret, options, book_folder.last_seen())
+        campaign, stopped = _advance(campaign, secret, options)
     if campaign.record.digest != before.record.digest:
         secrets.keep(secret)
-    return save_and_send(before, campaign, book_folder, options, stopped, fetched)
+    return save_and_send(before, campaign, options, stopped, fetched)
 
 
 def _advance(
-    campaign: Campaign, secret: bytes, options: Options, memo: LastSeen
+    campaign: Campaign, secret: bytes, options: Options
 ) -> tuple[Campaign, Verdict | None]:
     """Close what is due, and say why the next turn is not, if this run was to close that too.
 
@@ -168,7 +121,7 @@ def _advance(
             campaign = campaign.after(entry, secret)
             continue
         _require_sources(campaign)
-        if declined := _declined(campaign, options, memo):
+        if declined := _declined(campaign, options):
             return campaign, declined
         campaign = campaign.after(close_open_turn(campaign, secret, now), secret)
         if not campaign.state.is_running:
@@ -191,11 +144,11 @@ def _require_sources(campaign: Campaign) -> None:
         raise Unusable(reason)
 
 
-def _declined(campaign: Campaign, options: Options, memo: LastSeen) -> Verdict | None:
+def _declined(campaign: Campaign, options: Options) -> Verdict | None:
     """Ask before closing a turn that lacks something. The verdict, if the answer is no."""
     if options.through is not None or campaign.deadline:
         return None
-    turn = campaign.state.turn
+    turn, memo = campaign.state.turn, campaign.folder.last_seen()
     if not options.has_terminal and has_lost_its_deadline(campaign, memo):
         reason = campaign.with_orders(f"Turn {turn} stays open. {without_a_deadline(campaign)}")
         return None if is_all_reported(campaign) else Verdict("wait", reason)
@@ -217,7 +170,6 @@ def _declined(campaign: Campaign, options: Options, memo: LastSeen) -> Verdict |
 def save_and_send(
     before: Campaign,
     after: Campaign,
-    book_folder: BookFolder,
     options: Options,
     stopped: Verdict | None = None,
     fetched: Fetched | None = None,
@@ -226,6 +178,7 @@ def save_and_send(
 
     The caller holds the lock. Without channels, nothing is queued or sent.
     """
+    book_folder = after.folder
     rendering, outbox, now = Rendering(after), Outbox.of(book_folder), options.now
     result = Run(after, after.record.entries[len(before.record.entries) :], stopped)
     channels = options.channels and allowed(options.channels, book_folder, after)
@@ -238,7 +191,7 @@ def save_and_send(
             outbox.queue(fetched.answers.mailing(after))
         queue_news(before, rendering, book_folder, channels, now)
         due = stopped or verdict(after, now)
-        tell_of_problems(after, due, book_folder, channels, now, options.patience)
+        tell_of_problems(after, due, channels, now, options.patience)
 
     if views := _stale_views(before, rendering):
         # A Google Sheet is exported from its values, so the job's tabs are drawn for it.
@@ -247,9 +200,9 @@ def save_and_send(
         after.book.write(rendering.record, views)
     # The turn stands by now, and the next run keeps the copy if this one cannot.
     with suppress(Stop):
-        _keep_a_copy(rendering, book_folder, is_new=result.backup is not None)
+        _keep_a_copy(rendering, is_new=result.backup is not None)
     if fetched:
-        fetched.settle(book_folder)
+        fetched.settle()
         result.from_the_mailbox = fetched.lines
 
     if channels:
@@ -268,8 +221,8 @@ def _stale_views(before: Campaign, rendering: Rendering) -> list[Page]:
     return [] if is_current else rendering.views
 
 
-def _keep_a_copy(rendering: Rendering, book_folder: BookFolder, *, is_new: bool) -> None:
-    campaign = rendering.campaign
+def _keep_a_copy(rendering: Rendering, *, is_new: bool) -> None:
+    campaign, book_folder = rendering.campaign, rendering.campaign.folder
     has_moved_on = book_folder.last_seen().digest != campaign.record.digest
     if campaign.record.entries and (is_new or has_moved_on):
         is_a_milestone = has_moved_on and not isinstance(campaign.record.entries[-1], Replies)

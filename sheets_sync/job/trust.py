@@ -1,10 +1,8 @@
 """Whether the Record is the one that was last written, and is signed with this secret."""
 
 from rules.dice import closing_key, key_hash
-from rules.problems import Problem
 from sheets_sync.base import secrets
 from sheets_sync.base.errors import NeedsMending, Unusable
-from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.job.closing import Keys
 from sheets_sync.record.entries import Override
@@ -13,14 +11,22 @@ from sheets_sync.record.entries import Override
 class Distrusted(NeedsMending):
     """The Record has failed its check, so nothing is written."""
 
-    def __init__(self, campaign: Campaign, problem: Problem) -> None:
-        super().__init__(problem.line)
-        self.campaign, self.problem = campaign, problem
+    def __init__(self, campaign: Campaign, fault: str) -> None:
+        copy = campaign.folder.backups / campaign.folder.last_seen().copy
+        restore = "Restore the workbook from your own latest mail, or from its version history"
+        if copy.is_file():
+            restore = f"Restore the backup {copy}"
+        remedy = (
+            f"{restore}, and enter again any rows typed since. To go on with the Record as it is, "
+            "which everyone will see in the Log: `campaign run BOOK --accept-record`."
+        )
+        self.campaign, self.problem = campaign, campaign.record_error(fault, remedy)
+        super().__init__(self.problem.line)
 
 
-def record_fault(campaign: Campaign, book_folder: BookFolder, secret: bytes | None) -> str:
+def _record_fault(campaign: Campaign, secret: bytes | None) -> str:
     """What is wrong with the Record, if anything. Only the right secret checks its signature."""
-    record, last_seen = campaign.record, book_folder.last_seen()
+    record, last_seen = campaign.record, campaign.folder.last_seen()
     if record.damage:
         return record.damage_in_words
     if secret and record.knows_secret(secret) and not record.is_signed_by(secret):
@@ -33,24 +39,16 @@ def record_fault(campaign: Campaign, book_folder: BookFolder, secret: bytes | No
     return ""
 
 
-def distrust(campaign: Campaign, book_folder: BookFolder, fault: str) -> Distrusted:
-    """The error to raise for this fault in the Record, with its remedy."""
-    copy = book_folder.backups / book_folder.last_seen().copy
-    restore = "Restore the workbook from your own latest mail, or from its version history"
-    if copy.is_file():
-        restore = f"Restore the backup {copy}"
-    remedy = (
-        f"{restore}, and enter again any rows typed since. To go on with the Record as it is, "
-        "which everyone will see in the Log: `campaign run BOOK --accept-record`."
-    )
-    return Distrusted(campaign, campaign.record_error(fault, remedy))
+def require_sound(campaign: Campaign, secret: bytes | None) -> None:
+    """Refuse a Record that a run would refuse."""
+    if fault := _record_fault(campaign, secret):
+        raise Distrusted(campaign, fault)
 
 
 def require_whole(campaign: Campaign) -> None:
     """Refuse a damaged Record. Commands that only show the campaign take any other copy."""
     if campaign.record.damage:
-        book_folder = BookFolder(campaign.book)
-        raise distrust(campaign, book_folder, record_fault(campaign, book_folder, None))
+        raise Distrusted(campaign, campaign.record.damage_in_words)
 
 
 def missing_secret(campaign: Campaign, secret: bytes | None) -> str:
@@ -66,19 +64,14 @@ def missing_secret(campaign: Campaign, secret: bytes | None) -> str:
 
 
 def trusted(
-    campaign: Campaign,
-    book_folder: BookFolder,
-    now: int,
-    *,
-    accept_record: bool = False,
-    new_secret: bool = False,
+    campaign: Campaign, now: int, *, accept_record: bool = False, new_secret: bool = False
 ) -> tuple[Campaign, bytes]:
     """The campaign, with an entry for each check that the organiser overrode, and the secret."""
     secret = secrets.find(campaign.record.knows_secret)
-    fault = record_fault(campaign, book_folder, secret)
+    fault = _record_fault(campaign, secret)
     wrong_secret = missing_secret(campaign, secret)
     if fault and not accept_record:
-        raise distrust(campaign, book_folder, fault)
+        raise Distrusted(campaign, fault)
     if wrong_secret and not new_secret:
         raise Unusable(wrong_secret)
     secret = secret or _fitting_the_keys(campaign) or secrets.for_a_new_campaign()

@@ -74,10 +74,8 @@ def as_fits_its_source(problem: Problem, history: History) -> Problem:
 
 def is_one_game(game: MailedGame, other: MailedGame | GameRow) -> bool:
     """G1, C5: whether two reports are of the same game. One with no Stake fits any."""
-    stakes = {game.stake, other.stake if isinstance(other, MailedGame) else other.played_for} - {
-        None
-    }
-    return _meeting(game) == _meeting(other) and len(stakes) < 2
+    stake = other.stake if isinstance(other, MailedGame) else other.played_for
+    return _meeting(game) == _meeting(other) and len({game.stake, stake} - {None}) < 2
 
 
 def fates(games: Sequence[MailedGame], parsed: ParsedWorkbook) -> dict[int, Fate]:
@@ -126,23 +124,18 @@ def _settled_on_results(parsed: ParsedWorkbook) -> Iterator[GameRow]:
             yield row
 
 
-class MailedGames:
-    """The reports by mail that count."""
-
-    is_secret = False
-
-    def added_to(self, parsed: ParsedWorkbook, history: History) -> ParsedWorkbook:
-        games, tab = history.mailed_games, tab_of(parsed, GameRow)
-        fate_of = fates(games, parsed)
-        counting = {game.number: game for game in games if fate_of[game.number] == "counts"}
-        denials = [game for game in games if fate_of[game.number] == "disputes"]
-        reader = TurnReader(parsed.ruleset, parsed.today, history)
-        rows = read_rows(list(counting.values()), tab, reader, REPLIES, fields_shown(games, tab))
-        rows = [_if_denied(row, counting[row.source.row], denials) for row in rows]
-        return replace(parsed, rows=[*parsed.rows, *rows])
-
-    def has_today(self, recorded: Source) -> bool:
-        return recorded.tab == REPLIES
+def with_mailed_games(parsed: ParsedWorkbook, history: History) -> ParsedWorkbook:
+    """Adds the reports by mail that count."""
+    if not history.mailed_games:
+        return parsed
+    games, tab = history.mailed_games, tab_of(parsed, GameRow)
+    fate_of = fates(games, parsed)
+    counting = {game.number: game for game in games if fate_of[game.number] == "counts"}
+    denials = [game for game in games if fate_of[game.number] == "disputes"]
+    reader = TurnReader(parsed.ruleset, parsed.today, history)
+    rows = read_rows(list(counting.values()), tab, reader, REPLIES, fields_shown(games, tab))
+    rows = [_if_denied(row, counting[row.source.row], denials) for row in rows]
+    return replace(parsed, rows=[*parsed.rows, *rows])
 
 
 def _if_denied(row: ParsedRow, game: MailedGame, denials: Sequence[MailedGame]) -> ParsedRow:
@@ -154,35 +147,27 @@ def _if_denied(row: ParsedRow, game: MailedGame, denials: Sequence[MailedGame]) 
     return row._replace(row=None, problems=[row.source.error("winner", message, "")])
 
 
-class MailedOrders:
-    """The orders by mail for turns that are still to close."""
-
-    is_secret = True
-
-    def __init__(self, orders: Sequence[MailedRow]) -> None:
-        self._orders = orders
-
-    def added_to(self, parsed: ParsedWorkbook, history: History) -> ParsedWorkbook:
-        reader, tab = TurnReader(parsed.ruleset, parsed.today, history), tab_of(parsed, Order)
-        mailed = read_rows(self._orders, tab, reader, MAILED_ORDERS)
-        for each in mailed:  # an order that has turned faulty since it was answered holds nothing
-            each.problems[:] = [as_fits_its_source(problem, history) for problem in each.problems]
-        sent = {(MAILED_ORDERS, order.number): order.arrived for order in self._orders}
-        # For one choice the later order wins, so those that a form has stamped are dealt in.
-        senders = {(order.player, order.turn) for order in self._orders}
-        others = []
-        for each in parsed.rows:
-            row = each.row
-            if isinstance(row, Order) and row.sent and (row.player, row.turn) in senders:
-                sent[row.source.place] = row.sent
-                mailed.append(each)
-            else:
-                others.append(each)
-        mailed.sort(key=lambda each: sent[each.source.place])
-        return replace(parsed, rows=[*others, *mailed])
-
-    def has_today(self, recorded: Source) -> bool:
-        return False
+def with_mailed_orders(
+    orders: Sequence[MailedRow], parsed: ParsedWorkbook, history: History
+) -> ParsedWorkbook:
+    """Adds these orders by mail, which are for turns that are still to close."""
+    reader, tab = TurnReader(parsed.ruleset, parsed.today, history), tab_of(parsed, Order)
+    mailed = read_rows(orders, tab, reader, MAILED_ORDERS)
+    for each in mailed:  # an order that has turned faulty since it was answered holds nothing
+        each.problems[:] = [as_fits_its_source(problem, history) for problem in each.problems]
+    sent = {(MAILED_ORDERS, order.number): order.arrived for order in orders}
+    # For one choice the later order wins, so those that a form has stamped are dealt in.
+    senders = {(order.player, order.turn) for order in orders}
+    others = []
+    for each in parsed.rows:
+        row = each.row
+        if isinstance(row, Order) and row.sent and (row.player, row.turn) in senders:
+            sent[row.source.place] = row.sent
+            mailed.append(each)
+        else:
+            others.append(each)
+    mailed.sort(key=lambda each: sent[each.source.place])
+    return replace(parsed, rows=[*others, *mailed])
 
 
 def tab_of(parsed: ParsedWorkbook, kind: type[TurnRow]) -> TabSchema:

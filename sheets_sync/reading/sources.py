@@ -1,9 +1,9 @@
 """Where rows come from beside the workbook's own tabs. Each source is public or secret (M8)."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol
+from functools import partial
 
 from rules.problems import Problem, Source
 from rules.rows import EVERY_TURN, Order, TurnRow
@@ -12,7 +12,12 @@ from sheets_sync.base.errors import Unusable
 from sheets_sync.books.book import Book
 from sheets_sync.reading.doubts import find_doubts
 from sheets_sync.reading.input_tabs import InputTabs
-from sheets_sync.reading.replies import MailedGames, MailedOrders, is_mailed_order
+from sheets_sync.reading.replies import (
+    is_mailed_order,
+    tab_of,
+    with_mailed_games,
+    with_mailed_orders,
+)
 from sheets_sync.reading.rows import essence
 from sheets_sync.reading.turns import ParsedRow, TurnReader
 from sheets_sync.reading.workbook import ParsedWorkbook
@@ -21,55 +26,34 @@ from sheets_sync.record.history import ClosedTurn, History
 
 SECRET = "[secret] "
 """Stands before the name of a secret source's tab. No tab that is read has such a name."""
+RowSource = Callable[[ParsedWorkbook, History], ParsedWorkbook]
+"""Somewhere that rows come from. It adds its rows and problems to what has been read so far."""
+PUBLIC_SOURCES: Sequence[RowSource] = (with_mailed_games,)
 
 
 def is_secret(place: Problem | Source) -> bool:
     return place.tab.startswith(SECRET)
 
 
-class RowSource(Protocol):
-    """Somewhere that rows come from."""
-
-    is_secret: bool
-    """Whether `is_secret` holds for its rows and problems, which no other problem mentions."""
-
-    def added_to(self, parsed: ParsedWorkbook, history: History) -> ParsedWorkbook:
-        """What has been read so far, with this source's rows and problems."""
-
-    def has_today(self, recorded: Source) -> bool:
-        """Whether a closed turn's row came from here, and can still be changed here."""
-
-
-class OrdersBook:
-    """A second workbook, which only the organiser can open."""
-
-    is_secret = True
-
-    def __init__(self, book: Book) -> None:
-        self._book = book
-
-    def added_to(self, parsed: ParsedWorkbook, history: History) -> ParsedWorkbook:
-        tab = next(tab for tab in parsed.ruleset.turn_tabs if issubclass(tab.row, Order))
-        input_tabs = InputTabs(self._book, self._book.titles, mark=SECRET)
-        if next(input_tabs.tables(tab), None) is None:
-            raise Unusable(
-                f"{self._book.name} has no tab called Orders or Orders form, so it holds no secret "
-                "orders. Give one of its tabs such a name."
-            )
-        reader = TurnReader(parsed.ruleset, parsed.today, history)
-        rows = [*parsed.rows, *reader.read(input_tabs, tab)]
-        doubts = find_doubts(input_tabs, [tab], rows, parsed.today.context, history)
-        return replace(
-            parsed,
-            rows=rows,
-            problems=[*parsed.problems, *reader.problems],
-            doubts=[*parsed.doubts, *doubts],
-            unreadable_tabs=parsed.unreadable_tabs | input_tabs.unreadable,
-            has_orders_book=True,
+def with_orders_book(book: Book, parsed: ParsedWorkbook, history: History) -> ParsedWorkbook:
+    """Adds the orders in a second workbook, which only the organiser can open."""
+    tab, input_tabs = tab_of(parsed, Order), InputTabs(book, book.titles, mark=SECRET)
+    if next(input_tabs.tables(tab), None) is None:
+        raise Unusable(
+            f"{book.name} has no tab called Orders or Orders form, so it holds no secret "
+            "orders. Give one of its tabs such a name."
         )
-
-    def has_today(self, recorded: Source) -> bool:
-        return is_secret(recorded) and not is_mailed_order(recorded)
+    reader = TurnReader(parsed.ruleset, parsed.today, history)
+    rows = [*parsed.rows, *reader.read(input_tabs, tab)]
+    doubts = find_doubts(input_tabs, [tab], rows, parsed.today.context, history)
+    return replace(
+        parsed,
+        rows=rows,
+        problems=[*parsed.problems, *reader.problems],
+        doubts=[*parsed.doubts, *doubts],
+        unreadable_tabs=parsed.unreadable_tabs | input_tabs.unreadable,
+        has_orders_book=True,
+    )
 
 
 @dataclass(frozen=True)
@@ -96,15 +80,11 @@ class Sources:
     def books(self) -> list[Book]:
         return [book for book in (self.orders, *self.copies) if book]
 
-    def listed(self, history: History, mailed_orders: Sequence[MailedRow] = ()) -> list[RowSource]:
-        """In the order in which their rows are read."""
-        sources: list[RowSource] = []
-        if history.mailed_games:
-            sources.append(MailedGames())
-        if self.orders:
-            sources.append(OrdersBook(self.orders))
+    def secret(self, history: History, mailed_orders: Sequence[MailedRow]) -> list[RowSource]:
+        """Those whose rows and problems are secret, which no other problem mentions."""
+        sources: list[RowSource] = [partial(with_orders_book, self.orders)] if self.orders else []
         if to_come := [order for order in mailed_orders if order.turn >= len(history.closings)]:
-            sources.append(MailedOrders(to_come))
+            sources.append(partial(with_mailed_orders, to_come))
         return sources
 
     def lack(self, history: History) -> str:
@@ -131,19 +111,18 @@ def with_sources(
     A closed turn's secret rows are public by now. The Record stands in for a source that is absent.
     """
     for source in sources:
-        parsed = source.added_to(parsed, history)
-    recorded = [row for closed in history.closings for row in _stand_ins(closed, parsed, sources)]
+        parsed = source(parsed, history)
+    recorded = [row for closed in history.closings for row in _stand_ins(closed, parsed)]
     return replace(parsed, rows=[*parsed.rows, *recorded]) if recorded else parsed
 
 
-def _stand_ins(
-    closed: ClosedTurn, parsed: ParsedWorkbook, sources: Sequence[RowSource]
-) -> Iterator[ParsedRow]:
+def _stand_ins(closed: ClosedTurn, parsed: ParsedWorkbook) -> Iterator[ParsedRow]:
     """The turn's secret rows that no source has. One copied to the workbook counts once."""
     absent: list[Order] = []
     others: list[TurnRow] = []
     for row in closed.rows_of(Order):
-        is_absent = is_secret(row.source) and not any(s.has_today(row.source) for s in sources)
+        is_at_hand = parsed.has_orders_book and not is_mailed_order(row.source)
+        is_absent = is_secret(row.source) and not is_at_hand
         (absent if is_absent and row.turn != EVERY_TURN else others).append(row)
     if not absent:
         return

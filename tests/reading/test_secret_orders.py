@@ -3,7 +3,7 @@
 import pytest
 
 from sheets_sync.base.errors import Unusable
-from sheets_sync.reading.sources import OrdersBook, is_secret
+from sheets_sync.reading.sources import is_secret, with_orders_book
 from sheets_sync.record.history import History
 from tests.club import AUDAAN
 from tests.reading.typist import MemoryBook, all_problems, problems, read, sound_rows
@@ -13,7 +13,7 @@ HEADER = "Turn | Player | Route | Spend XP"
 
 def with_book(**tabs):
     shared = read(AUDAAN, Orders=f"{HEADER} \n 1 | Ann | stay | 1")
-    return OrdersBook(MemoryBook(tabs)).added_to(shared, History([]))
+    return with_orders_book(MemoryBook(tabs), shared, History([]))
 
 
 def test_they_follow_the_campaigns_own_and_no_other_tab_is_read():

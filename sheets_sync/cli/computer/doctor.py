@@ -143,10 +143,9 @@ def _others_can_read(file: Path) -> bool:
 
 
 def _workbook(campaign: Campaign) -> Finding:
-    book, book_folder = campaign.book, BookFolder(campaign.book)
+    book, book_folder = campaign.book, campaign.folder
     secret = secrets.find(campaign.record.knows_secret)
-    if fault := trust.record_fault(campaign, book_folder, secret):
-        raise trust.distrust(campaign, book_folder, fault)
+    trust.require_sound(campaign, secret)
     if not campaign.is_a_campaign:
         raise Unusable(f"{book.name} holds no campaign. To start one: `campaign setup`.")
     file = Path(book.place)
