@@ -103,13 +103,19 @@ class LateGames:
             if isinstance(parsed.row, GameRow):
                 today[parsed.row.turn].append(parsed.row)
 
+        faulty = {row.source.place: row for row in self._parsed.rows if not row.row}
         new: defaultdict[int, list[GameRow]] = defaultdict(list)
         for turn in range(1, len(self._history.closings)):
-            if recorded[turn] == today[turn] and not any(row.late for row in recorded[turn]):
+            is_plain = not (faulty or any(row.late for row in recorded[turn]))
+            if is_plain and recorded[turn] == today[turn]:
                 self._recorded[turn] = list(zip(recorded[turn], today[turn], strict=True))
                 continue  # as nearly always
             found: dict[int, GameRow] = {}
-            for _, then, now in match_rows(recorded[turn], today[turn]):
+            # No other row can be one that still stands in its place, but has been garbled. Where
+            # rows were skipped, a faulty one is more likely one of those, that has moved.
+            garbled = {} if self._history.closings[turn].entry.skipped else faulty
+            legible = [r for r in recorded[turn] if not _is_garbled(r, garbled.get(r.source.place))]
+            for _, then, now in match_rows(legible, today[turn]):
                 assert isinstance(then, GameRow | None) and isinstance(now, GameRow | None)
                 if then and now and _is_the_same_game(then, now):
                     found[id(then)] = now
@@ -235,6 +241,13 @@ def _meeting(row: GameRow) -> frozenset[PlayerId]:
 def shows_a_result(row: GameRow) -> bool:
     """Whether it has a result or, as when each player reports their own score, half of one."""
     return row.tells_a_result
+
+
+def _is_garbled(then: GameRow, faulty: ParsedRow | None) -> bool:
+    """Whether the faulty row that stands in a recorded one's place seems to be that very row."""
+    if faulty is None or faulty.turn != then.turn or not faulty.mentioned:
+        return False
+    return faulty.mentioned <= _meeting(then)
 
 
 def _is_the_same_game(then: GameRow, now: GameRow) -> bool:

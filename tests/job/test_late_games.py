@@ -245,3 +245,10 @@ def test_g9_rows_that_format_2_skipped_hold_no_later_turn(joura, smtp, monkeypat
     joura.type("Results", "D4", "Bob")
     joura.run("--through", 2)
     assert games(joura) == [(2, "Bob", "Fay", "Bob")]
+
+
+def test_g9_a_rematch_is_not_taken_for_a_counted_row_that_has_been_garbled(joura):
+    joura.through(1)
+    joura.type("Results", "C2", "Evv")
+    joura.play(1, "Ann | Eve | Ann")
+    assert cells(joura.run(status=1), "error") == ["Results!D4"]
