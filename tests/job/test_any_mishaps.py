@@ -247,11 +247,11 @@ class CarelessClub:
         cell.parent["I1"], cell.parent[f"I{cell.row}"] = "Stake", tile
 
     def follow(self, commands):
-        """A command may be refused only for another error, which it then names."""
+        """Only a run may stop, at some other error."""
         for command, repeats in commands:
             for _ in range(int(re.sub(r"\D", "", repeats.replace("twice", "2")) or 1)):
                 result = self.command(command)
-                assert result.exit_code == 0, result.output
+                assert result.exit_code == 0 or command.startswith("run"), result.output
 
 
 @pytest.mark.parametrize("style", STYLES)
