@@ -5,13 +5,15 @@ Each figure may be too high and is never too low, so a warning that rests on one
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from rules.conquest.inputs import (
     CAPITAL,
     CLAIMS,
+    GAME_RESULTS,
     MOST_IN_A_TALLY,
     SCORE,
     Claim,
@@ -23,7 +25,7 @@ from rules.conquest.inputs import (
     Settings,
     Terrain,
 )
-from rules.conquest.roll_tables import RollTable, roll_tables
+from rules.conquest.roll_tables import roll_tables
 from rules.conquest.state import ConquestState
 from rules.conquest.terrain import Ground
 from rules.rows import Tile
@@ -65,37 +67,44 @@ class Bounds:
         self._gainable = {row.feature for row in self.buildings} | found
         will_draft = state.phase == "setup" and not is_typed(inputs)
         self.founds_capitals = will_draft and inputs.settings.capitals
-        self._tiles_with = {"tile": len(ground.sites)}
+        self._players = len(inputs.roster.side_of)
+        self._capitals = self._players if self.founds_capitals else 0
+        self.tiles_with = cache(self._tiles_with)
 
-    def tiles_with(self, feature: str) -> int:
+    def _tiles_with(self, feature: str) -> int:
         """How many tiles could ever have a feature. "tile" stands for any."""
-        if feature not in self._tiles_with:
-            sites = self._ground.sites
-            found = len(self._ground.with_feature(feature, sites))
-            if feature == CAPITAL and self.founds_capitals:
-                found += len(self._inputs.roster.side_of)
-            self._tiles_with[feature] = len(sites) if feature in self._gainable else found
-        return self._tiles_with[feature]
+        if feature == "tile" or feature in self._gainable:
+            return len(self._ground.sites)
+        founded = self._capitals if feature == CAPITAL else 0
+        return len(self._ground.with_feature(feature, self._ground.sites)) + founded
 
     def purse(self, turn: Turn, *, after_a_win: bool = False) -> float:
         """The claims in one purse, or in one whose player has beaten someone."""
-        by_result = self._by_result(turn.gains, CLAIMS)
-        from_land = self._from_land(turn.gains, CLAIMS, players=1)
+        from_land = self._from_land(turn, CLAIMS, players=1)
         if turn.settings.claims_are_spent == "pooled":
-            most = from_land + _times(max(by_result.values()), _games(turn.settings))
+            most = from_land + self._from_games(turn, CLAIMS)
         else:
-            most = max(from_land, by_result["win"] if after_a_win else max(by_result.values()))
+            results = ["win"] if after_a_win else GAME_RESULTS
+            most = max(from_land, self.from_a_game(turn, CLAIMS, results))
         cap = turn.settings.most_claims
         return most if cap is None else min(most, cap)
 
-    def claims_from_a_game(self, turn: Turn) -> int:
-        return max(self._by_result(turn.gains, CLAIMS).values())
+    def from_a_game(self, turn: Turn, gives: str, results: Sequence[str] = GAME_RESULTS) -> int:
+        """What one player gets for a game with the best of these results."""
+        by_result = dict.fromkeys(GAME_RESULTS, 0)
+        for row in turn.gains:
+            if row.gives == gives and row.occasion in _OF_GAMES:
+                result = row.paid_for if row.margin is None else "win"
+                for each in [result] if result in by_result and not row.tally_on else by_result:
+                    by_result[each] += _most(row) * self._occasions(row, players=1)
+        return max(by_result[result] for result in results)
 
     def cost_of_features(self, tile: Tile) -> int:
         """The least that a tile's features could ever add to a claim's Cost."""
         rows = map(self._ground.row, self._ground.sites[tile].features)
         lasting = sum(row.cost for row in rows if not (row.price and row.cost > 0))
-        return lasting + self._discounts()
+        may_be_gained = (*self._gainable, CAPITAL) if self.founds_capitals else self._gainable
+        return lasting + sum(min(0, self._ground.row(name).cost) for name in may_be_gained)
 
     def roll(self, settings: Settings) -> float:
         """A capture roll, with its modifiers."""
@@ -115,12 +124,10 @@ class Bounds:
         scoring = [row for row in self._inputs.of(Earning) if row.gives == SCORE]
         if any(row.amount.number == 0 for row in scoring):
             return math.inf  # such a row is there so that Adjustments can add score
-        players = len(self._inputs.roster.side_of)
         earned: float = sum(max(0, self._state.stock(p, SCORE)) for p in self._state.seated)
         for turn in self.turns[max(0, self._state.turn - 1) : until.number]:
-            from_a_game = max(self._by_result(turn.gains, SCORE).values())
-            earned += _times(from_a_game * players, _games(turn.settings))
-            earned += self._from_land(turn.gains, SCORE, players)
+            earned += self._from_games(turn, SCORE) * max(1, self._players)
+            earned += self._from_land(turn, SCORE, self._players)
         return earned + self._worth_of_the_map(until.settings.tile_worth)
 
     def table_rolls(self, row: Earning) -> int:
@@ -133,24 +140,18 @@ class Bounds:
             return row.amount.dice and row.amount.dice * self._times_paid(row)
         table = roll_tables(self._inputs)[row.gives]
         dice = (sum(each.amount.dice for each in rows) for rows in table.results)
-        receivers = {"everyone": len(self._inputs.roster.side_of), "pairing": 2}
+        receivers = {"everyone": self._players, "pairing": 2}
         return self.table_rolls(row) * max(dice) * receivers.get(row.occasion, 1)
 
     def capture_rolls(self, turn: Turn) -> int:
         """Roughly the rolls that a turn's claims could pay for, if each player has one game."""
         if not any(row.needs for row in turn.claims if not row.is_for_stakes):
             return 0
-        players = len(self._inputs.roster.side_of)
-        from_a_game = self.claims_from_a_game(turn)
-        claims = players * from_a_game + self._from_land(turn.gains, CLAIMS, players)
+        players = self._players
+        claims = players * self.from_a_game(turn, CLAIMS) + self._from_land(turn, CLAIMS, players)
         if turn.settings.most_claims is not None:
             claims = min(claims, 2 * players * turn.settings.most_claims)  # two purses each
         return min(claims, _LONGEST_ODDS * len(self._ground.sites))
-
-    def _discounts(self) -> int:
-        """What features that a tile may yet gain could take off its Cost."""
-        capital = [self._ground.row(CAPITAL)] if self.founds_capitals else []
-        return sum(min(0, row.cost) for row in (*map(self._ground.row, self._gainable), *capital))
 
     def _worth_of_the_map(self, tile_worth: int) -> int:
         row = self._ground.row
@@ -160,22 +161,20 @@ class Bounds:
             rows = [row(name) for name in site.features if row(name).worth is not None]
             may_be_plain = all(each.price for each in rows)
             most += max(built, tile_worth * may_be_plain, *(each.worth or 0 for each in rows))
-        capitals = len(self._inputs.roster.side_of) if self.founds_capitals else 0
-        return most + capitals * max(0, row(CAPITAL).worth or 0)
+        return most + self._capitals * max(0, row(CAPITAL).worth or 0)
 
-    def _by_result(self, rows: Iterable[Earning], gives: str) -> dict[str, int]:
-        by_result = dict.fromkeys(("win", "draw", "loss"), 0)
-        for row in rows:
-            if row.gives == gives and row.occasion in _OF_GAMES:
-                result = row.paid_for if row.margin is None else "win"
-                for each in [result] if result in by_result and not row.tally_on else by_result:
-                    by_result[each] += _most(row) * self._occasions(row, players=1)
-        return by_result
+    def _from_games(self, turn: Turn, gives: str) -> float:
+        """What one player gets for all their games of a turn."""
+        settings, each = turn.settings, self.from_a_game(turn, gives)
+        if settings.most_games is None or settings.method.is_for_tiles:
+            return math.inf if each else 0
+        paired = settings.games_per_turn if settings.method.is_paired else 0
+        return each * (settings.most_games + paired)
 
-    def _from_land(self, rows: Iterable[Earning], gives: str, players: int) -> int:
+    def _from_land(self, turn: Turn, gives: str, players: int) -> int:
         """What so many players get in a turn for all but their games."""
-        others = (row for row in rows if row.gives == gives and row.occasion not in _OF_GAMES)
-        return sum(_most(row) * self._occasions(row, players) for row in others)
+        rows = (row for row in turn.gains if row.gives == gives and row.occasion not in _OF_GAMES)
+        return sum(_most(row) * self._occasions(row, players) for row in rows)
 
     def _occasions(self, row: Earning, players: int) -> int:
         """How often so many players could be paid a row, if each has one game."""
@@ -189,8 +188,7 @@ class Bounds:
     def _times_paid(self, row: Earning) -> int:
         """How often the whole club could be paid a row. A tally goes by the figures so far."""
         if not row.tally_on:
-            players = len(self._inputs.roster.side_of)
-            return 1 if row.occasion == "everyone" else self._occasions(row, players)
+            return 1 if row.occasion == "everyone" else self._occasions(row, self._players)
         in_games = {
             (player, (report.turn, report.identity)): figure
             for report in (*self._inputs.of(ConquestReport), *self._inputs.late)
@@ -211,19 +209,15 @@ def _at_best(row: Earning, inputs: ConquestInputs) -> Iterator[Earning]:
     if not row.is_a_table:
         yield row
         return
-    for gives, most in _best_of(roll_tables(inputs)[row.gives]).items():
-        yield replace(row, gives=gives, amount=row.amount.times(most), is_a_table=False)
-
-
-def _best_of(table: RollTable) -> Counter[str]:
     best: Counter[str] = Counter()
-    for rows in table.results:
+    for result in roll_tables(inputs)[row.gives].results:
         gifts: Counter[str] = Counter()
-        for row in rows:
-            if row.gives and not row.is_a_feature:
-                gifts[row.gives] += _most(row)
+        for each in result:
+            if each.gives and not each.is_a_feature:
+                gifts[each.gives] += _most(each)
         best |= gifts
-    return best
+    for gives, most in best.items():
+        yield replace(row, gives=gives, amount=row.amount.times(most), is_a_table=False)
 
 
 def _may_count_in(turn: int, row: Earning) -> bool:
@@ -234,17 +228,4 @@ def _may_count_in(turn: int, row: Earning) -> bool:
 
 def _most(row: Earning | RollTableRow) -> int:
     """The most that a row gives on one occasion."""
-    amount = row.amount
-    return max(0, amount.rolled([amount.sides] * amount.dice or [1]))
-
-
-def _games(settings: Settings) -> float:
-    """One player's games in a turn."""
-    if settings.most_games is None or settings.method.is_for_tiles:
-        return math.inf
-    return settings.most_games + (settings.games_per_turn if settings.method.is_paired else 0)
-
-
-def _times(amount: int, games: float) -> float:
-    """Nothing, however many games there are, is nothing."""
-    return amount * games if amount else 0
+    return max(0, row.amount.rolled([row.amount.sides] * row.amount.dice))

@@ -66,9 +66,10 @@ class _Tables:
         sites = self._ground.sites.items()
         self._takeable = [tile for tile, site in sites if lasting.isdisjoint(site.features)]
         """All but those that are Safe for good. A Safe building may yet be replaced."""
-        has_stakes = any(row.is_for_stakes for row in inputs.of(Claim))
-        self._any_may_change = has_stakes or self._opens_tiles() or not is_typed(inputs)
-        """Whether an open tile may come to be held, or a held one open, without a claim."""
+        self._has_stakes = any(row.is_for_stakes for row in inputs.of(Claim))
+        self._spending = [row for row in inputs.of(Claim) if not row.is_for_stakes]
+        draws_open = any(turn.settings.drawn_stake == "opens" for turn in self._turns)
+        self._opens_tiles = draws_open or any(row.gives == TILES for row in self._givers)
         self._gives_claims = any(self._bounds.purse(turn) for turn in self._turns)
         self.problems = [
             *self._limits(),
@@ -96,10 +97,11 @@ class _Tables:
     def at_setup(self, inputs: ConquestInputs) -> Iterator[Problem]:
         """What can be told only of a board that no turn has changed."""
         yield from self._of_the_board
-        is_opened = any(
-            row.change == "give tile" and not row.player for row in inputs.of(Adjustment)
-        )
-        if not (is_opened or self._may_be_open()):
+        given_to = [row.player for row in inputs.of(Adjustment) if row.change == "give tile"]
+        starts_full = tiles_drafted(inputs) >= len(inputs.tiles)
+        if is_typed(inputs):
+            starts_full = all(inputs.tiles[tile].owner for tile in self._takeable)
+        if starts_full and all(given_to) and not self._opens_tiles:
             for row in (row for row in inputs.of(Claim) if row.take == "open"):
                 message = "This row has nothing to take, as no tile will be open (C9)."
                 yield row.source.warning("take", message, _CHANGE_THE_ROW)
@@ -206,15 +208,13 @@ class _Tables:
 
     def _stake_rows(self) -> Iterator[Problem]:
         """Attacks and banners fight for stakes, so each of their turns needs a stake row."""
-        rows = self._inputs.of(Claim)
-        has_any = any(row.is_for_stakes for row in rows)
+        source, has_any = self._inputs.of(Claim)[0].source, self._has_stakes
         for method in (method for method in PAIRING_METHODS if method.is_for_tiles):
             turns = [turn for turn in self._turns if turn.settings.method == method]
             bare = [t.number for t in turns if not any(row.is_for_stakes for row in t.claims)]
             if not bare:
                 continue
             when = f" for {'turns' if bare[1:] else 'turn'} {listed(bare, most=4)}" * has_any
-            source = rows[0].source
             report = source.error if method.has_banners and not has_any else source.warning
             yield report(
                 "cost",
@@ -225,7 +225,7 @@ class _Tables:
 
     def _claims_and_their_uses(self) -> Iterator[Problem]:
         """Claims that nothing gives, and claims that buy nothing."""
-        spending = [row for row in self._inputs.of(Claim) if not row.is_for_stakes]
+        spending = self._spending
         priced = [row for row in self._bounds.buildings if row.price and row.price.of == CLAIMS]
         needing = [*spending, *(row for row in priced if row.price and row.price.amount)]
         earning = [r for r in self._givers if r.gives == CLAIMS and r.amount.number > 0]
@@ -302,17 +302,14 @@ class _Tables:
         if bounds.buildings and (settings.build_roll or 0) > 6 * settings.dice_count:
             why = f"No roll of {settings.capture_dice} can reach Build roll, {settings.build_roll}"
             yield "build_roll", f"{why} (C13).", "Lower it, or leave it blank."
-        if settings.output_bonus and not any(
-            row.output and bounds.tiles_with(row.feature) for row in self._features
-        ):
+        with_output = (row.feature for row in self._features if row.output)
+        if settings.output_bonus and not any(map(bounds.tiles_with, with_output)):
             why = "Nobody can get the Output bonus, as no tile has any Output (C7)."
             yield "output_bonus", why, "Give a feature an Output on Terrain, or set this to 0."
         if self._state.phase == "setup" and settings.capitals and not bounds.tiles_with(CAPITAL):
             why = "There will be no capitals: with Owners typed, Board must name its own (C3)."
             yield "capitals", why, "Type Capital under Features for each, or set this to no."
-        if settings.without_a_stake == "choose" and not any(
-            row.is_for_stakes for row in self._inputs.of(Claim)
-        ):
+        if settings.without_a_stake == "choose" and not self._has_stakes:
             why = "No winner can choose a stake, as Claims has no stake row (C10)."
             yield "without_a_stake", why, "Add a row there with stake under Cost."
         gives_banners = any(row.gives == BANNERS for row in self._givers)
@@ -351,14 +348,16 @@ class _Tables:
 
     def _tiles_too_dear(self) -> Iterator[Problem]:
         """Tiles that are beyond every purse, under every row that could allow them."""
-        rows = [row for row in self._inputs.of(Claim) if not row.is_for_stakes]
-        purses = [(row, self._richest_purse_for(row)) for row in rows]
+        purses = [(row, self._richest_purse_for(row)) for row in self._spending]
         to_spare = [(row, purse - int(row.cost)) for row, purse in purses if purse]
         if not (to_spare and self._takeable):
             return
+        # Otherwise a tile stays open, or held, until somebody has claimed it.
+        may_change = self._has_stakes or self._opens_tiles or not is_typed(self._inputs)
         too_dear = []
         for tile, cost in self._feature_costs.items():
-            spare = [claims for row, claims in to_spare if self._may_cover(row, tile)]
+            is_open = self._inputs.tiles[tile].owner is None
+            spare = [n for row, n in to_spare if may_change or (row.take == "open") == is_open]
             if spare and cost > max(spare):
                 too_dear.append(tile)
         remedy = "Lower the Cost on Terrain or Claims, or give more claims on Earnings."
@@ -371,9 +370,8 @@ class _Tables:
         least = capital.cost + min(self._feature_costs.values())
         has_one = any(CAPITAL in site.features for site in self._ground.sites.values())
         if is_founded and not has_one and capital.cost > 0 and least > max(c for _, c in to_spare):
-            yield capital.source.warning(
-                "cost", "No purse could ever afford a Capital (C9).", remedy
-            )
+            message = "No purse could ever afford a Capital (C9)."
+            yield capital.source.warning("cost", message, remedy)
 
     def _islands(self) -> Iterator[Problem]:
         """Territories that were left out of Borders, where all others are reached across them."""
@@ -392,23 +390,6 @@ class _Tables:
         turns = (turn for turn in self._turns if row.is_in_force(turn.number))
         purses = (self._bounds.purse(turn, after_a_win=row.take == "loser's") for turn in turns)
         return max(purses, default=0)
-
-    def _may_cover(self, row: Claim, tile: Tile) -> bool:
-        """Whether the row's Take could cover the tile before anyone has claimed it."""
-        is_open = self._inputs.tiles[tile].owner is None
-        return self._any_may_change or (row.take == "open") == is_open
-
-    def _opens_tiles(self) -> bool:
-        are_given_up = any(row.gives == TILES for row in self._givers)
-        return are_given_up or any(turn.settings.drawn_stake == "opens" for turn in self._turns)
-
-    def _may_be_open(self) -> bool:
-        inputs = self._inputs
-        if self._opens_tiles():
-            return True
-        if is_typed(inputs):
-            return not all(inputs.tiles[tile].owner for tile in self._takeable)
-        return tiles_drafted(inputs) < len(inputs.tiles)
 
 
 def tiles_drafted(inputs: ConquestInputs) -> int:

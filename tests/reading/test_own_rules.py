@@ -162,3 +162,19 @@ def test_c20_next_season_keeps_the_columns_of_its_tallies(tmp_path):
     assert {"Kills", "Opponent Kills"} <= set(like.rows("Results")[0])
     assert "Painted" in like.rows("Orders")[0]
     assert like.run()["problems"] == []
+
+
+def test_c8_a_percentage_that_names_what_it_gives_stays_a_percentage(tmp_path):
+    typed = ["5% army points", "-2.5 % Army Points", "5 army points"]
+    campaign = read(tmp_path, Earnings=earnings(*(["win", "army points", text] for text in typed)))
+    assert [str(row.amount) for row in campaign.inputs.of(Earning)] == ["5%", "−2.5%", "5"]
+
+
+def test_c8_c22_a_percentage_is_never_taken_for_a_whole_number(tmp_path):
+    campaign = read(
+        tmp_path,
+        Earnings=earnings(["win", "gold", 1], ["loss", "gold", "5% gold"]),
+        Terrain="Feature | Price \n Mine | 50% gold",
+        Adjustments="Turn | Player | Change | Value \n 0 | Ann | add | 10% army points",
+    )
+    assert set(errors(campaign)) == {"Earnings!C3", "Terrain!B2", "Adjustments!D2"}

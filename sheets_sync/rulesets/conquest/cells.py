@@ -1,13 +1,11 @@
 """The kinds of cell that only Conquest has: gifts and their occasions, dice and prices."""
 
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 
 from rules.conquest.inputs import (
     ARMY_POINTS,
     BANNERS,
-    CAPITAL,
     CLAIMS,
     GAME_RESULTS,
     NOT_STOCKS,
@@ -15,9 +13,8 @@ from rules.conquest.inputs import (
     TILES,
     WIN_BY,
     Amount,
-    Terrain,
 )
-from rules.rows import Quantity, Row
+from rules.rows import Quantity
 from rules.words import is_near_miss, listed
 from sheets_sync.books.table import Value
 from sheets_sync.rulesets.conquest.conditions import occasion_of_row
@@ -81,7 +78,7 @@ _MISLEADING_STOCKS = {
 }
 _DICE = re.compile(r"(?P<count>\d{0,9}) ?d ?(?P<sides>\d{1,9})")
 _TIMES = re.compile(r" ?[x×*] ?")
-_AMOUNT_FIRST = re.compile(r"(?P<amount>[-+]? ?(?:\d[\d.,' ]*+(?:k\b)?|[a-z]+ ))(?P<of>.*)")
+_AMOUNT_FIRST = re.compile(r"(?P<amount>[-+]? ?(?:\d[\d.,' ]*+(?:k\b|%)?|[a-z]+ ))(?P<of>.*)")
 _AMOUNT_LAST = re.compile(r"(?P<of>.+?)[:= ]+(?P<amount>[-+]? ?\d[\d.,' ]*)")
 
 
@@ -215,6 +212,9 @@ def no_amount(context: Context) -> None:
 
 
 def _amount_of(gives: str | None, value: Value) -> Amount:
+    amount, unit = _amount_and_unit(value)
+    if unit and stem(unit) == stem(gives or ""):
+        value = amount
     text = fold(as_text(value))
     size = text.lstrip("-+ ")
     sign = -1 if text.startswith("-") else 1
@@ -227,9 +227,7 @@ def _amount_of(gives: str | None, value: Value) -> Amount:
             raise Unreadable("Only army points can be a percentage (C8).", "Type a whole number.")
         return Amount(sign * numbers.percent(size, 1000), is_percent=True)
     largest = _LARGEST_AMOUNT.get(gives or "", _MOST_STOCK)
-    amount, unit = _amount_and_unit(value)
-    names_what_it_gives = stem(unit) == stem(gives or "")
-    return Amount(numbers.whole(amount if names_what_it_gives else value, -largest, largest))
+    return Amount(numbers.whole(value, -largest, largest))
 
 
 def counting(lowest: int) -> Kind:
@@ -253,10 +251,6 @@ def _clubs_text(value: Value, context: Context) -> str | None:
         raise Unreadable(message, "Shorten it.")
     text: str | None = kinds.prose(2 * _LONGEST_TEXT).read(value, context)
     return text
-
-
-def features_among(rows: Iterable[Row]) -> list[str]:
-    return [CAPITAL, *(row.feature for row in rows if isinstance(row, Terrain))]
 
 
 def _dice_amount(text: str, sign: int) -> Amount:

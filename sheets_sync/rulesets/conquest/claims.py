@@ -239,7 +239,7 @@ class _Briefing(Briefing):
     @cached_property
     def _most_from_a_game(self) -> int:
         bounds = Bounds(self.state, self.inputs, self.turn.ground)
-        return bounds.claims_from_a_game(bounds.turns[: self.state.turn][-1])
+        return bounds.from_a_game(bounds.turns[: self.state.turn][-1], CLAIMS)
 
     def _most_claims(self, player: PlayerId) -> int:
         """An upper bound on the claims that one purse of the player's could hold."""

@@ -40,6 +40,11 @@ _FORMS: dict[Test, str] = {
     "first games": "first N games",
     "feature": "a feature",
 }
+_OF_AN_ENEMY: dict[Test, Test] = {
+    "army": "against army",
+    "side": "against side",
+    "tiles": "against tiles",
+}
 _ROWS = {
     "game": "a game",
     "capture": "capture",
@@ -97,13 +102,8 @@ def _readings(typed: str, context: Context) -> Iterator[Condition]:
         yield Condition("first games", most=int(first[1] or 1))
     yield from _of_a_player(typed, context)
     if against := _AGAINST.fullmatch(typed):
-        tests: dict[Test, Test] = {
-            "army": "against army",
-            "side": "against side",
-            "tiles": "against tiles",
-        }
-        of_an_enemy = _of_a_player(against[1], context)
-        yield from (replace(c, test=tests[c.test]) for c in of_an_enemy if c.test in tests)
+        of_an_enemy = (each for each in _of_a_player(against[1], context) if each.test != "stock")
+        yield from (replace(each, test=_OF_AN_ENEMY[each.test]) for each in of_an_enemy)
 
 
 def _feature(typed: str, context: Context) -> str | None:
@@ -115,9 +115,9 @@ def _of_a_player(typed: str, context: Context) -> list[Condition]:
     """The readings as an Army, a Side, or so many tiles or so much of a stock."""
     found = []
     if bound := _BOUND.fullmatch(typed):
-        number, stock = int(bound["number"].replace(",", "")), _stock(bound["of"], context)
+        number = int(bound["number"].replace(",", ""))
         least, most = (number, None) if bound["way"] == "more" else (None, number)
-        if stock:
+        if stock := context.spellings.get("stock", {}).get(stem(bound["of"])):
             found.append(Condition("stock", stock, least, most))
         elif stem(bound["of"]) in map(stem, (TILES, "territories", "hexes")):
             found.append(Condition("tiles", "", least, most))
@@ -132,10 +132,6 @@ def _of_a_player(typed: str, context: Context) -> list[Condition]:
     if meant and not (found or _feature(typed, context)):
         found.append(Condition("army", meant[0]))
     return found
-
-
-def _stock(typed: str, context: Context) -> str | None:
-    return context.spellings.get("stock", {}).get(stem(typed))
 
 
 def _unknown(text: str, context: Context) -> Unreadable:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 from rules.conquest.claims import Reach, tiles_in
@@ -21,7 +22,8 @@ from rules.conquest.modifiers import Taker
 from rules.conquest.state import ConquestState
 from rules.conquest.terrain import Ground
 from rules.rows import PlayerId, Tile
-from sheets_sync.rulesets.forecast import Pair, numbered
+from rules.words import grouped
+from sheets_sync.rulesets.forecast import numbered
 
 Meeting = tuple[Sequence[PlayerId], Tile | None]
 """The players of a game, and its stake."""
@@ -32,25 +34,18 @@ def pretend_results(
 ) -> list[ConquestReport | ConquestOrder]:
     """Every unreported pairing or, with none issued, games at random; and everyone's tallies."""
     fixtures = ReportedGames(state, inputs)
-    if not state.method.is_paired:
-        pairs = _free_games(state, inputs, fixtures, games_each, random)
-        meetings: list[Meeting] = [(pair, None) for pair in pairs]
-    else:
+    if state.method.is_paired:
         meetings = list(_paired_games(state, inputs, fixtures))
+    else:
+        meetings = list(_free_games(state, inputs, fixtures, games_each, random))
     has_stakes = any(row.is_for_stakes and row.is_in_force(state.turn) for row in inputs.of(Claim))
     if has_stakes and players_name_stakes(inputs.settings):
         meetings = list(_with_stakes(meetings, state, inputs, fixtures, random))
     widest = widest_margin(inputs)
     rows = [_tossed(meeting, state.turn, inputs, widest, random) for meeting in meetings]
-    if on_results := highest_figures(inputs, "Results"):
-        rows = [
-            replace(
-                row,
-                tallies=_figures(on_results, random),
-                opponent_tallies=_figures(on_results, random),
-            )
-            for row in rows
-        ]
+    if highest := highest_figures(inputs, "Results"):
+        figures = partial(_figures, highest, random)
+        rows = [replace(row, tallies=figures(), opponent_tallies=figures()) for row in rows]
     games = numbered(rows, (row for game in fixtures.games for row in game.rows))
     return [*games, *_orders_with_tallies(state, inputs, random)]
 
@@ -121,7 +116,7 @@ def _free_games(
     fixtures: ReportedGames,
     games_each: int,
     random: Random,
-) -> Iterator[Pair]:
+) -> Iterator[Meeting]:
     """Round after round, until no two enemies both want another game."""
     players, side_of = inputs.roster.expected(state), inputs.roster.side_of
     wanted = Counter(dict.fromkeys(players, free_games_each(inputs, games_each)))
@@ -138,7 +133,7 @@ def _free_games(
             if enemy:
                 keen.remove(enemy)
                 wanted.subtract((player, enemy))
-                yield player, enemy
+                yield (player, enemy), None
 
 
 def _with_stakes(
@@ -165,9 +160,7 @@ def _tossed(
 ) -> ConquestReport:
     """A row for the game, which each of its sides is as likely to win."""
     players, stake = meeting
-    sides: dict[str, list[PlayerId]] = {}
-    for player in players:
-        sides.setdefault(inputs.roster.side_of[player], []).append(player)
+    sides = grouped(players, inputs.roster.side_of.__getitem__)
     winners = random.choice(list(sides.values()))
     random.shuffle(winners)
     losers_score = random.randint(0, widest_margin) if widest_margin else None

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from rules.conquest.gifts import Received, TableRolled
-from rules.conquest.inputs import NOT_STOCKS, SCORE, Earning, RollTableRow
+from rules.conquest.inputs import CAPITAL, NOT_STOCKS, SCORE, Earning, RollTableRow, Terrain
 from rules.conquest.roll_tables import RollTable, gifts_out_of_place, roll_tables, tables_of
 from rules.conquest.state import Built, Resized, RolledOn
 from rules.events import Event
@@ -127,9 +127,10 @@ def table_faults(rows: Sequence[Row], other_rolls: Collection[str]) -> Iterator[
     """What is wrong with each table as a whole, among these rows of the set-up tabs."""
     earnings = [row for row in rows if isinstance(row, Earning)]
     stocks = {stem(row.gives) for row in earnings if row.gives_a_stock}
+    features = [CAPITAL, *(row.feature for row in rows if isinstance(row, Terrain))]
     taken = {
         **{stem(word): "Roll of the Dice tab" for word in other_rolls},
-        **{stem(word): "feature" for word in cells.features_among(rows)},
+        **{stem(word): "feature" for word in features},
         **{stem(word): "built-in Gives" for word in (*NOT_STOCKS, SCORE)},
     }
     for table in tables_of(row for row in rows if isinstance(row, RollTableRow)).values():
@@ -153,7 +154,9 @@ def with_table_rolls(dice: TabSchema) -> TabSchema:
     def read_roll(value: Value, context: Context) -> str:
         names = {stem(row.table): row.table for row in context.rows(RollTableRow)}
         if name := names.get(stem(as_text(value))):
-            _note_moment(name, context)
+            givers = _givers(name, context)
+            context.row["opens"] = opens = any(row.is_rolled_at_opening for row in givers)
+            context.row["also_closes"] = opens and any(row.is_rolled_at_closing for row in givers)
             return name
         try:
             return str(usual_roll.read(value, context))
@@ -183,12 +186,6 @@ def _givers(table: str, context: Context) -> list[Earning]:
     """The rows of Earnings that roll on the table in the turn of the row that is being read."""
     rows = (row for row in context.rows(Earning) if row.is_a_table)
     return [r for r in rows if r.gives == table and r.is_in_force(context.row.get("turn", 0))]
-
-
-def _note_moment(table: str, context: Context) -> None:
-    givers = _givers(table, context)
-    context.row["opens"] = opens = any(row.is_rolled_at_opening for row in givers)
-    context.row["also_closes"] = opens and any(row.is_rolled_at_closing for row in givers)
 
 
 def _for_nobody(context: Context) -> None:

@@ -1,23 +1,19 @@
 """What Conquest's styles have in common."""
 
-from sheets_sync.rulesets.styles_contract import table
+from functools import partial
 
-EARNINGS = ("For", "Gives", "Amount", "From turn", "Until turn")
-EARNINGS_IF = ("For", "Gives", "Amount", "If")
-CLAIMS = ("Take", "Where", "Cost", "Needs", "Holding")
+from sheets_sync.rulesets.styles_contract import PlayStyle, table
 
-COLUMNS: dict[str, tuple[str, ...]] = {
+_ALWAYS_SHOWN: dict[str, tuple[str, ...]] = {
     "Players": ("Email", "Discord", "Short name", "Army", "Aliases", "Colour", "Last turn"),
     "Board": ("Name", "Features", "Owner"),
     "Terrain": ("Icon",),
     "Earnings": (),
     "Claims": (),
+    "Results": ("Game", "Notes"),
     "Adjustments": ("Player", "Reason"),
 }
-"""Besides these, a tab shows every column in which the style has typed something."""
-IN_EVERY_GAME = ("Game", "Notes")
-
-SIX_PLAYERS = table(
+_SIX_PLAYERS = table(
     ("Player", "Army"),
     ("Ann", "Knights"),
     ("Bob", "Dwarves"),
@@ -26,3 +22,12 @@ SIX_PLAYERS = table(
     ("Eve", "Orcs"),
     ("Fay", "Lizardfolk"),
 )
+
+style = partial(PlayStyle, example_players=_SIX_PLAYERS)
+earnings = partial(table, ("For", "Gives", "Amount", "If"))
+claims = partial(table, ("Take", "Where", "Cost", "Needs"))
+
+
+def shown(**more: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
+    """The usual columns and these, by tab. Any in which a style has typed something shows too."""
+    return _ALWAYS_SHOWN | {tab: more[tab] + _ALWAYS_SHOWN.get(tab, ()) for tab in more}

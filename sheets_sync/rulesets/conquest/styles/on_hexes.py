@@ -1,16 +1,11 @@
 """The styles that are played on hexes."""
 
 from rules.hexagons import hexagon
-from sheets_sync.rulesets.conquest.styles.common import (
-    CLAIMS,
-    COLUMNS,
-    EARNINGS,
-    EARNINGS_IF,
-    IN_EVERY_GAME,
-    SIX_PLAYERS,
-)
+from sheets_sync.rulesets.conquest.styles.common import claims, earnings, shown, style
 from sheets_sync.rulesets.conquest.styles.maps import HexPattern
-from sheets_sync.rulesets.styles_contract import PlayStyle, table
+from sheets_sync.rulesets.styles_contract import table
+
+_TO_BUILD = ("Draft picks", "Challenge next", "Targets", "Build", "Build on")
 
 
 def _room_for_banners(radius: int) -> str:
@@ -23,7 +18,7 @@ def _room_for_banners(radius: int) -> str:
     return f"{advice} Fewer would wait long for a battle, so give them a smaller --radius."
 
 
-EMPIRES = PlayStyle(
+EMPIRES = style(
     key="empires",
     summary="Everyone for themselves. A win earns a roll for a tile, or a building. First to ten.",
     introduction="Everyone rules an empire of their own. Each win earns a roll for a tile of the "
@@ -48,7 +43,7 @@ EMPIRES = PlayStyle(
         "Win at": 10,
     },
     tables={
-        "Earnings": table(EARNINGS, ("win", "claims", 1)),
+        "Earnings": earnings(("win", "claims", 1)),
         "Claims": table(
             ("Take", "Where", "Cost", "Needs", "Until turn"),
             ("loser's", "adjacent", 1, 5),
@@ -64,18 +59,12 @@ EMPIRES = PlayStyle(
             ("City", "1 claim", "Building", "", 2),
         ),
     },
-    columns=COLUMNS
-    | {
-        "Results": ("Targets", "Dice", "Massacre", *IN_EVERY_GAME),
-        "Orders": ("Draft picks", "Challenge next", "Targets", "Build", "Build on"),
-        "Dice": ("For",),
-    },
+    columns=shown(Results=("Targets", "Dice", "Massacre"), Orders=_TO_BUILD, Dice=("For",)),
     board=HexPattern("Forge", {(2, 1): "Forge"}).board,
     tiles_per_player=4,
-    example_players=SIX_PLAYERS,
 )
 
-EXPANSION = PlayStyle(
+EXPANSION = style(
     key="expansion",
     summary="No dice. A win, draw or loss gives 3, 2 or 1 claims on open land. Mines give gold.",
     introduction="The land lies open, and every game lets you claim some, even one that you lose. "
@@ -99,8 +88,7 @@ EXPANSION = PlayStyle(
         "Without a stake": "choose",
     },
     tables={
-        "Earnings": table(
-            EARNINGS,
+        "Earnings": earnings(
             ("win", "claims", 3),
             ("draw", "claims", 2),
             ("loss", "claims", 1),
@@ -120,22 +108,13 @@ EXPANSION = PlayStyle(
             ("Town", "150 gold", "", 2),
         ),
     },
-    columns=COLUMNS
-    | {
-        "Results": ("Stake", *IN_EVERY_GAME),
-        "Orders": (
-            *("Draft picks", "Challenge next", "Targets"),
-            *("Build", "Build on", "Spend", "Spend on"),
-        ),
-    },
+    columns=shown(Results=("Stake",), Orders=(*_TO_BUILD, "Spend", "Spend on")),
     board=HexPattern("Mine", {(2, 0): "Mine", (4, 2): "Mine"}).board,
     radius=4,
     tiles_per_player=7,
-    example_players=SIX_PLAYERS,
 )
 
-_TEAMS = ("Order", "Ruin", "Wild")
-ALLIANCES = PlayStyle(
+ALLIANCES = style(
     key="alliances",
     summary="Three or more teams that share their land. Bigger wins take more. Open land first.",
     introduction="Teams share their land and their score. A win takes a tile and a big win takes "
@@ -160,25 +139,23 @@ ALLIANCES = PlayStyle(
         "Bonus points per tile": 10,
     },
     tables={
-        "Earnings": table(
-            EARNINGS,
+        "Earnings": earnings(
             ("win", "claims", 1),
             ("win by 20", "claims", 1),
             ("win by 40", "claims", 1),
         ),
-        "Claims": table(CLAIMS, ("open", "adjacent", 1), ("loser's", "nearest", 1)),
+        "Claims": claims(("open", "adjacent", 1), ("loser's", "nearest", 1)),
         "Terrain": table(("Feature", "Worth"), ("Citadel", 3), ("Shrine", 2)),
     },
-    columns=COLUMNS
-    | {
-        "Players": ("Side", *COLUMNS["Players"]),
-        "Results": ("Score", "Opponent score", "Targets", *IN_EVERY_GAME),
-        "Orders": ("Draft picks", "Targets"),
-    },
+    columns=shown(
+        Players=("Side",),
+        Results=("Score", "Opponent score", "Targets"),
+        Orders=("Draft picks", "Targets"),
+    ),
     board=HexPattern("Citadel", {(2, 0): "Shrine"}).board,
     radius=4,
     tiles_per_player=4,
-    sides=_TEAMS,
+    sides=("Order", "Ruin", "Wild"),
     example_players=table(
         ("Player", "Side", "Army"),
         ("Ann", "Order", "Knights"),
@@ -193,7 +170,7 @@ ALLIANCES = PlayStyle(
     ),
 )
 
-ATTACKS = PlayStyle(
+ATTACKS = style(
     key="attacks",
     summary="Each turn you name a bordering tile and fight its holder for it. Armies grow.",
     introduction="Each turn you attack a tile that borders your land, and play its holder for it. "
@@ -219,21 +196,17 @@ ATTACKS = PlayStyle(
     },
     later_settings=(("Game points", 1000, 3), ("Game points", 1500, 5)),
     tables={
-        "Claims": table(CLAIMS, ("loser's", "adjacent", "stake"), ("open", "adjacent", "stake")),
+        "Claims": claims(("loser's", "adjacent", "stake"), ("open", "adjacent", "stake")),
         # Whoever is attacked most has most to lose, so a defence must have something to win.
-        "Earnings": table(
-            EARNINGS_IF, ("Farmland", "army points", 25), ("win", "score", 1, "defender")
-        ),
+        "Earnings": earnings(("Farmland", "army points", 25), ("win", "score", 1, "defender")),
         "Terrain": table(("Feature",), ("Farmland",)),
     },
-    columns=COLUMNS
-    | {"Results": ("Stake", *IN_EVERY_GAME), "Orders": ("Draft picks", "Attack next")},
+    columns=shown(Results=("Stake",), Orders=("Draft picks", "Attack next")),
     board=HexPattern("", {(2, 1): "Farmland"}).board,
     tiles_per_player=3,
-    example_players=SIX_PLAYERS,
 )
 
-BANNERS = PlayStyle(
+BANNERS = style(
     key="banners",
     summary="Armies march on the map, and where they meet you fight. More land, more banners.",
     introduction="Your armies are banners that march across the map. Where one meets an enemy, "
@@ -268,8 +241,8 @@ BANNERS = PlayStyle(
         "Unplayed game": "roll off",
     },
     tables={
-        "Earnings": table(EARNINGS_IF, ("win", "score", 1, "played")),
-        "Claims": table(CLAIMS, ("open", "anywhere", "stake"), ("enemy's", "anywhere", "stake")),
+        "Earnings": earnings(("win", "score", 1, "played")),
+        "Claims": claims(("open", "anywhere", "stake"), ("enemy's", "anywhere", "stake")),
         "Terrain": table(
             ("Feature", "Entry", "Safe"),
             ("Capital", "", "yes"),
@@ -277,14 +250,9 @@ BANNERS = PlayStyle(
             ("Mountain", 3),
         ),
     },
-    columns=COLUMNS
-    | {
-        "Results": ("Stake", *IN_EVERY_GAME),
-        "Orders": ("Draft picks", "Banner", "Move to", "Retreat to"),
-    },
+    columns=shown(Results=("Stake",), Orders=("Draft picks", "Banner", "Move to", "Retreat to")),
     board=HexPattern("Mountain", {(1, 0): "River", (2, 0): "Mountain"}, has_plain_rim=True).board,
     board_advice=_room_for_banners,
     least_radius=2,
     tiles_per_player=3,
-    example_players=SIX_PLAYERS,
 )

@@ -1,19 +1,12 @@
 """The styles that are played for named places."""
 
-from sheets_sync.rulesets.conquest.styles.common import (
-    CLAIMS,
-    COLUMNS,
-    EARNINGS,
-    EARNINGS_IF,
-    IN_EVERY_GAME,
-    SIX_PLAYERS,
-)
+from sheets_sync.rulesets.conquest.styles.common import claims, earnings, shown, style
 from sheets_sync.rulesets.conquest.styles.maps import REALM, UNDERCITY
-from sheets_sync.rulesets.styles_contract import PlayStyle, table
+from sheets_sync.rulesets.styles_contract import table
 
-_COLUMNS = COLUMNS | {"Board": ("Features", "Owner")}
+_NO_NAMES = {"Board": ("Features", "Owner")}
 
-REALMS = PlayStyle(
+REALMS = style(
     key="realms",
     summary="A map of named territories, with borders, capitals and scoring places.",
     introduction="The old king is dead. March inland from your capital, and take the abbeys, the "
@@ -39,8 +32,7 @@ REALMS = PlayStyle(
         "Without a stake": "choose",
     },
     tables={
-        "Earnings": table(
-            EARNINGS,
+        "Earnings": earnings(
             ("win", "claims", 2),
             ("draw", "claims", 1),
             ("loss", "claims", 1),
@@ -61,21 +53,19 @@ REALMS = PlayStyle(
         ),
     },
     # No Draft picks, or the first to pick would make the throne a capital, safe for ever.
-    columns=_COLUMNS
-    | {"Results": ("Stake", *IN_EVERY_GAME), "Orders": ("Challenge next", "Targets")},
+    columns=shown(Results=("Stake",), Orders=("Challenge next", "Targets")) | _NO_NAMES,
     board=lambda radius: REALM,
     board_advice=lambda radius: (
         f"The map has {len(REALM)} territories, which is room for up to 8 players."
     ),
     radius=None,
-    example_players=SIX_PLAYERS,
     example_orders={
         1: [{"Turn": 1, "Player": "Ann", "Challenge next": "Eve"}],
         2: [{"Turn": "all", "Player": "Fay", "Targets": "Highcrown, Northward, Redmarch"}],
     },
 )
 
-TURF = PlayStyle(
+TURF = style(
     key="turf",
     summary="A gang league. One territory from a list is staked on each game, and turf pays.",
     introduction="Gangs fight over the undercity. Every game is played for one territory, and "
@@ -100,8 +90,7 @@ TURF = PlayStyle(
         "Without a stake": "choose",
     },
     tables={
-        "Earnings": table(
-            EARNINGS_IF,
+        "Earnings": earnings(
             ("win", "credits", 30),
             ("draw", "credits", 20),
             ("loss", "credits", 10),
@@ -111,14 +100,11 @@ TURF = PlayStyle(
             # Not a higher Worth, which would go to whoever picks first in the draft.
             ("capture", "score", 1, "Landmark"),
         ),
-        "Claims": table(CLAIMS, ("open", "anywhere", "stake"), ("loser's", "anywhere", "stake")),
+        "Claims": claims(("open", "anywhere", "stake"), ("loser's", "anywhere", "stake")),
         "Terrain": table(("Feature",), ("Racket",), ("Works",), ("Landmark",)),
     },
-    columns=_COLUMNS
-    | {
-        "Results": ("Stake", "Targets", *IN_EVERY_GAME),
-        "Orders": ("Draft picks", "Spend", "Spend on"),
-    },
+    columns=shown(Results=("Stake", "Targets"), Orders=("Draft picks", "Spend", "Spend on"))
+    | _NO_NAMES,
     board=lambda radius: UNDERCITY,
     board_advice=lambda radius: (
         f"The list has {len(UNDERCITY)} territories, which is enough for up to 12 gangs."

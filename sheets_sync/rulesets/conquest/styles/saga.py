@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from sheets_sync.rulesets.conquest.styles.common import COLUMNS, IN_EVERY_GAME, SIX_PLAYERS
+from sheets_sync.rulesets.conquest.styles.common import shown, style
 from sheets_sync.rulesets.conquest.styles.maps import HexPattern
 from sheets_sync.rulesets.conquest.tallies import columns_for_tally
-from sheets_sync.rulesets.styles_contract import PlayStyle, TypedRow, TypedValue, table
+from sheets_sync.rulesets.styles_contract import TypedRow, TypedValue, table
 
 _OMENS = {
     "Long night": "It is dark in round 1 of every game: all ranges are halved.",
@@ -55,7 +55,7 @@ def _roll_table(title: str, texts: Mapping[str, str]) -> list[TypedRow]:
     return table(("Table", "Name", "Text", "Gives", "Amount"), *lines)
 
 
-SAGA = PlayStyle(
+SAGA = style(
     key="saga",
     summary="A story. Omens, missions, land to explore, points for painting, and titles to win.",
     introduction="Each turn opens with an omen, and each game has a mission. For four turns the "
@@ -127,14 +127,11 @@ SAGA = PlayStyle(
         "Results": columns_for_tally("Deed", "Results"),
         "Orders": columns_for_tally("Painted", "Orders"),
     },
-    columns=COLUMNS
-    | {
-        "Results": ("Stake", "Targets", "Deed", "Opponent Deed", *IN_EVERY_GAME),
-        "Orders": ("Challenge next", "Targets", "Painted"),
-        "Roll tables": ("Roll",),
-        "Awards": (),
-    },
+    columns=shown(
+        Results=("Stake", "Targets", "Deed", "Opponent Deed"),
+        Orders=("Challenge next", "Targets", "Painted"),
+    )
+    | {"Roll tables": ("Roll",), "Awards": ()},
     board=HexPattern("Citadel", {(1, 0): "Ruins", (2, 1): "Shrine", (2, 0): "Forest"}).board,
     tiles_per_player=4,
-    example_players=SIX_PLAYERS,
 )
