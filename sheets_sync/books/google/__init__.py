@@ -2,14 +2,17 @@
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
+from itertools import takewhile
 
+from sheets_sync.base import limits
+from sheets_sync.base.errors import Unusable
 from sheets_sync.books.copies import copy_of
-from sheets_sync.books.google.commit import add_template, commit
+from sheets_sync.books.google.commit import Write
 from sheets_sync.books.google.connection import Connection
-from sheets_sync.books.google.snapshot import Snapshot, take_snapshot
-from sheets_sync.books.google.tabs import titled
-from sheets_sync.books.google.wire import key_in, link_to
+from sheets_sync.books.google.snapshot import read_tables
+from sheets_sync.books.google.wire import TabInfo, key_in, link_to, titled
 from sheets_sync.books.grid import Page
 from sheets_sync.books.table import Table
 
@@ -24,43 +27,60 @@ class GoogleBook:
         # Not the link as it was pasted, whose ? and # would need quoting in a shell.
         self.name = self.place = link_to(self._key)
         self.link: str | None = self.place
-        self._snapshot = Snapshot()
+        self._tabs: list[TabInfo] = []
+        self._tables: dict[str, Table] = {}
 
     @cached_property
     def _connection(self) -> Connection:
         return Connection(self._key)
 
     def read(self) -> list[str]:
-        self._snapshot = take_snapshot(self._connection)
+        tabs = self._connection.tabs()
+        self._tabs, self._tables = tabs, read_tables(self._connection, tabs)
         return self.titles
 
     @property
     def titles(self) -> list[str]:
-        return list(self._snapshot.tables)
+        return list(self._tables)
 
     @property
     def fingerprint(self) -> str:
-        return hashlib.sha256(ascii(self._snapshot.tables).encode()).hexdigest()
+        return hashlib.sha256(ascii(self._tables).encode()).hexdigest()
 
     def table(self, title: str, last_row: int | None = None) -> Table:
-        return self._snapshot.table(title, last_row)
+        """A copy, which the caller may change."""
+        table = self._tables[title]
+        numbers = takewhile(lambda row: last_row is None or row <= last_row, table.rows)
+        rows = {row: dict(table.rows[row]) for row in numbers}
+        if len(rows) > limits.FILLED_ROWS:
+            raise Unusable(
+                f"The {title} tab has more than {limits.FILLED_ROWS:,} filled rows, which is the "
+                "most that campaign reads. Delete the rows that do not belong there."
+            )
+        return replace(
+            table,
+            rows=rows,
+            merges=list(table.merges),
+            struck={place for place in table.struck if place[0] in rows},
+            addresses={place: to for place, to in table.addresses.items() if place[0] in rows},
+        )
 
     def time_zone(self) -> str:
         return self._connection.time_zone()
 
     def link_to(self, title: str) -> str | None:
-        tab = titled(self._snapshot.tabs, title)
+        tab = titled(self._tabs, title)
         return f"{self.place}/edit#gid={tab.id}" if tab else None
 
     def export(self, pages: Sequence[Page] = ()) -> bytes:
         """Build the file here, because Drive's own export needs a wider scope."""
-        return copy_of(list(self._snapshot.tables.values()), pages)
+        return copy_of(list(self._tables.values()), pages)
 
     def write(self, record: Page, views: Sequence[Page]) -> None:
-        commit(self._connection, self._snapshot.tabs, record, views)
+        Write(self._connection, self._tabs).commit(record, views)
 
     def create(self, pages: Sequence[Page]) -> None:
-        add_template(self._connection, pages)
+        Write(self._connection, self._connection.tabs()).add_template(pages)
 
     def conflicted_copies(self) -> list["GoogleBook"]:
         """An empty list, since everyone edits the one sheet."""

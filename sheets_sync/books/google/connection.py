@@ -2,23 +2,22 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import requests
 import tenacity
 from google.auth.exceptions import RefreshError, TransportError
 from google.auth.transport.requests import AuthorizedSession, Request
-from gspread.auth import get_config_dir
 from gspread.exceptions import APIError
 from gspread.http_client import HTTPClient
 
 from sheets_sync.base.errors import TryLater, Unusable
 from sheets_sync.base.tls import IF_NOT_TRUSTED, trust_the_system
-from sheets_sync.books.google.account import HOW_TO_GET_A_KEY, Account, NoKeyFile, find_account
-from sheets_sync.books.google.wire import HOW_TO_COPY, Json, encode, link_to
+from sheets_sync.books.google.account import Account, NoKeyFile, find_account
+from sheets_sync.books.google.wire import HOW_TO_COPY, Json, TabInfo, encode, link_to
 
 TIMEOUT_SECONDS = 200.0
 """Google works on a request for up to 180. Giving up sooner would abandon a write that lands."""
@@ -27,8 +26,7 @@ _SIGN_IN_SECONDS = 20
 FIRST_WAIT_SECONDS = 1.0
 ATTEMPTS = 7
 PATIENCE_SECONDS = 240  # enough for a second try after a timeout
-
-Result = TypeVar("Result")
+_TAB_FIELDS = "properties,merges,protectedRanges,basicFilter,tables.tableId"
 
 
 class TemporaryFailure(Exception):
@@ -51,89 +49,13 @@ class BadRequest(Unusable):
         self.reason = reason
 
 
-def patiently(call: Callable[[], Result]) -> Result:
-    """Make a call, and again after each temporary failure, for a bounded time."""
-    retrying = tenacity.Retrying(
-        retry=tenacity.retry_if_exception_type(TemporaryFailure),
-        wait=tenacity.wait_exponential(FIRST_WAIT_SECONDS)
-        + tenacity.wait_random(0, FIRST_WAIT_SECONDS),
-        stop=tenacity.stop_after_attempt(ATTEMPTS) | tenacity.stop_before_delay(PATIENCE_SECONDS),
-        reraise=True,
-    )
-    try:
-        return retrying(call)
-    except TemporaryFailure as failure:
-        message = f"Google Sheets {failure}, even after several tries."
-        remedy = f"Run the same command again later. {failure.advice}".strip()
-        raise TryLater(f"{message} {remedy}") from None
-
-
-def is_passing(status: int) -> bool:
-    """Whether a reply with this HTTP status is worth another try."""
-    return status in (408, 429) or status >= 500
-
-
-def refusal(
-    status: int, error: Mapping[str, Any], link: str, account: Account, *, writing: bool
-) -> TemporaryFailure | Unusable:
-    """The failure that an error from Google stands for."""
-    said = json.dumps(error)
-    make_editor = "Press Share in the sheet, and change that account from Viewer to Editor."
-    if status == 429 or "rateLimitExceeded" in said or "RATE_LIMIT_EXCEEDED" in said:
-        return TemporaryFailure("says that campaign is asking too often")
-    if status == 409 and error.get("status") != "ALREADY_EXISTS":
-        return TemporaryFailure("is busy with someone else's change (error 409)")
-    if status == 500 and writing:
-        advice = f"If it lasts, {account} may have view-only access. {make_editor}"
-        return TemporaryFailure("is having trouble (error 500)", advice=advice)
-    if is_passing(status):
-        return TemporaryFailure(f"is having trouble (error {status})")
-    if status == 401 or "ACCESS_TOKEN_SCOPE_INSUFFICIENT" in said:
-        return sign_in_refused(account)
-    if "SERVICE_DISABLED" in said or "accessNotConfigured" in said:
-        return Unusable(
-            f"The Google Sheets API is not enabled in the project that {account.file} belongs to. "
-            "Open https://console.cloud.google.com/apis/library/sheets.googleapis.com, choose "
-            "that project, press Enable, and try again in a few minutes."
-        )
-    if status == 403 and writing:
-        return Unusable(f"{link}: {account} can view this sheet but not change it. {make_editor}")
-    if status == 403:
-        return Unusable(
-            f"{link}: this sheet is not shared with campaign. "
-            f"Press Share in the sheet, and add {account} as an Editor."
-        )
-    if status == 404:
-        return Unusable(f"{link}: Google has no sheet at this link. {HOW_TO_COPY}")
-    if error.get("status") == "FAILED_PRECONDITION":
-        return Unusable(
-            f"{link}: this is an Excel file kept in Google Drive, which needs converting. Open it, "
-            f"choose File, Save as Google Sheets, share the new sheet with {account}, "
-            "and use the new sheet's link."
-        )
-    return BadRequest(link, str(error.get("message", f"error {status}."))[:300])
-
-
-def sign_in_refused(account: Account) -> Unusable:
-    """The failure for a key or a saved sign-in that Google does not accept."""
-    if account.email is None:
-        return Unusable(
-            f"Google no longer accepts the sign-in saved in {account.file}. "
-            "Delete that file and use a service account, as docs/google.md describes."
-        )
-    return Unusable(
-        f"Google does not accept the key in {account.file}. Check that this computer's clock is "
-        f"right. If it is, the key has been deleted or disabled: make another. {HOW_TO_GET_A_KEY}"
-    )
-
-
 class Connection:
     """One sheet, as the API lets this computer's account reach it."""
 
     def __init__(self, key: str) -> None:
         self.link = link_to(key)
         self._url = f"{_base_url()}/v4/spreadsheets/{key}"
-        self.account = find_account(get_config_dir())
+        self.account = find_account()
         session = AuthorizedSession(self.account.credentials, auth_request=_sign_in_request())  # type: ignore[no-untyped-call]
         trust_the_system(session)
         self._client = HTTPClient(self.account.credentials, session)
@@ -143,6 +65,10 @@ class Connection:
         """These fields of the tabs that these ranges are on, or of every tab."""
         query = {"fields": f"sheets({fields})", "ranges": ranges}
         return list(self._call("get", self._url, params=query).get("sheets", []))
+
+    def tabs(self) -> list[TabInfo]:
+        """Every tab, in order, as it is now."""
+        return [TabInfo(sheet) for sheet in self.get(_TAB_FIELDS)]
 
     def time_zone(self) -> str:
         """The one under File, Settings."""
@@ -161,32 +87,81 @@ class Connection:
 
     def update(self, batch: Sequence[Json]) -> list[Json]:
         """Apply a batch and return its replies. A repeat of it must be harmless, or fail whole."""
-        answer = self._call(
-            "post",
-            f"{self._url}:batchUpdate",
-            data=encode({"requests": batch}),
-            headers={"Content-Type": "application/json; charset=utf-8"},
-        )
+        data = encode({"requests": batch})
+        headers = {"Content-Type": "application/json; charset=utf-8"}
+        answer = self._call("post", f"{self._url}:batchUpdate", data=data, headers=headers)
         return list(answer.get("replies", []))
 
     def _call(self, method: str, url: str, **options: Any) -> Json:
-        def attempt() -> Json:
-            try:
-                with _failures_explained(self.account):
-                    return dict(self._client.request(method, url, **options).json())
-            except APIError as error:
-                status, writing = error.response.status_code, method == "post"
-                raise refusal(
-                    status, error.error, self.link, self.account, writing=writing
-                ) from None
+        """Make a call, and again after each temporary failure, for a bounded time."""
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(TemporaryFailure),
+            wait=tenacity.wait_exponential(FIRST_WAIT_SECONDS)
+            + tenacity.wait_random(0, FIRST_WAIT_SECONDS),
+            stop=tenacity.stop_after_attempt(ATTEMPTS)
+            | tenacity.stop_before_delay(PATIENCE_SECONDS),
+            reraise=True,
+        )
+        try:
+            return retrying(self._attempt, method, url, **options)
+        except TemporaryFailure as failure:
+            message = f"Google Sheets {failure}, even after several tries."
+            remedy = f"Run the same command again later. {failure.advice}".strip()
+            raise TryLater(f"{message} {remedy}") from None
 
-        return patiently(attempt)
+    def _attempt(self, method: str, url: str, **options: Any) -> Json:
+        try:
+            with _failures_explained(self.account):
+                return dict(self._client.request(method, url, **options).json())
+        except APIError as error:
+            raise self._refusal(error, writing=method == "post") from None
+
+    def _refusal(self, error: APIError, *, writing: bool) -> TemporaryFailure | Unusable:
+        """The failure that an error from Google stands for."""
+        status, said = error.response.status_code, json.dumps(error.error)
+        link, account = self.link, self.account
+        make_editor = "Press Share in the sheet, and change that account from Viewer to Editor."
+        if status == 429 or "rateLimitExceeded" in said or "RATE_LIMIT_EXCEEDED" in said:
+            return TemporaryFailure("says that campaign is asking too often")
+        if status == 409 and error.error.get("status") != "ALREADY_EXISTS":
+            return TemporaryFailure("is busy with someone else's change (error 409)")
+        if status == 500 and writing:
+            advice = f"If it lasts, {account} may have view-only access. {make_editor}"
+            return TemporaryFailure("is having trouble (error 500)", advice=advice)
+        if _is_passing(status):
+            return TemporaryFailure(f"is having trouble (error {status})")
+        if status == 401 or "ACCESS_TOKEN_SCOPE_INSUFFICIENT" in said:
+            return account.refused()
+        if "SERVICE_DISABLED" in said or "accessNotConfigured" in said:
+            return Unusable(
+                f"The Google Sheets API is not enabled in the project that {account.file} belongs "
+                "to. Open https://console.cloud.google.com/apis/library/sheets.googleapis.com, "
+                "choose that project, press Enable, and try again in a few minutes."
+            )
+        if status == 403 and writing:
+            return Unusable(
+                f"{link}: {account} can view this sheet but not change it. {make_editor}"
+            )
+        if status == 403:
+            return Unusable(
+                f"{link}: this sheet is not shared with campaign. "
+                f"Press Share in the sheet, and add {account} as an Editor."
+            )
+        if status == 404:
+            return Unusable(f"{link}: Google has no sheet at this link. {HOW_TO_COPY}")
+        if error.error.get("status") == "FAILED_PRECONDITION":
+            return Unusable(
+                f"{link}: this is an Excel file kept in Google Drive, which needs converting. "
+                f"Open it, choose File, Save as Google Sheets, share the new sheet with "
+                f"{account}, and use the new sheet's link."
+            )
+        return BadRequest(link, str(error.error.get("message", f"error {status}."))[:300])
 
 
 def try_sign_in() -> str | None:
     """Sign in once, and say as whom. None if this computer has no key file at all."""
     try:
-        account = find_account(get_config_dir())
+        account = find_account()
     except NoKeyFile:
         return None
     request = partial(_sign_in_request(), timeout=_SIGN_IN_SECONDS)
@@ -207,7 +182,7 @@ def _failures_explained(account: Account) -> Iterator[None]:
     except RefreshError as error:
         if error.retryable:
             raise TemporaryFailure("could not sign campaign in") from None
-        raise sign_in_refused(account) from None
+        raise account.refused() from None
     except TransportError as error:
         raise _unreached(error.__cause__, "could not be reached to sign in") from None
     except requests.RequestException as error:
@@ -239,9 +214,14 @@ def _sign_in_request() -> Request:
     return Request(session)
 
 
+def _is_passing(status: int) -> bool:
+    """Whether a reply with this HTTP status is worth another try."""
+    return status in (408, 429) or status >= 500
+
+
 def _raise_if_passing(response: requests.Response, **_: object) -> None:
     """Take over failures that may pass: google-auth would wait on some, and give up on others."""
-    if is_passing(response.status_code):
+    if _is_passing(response.status_code):
         raise TemporaryFailure(f"could not sign campaign in (error {response.status_code})")
     if response.status_code == 200:
         response.json()  # a hotel's log-in page is a 200 too

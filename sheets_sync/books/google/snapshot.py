@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
 from datetime import datetime
-from itertools import islice, pairwise, takewhile
+from itertools import islice, pairwise
 from typing import Any
 
-from sheets_sync.base import limits
-from sheets_sync.base.errors import TryLater, Unusable
+from sheets_sync.base.errors import TryLater
 from sheets_sync.books.google.connection import BadRequest, Connection
-from sheets_sync.books.google.tabs import TabInfo, list_tabs
-from sheets_sync.books.google.wire import Json, quoted
+from sheets_sync.books.google.wire import Json, TabInfo, quoted
 from sheets_sync.books.own_tabs import MARK
 from sheets_sync.books.table import (
     DAY_ZERO,
@@ -27,8 +24,8 @@ from sheets_sync.books.table import (
 # How far past the filled cells formats are read, in case people insert some between two requests.
 _SPARE_ROWS, _SPARE_COLUMNS = 100, 3
 _DETAIL_FIELDS = (
-    "effectiveValue,effectiveFormat.numberFormat,effectiveFormat.textFormat.strikethrough,"
-    "textFormatRuns,chipRuns"
+    "properties.title,data.rowData.values(effectiveValue,effectiveFormat.numberFormat,"
+    "effectiveFormat.textFormat.strikethrough,textFormatRuns,chipRuns)"
 )
 
 _LAST_DAY = (datetime.max - DAY_ZERO).days
@@ -47,43 +44,17 @@ _LITERALS = re.compile(r'"[^"]*"|\\.')
 _ELAPSED = re.compile(r"\[[hms]+\]")
 
 
-@dataclass
-class Snapshot:
-    """The whole sheet, as it was at one reading."""
-
-    tabs: list[TabInfo] = field(default_factory=list)
-    tables: dict[str, Table] = field(default_factory=dict)
-    """By title, for the tabs that have cells."""
-
-    def table(self, title: str, last_row: int | None = None) -> Table:
-        """A copy of one tab, or of its top, that the caller may change."""
-        table = self.tables[title]
-        numbers = takewhile(lambda row: last_row is None or row <= last_row, table.rows)
-        rows = {row: dict(table.rows[row]) for row in numbers}
-        if len(rows) > limits.FILLED_ROWS:
-            raise Unusable(
-                f"The {title} tab has more than {limits.FILLED_ROWS:,} filled rows, which is the "
-                "most that campaign reads. Delete the rows that do not belong there."
-            )
-        return replace(
-            table,
-            rows=rows,
-            merges=list(table.merges),
-            struck={place for place in table.struck if place[0] in rows},
-            addresses={place: to for place, to in table.addresses.items() if place[0] in rows},
-        )
-
-
-def take_snapshot(connection: Connection) -> Snapshot:
-    """Read every tab."""
-    tabs = list_tabs(connection)
-    grids = [tab for tab in tabs if tab.is_grid]
+def read_tables(connection: Connection, tabs: list[TabInfo]) -> dict[str, Table]:
+    """Read every tab that has cells, by title."""
+    tabs = [tab for tab in tabs if tab.is_grid]
     try:
-        tables = _bare_tables(connection, grids)
-        ranges = [
-            _around(tab, tables[tab.title]) for tab in grids if _is_unclear(tables[tab.title])
-        ]
-        _add_details(connection, ranges, tables)
+        grids = connection.values([quoted(tab.title) for tab in tabs]) if tabs else []
+        tables = {
+            tab.title: Table(tab.title, _filled(grid, _bare_value), tab.merges, hidden=tab.hidden)
+            for tab, grid in zip(tabs, grids, strict=True)
+        }
+        ranges = [_around(tab, tables[tab.title]) for tab in tabs if _is_unclear(tables[tab.title])]
+        detailed = connection.get(_DETAIL_FIELDS, ranges) if ranges else []
     except BadRequest as refused:
         if "Unable to parse range" not in refused.reason:
             raise
@@ -91,15 +62,10 @@ def take_snapshot(connection: Connection) -> Snapshot:
             f"{connection.link}: a tab was renamed or deleted while campaign was reading. "
             "Run the same command again."
         ) from None
-    return Snapshot(tabs, tables)
-
-
-def _bare_tables(connection: Connection, tabs: list[TabInfo]) -> dict[str, Table]:
-    grids = connection.values([quoted(tab.title) for tab in tabs]) if tabs else []
-    return {
-        tab.title: Table(tab.title, _filled(grid, _bare_value), tab.merges, hidden=tab.hidden)
-        for tab, grid in zip(tabs, grids, strict=True)
-    }
+    for sheet in detailed:
+        if table := tables.get(sheet["properties"]["title"]):
+            _add_details(table, sheet)
+    return tables
 
 
 def _is_unclear(table: Table) -> bool:
@@ -119,20 +85,13 @@ def _around(tab: TabInfo, table: Table) -> str:
     return f"{quoted(tab.title)}!A1:{column_letters(last_column)}{last_row}"
 
 
-def _add_details(connection: Connection, ranges: list[str], tables: dict[str, Table]) -> None:
-    """Read values again with their formats, as a row inserted meanwhile would misalign the two."""
-    fields = f"properties.title,data.rowData.values({_DETAIL_FIELDS})"
-    for sheet in connection.get(fields, ranges) if ranges else []:
-        table = tables.get(sheet["properties"]["title"])
-        rows = (row for block in sheet.get("data", []) for row in block.get("rowData", []))
-        grid = [row.get("values", []) for row in rows]
-        if table and (filled := _filled(grid, detailed_value)):
-            table.rows = filled
-            _note_formats(table, grid)
-
-
-def _note_formats(table: Table, grid: list[list[Json]]) -> None:
-    for row, cells in table.rows.items():
+def _add_details(table: Table, sheet: Json) -> None:
+    """Take values again with their formats, as a row inserted meanwhile would misalign the two."""
+    rows = (row for block in sheet.get("data", []) for row in block.get("rowData", []))
+    grid = [row.get("values", []) for row in rows]
+    filled = _filled(grid, detailed_value)
+    table.rows = filled or table.rows
+    for row, cells in filled.items():
         for column in cells:
             cell = grid[row - 1][column - 1]
             if is_struck(cell):

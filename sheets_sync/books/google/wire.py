@@ -1,10 +1,11 @@
-"""How Google writes things: a sheet's link, whose host is never used, and ranges and requests.
+"""How Google writes things: a sheet's link, whose host is never used, and its tabs and ranges.
 
 The API counts from 0, and leaves a range's end out.
 """
 
 import json
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from sheets_sync.base.errors import Unusable
@@ -46,18 +47,7 @@ def quoted(title: str) -> str:
     return "'" + title.replace("'", "''") + "'"
 
 
-def grid_range(tab_id: int, span: Span) -> Json:
-    """A span of one tab, in the API's words."""
-    return {
-        "sheetId": tab_id,
-        "startRowIndex": span.top - 1,
-        "endRowIndex": span.bottom,
-        "startColumnIndex": span.left - 1,
-        "endColumnIndex": span.right,
-    }
-
-
-def span_of(area: Json) -> Span:
+def _span_of(area: Json) -> Span:
     """The span of a range from Google, which leaves out every field that is 0."""
     return Span(
         area.get("startRowIndex", 0) + 1,
@@ -65,3 +55,37 @@ def span_of(area: Json) -> Span:
         area.get("endRowIndex", 0),
         area.get("endColumnIndex", 0),
     )
+
+
+class TabInfo:
+    """What Google says about one tab, apart from its cells."""
+
+    def __init__(self, sheet: Json) -> None:
+        properties = sheet["properties"]
+        grid = properties.get("gridProperties", {})
+        locks = sheet.get("protectedRanges", [])
+        whole = [lock for lock in locks if "range" in lock and set(lock["range"]) <= {"sheetId"}]
+        self.id: int = properties.get("sheetId", 0)
+        self.title: str = properties["title"]
+        self.is_grid: bool = properties.get("sheetType", "GRID") == "GRID"
+        """False for a chart, or a view of a database."""
+        self.hidden: bool = properties.get("hidden", False)
+        self.row_count: int = grid.get("rowCount", 0)
+        self.column_count: int = grid.get("columnCount", 0)
+        self.merges = [_span_of(merge) for merge in sheet.get("merges", [])]
+        self.filtered = "basicFilter" in sheet
+        self.table_ids = [table["tableId"] for table in sheet.get("tables", [])]
+        """Of what people have made with Convert to table."""
+        self.protected = bool(whole)
+        """As a whole, if only by a warning. A tab can have just one such protection."""
+        self.editors = [user for lock in whole for user in lock.get("editors", {}).get("users", [])]
+        """Of that protection."""
+        self.is_locked = not all(
+            lock.get("requestingUserCanEdit") or lock.get("warningOnly") for lock in locks
+        )
+        """Whether a protected range shuts this account out of any of it."""
+
+
+def titled(tabs: Iterable[TabInfo], title: str) -> TabInfo | None:
+    """The tab with this title. To Google, case makes no difference."""
+    return next((tab for tab in tabs if tab.title.lower() == title.lower()), None)

@@ -9,7 +9,7 @@ from pathlib import Path
 from sheets_sync.base.errors import Stop, Unusable
 from sheets_sync.books.grid import Page
 from sheets_sync.books.table import Table
-from sheets_sync.books.xlsx.archive import Archive, RefusedWorkbook
+from sheets_sync.books.xlsx.archive import RefusedWorkbook
 from sheets_sync.books.xlsx.cells import CellReader
 from sheets_sync.books.xlsx.contents import WorkbookIndex
 from sheets_sync.books.xlsx.disk import WorkbookFile, copies_beside
@@ -47,7 +47,7 @@ class XlsxBook:
         if tab is None:
             raise KeyError(title)
         with self._named_in_refusals():
-            return read_table(self._contents.archive, tab, self._cells, last_row)
+            return read_table(tab, self._cells, last_row)
 
     def time_zone(self) -> str:
         from tzlocal import get_localzone_name
@@ -66,10 +66,10 @@ class XlsxBook:
             return self._contents.archive.data
         last_pages, data = self._last_export
         if len(pages) != len(last_pages) or not all(map(operator.is_, pages, last_pages)):
-            from sheets_sync.books.xlsx.splice import splice
+            from sheets_sync.books.xlsx.splice import Splice
 
             with self._named_in_refusals():
-                data = splice(self._contents, pages)
+                data = Splice(self._contents).with_pages(pages)
             self._last_export = tuple(pages), data
         return data
 
@@ -99,7 +99,7 @@ class XlsxBook:
 
     def _take_snapshot(self, data: bytes) -> None:
         with self._named_in_refusals():
-            self._contents = WorkbookIndex(Archive(data))
+            self._contents = WorkbookIndex(data)
         self._cells = CellReader(self._contents)
         self._last_export = (), data
         self.suffix = ".xlsm" if self._contents.has_macros else ".xlsx"

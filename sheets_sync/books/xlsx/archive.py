@@ -17,7 +17,7 @@ _PART_SIGNATURE = b"PK\x01\x02"  # once for each part, in the zip's directory
 _ENCRYPTED = 0x1
 _PICTURES = (".jpg", ".jpeg", ".png", ".gif")
 _PACKING_LEVEL = 3  # much quicker than the usual 6, and little larger
-_SAVE_AS = 'save it as "Excel Workbook (.xlsx)"'
+_HAS_A_PASSWORD = "is encrypted with a password. Open it and save it again without one."
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 
@@ -36,23 +36,14 @@ class Damaged(RefusedWorkbook):
         )
 
 
-def _needs_converting(kind: str) -> RefusedWorkbook:
+def needs_converting(kind: str) -> RefusedWorkbook:
     return RefusedWorkbook(
-        f"is {kind}. Open it in Excel or LibreOffice, {_SAVE_AS}, and use that file."
+        f'is {kind}. Open it in Excel or LibreOffice, save it as "Excel Workbook (.xlsx)", and use '
+        "that file."
     )
 
 
-def strict_workbook() -> RefusedWorkbook:
-    """The refusal of Excel's other .xlsx, which has different names for everything inside."""
-    return _needs_converting('a "Strict Open XML" spreadsheet, not an ordinary .xlsx')
-
-
-def encrypted() -> RefusedWorkbook:
-    """The refusal of a workbook that has a password."""
-    return RefusedWorkbook("is encrypted with a password. Open it and save it again without one.")
-
-
-def not_a_zip(data: bytes) -> RefusedWorkbook:
+def _not_a_zip(data: bytes) -> RefusedWorkbook:
     """The refusal of a file that is no zip, saying what it seems to be."""
     if not data:
         return RefusedWorkbook(
@@ -65,25 +56,21 @@ def not_a_zip(data: bytes) -> RefusedWorkbook:
         )
     if data.startswith(_OLD_OFFICE):
         if "EncryptedPackage".encode("utf-16-le") in data:
-            return encrypted()
-        return _needs_converting("in an old Office format such as .xls")
+            return RefusedWorkbook(_HAS_A_PASSWORD)
+        return needs_converting("in an old Office format such as .xls")
     if data.startswith(b"%PDF"):
         return RefusedWorkbook("is a PDF, not a workbook. Name the campaign's .xlsx file instead.")
     encoding = "utf-16" if data.startswith(_UTF16_MARKS) else "utf-8-sig"
     start = data[:2048].decode(encoding, "replace").lstrip().lower()
     if "\0" in start:
         return RefusedWorkbook("is not a workbook. Name the campaign's .xlsx file instead.")
-    return _text_file(start)
-
-
-def _text_file(start: str) -> RefusedWorkbook:
     if start.startswith("<") and ("<html" in start or "<table" in start):
         return RefusedWorkbook(
             "is a web page (HTML), not a workbook. Download it again as .xlsx, "
             "or give the Google Sheet's link instead."
         )
     if start.startswith("<"):
-        return _needs_converting("an XML file, not an .xlsx")
+        return needs_converting("an XML file, not an .xlsx")
     if '"doc_id"' in start:
         return RefusedWorkbook(
             "is only a shortcut to a Google Sheet. Give the sheet's link instead."
@@ -97,9 +84,9 @@ def _text_file(start: str) -> RefusedWorkbook:
 def other_zip(parts: Collection[str]) -> RefusedWorkbook:
     """The refusal of a zip that is no .xlsx, going by the names in it, in lower case."""
     if "xl/workbook.bin" in parts:
-        return _needs_converting("a binary workbook (.xlsb)")
+        return needs_converting("a binary workbook (.xlsb)")
     if "content.xml" in parts:
-        return _needs_converting("an OpenDocument file (.ods)")
+        return needs_converting("an OpenDocument file (.ods)")
     if any(name.endswith((".iwa", "index.zip")) for name in parts):
         return RefusedWorkbook(
             "is an Apple Numbers file. In Numbers choose File > Export To > Excel, "
@@ -121,18 +108,15 @@ class Archive:
         if data.count(_PART_SIGNATURE) > _MOST_PARTS:
             raise Damaged(f"it has more than {_MOST_PARTS:,} parts")
         if not data.startswith(b"PK"):
-            raise not_a_zip(data)
+            raise _not_a_zip(data)
         try:
             self._zip = ZipFile(BytesIO(data))
-        except (*_ZIP_ERRORS, *_UNSUPPORTED):
-            raise not_a_zip(data) from None
+        except _ZIP_ERRORS + _UNSUPPORTED:
+            raise _not_a_zip(data) from None
         self._entries = {_key(entry.filename): entry for entry in self._zip.infolist()}
-        self._check()
-
-    def _check(self) -> None:
         entries = self._entries.values()
         if any(entry.flag_bits & _ENCRYPTED for entry in entries):
-            raise encrypted()
+            raise RefusedWorkbook(_HAS_A_PASSWORD)
         if sum(entry.file_size for entry in entries) > limits.UNPACKED_BYTES:
             raise RefusedWorkbook(
                 f"unpacks to more than the limit of {limits.UNPACKED_BYTES // 2**20} MB. "
@@ -140,7 +124,7 @@ class Archive:
             )
         if any(entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for entry in entries):
             raise Damaged("it is packed in a way that spreadsheets do not use")
-        if sum(entry.compress_size for entry in entries) > len(self.data):
+        if sum(entry.compress_size for entry in entries) > len(data):
             raise Damaged("its parts overlap")
 
     def __contains__(self, part: str) -> bool:
@@ -160,7 +144,7 @@ class Archive:
                 yield file.read(_FIRST_CHUNK_BYTES)
                 while chunk := file.read(_CHUNK_BYTES):
                     yield chunk
-        except (*_ZIP_ERRORS, *_UNSUPPORTED):
+        except _ZIP_ERRORS + _UNSUPPORTED:
             raise Damaged(f"{part} cannot be unpacked") from None
 
     def with_parts(self, changes: Mapping[str, str | None]) -> bytes:

@@ -13,14 +13,10 @@ from openpyxl.drawing.spreadsheet_drawing import SpreadsheetDrawing
 from openpyxl.utils import absolute_coordinate, quote_sheetname
 from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.worksheet.datavalidation import DataValidation
-from openpyxl.worksheet.worksheet import Worksheet
 from openpyxl.writer.excel import ExcelWriter
 
 from sheets_sync.books.grid import Listed, Page, Span
-from sheets_sync.books.xlsx.notation import (
-    encoded,
-    reference,
-)
+from sheets_sync.books.xlsx.notation import encoded, reference
 from sheets_sync.books.xlsx.splice import workbook_of
 
 _FIXED_DATE = datetime(2000, 1, 1)
@@ -39,7 +35,9 @@ def build(pages: Sequence[Page]) -> bytes:
     ]
     workbook = load_workbook(BytesIO(workbook_of([*pages, choices] if choices.cells else pages)))
     for title, span, formula in drop_downs:
-        _add_drop_down(workbook[title], span, formula)
+        drop_down = DataValidation("list", formula, allow_blank=True, showErrorMessage=False)
+        drop_down.add(reference(span))
+        workbook[title].add_data_validation(drop_down)
     for page in pages:
         sheet = workbook[page.title]
         sheet.sheet_view.tabSelected = sheet is workbook.active
@@ -56,14 +54,6 @@ def _note(words: str) -> Comment:
     lines = sum(len(textwrap.wrap(line, _NOTE_LETTERS)) or 1 for line in words.splitlines())
     height = (lines + 1) * _NOTE_LINE_PIXELS
     return Comment(encoded(words), "campaign", height=height, width=_NOTE_PIXELS)
-
-
-def _add_drop_down(sheet: Worksheet, span: Span, formula: str) -> None:
-    validation = DataValidation(
-        type="list", formula1=formula, allow_blank=True, showErrorMessage=False
-    )
-    validation.add(reference(span))
-    sheet.add_data_validation(validation)
 
 
 def _list_formula(choices: tuple[str, ...] | Listed, overflow: Page) -> str:

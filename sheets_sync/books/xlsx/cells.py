@@ -6,6 +6,7 @@ Dates and percentages are plain numbers but for their cell's format.
 import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime, time, timedelta
 from functools import cached_property
 from typing import Literal
@@ -32,18 +33,6 @@ _BUILT_IN: dict[int, Meaning] = {
 }
 
 
-def meanings(stylesheet: Element) -> list[Meaning]:
-    """What each style makes of a number, in the order that cells number the styles."""
-    by_format = _BUILT_IN | {
-        whole(custom.get("numFmtId")): _meaning(custom.get("formatCode", ""))
-        for custom in stylesheet.iterfind("{*}numFmts/{*}numFmt")
-    }
-    return [
-        by_format.get(whole(style.get("numFmtId")), "plain")
-        for style in stylesheet.iterfind("{*}cellXfs/*")
-    ]
-
-
 def _meaning(code: str) -> Meaning:
     for_positives = _LITERALS.sub("", code.lower()).partition(";")[0]
     if "[" in for_positives:
@@ -53,31 +42,11 @@ def _meaning(code: str) -> Meaning:
     return "percent" if "%" in for_positives else "plain"
 
 
-def interpret(number: float, meaning: Meaning, *, counts_from_1904: bool) -> Value:
-    """The value that a number stands for. One that no calendar holds stays a number."""
-    if meaning == "percent":
-        return as_percent(number)
-    if meaning == "plain" or number < 0:
-        return as_number(number)
-    try:
-        day_zero = _day_zero(number, counts_from_1904)
-        return as_moment(number, day_zero, is_duration=meaning == "duration")
-    except OverflowError:
-        return as_number(number)
-
-
-def _day_zero(serial: float, counts_from_1904: bool) -> datetime:
-    if counts_from_1904:
-        return datetime(1904, 1, 1)
-    # Excel counts a 29 February 1900 that never was.
-    return DAY_ZERO + timedelta(days=1) if serial < 60 else DAY_ZERO
-
-
 class CellReader:
     """Reads a workbook's cells, and its shared texts and styles only as far as they are needed."""
 
     def __init__(self, contents: WorkbookIndex) -> None:
-        self._contents = contents
+        self.contents = contents
         self._shared: list[str] = []
         self._shared_strikes: dict[int, bool] = {}
         self._has_met_runs = False
@@ -143,16 +112,33 @@ class CellReader:
             return Broken("#NUM!")
         known = 0 <= style < len(self._meanings)
         meaning = self._meanings[style] if known else "plain"
-        return interpret(number, meaning, counts_from_1904=self._contents.counts_from_1904)
+        if meaning == "percent":
+            return as_percent(number)
+        if meaning != "plain" and number >= 0:
+            with suppress(OverflowError):  # one that no calendar holds stays a number
+                return as_moment(number, self._day_zero(number), is_duration=meaning == "duration")
+        return as_number(number)
+
+    def _day_zero(self, serial: float) -> datetime:
+        if self.contents.counts_from_1904:
+            return datetime(1904, 1, 1)
+        # Excel counts a 29 February 1900 that never was.
+        return DAY_ZERO + timedelta(days=1) if serial < 60 else DAY_ZERO
 
     @cached_property
     def _stylesheet(self) -> Element:
-        part = self._contents.part("styles")
-        return read_tree(self._contents.archive, part) if part else Element("styleSheet")
+        part = self.contents.part("styles")
+        return read_tree(self.contents.archive, part) if part else Element("styleSheet")
 
     @cached_property
     def _meanings(self) -> list[Meaning]:
-        return meanings(self._stylesheet)
+        """What each style makes of a number, in the order that cells number the styles."""
+        by_format = _BUILT_IN | {
+            whole(custom.get("numFmtId")): _meaning(custom.get("formatCode", ""))
+            for custom in self._stylesheet.iterfind("{*}numFmts/{*}numFmt")
+        }
+        styles = self._stylesheet.iterfind("{*}cellXfs/*")
+        return [by_format.get(whole(style.get("numFmtId")), "plain") for style in styles]
 
     @cached_property
     def _struck_styles(self) -> set[int]:
@@ -177,8 +163,8 @@ class CellReader:
         return self._shared[index]
 
     def _shared_items(self) -> Iterator[Element]:
-        if part := self._contents.part("sharedStrings"):
-            texts = LongPart(self._contents.archive, part, container="sst", item="si")
+        if part := self.contents.part("sharedStrings"):
+            texts = LongPart(self.contents.archive, part, container="sst", item="si")
             for batch in texts.batches():
                 yield from texts.items(batch)
 
@@ -201,8 +187,6 @@ def _own_strike(rich: Element) -> bool | None:
 
 def _iso_date(stored: str) -> Value:
     for kind in (datetime, time):
-        try:
+        with suppress(ValueError):
             return kind.fromisoformat(stored).replace(tzinfo=None)
-        except ValueError:
-            continue
     return stored

@@ -4,7 +4,7 @@ import posixpath
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from sheets_sync.books.xlsx.archive import Archive, Damaged, other_zip, strict_workbook
+from sheets_sync.books.xlsx.archive import Archive, Damaged, needs_converting, other_zip
 from sheets_sync.books.xlsx.notation import decoded
 from sheets_sync.books.xlsx.parsing import LINKS, MAIN, local_name, read_text, read_tree
 
@@ -34,16 +34,16 @@ class TabEntry(NamedTuple):
 class WorkbookIndex:
     """A workbook's list of tabs, and its links to the other parts."""
 
-    def __init__(self, archive: Archive) -> None:
-        self.archive = archive
-        self.workbook_part = _workbook_part(archive)
+    def __init__(self, data: bytes) -> None:
+        self.archive = archive = Archive(data)
+        self.workbook_part = self._workbook_part()
         workbook = read_tree(archive, self.workbook_part)
         if local_name(workbook) != "workbook":
             raise other_zip(archive.parts())
         if "purl.oclc.org" in workbook.tag:
-            raise strict_workbook()
+            raise needs_converting('a "Strict Open XML" spreadsheet, not an ordinary .xlsx')
 
-        self.links = links_from(archive, self.workbook_part)
+        self.links = self.links_from(self.workbook_part)
         if not self.links:
             raise Damaged(f"{links_part(self.workbook_part)} is missing")
         self.tabs = [
@@ -66,6 +66,26 @@ class WorkbookIndex:
         """Where the workbook keeps its "styles", "sharedStrings" or "calcChain", if it has any."""
         parts = (link.target for link in self.links.values() if link.kind == kind)
         return next((part for part in parts if part in self.archive), None)
+
+    def links_from(self, source: str) -> dict[str, Link]:
+        """The links of one part, by their ids."""
+        if links_part(source) not in self.archive:
+            return {}
+        links = {}
+        for link in read_tree(self.archive, links_part(source)):
+            target = link.get("Target", "")
+            if link.get("TargetMode") != "External":
+                path = posixpath.join(posixpath.dirname(source), target.replace("\\", "/"))
+                part = posixpath.normpath(path).lstrip("/")
+                target = part if part in self.archive else unquote(part)
+            links[link.get("Id", "")] = Link(link.get("Type", "").rpartition("/")[2], target)
+        return links
+
+    def _workbook_part(self) -> str:
+        for kind, part in self.links_from("").values():
+            if kind == "officeDocument" and part in self.archive and not part.endswith(".bin"):
+                return part
+        raise other_zip(self.archive.parts())
 
     def _tab(self, sheet: dict[str, str]) -> TabEntry:
         link = self.links.get(sheet.get(f"{{{LINKS}}}id", ""))
@@ -91,30 +111,3 @@ def links_part(part: str) -> str:
     """The name of the part that holds this part's links."""
     folder, name = posixpath.split(part)
     return posixpath.join(folder, "_rels", f"{name}.rels")
-
-
-def links_from(archive: Archive, source: str) -> dict[str, Link]:
-    """The links of one part, by their ids."""
-    if links_part(source) not in archive:
-        return {}
-    links = {}
-    for link in read_tree(archive, links_part(source)):
-        kind = link.get("Type", "").rpartition("/")[2]
-        target = link.get("Target", "")
-        if link.get("TargetMode") != "External":
-            target = _part_at(archive, source, target)
-        links[link.get("Id", "")] = Link(kind, target)
-    return links
-
-
-def _part_at(archive: Archive, source: str, target: str) -> str:
-    path = posixpath.join(posixpath.dirname(source), target.replace("\\", "/"))
-    part = posixpath.normpath(path).lstrip("/")
-    return part if part in archive else unquote(part)
-
-
-def _workbook_part(archive: Archive) -> str:
-    for kind, part in links_from(archive, "").values():
-        if kind == "officeDocument" and part in archive and not part.endswith(".bin"):
-            return part
-    raise other_zip(archive.parts())

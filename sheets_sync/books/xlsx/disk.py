@@ -44,7 +44,9 @@ class WorkbookFile:
     def load(self) -> bytes:
         """Read the whole file, if it is within the limit."""
         try:
-            self._check_is_file()
+            if not stat.S_ISREG(self.path.stat().st_mode):
+                what = "a folder" if self.path.is_dir() else "not a file"
+                raise Unusable(f"{self._name} is {what}. Name the campaign's .xlsx file instead.")
             with self.path.open("rb") as file:
                 data = file.read(min(self.path.stat().st_size, limits.FILE_BYTES) + 1)
         except OSError as error:
@@ -58,11 +60,14 @@ class WorkbookFile:
 
     def replace(self, old: bytes, new: bytes) -> None:
         """Save `new`, but only if the file still holds `old` and nobody has it open."""
-        draft = self.path.with_name(f"{self._draft_stem}{os.urandom(4).hex()}.tmp")
+        stem = f".{self.path.name}.draft-"
+        draft = self.path.with_name(f"{stem}{os.urandom(4).hex()}.tmp")
         try:
             self._check_not_open()
             self._check_writable()
-            self._clear_drafts()
+            for left_by_a_killed_run in self.path.parent.glob(f"{glob.escape(stem)}*.tmp"):
+                with suppress(OSError):
+                    left_by_a_killed_run.unlink()
             self._write_draft(draft, new)
             # Writing took time; look again at the last moment.
             self._check_not_open()
@@ -101,13 +106,6 @@ class WorkbookFile:
         except OSError as error:
             raise self._cannot_write(error) from None
 
-    def _check_is_file(self) -> None:
-        mode = self.path.stat().st_mode
-        if stat.S_ISDIR(mode):
-            raise Unusable(f"{self._name} is a folder. Name the campaign's .xlsx file instead.")
-        if not stat.S_ISREG(mode):
-            raise Unusable(f"{self._name} is not a file. Name the campaign's .xlsx file instead.")
-
     def _check_not_open(self) -> None:
         for path in (self.path, self._named):
             locks = {"Excel": f"~${path.name}", "LibreOffice": f".~lock.{path.name}#"}
@@ -131,16 +129,6 @@ class WorkbookFile:
     def _check_holds(self, data: bytes) -> None:
         if self.path.stat().st_size != len(data) or self.path.read_bytes() != data:
             raise self._changed()
-
-    @property
-    def _draft_stem(self) -> str:
-        return f".{self.path.name}.draft-"
-
-    def _clear_drafts(self) -> None:
-        """Delete any draft that a run left behind when it was killed."""
-        for leftover in self.path.parent.glob(f"{glob.escape(self._draft_stem)}*.tmp"):
-            with suppress(OSError):
-                leftover.unlink()
 
     def _write_draft(self, draft: Path, data: bytes) -> None:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:

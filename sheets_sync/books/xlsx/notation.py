@@ -1,4 +1,4 @@
-"""Text, and the grid's pixels, colours and spans, in the file's own terms."""
+"""Text, and the grid's colours and spans, in the file's own terms."""
 
 import re
 from functools import cache
@@ -11,8 +11,6 @@ CELL_LENGTH = 32_767
 
 _NEEDS_CODE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{1,4}(?![0-9A-Za-z]))")
 _CODE = re.compile(r"_x([0-9A-Fa-f]{4})_")
-_DIGIT_PIXELS = 7
-_POINTS_PER_PIXEL = 0.75
 _RANGE = re.compile(r"([A-Z]{1,3})([0-9]{1,7})(?::([A-Z]{1,3})([0-9]{1,7}))?")
 
 letters = cache(column_letters)
@@ -40,16 +38,6 @@ def decoded(stored: str) -> str:
     if "_x" not in stored:
         return stored
     return storable(_CODE.sub(lambda found: chr(int(found[1], 16)), stored))
-
-
-def column_width(pixels: int) -> float:
-    """A width in digits of the default font."""
-    return round(pixels / _DIGIT_PIXELS, 3)
-
-
-def row_height(pixels: int) -> float:
-    """A height in points."""
-    return pixels * _POINTS_PER_PIXEL
 
 
 def opaque(colour: Colour) -> str:

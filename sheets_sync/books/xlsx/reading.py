@@ -14,7 +14,7 @@ from sheets_sync.books.grid import Span
 from sheets_sync.books.table import Table
 from sheets_sync.books.xlsx.archive import Archive, Damaged, RefusedWorkbook
 from sheets_sync.books.xlsx.cells import CellReader
-from sheets_sync.books.xlsx.contents import TabEntry, is_true, links_from, whole
+from sheets_sync.books.xlsx.contents import TabEntry, WorkbookIndex, is_true, whole
 from sheets_sync.books.xlsx.notation import column_number, span_of
 from sheets_sync.books.xlsx.parsing import LINKS, LongPart
 
@@ -28,9 +28,9 @@ def open_rows(archive: Archive, part: str) -> LongPart:
     return LongPart(archive, part, container="sheetData", item="row")
 
 
-def read_table(archive: Archive, tab: TabEntry, cells: CellReader, last_row: int | None) -> Table:
+def read_table(tab: TabEntry, cells: CellReader, last_row: int | None) -> Table:
     """Read a tab. A look at its top has no merges or links, which are kept after the last row."""
-    table = Table(tab.title, hidden=tab.hidden)
+    table, archive = Table(tab.title, hidden=tab.hidden), cells.contents.archive
     if tab.part is None:
         return table
     if last_row is None and archive.size(tab.part) > _SHORTEST_FILLED_ROW * limits.FILLED_ROWS:
@@ -51,7 +51,7 @@ def read_table(archive: Archive, tab: TabEntry, cells: CellReader, last_row: int
         rest = sheet.remainder()
         merges = rest.iterfind("{*}mergeCells/{*}mergeCell")
         table.merges = [span for merge in merges if (span := span_of(merge.get("ref", "")))]
-        table.addresses = _addresses(table, rest, archive, tab.part)
+        table.addresses = _addresses(table, rest, cells.contents, tab.part)
         table.may_be_struck = list(_conditionally_struck(rest, cells))
     return table
 
@@ -77,23 +77,16 @@ def _numbered_rows(sheet: LongPart) -> Iterator[tuple[int, Element]]:
             yield number, row
 
 
-def _filled_cells(row: Element) -> dict[int, Element]:
-    """A row's cells by column, without those that have only a style."""
-    cells = {}
-    column = 0
-    for cell in row:
-        name = cell.get("r")
-        column = column_number(name.rstrip("0123456789")) if name else column + 1
-        if len(cell):
-            cells[column] = cell
-    return cells
-
-
 def _read_row(
     table: Table, number: int, row: Element, reader: CellReader, column_styles: dict[int, int]
 ) -> None:
     """Add a row to the table. A cell without a style of its own has its row's, or its column's."""
-    cells = _filled_cells(row)
+    cells, column = {}, 0
+    for cell in row:
+        name = cell.get("r")
+        column = column_number(name.rstrip("0123456789")) if name else column + 1
+        if len(cell):  # or it has only a style
+            cells[column] = cell
     values = {at: value for at in sorted(cells) if (value := reader.value(cells[at])) != ""}
     if number in table.rows:  # some programs write one row in several pieces
         table.rows[number] = dict(sorted((table.rows[number] | values).items()))
@@ -117,11 +110,11 @@ def _column_styles(preface: Element) -> dict[int, int]:
 
 
 def _addresses(
-    table: Table, rest: Element, archive: Archive, part: str
+    table: Table, rest: Element, contents: WorkbookIndex, part: str
 ) -> dict[tuple[int, int], str]:
     """The addresses behind the mailto links of filled cells."""
     hyperlinks = rest.findall("{*}hyperlinks/{*}hyperlink")
-    links = links_from(archive, part) if hyperlinks else {}
+    links = contents.links_from(part) if hyperlinks else {}
     addresses = {}
     for hyperlink in hyperlinks:
         link = links.get(hyperlink.get(f"{{{LINKS}}}id", ""))

@@ -7,128 +7,137 @@ they are shared, since a phone's previewer may show an inline text as an empty c
 import math
 from collections import defaultdict
 from functools import lru_cache
-from typing import NamedTuple
 from urllib.parse import quote
+from xml.etree.ElementTree import Element
 
 from sheets_sync.books.grid import PLAIN, Cell, ErrorCode, Formula, Page, Span
-from sheets_sync.books.xlsx.archive import Archive, RefusedWorkbook
 from sheets_sync.books.xlsx.contents import is_true
 from sheets_sync.books.xlsx.editing import DECLARATION, element, escape
-from sheets_sync.books.xlsx.notation import (
-    column_width,
-    encoded,
-    letters,
-    opaque,
-    reference,
-    row_height,
-)
+from sheets_sync.books.xlsx.notation import encoded, letters, opaque, reference
 from sheets_sync.books.xlsx.parsing import LINKS, MAIN
-from sheets_sync.books.xlsx.reading import open_rows
 from sheets_sync.books.xlsx.styles import Stylesheet
 
 SharedTexts = dict[str, int]
 """The texts of a whole workbook, each with its number."""
-_Rows = dict[int, dict[int, Cell]]
 _USUAL_COLUMN_PIXELS = 64
+_DIGIT_PIXELS = 7  # a width is in digits of the default font
+_POINTS_PER_PIXEL = 0.75
 _PROTECTION = '<sheetProtection sheet="1" formatColumns="0" formatRows="0"/>'  # 0 allows it
 _MARGINS = '<pageMargins left="0.5" right="0.5" top="0.5" bottom="0.5" header="0.3" footer="0.3"/>'
-
-
+_ON_ONE_PAGE = '<pageSetup fitToHeight="1" orientation="landscape"/>'
+_ONE_PAGE_WIDE = '<pageSetup fitToHeight="0"/>'
+_FROZEN = '<pane ySplit="{}" topLeftCell="A{}" activePane="bottomLeft" state="frozen"/>'
 # In the order that a sheet must list them. Notes and buttons are "legacy" drawings.
 _DRAWINGS = ("drawing", "legacyDrawing", "legacyDrawingHF", "picture")
 
 
-class KeptSettings(NamedTuple):
-    """What a tab keeps when it is redrawn: people's pictures and notes, and how they view it."""
+class SheetWriter:
+    """Writes one page. Any style or text that it needs is added to `styles` and `texts`.
 
-    links: tuple[tuple[str, str], ...] = ()
-    """Each element that points at another part, and the id that it points with."""
-    code_name: str | None = None
-    """What macros call the tab."""
-    selected: bool = False
-    zoom: str | None = None
-    had_formulas: bool = False
+    From `old`, the tab that it replaces, it keeps people's pictures and notes, how they view it,
+    and what macros call it.
+    """
 
+    def __init__(
+        self, page: Page, old: Element | None, styles: Stylesheet, texts: SharedTexts | None
+    ) -> None:
+        self._page, self._old, self._styles, self._texts = page, old, styles, texts
 
-def settings_to_keep(archive: Archive, part: str) -> KeptSettings:
-    """What to carry over from the tab that is about to be redrawn."""
-    try:
-        sheet = open_rows(archive, part)
-        batches_with_formulas = sum(f"<{sheet.prefix}f" in batch for batch in sheet.batches())
-        rest = sheet.remainder()
-    except RefusedWorkbook:  # redrawing the tab mends it
-        return KeptSettings(had_formulas=True)
+    def xml(self) -> str:
+        page, rows = self._page, self._rows()
+        right = max((max(cells) for cells in rows.values() if cells), default=1)
+        drawings = {name: self._kept(name, f"{{{LINKS}}}id") for name in _DRAWINGS}
+        return "".join(
+            [
+                f'{DECLARATION}<worksheet xmlns="{MAIN}" xmlns:r="{LINKS}">',
+                self._properties(),
+                element("dimension", ref=reference(Span(1, 1, max(rows, default=1), right))),
+                self._view(),
+                self._columns(),
+                "<sheetData>",
+                *(self._row(row, rows[row]) for row in sorted(rows)),
+                "</sheetData>",
+                _PROTECTION if page.read_only else "",
+                self._merges(),
+                self._hyperlinks(),
+                _MARGINS,
+                _ON_ONE_PAGE if page.one_page else _ONE_PAGE_WIDE,
+                *(element(name, **{"r:id": link}) for name, link in drawings.items() if link),
+                "</worksheet>",
+            ]
+        )
 
-    def attribute(path: str, name: str) -> str | None:
-        found = rest.find(path)
-        return None if found is None else found.get(name)
+    def _kept(self, tag: str, attribute: str) -> str | None:
+        found = None if self._old is None else self._old.find(f"{{*}}{tag}")
+        return None if found is None else found.get(attribute)
 
-    targets = {name: attribute(f"{{*}}{name}", f"{{{LINKS}}}id") for name in _DRAWINGS}
-    return KeptSettings(
-        links=tuple((name, target) for name, target in targets.items() if target),
-        code_name=attribute("{*}sheetPr", "codeName"),
-        selected=is_true(attribute("{*}sheetViews/{*}sheetView", "tabSelected")),
-        zoom=attribute("{*}sheetViews/{*}sheetView", "zoomScale"),
-        had_formulas=batches_with_formulas > 0,
-    )
+    def _rows(self) -> dict[int, dict[int, Cell]]:
+        page = self._page
+        rows: dict[int, dict[int, Cell]] = defaultdict(dict, {row: {} for row in page.heights})
+        # Excel takes each stretch of a merge's border from the cell that lies under it.
+        for top, left, bottom, right in page.merges:
+            corner = page.cells.get((top, left))
+            if corner and corner.style.border:
+                covered = dict.fromkeys(range(left, right + 1), Cell(None, corner.style))
+                for row in range(top, bottom + 1):
+                    rows[row].update(covered)
+        for (row, column), cell in page.cells.items():
+            if column in page.column_styles and cell.style == PLAIN:
+                cell = Cell(cell.value, page.column_styles[column])
+            rows[row][column] = cell
+        return rows
 
+    def _row(self, row: int, cells: dict[int, Cell]) -> str:
+        pixels, styles, texts = self._page.heights.get(row), self._styles, self._texts
+        height = "" if pixels is None else f' ht="{pixels * _POINTS_PER_PIXEL}" customHeight="1"'
+        xml = [f'<row r="{row}"{height}>']
+        for column in sorted(cells):
+            value, style = cells[column]
+            if texts is not None and value and type(value) is str:
+                content = f' t="s"><v>{texts.setdefault(value, len(texts))}</v></c>'
+            else:
+                content = _content(value)
+            xml.append(f'<c r="{letters(column)}{row}" s="{styles.number(style)}"{content}')
+        return "".join(xml) + "</row>"
 
-def sheet_xml(page: Page, styles: Stylesheet, kept: KeptSettings, texts: SharedTexts | None) -> str:
-    """The page's part. Any style or text that it needs is added to `styles` and `texts`."""
-    rows = _rows(page)
-    return "".join(
-        [
-            f'{DECLARATION}<worksheet xmlns="{MAIN}" xmlns:r="{LINKS}">',
-            _properties(page, kept),
-            _dimension(rows),
-            _view(page, kept),
-            _columns(page, styles),
-            "<sheetData>",
-            *(_row(row, rows[row], page.heights.get(row), styles, texts) for row in sorted(rows)),
-            "</sheetData>",
-            _PROTECTION if page.read_only else "",
-            _merges(page),
-            _hyperlinks(page),
-            _print_set_up(page),
-            *(element(name, **{"r:id": target}) for name, target in kept.links),
-            "</worksheet>",
-        ]
-    )
+    def _properties(self) -> str:
+        colour = self._page.tab_colour
+        inside = element("tabColor", rgb=opaque(colour)) if colour else ""
+        inside += element("pageSetUpPr", fitToPage=1)
+        return element("sheetPr", inside, codeName=self._kept("sheetPr", "codeName"))
 
+    def _view(self) -> str:
+        page, old_view = self._page, "sheetViews/{*}sheetView"
+        was_selected = is_true(self._kept(old_view, "tabSelected"))
+        view = element(
+            "sheetView",
+            _FROZEN.format(page.frozen_rows, page.frozen_rows + 1) if page.frozen_rows else "",
+            showGridLines=int(page.gridlines),
+            tabSelected=1 if was_selected and not page.hidden else None,
+            zoomScale=self._kept(old_view, "zoomScale"),
+            workbookViewId=0,
+        )
+        return element("sheetViews", view)
 
-def _rows(page: Page) -> _Rows:
-    rows: _Rows = defaultdict(dict, {row: {} for row in page.heights})
-    # Excel takes each stretch of a merge's border from the cell that lies under it.
-    for top, left, bottom, right in page.merges:
-        corner = page.cells.get((top, left))
-        if corner and corner.style.border:
-            covered = dict.fromkeys(range(left, right + 1), Cell(None, corner.style))
-            for row in range(top, bottom + 1):
-                rows[row].update(covered)
-    for (row, column), cell in page.cells.items():
-        if column in page.column_styles and cell.style == PLAIN:
-            cell = Cell(cell.value, page.column_styles[column])
-        rows[row][column] = cell
-    return rows
+    def _columns(self) -> str:
+        widths, styles, columns = self._page.widths, self._page.column_styles, ""
+        for at in sorted(widths.keys() | styles.keys()):
+            width = round(widths.get(at, _USUAL_COLUMN_PIXELS) / _DIGIT_PIXELS, 3)
+            style = self._styles.number(styles[at]) if at in styles else None
+            columns += element("col", min=at, max=at, width=width, customWidth=1, style=style)
+        return columns and element("cols", columns)
 
+    def _merges(self) -> str:
+        merges = "".join(f'<mergeCell ref="{reference(span)}"/>' for span in self._page.merges)
+        return merges and element("mergeCells", merges, count=len(self._page.merges))
 
-def _row(
-    row: int,
-    cells: dict[int, Cell],
-    pixels: int | None,
-    styles: Stylesheet,
-    texts: SharedTexts | None,
-) -> str:
-    height = "" if pixels is None else f' ht="{row_height(pixels)}" customHeight="1"'
-    xml = [f'<row r="{row}"{height}>']
-    for column in sorted(cells):
-        value, style = cells[column]
-        if texts is not None and value and type(value) is str:
-            content = f' t="s"><v>{texts.setdefault(value, len(texts))}</v></c>'
-        else:
-            content = _content(value)
-        xml.append(f'<c r="{letters(column)}{row}" s="{styles.number(style)}"{content}')
-    return "".join(xml) + "</row>"
+    def _hyperlinks(self) -> str:
+        links = zip(self._page.addresses, mailto_links(self._page), strict=True)
+        hyperlinks = "".join(
+            element("hyperlink", ref=f"{letters(column)}{row}", **{"r:id": link_id})
+            for (row, column), link_id in links
+        )
+        return hyperlinks and element("hyperlinks", hyperlinks)
 
 
 @lru_cache(maxsize=4096, typed=True)  # names and small numbers come again and again
@@ -157,64 +166,7 @@ def _text_xml(value: str) -> str:
     return f'<t xml:space="preserve">{escape(encoded(value))}</t>'
 
 
-def _properties(page: Page, kept: KeptSettings) -> str:
-    colour = element("tabColor", rgb=opaque(page.tab_colour)) if page.tab_colour else ""
-    return element("sheetPr", colour + element("pageSetUpPr", fitToPage=1), codeName=kept.code_name)
-
-
-def _dimension(rows: _Rows) -> str:
-    right = max((max(cells) for cells in rows.values() if cells), default=1)
-    return element("dimension", ref=reference(Span(1, 1, max(rows, default=1), right)))
-
-
-def _view(page: Page, kept: KeptSettings) -> str:
-    pane = element(
-        "pane",
-        ySplit=page.frozen_rows,
-        topLeftCell=f"A{page.frozen_rows + 1}",
-        activePane="bottomLeft",
-        state="frozen",
-    )
-    view = element(
-        "sheetView",
-        pane if page.frozen_rows else "",
-        showGridLines=int(page.gridlines),
-        tabSelected=1 if kept.selected and not page.hidden else None,
-        zoomScale=kept.zoom,
-        workbookViewId=0,
-    )
-    return element("sheetViews", view)
-
-
-def _columns(page: Page, styles: Stylesheet) -> str:
-    columns = ""
-    for at in sorted(page.widths.keys() | page.column_styles.keys()):
-        width = column_width(page.widths.get(at, _USUAL_COLUMN_PIXELS))
-        style = styles.number(page.column_styles[at]) if at in page.column_styles else None
-        columns += element("col", min=at, max=at, width=width, customWidth=1, style=style)
-    return columns and element("cols", columns)
-
-
-def _merges(page: Page) -> str:
-    merges = "".join(f'<mergeCell ref="{reference(span)}"/>' for span in page.merges)
-    return merges and element("mergeCells", merges, count=len(page.merges))
-
-
 def mailto_links(page: Page) -> dict[str, str]:
     """Where the page's hyperlinks lead, by the ids that its part gives them."""
     addresses = enumerate(page.addresses.values())
     return {f"mail{number}": f"mailto:{quote(address, '@')}" for number, address in addresses}
-
-
-def _hyperlinks(page: Page) -> str:
-    hyperlinks = "".join(
-        element("hyperlink", ref=f"{letters(column)}{row}", **{"r:id": link_id})
-        for (row, column), link_id in zip(page.addresses, mailto_links(page), strict=True)
-    )
-    return hyperlinks and element("hyperlinks", hyperlinks)
-
-
-def _print_set_up(page: Page) -> str:
-    if page.one_page:
-        return _MARGINS + element("pageSetup", fitToHeight=1, orientation="landscape")
-    return _MARGINS + element("pageSetup", fitToHeight=0)

@@ -7,27 +7,16 @@ pages' own parts and the few that index them are changed.
 import posixpath
 from collections.abc import Container, Sequence
 from itertools import chain, count
+from xml.etree.ElementTree import Element
 
 from sheets_sync.books.grid import Page
-from sheets_sync.books.xlsx.archive import Archive, Damaged, RefusedWorkbook, zipped
-from sheets_sync.books.xlsx.contents import (
-    CONTENT_TYPES,
-    TabEntry,
-    WorkbookIndex,
-    links_from,
-    links_part,
-)
+from sheets_sync.books.xlsx.archive import Damaged, RefusedWorkbook, zipped
+from sheets_sync.books.xlsx.contents import CONTENT_TYPES, TabEntry, WorkbookIndex, links_part
 from sheets_sync.books.xlsx.editing import DECLARATION, Document, element
 from sheets_sync.books.xlsx.notation import encoded
 from sheets_sync.books.xlsx.parsing import LINKS, MAIN, local_name, parse, read_text
-from sheets_sync.books.xlsx.sheet import (
-    KeptSettings,
-    SharedTexts,
-    mailto_links,
-    settings_to_keep,
-    shared_texts_xml,
-    sheet_xml,
-)
+from sheets_sync.books.xlsx.reading import open_rows
+from sheets_sync.books.xlsx.sheet import SharedTexts, SheetWriter, mailto_links, shared_texts_xml
 from sheets_sync.books.xlsx.styles import EMPTY_STYLESHEET, Stylesheet
 
 # Links that only a tab's own XML could use, so that redrawing it would leave them dangling.
@@ -38,23 +27,13 @@ _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 
 def workbook_of(pages: Sequence[Page]) -> bytes:
     """A new .xlsx of these pages alone, without their notes or drop-downs."""
-    return splice(WorkbookIndex(Archive(blank_workbook(pages[0].title))), pages, texts={})
+    return Splice(WorkbookIndex(_blank_workbook(pages[0].title)), texts={}).with_pages(pages)
 
 
-def splice(
-    contents: WorkbookIndex, pages: Sequence[Page], texts: SharedTexts | None = None
-) -> bytes:
-    """The workbook with these pages in place of the tabs that have their titles, or added."""
-    work = _Splice(contents, texts)
-    for page in pages:
-        work.put(page)
-    return work.finish()
-
-
-class _Splice:
+class Splice:
     """The changes to one workbook, gathered until they are zipped."""
 
-    def __init__(self, contents: WorkbookIndex, texts: SharedTexts | None) -> None:
+    def __init__(self, contents: WorkbookIndex, texts: SharedTexts | None = None) -> None:
         self._texts = texts
         self._contents = contents
         self._archive = contents.archive
@@ -72,25 +51,10 @@ class _Splice:
             self._styles = Stylesheet(EMPTY_STYLESHEET, part)
         self._styles_part = part
 
-    def put(self, page: Page) -> None:
-        tab = self._contents.find(page.title)
-        if tab is None:
-            part, kept = self._add_tab(page), KeptSettings()
-        elif tab.part is None:
-            raise RefusedWorkbook(
-                f'has a chart or another special tab called "{tab.title}", and the campaign needs '
-                "that name. Rename the tab."
-            )
-        else:
-            part, kept = tab.part, settings_to_keep(self._archive, tab.part)
-            self._set_hidden(self._tabs.index(tab), page.hidden)
-            self._drop_dangling_links(part)
-        self._overwrote_formulas |= kept.had_formulas
-        self._changes[part] = sheet_xml(page, self._styles, kept, self._texts)
-        if page.addresses:
-            self._changes[links_part(part)] = links_xml("hyperlink", mailto_links(page), "External")
-
-    def finish(self) -> bytes:
+    def with_pages(self, pages: Sequence[Page]) -> bytes:
+        """The workbook with these pages in place of the tabs that have their titles, or added."""
+        for page in pages:
+            self._put(page)
         self._keep_active_tab_visible()
         self._recalculate_on_opening()
         # Excel offers a repair if this lists a formula that has gone, and rebuilds it if absent.
@@ -103,6 +67,34 @@ class _Splice:
             self._changes[self._styles_part] = styles
         edited = {part: str(document) for part, document in self._documents.items()}
         return self._archive.with_parts(self._changes | edited)
+
+    def _put(self, page: Page) -> None:
+        tab = self._contents.find(page.title)
+        if tab is None:
+            part, old = self._add_tab(page), None
+        elif tab.part is None:
+            raise RefusedWorkbook(
+                f'has a chart or another special tab called "{tab.title}", and the campaign needs '
+                "that name. Rename the tab."
+            )
+        else:
+            part, old = tab.part, self._without_rows(tab.part)
+            self._set_hidden(self._tabs.index(tab), page.hidden)
+            self._drop_dangling_links(part)
+        self._changes[part] = SheetWriter(page, old, self._styles, self._texts).xml()
+        if page.addresses:
+            self._changes[links_part(part)] = _links_xml("hyperlink", mailto_links(page))
+
+    def _without_rows(self, part: str) -> Element | None:
+        """A tab that is about to be redrawn, without its rows. Notes whether they had formulas."""
+        try:
+            sheet = open_rows(self._archive, part)
+            for batch in sheet.batches():
+                self._overwrote_formulas |= f"<{sheet.prefix}f" in batch
+            return sheet.remainder()
+        except RefusedWorkbook:  # redrawing the tab mends it
+            self._overwrote_formulas = True
+            return None
 
     def _add_tab(self, page: Page) -> str:
         part, link_id = self._add_part("worksheet", "worksheets/sheet1.xml")
@@ -130,7 +122,7 @@ class _Splice:
         link = element("Relationship", Id=link_id, Type=f"{LINKS}/{kind}", Target=target)
         self._links.append("Relationships", link)
         self._types.remove("Override", attribute="PartName", value=f"/{part}")
-        self._types.append("Types", content_type(part, kind))
+        self._types.append("Types", _content_type(part, kind))
         return part, link_id
 
     def _forget(self, kind: str) -> None:
@@ -141,13 +133,13 @@ class _Splice:
 
     def _drop_dangling_links(self, tab_part: str) -> None:
         """Take away a tab's hyperlinks, and any Excel table, whose headers would no longer fit."""
-        for link in links_from(self._archive, tab_part).values():
+        for link in self._contents.links_from(tab_part).values():
             if link.kind not in _LOST_IN_REDRAWING:
                 continue
             links = self._document(links_part(tab_part), "Relationships")
             links.remove("Relationship", attribute="Type", value=f"{LINKS}/{link.kind}")
             if link.kind != "hyperlink":
-                for query in links_from(self._archive, link.target).values():
+                for query in self._contents.links_from(link.target).values():
                     self._delete(query.target)
                 self._delete(link.target)
 
@@ -204,37 +196,38 @@ def _unused(wanted: str, taken: Container[str]) -> str:
     return next(name for name in names if name not in taken and name.lower() not in taken)
 
 
-def content_type(part: str, kind: str) -> str:
+def _content_type(part: str, kind: str) -> str:
     """The entry that says what kind of part this is."""
     name = f"application/vnd.openxmlformats-officedocument.spreadsheetml.{kind}+xml"
     return element("Override", PartName=f"/{part}", ContentType=name)
 
 
-def blank_workbook(title: str) -> bytes:
+def _blank_workbook(title: str) -> bytes:
     """The least that is a workbook: one empty tab."""
     workbook, tab = "xl/workbook.xml", "xl/worksheets/sheet1.xml"
     links_type = "application/vnd.openxmlformats-package.relationships+xml"
     types = (
         element("Default", Extension="rels", ContentType=links_type),
         element("Default", Extension="xml", ContentType="application/xml"),
-        content_type(workbook, "sheet.main"),
-        content_type(tab, "worksheet"),
+        _content_type(workbook, "sheet.main"),
+        _content_type(tab, "worksheet"),
     )
     sheet = element("sheet", name=encoded(title), sheetId=1, **{"r:id": "rId1"})
     index = element("bookViews", element("workbookView")) + element("sheets", sheet)
     return zipped(
         {
             CONTENT_TYPES: element("Types", "".join(types), xmlns=f"{_PACKAGE}/content-types"),
-            links_part(""): links_xml("officeDocument", {"rId1": workbook}),
+            links_part(""): _links_xml("officeDocument", {"rId1": workbook}),
             workbook: element("workbook", index, xmlns=MAIN, **{"xmlns:r": LINKS}),
-            links_part(workbook): links_xml("worksheet", {"rId1": "worksheets/sheet1.xml"}),
+            links_part(workbook): _links_xml("worksheet", {"rId1": "worksheets/sheet1.xml"}),
             tab: element("worksheet", element("sheetData"), xmlns=MAIN),
         }
     )
 
 
-def links_xml(kind: str, targets: dict[str, str], mode: str | None = None) -> str:
+def _links_xml(kind: str, targets: dict[str, str]) -> str:
     """A part that holds links of one kind, given their targets by id."""
+    mode = "External" if kind == "hyperlink" else None
     links = "".join(
         element("Relationship", Id=link_id, Type=f"{LINKS}/{kind}", Target=target, TargetMode=mode)
         for link_id, target in targets.items()

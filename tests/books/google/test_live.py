@@ -9,7 +9,6 @@ import pytest
 from sheets_sync.base.errors import TryLater
 from sheets_sync.books.google import GoogleBook
 from sheets_sync.books.google.connection import Connection
-from sheets_sync.books.google.tabs import list_tabs
 from sheets_sync.books.google.wire import key_in
 from sheets_sync.books.grid import DropDown, Listed, Span, Style
 from tests.books.pages import page, values_of, view
@@ -69,5 +68,5 @@ def check_round_trip(name):
             assert (table.rows, table.merges) == (values_of(drawn), drawn.merges)
     finally:
         connection = Connection(key_in(name))
-        if ours := [tab for tab in list_tabs(connection) if tab.title.endswith(tag)]:
+        if ours := [tab for tab in connection.tabs() if tab.title.endswith(tag)]:
             connection.update([{"deleteSheet": {"sheetId": tab.id}} for tab in ours])
