@@ -117,6 +117,13 @@ def turning_points(campaign: Campaign) -> list[int]:
     return [point for point in points if point is not None]
 
 
+def is_reminder_time(campaign: Campaign, now: int) -> bool:
+    if not campaign.deadline:
+        return False
+    seconds_left = campaign.deadline.timestamp() - now
+    return 0 < seconds_left <= campaign.job_settings.reminder_hours * HOUR
+
+
 def grace_ends(campaign: Campaign) -> datetime | None:
     """G7: until when the open turn would wait for its unreported pairings, if it has any."""
     deadline, hours = campaign.deadline_in_seconds, campaign.job_settings.grace_hours

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from sheets_sync.base.addresses import is_address
 from sheets_sync.base.errors import NeedsMending, TryLater, Unusable
 from sheets_sync.books.book import Book
-from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
 from sheets_sync.delivery.channels import Channels
@@ -17,7 +16,7 @@ from sheets_sync.delivery.sending import Delivery, send_now
 from sheets_sync.job.audience import allowed
 from sheets_sync.job.mailings import closing_mailing, trial_mailing
 from sheets_sync.news.messages.mailing import Mailing
-from sheets_sync.news.messages.posts import news_post, news_text
+from sheets_sync.news.messages.turn_news import news_post, news_text
 from sheets_sync.news.rendering import Rendering
 from sheets_sync.news.story import story_of
 
@@ -100,7 +99,7 @@ def _channels(book: Book, out: Path | None) -> Channels:
 
 
 def _post_again(campaign: Campaign, printer: terminal.Printer) -> None:
-    channels = allowed(_channels(campaign.book, None), BookFolder(campaign.book), campaign)
+    channels = allowed(_channels(campaign.book, None), campaign.folder, campaign)
     if not channels.webhook:
         raise Unusable("This campaign has no Discord channel. To name one: `campaign setup BOOK`.")
     post = news_post(campaign, [story_of(campaign, campaign.state.last_closed)])

@@ -17,7 +17,13 @@ from sheets_sync.base.command_text import as_called
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.due import still_missing, turning_points, verdict, waiting_notes
+from sheets_sync.campaign.due import (
+    is_reminder_time,
+    still_missing,
+    turning_points,
+    verdict,
+    waiting_notes,
+)
 from sheets_sync.delivery.outbox import Outbox
 from sheets_sync.delivery.sending import Delivery
 from sheets_sync.job.closing import live_step
@@ -25,7 +31,6 @@ from sheets_sync.job.replies import is_quiet
 from sheets_sync.job.run import Options, Run, run_campaign
 from sheets_sync.news.log import announcement
 from sheets_sync.news.maps import map_warning
-from sheets_sync.news.messages.calls import is_reminder_time
 from sheets_sync.news.pages import turn_notes
 from sheets_sync.reading.contacts import load_contacts
 from sheets_sync.record.entries import ClosingEntry, Interim

@@ -184,12 +184,12 @@ def save_and_send(
     channels = options.channels and allowed(options.channels, book_folder, after)
     if channels:
         from sheets_sync.job.alerts import tell_of_problems
-        from sheets_sync.job.mailings import queue_news
+        from sheets_sync.job.mailings import queue_new_buttons, queue_news
 
         outbox.drop_unlanded(before.record.digests)
         if fetched and fetched.answers:
             outbox.queue(fetched.answers.mailing(after))
-        queue_news(before, rendering, book_folder, channels, now)
+        queue_news(before, rendering, channels, now)
         due = stopped or verdict(after, now)
         tell_of_problems(after, due, channels, now, options.patience)
 
@@ -206,6 +206,7 @@ def save_and_send(
         result.from_the_mailbox = fetched.lines
 
     if channels:
+        queue_new_buttons(after, now)
         players = after.parsed.today.setup.of(Player) if after.knows_its_rules else []
         result.delivery = outbox.deliver(after.record.digests, channels, now, players, after.codes)
         if result.added and channels != options.channels:

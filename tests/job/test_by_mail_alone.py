@@ -20,7 +20,7 @@ TURNS = 2
 def test_each_game_counts_once_and_each_order_is_carried_out(
     rules, tmp_path, imap, smtp, monkeypatch
 ):
-    monkeypatch.setattr("sheets_sync.job.attachments.MOST_PLAYERS_FOR_CHRONICLE", 0)  # it is slow
+    monkeypatch.setattr("sheets_sync.job.mailings.MOST_PLAYERS_FOR_CHRONICLE", 0)  # it is slow
     name, *flags = rules.split()
     club, chance = (
         FileClub.from_template(tmp_path / "club.xlsx", name, "--example", *flags),

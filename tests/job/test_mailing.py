@@ -44,7 +44,7 @@ def test_the_last_mail_carries_the_chronicle_unless_the_club_is_too_large(joura,
     joura.run("--through", 1, mail=True)
     kinds = {name.rpartition(".")[2] for name in files_of(smtp.take()[0])}
     assert kinds == {"png", "xlsx", "html", "gif"}
-    monkeypatch.setattr("sheets_sync.job.attachments.MOST_PLAYERS_FOR_CHRONICLE", 3)
+    monkeypatch.setattr("sheets_sync.job.mailings.MOST_PLAYERS_FOR_CHRONICLE", 3)
     joura.call("mail")
     assert len(files_of(smtp.messages[0])) == 2
     assert "campaign export" in text_of(smtp.to(smtp.organiser)[0])

@@ -51,7 +51,7 @@ def test_a_players_mail_has_no_other_address_and_the_organisers_has_all(
 
 @pytest.mark.parametrize("limit", ["MOST_BYTES", "MOST_BYTES_IN_ALL"])
 def test_past_a_limit_only_players_get_a_workbook_that_is_cut_down(joura, smtp, monkeypatch, limit):
-    monkeypatch.setattr(f"sheets_sync.job.attachments.{limit}", 1000)
+    monkeypatch.setattr(f"sheets_sync.job.mailings.{limit}", 1000)
     joura.run(mail=True)
     players, organisers = (
         set(openpyxl.load_workbook(BytesIO(workbook_of(smtp.messages[place]))).sheetnames)

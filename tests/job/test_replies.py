@@ -402,6 +402,18 @@ def test_one_game_that_is_sent_with_two_stakes_is_mended_with_a_tap(playing, tmp
     assert [row.stake for row in phones.club.campaign.inputs.of(GameRow)] == ["A2"]
 
 
+def test_word_of_new_buttons_outlasts_a_write_that_fails(phones):
+    phones.run()
+    phones.report("Fay", "Bob", "Fay")
+    phones.club.call("contact", "Ann", "ann@new.example")
+    lock = phones.club.path.with_name(f"~${phones.club.path.name}")
+    lock.touch()
+    phones.run(status=3)
+    lock.unlink()
+    phones.run()
+    assert "no longer work" in phones.told("Ann")
+
+
 def test_a_new_secret_brings_everyone_new_buttons(phones, home):
     phones.run()
     shutil.rmtree(home / "secrets")

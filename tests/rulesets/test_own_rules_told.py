@@ -4,7 +4,7 @@ import pytest
 
 from sheets_sync.books import open_book
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.news.messages.turn_letters import TurnLetters
+from sheets_sync.news.messages.turn_news import TurnLetters
 from sheets_sync.news.story import story_of
 from tests.club import Club
 

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 from msgspec import structs
 
 from rules.inputs import Roster
-from rules.problems import Place, Problem
 from rules.rows import DRAW, GameRow, Order, Player, PlayerId, TurnRow
-from rules.words import listed, turn_name
+from rules.words import grouped, listed, turn_name
 from sheets_sync.books.own_tabs import REPLIES
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.deadlines import date_and_time
@@ -22,6 +21,7 @@ from sheets_sync.news.messages.pieces import (
     shortened,
     without_rule_numbers,
 )
+from sheets_sync.news.messages.reporting import game_cells, possible_results
 from sheets_sync.reading.replies import MAILED_ORDERS, fates, is_one_game, tab_of
 from sheets_sync.record.entries import MailedGame, MailedRow
 from sheets_sync.rulesets.news import place_name
@@ -87,18 +87,14 @@ class Answers:
         self._fate_of = fates(campaign.history.mailed_games, campaign.parsed)
         late = campaign.review.late.games
         self._late_fates = {row.source.place: game.fate for game in late for row in game.rows}
-        self._problems: defaultdict[Place, list[Problem]] = defaultdict(list)
         # The public review for games, since what is said of one is said to the opponent too.
         secret = (p for p in campaign.full_review.problems if p.tab == MAILED_ORDERS)
-        for problem in (*campaign.review.problems, *secret):
-            self._problems[problem.place].append(problem)
+        self._problems = grouped([*campaign.review.problems, *secret], lambda each: each.place)
 
     def mailing(self, latest: Campaign) -> Mailing:
         """One letter for each player. `latest` is the campaign once the run has closed any turn."""
-        own: defaultdict[PlayerId, list[Reply]] = defaultdict(list)
+        own = grouped(self._replies, lambda reply: reply.player)
         told: defaultdict[PlayerId, list[MailedGame]] = defaultdict(list)
-        for reply in self._replies:
-            own[reply.player].append(reply)
         for game in filter(self._is_news, self._new.values()):
             for player in set(game.players) - {game.player}:
                 told[player].append(game)
@@ -254,11 +250,7 @@ class Answers:
 
     def _other_results(self, player: PlayerId, game: MailedGame) -> Iterator[Button]:
         """A button for each result but the one reported; in a dispute, for that as well."""
-        own, *others = self._roster.teams_for(player, game.players)
-        results = {"I won": own}
-        for team in others:
-            results["I lost" if len(others) == 1 else f"{self._roster.name(team[0])} won"] = team
-        results["Draw"] = [DRAW]
+        results = possible_results(self._roster, player, game.players)
         can_agree = game.player != player and self._is_held(game)
         if game.says == "result" and not can_agree:
             results["Not played"] = ["not played"]
@@ -267,12 +259,10 @@ class Answers:
                 yield self._button(player, game, label, winners[0])
 
     def _button(self, player: PlayerId, game: MailedGame, label: str, winner: str) -> Button:
-        own, *others = self._roster.teams_for(player, game.players)
-        enemies = [each for team in others for each in team]
-        cells = {"player": own} if len(own) > 1 else {}
-        cells |= {"opponent": enemies, "game": [str(game.game)], "winner": [winner]}
-        cells |= {"stake": [game.stake]} if game.stake else {}
-        text = f"{self._campaign.name}, my game with {self._roster.listed(enemies)}: {label}"
+        cells = game_cells(self._roster, player, game.players, game.stake)
+        cells |= {"game": [str(game.game)], "winner": [winner]}
+        enemies = self._roster.listed(cells["opponent"])
+        text = f"{self._campaign.name}, my game with {enemies}: {label}"
         return Button(label, self._codes.for_turn(game.turn).game_link(player, text, cells))
 
     def _account(self, game: MailedGame, reader: PlayerId) -> str:

@@ -1,17 +1,18 @@
-"""Messages in the course of a turn, to those who are waited for or whose games have changed."""
+"""Messages in the course of a turn: to those who are waited for, and of what has changed."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
 
 from msgspec import structs
 
 from rules.rows import Player, PlayerId
-from rules.words import listed
+from rules.words import listed, turn_name
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.deadlines import HOUR, in_words
+from sheets_sync.campaign.deadlines import in_words
 from sheets_sync.campaign.due import end_of_wait, idle_players
+from sheets_sync.news.log import announcement
 from sheets_sync.news.messages.mailing import Button, Mailing, Post, Section
 from sheets_sync.news.messages.pieces import (
     THE_MAP,
@@ -20,19 +21,23 @@ from sheets_sync.news.messages.pieces import (
     discord_ids,
     filled,
     has_secret_orders,
+    organisers_copy,
     shortened,
     without_rule_numbers,
 )
-from sheets_sync.news.messages.posts import games_section, post_in_turn
 from sheets_sync.news.messages.reporting import (
     free_to_challenge,
     link_to_tab,
     mail_buttons,
     report_button,
 )
-from sheets_sync.news.messages.turn_ahead import TurnAhead
+from sheets_sync.news.messages.turn_ahead import TurnAhead, games_section, post_in_turn
+from sheets_sync.news.messages.turn_news import next_turn_section
+from sheets_sync.news.story import stories_of, story_of
+from sheets_sync.record.entries import Correction, Reopening
 from sheets_sync.rulesets.news import place_name
 from sheets_sync.rulesets.views import Choice, tile_options
+from sheets_sync.rulesets.wording import has_old_sentences
 
 _MOST_NAMED = 40
 
@@ -141,9 +146,8 @@ def someone_left(campaign: Campaign, leaver: PlayerId) -> Mailing:
     name = roster.name(leaver)
     headline = f"{campaign.name}: {name} has left"
     news = Section("", (f"{name} has left the campaign, so do not wait for your game with them.",))
-    post = Post(
-        headline, (Section("", (f"That leaves {roster.listed(opponents)} a game short.",)),)
-    )
+    upshot = f"That leaves {roster.listed(opponents)} a game short."
+    post = Post(headline, (Section("", (upshot,)),))
     return addressed(campaign, headline, opponents, lambda p: (news, *ahead.sections(p)), [post])
 
 
@@ -163,13 +167,6 @@ def _task(paragraphs: list[str], button: Button | None) -> Section:
     return Section("What to do", tuple(filter(None, paragraphs)), buttons=buttons)
 
 
-def is_reminder_time(campaign: Campaign, now: int) -> bool:
-    if not campaign.deadline:
-        return False
-    seconds_left = campaign.deadline.timestamp() - now
-    return 0 < seconds_left <= campaign.job_settings.reminder_hours * HOUR
-
-
 def reminder(campaign: Campaign) -> Mailing:
     """A letter to each player who still has something to do, and one post for them all.
 
@@ -186,10 +183,10 @@ def reminder(campaign: Campaign) -> Mailing:
         for player in campaign.active_players
         if player in idle or player in faults or ahead.games_left(player)
     ]
+    unpaired = {player for player in idle if not ahead.games_left(player)}
 
     def sections_for(player: PlayerId) -> tuple[Section, ...]:
-        is_unpaired = player in idle and not ahead.games_left(player)
-        points = ["No game of yours has been reported this turn."] if is_unpaired else []
+        points = ["No game of yours has been reported this turn."] if player in unpaired else []
         for game in ahead.games_left(player):
             enemies = roster.listed(roster.enemies(player, game.players))
             points.append(f"Your game against {enemies} has not been reported.")
@@ -199,29 +196,14 @@ def reminder(campaign: Campaign) -> Mailing:
             ahead.orders(player),
         )
 
-    posts = (
-        [_reminder_post(campaign, headline, ahead, idle, faults, concerned)] if concerned else []
-    )
-    return addressed(campaign, headline, concerned, sections_for, posts)
-
-
-def _reminder_post(
-    campaign: Campaign,
-    headline: str,
-    ahead: TurnAhead,
-    idle: set[PlayerId],
-    faults: dict[PlayerId, list[str]],
-    concerned: list[PlayerId],
-) -> Post:
-    roster = campaign.inputs.roster
-    unpaired = [player for player in idle if not ahead.games_left(player)]
     to_mend = [player for player in concerned if player in faults]
-    sections = filled(
+    for_all = filled(
         games_section(campaign, "Not reported yet", ahead.unreported),
         Section("No game yet", (roster.listed(unpaired),) if unpaired else ()),
         Section("A row on the Problems tab", (roster.listed(to_mend),) if to_mend else ()),
     )
-    return post_in_turn(campaign, headline, sections, concerned)
+    posts = [post_in_turn(campaign, headline, for_all, concerned)] if concerned else []
+    return addressed(campaign, headline, concerned, sections_for, posts)
 
 
 def _faults(campaign: Campaign) -> dict[PlayerId, list[str]]:
@@ -232,3 +214,90 @@ def _faults(campaign: Campaign) -> dict[PlayerId, list[str]]:
         for player in campaign.review.mentioned.get(problem.place, ()):
             faults[player].append(without_rule_numbers(problem.line))
     return dict(faults)
+
+
+def amended(entry: Correction | Reopening) -> str:
+    return "corrected" if isinstance(entry, Correction) else "reopened"
+
+
+def amendment(
+    before: Campaign, campaign: Campaign, entry: Correction | Reopening, organiser: str
+) -> Mailing:
+    """Word of every changed row, for all who played in that turn or since."""
+    headline = f"{campaign.name}: {turn_name(entry.turn)} has been {amended(entry)}"
+    upshot, changes = _upshot(before, campaign), _changes(before, campaign, entry)
+    the_map = THE_MAP if campaign.history.closings else Section("")
+    ahead = TurnAhead(campaign) if campaign.state.is_running else None
+    active = set(campaign.active_players)
+
+    def sections_for(player: PlayerId) -> tuple[Section, ...]:
+        own_turn = ahead.with_orders(player) if ahead and player in active else ()
+        return upshot, *own_turn, *changes, the_map
+
+    games = Section("")
+    if ahead:
+        games = next_turn_section(story_of(campaign, campaign.state.last_closed), ahead.fixtures)
+    news = filled(upshot, *changes, games)
+    readers = [
+        player.id
+        for player in before.inputs.roster
+        if player.id in before.state.seated and player.plays_in(entry.turn)
+    ]
+    post = post_in_turn(campaign, headline, news) if ahead else Post(headline, news)
+    mailing = addressed(campaign, headline, readers, sections_for, [post])
+    copy = organisers_copy(campaign, organiser, headline, headline, [*news, the_map])
+    return structs.replace(mailing, letters=(*mailing.letters, copy))
+
+
+def moved_deadline(campaign: Campaign, reason: str) -> Mailing:
+    """Word of the open turn's new deadline, for all its players."""
+    change = "'s deadline has moved" if campaign.deadline else " no longer has a deadline"
+    headline = f"{campaign.name}: turn {campaign.state.turn}{change}"
+    why, ahead = Section("", (reason,)), TurnAhead(campaign)
+    post = post_in_turn(campaign, headline, [why])
+    players = campaign.active_players
+    return addressed(campaign, headline, players, lambda p: (why, *ahead.sections(p)), [post])
+
+
+def _upshot(before: Campaign, campaign: Campaign) -> Section:
+    """What an amendment does to the campaign as a whole, if it ends it or takes the end back."""
+    was, now = before.state, campaign.state
+    lines = []
+    if was.phase == "finished" and now.is_running:
+        lines.append(f"The campaign is not over after all: turn {now.turn} is open.")
+    if now.phase == "finished":
+        if was.phase != "finished" or was.turn > now.turn:
+            lines.append(f"The campaign now ends with turn {now.turn}. No later game counts.")
+        lines += (headline.text for headline in story_of(campaign, now.turn).headlines)
+    return Section("", tuple(lines))
+
+
+def _changes(before: Campaign, campaign: Campaign, entry: Correction | Reopening) -> list[Section]:
+    """The rows that changed, what that did to the news, and the standings."""
+    lead = announcement(entry, campaign.job_settings)[0]
+    points = list(map(without_rule_numbers, entry.changed_rows))
+    if isinstance(entry, Correction):
+        points += map(without_rule_numbers, entry.drift)
+        points += _before_and_after(before, campaign, entry)
+    sections = [Section("What has changed", (lead,), tuple(points))]
+    if campaign.history.closings:
+        standings = story_of(campaign, campaign.state.last_closed).standings
+        sections.append(Section("Standings now", points=tuple(line.text for line in standings)))
+    return sections
+
+
+def _before_and_after(before: Campaign, campaign: Campaign, entry: Correction) -> Iterator[str]:
+    """The news that a correction takes back, and that which it brings."""
+    if any(has_old_sentences(closed.events) for closed in before.history.closings[entry.turn :]):
+        # All of that news now reads otherwise, so only the Log's lines can be compared.
+        yield from (f"Before: {text}" for text in entry.undone)
+        yield from (f"After: {text}" for text in entry.instead)
+        return
+    was, now = (Counter(_told(each, entry.turn)) for each in (before, campaign))
+    yield from (f"Before, in {text}" for text in (was - now).elements())
+    yield from (f"After, in {text}" for text in (now - was).elements())
+
+
+def _told(campaign: Campaign, first_turn: int) -> Iterator[str]:
+    for story in stories_of(campaign, first_turn):
+        yield from (f"{turn_name(story.turn)}: {each.text}" for each in story.public_happenings)

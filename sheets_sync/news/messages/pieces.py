@@ -7,14 +7,11 @@ from rules.rows import Player, PlayerId, Tile
 from rules.words import listed
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.deadlines import in_words, on_the_club_clock
-from sheets_sync.news.log import RULE_NUMBERS, announcement
+from sheets_sync.news.log import RULE_NUMBERS
 from sheets_sync.news.messages.mailing import ORGANISER, Letter, Mailing, Post, Section
-from sheets_sync.news.story import Story
-from sheets_sync.record.entries import ClosingEntry, Override
 from sheets_sync.rulesets.news import place_name
 from sheets_sync.rulesets.wording import Reader, who
 
-ORDERS_ARE_SECRET = "Orders are secret: give them on the secret form, not on the shared Orders tab."
 THE_MAP = Section("The map", shows_map=True)
 _MOST_POINTS = 60
 _RULE_NUMBERS = re.compile(rf" \(rules? [^()]*\)| \({RULE_NUMBERS}\)(?=\.)")
@@ -36,15 +33,6 @@ def moment_in_words(seconds: int, campaign: Campaign) -> str:
     return in_words(on_the_club_clock(seconds, campaign.job_settings))
 
 
-def stage_headline(campaign: Campaign, story: Story) -> str:
-    """Where the campaign stands, such as "Joura: turn 2 is open"."""
-    state = story.after
-    if state.phase == "finished":
-        return f"{campaign.name}: the campaign is over"
-    play_off = ", as a play-off" if state.phase == "playoff" else ""
-    return f"{campaign.name}: turn {state.turn} is open{play_off}"
-
-
 def game_heading(
     campaign: Campaign, player: PlayerId, players: Iterable[PlayerId], stake: Tile | None
 ) -> str:
@@ -53,29 +41,6 @@ def game_heading(
     teams = (who(*team) for team in roster.teams_for(player, players))
     versus = Reader(roster, player).say(" v ".join(teams))
     return f"{versus}, for {place_name(campaign.inputs, stake)}" if stake else versus
-
-
-def dispatch_section(stories: Sequence[Story]) -> Section:
-    texts = (text for story in stories for text in (*story.late_dispatches, story.dispatch))
-    lines = (line for text in texts for line in text.splitlines() if line.strip())
-    return Section("From the organiser", tuple(lines))
-
-
-def notices(campaign: Campaign) -> list[str]:
-    """What everyone must be told of the latest run: changed rules, skipped rows and overrides."""
-    at = campaign.history.closings[-1].entry.at
-    texts: list[str] = []
-    for entry in campaign.record.entries:
-        if isinstance(entry, ClosingEntry) and entry.at != at:
-            texts.clear()
-        elif isinstance(entry, Override):
-            texts += announcement(entry, campaign.job_settings)
-    for closed in campaign.history.closings:
-        if closed.entry.at == at:
-            # A first set-up's "changes" only list the settings, which the Rules tab tells better.
-            is_first = not closed.entry.turn and len(campaign.history.every_closing_of(0)) == 1
-            texts += (*(() if is_first else closed.entry.changes), *closed.entry.skipped)
-    return list(map(without_rule_numbers, texts))
 
 
 def without_rule_numbers(text: str) -> str:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Container, Sequence
 from urllib.parse import quote
 
-from rules.rows import DRAW, GameRow, Order, PlayerId, TurnRow
+from rules.inputs import Roster
+from rules.rows import DRAW, GameRow, Order, PlayerId, Tile, TurnRow
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.codes import Codes
 from sheets_sync.news.messages.mailing import Button, Menu, Section
@@ -30,39 +31,25 @@ class MailButtons:
     def results(self, fixture: Fixture, game: int | None = None) -> tuple[Button, ...]:
         """I won, I lost and Draw. Without `game`, the player can fill in a rematch's number."""
         player, names = self._player, self._roster.listed
-        own, *others = self._roster.teams_for(player, fixture.players)
-        enemies = [enemy for team in others for enemy in team]
-        cells: dict[str, str | int | list[PlayerId]] = {"opponent": enemies}
-        if len(own) > 1:
-            cells["player"] = own
-        if fixture.stake:
-            cells["stake"] = fixture.stake
+        cells = game_cells(self._roster, player, fixture.players, fixture.stake)
         fields = self._campaign.views.beyond_the_result(player, fixture)
-        if self._has_dice_column():
+        settings = self._campaign.inputs.at(self._campaign.state.turn).settings
+        if settings.table_dice and tab_of(self._campaign.parsed, GameRow).has_column("dice"):
             fields.append("dice")
         if game is None:
             fields.append("game")
         else:
-            cells["game"] = game
-
-        def button(label: str, words: str, winner: PlayerId) -> Button:
-            needed = [f for f in fields if winner != DRAW or f not in _ONLY_WITH_A_WINNER]
-            body = self._lines(GameRow, [*needed, "notes"])
+            cells["game"] = [str(game)]
+        enemies, buttons = names(cells["opponent"]), []
+        wordings = {"I won": f"I beat {enemies}", "Draw": f"I drew with {enemies}"}
+        for label, winners in possible_results(self._roster, player, fixture.players).items():
+            needed = [f for f in fields if winners != [DRAW] or f not in _ONLY_WITH_A_WINNER]
+            words = wordings.get(label) or f"I lost to {names(winners)}"
             subject = f"{self._campaign.name}: {words}"
-            return Button(
-                label, self._codes.game_link(player, subject, cells | {"winner": winner}, body)
-            )
-
-        defeats = (
-            button(
-                "I lost" if len(others) == 1 else f"{names(team)} won",
-                f"I lost to {names(team)}",
-                team[0],
-            )
-            for team in others
-        )
-        victory = button("I won", f"I beat {names(enemies)}", player)
-        return victory, *defeats, button("Draw", f"I drew with {names(enemies)}", DRAW)
+            body = self._lines(GameRow, [*needed, "notes"])
+            link = self._codes.game_link(player, subject, cells | {"winner": winners[:1]}, body)
+            buttons.append(Button(label, link))
+        return tuple(buttons)
 
     def free_games(self, apart_from: Container[PlayerId]) -> Section:
         """The results of a game against each enemy, where players arrange their own."""
@@ -123,12 +110,6 @@ class MailButtons:
             buttons.append(Button(label, self._codes.order_link(self._player, cells, body)))
         return Menu(choice.label, tuple(buttons))
 
-    def _has_dice_column(self) -> bool:
-        inputs, results = self._campaign.inputs, tab_of(self._campaign.parsed, GameRow)
-        return inputs.at(self._campaign.state.turn).settings.table_dice and results.has_column(
-            "dice"
-        )
-
     def _lines(self, kind: type[TurnRow], fields: Sequence[str], *, must: bool = False) -> str:
         """The body of a button's mail: these fields' titles, ready to be filled in."""
         columns = tab_of(self._campaign.parsed, kind).columns
@@ -139,6 +120,25 @@ class MailButtons:
             lead += " For a rematch this turn, Game is 2."
         titles = [f"{column.title}: " for column in columns if column.field in fields]
         return "\n".join([lead, "", *titles, ""])
+
+
+def possible_results(
+    roster: Roster, player: PlayerId, players: Sequence[PlayerId]
+) -> dict[str, list[PlayerId]]:
+    """The winners in each way that a player's game can end, by the label of its button."""
+    own, *others = roster.teams_for(player, players)
+    defeats = {f"{roster.listed(team)} won" if others[1:] else "I lost": team for team in others}
+    return {"I won": own, **defeats, "Draw": [DRAW]}
+
+
+def game_cells(
+    roster: Roster, player: PlayerId, players: Sequence[PlayerId], stake: Tile | None
+) -> dict[str, list[str]]:
+    """What a player's button must say to name a game."""
+    own, *others = roster.teams_for(player, players)
+    cells = {"opponent": [enemy for team in others for enemy in team]}
+    cells |= {"player": own} if len(own) > 1 else {}
+    return cells | {"stake": [stake]} if stake else cells
 
 
 def mail_buttons(campaign: Campaign, player: PlayerId) -> MailButtons | None:

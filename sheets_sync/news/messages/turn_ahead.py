@@ -1,15 +1,15 @@
 """What a player is to do in the open turn: whom to play, at what size, by when, how to report."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 from rules.rows import PlayerId
 from rules.words import listed, ordinal
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.news.messages.mailing import Section
+from sheets_sync.news.messages.mailing import Post, Section
 from sheets_sync.news.messages.pieces import (
-    ORDERS_ARE_SECRET,
     deadline_sentence,
+    discord_ids,
     game_heading,
     has_secret_orders,
 )
@@ -20,6 +20,8 @@ from sheets_sync.news.messages.reporting import (
     result_buttons,
 )
 from sheets_sync.rulesets.news import Fixture
+
+_SECRET_ORDERS = "Orders are secret: give them on the secret form, not on the shared Orders tab."
 
 
 class TurnAhead:
@@ -49,9 +51,9 @@ class TurnAhead:
         has_result_buttons = games and campaign.job_settings.report_link
         has_nothing_to_tap = campaign.codes and not (games or campaign.views.free_opponents(player))
         if not (campaign.job_settings.report_link or has_nothing_to_tap):
-            paragraphs.append(how_to_report(campaign, "below"))
+            paragraphs.append(_how_to_report(campaign, "below"))
         if has_secret_orders(campaign) and not campaign.codes:
-            paragraphs.append(ORDERS_ARE_SECRET)
+            paragraphs.append(_SECRET_ORDERS)
         button = None if has_result_buttons else report_button(campaign, player)
         unopposed = [
             f"{fixture.line(campaign.inputs, player)}."
@@ -119,7 +121,7 @@ class TurnAhead:
         return Section(heading, tuple(paragraphs), facts=facts, buttons=buttons, is_boxed=True)
 
 
-def how_to_report(campaign: Campaign, buttons_are: str = "in your mail") -> str:
+def _how_to_report(campaign: Campaign, buttons_are: str = "in your mail") -> str:
     """A sentence on where to report a game, for a campaign with no Report link."""
     turn = campaign.state.turn
     if campaign.codes:
@@ -127,3 +129,28 @@ def how_to_report(campaign: Campaign, buttons_are: str = "in your mail") -> str:
     if campaign.book.link:
         return f"Report each game on the Results tab, with {turn} under Turn."
     return f"Report each game on Results in the organiser's workbook, with {turn} under Turn."
+
+
+def games_section(campaign: Campaign, heading: str, fixtures: Iterable[Fixture]) -> Section:
+    return Section(heading, points=tuple(each.line(campaign.inputs) for each in fixtures))
+
+
+def post_in_turn(
+    campaign: Campaign,
+    headline: str,
+    sections: Iterable[Section] = (),
+    mentioning: Iterable[PlayerId] = (),
+) -> Post:
+    """A post that has the open turn's deadline, and says how to report a game."""
+    if not campaign.job_settings.report_link:
+        sections = [*sections, Section("", (_how_to_report(campaign),))]
+    if has_secret_orders(campaign) and not campaign.codes:
+        sections = [*sections, Section("", (_SECRET_ORDERS,))]
+    return Post(
+        headline,
+        tuple(sections),
+        deadline_sentence(campaign),
+        campaign.deadline_in_seconds,
+        report_button(campaign),
+        discord_ids(campaign, mentioning),
+    )
