@@ -136,6 +136,11 @@ class Campaign:
         """The rules that it is played by."""
         return self.parsed.ruleset
 
+    @property
+    def players_today(self) -> Sequence[Player]:
+        """The rows of Players as they are typed now, with their addresses."""
+        return self.parsed.today.setup.of(Player) if self.knows_its_rules else ()
+
     @cached_property
     def secret(self) -> bytes | None:
         """The one that the Record is signed with, if this computer has it."""
@@ -151,7 +156,7 @@ class Campaign:
             self.secret + self.history.salt.encode(),
             self.sources.reply_to,
             self.state.turn,
-            self.parsed.today.setup.of(Player),
+            self.players_today,
             [*fields, *self.parsed.today.context.tiles.all],
         )
 

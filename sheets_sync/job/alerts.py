@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -22,7 +21,6 @@ from sheets_sync.campaign.deadlines import HOUR
 from sheets_sync.campaign.due import Verdict, has_lost_its_deadline, without_a_deadline
 from sheets_sync.delivery.channels import Channels
 from sheets_sync.delivery.outbox import Outbox
-from sheets_sync.job.audience import allowed
 from sheets_sync.news.messages.mailing import ORGANISER, Button, Letter, Mailing, Post, Section
 from sheets_sync.news.messages.pieces import (
     addressed,
@@ -201,19 +199,7 @@ def _mailing(
     return Mailing("", tuple(letters), posts=(post,))
 
 
-def after_stall(
-    error: Exception, book: Book, channels: Channels, now: int, *, is_attended: bool
-) -> None:
-    """Do what can still be done when a whole run has stopped: say so, and send what is owed."""
-    book_folder = BookFolder(book)
-    with suppress(Stop):
-        if not is_attended:  # someone at the terminal needs no letter
-            _tell_of_stall(error, book, channels, now)
-        channels = allowed(channels, book_folder, None)
-        Outbox.of(book_folder).deliver([book_folder.last_seen().digest], channels, now)
-
-
-def _tell_of_stall(error: Exception, book: Book, channels: Channels, now: int) -> None:
+def tell_of_stall(error: Exception, book: Book, channels: Channels, now: int) -> None:
     """Say what stopped a run, if the campaign has run here before. It is repeated as errors are."""
     book_folder = BookFolder(book)
     memo = book_folder.last_seen()

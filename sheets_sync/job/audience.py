@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from rules.rows import Player
 from sheets_sync.base import variables
 from sheets_sync.base.addresses import is_made_up
 from sheets_sync.base.errors import Stop
@@ -82,7 +81,7 @@ def follow_before_set_up(book: Book) -> None:
 
 
 def _outline(campaign: Campaign) -> tuple[str, ...]:
-    names = (player.name for player in campaign.parsed.today.setup.of(Player))
+    names = (player.name for player in campaign.players_today)
     return campaign.ruleset.key, campaign.name, *names
 
 
@@ -108,8 +107,7 @@ def allowed(channels: Channels, book_folder: BookFolder, campaign: Campaign | No
         return channels
     if campaign is None:
         return replace(channels, webhook=None)
-    players = campaign.parsed.today.setup.of(Player) if campaign.knows_its_rules else []
-    is_example = any(is_made_up(player.email) for player in players)
+    is_example = any(is_made_up(player.email) for player in campaign.players_today)
     others = (other.last_seen() for other in book_folder.others())
     is_taken = any(seen.channel == webhook.fingerprint or seen.is_older for seen in others)
     if _has_its_own_webhook(book_folder):

@@ -5,6 +5,7 @@ Most runs are hourly ones that change nothing, and understanding a large workboo
 
 import hashlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -14,6 +15,7 @@ from rules.problems import Problem
 from sheets_sync import __version__
 from sheets_sync.base import secrets
 from sheets_sync.base.command_text import as_called
+from sheets_sync.base.errors import Stop, TryLater, Unusable
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.campaign import Campaign
@@ -24,8 +26,10 @@ from sheets_sync.campaign.due import (
     verdict,
     waiting_notes,
 )
+from sheets_sync.delivery.channels import Channels
 from sheets_sync.delivery.outbox import Outbox
 from sheets_sync.delivery.sending import Delivery
+from sheets_sync.job.audience import allowed
 from sheets_sync.job.closing import live_step
 from sheets_sync.job.replies import is_quiet
 from sheets_sync.job.run import Options, Run, run_campaign
@@ -68,28 +72,39 @@ class _IdleRun(msgspec.Struct):
 def run_or_repeat(book: Book, options: Options) -> tuple[Summary, Delivery]:
     """Run the job, unless it is known to have nothing to do. If it stops, tell the organiser."""
     with BookFolder(book).locked():
+        campaign = None
         try:
-            return _run_or_repeat(book, options)
+            book.read()
+            options = replace(options, sources=options.sources.read(book))
+            if summary := _recall(book, options):
+                return summary, Delivery()
+            as_read, campaign = book.fingerprint, Campaign.from_snapshot(book, options.sources)
+            run = run_campaign(campaign, options)
+            # A Google Sheet must be read again before it is known what a write has left there.
+            if not (run.backup and book.fingerprint == as_read):
+                _remember(run, options)
+            return _summary_of(run), run.delivery
         except Exception as error:
             if options.channels:
-                from sheets_sync.job.alerts import after_stall
-
-                is_attended = options.confirm is not None
-                after_stall(error, book, options.channels, options.now, is_attended=is_attended)
+                _after_stall(error, book, campaign, options.channels, options)
             raise
 
 
-def _run_or_repeat(book: Book, options: Options) -> tuple[Summary, Delivery]:
-    book.read()
-    options = replace(options, sources=options.sources.read(book))
-    if summary := _recall(book, options):
-        return summary, Delivery()
-    as_read = book.fingerprint
-    run = run_campaign(Campaign.from_snapshot(book, options.sources), options)
-    # A Google Sheet must be read again before it is known what a write has left there.
-    if not (run.backup and book.fingerprint == as_read):
-        _remember(run, options)
-    return _summary_of(run), run.delivery
+def _after_stall(
+    error: Exception, book: Book, campaign: Campaign | None, channels: Channels, options: Options
+) -> None:
+    """Do what can still be done when a whole run has stopped: say so, and send what is owed."""
+    from sheets_sync.job.alerts import tell_of_stall
+
+    book_folder, now = BookFolder(book), options.now
+    with suppress(Stop):
+        if not options.confirm:  # someone at the terminal needs no letter
+            tell_of_stall(error, book, channels, now)
+        # Mail follows a changed address, unless the workbook itself may be what is wrong.
+        sound = campaign if isinstance(error, TryLater | Unusable) else None
+        players, codes = (sound.players_today, sound.codes) if sound else ((), None)
+        digests, channels = [book_folder.last_seen().digest], allowed(channels, book_folder, None)
+        Outbox.of(book_folder).deliver(digests, channels, now, players, codes)
 
 
 def _recall(book: Book, options: Options) -> Summary | None:

@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rules.rows import Player
 from sheets_sync.base import limits, secrets
 from sheets_sync.base.errors import NeedsMending, Stop, TryLater, Unusable
 from sheets_sync.books.grid import Page
@@ -207,8 +206,8 @@ def save_and_send(
 
     if channels:
         queue_new_buttons(after, now)
-        players = after.parsed.today.setup.of(Player) if after.knows_its_rules else []
-        result.delivery = outbox.deliver(after.record.digests, channels, now, players, after.codes)
+        digests, players = after.record.digests, after.players_today
+        result.delivery = outbox.deliver(digests, channels, now, players, after.codes)
         if result.added and channels != options.channels:
             result.delivery.notes.append(NOT_ITS_CHANNEL)
     result.has_drawn_picture = rendering.has_drawn_picture

@@ -12,7 +12,7 @@ from msgspec import structs
 
 from rules.problems import Source
 from rules.rows import DRAW, PASS, GameRow, Order, PlayerId, TurnRow
-from rules.words import counted, turn_name
+from rules.words import counted, grouped, turn_name
 from sheets_sync.base import limits
 from sheets_sync.base.addresses import without_addresses
 from sheets_sync.campaign.campaign import Campaign
@@ -218,10 +218,8 @@ class Taking:
     def _judge(self, replies: Sequence[Reply]) -> None:
         """Keep those that the rules would take. No two of them share a player."""
         fate_of = fates(self._games, self._campaign.parsed)
-        standing: defaultdict[PlayerId, list[MailedGame]] = defaultdict(list)
-        for game in self._games:
-            if fate_of[game.number] == "counts":
-                standing[game.player].append(game)
+        counting = (game for game in self._games if fate_of[game.number] == "counts")
+        standing = grouped(counting, lambda game: game.player)
         for reply in replies:
             self._refuse_doubles(reply, standing[reply.player])
         for turn in {reply.turn for reply in replies}:

@@ -103,6 +103,16 @@ def test_no_other_workbook_takes_what_was_kept_for_a_deleted_one(tmp_path, joura
     assert ["home.example" in club.call("contact").output for club in (new, joura)] == [False] * 2
 
 
+def test_owed_mail_follows_a_new_address_even_if_the_run_stalls(joura, smtp):
+    smtp.outage = True
+    joura.run("--through", 0, status=3, mail=True)
+    smtp.outage = False
+    joura.call("contact", "Ann", "ann@home.example")
+    joura.path.with_name(f"~${joura.path.name}").touch()
+    assert joura.call("run", "--through", 1).exit_code == 3
+    assert (len(smtp.to("ann@home.example")), smtp.to("ann@club.example")) == (1, [])
+
+
 def test_owed_mail_that_follows_a_new_address_can_be_answered(joura, imap, smtp):
     joura.run("--through", 0)
     phones = Phones(joura, imap, smtp)

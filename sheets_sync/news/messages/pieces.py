@@ -65,7 +65,7 @@ def contacts(campaign: Campaign, players: Iterable[PlayerId]) -> list[Player]:
 
     While Players has an error, the campaign goes by the Record's roster, which has no addresses.
     """
-    today = {player.id: player for player in campaign.parsed.today.setup.of(Player)}
+    today = {player.id: player for player in campaign.players_today}
     return [today[player] for player in players if player in today]
 
 
