@@ -17,7 +17,11 @@ from rules.problems import Problem
 from rules.rows import Order, PlayerId, TurnRow
 from rules.words import counted, turn_name
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.closed_rows import changed_rows, match_rows, opens_next_turn
+from sheets_sync.campaign.closed_rows import (
+    changed_rows,
+    match_rows,
+    opens_next_turn,
+)
 from sheets_sync.campaign.due import waited_for_until
 from sheets_sync.campaign.review import Review
 from sheets_sync.campaign.setup_changes import newcomers, setup_changes

@@ -221,7 +221,10 @@ def amended(entry: Correction | Reopening) -> str:
 
 
 def amendment(
-    before: Campaign, campaign: Campaign, entry: Correction | Reopening, organiser: str
+    before: Campaign,
+    campaign: Campaign,
+    entry: Correction | Reopening,
+    organiser: str,
 ) -> Mailing:
     """Word of every changed row, for all who played in that turn or since."""
     headline = f"{campaign.name}: {turn_name(entry.turn)} has been {amended(entry)}"
