@@ -202,6 +202,16 @@ class Reach:
             return found if among is None else self._within(claims, taker, open_tiles & among)
         return self._within(claims, taker, among)
 
+    def once_more(self, missed: Target, taker: Taker, claims: int) -> Target | None:
+        """The target that a roll has just missed, if a new search would be sure to find it again.
+
+        A turn may have thousands of misses, and each search may cover thousands of tiles.
+        """
+        others_come_in_range = self._settings.further_attempt_modifier > 0
+        target = missed._replace(modifiers=self._for_claims.of(missed.tile, taker))
+        is_in_range = target.is_possible and target.cost <= claims
+        return target if is_in_range and not others_come_in_range else None
+
     def stake(self, taker: Taker, tile: Tile, *, at_a_banner: bool = False) -> Target | None:
         """C10: the terms on which a stake row gives the taker this tile, if one does.
 

@@ -173,13 +173,9 @@ class ReportedGames:
         self._fixtures.remove(rows)
         return rows[0].played_for
 
-    def _stakes_between(self, players: Sequence[PlayerId]) -> list[Tile | None]:
-        """The stakes of the pairings that all these players are in."""
-        return [p.stake for p in self._staked[players[0]] if set(players) <= set(p.players)]
-
     def _place(self, players: Sequence[PlayerId], stake: Tile | None) -> int | None:
         """Which of these players' pairings has this stake, counting from 1."""
-        stakes = self._stakes_between(players)
+        stakes = [p.stake for p in self._staked[players[0]] if set(players) <= set(p.players)]
         return stakes.index(stake) + 1 if stake in stakes else None
 
     def _played(

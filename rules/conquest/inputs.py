@@ -240,10 +240,6 @@ class Earning(RuleRow, stored_as="Earnings"):
         return int(number) if self.paid_for.startswith(WIN_BY) and number.isdecimal() else None
 
     @property
-    def is_for_a_game(self) -> bool:
-        return self.occasion == "game"
-
-    @property
     def is_for_a_feature(self) -> bool:
         return self.occasion == "tile" and self.paid_for != "tile"
 

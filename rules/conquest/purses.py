@@ -110,17 +110,20 @@ def spend_claims(captures: Captures, purse: Purse, order: ConquestOrder | None) 
     """Spend a purse, tile after tile, until nothing is in range."""
     player = purse.taker.player
     wishes = purse.wishes(order)
-    rolls_made = captures.reach.rolls_made
-    earlier_rolls = rolls_made[player]
+    reach = captures.reach
+    again: Target | None = None
+    earlier_rolls = reach.rolls_made[player]
     while purse.claims:
-        choice = choose(captures.reach, purse.taker, purse.claims, wishes)
+        choice = again or choose(reach, purse.taker, purse.claims, wishes)
         if isinstance(choice, ClaimsLapsed):
             captures.closing.tell(choice, "C11", [player])
             return
         purse.claims -= choice.cost
         # D1: only rolls are counted, so that a tile taken without one moves no die.
-        purpose = purse.label, rolls_made[player] - earlier_rolls + 1
+        purpose = purse.label, reach.rolls_made[player] - earlier_rolls + 1
         captures.attempt(player, choice, purse.games, purpose, by_job=choice.tile not in wishes)
+        has_missed = reach.is_takeable(choice.tile)
+        again = reach.once_more(choice, purse.taker, purse.claims) if has_missed else None
 
 
 def choose(

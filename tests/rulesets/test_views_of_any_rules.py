@@ -12,7 +12,7 @@ from rules.dice import Dice
 from rules.inputs import Inputs
 from rules.rows import BoardTile, DatedSetting, Player, Quantity
 from sheets_sync import rulesets
-from sheets_sync.rulesets.conquest.pretend import pretend_results
+from sheets_sync.rulesets.conquest.forecast import pretend_results
 from sheets_sync.rulesets.rulebook import rule_blocks
 from sheets_sync.schema.common_settings import JobSettings
 

@@ -6,8 +6,7 @@ import pytest
 
 from rules.conquest import turn
 from sheets_sync.rulesets.conquest.definition import RULE_SET
-from sheets_sync.rulesets.conquest.forecast import conclude
-from sheets_sync.rulesets.conquest.pretend import pretend_results
+from sheets_sync.rulesets.conquest.forecast import conclude, pretend_results
 from sheets_sync.rulesets.contract import Setup
 from sheets_sync.rulesets.forecast import Sample
 from sheets_sync.simulation.scenario import Scenario

@@ -125,7 +125,7 @@ def _gain(row: Earning) -> str:
     words = amount_in_words(amount, gives)
     if gives in (ARMY_POINTS, BANNERS) and amount.number > 0:
         words = words.replace(" ", " more ", 1)
-    comes_at_once = row.gives_a_stock or (row.is_for_a_game and gives == CLAIMS)
+    comes_at_once = row.gives_a_stock or (row.occasion == "game" and gives == CLAIMS)
     return words if comes_at_once or row.occasion in ("turn", "tile") else f"{words} next turn"
 
 
@@ -172,8 +172,8 @@ class _Briefing(Briefing):
 
     @cached_property
     def _what_games_earn(self) -> list[str]:
-        rows = self.turn.earnings.rows
-        return list(earning_sentences([row for row in rows if row.is_for_a_game], self.roster))
+        rows = [row for row in self.turn.earnings.rows if row.occasion == "game"]
+        return list(earning_sentences(rows, self.roster))
 
 
 def _report(turn: OpenTurn) -> dict[str, Any]:

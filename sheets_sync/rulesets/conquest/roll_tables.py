@@ -287,7 +287,7 @@ def _table_rolled(fact: TableRolled, event: Event) -> Wording:
         result += f" That {gave_or_cost(to_whom, fact.gifts)}."
     if not rolled.players:
         return news(f"{rolled.table}{result}")
-    tile = f" for {place(rolled.tile)}" if rolled.tile and not fact.row.is_for_a_game else ""
+    tile = f" for {place(rolled.tile)}" if rolled.tile and fact.row.occasion != "game" else ""
     if rolled.pairing is None:
         return personal(f"{doer(*rolled.players)} rolled on {rolled.table}{tile}{TIMES}{result}")
     is_all_on_the_card = all(gift.is_for_one_game for gift in fact.gifts)
