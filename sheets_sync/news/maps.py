@@ -79,6 +79,6 @@ def _picture_folder(campaign: Campaign) -> Path:
 
 
 def _scene(campaign: Campaign, state: State, stage: str) -> Scene:
-    scene = campaign.ruleset.scene(state, campaign.inputs.at(state.turn))
+    scene = campaign.ruleset.views(state, campaign.inputs.at(state.turn)).scene()
     subtitle = "the final map" if state.phase == "finished" else stage
     return replace(scene, title=campaign.name, subtitle=subtitle, has_winners=bool(state.winners))

@@ -92,11 +92,7 @@ def _texts(campaign: Campaign) -> Iterator[tuple[str, list[Block]]]:
         yield own_tabs.THIS_TURN, _this_turn(campaign)
         yield own_tabs.STANDINGS, [*standings_blocks(campaign), campaign.views.history()]
     elif history.ruleset:
-        until = end_of_wait(campaign)
-        yield (
-            own_tabs.THIS_TURN,
-            history.ruleset.draft_blocks(campaign.state, campaign.inputs, until),
-        )
+        yield own_tabs.THIS_TURN, campaign.views.draft(end_of_wait(campaign))
 
 
 def _this_turn(campaign: Campaign) -> list[Block]:

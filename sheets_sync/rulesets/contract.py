@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar
 
 from msgspec.structs import asdict
@@ -13,11 +14,11 @@ from rules.games import CountedGame
 from rules.inputs import CommonSettings, Inputs, RowT
 from rules.live import BetweenClosings
 from rules.problems import Problem
-from rules.rows import DatedSetting, GameRow, PlayerId, Row, Tile, TurnRow
-from sheets_sync.drawing.blocks import Block
-from sheets_sync.drawing.scene import Scene
+from rules.rows import DatedSetting, GameRow, Row, Tile, TurnRow
+from sheets_sync.rulesets import TITLES
 from sheets_sync.rulesets.news import Narrator
-from sheets_sync.rulesets.views import Chart, Views
+from sheets_sync.rulesets.views import Feat as Feat
+from sheets_sync.rulesets.views import Views
 from sheets_sync.schema import common_settings
 from sheets_sync.schema.declarations import Column, Setting, TabSchema
 
@@ -28,10 +29,6 @@ if TYPE_CHECKING:
 SettingsT = TypeVar("SettingsT", bound=CommonSettings)
 Chapters = Mapping[str, Iterable[str]]
 """Sentences under their headings. A heading that has none is left out."""
-
-
-Feat = tuple[Sequence[PlayerId], str]
-"""Some players, and what they have done best at."""
 
 
 class Setup(NamedTuple):
@@ -61,8 +58,7 @@ class RuleSet(Generic[StateT, SettingsT]):
     """One game that the job can run."""
 
     key: str
-    """In commands, JSON and the Record."""
-    title: str
+    """Its package here, and its name in commands, JSON and the Record."""
 
     settings_class: type[SettingsT]
     settings: tuple[Setting, ...]
@@ -88,30 +84,27 @@ class RuleSet(Generic[StateT, SettingsT]):
     close: Callable[[StateT, Inputs[SettingsT], Dice], Journal[StateT]]
     revision: int
     """Of the rules. A closing stores it."""
-    has_play_offs: bool
+    has_play_offs: bool = False
     has_pairings: bool = False
     live: BetweenClosings[StateT] = field(default_factory=BetweenClosings)
-    draft_blocks: Callable[[StateT, Inputs[SettingsT], str], list[Block]] = lambda *_: []
-    """This turn during a live draft, given when the wait for a pick ends."""
 
     rulebook: Callable[[Inputs[SettingsT], int], Chapters]
     """The Rules tab for one turn, given the inputs with the settings that are then in force."""
     narrator: type[Narrator[StateT]]
-    report: Callable[[StateT, Inputs[SettingsT]], dict[str, Any]]
-    """Its keys of the JSON, `winners` among them. It is also asked before set-up."""
     views: Callable[[StateT, Inputs[SettingsT]], Views]
-    scene: Callable[[StateT, Inputs[SettingsT]], Scene]
-    """The map, without its title. It is also asked before set-up."""
-    chart: Callable[[StateT, Inputs[SettingsT]], Chart]
-    best_generals: Callable[[StateT, Inputs[SettingsT]], Feat]
-    """Who has done best so far, and by what measure: "7 tiles"."""
-    titles: Callable[[StateT, Inputs[SettingsT]], Mapping[str, Feat]] = lambda state, inputs: {}
-    """C20: the same for each title that the club awards."""
 
-    # Few runs need these two, so each imports its module only when it is called.
-    styles: Callable[[], Sequence["PlayStyle"]]
-    """The most usual first."""
-    forecaster: Callable[[], "Forecaster"]
+    @property
+    def title(self) -> str:
+        return TITLES[self.key]
+
+    # Few runs need these two, so each is in a module of its own that is imported only here.
+    def styles(self) -> Sequence["PlayStyle"]:
+        """The ready-made campaigns, the most usual first."""
+        return list(import_module(f"{__package__}.{self.key}.styles").STYLES)
+
+    def forecaster(self) -> "Forecaster":
+        forecaster: Forecaster = import_module(f"{__package__}.{self.key}.forecast").FORECASTER
+        return forecaster
 
     @cached_property
     def all_settings(self) -> tuple[Setting, ...]:
@@ -139,6 +132,9 @@ class RuleSet(Generic[StateT, SettingsT]):
             return self
         tabs = (tab.with_columns(columns.get(tab.title, ())) for tab in self.turn_tabs)
         return replace(self, turn_tabs=tuple(tabs))
+
+    def report(self, state: StateT, inputs: Inputs[SettingsT]) -> dict[str, Any]:
+        return self.views(state, inputs).report()
 
     def default_settings(self) -> dict[str, Any]:
         return asdict(common_settings.JobSettings()) | vars(self.settings_class())

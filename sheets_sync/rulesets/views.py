@@ -10,11 +10,15 @@ from rules.rows import Player, PlayerId, Tile
 from rules.words import counted
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.blocks import Block, Labelled
+from sheets_sync.drawing.scene import Scene
 from sheets_sync.rulesets.news import Fixture, place_name
 
 RESULT_HEADINGS = ("Won", "Drawn", "Lost")
 CHANGE_NOTE = "Change is since the turn before."
 NEWCOMER = "new"
+
+Feat = tuple[Sequence[PlayerId], str]
+"""Some players, and what they have done best at."""
 
 
 class Option(NamedTuple):
@@ -45,51 +49,6 @@ def tile_options(
     return [Option(place_name(inputs, tile), {**cells, field: tile}) for tile in tiles]
 
 
-class Views(Protocol):
-    """What a rule set has to show once set-up is done. It is given no dice, so it leaks none."""
-
-    colours: Mapping[PlayerId, Colour]
-
-    def result(self) -> list[str]:
-        """Who has won, in a sentence or two. Empty until the campaign is finished."""
-
-    def standings(self) -> list[Block]:
-        """The ranking. A table's most telling columns come first, as a phone shows only those."""
-
-    def history(self) -> Block:
-        """Where everyone stood as each turn closed."""
-
-    def overview(self) -> list[Block]:
-        """What everyone needs for the open turn."""
-
-    def fixtures(self) -> list[Fixture]:
-        """The open turn's games, paired or arranged by their players, and its lone attacks."""
-
-    def game_briefing(self, player: PlayerId, fixture: Fixture) -> list[Labelled]:
-        """What a player needs for one of the `fixtures`, besides what the fixture itself says."""
-
-    def turn_briefing(self, player: PlayerId) -> list[Labelled]:
-        """What a player needs for the open turn that is about no one game."""
-
-    def briefing(self, player: PlayerId) -> list[Labelled]:
-        """All that a player needs for the open turn: each of their games, and then the rest."""
-
-    def choices(self, player: PlayerId) -> list[Choice]:
-        """The orders that the player could give in the open turn."""
-
-    def free_opponents(self, player: PlayerId) -> list[PlayerId]:
-        """Whom the player may play without a pairing, the likeliest first."""
-
-    def beyond_the_result(self, player: PlayerId, fixture: Fixture) -> list[str]:
-        """The fields of Results that the rules would go by for this game, besides its winner."""
-
-    def missing_games(self) -> Sequence[tuple[PlayerId, ...]]:
-        """The games that the open turn waits for."""
-
-    def unless_told(self, player: PlayerId) -> list[str]:
-        """What will be done for the player when the turn closes, as things stand."""
-
-
 class Series(NamedTuple):
     """How one side or player has fared."""
 
@@ -105,6 +64,75 @@ class Chart(NamedTuple):
     title: str
     series: Sequence[Series]
     less_is_better: bool = False
+
+
+class Views(Protocol):
+    """What a rule set has to show. It is given no dice, so it leaks none.
+
+    Only the first three are asked for before set-up is done.
+    """
+
+    def report(self) -> dict[str, Any]:
+        """The rule set's keys of the JSON, `winners` among them."""
+
+    def scene(self) -> Scene:
+        """The map, without its title."""
+
+    def draft(self, until: str) -> list[Block]:
+        """This turn during a live draft, given when the wait for a pick ends."""
+        return []
+
+    @property
+    def colours(self) -> Mapping[PlayerId, Colour]:
+        """By order of seating, so that sorting Players repaints nobody."""
+
+    def result(self) -> list[str]:
+        """Who has won, in a sentence or two. Empty until the campaign is finished."""
+
+    def standings(self) -> list[Block]:
+        """The ranking. A table's most telling columns come first, as a phone shows only those."""
+
+    def history(self) -> Block:
+        """Where everyone stood as each turn closed."""
+
+    def chart(self) -> Chart:
+        """The same, for the chronicle to plot."""
+
+    def honours(self) -> dict[str, Feat]:
+        """Who leads for each title, the last being Best general, and with what: "7 tiles"."""
+
+    def overview(self) -> list[Block]:
+        """What everyone needs for the open turn."""
+
+    def fixtures(self) -> list[Fixture]:
+        """The open turn's games, paired or arranged by their players, and its lone attacks."""
+
+    def game_briefing(self, player: PlayerId, fixture: Fixture) -> list[Labelled]:
+        """What a player needs for one of the `fixtures`, besides what the fixture itself says."""
+
+    def turn_briefing(self, player: PlayerId) -> list[Labelled]:
+        """What a player needs for the open turn that is about no one game."""
+
+    def briefing(self, player: PlayerId) -> list[Labelled]:
+        """All that a player needs for the open turn: each of their games, and then the rest."""
+        return self.turn_briefing(player)
+
+    def choices(self, player: PlayerId) -> list[Choice]:
+        """The orders that the player could give in the open turn."""
+
+    def free_opponents(self, player: PlayerId) -> list[PlayerId]:
+        """Whom the player may play without a pairing, the likeliest first."""
+        return []
+
+    def beyond_the_result(self, player: PlayerId, fixture: Fixture) -> list[str]:
+        """The fields of Results that the rules would go by for this game, besides its winner."""
+        return []
+
+    def missing_games(self) -> Sequence[tuple[PlayerId, ...]]:
+        """The games that the open turn waits for."""
+
+    def unless_told(self, player: PlayerId) -> list[str]:
+        """What will be done for the player when the turn closes, as things stand."""
 
 
 def name_in_standings(player: Player, state: State) -> str:

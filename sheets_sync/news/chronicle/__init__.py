@@ -19,8 +19,7 @@ from sheets_sync.drawing.colours import BLACK, luminance, mix
 from sheets_sync.drawing.map.picture import PictureFile
 from sheets_sync.news.maps import scene_now
 from sheets_sync.news.story import stories_of
-from sheets_sync.rulesets.contract import Feat
-from sheets_sync.rulesets.views import Chart
+from sheets_sync.rulesets.views import Chart, Feat
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 34, 246, 12, 222
 _LABEL_HEIGHT = 15
@@ -42,7 +41,7 @@ def write_chronicle(campaign: Campaign, pictures: Sequence[PictureFile]) -> byte
     stories = list(stories_of(campaign))
     chart = None
     if len(stories) > 1:
-        chart = plotted(campaign.ruleset.chart(campaign.state, campaign.inputs))
+        chart = plotted(campaign.views.chart())
     environment = Environment(
         loader=PackageLoader(__name__, "."),
         autoescape=True,
@@ -137,10 +136,8 @@ def honours_of(campaign: Campaign) -> list[Honour]:
 
     Ties are shared. An honour that nobody has earned is left out.
     """
-    generals = campaign.ruleset.best_generals(campaign.state, campaign.inputs)
     awards = {
-        **campaign.ruleset.titles(campaign.state, campaign.inputs),
-        "Best general": generals,
+        **campaign.views.honours(),
         "Most games": _most_games(campaign),
         "Luckiest dice": _luckiest(campaign),
     }

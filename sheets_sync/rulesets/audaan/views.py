@@ -6,8 +6,6 @@ from itertools import pairwise
 from typing import Any
 
 from rules.audaan.contests import contests, way_if_pushed
-from rules.audaan.course import Course
-from rules.audaan.inputs import AudaanInputs
 from rules.audaan.movement import Race, Walk
 from rules.audaan.state import AudaanState, PushedBack
 from rules.audaan.turn import until_the_move
@@ -15,48 +13,38 @@ from rules.audaan.weather import ENDANGERED, is_endangered
 from rules.events import Journal
 from rules.hexagons import Corner, place
 from rules.rows import PlayerId
-from rules.words import counted, grouped, listed
-from sheets_sync.books.grid import Colour
-from sheets_sync.drawing.blocks import Block, Labelled, Line, labelled, ranks
-from sheets_sync.rulesets.audaan.map import player_colours
-from sheets_sync.rulesets.audaan.news import who_won
+from rules.words import counted, listed
+from sheets_sync.drawing.blocks import Block, Labelled, labelled
+from sheets_sync.rulesets.audaan.standings import RaceViews
 from sheets_sync.rulesets.news import Fixture, place_name
-from sheets_sync.rulesets.views import (
-    CHANGE_NOTE,
-    NEWCOMER,
-    RESULT_HEADINGS,
-    Choice,
-    Option,
-    Results,
-    climb,
-    name_in_standings,
-    turn_headings,
-)
-from sheets_sync.rulesets.wording import Reader
-
-_CUT_OFF = 1_000_000
+from sheets_sync.rulesets.views import Choice, Option
 
 
-class AudaanViews:
+class AudaanViews(RaceViews):
     """Au'daan's `Views`."""
 
-    def __init__(self, state: AudaanState, inputs: AudaanInputs) -> None:
-        self._state, self._inputs, self._course = state, inputs, inputs.derived(Course)
-        self._contests = contests(state, inputs)
-        self.colours: Mapping[PlayerId, Colour] = player_colours(state, inputs.roster)
-
-    def result(self) -> list[str]:
-        is_over = self._state.phase == "finished"
-        return [Reader(self._inputs.roster).say(who_won(self._state.winners))] if is_over else []
-
-    def standings(self) -> list[Block]:
-        return _standings(self._state, self._inputs, self.colours)
-
-    def history(self) -> Block:
-        return _history(self._state, self._inputs, self.colours)
+    def report(self) -> dict[str, Any]:
+        state, roster, name = self._state, self._roster, self._roster.name
+        players = roster.in_order(state.seated)
+        places = {player: number for number, player in enumerate(players)}
+        active = roster.active(state, state.turn) if state.is_running else []
+        return {
+            "winners": roster.names(state.winners),
+            "positions": {name(player): state.position(player) for player in players},
+            "xp": {name(player): state.xp[player] for player in players},
+            "contests": {str(c): roster.names(rivals) for c, rivals in self._contests.items()},
+            "apocalyptic": sorted(state.apocalyptic, key=place),
+            "effects": {t: state.effects[t].name for t in sorted(state.effects, key=place)},
+            "resting": [name(player) for player in active if player in state.resting],
+            "endangered": [name(p) for p in active if is_endangered(state, self._course, p)],
+            "moves": [
+                vars(move) | {"player": name(move.player)}
+                for move in sorted(state.moves, key=lambda move: (move.turn, places[move.player]))
+            ],
+        }
 
     def overview(self) -> list[Block]:
-        settings, roster = self._inputs.settings, self._inputs.roster
+        settings, roster = self._inputs.settings, self._roster
         notes = [
             f"Play anyone, as often as you like. Movement points: {settings.movement_per_game} a "
             f"game, and {settings.movement_per_win} more for a win. They do not carry over.",
@@ -76,9 +64,6 @@ class AudaanViews:
     def game_briefing(self, player: PlayerId, fixture: Fixture) -> list[Labelled]:
         corner = self._state.position(player)
         return [("Contest", f"Whoever loses is pushed off corner {corner}.")]
-
-    def briefing(self, player: PlayerId) -> list[Labelled]:
-        return self.turn_briefing(player)
 
     def turn_briefing(self, player: PlayerId) -> list[Labelled]:
         state, corner = self._state, self._state.position(player)
@@ -110,11 +95,8 @@ class AudaanViews:
         return [Choice("Your route", [*words, *steps], [own_way]), Choice("Other orders", others)]
 
     def free_opponents(self, player: PlayerId) -> list[PlayerId]:
-        active = self._inputs.roster.active(self._state, self._state.turn)
+        active = self._roster.active(self._state, self._state.turn)
         return [other for other in active if other != player] if self._state.phase == "open" else []
-
-    def beyond_the_result(self, player: PlayerId, fixture: Fixture) -> list[str]:
-        return []
 
     def missing_games(self) -> list[tuple[PlayerId, PlayerId]]:
         still_open = contests(self._before_the_move, self._inputs)
@@ -132,6 +114,10 @@ class AudaanViews:
         if player in self._state.resting:
             plan = "You are resting, so you do not move this turn."
         return [*self._push_back(player), plan]
+
+    @cached_property
+    def _contests(self) -> Mapping[Corner, Sequence[PlayerId]]:
+        return contests(self._state, self._inputs)
 
     @cached_property
     def _rehearsal(self) -> tuple[Journal[AudaanState], Race | None]:
@@ -166,7 +152,7 @@ class AudaanViews:
     def _alerts(self, player: PlayerId) -> Iterator[str]:
         state, corner = self._state, self._state.position(player)
         if rivals := [rival for rival in self._contests.get(corner, ()) if rival != player]:
-            names = self._inputs.roster.listed(rivals)
+            names = self._roster.listed(rivals)
             yield f"You are in a contest with {names}: whoever loses a game is pushed off."
         if is_endangered(state, self._course, player):
             yield f"You are endangered. {ENDANGERED}"
@@ -222,97 +208,3 @@ class AudaanViews:
 
 def _corners(path: Sequence[Corner]) -> str:
     return " → ".join(map(str, path if len(path) <= 14 else (*path[:12], "…", path[-1])))
-
-
-def _standings(
-    state: AudaanState, inputs: AudaanInputs, fills: Mapping[PlayerId, Colour]
-) -> list[Block]:
-    edges = _edges_left(state, inputs)
-    ranked, ranked_before = _ranks(edges), _ranks(_edges_a_turn_ago(state, inputs))
-    names = {player: name_in_standings(inputs.roster[player], state) for player in ranked}
-    results = Results(state)
-
-    rows: list[Line] = []
-    for player, rank in ranked.items():
-        left: str | int = "cut off" if edges[player] == _CUT_OFF else edges[player]
-        change = climb(rank, ranked_before[player]) if player in ranked_before else NEWCOMER
-        games = results.of([player])
-        rows.append((names[player], rank, left, change, sum(games), *games))
-    header = ("Player", "Rank", "Edges left", "Change", "Games", *RESULT_HEADINGS)
-    race = Block("The race", [CHANGE_NOTE], header, rows, [fills[player] for player in ranked])
-    return [race, *_experience(state, names, fills)]
-
-
-def _history(state: AudaanState, inputs: AudaanInputs, fills: Mapping[PlayerId, Colour]) -> Block:
-    edges = _edges_left(state, inputs)
-    players = sorted(edges, key=edges.__getitem__)
-    return Block(
-        "Turn by turn",
-        ["Edges left to the spaceport, as each turn closed."],
-        ("Player", *turn_headings(len(state.progress))),
-        [
-            (inputs.roster.name(p), *(c.edges_left.get(p, "") for c in state.progress))
-            for p in players
-        ],
-        [fills[player] for player in players],
-    )
-
-
-def _edges_left(state: AudaanState, inputs: AudaanInputs) -> dict[PlayerId, int]:
-    edges_left = inputs.derived(Course).edges_left
-    players = inputs.roster.in_order(state.seated)
-    return {player: edges_left.get(state.position(player), _CUT_OFF) for player in players}
-
-
-def _edges_a_turn_ago(state: AudaanState, inputs: AudaanInputs) -> dict[PlayerId, int]:
-    """The same as the last turn opened, for all but those who have only just joined."""
-    edges_left, latest = inputs.derived(Course).edges_left, state.progress[-1].edges_left
-    earlier = state.progress[-2:][0].edges_left
-    return {
-        player: earlier.get(player, edges_left.get(way[0], _CUT_OFF))
-        for player, way in state.ways.items()
-        if player in latest or way[-1] not in edges_left
-    }
-
-
-def _ranks(edges_left: Mapping[PlayerId, int]) -> dict[PlayerId, int]:
-    return ranks({player: -left for player, left in edges_left.items()})
-
-
-def _experience(
-    state: AudaanState, names: Mapping[PlayerId, str], fills: Mapping[PlayerId, Colour]
-) -> Iterator[Block]:
-    purchases = grouped(state.purchases, lambda purchase: purchase.player)
-    totals: list[Line] = []
-    bought: list[Line] = []
-    for player, name in names.items():
-        spent = sum(purchase.cost for purchase in purchases[player])
-        totals.append((name, state.xp[player], spent, state.xp[player] + spent))
-        if items := [f"{each.item or 'unnamed'} ({each.cost})" for each in purchases[player]]:
-            bought.append((name, ", ".join(items)))
-    header = ("Player", "In hand", "Spent", "Earned")
-    yield Block("Experience", (), header, totals, [fills[player] for player in names])
-    if bought:
-        yield Block("Spent on", rows=bought)
-
-
-def report(state: AudaanState, inputs: AudaanInputs) -> dict[str, Any]:
-    roster, name = inputs.roster, inputs.roster.name
-    players = roster.in_order(state.seated)
-    places = {player: number for number, player in enumerate(players)}
-    active = roster.active(state, state.turn) if state.is_running else []
-    course = inputs.derived(Course) if active else None
-    return {
-        "winners": roster.names(state.winners),
-        "positions": {name(player): state.position(player) for player in players},
-        "xp": {name(player): state.xp[player] for player in players},
-        "contests": {str(c): roster.names(rivals) for c, rivals in contests(state, inputs).items()},
-        "apocalyptic": sorted(state.apocalyptic, key=place),
-        "effects": {tile: state.effects[tile].name for tile in sorted(state.effects, key=place)},
-        "resting": [name(player) for player in active if player in state.resting],
-        "endangered": [name(p) for p in active if course and is_endangered(state, course, p)],
-        "moves": [
-            vars(move) | {"player": name(move.player)}
-            for move in sorted(state.moves, key=lambda move: (move.turn, places[move.player]))
-        ],
-    }

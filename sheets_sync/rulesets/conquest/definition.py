@@ -1,9 +1,5 @@
 """Conquest as a rule set."""
 
-from collections.abc import Sequence
-from functools import partial
-from typing import TYPE_CHECKING
-
 from rules.conquest import turn
 from rules.conquest.inputs import CAPITAL, ConquestOrder, Settings
 from rules.conquest.state import OUTCOMES, ConquestState
@@ -11,13 +7,7 @@ from rules.hexagons import hexagon
 from sheets_sync.rulesets.conquest import adjustments, roll_tables, tabs, tallies, views
 from sheets_sync.rulesets.conquest.games import ConquestNarrator
 from sheets_sync.rulesets.contract import RuleSet
-from sheets_sync.rulesets.territory.briefing import draft_blocks
-from sheets_sync.rulesets.territory.map import best_generals, chart_of
 from sheets_sync.schema.common_tabs import orders_tab
-
-if TYPE_CHECKING:
-    from sheets_sync.rulesets.forecast import Forecaster
-    from sheets_sync.rulesets.styles_contract import PlayStyle
 
 _ORDERS = orders_tab(
     ConquestOrder,
@@ -26,21 +16,8 @@ _ORDERS = orders_tab(
 )
 
 
-def _styles() -> Sequence["PlayStyle"]:
-    from sheets_sync.rulesets.conquest.styles import STYLES
-
-    return STYLES
-
-
-def _forecaster() -> "Forecaster":
-    from sheets_sync.rulesets.conquest.forecast import FORECASTER
-
-    return FORECASTER
-
-
 RULE_SET = RuleSet(
     key="conquest",
-    title="Conquest",
     settings_class=Settings,
     settings=tuple(setting for each in views.MECHANISMS for setting in each.settings),
     players=tabs.PLAYERS,
@@ -62,16 +39,7 @@ RULE_SET = RuleSet(
     revision=turn.REVISION,
     has_pairings=True,
     live=turn.LIVE,
-    draft_blocks=partial(draft_blocks, turn.LIVE),
-    has_play_offs=False,
     narrator=ConquestNarrator,
     rulebook=views.chapters,
-    report=views.report,
     views=views.ConquestViews,
-    scene=views.scene_of,
-    chart=chart_of,
-    best_generals=best_generals,
-    titles=tallies.titles,
-    styles=_styles,
-    forecaster=_forecaster,
 )

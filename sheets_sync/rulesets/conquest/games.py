@@ -40,7 +40,7 @@ from sheets_sync.rulesets.territory import rulebook as shared
 from sheets_sync.rulesets.territory.briefing import challenge_choice
 from sheets_sync.rulesets.territory.news import TerritoryNarrator
 from sheets_sync.rulesets.territory.tabs import CHALLENGE_NEXT
-from sheets_sync.rulesets.territory.views import pairing_report, sizes_in_words
+from sheets_sync.rulesets.territory.views import sizes_in_words
 from sheets_sync.rulesets.views import Choice
 from sheets_sync.rulesets.wording import Wording, log_only, place, who, wording_of
 from sheets_sync.schema import kinds
@@ -204,10 +204,7 @@ def _report(turn: OpenTurn) -> dict[str, Any]:
     state, roster = turn.state, turn.inputs.roster
     active = roster.active(state, state.turn) if state.is_running else []
     sizes = state.army_points
-    return {
-        "pairings": [pairing_report(p, turn.inputs) | {"stake": p.stake} for p in state.pairings],
-        "army_points": {roster.name(player): sizes[player] for player in active if player in sizes},
-    }
+    return {"army_points": {roster.name(p): sizes[p] for p in active if p in sizes}}
 
 
 class ConquestNarrator(TerritoryNarrator[ConquestState]):

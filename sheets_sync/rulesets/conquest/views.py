@@ -8,7 +8,6 @@ from typing import Any
 from rules.conquest.games import Game
 from rules.conquest.inputs import ConquestInputs, ConquestReport, Settings, Terrain
 from rules.conquest.state import ConquestState
-from rules.conquest.terrain import Ground
 from rules.conquest.turn import LIVE
 from rules.reports import with_allies
 from rules.rows import PASS, GameRow, PlayerId, Tile
@@ -28,13 +27,12 @@ from sheets_sync.rulesets.conquest import (
     stakes,
     tallies,
 )
-from sheets_sync.rulesets.conquest.mechanism import OpenTurn, Prospect, TurnRules
+from sheets_sync.rulesets.conquest.mechanism import Briefing, OpenTurn, Prospect, TurnRules
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.news import Fixture
 from sheets_sync.rulesets.rulebook import THE_START
-from sheets_sync.rulesets.territory.map import holders_of, land_scene
-from sheets_sync.rulesets.territory.views import Match, TerritoryViews, territory_report
-from sheets_sync.rulesets.views import Choice
+from sheets_sync.rulesets.territory.views import Match, TerritoryViews
+from sheets_sync.rulesets.views import Choice, Feat
 
 MECHANISMS = tuple(
     each.MECHANISM
@@ -78,42 +76,41 @@ def _features(rules: TurnRules) -> Iterator[str]:
             yield f"{row.feature}{holder}: {'; '.join(effects)}."
 
 
-def report(state: ConquestState, inputs: ConquestInputs) -> dict[str, Any]:
-    keys, turn = territory_report(state, inputs, LIVE), OpenTurn(state, inputs)
-    for mechanism in MECHANISMS:
-        keys |= mechanism.report(turn)
-    return keys
-
-
-def scene_of(state: ConquestState, inputs: ConquestInputs) -> Scene:
-    """The land, with what has been built, the banners, and the stakes that Results names too."""
-    scene, sites = land_scene(state, inputs, LIVE), Ground(state, inputs).sites
-    for tile, look in scene.tiles.items():
-        scene.tiles[tile] = look._replace(features=sites[tile].features)
-    scene.icons = {row.feature: row.icon for row in inputs.of(Terrain) if row.icon}
-    holders = holders_of(state, inputs.roster)
-    scene.banners = [
-        Flag(holders[player], number, tile, came_from if state.is_running else None, fortified)
-        for player, number, tile, fortified, came_from in sorted(state.banners.values())
-    ]
-    if state.is_running and not state.method.has_banners:
-        typed = {
-            row.stake: Stake(row.stake, tuple(holders[p] for p in row.players if p in holders))
-            for row in inputs.of(ConquestReport)
-            if row.stake and row.turn == state.turn
-        }
-        paired = {stake.tile: stake for stake in scene.stakes}
-        scene.stakes = list((typed | paired).values())
-    return scene
-
-
 class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
     """Conquest's `Views`."""
 
-    def __init__(self, state: ConquestState, inputs: ConquestInputs) -> None:
-        super().__init__(state, inputs)
-        self._turn = OpenTurn(state, inputs)
-        self._briefings = [mechanism.briefing(self._turn) for mechanism in MECHANISMS]
+    live = LIVE
+
+    def report(self) -> dict[str, Any]:
+        keys = super().report()
+        for told, pairing in zip(keys["pairings"], self._state.pairings, strict=True):
+            told["stake"] = pairing.stake
+        for mechanism in MECHANISMS:
+            keys |= mechanism.report(self._turn)
+        return keys
+
+    def scene(self) -> Scene:
+        """The land, with what has been built, the banners, and the stakes that Results names."""
+        scene, state, holders = super().scene(), self._state, self._map.holders
+        for tile, look in scene.tiles.items():
+            scene.tiles[tile] = look._replace(features=self._turn.ground.sites[tile].features)
+        scene.icons = {row.feature: row.icon for row in self._inputs.of(Terrain) if row.icon}
+        scene.banners = [
+            Flag(holders[player], number, tile, came_from if state.is_running else None, fortified)
+            for player, number, tile, fortified, came_from in sorted(state.banners.values())
+        ]
+        if state.is_running and not state.method.has_banners:
+            typed = {
+                row.stake: Stake(row.stake, tuple(holders[p] for p in row.players if p in holders))
+                for row in self._inputs.of(ConquestReport)
+                if row.stake and row.turn == state.turn
+            }
+            paired = {stake.tile: stake for stake in scene.stakes}
+            scene.stakes = list((typed | paired).values())
+        return scene
+
+    def honours(self) -> dict[str, Feat]:
+        return tallies.titles(self._state, self._inputs) | super().honours()
 
     def standings(self) -> list[Block]:
         further = (table for each in self._briefings for table in each.standings(self.colours))
@@ -141,7 +138,7 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
         return list(dict.fromkeys(plan for each in self._briefings for plan in each.plans(player)))
 
     def choices(self, player: PlayerId) -> list[Choice]:
-        hopes = (m for m in self._matches_of[player] if not m.game or player in m.winners)
+        hopes = (m for m in self._matches_of[player] if m.may_be_won_by(player))
         paired = [e for match in hopes for e in self._roster.enemies(player, match.players)]
         enemies = list(dict.fromkeys([*paired, *self.free_opponents(player)]))
         own = (choice for each in self._briefings for choice in each.choices(player, enemies))
@@ -165,9 +162,8 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
             yield Match(pairing, True, game, winners, place=place, mission=missions.get(place, ""))
         for game in self._turn.games:
             if not game.pairing:
-                yield Match(
-                    self._sizes.pairing(game.players, game.stake), False, game, game.winners
-                )
+                pairing = self._sizes.pairing(game.players, game.stake)
+                yield Match(pairing, False, game, game.winners)
 
     def _with_stake(self, pairing: Pairing, stake: Tile | None) -> Pairing:
         return self._sizes.with_stake(pairing, stake)
@@ -195,6 +191,14 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
             win = Game(match.players, winners, match.pairing.stake, pairing=pairing)
         prospect = Prospect(match, win)
         return [line for each in self._briefings for line in each.of_game(player, prospect)]
+
+    @cached_property
+    def _turn(self) -> OpenTurn:
+        return OpenTurn(self._state, self._inputs)
+
+    @cached_property
+    def _briefings(self) -> list[Briefing]:
+        return [mechanism.briefing(self._turn) for mechanism in MECHANISMS]
 
     @cached_property
     def _sizes(self) -> games.ArmySizes:

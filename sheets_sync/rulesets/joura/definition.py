@@ -1,9 +1,5 @@
 """Joura as a rule set."""
 
-from collections.abc import Sequence
-from functools import partial
-from typing import TYPE_CHECKING
-
 from rules.joura import turn
 from rules.joura.inputs import Settings
 from rules.joura.state import OUTCOMES, JouraState
@@ -12,30 +8,10 @@ from sheets_sync.rulesets.contract import RuleSet
 from sheets_sync.rulesets.joura import tabs
 from sheets_sync.rulesets.joura.news import JouraNarrator
 from sheets_sync.rulesets.joura.rulebook import SETTINGS, chapters
-from sheets_sync.rulesets.joura.views import JouraViews, report
-from sheets_sync.rulesets.territory.briefing import draft_blocks
-from sheets_sync.rulesets.territory.map import best_generals, chart_of, land_scene
-
-if TYPE_CHECKING:
-    from sheets_sync.rulesets.forecast import Forecaster
-    from sheets_sync.rulesets.styles_contract import PlayStyle
-
-
-def _styles() -> Sequence["PlayStyle"]:
-    from sheets_sync.rulesets.joura.styles import STYLES
-
-    return STYLES
-
-
-def _forecaster() -> "Forecaster":
-    from sheets_sync.rulesets.joura.forecast import FORECASTER
-
-    return FORECASTER
-
+from sheets_sync.rulesets.joura.views import JouraViews
 
 RULE_SET = RuleSet(
     key="joura",
-    title="Joura",
     settings_class=Settings,
     settings=SETTINGS,
     players=tabs.PLAYERS,
@@ -52,15 +28,7 @@ RULE_SET = RuleSet(
     revision=turn.REVISION,
     has_pairings=True,
     live=turn.LIVE,
-    draft_blocks=partial(draft_blocks, turn.LIVE),
-    has_play_offs=False,
     rulebook=chapters,
     narrator=JouraNarrator,
-    report=report,
     views=JouraViews,
-    scene=partial(land_scene, live=turn.LIVE),
-    chart=chart_of,
-    best_generals=best_generals,
-    styles=_styles,
-    forecaster=_forecaster,
 )

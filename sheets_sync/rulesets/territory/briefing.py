@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from rules.rows import PASS, PlayerId, Tile
 from rules.territory.draft import picks_to_come
 from rules.territory.inputs import TerritoryInputs
-from rules.territory.live import LivePlay
+from rules.territory.picks import DraftPlan
 from rules.territory.reach import Target
 from rules.territory.state import TerritoryState
 from rules.words import counted, grouped, listed, to_roll
@@ -50,14 +50,8 @@ def terms(target: Target) -> str:
     return ", ".join(filter(None, [cost, roll]))
 
 
-def target_lines(inputs: TerritoryInputs, targets: Iterable[Target]) -> Iterator[str]:
-    """A line for each set of tiles that have the same terms, in the order given."""
-    alike = grouped(targets, terms).items()
-    return lines_by_terms(inputs, {text: [each.tile for each in group] for text, group in alike})
-
-
 def lines_by_terms(inputs: TerritoryInputs, alike: Mapping[str, Sequence[Tile]]) -> Iterator[str]:
-    """The same, for tiles that have already been gathered under their `terms`."""
+    """A line for each set of tiles that have the same `terms`, in the order given."""
     groups = list(alike.items())
     for text, tiles in groups[:_MOST_LINES]:
         yield ": ".join(filter(None, [places(inputs, tiles, "or"), text]))
@@ -66,11 +60,11 @@ def lines_by_terms(inputs: TerritoryInputs, alike: Mapping[str, Sequence[Tile]])
 
 
 def draft_blocks(
-    live: LivePlay, state: TerritoryState, inputs: TerritoryInputs, until: str
+    state: TerritoryState, inputs: TerritoryInputs, plan: DraftPlan, until: str
 ) -> list[Block]:
     """Whose pick it is, how to pick, the order, and what is free. `until` may be empty."""
     held = grouped(state.owners, state.owners.__getitem__)
-    to_come = [player for _, player in picks_to_come(state, inputs, live.draft_plan(inputs))]
+    to_come = [player for _, player in picks_to_come(state, inputs, plan)]
     order: list[Line] = [
         (f"{place}. {inputs.roster.name(player)}", places(inputs, held[player]) or "Nothing yet")
         for place, player in enumerate(state.order, 1)

@@ -1,7 +1,6 @@
 """The standings of a campaign for territory: its sides and its generals."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from rules.rows import PlayerId
 from rules.territory.inputs import TerritoryInputs
@@ -9,7 +8,6 @@ from rules.territory.state import TerritoryState
 from rules.words import counted, grouped, signed
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.blocks import Block, Line, ranks
-from sheets_sync.rulesets.territory.news import best_general, who_won
 from sheets_sync.rulesets.views import (
     CHANGE_NOTE,
     NEWCOMER,
@@ -19,15 +17,6 @@ from sheets_sync.rulesets.views import (
     name_in_standings,
     turn_headings,
 )
-from sheets_sync.rulesets.wording import Reader
-
-
-class Standing(NamedTuple):
-    """The cells that follow a name in a ranking."""
-
-    rank: int
-    amount: int
-    change: str
 
 
 class Standings:
@@ -39,6 +28,7 @@ class Standings:
         self._state, self._roster, self._colours = state, inputs.roster, colours
         seated = self._roster.in_order(state.seated)
         self._members = grouped(seated, self._roster.side_of.__getitem__)
+        self._results = Results(state)
         self._has_teams = len(self._members) < len(state.seated)
 
         latest, earlier = state.tallies[-1], state.tallies[-2:][0]
@@ -51,20 +41,9 @@ class Standings:
         self._sides = _ranking(scores, earlier_scores, "point")
         self._generals = _ranking(self._tiles, earlier_tiles, "tile")
 
-    def result(self) -> list[str]:
-        state, tally = self._state, self._state.tallies[-1]
-        if state.phase != "finished":
-            return []
-        lines = [who_won(state.winners, tally)]
-        if state.best_generals:
-            lines.append(best_general(state.best_generals, tally))
-        return list(map(Reader(self._roster).say, lines))
-
     def tables(self) -> list[Block]:
-        results = Results(self._state)
-        if self._has_teams:
-            return [self._side_table(results), self._general_table(results)]
-        return [self._side_table(results)]
+        sides = self._side_table()
+        return [sides, self._general_table()] if self._has_teams else [sides]
 
     def history(self) -> Block:
         tallies = self._state.tallies
@@ -82,22 +61,22 @@ class Standings:
                 colours.append(self._colours[player])
         return Block("Turn by turn", [note], ("", *turn_headings(len(tallies))), rows, colours)
 
-    def _side_table(self, results: Results) -> Block:
+    def _side_table(self) -> Block:
         rows: list[Line] = []
         for side, standing in self._sides.items():
             members = self._members[side]
             tiles = counted(sum(self._tiles[player] for player in members), "tile")
-            rows.append((self._side_name(side), *standing, *results.of(members), tiles))
+            rows.append((self._side_name(side), *standing, *self._results.of(members), tiles))
         heading, who = ("Sides", "Side") if self._has_teams else ("Scores", "Player")
         header = (who, "Rank", "Score", "Change", *RESULT_HEADINGS, "Holds")
         colours = [self._side_colour(side) for side in self._sides]
         return Block(heading, [CHANGE_NOTE], header, rows, colours)
 
-    def _general_table(self, results: Results) -> Block:
+    def _general_table(self) -> Block:
         rows: list[Line] = []
         for player, standing in self._generals.items():
             side = self._roster.side_name(self._roster.side_of[player])
-            rows.append((self._name(player), *standing, *results.of([player]), side))
+            rows.append((self._name(player), *standing, *self._results.of([player]), side))
         header = ("General", "Rank", "Tiles", "Change", *RESULT_HEADINGS, "Side")
         return Block("Generals", (), header, rows, [self._colours[p] for p in self._generals])
 
@@ -115,8 +94,8 @@ class Standings:
         return None if self._has_teams else self._colours[self._members[side][0]]
 
 
-def _ranking(now: Mapping[str, int], before: Mapping[str, int], unit: str) -> dict[str, Standing]:
-    """Each name's standing, best first."""
+def _ranking(now: Mapping[str, int], before: Mapping[str, int], unit: str) -> dict[str, Line]:
+    """Each name's rank, amount and change, best first."""
     ranks_before = ranks(before)
 
     def change(name: str, rank: int) -> str:
@@ -126,6 +105,4 @@ def _ranking(now: Mapping[str, int], before: Mapping[str, int], unit: str) -> di
         gained = f"{signed(gain)} {unit if abs(gain) == 1 else unit + 's'}" if gain else ""
         return ", ".join(filter(None, [gained, climb(rank, ranks_before[name])]))
 
-    return {
-        name: Standing(rank, now[name], change(name, rank)) for name, rank in ranks(now).items()
-    }
+    return {name: (rank, now[name], change(name, rank)) for name, rank in ranks(now).items()}

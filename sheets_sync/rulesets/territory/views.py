@@ -1,26 +1,31 @@
 """What Joura and Conquest both show: the order, the games, and the standings."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
+from rules.games import highest
 from rules.inputs import Inputs
 from rules.reports import by_game, has_result
 from rules.rows import GameRow, PlayerId, Tile
-from rules.territory.inputs import TerritoryInputs, TerritorySettings
+from rules.territory.inputs import TerritorySettings
 from rules.territory.live import LivePlay
-from rules.territory.state import Pairing, TerritoryState, TerritoryStateT
-from rules.words import listed
+from rules.territory.state import Pairing, TerritoryStateT
+from rules.words import counted, listed
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.blocks import Block, Labelled, labelled
+from sheets_sync.drawing.scene import Scene
 from sheets_sync.rulesets.news import Fixture, place_name
-from sheets_sync.rulesets.territory.map import player_colours
+from sheets_sync.rulesets.territory.briefing import draft_blocks
+from sheets_sync.rulesets.territory.map import LandMap
+from sheets_sync.rulesets.territory.news import best_general, who_won
 from sheets_sync.rulesets.territory.rulebook import unplayed_game
 from sheets_sync.rulesets.territory.standings import Standings
-from sheets_sync.rulesets.views import Choice, Option
+from sheets_sync.rulesets.views import Chart, Choice, Feat, Option, Views
+from sheets_sync.rulesets.wording import Reader
 
 SettingsT = TypeVar("SettingsT", bound=TerritorySettings)
 GameT = TypeVar("GameT")
@@ -50,18 +55,20 @@ class Match(Generic[GameT]):
         sizes = {player: self.pairing.sizes[player] for player in self.players}
         return Fixture(self.players, sizes, self.pairing.stake, self.game is not None, self.mission)
 
-    def others(self, player: PlayerId) -> list[PlayerId]:
-        return [other for other in self.players if other != player]
+    def may_be_won_by(self, player: PlayerId) -> bool:
+        """Whether the player has won it, or still could."""
+        return not self.game or player in self.winners
 
 
-class TerritoryViews(ABC, Generic[TerritoryStateT, SettingsT, GameT]):
+class TerritoryViews(Views, Generic[TerritoryStateT, SettingsT, GameT]):
     """The `Views` of a campaign for territory, but for what its games are played for."""
+
+    live: ClassVar[LivePlay]
 
     def __init__(self, state: TerritoryStateT, inputs: Inputs[SettingsT]) -> None:
         self._state, self._inputs = state, inputs
         self._settings, self._roster = inputs.settings, inputs.roster
         self._active = set(inputs.roster.active(state, state.turn))
-        self.colours: Mapping[PlayerId, Colour] = player_colours(state, inputs.roster)
 
     @abstractmethod
     def _issued_and_reported(self) -> Iterator[Match[GameT]]:
@@ -83,14 +90,66 @@ class TerritoryViews(ABC, Generic[TerritoryStateT, SettingsT, GameT]):
         """A challenge, once its players have named a stake."""
         return replace(pairing, stake=stake)
 
+    def report(self) -> dict[str, Any]:
+        state, roster, name = self._state, self._roster, self._roster.name
+        scores = state.tallies[-1].scores if state.tallies else {}
+        seated = {roster.side_of.get(player) for player in state.seated} if scores else set()
+        sides = [side for side in roster.sides if side in scores or side in seated]
+        next_pick = self.live.next_pick(state, self._inputs)
+        next_challenger = self.live.next_challenger(state, self._inputs)
+        pairings = [
+            {
+                "challenger": name(pairing.challenger),
+                "defender": pairing.defender and name(pairing.defender),
+                "points": {name(player): points for player, points in pairing.sizes.items()},
+            }
+            for pairing in state.pairings
+        ]
+        return {
+            "winners": [roster.side_name(side) for side in sides if side in state.winners],
+            "owners": {tile: owner and name(owner) for tile, owner in state.owners.items()},
+            "scores": {roster.side_name(side): scores.get(side, 0) for side in sides},
+            "best_generals": roster.names(state.best_generals),
+            "order": [name(player) for player in state.order],
+            "pairings": pairings,
+            "next_pick": next_pick and name(next_pick),
+            "next_challenger": next_challenger and name(next_challenger),
+            "benched": roster.names(state.benched & self._active),
+        }
+
+    def scene(self) -> Scene:
+        return self._map.scene(self.live.next_pick(self._state, self._inputs))
+
+    def draft(self, until: str) -> list[Block]:
+        return draft_blocks(self._state, self._inputs, self.live.draft_plan(self._inputs), until)
+
+    @cached_property
+    def colours(self) -> Mapping[PlayerId, Colour]:
+        return {player: holder.colour for player, holder in self._map.holders.items()}
+
     def result(self) -> list[str]:
-        return self._standings.result()
+        state, tally = self._state, self._state.tallies[-1]
+        if state.phase != "finished":
+            return []
+        lines = [who_won(state.winners, tally)]
+        if state.best_generals:
+            lines.append(best_general(state.best_generals, tally))
+        return list(map(Reader(self._roster).say, lines))
 
     def standings(self) -> list[Block]:
         return self._standings.tables()
 
     def history(self) -> Block:
         return self._standings.history()
+
+    def chart(self) -> Chart:
+        return self._map.chart()
+
+    def honours(self) -> dict[str, Feat]:
+        """J13's best generals once the campaign is over, and until then those with most tiles."""
+        tiles = self._state.tallies[-1].tiles
+        best = self._state.best_generals or highest(tiles)
+        return {"Best general": (best, counted(tiles.get(best[0], 0) if best else 0, "tile"))}
 
     def overview(self) -> list[Block]:
         games = [self._listing(match) for match in self._matches if self._is_on(match)]
@@ -128,9 +187,6 @@ class TerritoryViews(ABC, Generic[TerritoryStateT, SettingsT, GameT]):
             return []
         return [Choice("You are benched", [Option("I am back", {"player": player})])]
 
-    def free_opponents(self, player: PlayerId) -> list[PlayerId]:
-        return []
-
     def beyond_the_result(self, player: PlayerId, fixture: Fixture) -> list[str]:
         settings = self._settings
         modifiers = {
@@ -140,7 +196,12 @@ class TerritoryViews(ABC, Generic[TerritoryStateT, SettingsT, GameT]):
         return [field for field, modifier in modifiers.items() if modifier]
 
     def missing_games(self) -> Sequence[tuple[PlayerId, ...]]:
-        return [match.players for match in self._matches if self._is_awaited(match)]
+        awaited = (match.players for match in self._matches if match.is_issued and not match.game)
+        return list(filter(self._has_enemies, awaited))
+
+    @cached_property
+    def _map(self) -> LandMap:
+        return LandMap(self._state, self._inputs)
 
     @cached_property
     def _standings(self) -> Standings:
@@ -148,8 +209,10 @@ class TerritoryViews(ABC, Generic[TerritoryStateT, SettingsT, GameT]):
 
     @cached_property
     def _matches(self) -> list[Match[GameT]]:
-        matches = self._with_arranged(list(self._issued_and_reported()))
-        return list(map(self._with_leavers, matches))
+        return [
+            replace(match, leavers=tuple(p for p in match.players if p not in self._active))
+            for match in self._with_arranged(list(self._issued_and_reported()))
+        ]
 
     @cached_property
     def _matches_of(self) -> defaultdict[PlayerId, list[Match[GameT]]]:
@@ -167,7 +230,8 @@ class TerritoryViews(ABC, Generic[TerritoryStateT, SettingsT, GameT]):
             for player in match.players:
                 places_of[player].append(place)
 
-        for arranged in map(self._pairing_for, _rows_without_result(self._inputs)):
+        unplayed = (rows[0] for rows in by_game(self._inputs.of(GameRow)) if not has_result(rows))
+        for arranged in map(self._pairing_for, unplayed):
             theirs = filter(waiting.__contains__, places_of[arranged.challenger])
             if same := [at for at in theirs if _is_part_of(arranged, waiting[at].pairing)]:
                 issued = waiting.pop(same[0])
@@ -178,19 +242,12 @@ class TerritoryViews(ABC, Generic[TerritoryStateT, SettingsT, GameT]):
                 matches.append(Match(arranged, is_issued=False))
         return matches
 
-    def _with_leavers(self, match: Match[GameT]) -> Match[GameT]:
-        leavers = tuple(player for player in match.players if player not in self._active)
-        return replace(match, leavers=leavers) if leavers else match
-
     def _has_enemies(self, players: Sequence[PlayerId]) -> bool:
         return len({self._roster.side_of[player] for player in players}) > 1
 
     def _is_on(self, match: Match[GameT]) -> bool:
         """Whether it can still take place, now that some may have left."""
         return not match.leavers or self._has_enemies(match.players)
-
-    def _is_awaited(self, match: Match[GameT]) -> bool:
-        return match.is_issued and not match.game and self._has_enemies(match.players)
 
     def _notices(self, player: PlayerId) -> Iterator[str]:
         if player in self._state.benched:
@@ -247,42 +304,6 @@ def sizes_in_words(own: int, theirs: int) -> str:
     return f"{own} points each" if own == theirs else f"Your {own} points against their {theirs}"
 
 
-def _rows_without_result(inputs: Inputs[SettingsT]) -> list[GameRow]:
-    """The first row of each game that no row gives a result for."""
-    games = by_game(inputs.of(GameRow))
-    return [rows[0] for rows in games if not has_result(rows)]
-
-
 def _is_part_of(arranged: Pairing, issued: Pairing) -> bool:
     has_its_stake = not (arranged.stake and issued.stake) or arranged.stake == issued.stake
     return has_its_stake and set(arranged.players) <= set(issued.players)
-
-
-def territory_report(
-    state: TerritoryState, inputs: TerritoryInputs, live: LivePlay
-) -> dict[str, Any]:
-    roster, name = inputs.roster, inputs.roster.name
-    scores = state.tallies[-1].scores if state.tallies else {}
-    seated = {roster.side_of.get(player) for player in state.seated} if scores else set()
-    sides = [side for side in roster.sides if side in scores or side in seated]
-    next_pick, next_challenger = live.next_pick(state, inputs), live.next_challenger(state, inputs)
-    return {
-        "winners": [roster.side_name(side) for side in sides if side in state.winners],
-        "owners": {tile: owner and name(owner) for tile, owner in state.owners.items()},
-        "scores": {roster.side_name(side): scores.get(side, 0) for side in sides},
-        "best_generals": roster.names(state.best_generals),
-        "order": [name(player) for player in state.order],
-        "pairings": [pairing_report(pairing, inputs) for pairing in state.pairings],
-        "next_pick": next_pick and name(next_pick),
-        "next_challenger": next_challenger and name(next_challenger),
-        "benched": roster.names(state.benched.intersection(roster.active(state, state.turn))),
-    }
-
-
-def pairing_report(pairing: Pairing, inputs: TerritoryInputs) -> dict[str, Any]:
-    name = inputs.roster.name
-    return {
-        "challenger": name(pairing.challenger),
-        "defender": pairing.defender and name(pairing.defender),
-        "points": {name(player): points for player, points in pairing.sizes.items()},
-    }
