@@ -14,7 +14,6 @@ from urllib.parse import quote
 from sheets_sync import __version__
 from sheets_sync.base import home, secrets, variables
 from sheets_sync.base.errors import Stop
-from sheets_sync.base.files import write_atomically
 
 REPORTS_KEPT = 20
 _TELLING_LENGTH = 8
@@ -45,9 +44,8 @@ def report(error: BaseException) -> str:
 def save(text: str) -> Path:
     """Write a report to a new file in the home folder. Only the latest reports are kept."""
     file = home.folder() / "crashes" / f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.txt"
-    home.make_folder()
+    home.write(file, text.encode(errors="replace"))
     with home.on_disk():
-        write_atomically(file, text.encode(errors="replace"), mode=0o600)
         for old in sorted(file.parent.glob("[0-9]*.txt"))[:-REPORTS_KEPT]:
             old.unlink(missing_ok=True)
     return file

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sheets_sync.base.errors import TryLater, Unusable
-from sheets_sync.base.files import NO_ROOM
+from sheets_sync.base.files import NO_ROOM, write_atomically
 
 
 def folder() -> Path:
@@ -26,6 +26,13 @@ def make_folder() -> None:
     """Make the home folder if need be, closed to other users."""
     with on_disk():
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def write(file: Path, data: bytes) -> None:
+    """Write a file in the home folder, whole, that only its owner may read."""
+    make_folder()
+    with on_disk():
+        write_atomically(file, data, mode=0o600)
 
 
 @contextmanager

@@ -11,7 +11,6 @@ from pathlib import Path
 
 from sheets_sync.base import home, variables
 from sheets_sync.base.command_text import quote
-from sheets_sync.base.files import write_atomically
 
 Fits = Callable[[bytes], bool]
 """Whether a secret is the one that is looked for."""
@@ -99,7 +98,7 @@ def _keep(secret: bytes, parent: Path) -> Path:
     while _read(file) not in (b"", secret):  # someone has put another there
         file = file.with_name(f"{file.name}-2")
     if not _read(file):
-        _write(file, secret)
+        home.write(file, secret + b"\n")
     return file
 
 
@@ -111,9 +110,3 @@ def _files_in(parent: Path) -> list[Path]:
 def _read(file: Path) -> bytes:
     with home.on_disk():
         return file.read_bytes().strip() if file.exists() else b""
-
-
-def _write(file: Path, secret: bytes) -> None:
-    home.make_folder()
-    with home.on_disk():
-        write_atomically(file, secret + b"\n", mode=0o600)

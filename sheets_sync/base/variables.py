@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING
 
 from sheets_sync.base import home
 from sheets_sync.base.errors import Unusable
-from sheets_sync.base.files import write_atomically
 
 if TYPE_CHECKING:
     from dotenv.parser import Binding
@@ -91,9 +90,7 @@ def save(file: Path, values: Mapping[str, str]) -> None:
         text += f"{name}='{escaped}'\n"
     # The old lines go last, as one with an unclosed quote would swallow the line after it.
     text += "".join(line.original.string for line in _lines(file) if line.key not in values)
-    home.make_folder()
-    with home.on_disk():
-        write_atomically(file, text.encode(errors="replace"), mode=0o600)
+    home.write(file, text.encode(errors="replace"))
 
 
 def loaded(book_folder: Path | None = None) -> AbstractContextManager[None]:

@@ -20,7 +20,7 @@ _COMMANDS = {  # in order of use, each with its module and its line of help
     "check": ("looking", "List problems and missing results. Changes nothing."),
     "status": ("looking", "Show the standings."),
     "verify": ("looking", "Check every die that campaign has rolled."),
-    "export": ("exporting", "Save the map, the chronicle or a copy of the workbook."),
+    "export": ("sharing", "Save the map, the chronicle or a copy of the workbook."),
     "picture": ("picture", "Draw the campaign on the club's own picture."),
     "news": ("sharing", "Print the latest news, to paste into a chat."),
     "mail": ("sharing", "Send the latest turn's mail again."),

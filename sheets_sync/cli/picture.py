@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from rules.words import counted, listed
 from sheets_sync.base.command_text import as_called, quote
-from sheets_sync.base.errors import NeedsMending, Unusable
+from sheets_sync.base.errors import Unusable
 from sheets_sync.base.files import safe_name, write_atomically
-from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
+from sheets_sync.cli.terminal import Call
 from sheets_sync.job.audience import note_outline
 from sheets_sync.news.maps import own_picture
 from sheets_sync.news.own_picture import OwnPicture, read_marks, read_picture
@@ -21,8 +21,7 @@ _FILE = click.Path(path_type=Path)
 _TO_SEE_IT = "To see the map: `campaign export BOOK map.png`."
 
 
-@click.command
-@terminal.book_argument
+@terminal.command()
 @click.argument("file", type=_FILE, required=False)
 @click.option(
     "--pins/--regions",
@@ -39,13 +38,12 @@ _TO_SEE_IT = "To see the map: `campaign export BOOK map.png`."
 @click.option("--remove", is_flag=True, help="Take the picture away. The drawn map returns.")
 @terminal.json_option
 def picture(
-    book_name: str,
+    call: Call,
     file: Path | None,
     only_pins: bool | None,
     names: bool | None,
     marks: Path | None,
     remove: bool,
-    as_json: bool,
 ) -> None:
     """Draw the map on FILE from now on: a PNG, JPEG or WebP that the club has painted or bought.
 
@@ -61,58 +59,58 @@ def picture(
     is_changed = bool(file or marks) or only_pins is not None or names is not None
     if remove and is_changed:
         raise click.UsageError("--remove takes the picture away. Give it nothing but BOOK.")
-    with terminal.opened(book_name, as_json=as_json) as (book, printer):
-        jpeg = read_picture(file) if file else None
-        strokes = read_marks(marks) if marks else None
-        campaign = Campaign.read(book)
-        if (is_changed or remove) and campaign.own_folder != BookFolder(book).path:
-            raise Unusable(
-                f"{book.name} is a copy of another workbook, and shows that one's picture. Change "
-                "it there. If the workbook has only been moved, first: `campaign run BOOK`."
-            )
-        own = own_picture(campaign, as_typed=True)
-        if jpeg:
-            own.keep(jpeg)
-            note_outline(campaign)
-        if remove:
-            own.remove()
-            printer.say("The campaign has no picture now, and its map is drawn.")
-        elif not own.file.exists():
-            raise Unusable("This campaign has no picture. Give one: `campaign picture BOOK FILE`.")
-        else:
-            if only_pins is not None:
-                own.choose(replace(own.choices, only_pins=only_pins))
-            if names is not None:
-                own.choose(replace(own.choices, writes_names=names))
-            if strokes:
-                own.mark(strokes)
-            lay_out(campaign, own, printer)
-        if as_json:
-            touching = own.survey.touching if own.survey else []
-            terminal.print_json({"suggested_borders": touching})
+    jpeg = read_picture(file) if file else None
+    strokes = read_marks(marks) if marks else None
+    campaign = Campaign.read(call.book)
+    if (is_changed or remove) and campaign.own_folder != campaign.folder.path:
+        raise Unusable(
+            f"{call.book.name} is a copy of another workbook, and shows that one's picture. Change "
+            "it there. If the workbook has only been moved, first: `campaign run BOOK`."
+        )
+    own = own_picture(campaign, as_typed=True)
+    if jpeg:
+        own.keep(jpeg)
+        note_outline(campaign)
+    if remove:
+        own.remove()
+        call.say("The campaign has no picture now, and its map is drawn.")
+    elif not own.file.exists():
+        raise Unusable("This campaign has no picture. Give one: `campaign picture BOOK FILE`.")
+    else:
+        if only_pins is not None:
+            own.choose(replace(own.choices, only_pins=only_pins))
+        if names is not None:
+            own.choose(replace(own.choices, writes_names=names))
+        if strokes:
+            own.mark(strokes)
+        lay_out(campaign, own, call)
+    if call.as_json:
+        touching = own.survey.touching if own.survey else []
+        terminal.print_json({"suggested_borders": touching})
 
 
-def lay_out(campaign: Campaign, own: OwnPicture, printer: terminal.Printer) -> None:
+def lay_out(campaign: Campaign, own: OwnPicture, call: Call) -> None:
     """Say how the picture will be used. For territories, write the page."""
     if not own.image:
         raise Unusable(own.warning())
     if own.is_under_hexes:
-        printer.say(f"The hexes are laid over the picture. {_TO_SEE_IT}")
+        call.say(f"The hexes are laid over the picture. {_TO_SEE_IT}")
         if campaign.ruleset.board.has_column("x") and not campaign.history.closings:
-            printer.say(
+            call.say(
                 "To play for its own territories instead, set Map to territories on Settings, and "
                 "then: `campaign picture BOOK`."
             )
         return
     tab = own.board[0].source.tab if own.board else None
-    if errors := [p for p in campaign.parsed.today.problems if p.is_error and p.tab == tab]:
-        printer.list_problems(errors)
-        raise NeedsMending("The picture is kept. Mend that, and then: `campaign picture BOOK`.")
+    call.stop_at_errors(
+        (problem for problem in campaign.parsed.today.problems if problem.tab == tab),
+        "The picture is kept. Mend that, and then: `campaign picture BOOK`.",
+    )
     page = _write_page(campaign, own)
-    printer.say(*_findings(own))
+    call.say(*_findings(own))
     if own.pins and (warning := own.warning()):
-        printer.say(f"warning: {warning}", is_error=True)
-    printer.say(
+        call.say(f"warning: {warning}", is_error=True)
+    call.say(
         f"To place pins and Borders, open this page in a browser, or reload it: {page}",
         *([_TO_SEE_IT] if own.backdrop() else []),
     )

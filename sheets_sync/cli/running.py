@@ -3,12 +3,13 @@
 import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
-from pathlib import Path
+from typing import Any
 
 import click
 
 from sheets_sync.cli import terminal
 from sheets_sync.cli.computer.run_log import scheduled_run
+from sheets_sync.cli.terminal import Call
 from sheets_sync.job.routine import run_or_repeat
 from sheets_sync.job.run import Options
 
@@ -34,19 +35,14 @@ from sheets_sync.job.run import Options
 @click.option("--timestamp", is_flag=True, help="Begin with the time, for a log file.")
 @terminal.json_option
 def run(
-    book_name: str,
     through: int | None,
     skip_errors: bool,
-    orders_name: str | None,
-    no_replies: bool,
     now: int,
-    no_mail: bool,
-    out: Path | None,
     new_secret: bool,
     accept_record: bool,
     real: bool,
     timestamp: bool,
-    as_json: bool,
+    **shared: Any,
 ) -> None:
     """Set the campaign up, close the open turn if it is due, redraw the tabs and send mail.
 
@@ -57,13 +53,12 @@ def run(
       campaign run joura.xlsx
       campaign run joura.xlsx --through 2
     """
-    noted = scheduled_run(book_name, now, as_json=as_json) if timestamp else nullcontext()
-    frame = terminal.opened(book_name, orders_name, as_json=as_json, to_run=True, as_real=real)
-    with noted, frame as (book, printer):
-        sources = terminal.sources_for(book, orders_name)
+    call = Call(**shared)
+    noted = scheduled_run(shared["book_name"], now, as_json=call.as_json)
+    with noted if timestamp else nullcontext(), call.opened(to_run=True, as_real=real):
 
         def confirm(turn: int, missing: Sequence[str]) -> bool:
-            printer.say(*missing, is_error=True)
+            call.say(*missing, is_error=True)
             if turn == 0:
                 return terminal.ask("Open turn 1 all the same?")
             return terminal.ask(f"Close turn {turn} without them?")
@@ -74,18 +69,18 @@ def run(
             skip_errors=skip_errors,
             accept_record=accept_record,
             new_secret=new_secret,
-            channels=None if no_mail else terminal.channels_for(book, out),
-            sources=sources,
-            mailbox=None if no_replies else terminal.mailbox_for(sources),
+            channels=call.channels,
+            sources=call.sources,
+            mailbox=call.mailbox,
             confirm=confirm if terminal.is_interactive() else None,
             has_terminal=terminal.is_interactive(),
         )
-        with terminal.json_if_distrusted(as_json):
-            summary, delivery = run_or_repeat(book, options)
-        if as_json:
+        with terminal.json_if_distrusted(call.as_json):
+            summary, delivery = run_or_repeat(call.book, options)
+        if call.as_json:
             terminal.print_json(summary.report)
-        printer.say(*summary.happened)
-        printer.list_problems(summary.problems_in_full)
-        printer.tell_of(delivery)
-        printer.say(*summary.saving, *summary.what_next)
+        call.say(*summary.happened)
+        call.list_problems(summary.problems_in_full)
+        call.tell_of(delivery)
+        call.say(*summary.saving, *summary.what_next)
         sys.exit(summary.exit_status)

@@ -6,9 +6,10 @@ from pathlib import Path
 import click
 
 from sheets_sync import rulesets
-from sheets_sync.base.errors import NeedsMending, Unusable
+from sheets_sync.base.errors import Unusable
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
+from sheets_sync.cli.terminal import Call
 from sheets_sync.drawing.blocks import Block
 from sheets_sync.job.audience import note_outline
 from sheets_sync.rulesets.styles_contract import PlayStyle, styles_of
@@ -65,15 +66,15 @@ def new(
     if like is not None:
         _next_season(rules, book_name, like)
         return
-    with terminal.opened(book_name) as (book, printer):
-        ruleset, chosen = rulesets.load(rules), _chosen_style(rules, style, printer)
+    with Call(book_name).opened() as call:
+        ruleset, chosen = rulesets.load(rules), _chosen_style(rules, style, call)
         size = radius or chosen.radius_for(len(chosen.example_players) if example else 0)
-        create_book(book, ruleset, style=chosen, radius=size, example=example)
+        create_book(call.book, ruleset, style=chosen, radius=size, example=example)
         advice = chosen.advice_at(size)
         if radius and chosen.radius is None:
             advice += " It has no hexes, so --radius plays no part."
-        printer.say(
-            f"Made {book.name} for {ruleset.title}. {advice}",
+        call.say(
+            f"Made {call.book.name} for {ruleset.title}. {advice}",
             "Next: open it and read Start here"
             + ("." if example else ", then type the names on Players.")
             + " To set the campaign up: `campaign run BOOK`.",
@@ -81,21 +82,21 @@ def new(
 
 
 def _next_season(rules: str, book_name: str, old_name: str) -> None:
-    with terminal.opened(old_name) as (old_book, printer):
-        old = Campaign.read(old_book)
+    with Call(old_name).opened() as call:
+        old = Campaign.read(call.book)
         if old.ruleset.key != rules:
             raise Unusable(
                 f"{old_name} plays {old.ruleset.title}, not {rulesets.TITLES[rules]}. Type "
                 f"{old.ruleset.key} in place of {rules}."
             )
-        if errors := [problem for problem in old.parsed.today.problems if problem.is_error]:
-            printer.list_problems(errors)
-            raise NeedsMending(f"{old_name} cannot be copied as it stands. Mend that first.")
-    with terminal.opened(book_name) as (book, printer):
+        remedy = f"{old_name} cannot be copied as it stands. Mend that first."
+        call.stop_at_errors(old.parsed.today.problems, remedy)
+    with Call(book_name).opened() as call:
+        book = call.book
         NextSeason(old).begin_in(book)
         if not book.link:
             note_outline(Campaign.read(book))
-        printer.say(
+        call.say(
             f"Made {book.name}, with the players, board and rules of {old_name}. Its games, "
             "Owners, deadlines and Report link are left behind, as are your own tabs and columns.",
             "Next: see that Players lists who is playing this time (every Last turn is cleared), "
@@ -103,7 +104,7 @@ def _next_season(rules: str, book_name: str, old_name: str) -> None:
         )
 
 
-def _chosen_style(rules: str, typed: str | None, printer: terminal.Printer) -> PlayStyle:
+def _chosen_style(rules: str, typed: str | None, call: Call) -> PlayStyle:
     """The style that was named, or the only one. Otherwise lists them all, and stops."""
     styles, title = styles_of(rules), rulesets.TITLES[rules]
     first = next(iter(styles))
@@ -113,7 +114,7 @@ def _chosen_style(rules: str, typed: str | None, printer: terminal.Printer) -> P
     if len(styles) == 1:
         raise Unusable(f"{title} is played in only one way. Leave out --style.")
     rows = [(style.key, style.summary) for style in styles.values()]
-    printer.show([Block(f"The styles of {title}", (), ("Style", "How it plays"), rows)])
+    call.show([Block(f"The styles of {title}", (), ("Style", "How it plays"), rows)])
     fault = f'There is no style "{typed}".' if typed else "Choose a style."
     meant = nearest(key, list(styles)) or first
     raise Unusable(f"{fault} For example: `campaign new {rules} BOOK --style {meant}`.")
@@ -136,7 +137,7 @@ def demo(folder: Path | None) -> None:
     if folder is None:
         names = chain(["campaign-demo"], (f"campaign-demo-{number}" for number in count(2)))
         folder = next(path for path in map(Path, names) if not path.exists())
-    with terminal.without_a_book() as printer:
+    with Call().opened() as call:
         from sheets_sync.demo.play import play
 
         try:
@@ -147,8 +148,8 @@ def demo(folder: Path | None) -> None:
             ) from error
         for key in rulesets.TITLES:
             for line in play(rulesets.load(key), folder):
-                printer.say(line)
-        printer.say(
+                call.say(line)
+        call.say(
             f"\nOpen the workbooks, maps and chronicles (.html) in {folder}. Each turn's mail is "
             f"in {folder / 'mail'}.",
             "To start your own: `campaign setup`.",

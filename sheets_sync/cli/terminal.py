@@ -4,19 +4,20 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import partial
+from functools import cached_property, partial, wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import click
 
 from rules.problems import Problem
 from sheets_sync.base import limits, variables
 from sheets_sync.base.command_text import as_called, spell_out, with_orders
-from sheets_sync.base.errors import Stop, TryLater, Unusable
+from sheets_sync.base.errors import NeedsMending, Stop, TryLater, Unusable
 from sheets_sync.books import open_book
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
@@ -80,20 +81,88 @@ def mail_options(command: CommandT) -> CommandT:
     return no_mail_option(out_option(command))
 
 
-class Printer:
-    """What a command speaks through. With JSON on standard output, words go to standard error."""
+@dataclass
+class Call:
+    """One call of a command: the options that commands share, what those name, and how it speaks.
 
-    def __init__(
-        self, book_name: str, orders_name: str | None = None, *, as_json: bool = False
-    ) -> None:
-        self._book_name, self._orders_name, self._as_json = book_name, orders_name, as_json
+    With JSON on standard output, words go to standard error.
+    """
+
+    book_name: str | None = None
+    orders_name: str | None = None
+    as_json: bool = False
+    no_replies: bool = False
+    no_mail: bool = False
+    out: Path | None = None
+
+    @contextmanager
+    def opened(self, *, to_run: bool = False, as_real: bool = False) -> Iterator[Self]:
+        """The frame of a command: its variables are loaded, and a `Stop` ends it politely.
+
+        `to_run` is for a command that may write or send, and so must know a copy when it meets one.
+        """
+        with self.exit_on_stop():
+            folder = None if self.book_name is None else self.find_folder(to_run, as_real)
+            self.say(*variables.ignored_lines(folder), is_error=True)
+            with variables.loaded(folder):
+                yield self
+
+    def find_folder(self, to_run: bool, as_real: bool = False) -> Path:
+        """The workbook's own folder, with what was kept for it under any earlier name."""
+        folder = BookFolder(self.book).path
+        with variables.loaded(folder):
+            follow_before_set_up(self.book)
+            if to_run and (news := settle_in(self.book, as_real=as_real)):
+                self.say(news)
+        return folder
+
+    @contextmanager
+    def exit_on_stop(self) -> Iterator[None]:
+        """Print whatever stops the command as a sentence, and exit with its status."""
+        try:
+            yield
+        except Stop as stop:
+            self.say(str(stop), is_error=True)
+            sys.exit(stop.exit_status)
+
+    @cached_property
+    def book(self) -> Book:
+        return open_book(self.book_name or "")
+
+    @cached_property
+    def sources(self) -> Sources:
+        return sources_for(self.book, self.orders_name)
+
+    @property
+    def channels(self) -> Channels | None:
+        """Where the workbook's news goes: nowhere, from a copy."""
+        folder = BookFolder(self.book)
+        if self.no_mail or folder.last_seen().copy_of:
+            return None
+        return open_channels(self.out or folder.path / "mail")
+
+    @property
+    def mailbox(self) -> OpenMailbox | None:
+        """The mailbox that the variables name. Nothing is connected to yet."""
+        server = None if self.no_replies else read_mailbox(os.environ)
+        if server is None:
+            return None
+        from sheets_sync.delivery.mail.mailbox import opened_mailbox
+
+        return partial(opened_mailbox, server, self.sources.reply_to)
+
+    def whole_campaign(self) -> Campaign:
+        """The campaign, for a command that only shows it, and so takes any undamaged copy."""
+        campaign = Campaign.read(self.book, sources_for(self.book))
+        require_whole(campaign)
+        return campaign
 
     def say(self, *lines: str, is_error: bool = False) -> None:
         """Print these lines, with each `campaign run BOOK` in them made ready to paste."""
         for line in lines:
-            if self._orders_name is not None:
-                line = with_orders(line, self._orders_name)
-            echo(spell_out(line, self._book_name, as_called()), err=self._as_json or is_error)
+            if self.orders_name is not None:
+                line = with_orders(line, self.orders_name)
+            echo(spell_out(line, self.book_name or "", as_called()), err=self.as_json or is_error)
 
     def list_problems(self, problems: Sequence[Problem]) -> None:
         """Print each problem with its cell, or the first of very many."""
@@ -102,6 +171,12 @@ class Printer:
             self.say(f"{level}: {problem.line}")
         if len(problems) > _MOST_PROBLEMS:
             self.say(f"… and {len(problems) - _MOST_PROBLEMS:,} more.")
+
+    def stop_at_errors(self, problems: Iterable[Problem], remedy: str) -> None:
+        """If any of these problems are errors, list those and stop."""
+        if errors := [problem for problem in problems if problem.is_error]:
+            self.list_problems(errors)
+            raise NeedsMending(remedy)
 
     def tell_of(self, delivery: Delivery) -> None:
         """Say what was sent, and what is still owed."""
@@ -118,7 +193,7 @@ class Printer:
         def aligned(cell: object) -> Text:
             return Text(str(cell), justify="right" if isinstance(cell, int) else None)
 
-        console = Console(stderr=self._as_json, highlight=False)
+        console = Console(stderr=self.as_json, highlight=False)
         with console.capture() as shown:
             for block in blocks:
                 console.print(Text(block.heading, style="bold"), *map(Text, block.notes), sep="\n")
@@ -130,57 +205,22 @@ class Printer:
                 if block.rows:
                     console.print(table)
                 console.print()
-        echo(shown.get().removesuffix("\n"), err=self._as_json)
+        echo(shown.get().removesuffix("\n"), err=self.as_json)
 
 
-@contextmanager
-def opened(
-    book_name: str,
-    orders_name: str | None = None,
-    *,
-    as_json: bool = False,
-    to_run: bool = False,
-    as_real: bool = False,
-) -> Iterator[tuple[Book, Printer]]:
-    """The frame of a command: its workbook's variables are loaded, and a `Stop` ends it politely.
+def command(*, to_run: bool = False) -> Callable[[Callable[..., None]], click.Command]:
+    """Make a command that takes BOOK. It gets an opened `Call` in place of the shared options."""
 
-    `to_run` is for a command that may write or send, and so must know a copy when it meets one.
-    """
-    printer = Printer(book_name, orders_name, as_json=as_json)
-    with exit_on_stop(printer):
-        book = open_book(book_name)
-        folder = BookFolder(book).path
-        with variables.loaded(folder):
-            follow_before_set_up(book)
-            if to_run:
-                printer.say(*filter(None, [settle_in(book, as_real=as_real)]))
-        with _variables_loaded(printer, folder):
-            yield book, printer
+    def decorate(function: Callable[..., None]) -> click.Command:
+        @wraps(function)
+        def framed(**given: Any) -> None:
+            shared = {name: given.pop(name) for name in given.keys() & Call.__annotations__}
+            with Call(**shared).opened(to_run=to_run) as call:
+                function(call, **given)
 
+        return click.command(book_argument(framed))
 
-@contextmanager
-def without_a_book() -> Iterator[Printer]:
-    """The same for a command that names no workbook."""
-    printer = Printer("")
-    with exit_on_stop(printer), _variables_loaded(printer):
-        yield printer
-
-
-@contextmanager
-def exit_on_stop(printer: Printer) -> Iterator[None]:
-    """Print whatever stops the command as a sentence, and exit with its status."""
-    try:
-        yield
-    except Stop as stop:
-        printer.say(str(stop), is_error=True)
-        sys.exit(stop.exit_status)
-
-
-def _variables_loaded(
-    printer: Printer, book_folder: Path | None = None
-) -> AbstractContextManager[None]:
-    printer.say(*variables.ignored_lines(book_folder), is_error=True)
-    return variables.loaded(book_folder)
+    return decorate
 
 
 def echo(text: str, *, err: bool = False) -> None:
@@ -215,19 +255,6 @@ def json_if_distrusted(as_json: bool) -> Iterator[None]:
         raise
 
 
-def whole_campaign(book: Book) -> Campaign:
-    """The campaign, for a command that only shows it, and so takes any copy that is not damaged."""
-    campaign = Campaign.read(book, sources_for(book))
-    require_whole(campaign)
-    return campaign
-
-
-def channels_for(book: Book, out: Path | None) -> Channels | None:
-    """Where this workbook's news goes: nowhere, from a copy. `out` is the folder given to --out."""
-    folder = BookFolder(book)
-    return None if folder.last_seen().copy_of else open_channels(out or folder.path / "mail")
-
-
 def is_interactive() -> bool:
     """Whether someone is at the terminal to answer a question."""
     return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
@@ -255,13 +282,3 @@ def sources_for(book: Book, orders_name: str | None = None) -> Sources:
             "secret orders in a second workbook, and name that."
         )
     return Sources(orders, reply_to=reply_to)
-
-
-def mailbox_for(sources: Sources) -> OpenMailbox | None:
-    """The mailbox that the variables name. Nothing is connected to yet."""
-    server = read_mailbox(os.environ)
-    if server is None:
-        return None
-    from sheets_sync.delivery.mail.mailbox import opened_mailbox
-
-    return partial(opened_mailbox, server, sources.reply_to)

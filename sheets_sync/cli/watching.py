@@ -2,17 +2,16 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
-from pathlib import Path
 
 import click
 
 from sheets_sync.base.errors import Stop, Unusable
-from sheets_sync.books.book import Book
 from sheets_sync.cli import terminal
+from sheets_sync.cli.terminal import Call
 from sheets_sync.job.routine import run_or_repeat
 from sheets_sync.job.run import Options
 
@@ -27,8 +26,7 @@ def _a_number(context: click.Context, option: click.Parameter, seconds: float) -
     return seconds
 
 
-@click.command
-@terminal.book_argument
+@terminal.command(to_run=True)
 @click.option(
     "--every",
     type=click.FloatRange(0, 24 * 60 * 60, min_open=True),
@@ -42,15 +40,7 @@ def _a_number(context: click.Context, option: click.Parameter, seconds: float) -
 @terminal.no_replies_option
 @terminal.now_option
 @terminal.mail_options
-def watch(
-    book_name: str,
-    every: float,
-    orders_name: str | None,
-    no_replies: bool,
-    now: int,
-    no_mail: bool,
-    out: Path | None,
-) -> None:
+def watch(call: Call, every: float, now: int) -> None:
     """Do what `run` does every half minute, and print only what has changed, until Ctrl-C.
 
     It outlasts a locked file or a dropped connection. Where `run` would ask you, it waits.
@@ -59,45 +49,38 @@ def watch(
     Example:
       campaign watch joura.xlsx
     """
-    with terminal.opened(book_name, orders_name, to_run=True) as (book, printer):
-        sources = terminal.sources_for(book, orders_name)
-        sheets = sum(bool(each and each.link) for each in (book, sources.orders))
-        if every < sheets * _LEAST_SECONDS_PER_SHEET:
-            every = sheets * _LEAST_SECONDS_PER_SHEET
-            printer.say(f"Google limits how often it is asked, so --every is raised to {every}.")
+    sheets = sum(bool(each and each.link) for each in (call.book, call.sources.orders))
+    if every < sheets * _LEAST_SECONDS_PER_SHEET:
+        every = sheets * _LEAST_SECONDS_PER_SHEET
+        call.say(f"Google limits how often it is asked, so --every is raised to {every}.")
 
-        def confirm(turn: int, _: Sequence[str]) -> bool:
-            return turn > 0 and not terminal.is_interactive()
+    def confirm(turn: int, _: Sequence[str]) -> bool:
+        return turn > 0 and not terminal.is_interactive()
 
-        options = Options(
-            now=now,
-            channels=None if no_mail else terminal.channels_for(book, out),
-            sources=sources,
-            mailbox=None if no_replies else terminal.mailbox_for(sources),
-            confirm=confirm,
-            has_terminal=terminal.is_interactive(),
-            patience=_SECONDS_TO_MEND,
-        )
-        printer.say(f"Looking every {every:g} seconds. To stop, press Ctrl-C.")
-        watcher, clock = _Watcher(book, options, printer), _clock_from(now)
-        with suppress(KeyboardInterrupt):
-            while True:
-                watcher.look(clock())
-                time.sleep(every)
-        printer.say("Stopped watching.")
-
-
-def _clock_from(start: int) -> Callable[[], int]:
-    """A clock that shows this time now, so that --now can set it."""
-    offset = start - int(time.time())
-    return lambda: int(time.time()) + offset
+    options = Options(
+        now=now,
+        channels=call.channels,
+        sources=call.sources,
+        mailbox=call.mailbox,
+        confirm=confirm,
+        has_terminal=terminal.is_interactive(),
+        patience=_SECONDS_TO_MEND,
+    )
+    call.say(f"Looking every {every:g} seconds. To stop, press Ctrl-C.")
+    watcher = _Watcher(call, options)
+    clock_offset = now - int(time.time())  # so that --now sets the clock
+    with suppress(KeyboardInterrupt):
+        while True:
+            watcher.look(int(time.time()) + clock_offset)
+            time.sleep(every)
+    call.say("Stopped watching.")
 
 
 class _Watcher:
     """Runs the job, and prints what it has not just printed."""
 
-    def __init__(self, book: Book, options: Options, printer: terminal.Printer) -> None:
-        self._book, self._options, self._printer = book, options, printer
+    def __init__(self, call: Call, options: Options) -> None:
+        self._call, self._options = call, options
         self._standing: list[str] | None = None
         """How things stood after the latest run that got through."""
         self._had_problems = False
@@ -106,7 +89,7 @@ class _Watcher:
     def look(self, now: int) -> None:
         """Run once."""
         try:
-            summary, delivery = run_or_repeat(self._book, replace(self._options, now=now))
+            summary, delivery = run_or_repeat(self._call.book, replace(self._options, now=now))
         except Stop as stop:
             self._put_up_with(stop, now)
             return
@@ -131,4 +114,4 @@ class _Watcher:
 
     def _print(self, lines: Sequence[str], now: int) -> None:
         if lines:
-            self._printer.say(f"--- {datetime.fromtimestamp(now):%H:%M:%S}", *lines)
+            self._call.say(f"--- {datetime.fromtimestamp(now):%H:%M:%S}", *lines)

@@ -18,10 +18,10 @@ from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
 from sheets_sync.books.google.connection import try_sign_in
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.cli import terminal
 from sheets_sync.cli.computer import run_log, schedulers
 from sheets_sync.cli.computer.private import whereabouts
 from sheets_sync.cli.computer.schedule import require_orders, unsaved_warning
+from sheets_sync.cli.terminal import Call
 from sheets_sync.delivery.channels import try_discord, try_mail, try_replies
 from sheets_sync.drawing.map.picture.lettering import Face
 from sheets_sync.job import trust
@@ -52,27 +52,23 @@ def doctor(book_name: str | None) -> None:
     Example:
       campaign doctor joura.xlsx
     """
-    if book_name:
-        with terminal.opened(book_name) as (book, printer):
-            _examine(book, printer)
-    else:
-        with terminal.without_a_book() as printer:
-            _examine(None, printer)
+    with Call(book_name or None).opened() as call:
+        _examine(call.book if book_name else None, call)
 
 
-def _examine(book: Book | None, printer: terminal.Printer) -> None:
+def _examine(book: Book | None, call: Call) -> None:
     levels = []
     for part, (level, text) in _findings(book):
         label = click.style(f"{level:<7}", fg=_COLOURS[level])
         first, *more = text.splitlines()
-        printer.say(f"{label} {part}: {first}", *(f"{'':<8}{line}" for line in more))
+        call.say(f"{label} {part}: {first}", *(f"{'':<8}{line}" for line in more))
         levels.append(level)
     if failures := levels.count("FAILED"):
         raise Unusable(f"\n{counted(failures, 'part')} failed. Mend as above, and try again.")
     notes = ", but see the notes" if "note" in levels else ""
-    printer.say(f"\nNothing has failed{notes}.")
+    call.say(f"\nNothing has failed{notes}.")
     if not book:
-        printer.say("To try a campaign as well, name its workbook: `campaign doctor BOOK`.")
+        call.say("To try a campaign as well, name its workbook: `campaign doctor BOOK`.")
 
 
 class Finding(NamedTuple):
@@ -122,7 +118,7 @@ def _home_folder(book: Book | None) -> Finding:
         return Finding("ok", f"{folder} will be made when it is first needed.")
     private = [variables.env_file(), *filter(None, secrets.known().values())]
     if book:
-        private.append(_own_env_file(book))
+        private.append(variables.env_file(BookFolder(book).path))
     if exposed := [quote(str(file)) for file in private if _others_can_read(file)]:
         return Finding(
             "note",
@@ -143,16 +139,15 @@ def _others_can_read(file: Path) -> bool:
 
 
 def _workbook(campaign: Campaign) -> Finding:
-    book, book_folder = campaign.book, campaign.folder
-    secret = secrets.find(campaign.record.knows_secret)
-    trust.require_sound(campaign, secret)
+    book = campaign.book
+    trust.require_sound(campaign, secrets.find(campaign.record.knows_secret))
     if not campaign.is_a_campaign:
         raise Unusable(f"{book.name} holds no campaign. To start one: `campaign setup`.")
     file = Path(book.place)
     if not book.link and not (os.access(file, os.W_OK) and os.access(file.parent, os.W_OK)):
         raise Unusable(f"{file} or its folder is read-only. Allow yourself to write to both.")
     summary = f"{campaign.name}, {campaign.stage}." if campaign.knows_its_rules else "It opens."
-    if original := book_folder.last_seen().copy_of:
+    if original := campaign.folder.last_seen().copy_of:
         advice = "To make it the real one: `campaign run BOOK --real`."
         return Finding("note", f"{summary} As a copy of {original}, it sends nothing. {advice}")
     if campaign.problems:
@@ -187,17 +182,12 @@ def _discord(book: Book | None) -> Finding:
         return Finding("off", "Nothing is posted. To name a channel: `campaign setup BOOK`.")
     if not success:
         return Finding("off", "No channel is shared by all campaigns. Each can have its own.")
-    is_shared = os.environ.get(variables.DISCORD_URL) == variables.saved().get(
-        variables.DISCORD_URL
-    )
+    shared = variables.saved().get(variables.DISCORD_URL)
+    is_shared = os.environ.get(variables.DISCORD_URL) == shared
     if book and is_shared and not has_its_channel(BookFolder(book)):
         advice = "To make it this campaign's channel: `campaign setup BOOK`."
         return Finding("note", f"{success} It hears only of the first campaign to use it. {advice}")
     return Finding("ok", success)
-
-
-def _own_env_file(book: Book) -> Path:
-    return variables.env_file(BookFolder(book).path)
 
 
 def _fonts(campaign: Campaign | None) -> Finding:
@@ -239,7 +229,11 @@ def _schedule(book: Book, campaign: Campaign | None = None) -> Finding:
 
 
 def _recent_runs(book: Book, notes: run_log.Notes) -> Finding:
-    lines = [_latest_run(notes)]
+    lines = ["It is installed, and has not run yet."]
+    if notes.ran_at is not None:
+        when = datetime.fromtimestamp(notes.ran_at)
+        ending = _ENDINGS.get(notes.exit_status, "failed")
+        lines = [f"Its last run, on {when.day} {when:%B %Y at %H:%M}, {ending}."]
     if notes.exit_status:
         lines += [f"  {line}" for line in run_log.last_words(book)]
         lines.append(f"The next run will try again. The whole log is {run_log.log_file(book)}")
@@ -255,11 +249,3 @@ def _recent_runs(book: Book, notes: run_log.Notes) -> Finding:
     if notes.exit_status == Unusable.exit_status:
         return Finding("FAILED", "\n".join(lines))
     return Finding("note" if len(lines) > 1 else "ok", "\n".join(lines))
-
-
-def _latest_run(notes: run_log.Notes) -> str:
-    if notes.ran_at is None:
-        return "It is installed, and has not run yet."
-    when = datetime.fromtimestamp(notes.ran_at)
-    ending = _ENDINGS.get(notes.exit_status, "failed")
-    return f"Its last run, on {when.day} {when:%B %Y at %H:%M}, {ending}."

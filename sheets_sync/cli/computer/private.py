@@ -12,6 +12,7 @@ from sheets_sync.base.addresses import is_address
 from sheets_sync.base.errors import NeedsMending, Unusable
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
+from sheets_sync.cli.terminal import Call
 from sheets_sync.job import handover
 from sheets_sync.job.audience import note_outline
 from sheets_sync.reading.contacts import Contact, contact_of, load_contacts, save_contacts
@@ -20,11 +21,10 @@ from sheets_sync.schema.people import DISCORD_ID, EMAIL
 from sheets_sync.schema.text import Unreadable, fold, quoted, suggestion
 
 
-@click.command
-@terminal.book_argument
+@terminal.command()
 @click.argument("name", metavar="[PLAYER", required=False)
 @click.argument("address", metavar="[ADDRESS]]", required=False)
-def contact(book_name: str, name: str | None, address: str | None) -> None:
+def contact(call: Call, name: str | None, address: str | None) -> None:
     """List where players are reached, or keep an address for one on this computer.
 
     ADDRESS is an email address, a Discord user id, or "none" to forget both. Nothing is written in
@@ -35,18 +35,17 @@ def contact(book_name: str, name: str | None, address: str | None) -> None:
       campaign contact joura.xlsx
       campaign contact joura.xlsx Ann ann@club.example
     """
-    with terminal.opened(book_name) as (book, printer):
-        campaign = Campaign.read(book, terminal.sources_for(book))
-        players = list(campaign.parsed.today.setup.of(Player))
-        if name is not None:
-            players = [_player_called(name, campaign)]
-        if address is not None:
-            players = [_with_address(players[0], address, campaign, printer)]
-        for player in players:
-            reached = ", ".join(filter(None, (player.email, player.discord)))
-            printer.say(f"{player.name}: {reached or 'no address'}")
-        if address is None:
-            printer.say("To give or change one: `campaign contact BOOK PLAYER ADDRESS`.")
+    campaign = Campaign.read(call.book, call.sources)
+    players = list(campaign.parsed.today.setup.of(Player))
+    if name is not None:
+        players = [_player_called(name, campaign)]
+    if address is not None:
+        players = [_with_address(players[0], address, campaign, call)]
+    for player in players:
+        reached = ", ".join(filter(None, (player.email, player.discord)))
+        call.say(f"{player.name}: {reached or 'no address'}")
+    if address is None:
+        call.say("To give or change one: `campaign contact BOOK PLAYER ADDRESS`.")
 
 
 def _player_called(name: str, campaign: Campaign) -> Player:
@@ -59,9 +58,7 @@ def _player_called(name: str, campaign: Campaign) -> Player:
     raise Unusable(f"There is no player {quoted(name)}. {remedy}")
 
 
-def _with_address(
-    player: Player, typed: str, campaign: Campaign, printer: terminal.Printer
-) -> Player:
+def _with_address(player: Player, typed: str, campaign: Campaign, call: Call) -> Player:
     """Keep what was typed, and return the player as they are now reached."""
     context, contacts = campaign.parsed.today.context, load_contacts(campaign.own_folder)
     kept = contact_of(player, contacts)
@@ -85,14 +82,13 @@ def _with_address(
     now = _player_called(player.name, Campaign.from_snapshot(campaign.book, campaign.sources))
     has_buttons = campaign.history.closings and campaign.sources.reply_to
     if has_buttons and now.email not in ("", player.email):
-        printer.say("Their old letters' buttons have ended. The next run sends new ones.")
+        call.say("Their old letters' buttons have ended. The next run sends new ones.")
     if kept == Contact() and (now.email or now.discord):
-        printer.say(f"What is left is typed on Players, in row {now.source.row}. Clear it there.")
+        call.say(f"What is left is typed on Players, in row {now.source.row}. Clear it there.")
     return now
 
 
-@click.command
-@terminal.book_argument
+@terminal.command()
 @click.option(
     "--add",
     "given",
@@ -100,7 +96,7 @@ def _with_address(
     metavar="FILE",
     help="Take the campaign on, from the file that you were given.",
 )
-def secret(book_name: str, given: Path | None) -> None:
+def secret(call: Call, given: Path | None) -> None:
     """Put a campaign's secret, contacts and picture in one file, or add the file that you got.
 
     To hand a campaign over, give the next organiser the workbook and that file. Adding a secret
@@ -111,37 +107,36 @@ def secret(book_name: str, given: Path | None) -> None:
       campaign secret joura.xlsx
       campaign secret joura.xlsx --add Downloads/handover.zip
     """
-    with terminal.opened(book_name) as (book, printer):
-        campaign = terminal.whole_campaign(book)
-        if not campaign.record.entries:
-            raise NeedsMending(
-                "This campaign is not set up yet, so it has no secret, and any computer can take "
-                "it on: `campaign run BOOK`."
-            )
-        if given:
-            file = handover.take_on(campaign, given)
-            printer.say(
-                f"That is this campaign's secret, and it is now kept in {file}",
-                "Next, to see that all else is ready here: `campaign doctor BOOK`.",
-            )
-            if campaign.history.replies:
-                printer.say(
-                    "Players' buttons write to the last organiser's mailbox. If yours is another, "
-                    "send them new ones: `campaign mail BOOK`."
-                )
-            return
-        the_secret = _secret_of(campaign.record)
-        printer.say(
-            f"This campaign's secret is in {handover.pack(campaign, the_secret)}",
-            "That file also has its contacts and picture. Keep a copy of it safe, or give it to "
-            "the next organiser, and to no player.",
-            "They add it on their computer: `campaign secret BOOK --add FILE`.",
+    campaign = call.whole_campaign()
+    if not campaign.record.entries:
+        raise NeedsMending(
+            "This campaign is not set up yet, so it has no secret, and any computer can take "
+            "it on: `campaign run BOOK`."
         )
-        if others := handover.others_signed_with(the_secret, campaign):
-            printer.say(
-                f"Take care: the same secret rolls the dice of {listed(others)}, so whoever gets "
-                "it can work those out too."
+    if given:
+        file = handover.take_on(campaign, given)
+        call.say(
+            f"That is this campaign's secret, and it is now kept in {file}",
+            "Next, to see that all else is ready here: `campaign doctor BOOK`.",
+        )
+        if campaign.history.replies:
+            call.say(
+                "Players' buttons write to the last organiser's mailbox. If yours is another, "
+                "send them new ones: `campaign mail BOOK`."
             )
+        return
+    the_secret = _secret_of(campaign.record)
+    call.say(
+        f"This campaign's secret is in {handover.pack(campaign, the_secret)}",
+        "That file also has its contacts and picture. Keep a copy of it safe, or give it to "
+        "the next organiser, and to no player.",
+        "They add it on their computer: `campaign secret BOOK --add FILE`.",
+    )
+    if others := handover.others_signed_with(the_secret, campaign):
+        call.say(
+            f"Take care: the same secret rolls the dice of {listed(others)}, so whoever gets "
+            "it can work those out too."
+        )
 
 
 def whereabouts(record: Record) -> str:

@@ -10,7 +10,6 @@ import msgspec
 
 from sheets_sync.base import home
 from sheets_sync.base.errors import Stop, Unusable
-from sheets_sync.base.files import write_atomically
 from sheets_sync.books import open_book
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
@@ -40,9 +39,7 @@ def read(book: Book) -> Notes:
 def note(book: Book, **changes: object) -> None:
     """Change some of the notes on this workbook."""
     notes = msgspec.structs.replace(read(book), place=book.place, **changes)
-    home.make_folder()
-    with home.on_disk():
-        write_atomically(BookFolder(book).path / _NOTES, msgspec.json.encode(notes))
+    home.write(BookFolder(book).path / _NOTES, msgspec.json.encode(notes))
 
 
 def noted_books() -> list[Book]:

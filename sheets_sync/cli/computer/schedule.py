@@ -14,7 +14,8 @@ from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
 from sheets_sync.cli.computer import run_log, schedulers
-from sheets_sync.cli.computer.schedulers.plan import Schedule
+from sheets_sync.cli.computer.schedulers import Schedule
+from sheets_sync.cli.terminal import Call
 
 # cron and launchd go by the clock, so only these come round evenly.
 _INTERVALS = (1, 2, 3, 4, 5, 6, 10, 12, 15, 20, 30, 60, 120, 180, 240, 360, 480, 720, 1440)
@@ -56,24 +57,24 @@ def schedule(
     if install and remove:
         raise click.UsageError("Give --install or --remove, not both.")
     is_printing = not (install or remove)
-    with terminal.opened(book_name, orders_name, as_json=is_printing) as (book, printer):
-        sources = terminal.sources_for(book, orders_name)
+    with Call(book_name, orders_name, as_json=is_printing).opened() as call:
+        orders = call.sources.orders
         if remove:
-            _remove(book, printer)
+            _remove(call.book, call)
             return
-        plan = plan_for(book, every, sources.orders.place if sources.orders else orders_name)
+        plan = plan_for(call, every, orders.place if orders else orders_name)
         if install:
-            install_plan(plan, printer)
+            install_plan(plan, call)
         else:
-            _print_line(plan, printer)
+            _print_line(plan, call)
 
 
-def plan_for(book: Book, every: int = 60, orders: str | None = None) -> Schedule:
+def plan_for(call: Call, every: int = 60, orders: str | None = None) -> Schedule:
     """The schedule of a campaign that is fit to run by itself. Any other raises a `Stop`.
 
     With no `orders`, it keeps those of the schedule that was installed before.
     """
-    campaign = terminal.whole_campaign(book)
+    campaign = call.whole_campaign()
     if campaign.state.phase == "finished":
         raise Unusable(
             "The campaign is over, so there is nothing to schedule. "
@@ -94,9 +95,9 @@ def plan_for(book: Book, every: int = 60, orders: str | None = None) -> Schedule
             "With no deadline, a schedule would close each turn as soon as enough players had "
             "played. Fill in First deadline on Settings, and ask again."
         )
-    orders = orders or run_log.read(book).orders
+    orders = orders or run_log.read(call.book).orders
     require_orders(campaign, orders)
-    return Schedule(book, campaign.deadline, every, orders)
+    return Schedule(call.book, campaign.deadline, every, orders)
 
 
 def require_orders(campaign: Campaign, orders: str | None) -> None:
@@ -108,7 +109,7 @@ def require_orders(campaign: Campaign, orders: str | None) -> None:
         )
 
 
-def install_plan(plan: Schedule, printer: terminal.Printer) -> None:
+def install_plan(plan: Schedule, call: Call) -> None:
     """Hand a schedule to this computer's scheduler, and say what to expect."""
     scheduler = schedulers.for_this_system()
     run_log.note(plan.book)  # which makes the log's folder
@@ -120,46 +121,44 @@ def install_plan(plan: Schedule, printer: terminal.Printer) -> None:
         orders=plan.orders,
         installed_at=int(time.time()),
     )
-    printer.say(f"This computer now runs the campaign {plan.in_words}. {scheduler.HABITS}")
-    _advise(plan, printer)
-    printer.say(
+    call.say(f"This computer now runs the campaign {plan.in_words}. {scheduler.HABITS}")
+    _advise(plan, call)
+    call.say(
         "To see how it is going: `campaign doctor BOOK`.",
         "To stop it: `campaign schedule BOOK --remove`.",
     )
 
 
-def _print_line(plan: Schedule, printer: terminal.Printer) -> None:
+def _print_line(plan: Schedule, call: Call) -> None:
     scheduler = schedulers.for_this_system()
     run_log.note(plan.book)  # which makes the log's folder
     terminal.echo(scheduler.line(plan))
-    printer.say(
+    call.say(
         f"\n{scheduler.HOW_TO_PASTE}",
         f"The campaign then runs {plan.in_words} while this computer is on.",
     )
-    _advise(plan, printer)
-    printer.say("Or, to have it done for you, give the same command with --install.")
+    _advise(plan, call)
+    call.say("Or, to have it done for you, give the same command with --install.")
 
 
-def _remove(book: Book, printer: terminal.Printer) -> None:
+def _remove(book: Book, call: Call) -> None:
     """Take a schedule out. The workbook is not read, as it may be finished or gone."""
     scheduler = schedulers.for_this_system()
     if scheduler.is_installed(book):
         scheduler.remove(book)
-        printer.say(
-            "The schedule is removed. Turns now close only when you say: `campaign run BOOK`."
-        )
+        call.say("The schedule is removed. Turns now close only when you say: `campaign run BOOK`.")
     else:
-        printer.say(f"Nothing is scheduled for {book.place}. To list what is: `campaign doctor`.")
+        call.say(f"Nothing is scheduled for {book.place}. To list what is: `campaign doctor`.")
 
 
-def _advise(plan: Schedule, printer: terminal.Printer) -> None:
-    printer.say(f"What each run says is added to {plan.log}")
+def _advise(plan: Schedule, call: Call) -> None:
+    call.say(f"What each run says is added to {plan.log}")
     if terminal.sources_for(plan.book, plan.orders).orders:
-        printer.say(f"Each run reads secret orders from {plan.orders}")
+        call.say(f"Each run reads secret orders from {plan.orders}")
     if warning := unsaved_warning(plan.book):
-        printer.say(warning)
+        call.say(warning)
     elif not os.environ.get(variables.SMTP_URL):
-        printer.say(
+        call.say(
             "No mail server is set up, so mail is only saved. To set one up: `campaign setup BOOK`."
         )
 

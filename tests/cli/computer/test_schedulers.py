@@ -11,8 +11,7 @@ import pytest
 from sheets_sync.base.errors import Unusable
 from sheets_sync.books import open_book
 from sheets_sync.cli.computer import schedulers
-from sheets_sync.cli.computer.schedulers import cron, launchd, windows
-from sheets_sync.cli.computer.schedulers.plan import Schedule
+from sheets_sync.cli.computer.schedulers import Schedule, cron, launchd, windows
 
 TASK = {"": "http://schemas.microsoft.com/windows/2004/02/mit/task"}
 # As the first release printed it, from another Python.

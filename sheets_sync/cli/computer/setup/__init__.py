@@ -20,7 +20,6 @@ from sheets_sync.cli import picture, running, terminal
 from sheets_sync.cli.computer import schedule, schedulers
 from sheets_sync.cli.computer.private import whereabouts
 from sheets_sync.cli.computer.setup import accounts
-from sheets_sync.cli.computer.setup.accounts import google_account
 from sheets_sync.cli.computer.setup.design import Design, ask_for_design
 from sheets_sync.cli.computer.setup.questions import (
     as_path,
@@ -30,8 +29,8 @@ from sheets_sync.cli.computer.setup.questions import (
     heading,
     say,
 )
-from sheets_sync.cli.terminal import Printer
-from sheets_sync.job.audience import follow_before_set_up, note_outline, settle_in
+from sheets_sync.cli.terminal import Call
+from sheets_sync.job.audience import note_outline
 from sheets_sync.news.maps import own_picture
 from sheets_sync.news.own_picture import read_picture
 from sheets_sync.rulesets.styles_contract import styles_of
@@ -54,13 +53,12 @@ def setup(book_name: str | None) -> None:
     if terminal.is_interactive():
         with suppress(ImportError):  # Windows edits lines without it
             import readline  # noqa: F401 - importing it makes the arrow keys work in answers
-    printer = terminal.Printer("")
     # No variables are loaded here: each step loads those that the steps before it have saved.
-    with terminal.exit_on_stop(printer):
+    with Call().exit_on_stop():
         try:
             _go_through(book_name)
         except KeyboardInterrupt:
-            printer.say("", "Stopped. What was made or saved stays. To go on: `campaign setup`.")
+            say("", "Stopped. What was made or saved stays. To go on: `campaign setup`.")
             sys.exit(terminal.INTERRUPTED)
 
 
@@ -71,24 +69,23 @@ def _go_through(book_name: str | None) -> None:
         "You can stop with Ctrl-C, and run this again at any time.",
     )
     book = _choose_workbook(book_name)
+    accounts.set_up_mail()
     if book is None:
-        accounts.set_up_mail()
         say("", "Discord and the schedule need a workbook. When you want one: `campaign setup`.")
         return
-    accounts.set_up_mail()
     accounts.set_up_discord(book)
-    printer = Printer(book.name)
+    call = Call(book.name)
     try:
         with variables.loaded(BookFolder(book).path):
             campaign = Campaign.read(book)
             note_outline(campaign)
-            _ask_for_picture(campaign, printer)
-            _offer_schedule(campaign, printer)
+            _ask_for_picture(campaign, call)
+            _offer_schedule(campaign, call)
     except Stop as stop:
-        printer.say(str(stop), "When you are ready, come back to this: `campaign setup BOOK`.")
+        call.say(str(stop), "When you are ready, come back to this: `campaign setup BOOK`.")
 
 
-def _ask_for_picture(campaign: Campaign, printer: Printer) -> None:
+def _ask_for_picture(campaign: Campaign, call: Call) -> None:
     """Raises a `Stop` if territories are to be placed on it, since starting would fix them."""
     own = own_picture(campaign, as_typed=True)
     if own.file.exists():
@@ -102,37 +99,35 @@ def _ask_for_picture(campaign: Campaign, printer: Printer) -> None:
     if jpeg is None:
         return
     own.keep(jpeg)
-    picture.lay_out(campaign, own, printer)
+    picture.lay_out(campaign, own, call)
     if not own.is_under_hexes and not campaign.history.closings:
         raise NeedsMending("Place the territories before the campaign starts, as that fixes them.")
 
 
-def _offer_schedule(campaign: Campaign, printer: Printer) -> None:
+def _offer_schedule(campaign: Campaign, call: Call) -> None:
     heading(
         "Running by itself",
         "This computer can look at the workbook every hour, to send reminders and to close each "
         "turn at its deadline.",
     )
-    book = campaign.book
     if campaign.record.entries:
         whereabouts(campaign.record)  # stops if this computer lacks the secret
     else:
-        _offer_to_start(campaign, printer)
-    if schedulers.for_this_system().is_installed(book):
-        printer.say("It is scheduled already. To see how that is going: `campaign doctor BOOK`.")
+        _offer_to_start(campaign, call)
+    if schedulers.for_this_system().is_installed(call.book):
+        call.say("It is scheduled already. To see how that is going: `campaign doctor BOOK`.")
         return
-    plan = schedule.plan_for(book)
+    plan = schedule.plan_for(call)
     if confirm("Run it every hour on this computer?"):
-        schedule.install_plan(plan, printer)
+        schedule.install_plan(plan, call)
     else:
-        printer.say("Then close each turn yourself, after its deadline: `campaign run BOOK`.")
+        call.say("Then close each turn yourself, after its deadline: `campaign run BOOK`.")
 
 
-def _offer_to_start(campaign: Campaign, printer: Printer) -> None:
+def _offer_to_start(campaign: Campaign, call: Call) -> None:
     """Do the campaign's set-up, which a schedule never does. Raises a `Stop` if it is not done."""
-    if errors := [problem for problem in campaign.problems if problem.is_error]:
-        printer.list_problems(errors)
-        raise NeedsMending(f"The campaign can start once that is mended in {campaign.book.name}.")
+    remedy = f"The campaign can start once that is mended in {campaign.book.name}."
+    call.stop_at_errors(campaign.problems, remedy)
     if campaign.has_a_live_draft:
         raise NeedsMending("This campaign starts with a live draft: `campaign watch BOOK`.")
     if len(styles_of(campaign.ruleset.key)) > 1:
@@ -172,7 +167,7 @@ def _ask_where(design: Design) -> Book | None:
         "a file to Google later.",
     )
     use = partial(_new_at, design)
-    if confirm("Keep it in a Google Sheet?") and (account := google_account()):
+    if confirm("Keep it in a Google Sheet?") and (account := accounts.google_account()):
         say(f"Make a sheet at https://sheets.new and share it, as an Editor, with {account}")
         if chosen := ask_until_good("The sheet's link", use):
             return chosen
@@ -202,7 +197,7 @@ def _existing(answer: str) -> Book:
 def _opened(name: str) -> Book:
     """A workbook by its name, after asking for a Google key if it needs one."""
     book = open_book(name)
-    if book.link and not google_account():
+    if book.link and not accounts.google_account():
         raise Unusable("A Google Sheet cannot be opened without a key file.")
     return book
 
@@ -216,9 +211,7 @@ def _holds_a_campaign(book: Book) -> bool:
 
 def _kept(book: Book) -> Book:
     say(f"Going on with {book.place}, which stays as it is.")
-    with variables.loaded(BookFolder(book).path):
-        follow_before_set_up(book)
-        Printer(book.name).say(*filter(None, [settle_in(book)]))
+    Call(book.name).find_folder(to_run=True)
     return book
 
 

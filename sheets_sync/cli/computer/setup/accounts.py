@@ -11,7 +11,6 @@ from urllib.parse import quote
 from sheets_sync.base import home, variables
 from sheets_sync.base.addresses import is_address
 from sheets_sync.base.errors import Stop, TryLater, Unusable
-from sheets_sync.base.files import write_atomically
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
 from sheets_sync.books.google.connection import try_sign_in
@@ -85,9 +84,7 @@ def google_account() -> str | None:
         # A copy, as Downloads gets emptied, and macOS keeps a scheduled run out of it.
         key = downloaded.read_bytes()
         copy = home.folder() / f"google-key-{hashlib.sha256(key).hexdigest()[:8]}.json"
-        home.make_folder()
-        with home.on_disk():
-            write_atomically(copy, key, mode=0o600)
+        home.write(copy, key)
         _save(variables.env_file(), {variables.KEY_FILE: str(copy)})
         return account
 

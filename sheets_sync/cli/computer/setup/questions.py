@@ -12,7 +12,7 @@ from typing import TypeVar
 import click
 
 from sheets_sync.base.errors import Stop
-from sheets_sync.cli import terminal
+from sheets_sync.cli.terminal import Call
 
 ResultT = TypeVar("ResultT")
 
@@ -35,7 +35,7 @@ def width() -> int:
 
 def say(*lines: str) -> None:
     """Print lines that name no workbook."""
-    terminal.Printer("").say(*lines)
+    Call().say(*lines)
 
 
 def complain(reason: object) -> None:
