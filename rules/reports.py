@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol, TypeVar
 from rules.inputs import OrderT, Roster
 from rules.problems import Problem
 from rules.rows import DRAW, GameRow, PlayerId, Tile, TurnRow, is_outsider
-from rules.words import listed
+from rules.words import grouped, listed
 
 _OUTRIGHT = ("conceded", "massacre")
 GameRowT = TypeVar("GameRowT", bound=GameRow)
@@ -170,10 +170,7 @@ def tell_apart(
 
 def by_game(reports: Iterable[GameRowT]) -> list[list[GameRowT]]:
     """The rows with the same players, stake and Game number, in the order of their first rows."""
-    games: dict[object, list[GameRowT]] = {}
-    for row in reports:
-        games.setdefault(row.identity, []).append(row)
-    return list(games.values())
+    return list(grouped(reports, lambda row: row.identity).values())
 
 
 def distinct_purchases(
@@ -252,10 +249,8 @@ def _with_paired_rematches(
     rows: Sequence[GameRowT], paired: dict[PlayerId, list[Arranged]]
 ) -> list[GameRowT]:
     """Where two were paired several times, each one's reports are of those games in order."""
-    own: defaultdict[object, list[int]] = defaultdict(list)
-    for place, row in enumerate(rows):
-        own[row.players[0], frozenset(row.players), row.played_for].append(place)
-    numbered = list(rows)
+    reporters = [(row.players[0], frozenset(row.players), row.played_for) for row in rows]
+    own, numbered = grouped(range(len(rows)), reporters.__getitem__), list(rows)
     for places in (places for places in own.values() if len(places) > 1):
         row = rows[places[0]]
         times = sum(each.stake in (None, row.played_for) for each in _pairings_of(row, paired))
@@ -264,10 +259,9 @@ def _with_paired_rematches(
         blank = [place for place in places if rows[place].game == 1]
         blank.sort(key=lambda place: not rows[place].tells_a_result)  # a bare fixture comes last
         for before, place in pairwise(blank):
-            if _is_resent(rows[before], rows[place]):
-                number = numbered[before].game
-            else:
-                number = next(free, numbered[before].game)
+            number = numbered[before].game
+            if not _is_resent(rows[before], rows[place]):
+                number = next(free, number)
             numbered[place] = replace(rows[place], game=number)
     return numbered
 
@@ -301,9 +295,8 @@ def _once_from_each(
 
 def _unlikely_numbers(games: Sequence[Sequence[GameRow]]) -> Iterator[Problem]:
     """Errors where only Game makes two games of two rows, and it seems not to count rematches."""
-    meetings: defaultdict[object, list[Sequence[GameRow]]] = defaultdict(list)
-    for rows in (rows for rows in games if not is_outsider(rows[0].players[-1])):
-        meetings[frozenset(rows[0].players)].append(rows)
+    of_members = (rows for rows in games if not is_outsider(rows[0].players[-1]))
+    meetings = grouped(of_members, lambda rows: frozenset(rows[0].players))
     lowest = {key: min(rows[0].game for rows in met) for key, met in meetings.items()}
     all_have_one = all(any(row.is_numbered for row in rows) for rows in games)
     none_alike = len({rows[0].game for rows in games}) == len(games)
@@ -314,14 +307,13 @@ def _unlikely_numbers(games: Sequence[Sequence[GameRow]]) -> Iterator[Problem]:
         for (first, *_), later in combinations(played, 2):
             if _may_share_a_stake(first, later[0]):
                 cell = first.source.cell("game")
+                to_clear = cell if later[0].game > 1 else "this cell"
                 yield from errors_on(
                     later,
                     "game",
                     f"This could be the game in {cell} again, or a rematch: Game seems to number "
                     "the rows, but is only for rematches (R3).",
-                    f"If it is the same game, clear this row. For a rematch, clear {cell}."
-                    if later[0].game > 1
-                    else "If it is the same game, clear this row. For a rematch, clear this cell.",
+                    f"If it is the same game, clear this row. For a rematch, clear {to_clear}.",
                 )
 
 
@@ -331,9 +323,8 @@ def _with_a_partner_left_out(
     """Errors for games with no number that could be one, though their players differ."""
     if all(len(rows[0].players) == 2 for rows in games):
         return
-    unnumbered = [rows for rows in games if rows[0].game == 1]
     by_winners: defaultdict[object, list[Sequence[GameRow]]] = defaultdict(list)
-    for rows in unnumbered:
+    for rows in (rows for rows in games if rows[0].game == 1):
         result = result_of(rows, roster)
         if isinstance(result, Result) and result.winners:
             by_winners[frozenset(map(roster.side_of.get, result.winners))].append(rows)

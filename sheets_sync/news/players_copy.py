@@ -16,8 +16,7 @@ from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.drawing.layout import mark
 from sheets_sync.news.pages import problems_page
 from sheets_sync.reading.input_tabs import TabRead
-from sheets_sync.reading.raw_rows import RawRow
-from sheets_sync.reading.rows import parse
+from sheets_sync.reading.rows import RawRow
 from sheets_sync.reading.time_stamps import is_time_stamp, stamp_column
 from sheets_sync.schema.common_tabs import CONTACT_FIELDS, DISPATCHES
 from sheets_sync.schema.declarations import TabSchema
@@ -54,7 +53,7 @@ def _rows_that_go(read: TabRead, campaign: Campaign) -> Iterator[RawRow]:
     parsed, tab, open_turn = campaign.parsed, read.tab, len(campaign.history.closings)
     if tab is DISPATCHES:
         for raw in read.rows:
-            turn = parse(raw, tab, parsed.today.context).values.get("turn")
+            turn = raw.parse(parsed.today.context).values.get("turn")
             if turn in parsed.dispatches and turn <= open_turn:
                 yield raw
     elif issubclass(tab.row, TurnRow) and not tab.for_players:

@@ -7,8 +7,7 @@ from itertools import combinations
 from rules.problems import Problem
 from rules.rows import Player
 from rules.words import is_near_miss, listed
-from sheets_sync.reading.raw_rows import RawRow
-from sheets_sync.reading.rows import ChosenWord
+from sheets_sync.reading.rows import ChosenWord, RawRow
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
 from sheets_sync.schema.declarations import Context, Spellings, TabSchema
 from sheets_sync.schema.text import fold, or_if_meant, quoted, stem
@@ -90,9 +89,9 @@ def learn_former_names(
     naming = [(c, c.kind.introduces) for c in tab.columns if c.kind and c.kind.introduces]
     for raw in (raw for raw in raws if "was" in raw.cells and not raw.is_above_header):
         column, group = naming[0]
-        new = column.tried(raw.cells.get(column.field), context)
+        new = raw.tried(column.field, context)
         names = context.spellings.get(group, {})
-        for old in tab.column("was").tried(raw.cells["was"], context) or ():
+        for old in raw.tried("was", context) or ():
             if new not in names.values():
                 message = "Only a stock or a feature can take over from an old name (R7)."
                 yield raw.source.error("was", message, "Clear this cell.")

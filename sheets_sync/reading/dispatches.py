@@ -7,7 +7,6 @@ from rules.problems import Problem
 from sheets_sync.base import limits
 from sheets_sync.base.errors import Unusable
 from sheets_sync.reading.input_tabs import InputTabs
-from sheets_sync.reading.rows import crossed_out, is_leftover, parse
 from sheets_sync.record.entries import ClosingEntry
 from sheets_sync.schema.common_tabs import DISPATCHES
 from sheets_sync.schema.declarations import Context
@@ -56,17 +55,15 @@ def read_dispatches(
         return {}, []
     last_turn = context.settings["turns"]
     paragraphs: dict[int, list[str]] = {}
-    for raw in raws:
-        if is_leftover(raw, DISPATCHES, context):
-            continue
-        parsed = parse(raw, DISPATCHES, context)
+    for raw in (raw for raw in raws if not raw.is_leftover(context)):
+        parsed = raw.parse(context)
         is_published = parsed.values.get("turn", 0) <= open_turn
-        if not is_published and (struck := crossed_out(raw, DISPATCHES, context)):
+        if not is_published and (struck := raw.crossed_out(context)):
             parsed.problems.append(struck._replace(message=f"{struck.message} It is not sent."))
         if parsed.is_sound and "text" in parsed.values:
             turn = parsed.values["turn"]
             paragraphs.setdefault(turn, []).append(parsed.values["text"])
-            if turn >= open_turn and len(str(raw.cells["text"])) > limits.CELL_CHARACTERS:
+            if turn >= open_turn and len(raw.text("text")) > limits.CELL_CHARACTERS:
                 message = f"Only the first {limits.CELL_CHARACTERS:,} characters of this are sent."
                 remedy = "Move the rest to another row, with the same Turn."
                 problems.append(raw.source.warning("text", message, remedy))

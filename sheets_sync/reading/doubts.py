@@ -1,6 +1,6 @@
 """R1, R2: what is typed where nothing reads it, and which closing that holds."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import islice
@@ -8,25 +8,21 @@ from typing import NamedTuple
 
 from rules.problems import Problem, Source
 from rules.rows import EVERY_TURN, GameRow, Order, Player, PlayerId, TurnRow
-from rules.words import is_near_miss
-from sheets_sync.books.table import Table, Value
-from sheets_sync.reading.input_tabs import InputTabs
+from sheets_sync.books.table import Table
+from sheets_sync.reading.headers import Header, Headers, Line
+from sheets_sync.reading.input_tabs import OWN_TAB, InputTabs
 from sheets_sync.reading.own_columns import unread_columns, unread_sides
-from sheets_sync.reading.raw_rows import Header, Headers, RawRow
-from sheets_sync.reading.rows import is_leftover, may_be_crossed_out
+from sheets_sync.reading.rows import RawRow
 from sheets_sync.reading.time_stamps import is_time_stamp
 from sheets_sync.reading.turns import ParsedRow
 from sheets_sync.record.history import History
 from sheets_sync.schema import kinds, people
 from sheets_sync.schema.declarations import Context, TabSchema
-from sheets_sync.schema.people import result_in
-from sheets_sync.schema.text import fold, is_nothing, words_of
+from sheets_sync.schema.text import is_nothing, words_of
 
-Cells = Mapping[int, Value]
 _Said = Sequence[tuple[str, object]]
 """What cells would mean under each field of Orders."""
 _WIDEST = 60  # filled cells of a row
-_OWN_TAB = "If the tab is your own, end its name with (own)."
 
 
 class Doubt(NamedTuple):
@@ -41,16 +37,6 @@ class Doubt(NamedTuple):
     hides_rows: bool = False
     """If so, the turn cannot be said to lack its quorum."""
     can_be_skipped: bool = True
-
-
-def misnamed_tabs(input_tabs: InputTabs, tabs: Sequence[TabSchema]) -> Iterator[Problem]:
-    """R1: an error for each tab that is named nearly as an absent one, as Borad or Board (2) is."""
-    for tab in (tab for tab in tabs if not input_tabs.has(tab)):
-        for title in input_tabs.unread_titles():
-            is_a_copy = not tab.for_players and fold(tab.title) in fold(title)
-            if is_near_miss(fold(title), tab.title) or (is_a_copy and input_tabs.fits(title, tab)):
-                message = f"The tab {title} is not read, and there is no tab {tab.title} (R1)."
-                yield Source(title, 1).error("", message, f"Call it {tab.title}. {_OWN_TAB}")
 
 
 def find_doubts(
@@ -68,57 +54,40 @@ def find_doubts(
     doubts: list[Doubt] = []
     for tab, raws in input_tabs.read.values():
         if tab.row is Player:
-            doubts += _on_players(raws, tab, context, history.state.turn)
+            doubts += _on_players(raws, context, history.state.turn)
         for raw in raws if tab in tabs else ():
             parsed = by_place.get(raw.source.place)
-            if raw.may_be_struck and parsed and parsed.row:
-                error, turn = may_be_crossed_out(raw), parsed.row.closing
-                doubts.append(Doubt(error, turn, raw.source, can_be_skipped=False))
+            if parsed and parsed.row and (error := raw.may_be_crossed_out()):
+                doubts.append(Doubt(error, parsed.row.closing, raw.source, can_be_skipped=False))
             if raw.unread and not raw.is_above_header:
-                beside = list(strays.beside(raw, tab))
+                beside = list(strays.beside(raw)) if tab.for_players else []
                 doubts += beside
                 has_counted = parsed and parsed.closing in closed and parsed.row in recorded()
                 if not (beside or has_counted):
-                    doubts += _in_columns(raw, parsed, tab, context)
+                    doubts += _in_columns(raw, parsed, context)
     for table in input_tabs.unread_tables(if_any=lambda value: people.named_in(value, context)):
         doubts += strays.on_unread_tab(table, input_tabs.find)
     return doubts
 
 
-def _on_players(
-    raws: Sequence[RawRow], tab: TabSchema, context: Context, open_turn: int
-) -> Iterator[Doubt]:
-    players = [raw for raw in raws if context.players.find(str(raw.cells.get("name", "")))]
+def _on_players(raws: Sequence[RawRow], context: Context, open_turn: int) -> Iterator[Doubt]:
+    players = [raw for raw in raws if context.players.find(raw.text("name"))]
     context = replace(context, row={"turn": open_turn})
-    problems = [problem for raw in players for problem in unread_columns(raw, tab, context, ())]
+    problems = [problem for raw in players for problem in unread_columns(raw, context, ())]
     if open_turn == 0:
-        problems += unread_sides(players, tab)
+        problems += unread_sides(players)
     for problem in dict.fromkeys(problems):
         yield Doubt(problem, EVERY_TURN if open_turn else 0, Source(problem.tab, problem.row))
 
 
-def _in_columns(
-    raw: RawRow, parsed: ParsedRow | None, tab: TabSchema, context: Context
-) -> Iterator[Doubt]:
+def _in_columns(raw: RawRow, parsed: ParsedRow | None, context: Context) -> Iterator[Doubt]:
     """An order may have nothing but its Turn and Player under titles that are read."""
-    turn = parsed.closing if parsed else tab.column("turn").tried(raw.cells.get("turn"), context)
-    named = frozenset(
-        parsed.mentioned if parsed else people.named_in(raw.cells.get("player", ""), context)
-    )
+    turn = parsed.closing if parsed else raw.tried("turn", context)
+    named = frozenset(parsed.mentioned if parsed else people.named_in(raw.text("player"), context))
     if turn is None or not (parsed or named):
         return
-    for problem in unread_columns(raw, tab, replace(context, row={"turn": turn}), named):
+    for problem in unread_columns(raw, replace(context, row={"turn": turn}), named):
         yield Doubt(problem, turn, raw.source, named)
-
-
-class _Stray(NamedTuple):
-    """Cells that make a game or an order which no tab that is read has."""
-
-    tab: TabSchema
-    place: int
-    """The column of its first name."""
-    turn: int
-    players: frozenset[PlayerId]
 
 
 class _Strays:
@@ -134,58 +103,60 @@ class _Strays:
             for player in parsed.mentioned:
                 self._rows.setdefault((parsed.turn, player), []).append(parsed)
 
-    def on_unread_tab(self, table: Table, has: Callable[[str], object]) -> Iterator[Doubt]:
+    def on_unread_tab(self, table: Table, has: Callable[[str], object]) -> Iterable[Doubt]:
         """One doubt for each turn, at its first such row."""
-        headers = {tab.title: Headers(tab).find(table) for tab in self._tabs}
-        firsts: dict[int, tuple[int, _Stray]] = {}
-        for number, cells in table.rows.items():
-            for stray in self._in(cells, headers, is_on_its_tab=False):
-                firsts.setdefault(stray.turn, (number, stray))
-        for number, (tab, _, turn, players) in firsts.values():
-            source = Source(table.title, number)
-            message = f"This tab is not read, but has {_noun(tab)} that {tab.title} lacks (R2)."
-            advice = f"Copy its rows to {tab.title}."
-            if Headers(tab).is_complete(headers[tab.title]) and not has(f"{tab.title} form"):
-                advice = f'Call it "{tab.title} form", or copy its rows to {tab.title}.'
-            error = source.error("", message, f"{advice} {_OWN_TAB}")
-            yield Doubt(error, turn, source, players, hides_rows=True)
+        headers = [Headers(tab).find(table) for tab in self._tabs]
+        firsts: dict[int, Doubt] = {}
+        for number, line in table.rows.items():
+            for header, _, turn, players in self._in(line, headers, is_on_its_tab=False):
+                title, source = header.tab.title, Source(table.title, number)
+                message = f"This tab is not read, but has {_noun(header)} that {title} lacks (R2)."
+                advice = f"Copy its rows to {title}."
+                if not (header.missing or has(f"{title} form")):
+                    advice = f'Call it "{title} form", or copy its rows to {title}.'
+                error = source.error("", message, f"{advice} {OWN_TAB}")
+                firsts.setdefault(turn, Doubt(error, turn, source, players, hides_rows=True))
+        return firsts.values()
 
-    def beside(self, raw: RawRow, tab: TabSchema) -> Iterator[Doubt]:
+    def beside(self, raw: RawRow) -> Iterator[Doubt]:
         """A row that has slipped out from under the titles, or belongs to a list beside them."""
-        if not tab.for_players:
-            return
-        cells = raw.line if is_leftover(raw, tab, self._context) else raw.aside
-        untitled = {tab.title: raw.header._replace(places={})}
-        for stray in self._in(cells, untitled, is_on_its_tab=True):
-            if stray.place in raw.unread:
-                message = f"This looks like {_noun(tab)}, outside the columns that are read (R2)."
+        line = raw.line if raw.is_leftover(self._context) else raw.aside
+        untitled = replace(raw.header, places={})
+        for header, place, turn, players in self._in(line, [untitled], is_on_its_tab=True):
+            if place in raw.unread:
+                message = (
+                    f"This looks like {_noun(header)}, outside the columns that are read (R2)."
+                )
                 advice = "Give it a row of its own, under the titles. If the column is your own"
-                error = raw.at(stray.place).error("", message, f"{advice}, title it Notes (own).")
-                yield Doubt(error, stray.turn, raw.source, stray.players, hides_rows=True)
+                error = raw.at(place).error("", message, f"{advice}, title it Notes (own).")
+                yield Doubt(error, turn, raw.source, players, hides_rows=True)
 
     def _in(
-        self, line: Cells, headers: Mapping[str, Header], *, is_on_its_tab: bool
-    ) -> Iterator[_Stray]:
+        self, line: Line, headers: Sequence[Header], *, is_on_its_tab: bool
+    ) -> Iterator[tuple[Header, int, int, frozenset[PlayerId]]]:
+        """Each game or order in these cells: its header, first name's column, turn and players."""
         cells = dict(islice(line.items(), _WIDEST))
         named = {at: who for at in cells if (who := people.named_in(cells[at], self._context))}
-        for tab in (tab for tab in self._tabs if named and tab.title in headers):
-            header = headers[tab.title]
-            turns = self._turns(cells, header, tab, min(named))
-            if turns and issubclass(tab.row, Order):
+        if not named:
+            return
+        first = min(named)
+        for header in headers:
+            turns = self._turns(cells, header, first)
+            if turns and issubclass(header.tab.row, Order):
                 is_an_answer = is_on_its_tab or any(map(is_time_stamp, cells.values()))
-                said = self._orders_in(cells, min(named), tab, None if is_an_answer else header)
-                players = frozenset(named[min(named)])
+                said = self._orders_in(cells, first, header, anywhere=is_an_answer)
+                players = frozenset(named[first])
                 for turn in (t for t in turns if said and not self._has_order(t, players, said)):
-                    yield _Stray(tab, min(named), turn, players)
+                    yield header, first, turn, players
             elif turns and (game := _game_in(cells, named, header, self._context)):
                 players, winners = game
                 for turn in (turn for turn in turns if not self._has_game(turn, players, winners)):
-                    yield _Stray(tab, min(named), turn, players)
+                    yield header, first, turn, players
                 return
 
-    def _turns(self, cells: Cells, header: Header, tab: TabSchema, first_name: int) -> list[int]:
+    def _turns(self, cells: Line, header: Header, first_name: int) -> list[int]:
         """The turns, from the open one on, that the row could be for."""
-        column, titled = tab.column("turn"), header.places.get("turn")
+        column, titled = header.tab.column("turn"), header.places.get("turn")
         read = {at: column.tried(cells.get(at), self._context) for at in titled or cells}
         numbered = [at for at, turn in read.items() if turn is not None]
         places = titled or [at for at in numbered if at < first_name] or numbered
@@ -208,11 +179,11 @@ class _Strays:
         theirs = (parsed.row for parsed in self._rows.get((turn, max(players)), ()))
         return any(getattr(row, field, None) == what for row in theirs for field, what in said)
 
-    def _orders_in(self, cells: Cells, name: int, tab: TabSchema, header: Header | None) -> _Said:
-        """The tiles and orders' words beside a name. Given a header, only those that it titles."""
+    def _orders_in(self, cells: Line, name: int, header: Header, *, anywhere: bool) -> _Said:
+        """The tiles and orders' words beside a name: anywhere, or only under their titles."""
         said = []
-        for column in (column for column in tab.columns if column.telling):
-            for place in header.places.get(column.field, ()) if header else cells:
+        for column in (column for column in header.tab.columns if column.telling):
+            for place in cells if anywhere else header.places.get(column.field, ()):
                 is_an_order = place != name and place in cells
                 if is_an_order and column.is_given_away_by(cells[place], self._context):
                     said.append((column.field, column.tried(cells[place], self._context)))
@@ -220,7 +191,7 @@ class _Strays:
 
 
 def _game_in(
-    cells: Cells, named: Mapping[int, tuple[PlayerId, ...]], header: Header, context: Context
+    cells: Line, named: Mapping[int, tuple[PlayerId, ...]], header: Header, context: Context
 ) -> tuple[frozenset[PlayerId], set[PlayerId]] | None:
     """The players of the game that these cells report, and any who are named as its winners."""
     titled = {field: places[0] for field, places in header.places.items() if places[0] in cells}
@@ -235,7 +206,7 @@ def _game_in(
         return players, set()
     if "winner" in header.places:
         result = cells.get(header.places["winner"][0], "-")
-        is_played = not is_nothing(result) and result_in(str(result)) != "not played"
+        is_played = not is_nothing(result) and people.result_in(str(result)) != "not played"
         return (players, set(named.get(titled["winner"], ()))) if is_played else None
 
     mentions = [player for at in places for player in named[at]]
@@ -253,11 +224,11 @@ def _game_in(
         # A lone letter may as well be a table, or a size of shirt.
         is_a_word = len(str(value)) > 1 or (is_an_answer and at > max(places))
         asks_who_won = not {"win", "won"}.isdisjoint(words_of(header.titles.get(at, "")))
-        is_a_result = is_a_word and result_in(str(value)) not in (None, "not played")
+        is_a_result = is_a_word and people.result_in(str(value)) not in (None, "not played")
         if is_a_result or (asks_who_won and kinds.is_yes_or_no(value)):
             return players, set()
     return None
 
 
-def _noun(tab: TabSchema) -> str:
-    return "an order" if issubclass(tab.row, Order) else "a game"
+def _noun(header: Header) -> str:
+    return "an order" if issubclass(header.tab.row, Order) else "a game"

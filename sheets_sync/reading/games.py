@@ -1,10 +1,9 @@
 """What a row of Results may say besides who won."""
 
 from rules.problems import Problem
-from rules.rows import DRAW, Report
-from sheets_sync.reading.raw_rows import RawRow
-from sheets_sync.reading.rows import ParsedCells, says_something
-from sheets_sync.schema.declarations import Context, TabSchema
+from rules.rows import DRAW, PlayerId, Report
+from sheets_sync.reading.rows import ParsedCells, RawRow
+from sheets_sync.schema.declarations import Context
 from sheets_sync.schema.people import CANCELLED, is_bye, is_nobody, mentioned_in, result_in
 from sheets_sync.schema.text import fold
 
@@ -12,35 +11,44 @@ SCORES = ("score", "opponent_score")
 _OF_A_PLAYED_GAME = (*SCORES, "dice", "massacre", "conceded", "tallies", "opponent_tallies")
 
 
+def shows_play(raw: RawRow, context: Context) -> bool:
+    """R4: whether the row has dice, a yes or a score, which no fixture has."""
+    said = (raw.tried(field, context) for field in _OF_A_PLAYED_GAME if field in raw.cells)
+    return any(value and value != (0, 0) for value in said)
+
+
 def bye(raw: RawRow, context: Context) -> Problem | None:
     """A warning if the row says that there was nobody to play."""
     for field in ("opponent", "player", "winner"):
         value = raw.cells.get(field, "")
         if is_bye(value, context) or (field == "opponent" and is_nobody(value, context)):
-            return raw.source.warning(
-                field,
-                "A bye is not a game, so this row counts for nothing.",
-                "You can leave it or clear it. To reward a bye, use Adjustments.",
-            )
+            message = "A bye is not a game, so this row counts for nothing."
+            remedy = "You can leave it or clear it. To reward a bye, use Adjustments."
+            return raw.source.warning(field, message, remedy)
     return None
 
 
-def half_a_game(raw: RawRow, tab: TabSchema, context: Context) -> Problem | None:
+def half_a_game(raw: RawRow, context: Context) -> Problem | None:
     """A warning if the row has a Player, and nothing else that tells."""
-    others = (column for column in tab.columns if column.telling and column.field != "player")
-    if any(says_something(raw, column, tab, context) for column in others):
+    others = (column for column in raw.tab.columns if column.telling and column.field != "player")
+    if any(raw.says_something(column, context) for column in others) or shows_play(raw, context):
         return None
     message = "This row names no Opponent, so it counts for nothing."
     return raw.source.warning("opponent", message, "Fill in the game, or clear the row.")
 
 
-def game_in_words(raw: RawRow, turn: int | None, context: Context) -> Problem | None:
-    """R4: the problem of a row with no players, whose text names two. Any other is a remark."""
-    for field in ("notes", "turn"):
-        if len(mentioned_in(raw.cells.get(field, ""), context)) > 1:
-            report = raw.source.warning if turn is None else raw.source.error
+def game_in_words(
+    raw: RawRow, turn: int | None, context: Context
+) -> tuple[Problem, set[PlayerId]] | None:
+    """R4: the problem of a row with no players, whose text names two, and who those are."""
+    read = (raw.header.places[field][0] for field in ("notes", "turn") if field in raw.cells)
+    for place in (*read, *filter(raw.is_for_remarks, raw.unread)):
+        if len(named := mentioned_in(raw.line[place], context)) > 1:
+            report = raw.at(place).warning if turn is None else raw.at(place).error
             message = "This names two players, but the row has no Player or Opponent (R4)."
-            return report(field, message, "Fill in the game. If it is a remark, clear its Turn.")
+            return report(
+                "", message, "Fill in the game. If it is a remark, clear its Turn."
+            ), named
     return None
 
 
@@ -57,7 +65,7 @@ def cancelled(raw: RawRow) -> Problem | None:
     return None
 
 
-def with_its_result(raw: RawRow, tab: TabSchema, parsed: ParsedCells) -> ParsedCells:
+def with_its_result(raw: RawRow, parsed: ParsedCells) -> ParsedCells:
     """C5, R4: the row with a scoreline shared out, and nothing left of a game that is off."""
     values, problems = dict(parsed.values), list(parsed.problems)
     if isinstance(values.get("score"), tuple):
@@ -67,12 +75,12 @@ def with_its_result(raw: RawRow, tab: TabSchema, parsed: ParsedCells) -> ParsedC
             problems.append(raw.source.error("opponent_score", message, "Clear this cell."))
     if "winner" not in values:
         own, theirs = map(values.get, SCORES)
-        is_off = result_in(str(raw.cells.get("winner"))) == "not played"
+        is_off = result_in(raw.text("winner")) == "not played"
         # Between two, a pair of noughts is what a list of fixtures holds before they are played.
-        if is_off or (issubclass(tab.row, Report) and own == theirs == 0):
+        if is_off or (issubclass(raw.tab.row, Report) and own == theirs == 0):
             dropped = _OF_A_PLAYED_GAME if is_off else SCORES
             values = {field: value for field, value in values.items() if field not in dropped}
-        elif issubclass(tab.row, Report) and own is not None and theirs is not None:
+        elif issubclass(raw.tab.row, Report) and own is not None and theirs is not None:
             leader = values.get("player" if own > theirs else "opponent")
             values["winner"] = DRAW if own == theirs else leader
     return parsed._replace(values=values, problems=problems)

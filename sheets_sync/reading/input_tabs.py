@@ -6,15 +6,18 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from rules.problems import Problem
+from rules.problems import Problem, Source
+from rules.words import is_near_miss
 from sheets_sync.base import limits
 from sheets_sync.base.errors import Unusable
 from sheets_sync.books.book import Book
 from sheets_sync.books.table import Table, Value
-from sheets_sync.reading.raw_rows import Headers, RawRow, is_marked_as_own, raw_rows
+from sheets_sync.reading.headers import Headers, is_marked_as_own
+from sheets_sync.reading.rows import RawRow, raw_rows
 from sheets_sync.schema.declarations import TabSchema
 from sheets_sync.schema.text import fold, stem
 
+OWN_TAB = "If the tab is your own, end its name with (own)."
 _GLANCE = 100  # rows
 
 
@@ -58,10 +61,9 @@ class InputTabs:
         """The titles of the columns, on the tab or its form's, that `tab` does not have."""
         headers = Headers(tab)
         found = list(map(headers.find, self.tables(tab, _GLANCE)))
-        if not all(map(headers.is_complete, found)):
+        if any(header.missing for header in found):
             found = list(map(headers.find, self.tables(tab)))
-        spare = (text for each in found for at, text in each.titles.items() if at not in each.taken)
-        return [title for title in spare if not is_marked_as_own(title)]
+        return [title for header in found for title in header.spare.values()]
 
     def rows_by_tab(self, tab: TabSchema, problems: list[Problem]) -> Iterator[list[RawRow]]:
         """The rows of each of `tables`. The faults of their headers are added to `problems`."""
@@ -90,19 +92,25 @@ class InputTabs:
         message = f"{tab.title} has more than the limit of {most:,} rows."
         return [], [*problems, rows[most].source.error("", message, "Delete some of them.")]
 
-    def fits(self, title: str, tab: TabSchema) -> bool:
-        """Whether the tab of this title has all the columns that `tab` must have."""
-        headers = Headers(tab)
-        return headers.is_complete(headers.find(self.book.table(title, _GLANCE)))
+    def misnamed(self, tab: TabSchema) -> Iterator[Problem]:
+        """R1: if the tab is absent, an error for each that is named as Borad or Board (2) is."""
+        if self.has(tab):
+            return
+        for title in self._unread_titles():
+            is_a_copy = not tab.for_players and fold(tab.title) in fold(title)
+            fits = is_a_copy and not Headers(tab).find(self.book.table(title, _GLANCE)).missing
+            if fits or is_near_miss(fold(title), tab.title):
+                message = f"The tab {title} is not read, and there is no tab {tab.title} (R1)."
+                yield Source(title, 1).error("", message, f"Call it {tab.title}. {OWN_TAB}")
 
-    def unread_titles(self) -> list[str]:
+    def _unread_titles(self) -> list[str]:
         """Those of the tabs that have not been read, and are not marked as the club's own."""
         unread = (title for title in self._titles if self._mark + title not in self.read)
         return [title for title in unread if not is_marked_as_own(title)]
 
     def unread_tables(self, *, if_any: Callable[[Value], object]) -> Iterator[Table]:
         """Those tabs, if any cell near their top passes a test. Others may be long to read."""
-        for title in self.unread_titles():
+        for title in self._unread_titles():
             with suppress(Unusable):  # a fault in someone's own tab is their own business
                 top = self.book.table(title, _GLANCE).rows.values()
                 if any(if_any(value) for cells in top for value in cells.values()):

@@ -7,11 +7,10 @@ from rules.problems import Problem, Source
 from rules.rows import DatedSetting
 from sheets_sync.books.table import Broken, Value
 from sheets_sync.reading.own_columns import unread_rules
-from sheets_sync.reading.raw_rows import RawRow
-from sheets_sync.reading.rows import crossed_out, may_be_crossed_out, read_cell, read_value
+from sheets_sync.reading.rows import RawRow, read_value
 from sheets_sync.record.history import History
 from sheets_sync.rulesets.contract import AnyRuleSet
-from sheets_sync.schema.common_settings import FROM_TURN, SETTINGS_TAB
+from sheets_sync.schema.common_settings import FROM_TURN
 from sheets_sync.schema.dates import Abbreviated
 from sheets_sync.schema.declarations import Context, Setting, show
 from sheets_sync.schema.names import Players, Tiles
@@ -48,29 +47,27 @@ class ParsedSettings:
         """The row of each value that is not left to its default."""
         self.dated: list[DatedSetting] = []
         self.problems: list[Problem] = []
-        for row in rows:
-            self._read(row)
-        self._judge_abbreviated_zone()
         read = [row for row in rows if _name(row) in self._known or _name(row) in _RULES]
-        self.problems += unread_rules(read, SETTINGS_TAB)
-        self.problems += dict.fromkeys(may_be_crossed_out(row) for row in read if row.may_be_struck)
+        for row in rows:
+            if row in read:
+                self._read(row)
+            elif "value" in row.cells:
+                self.problems += _unknown(row, ruleset.all_settings)
+        self._judge_abbreviated_zone()
+        self.problems += unread_rules(read)
+        self.problems += dict.fromkeys(filter(None, map(RawRow.may_be_crossed_out, read)))
         self._keep_fixed(rows[0].source if rows else Source("Settings", 1))
 
     def _read(self, row: RawRow) -> None:
-        setting, typed = self._known.get(_name(row)), row.cells.get("value")
-        if (setting or _name(row) in _RULES) and typed is not None and row.struck:
-            self.problems += filter(None, [crossed_out(row, SETTINGS_TAB, self._context)])
-        if _name(row) in _RULES:
+        if "value" in row.cells and (struck := row.crossed_out(self._context)):
+            self.problems.append(struck)
+        setting = self._known.get(_name(row))
+        if setting is None:
             self._from_turn(row, "Rules", may_have_one=False)
-        elif setting:
-            self._read_setting(row, setting, typed)
-        elif typed is not None:
-            self.problems += _unknown(row, typed, self._ruleset.all_settings)
-
-    def _read_setting(self, row: RawRow, setting: Setting, typed: Value | None) -> None:
+            return
         from_turn = self._from_turn(row, setting.title, may_have_one=self._may_be_dated(setting))
         try:
-            is_typed, value = self._value(setting, typed)
+            is_typed, value = self._value(setting, row.cells.get("value"))
             if is_typed or from_turn is not None:
                 self._set(setting, value, from_turn, row.source)
         except Abbreviated as fault:
@@ -88,19 +85,17 @@ class ParsedSettings:
             if typed is not None:
                 return True, read_value(typed, setting.kind, self._context)
         except Unreadable:
-            if typed is not None and not _means_the_default(typed):
+            # "n/a" is a blank, but a 0 is not.
+            if not (isinstance(typed, str) and is_nothing(typed)) or typed.strip() == "0":
                 raise
         return False, self._defaults[setting.field]
 
     def _set(self, setting: Setting, value: Any, from_turn: int | None, source: Source) -> None:
         first, first_source = self._seen.setdefault((setting.field, from_turn), (value, source))
         if first != value:
-            remedy = "Delete one of the two rows."
-            if self._may_be_dated(setting):
-                remedy = "Delete one of the two rows, or give each a From turn of its own."
-            raise Unreadable(
-                f"It is also set, differently, in {first_source.cell('value')}.", remedy
-            )
+            message = f"It is also set, differently, in {first_source.cell('value')}."
+            or_date = ", or give each a From turn of its own" if self._may_be_dated(setting) else ""
+            raise Unreadable(message, f"Delete one of the two rows{or_date}.")
         if from_turn is None:
             self.values[setting.field] = value
             self.sources[setting.field] = source
@@ -117,7 +112,7 @@ class ParsedSettings:
     def _from_turn(self, row: RawRow, title: str, *, may_have_one: bool) -> int | None:
         """The turn from which the row holds, or None if it holds throughout."""
         try:
-            turn: int | None = read_cell(row, FROM_TURN, SETTINGS_TAB, self._context)
+            turn: int | None = row.read(FROM_TURN, self._context)
         except Unreadable as fault:
             self.problems.append(row.source.error("from_turn", fault.message, fault.remedy))
             return None
@@ -139,12 +134,10 @@ class ParsedSettings:
             was = self._recorded.get(setting.field, self.values[setting.field])
             if setting.is_fixed and was != self.values[setting.field]:
                 self.values[setting.field] = was
+                message = f"{setting.title} was fixed at set-up."
+                remedy = f"Set {setting.title} to {show(was)} again."
                 self.problems.append(
-                    self.sources.get(setting.field, top).error(
-                        "value",
-                        f"{setting.title} was fixed at set-up.",
-                        f"Set {setting.title} to {show(was)} again.",
-                    )
+                    self.sources.get(setting.field, top).error("value", message, remedy)
                 )
 
 
@@ -153,16 +146,11 @@ def _name(row: RawRow) -> str:
     return stem(name.replace("%", "percent").partition("(")[0]) if isinstance(name, str) else ""
 
 
-def _means_the_default(value: Value) -> bool:
-    """Whether a Value that its setting cannot take is a blank: "n/a" is, but a 0 is not."""
-    return isinstance(value, str) and is_nothing(value) and value.strip() != "0"
-
-
-def _unknown(row: RawRow, value: Value, settings: Sequence[Setting]) -> list[Problem]:
+def _unknown(row: RawRow, settings: Sequence[Setting]) -> list[Problem]:
     """The error for a row that names no setting, unless it is a title or a leftover."""
     name = row.cells.get("setting")
     if name is None or isinstance(name, Broken):
-        if row.is_above_header or is_nothing(value):
+        if row.is_above_header or is_nothing(row.cells["value"]):
             return []
         return [row.source.error("setting", "This Value has no Setting.", "Name it, or clear it.")]
     titles = ["Rules", *(setting.title for setting in settings)]

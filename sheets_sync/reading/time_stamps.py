@@ -7,7 +7,7 @@ from datetime import datetime, time
 from rules.problems import Problem
 from sheets_sync.base.addresses import is_address
 from sheets_sync.books.table import Value
-from sheets_sync.reading.raw_rows import RawRow
+from sheets_sync.reading.rows import RawRow
 from sheets_sync.schema.dates import SURE, clock_of, possible_moments
 from sheets_sync.schema.text import stem, words_of
 
@@ -55,9 +55,8 @@ def in_order_sent(
     if len(stamps) < 2 or tuple(stamps) in orders:
         return raws, by_row
     if len(orders) != 1:
-        top = raws[0].at(place)._replace(row=raws[0].header.row)
         message = "The order of these time stamps is unclear, so a lower row counts as later."
-        problems.append(top.warning("", message, "Sort the tab oldest first."))
+        problems.append(raws[0].title_at(place).warning("", message, "Sort the tab oldest first."))
         return raws, by_row
     moves = dict(zip(stamps, orders.pop(), strict=True))
     return [raws[moves.get(at, at)] for at in range(len(raws))], by_row
@@ -67,10 +66,9 @@ def stamp_column(raws: Sequence[RawRow]) -> int:
     """The number of the time stamps' column, or 0. A club's own column of dates is not one."""
     if not raws:
         return 0
-    header, is_form = raws[0].header, stem(raws[0].source.tab).endswith("form")
-    spare = [place for place in header.titles if place not in header.taken]
-    for place in spare:
-        if _TITLE.fullmatch("".join(words_of(header.titles[place]))):
+    spare, is_form = raws[0].header.spare, stem(raws[0].source.tab).endswith("form")
+    for place, title in spare.items():
+        if _TITLE.fullmatch("".join(words_of(title))):
             return place
     for place in spare:
         sample = (raw.line.get(place) for raw in raws[:_SAMPLE])

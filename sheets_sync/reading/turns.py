@@ -9,39 +9,20 @@ from typing import NamedTuple
 
 from rules.inputs import ASKS_FROM_REVISION, Roster
 from rules.problems import Problem, Source
-from rules.rows import (
-    EVERY_TURN,
-    BoardTile,
-    GameRow,
-    Order,
-    Player,
-    PlayerId,
-    TableRoll,
-    TurnRow,
-)
+from rules.rows import EVERY_TURN, BoardTile, GameRow, Order, Player, PlayerId, TableRoll, TurnRow
 from rules.words import listed
 from sheets_sync.base.variables import MAIL_FROM
 from sheets_sync.books.table import Table
 from sheets_sync.reading import games
 from sheets_sync.reading.chosen_words import names_introduced
 from sheets_sync.reading.input_tabs import InputTabs
-from sheets_sync.reading.raw_rows import RawRow, raw_rows
-from sheets_sync.reading.rows import (
-    ParsedCells,
-    crossed_out,
-    essence,
-    is_leftover,
-    is_total,
-    parse,
-    read_cell,
-)
+from sheets_sync.reading.rows import ParsedCells, RawRow, essence, raw_rows
 from sheets_sync.reading.setup import ParsedSetup
 from sheets_sync.reading.time_stamps import in_order_sent, sender_column
 from sheets_sync.record.history import History
 from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.schema.declarations import Context, TabSchema
 from sheets_sync.schema.names import Players, Tiles
-from sheets_sync.schema.people import mentioned_in
 from sheets_sync.schema.text import Unreadable, fold
 
 
@@ -84,75 +65,67 @@ class TurnReader:
 
     def read(self, input_tabs: InputTabs, tab: TabSchema) -> list[ParsedRow]:
         """The rows of the tab, then those that a form has delivered."""
-        rows: list[ParsedRow] = []
-        for raws in input_tabs.rows_by_tab(tab, self.problems):
-            rows += self._read(raws, tab, self._today.context.settings["time_zone"])
-        return rows
+        zone = self._today.context.settings["time_zone"]
+        by_tab = input_tabs.rows_by_tab(tab, self.problems)
+        return [row for raws in by_tab for row in self._read(raws, zone)]
 
     def read_table(self, table: Table, tab: TabSchema) -> list[ParsedRow]:
         """The rows of a table that is on no tab. Its time stamps are in UTC."""
-        return self._read(list(raw_rows(table, tab, self.problems)), tab, "UTC")
+        return list(self._read(list(raw_rows(table, tab, self.problems)), "UTC"))
 
-    def _read(self, raws: list[RawRow], tab: TabSchema, zone: str) -> list[ParsedRow]:
+    def _read(self, raws: list[RawRow], zone: str) -> Iterator[ParsedRow]:
         stamps: dict[int, int] = {}
-        if raws and tab.for_players:
+        if raws and raws[0].tab.for_players:
             raws, stamps = in_order_sent(raws, zone, self.problems)
-
-        rows: list[ParsedRow] = []
         still_count: list[Source] = []
         lines: set[object] = set()
         for raw in raws:
-            parsed = self._read_row(raw, tab)
+            parsed = self._read_row(raw)
             if parsed is None:
                 continue
             if not self._context_of(parsed.turn).asks:
                 parsed = self._as_it_was_read(parsed, raw)
             parsed = self._unless_cancelled(parsed, raw, still_count)
-            if tab.for_players:
-                parsed = self._with_sender_checked(parsed, raw)
-            row, line, sent = parsed.row, tuple(raw.line.items()), stamps.get(raw.source.row)
+            parsed = self._with_sender_checked(parsed, raw)
+            row, sent = parsed.row, stamps.get(raw.source.row)
+            line = tuple((place, fold(str(value))) for place, value in raw.line.items())
             if isinstance(row, GameRow) and line in lines and sent is None:
                 row = replace(row, is_a_copy=True)
             elif row and sent:
                 row = replace(row, sent=sent)
             lines.add(line)
-            rows.append(parsed._replace(row=row, raw=raw))
+            yield parsed._replace(row=row, raw=raw)
         self.problems += _still_count(still_count)
-        return rows
 
-    def _read_row(self, raw: RawRow, tab: TabSchema) -> ParsedRow | None:
+    def _read_row(self, raw: RawRow) -> ParsedRow | None:
         """One row as it is understood, or None for a title, a total or a leftover."""
-        if not raw.cells or is_total(raw, self._today.context):
+        if not raw.cells or raw.is_total(self._today.context):
             return None
-        turn = _turn_of(raw, tab, self._today.context)
-        context = self._context_of(turn)
+        tab, turn = raw.tab, _turn_of(raw, self._today.context)
+        context, is_for_games = self._context_of(turn), issubclass(tab.row, GameRow)
 
         def not_counted(problem: Problem, mentioned: set[PlayerId]) -> ParsedRow:
             return ParsedRow(tab, raw.source, turn, None, [problem], mentioned, turn)
 
-        if is_leftover(raw, tab, context) and not _shows_a_player_is_back(raw, tab, turn, context):
+        if raw.is_leftover(context) and not self._counts_though_bare(raw, turn):
             if raw.is_above_header or self._is_closed(turn):
                 return None
-            is_for_games = issubclass(tab.row, GameRow)
-            problem = games.game_in_words(raw, turn, context) if is_for_games else _stray_text(raw)
-            named = mentioned_in(raw.cells.get("notes", ""), context)
-            return not_counted(problem, named) if problem else None
-        parsed = parse(raw, tab, context)
-        is_like_a_row = len(raw.cells) > 2 and ("turn" in parsed.values or parsed.mentioned)
-        if raw.is_above_header and not is_like_a_row:  # sorting can put a real row there
+            text = games.game_in_words(raw, turn, context) if is_for_games else _stray_text(raw)
+            return not_counted(*text) if text else None
+        parsed = raw.parse(context)
+        if raw.is_above_header and not _is_sorted_there(raw, parsed):
             return None
-        if issubclass(tab.row, GameRow):
+        if is_for_games:
             if warning := games.bye(raw, context):
                 return None if self._is_closed(turn) else not_counted(warning, parsed.mentioned)
-            if parsed.mentioned and (warning := games.half_a_game(raw, tab, context)):
+            if parsed.mentioned and (warning := games.half_a_game(raw, context)):
                 return not_counted(warning, parsed.mentioned)
-            parsed = games.with_its_result(raw, tab, parsed)
+            parsed = games.with_its_result(raw, parsed)
             parsed.values["is_numbered"] = "game" in parsed.values
         closing = turn
         if issubclass(tab.row, TableRoll) and turn is not None:
             parsed.problems.extend(_dice_faults(tab.row, raw, parsed, turn))
-            open_turn = self._history.state.turn
-            closing = _dice_closing(tab.row, parsed, turn, open_turn)
+            closing = _dice_closing(tab.row, parsed, turn, self._history.state.turn)
         row = tab.row(source=raw.source, **parsed.values) if parsed.is_sound else None
         assert row is None or isinstance(row, TurnRow)
         if isinstance(row, TableRoll) and row.opens is not None:
@@ -162,6 +135,17 @@ class TurnReader:
         return ParsedRow(
             tab, raw.source, turn, row, parsed.problems, parsed.mentioned, closing, player
         )
+
+    def _counts_though_bare(self, raw: RawRow, turn: int | None) -> bool:
+        """R4: dice or a score show a game. G8: a Turn and a name show that a player is back."""
+        context = self._context_of(turn)
+        if turn is None or turn == EVERY_TURN:
+            return False
+        if issubclass(raw.tab.row, GameRow):
+            is_a_total = not raw.text("turn").isdigit()  # as beside "Week 1"
+            return not (is_a_total or self._is_closed(turn)) and games.shows_play(raw, context)
+        is_back = issubclass(raw.tab.row, Order) and context.players.find(raw.text("player"))
+        return bool(is_back and context.settings.get("idle_turns"))
 
     def _new_context(self, turn: int | None) -> Context:
         """What a row may refer to. In a closed turn, a name means first what it meant then."""
@@ -199,8 +183,7 @@ class TurnReader:
         doubtful = {*raw.header.reworded, *games.SCORES}
         faults = {problem.column for problem in today.problems}
         for unread in ({f for f in doubtful if raw.source.columns.get(f) in faults}, doubtful):
-            cells = {field: value for field, value in raw.cells.items() if field not in unread}
-            then = self._read_row(raw._replace(cells=cells, rivals=()), today.tab)
+            then = self._read_row(raw.without(unread))
             if then and then.row and self._was_used(then.row):
                 return then
         return today
@@ -209,7 +192,7 @@ class TurnReader:
         self, parsed: ParsedRow, raw: RawRow, still_count: list[Source]
     ) -> ParsedRow:
         """R6: a line or a word that may cancel a row is an error, unless a closing has used it."""
-        problem = raw.struck and crossed_out(raw, parsed.tab, self._context_of(parsed.turn))
+        problem = raw.crossed_out(self._context_of(parsed.turn))
         if not problem and isinstance(parsed.row, GameRow) and parsed.row.is_played:
             problem = games.cancelled(raw)
         if not problem or not (parsed.row or any(p.is_error for p in parsed.problems)):
@@ -221,7 +204,7 @@ class TurnReader:
 
     def _with_sender_checked(self, parsed: ParsedRow, raw: RawRow) -> ParsedRow:
         """R10: an error if a form says that the row came from some other player."""
-        place = sender_column(raw)
+        place = sender_column(raw) if raw.tab.for_players else None
         if not (place and parsed.row) or self._was_used(parsed.row):
             return parsed
         address, roster = fold(str(raw.line[place])), Roster(self._today.setup.of(Player))
@@ -249,22 +232,19 @@ class TurnReader:
         return turn is not None and 0 <= turn < len(self._history.closings)
 
 
-def _turn_of(raw: RawRow, tab: TabSchema, context: Context) -> int | None:
+def _turn_of(raw: RawRow, context: Context) -> int | None:
     try:
-        turn: int = read_cell(raw, tab.column("turn"), tab, context)
+        turn: int = raw.read(raw.tab.column("turn"), context)
     except Unreadable:
         return None
     return turn
 
 
-def _shows_a_player_is_back(
-    raw: RawRow, tab: TabSchema, turn: int | None, context: Context
-) -> bool:
-    """G8: where players can be benched, an order with only a Turn and a Player counts."""
-    if not issubclass(tab.row, Order) or turn in (None, EVERY_TURN):
-        return False
-    names_a_player = context.players.find(str(raw.cells.get("player", ""))) is not None
-    return names_a_player and bool(context.settings.get("idle_turns"))
+def _is_sorted_there(raw: RawRow, parsed: ParsedCells) -> bool:
+    """R1: whether a row above the header is a real one, and not "Week 1 | Due | Friday"."""
+    is_like_a_row = raw.text("turn").isdigit() or "winner" in raw.cells or parsed.is_sound
+    names_its_players = "player" in parsed.values or len(parsed.mentioned) > 1
+    return len(raw.cells) > 2 and (names_its_players or ("turn" in parsed.values and is_like_a_row))
 
 
 def _still_count(ticked_off: Sequence[Source]) -> Iterator[Problem]:
@@ -279,13 +259,15 @@ def _still_count(ticked_off: Sequence[Source]) -> Iterator[Problem]:
         )
 
 
-def _stray_text(raw: RawRow) -> Problem | None:
+def _stray_text(raw: RawRow) -> tuple[Problem, set[PlayerId]] | None:
     """A warning if someone may have written a whole order as a sentence in one cell."""
     for field in ("reason", "turn"):
         value = raw.cells.get(field)
         if isinstance(value, str) and len(value.split()) > (2 if field == "turn" else 0):
             message = "This row has some text but little else, so it counts for nothing."
-            return raw.source.warning(field, message, "If it should count, fill in the columns.")
+            return raw.source.warning(
+                field, message, "If it should count, fill in the columns."
+            ), set()
     return None
 
 

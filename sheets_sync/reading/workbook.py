@@ -12,11 +12,11 @@ from sheets_sync.base.command_text import quote
 from sheets_sync.books.book import Book
 from sheets_sync.reading.contacts import Contacts
 from sheets_sync.reading.dispatches import read_dispatches
-from sheets_sync.reading.doubts import Doubt, find_doubts, misnamed_tabs
+from sheets_sync.reading.doubts import Doubt, find_doubts
 from sheets_sync.reading.input_tabs import InputTabs, TabRead
-from sheets_sync.reading.raw_rows import RawRow
+from sheets_sync.reading.rows import RawRow
 from sheets_sync.reading.settings import rules_row
-from sheets_sync.reading.setup import ParsedSetup, read_setup
+from sheets_sync.reading.setup import ParsedSetup
 from sheets_sync.reading.turns import ParsedRow, TurnReader
 from sheets_sync.record.history import History
 from sheets_sync.rulesets.contract import AnyRuleSet
@@ -49,13 +49,12 @@ def read_workbook(
     """The workbook's rows; or only its problems, if it does not say which rules are played."""
     settings_rows, problems = input_tabs.rows(SETTINGS_TAB, most=limits.RULE_ROWS)
     ruleset = history.ruleset
-    if not input_tabs.has(SETTINGS_TAB):
+    if misnamed := list(input_tabs.misnamed(SETTINGS_TAB)):
+        problems += misnamed
+    elif not input_tabs.has(SETTINGS_TAB):
+        remedy = "Put the tab back." if ruleset else _how_to_begin(input_tabs.book)
         problems.append(
-            Source("Settings", 1).error(
-                "",
-                "This workbook has no Settings tab.",
-                "Put the tab back." if ruleset else _how_to_begin(input_tabs.book),
-            )
+            Source("Settings", 1).error("", "This workbook has no Settings tab.", remedy)
         )
     elif SETTINGS_TAB.title not in input_tabs.unreadable:
         row = rules_row(settings_rows)
@@ -66,14 +65,14 @@ def read_workbook(
             problems.append(source.error("value", fault.message, fault.remedy))
     if ruleset is None:
         return problems
-    today = read_setup(input_tabs, settings_rows, ruleset, history, contacts)
+    today = ParsedSetup(input_tabs, settings_rows, ruleset, history, contacts)
     ruleset = _with_own_columns(ruleset, today, history)
     reader = TurnReader(ruleset, today, history)
     rows = [row for tab in ruleset.turn_tabs for row in reader.read(input_tabs, tab)]
     dispatches, dispatch_warnings = read_dispatches(input_tabs, today.context, history.state.turn)
     problems += [*today.problems, *reader.problems, *dispatch_warnings]
-    tabs = (ruleset.players, ruleset.board, *ruleset.rule_tabs, *ruleset.turn_tabs)
-    problems += misnamed_tabs(input_tabs, tabs)
+    for tab in ruleset.tabs_by_row.values():
+        problems += input_tabs.misnamed(tab)
     doubts = find_doubts(input_tabs, ruleset.turn_tabs, rows, today.context, history)
     return ParsedWorkbook(
         ruleset, today, rows, problems, input_tabs.unreadable, dispatches, input_tabs.read, doubts

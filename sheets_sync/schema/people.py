@@ -101,7 +101,14 @@ def named_in(value: Value, context: Context) -> tuple[PlayerId, ...]:
 
 def mentioned_in(value: Value, context: Context) -> set[PlayerId]:
     """The players whose names stand anywhere in a sentence."""
-    words = re.findall(r"[\w'.-]+", fold(value[:500])) if isinstance(value, str) else []
+    text = fold(value[:500]) if isinstance(value, str) else ""
+    words = []
+    for word in re.findall(r"[\w'.-]+", text):  # Jean-Luc may be one name, but Ann-Eve is two
+        words += (
+            [word]
+            if context.players.find(word)
+            else re.split(r"(?<=\w\w)-|(?<=\bv)\.|(?<=\bvs)\.", word)
+        )
     phrases = (words[start : start + length] for start in range(len(words)) for length in (1, 2, 3))
     names = (" ".join(phrase).removesuffix("'s") for phrase in phrases)
     return set(filter(None, map(context.players.find, names)))
@@ -220,9 +227,13 @@ def _winners(value: Value, context: Context, *, has_conceded: bool, several: boo
     if (word := in_brackets(text)) and (result := result_in(word)):
         return _meaning(result, context)
     if named := _player_in_game(text, game, context):
-        _refuse_if_also_a_result(text, named, context)
+        if fold(text) != fold(context.players.name(named)):
+            _refuse_if_also_a_result(text, named, context)
         return (named,)
     if result := result_in(text):
+        if context.asks and (members := _by_side(text, game, context, several=several)):
+            _refuse_if_also_a_result(text, members[0], context)
+            return members if is_in_quotes(text) else _meaning(result, context)
         return _by_result(text, result, game, context)
     if said_to_win := _NAME_AND_WIN.fullmatch(fold(text)):
         name = said_to_win[1]
@@ -242,9 +253,11 @@ def _winners(value: Value, context: Context, *, has_conceded: bool, several: boo
         )
     if not several:
         raise _unknown_winner(text, game, context)
-    if context.asks and len(_PLACING.findall(text)) > 1:
+    if context.asks and (len(_PLACING.findall(text)) > 1 or ">" in text):
         message = f"{quoted(text)} could be those who won, or the order of finishing (R4)."
-        raise Unreadable(message, "Type only the winners' names, with no numbers.")
+        raise Unreadable(
+            message, "Type only the winners' names, with commas between and no numbers."
+        )
     winners = read_list(
         value, context.players.find, lambda name: _unknown_winner(name, game, context)
     )
@@ -278,10 +291,14 @@ def _meaning(result: Result, context: Context) -> Winners:
 
 
 def _refuse_if_also_a_result(text: str, named: PlayerId, context: Context) -> None:
-    """R5: an alias such as Victory could be either, unless it is in quotes."""
+    """R5: an alias or a side such as Victory could be either, unless it is in quotes."""
     result, name = result_in(text), context.players.name(named)
-    is_in_full = fold(text) == fold(name) or is_in_quotes(text)
-    if result and context.asks and not is_in_full and _meaning(result, context)[:1] != (named,):
+    if (
+        result
+        and context.asks
+        and not is_in_quotes(text)
+        and _meaning(result, context)[:1] != (named,)
+    ):
         message = f"{quoted(text)} could be a result, or a name for {name} (R5)."
         raise Unreadable(message, f"Type {name}, or for the result, ({fold(text)}).")
 

@@ -11,8 +11,8 @@ from sheets_sync.books.folder import BookFolder, keep_private_files, private_fil
 from sheets_sync.books.table import Broken, Value
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.reading.contacts import Contact, Contacts, contact_of, load_contacts, save_contacts
+from sheets_sync.reading.headers import Headers
 from sheets_sync.reading.input_tabs import InputTabs
-from sheets_sync.reading.raw_rows import Headers
 from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.rulesets.styles_contract import (
     PlayStyle,

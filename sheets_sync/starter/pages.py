@@ -13,7 +13,7 @@ from sheets_sync.drawing import colours
 from sheets_sync.drawing.layout import fit_row, waiting_page
 from sheets_sync.news.pages import rules_page_for_template
 from sheets_sync.reading.input_tabs import InputTabs
-from sheets_sync.reading.setup import read_setup
+from sheets_sync.reading.setup import ParsedSetup
 from sheets_sync.record.history import History
 from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.rulesets.styles_contract import TypedValue
@@ -169,5 +169,5 @@ def _rules_tab(ruleset: AnyRuleSet, pages: Sequence[Page]) -> Page:
     """The Rules tab, written from the other tabs just as a run would write it."""
     tabs = InputTabs(cast("Book", _UnsavedPages(pages)), [page.title for page in pages])
     settings_rows, _ = tabs.rows(SETTINGS_TAB)
-    parsed = read_setup(tabs, settings_rows, rulesets.load(ruleset.key), History(()), {})
+    parsed = ParsedSetup(tabs, settings_rows, rulesets.load(ruleset.key), History(()), {})
     return rules_page_for_template(ruleset, parsed.setup)

@@ -66,6 +66,40 @@ def test_r6_a_conditional_format_that_can_cross_out_what_is_read(
     assert cells(report, "error") == errors if errors else report["turn"] == 2
 
 
+@pytest.mark.parametrize(
+    ("title", "row", "level"),
+    [
+        ("Score", "1 | Ann | | | 45-20", "error"),
+        ("Massacre", "1 | Ann | | | yes", "error"),
+        ("Dice", "1 | | | | 3 4", "error"),
+        ("Notes", "1 | | | | Ann-Eve 3:1", "error"),
+        ("Comments", "1 | | | | Ann v.Eve, and Ann won", "error"),
+        ("Massacre", "1 | Ann | | | no", "warning"),
+        ("Score", "1 | | | | 0-0", None),
+        ("Score", "Week 1 | | | | 65", None),
+        ("Comments", "1 | | | | Ann brings the terrain", None),
+    ],
+)
+def test_r4_a_row_that_shows_a_game_but_lacks_its_players(title, row, level):
+    typed = read(Results=f"{HEADER} | {title} \n {row}")
+    assert set(problems(typed).values()) == {level} - {None}
+
+
+def test_r3_a_copy_may_differ_in_case():
+    typed = read(Results=f"{HEADER} \n 1 | Ann | Eve | Ann \n 1 | ann | EVE | Ann")
+    assert [row.is_a_copy for row in sound_rows(typed)] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("typed", "winners"),
+    [("Victory", None), ('"Victory"', ("Eve",)), ("(victory)", ("Ann",)), ("Eve > Ann", None)],
+)
+def test_r5_a_side_that_is_also_a_result_and_r4_an_order_of_finishing(typed, winners):
+    players = "Player | Side \n Ann \n Eve | Victory \n Kim"
+    [game] = read(CONQUEST, Players=players, Results=f"{HEADER} \n 1 | Ann | Eve | {typed}").rows
+    assert (game.row and game.row.winners) == winners
+
+
 def test_crossing_out_anything_else_is_not():
     results = f"~{HEADER} | Notes | Score | Beers | Dice \n 1 | Ann | Eve | Ann | ~a | 4 | ~2 | ~-"
     typed = read(

@@ -68,6 +68,20 @@ def test_r1_a_heading_is_no_territory_feature_or_player(heading):
     assert sorted(typed.today.context.spellings["feature"].values()) == ["Capital", "Mine"]
 
 
+@pytest.mark.parametrize(
+    "heading", ["Turn 1 | Due on | Friday", "Round 1 | Organiser | Ann", "Season | 1 | By | Ann"]
+)
+def test_r1_a_heading_is_no_game_or_order(heading):
+    orders = f"{heading} \n Turn | Player | Targets"
+    typed = read(Results=f"{heading} \n {HEADER} \n {GAME}", Orders=orders)
+    assert (len(typed.rows), problems(typed)) == (1, {})
+
+
+def test_r1_a_misspelt_settings_tab_is_not_taken_for_a_workbook_of_the_clubs_own():
+    [problem] = read(Settings=None, Setings=JOURA["Settings"])
+    assert (problem.cell, problem.remedy[:17]) == ("Setings!A1", "Call it Settings.")
+
+
 def test_r1_territories_that_are_sorted_above_their_header_are_read_or_asked_about():
     typed = read(CONQUEST, Board="Keep | Eve \n Moor \n Tile | Owner \n Wall | Ann")
     assert list(typed.today.context.tiles.all) == ["Keep", "Wall"]
@@ -105,10 +119,25 @@ def test_r1_a_tab_whose_name_is_a_near_miss_of_an_absent_one(title, is_an_error)
         (f"{HEADER} | Name of your team-mate \n {GAME} | Bob", "E1"),
         (f"{HEADER} | Partner \n {GAME} | Bobb", "E1"),
         (f"{HEADER} | Ally \n {GAME} | Bob", "E1"),
+        *(
+            (f"{HEADER} | {title} \n {GAME} | Bob", "E1")
+            for title in ("Partner (if any)", "Other opponent", "Opp B", "Opponent two's name")
+        ),
     ],
 )
 def test_r2_a_game_or_player_outside_the_known_columns_is_an_error(base, results, cell):
     assert problems(read(base, Results=results)) == {f"Results!{cell}": "error"}
+
+
+def test_r2_so_is_a_price_beside_an_empty_spend():
+    orders = "Turn | Player | Spend | Cost \n 1 | Ann | | 50 gold"
+    assert problems(read(CONQUEST, Orders=orders)) == {"Orders!D1": "error"}
+
+
+@pytest.mark.parametrize(("title", "is_an_error"), [("Team no", True), ("Paid", False)])
+def test_r2_teams_may_go_by_number(title, is_an_error):
+    players = f"Player | {title} \n Ann | 1 \n Bob | 1 \n Eve | 2 \n Kim | 2"
+    assert bool(problems(read(CONQUEST, Players=players))) == is_an_error
 
 
 def test_r2_so_is_an_order():
@@ -127,7 +156,7 @@ def test_r2_so_is_an_order():
         ("Player notified | Enemy warlord | Winner plays | Team", "Bob | Bob | Bob | Bob"),
         ("Partner | Player 3 army | Tile fought over", "no | Orks | Z9"),
         ("| Top players | Wins", "| Bob | 3"),
-        ("Allies | Opponent's army", "Eldar | Orks"),
+        ("Allies | Opponent's army | Other games", "Eldar | Orks | Chess"),
         ("Table | Points | Painted? | Paid | Kills", "3 | 1500 | yes | yes | 3-1"),
         ("Club partner | Tile (own)", "Bob | B2"),
         ("Date | Rounds | Dice bag | Game night", "@2027-01-05 | 5 | red | 2"),

@@ -13,8 +13,8 @@ from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.drawing.colours import side_colour
 from sheets_sync.drawing.map.regions import Survey
 from sheets_sync.news.own_picture import OwnPicture
+from sheets_sync.reading.headers import Headers
 from sheets_sync.reading.input_tabs import InputTabs
-from sheets_sync.reading.raw_rows import Headers
 from sheets_sync.schema.names import BETWEEN_ITEMS
 from sheets_sync.schema.text import as_text
 
