@@ -65,8 +65,8 @@ def _credentials() -> set[str]:
     found = variables.values_met(
         variables.SECRET, variables.SMTP_PASSWORD, variables.IMAP_PASSWORD, variables.DISCORD_URL
     )
-    # People also put a password in the mail server's address, and the key itself for its path.
-    for url in variables.values_met(variables.SMTP_URL):
+    # People also put a password in a mail server's address, and the key itself for its path.
+    for url in variables.values_met(variables.SMTP_URL, variables.IMAP_URL):
         found.update(re.findall(r"://[^:]*:(.+)@", url))
     for key_file in variables.values_met(variables.KEY_FILE):
         key = key_file

@@ -36,27 +36,6 @@ def write(file: Path, data: bytes) -> None:
 
 
 @contextmanager
-def locked(path: Path, seconds: float) -> Iterator[None]:
-    """Hold a lock file. The system lets go of it when its holder dies, however it dies."""
-    from filelock import FileLock, Timeout
-
-    lock = FileLock(path)
-    make_folder()
-    with on_disk():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            lock.acquire(timeout=seconds)
-        except Timeout:
-            raise TryLater(
-                "Another run is at work on this workbook. Try again in a minute."
-            ) from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-@contextmanager
 def on_disk() -> Iterator[None]:
     """Turn a failure to read or write the home folder into a `Stop` with its remedy."""
     try:

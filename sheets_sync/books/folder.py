@@ -14,6 +14,7 @@ from typing import TypeVar
 import msgspec
 
 from sheets_sync.base import home, variables
+from sheets_sync.base.errors import TryLater
 from sheets_sync.base.files import replace, write_atomically
 from sheets_sync.books.book import Book
 
@@ -144,20 +145,31 @@ class BookFolder:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Keep other runs on this computer out. Raises `TryLater` if one is in."""
-        with home.locked(self.path / "lock", seconds=0):
+        """Keep other runs on this computer out. The system lets go if this one dies."""
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self.path / "lock")
+        home.make_folder()
+        with home.on_disk():
+            self.path.mkdir(parents=True, exist_ok=True)
+            try:
+                lock.acquire(timeout=0)
+            except Timeout:
+                raise TryLater(
+                    "Another run is at work on this workbook. Try again in a minute."
+                ) from None
+        try:
             yield
+        finally:
+            lock.release()
 
     def last_seen(self) -> LastSeen:
         """What is remembered."""
         return self.read_note(_MEMO, LastSeen) or LastSeen()
 
     def read_note(self, name: str, kind: type[NoteT]) -> NoteT | None:
-        """What a run has noted here for the next. A damaged file counts as none."""
-        try:
-            return msgspec.json.decode((self.path / name).read_bytes(), type=kind)
-        except (OSError, ValueError, msgspec.MsgspecError):
-            return None
+        """What a run has noted here for the next."""
+        return read_note(self.path / name, kind)
 
     def leave_note(self, name: str, note: msgspec.Struct) -> None:
         """Note something without which the next run is merely slower."""
@@ -168,8 +180,7 @@ class BookFolder:
         """Change these fields of `last_seen`."""
         last_seen = self.last_seen()
         if (changed := msgspec.structs.replace(last_seen, **changes)) != last_seen:
-            with home.on_disk():
-                write_atomically(self.path / _MEMO, msgspec.json.encode(changed))
+            home.write(self.path / _MEMO, msgspec.json.encode(changed))
 
     def back_up(self, workbook: bytes, label: str) -> Path:
         """Save a copy, and clear away old ones. Those labelled turn-1 and up stay for good."""
@@ -186,6 +197,14 @@ class BookFolder:
         return path
 
 
+def read_note(file: Path, kind: type[NoteT]) -> NoteT | None:
+    """What a file of JSON holds. A damaged one counts as none."""
+    try:
+        return msgspec.json.decode(file.read_bytes(), type=kind)
+    except (OSError, ValueError, msgspec.MsgspecError):
+        return None
+
+
 def private_files(folder: Path) -> dict[str, bytes]:
     """The contacts and the picture in a campaign's own folder, by name."""
     with home.on_disk():
@@ -194,10 +213,8 @@ def private_files(folder: Path) -> dict[str, bytes]:
 
 
 def keep_private_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    home.make_folder()
-    with home.on_disk():
-        for name, data in files.items():
-            write_atomically(folder / name, data, mode=0o600)
+    for name, data in files.items():
+        home.write(folder / name, data)
 
 
 def _worth_keeping(backups: list[Path]) -> list[Path]:

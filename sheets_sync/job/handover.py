@@ -7,7 +7,6 @@ from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from sheets_sync.base import home, limits, secrets
 from sheets_sync.base.errors import Unusable
-from sheets_sync.base.files import write_atomically
 from sheets_sync.books.folder import PRIVATE_FILE, keep_private_files, private_files
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.job.audience import kept_records
@@ -19,13 +18,10 @@ _LONGEST_SECRET = 100_000
 def pack(campaign: Campaign, secret: bytes) -> Path:
     """Write the file, in the campaign's own folder."""
     folder, packed = campaign.own_folder, BytesIO()
-    home.make_folder()
-    with home.on_disk():
-        with ZipFile(packed, "w") as archive:
-            archive.writestr(_SECRET, secret)
-            for name, data in private_files(folder).items():
-                archive.writestr(name, data)
-        write_atomically(folder / "handover.zip", packed.getvalue(), mode=0o600)
+    with ZipFile(packed, "w") as archive:
+        for name, data in {_SECRET: secret, **private_files(folder)}.items():
+            archive.writestr(name, data)
+    home.write(folder / "handover.zip", packed.getvalue())
     return folder / "handover.zip"
 
 

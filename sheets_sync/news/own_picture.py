@@ -55,14 +55,14 @@ class OwnPicture:
 
     def keep(self, jpeg: bytes) -> None:
         """Take this picture in place of any other, and forget the choices made for that."""
-        self._write(self.file.name, jpeg)
+        home.write(self.file, jpeg)
         self.choose(Choices())
 
     def choose(self, choices: Choices) -> None:
-        self._write("choices.json", msgspec.json.encode(choices))
+        home.write(self._folder / "choices.json", msgspec.json.encode(choices))
 
     def mark(self, marks: Marks) -> None:
-        self._write("marks.json", msgspec.json.encode(marks))
+        home.write(self._folder / "marks.json", msgspec.json.encode(marks))
 
     def remove(self) -> None:
         with home.on_disk(), suppress(FileNotFoundError):
@@ -164,11 +164,6 @@ class OwnPicture:
             return msgspec.json.decode((self._folder / name).read_bytes(), type=shape)
         except (OSError, ValueError):
             return None
-
-    def _write(self, name: str, data: bytes) -> None:
-        home.make_folder()
-        with home.on_disk():
-            write_atomically(self._folder / name, data)
 
 
 def read_picture(file: Path) -> bytes:

@@ -53,6 +53,7 @@ def test_a_crash_names_a_file_with_its_traceback_and_cause(crash_with, home):
         b64encode(PASSWORD.encode()).decode(),
         b64encode(f"\0me@club.example\0{PASSWORD}".encode()).decode(),
         "in-the-url",
+        "for-replies",
         WEBHOOK.partition("example")[2],
         "taken over",
         KEY["private_key"][3:],
@@ -66,6 +67,7 @@ def test_no_credential_is_in_the_report(crash_with, home, leak):
     (home / "key.json").write_text(json.dumps(KEY))
     saved = {
         variables.SMTP_URL: "smtp://me:in-the-url@mail.club.example",
+        variables.IMAP_URL: "imaps://me:for-replies@mail.club.example",
         variables.SMTP_PASSWORD: PASSWORD,
         variables.DISCORD_URL: WEBHOOK,
         variables.KEY_FILE: "key.json",

@@ -12,7 +12,7 @@ from sheets_sync.base import home
 from sheets_sync.base.errors import Stop, Unusable
 from sheets_sync.books import open_book
 from sheets_sync.books.book import Book
-from sheets_sync.books.folder import BookFolder
+from sheets_sync.books.folder import BookFolder, read_note
 from sheets_sync.cli.terminal import echo
 
 _NOTES = "schedule.json"
@@ -33,7 +33,7 @@ class Notes(msgspec.Struct, frozen=True, kw_only=True):
 
 def read(book: Book) -> Notes:
     """The notes on this workbook, which are empty if there are none or they are damaged."""
-    return _decode(BookFolder(book).path / _NOTES)
+    return BookFolder(book).read_note(_NOTES, Notes) or Notes()
 
 
 def note(book: Book, **changes: object) -> None:
@@ -45,7 +45,8 @@ def note(book: Book, **changes: object) -> None:
 def noted_books() -> list[Book]:
     """Every workbook that has been scheduled on this computer."""
     files = sorted(home.folder().glob(f"books/*/{_NOTES}"))
-    return [open_book(notes.place) for notes in map(_decode, files) if notes.place]
+    noted = (read_note(file, Notes) for file in files)
+    return [open_book(notes.place) for notes in noted if notes and notes.place]
 
 
 def log_file(book: Book) -> Path:
@@ -87,10 +88,3 @@ def scheduled_run(book_name: str, now: int, *, as_json: bool = False) -> Iterato
         note_if_possible(exit_status=Unusable.exit_status)
         raise
     note_if_possible(exit_status=0)
-
-
-def _decode(file: Path) -> Notes:
-    try:
-        return msgspec.json.decode(file.read_bytes(), type=Notes)
-    except (OSError, ValueError, msgspec.MsgspecError):
-        return Notes()

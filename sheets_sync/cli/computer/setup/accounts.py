@@ -40,33 +40,29 @@ class _Provider(NamedTuple):
     advice: str
 
 
-_GMAIL = _Provider(
-    "smtp.gmail.com",
-    "imap.gmail.com",
-    "Gmail wants an app password, not your usual one. Turn on 2-Step Verification, then make one "
-    "at https://myaccount.google.com/apppasswords",
-)
-_ICLOUD = _Provider(
-    "smtp.mail.me.com",
-    "{name}@imap.mail.me.com",
-    "iCloud wants an app-specific password, not your usual one.",
-)
-_YAHOO = _Provider(
-    "smtp.mail.yahoo.com",
-    "imap.mail.yahoo.com",
-    "Yahoo wants an app password, not your usual one. Make one under Account security.",
-)
-_FASTMAIL = _Provider(
-    "smtp.fastmail.com:465",
-    "imap.fastmail.com",
-    "Fastmail wants an app password, which its cheapest plan does not offer.",
-)
 _GMX = _Provider("mail.gmx.net", "imap.gmx.net", "In GMX's settings, first turn on POP3 and IMAP.")
 _PROVIDERS = {
-    r"(gmail|googlemail)\.com": _GMAIL,
-    r"(icloud|me|mac)\.com": _ICLOUD,
-    r"(yahoo|ymail)\.(com|co\.uk|com\.au|ca|de|es|fr|ie|it)": _YAHOO,
-    r"fastmail\.(com|fm)": _FASTMAIL,
+    r"(gmail|googlemail)\.com": _Provider(
+        "smtp.gmail.com",
+        "imap.gmail.com",
+        "Gmail wants an app password, not your usual one. Turn on 2-Step Verification, then make "
+        "one at https://myaccount.google.com/apppasswords",
+    ),
+    r"(icloud|me|mac)\.com": _Provider(
+        "smtp.mail.me.com",
+        "{name}@imap.mail.me.com",
+        "iCloud wants an app-specific password, not your usual one.",
+    ),
+    r"(yahoo|ymail)\.(com|co\.uk|com\.au|ca|de|es|fr|ie|it)": _Provider(
+        "smtp.mail.yahoo.com",
+        "imap.mail.yahoo.com",
+        "Yahoo wants an app password, not your usual one. Make one under Account security.",
+    ),
+    r"fastmail\.(com|fm)": _Provider(
+        "smtp.fastmail.com:465",
+        "imap.fastmail.com",
+        "Fastmail wants an app password, which its cheapest plan does not offer.",
+    ),
     r"gmx\.(net|de|at|ch)": _GMX,
     r"gmx\.(com|co\.uk|us)": _GMX._replace(smtp="mail.gmx.com", imap="imap.gmx.com"),
 }
