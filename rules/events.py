@@ -3,15 +3,12 @@
 An outcome is final, and applying it only assigns. So mending a rule never rewrites history.
 """
 
-from collections.abc import Collection, Container, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Container, Iterable
 from copy import copy
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar, dataclass_transform
+from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeVar, dataclass_transform
 
 from rules.dice import Roll
-from rules.occasions import Occasions, Published
-from rules.problems import Problem
 from rules.rows import DRAW, PlayerId, Stored, Tile
 
 Phase = Literal["setup", "open", "playoff", "finished"]
@@ -183,54 +180,3 @@ class Reached(Outcome, stored_as="Reached"):
 
 
 StateT = TypeVar("StateT", bound=State)
-
-
-class Journal(Generic[StateT]):
-    """A closing's events and problems, with its own copy of the state kept up to date."""
-
-    def __init__(self, state: StateT, published: Published | None = None) -> None:
-        self.state = state.copy()
-        self.occasions = Occasions(published)
-        self.events: list[Event] = []
-        self.problems: list[Problem] = []
-        self._games: dict[int, GameResult] = {}
-        self._cause: GameResult | None = None
-
-    def tell(
-        self,
-        fact: Fact | None,
-        rule: str,
-        players: Iterable[PlayerId] = (),
-        outcome: Outcome | None = None,
-        rolls: Iterable[Roll] = (),
-        *,
-        by_job: bool = False,
-    ) -> None:
-        """Add an event. An outcome that says enough can be its own `fact`."""
-        if isinstance(fact, Outcome):
-            outcome = fact
-        if outcome:
-            outcome.apply(self.state)
-        if isinstance(outcome, GameResult):
-            self._games[id(fact)] = outcome
-        event = Event(self.state.turn, "", rule, tuple(players), outcome, tuple(rolls), by_job)
-        self.events.append(event._replace(cause=self._cause, fact=fact))
-
-    @contextmanager
-    def because_of(self, game: Fact | None) -> Iterator[None]:
-        """All that is told within this came of a game, which has been told already."""
-        earlier, self._cause = self._cause, self._games[id(game)] if game else None
-        yield
-        self._cause = earlier
-
-    def note(self, outcome: Outcome, rolls: Iterable[Roll] = ()) -> None:
-        """Add book-keeping that needs no sentence."""
-        self.tell(None, "", (), outcome, rolls)
-
-    def repeat(self, events: Iterable[Event], *kinds: type[Outcome]) -> bool:
-        """Keep the events, or only those of these kinds. Returns whether there were any."""
-        announced = (event for event in events if not event.outcome or event.outcome.is_announced)
-        kept = [event for event in announced if not kinds or isinstance(event.outcome, kinds)]
-        self.events += kept
-        self.state.apply(kept)
-        return bool(kept)

@@ -21,7 +21,7 @@ from rules.rows import DRAW, GameRow, PlayerId, Report, Tile, is_outsider
 from rules.words import listed
 
 SUBSTITUTE = "For a substitute, change Player, put the old name under Aliases and clear Last turn."
-_SIGNS_OF_PLAY = ("Dice", "Massacre", "Conceded", "Score", "Opponent score")
+_SIGNS_OF_PLAY = ("dice", "massacre", "conceded", "score", "opponent_score")
 
 ReportT = TypeVar("ReportT", bound=Report)
 
@@ -120,7 +120,7 @@ def results(
 def _played_with_no_result(rows: Sequence[GameRow]) -> Iterator[Problem]:
     """R4: an error for each row that shows that its game was played, where none says who won."""
     for row in rows:
-        signs = [title for title in _SIGNS_OF_PLAY if getattr(row, _field(title), None)]
+        signs = [_title(field) for field in _SIGNS_OF_PLAY if getattr(row, field, None)]
         signs += [title for title, figure in row.own_cells().items() if figure]
         if signs:
             yield row.source.error(
@@ -131,8 +131,8 @@ def _played_with_no_result(rows: Sequence[GameRow]) -> Iterator[Problem]:
             )
 
 
-def _field(title: str) -> str:
-    return title.lower().replace(" ", "_")
+def _title(field: str) -> str:
+    return field.capitalize().replace("_", " ")
 
 
 def notes_of(rows: Iterable[GameRow]) -> str:
@@ -203,8 +203,7 @@ def _disagreements(rows: Sequence[GameRowT], agreements: Agreements[GameRowT]) -
     for field, said_by in agreements.items():
         if len({said_by(row) for row in rows} - {None}) > 1:
             cells = listed((r.source.cell(field) for r in rows if said_by(r) is not None), most=4)
-            title = field.capitalize().replace("_", " ")
-            message = f"{cells} report the same game but disagree on {title} (G1)."
+            message = f"{cells} report the same game but disagree on {_title(field)} (G1)."
             for row in rows:
                 rematch = f"If it was a rematch, type {row.game + 1} under Game in the later row."
                 yield row.source.error(field, message, f"Make them agree. {rematch}")

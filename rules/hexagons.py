@@ -1,7 +1,6 @@
 """B1, B3: hexagons, and the corners and edges between them."""
 
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from string import ascii_uppercase
@@ -111,19 +110,25 @@ class Corners:
         self.rim = [corner for corner, touched in self.tiles_at.items() if len(touched) < 3]
         self._distances: dict[frozenset[Corner], dict[Corner, int]] = {}
 
+    def rings(self, starts: Iterable[Corner]) -> Iterator[dict[Corner, tuple[Corner, ...]]]:
+        """The starts, then the corners one edge away, and so on, each with its lowest way there."""
+        ring: dict[Corner, tuple[Corner, ...]] = dict.fromkeys(sorted(starts), ())
+        seen = set(ring)
+        while ring:
+            yield ring
+            inner, ring = ring, {}
+            for corner, way in inner.items():
+                for near in self.neighbours[corner]:
+                    if near not in seen:
+                        seen.add(near)
+                        ring[near] = (*way, near)
+
     def edges_to(self, goals: Iterable[Corner]) -> dict[Corner, int]:
         """The fewest edges from each corner to the nearest goal. Cut-off corners are left out."""
         key = frozenset(goals)
         if key not in self._distances:
-            distance = dict.fromkeys(sorted(key), 0)
-            queue = deque(distance)
-            while queue:
-                corner = queue.popleft()
-                for near in self.neighbours[corner]:
-                    if near not in distance:
-                        distance[near] = distance[corner] + 1
-                        queue.append(near)
-            self._distances[key] = distance
+            rings = enumerate(self.rings(key))
+            self._distances[key] = {corner: edges for edges, ring in rings for corner in ring}
         return self._distances[key]
 
 

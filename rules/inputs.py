@@ -134,6 +134,8 @@ class Inputs(Generic[SettingsT]):
     """Those from before any From turn, once `at` has applied some."""
     late: Sequence[Any] = ()
     """G9: the rows of late games. They are not among `rows`, as they report no pairing."""
+    _by_kind: dict[type[Row], list[Any]] = field(default_factory=dict, init=False, compare=False)
+    _derived: dict[object, Any] = field(default_factory=dict, init=False, compare=False)
 
     @property
     def asks(self) -> bool:
@@ -191,14 +193,6 @@ class Inputs(Generic[SettingsT]):
         """The rows of Board, in board order."""
         rows = {row.tile: row for row in self.of(BoardTile)}
         return {tile: rows[tile] for tile in self.board.tiles}
-
-    @cached_property
-    def _by_kind(self) -> dict[type[Row], list[Any]]:
-        return {}
-
-    @cached_property
-    def _derived(self) -> dict[object, Any]:
-        return {}
 
     def _changed(self, **changes: Any) -> Self:
         """A copy with the same players and board, which need not be worked out again."""

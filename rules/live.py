@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import Any, Generic
 
+from rules.closing import Closing
 from rules.dice import Dice
-from rules.events import Journal, StateT
+from rules.events import StateT
 from rules.inputs import Inputs
 from rules.problems import Problem
 from rules.rows import PlayerId, Tile, TurnRow
@@ -49,6 +50,6 @@ class BetweenClosings(Generic[StateT]):
 
     def step(
         self, state: StateT, inputs: Inputs[Any], dice: Dice, *, is_overdue: bool
-    ) -> Journal[StateT] | None:
+    ) -> Closing[StateT, Any] | None:
         """Whatever picks or pairings are due now, if any may be."""
         return None

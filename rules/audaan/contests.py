@@ -1,12 +1,12 @@
 """A7, A8: losing ground, by a contest for a spaceport corner or for not having played."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from rules.audaan.course import Course
 from rules.audaan.earnings import MovementPoints
 from rules.audaan.inputs import AudaanInputs, AudaanOrder
-from rules.audaan.state import AudaanState, Path, PushedBack, Retreat
-from rules.events import Fact, Journal
+from rules.audaan.state import AudaanClosing, AudaanState, Path, PushedBack, Retreat
+from rules.events import Fact
 from rules.games import Duel
 from rules.hexagons import Corner
 from rules.rows import PlayerId, Report
@@ -39,28 +39,26 @@ def contests(
     return {corner: standing[corner] for corner in finish if len(standing[corner]) > 1}
 
 
-def settle_contests(
-    journal: Journal[AudaanState], inputs: AudaanInputs, games: Sequence[Duel[Report]]
-) -> None:
-    for_corners = contests(journal.state, inputs).values()
+def settle_contests(closing: AudaanClosing, games: Sequence[Duel[Report]]) -> None:
+    for_corners = contests(closing.state, closing.inputs).values()
     for game in games:
         for rivals in for_corners:
             if game.winner in rivals and game.loser in rivals:
                 rivals.remove(game.loser)
-                _push_off(journal, inputs, game)
+                _push_off(closing, game)
 
 
-def _push_off(journal: Journal[AudaanState], inputs: AudaanInputs, game: Duel[Report]) -> None:
-    state, course = journal.state, inputs.derived(Course)
+def _push_off(closing: AudaanClosing, game: Duel[Report]) -> None:
+    state, inputs, course = closing.state, closing.inputs, closing.inputs.derived(Course)
     occupied = set(map(state.position, inputs.roster.active(state, state.turn)))
     corner, loser = state.position(game.loser), inputs.roster.name(game.loser)
     if not inputs.settings.loser_may_take_a_spaceport_corner:
         occupied |= course.finish
-    for ring in _rings(course, corner):
+    for ring in course.corners.rings([corner]):
         if nearest := {end: path for end, path in ring.items() if end not in occupied}:
             break
     else:
-        journal.tell(ContestLost(corner, game.winner, game.loser, ()), "A7", game.players)
+        closing.tell(ContestLost(corner, game.winner, game.loser, ()), "A7", game.players)
         return
 
     order = inputs.orders(AudaanOrder, "retreat_to").get(game.loser)
@@ -71,24 +69,10 @@ def _push_off(journal: Journal[AudaanState], inputs: AudaanInputs, game: Duel[Re
         instead = f"so {loser} retreats to {end}"
         message = f"Corner {wish} is not among the nearest free corners, {instead} (A7)."
         remedy = f"The choice is {listed(sorted(nearest), 'or')}."
-        journal.problems.append(order.source.warning("retreat_to", message, remedy))
+        closing.problems.append(order.source.warning("retreat_to", message, remedy))
     fact = ContestLost(corner, game.winner, game.loser, nearest[end])
     by_job = end != wish and len(nearest) > 1
-    journal.tell(fact, "A7", game.players, Retreat(game.loser, nearest[end]), by_job=by_job)
-
-
-def _rings(course: Course, start: Corner) -> Iterator[dict[Corner, Path]]:
-    """The corners one edge away, then two…, each with its way by the lowest corner numbers."""
-    seen = {start}
-    ring: dict[Corner, Path] = {start: ()}
-    while ring:
-        further: dict[Corner, Path] = {}
-        for corner, path in ring.items():
-            for near in course.corners.neighbours[corner]:
-                if near not in seen:
-                    seen.add(near)
-                    further[near] = (*path, near)
-        yield (ring := further)
+    closing.tell(fact, "A7", game.players, Retreat(game.loser, nearest[end]), by_job=by_job)
 
 
 class Pushed(Fact):
@@ -99,25 +83,23 @@ class Pushed(Fact):
     end: Corner | None
 
 
-def push_back(
-    journal: Journal[AudaanState], inputs: AudaanInputs, earned: Mapping[PlayerId, MovementPoints]
-) -> None:
-    roster = inputs.roster
+def push_back(closing: AudaanClosing, earned: Mapping[PlayerId, MovementPoints]) -> None:
+    inputs, roster = closing.inputs, closing.roster
     named_by: dict[PlayerId, set[PlayerId]] = {}
     for pusher, order in inputs.orders(AudaanOrder, "push_back").items():
         for player in order.push_back:
             if player == pusher:
                 message = f"{roster.name(pusher)} cannot push themselves back (A8)."
-                journal.problems.append(order.source.warning("push_back", message, "Name a rival."))
+                closing.problems.append(order.source.warning("push_back", message, "Name a rival."))
             elif pusher in earned and player in earned:
                 named_by.setdefault(player, set()).add(pusher)
 
     for player in roster.in_order(named_by):
-        way, has_played = journal.state.ways[player], bool(earned[player].games)
+        way, has_played = closing.state.ways[player], bool(earned[player].games)
         shorter = () if has_played else way_if_pushed(way, inputs)
         pushed = Pushed(has_played, way[-1], shorter[-1] if shorter else None)
         outcome = PushedBack(player, shorter) if shorter else None
-        journal.tell(pushed, "A8", [player, *roster.in_order(named_by[player])], outcome)
+        closing.tell(pushed, "A8", [player, *roster.in_order(named_by[player])], outcome)
 
 
 def way_if_pushed(way: Path, inputs: AudaanInputs) -> Path:

@@ -6,9 +6,8 @@ from functools import lru_cache
 from itertools import cycle, groupby, islice
 
 from rules.audaan.inputs import AudaanInputs, Settings
-from rules.audaan.state import AudaanState, Placed
-from rules.dice import Dice
-from rules.events import Fact, Journal
+from rules.audaan.state import AudaanClosing, AudaanState, Placed
+from rules.events import Fact
 from rules.hexagons import Corner, corners_of, hexagon, hexagon_centre
 from rules.problems import Problem
 from rules.rows import SPACEPORT, BoardTile, Player, Tile
@@ -90,17 +89,16 @@ def check_starts(state: AudaanState, inputs: AudaanInputs) -> Iterator[Problem]:
         yield from _unfair_starts(state, joining, course)
 
 
-def seat_players(
-    journal: Journal[AudaanState], inputs: AudaanInputs, dice: Dice, turn: int
-) -> None:
+def seat_players(closing: AudaanClosing, turn: int) -> None:
     """Place those who join in this turn. Who gets which of the dealt corners is drawn by lot."""
-    course, joining = inputs.derived(Course), inputs.roster.joining(journal.state, turn)
+    course, dice = closing.inputs.derived(Course), closing.dice
+    joining = closing.roster.joining(closing.state, turn)
     lots = {p.id: dice.roll(turn, "start", p.id, sides=_LOT_SIDES) for p in joining if not p.start}
     drawn = sorted(lots, key=lambda player: (lots[player].total, player))
-    dealt = dict(zip(drawn, _deal(journal.state, joining, course), strict=True))
+    dealt = dict(zip(drawn, _deal(closing.state, joining, course), strict=True))
     for player in joining:
         corner = player.start or dealt[player.id]
-        journal.tell(
+        closing.tell(
             Started(corner, course.edges_left[corner]),
             "A2, G4" if turn > 1 else "A2",
             [player.id],

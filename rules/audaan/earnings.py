@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rules.audaan.inputs import AudaanInputs, AudaanOrder
-from rules.audaan.state import AudaanState, Experience, Purchase
-from rules.events import Fact, Journal, Played, State
+from rules.audaan.state import AudaanClosing, AudaanState, Experience, Purchase
+from rules.events import Fact, Played, State
 from rules.games import Duel
 from rules.reports import distinct_purchases
 from rules.rows import DRAW, EVERY_TURN, Adjustment, PlayerId, Report, is_outsider
@@ -22,33 +22,31 @@ class XpEarned(Fact):
     in_hand: int
 
 
-def earn_xp(
-    journal: Journal[AudaanState], inputs: AudaanInputs, games: Sequence[Duel[Report]]
-) -> None:
+def earn_xp(closing: AudaanClosing, games: Sequence[Duel[Report]]) -> None:
+    settings = closing.settings
     between_members = [game for game in games if len(game.members) == 2]
     played: Counter[PlayerId] = Counter(p for game in between_members for p in game.players)
     won = Counter(game.winner for game in between_members if game.winner != DRAW)
-    for player in inputs.roster.in_order(played):
-        earned = played[player] * inputs.settings.xp_per_game
-        earned += won[player] * inputs.settings.xp_per_win
-        in_hand = journal.state.xp[player] + earned
+    for player in closing.roster.in_order(played):
+        earned = played[player] * settings.xp_per_game + won[player] * settings.xp_per_win
+        in_hand = closing.state.xp[player] + earned
         fact = XpEarned(played[player], won[player], earned, in_hand)
-        journal.tell(fact, "A3", [player], Experience(player, in_hand))
+        closing.tell(fact, "A3", [player], Experience(player, in_hand))
 
 
-def spend_xp(journal: Journal[AudaanState], inputs: AudaanInputs) -> None:
-    orders = [order for order in inputs.of(AudaanOrder) if order.spend_xp or order.spend_on]
-    if inputs.asks:
+def spend_xp(closing: AudaanClosing) -> None:
+    orders = [order for order in closing.inputs.of(AudaanOrder) if order.spend_xp or order.spend_on]
+    if closing.inputs.asks:
         orders, errors = distinct_purchases(orders, lambda order: (order.spend_xp, order.spend_on))
-        journal.problems += errors
+        closing.problems += errors
     for order in orders:
-        name, in_hand = inputs.roster.name(order.player), journal.state.xp.get(order.player, 0)
-        if refusal := _refusal(order, journal.state, name, in_hand):
-            journal.problems.append(order.source.warning("spend_xp", *refusal))
+        name, in_hand = closing.roster.name(order.player), closing.state.xp.get(order.player, 0)
+        if refusal := _refusal(order, closing.state, name, in_hand):
+            closing.problems.append(order.source.warning("spend_xp", *refusal))
             continue
         left = in_hand - order.spend_xp
         purchase = Purchase(order.player, order.spend_xp, order.spend_on, left)
-        journal.tell(purchase, "A3", [order.player])
+        closing.tell(purchase, "A3", [order.player])
 
 
 def _refusal(

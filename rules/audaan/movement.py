@@ -8,8 +8,8 @@ from rules.audaan.course import Course
 from rules.audaan.earnings import MovementPoints
 from rules.audaan.inputs import AudaanInputs, AudaanOrder, RouteWord
 from rules.audaan.routes import Friends, Navigator, Tolls
-from rules.audaan.state import AudaanState, Move, Path
-from rules.events import Fact, Journal
+from rules.audaan.state import AudaanClosing, AudaanState, Move, Path
+from rules.events import Fact
 from rules.hexagons import Corner
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, PlayerId
@@ -113,6 +113,35 @@ class Race:
         again = {player: self._walk(player, walk.path, crowded) for player, walk in first.items()}
         return {p: Walk(w.steps, w.too_dear or first[p].too_dear) for p, w in again.items()}
 
+    def move(self, closing: AudaanClosing) -> tuple[PlayerId, ...]:
+        """Move everyone. Returns those who rest next turn."""
+        resting, settings = [], self._inputs.settings
+        for player, walk in self.walks().items():
+            self._tell_move(closing, player, walk)
+            if len(walk.steps) > settings.free_edges and self._state.turn < settings.turns:
+                resting.append(player)
+                closing.tell(MustRest(len(walk.steps)), "A12", [player])
+        return tuple(resting)
+
+    def _tell_move(self, closing: AudaanClosing, player: PlayerId, walk: Walk) -> None:
+        state, earned = self._state, self.earned[player]
+        costs = tuple(step.cost for step in walk.steps)
+        plan: Plan = self.word(player) or "route"
+        if player in state.resting:
+            plan = "rest"
+        elif not (walk.steps or walk.too_dear):
+            plan = "stay"
+        by_job = player not in self.orders and plan != "rest"
+        rule = "A6, A12" if plan == "rest" else "A6, A9"
+        outcome = Move(state.turn, player, earned.points, walk.path, costs)
+        moved = Moved(earned, state.position(player), plan, outcome)
+        closing.tell(moved, rule, [player], outcome, by_job=by_job)
+        for step in walk.steps:
+            closing.tell(step, "A10", [player], by_job=by_job)
+        if walk.too_dear:
+            stopped = StoppedShort(walk.too_dear, earned.points - sum(costs))
+            closing.tell(stopped, "A10, A11", [player])
+
     def check_routes(self) -> Iterator[Problem]:
         for player, order in self.orders.items():
             if player not in self.earned:
@@ -154,35 +183,3 @@ class Race:
             left -= step.cost
             taken.append(step)
         return Walk(tuple(taken), None)
-
-
-def move(journal: Journal[AudaanState], inputs: AudaanInputs, race: Race) -> tuple[PlayerId, ...]:
-    """Move everyone. Returns those who rest next turn."""
-    resting = []
-    for player, walk in race.walks().items():
-        _tell_move(journal, race, player, walk)
-        if len(walk.steps) > inputs.settings.free_edges:
-            resting.append(player)
-            if journal.state.turn < inputs.settings.turns:
-                journal.tell(MustRest(len(walk.steps)), "A12", [player])
-    return tuple(resting)
-
-
-def _tell_move(journal: Journal[AudaanState], race: Race, player: PlayerId, walk: Walk) -> None:
-    state, earned = journal.state, race.earned[player]
-    costs = tuple(step.cost for step in walk.steps)
-    plan: Plan = race.word(player) or "route"
-    if player in state.resting:
-        plan = "rest"
-    elif not (walk.steps or walk.too_dear):
-        plan = "stay"
-    by_job = player not in race.orders and plan != "rest"
-    rule = "A6, A12" if plan == "rest" else "A6, A9"
-    outcome = Move(state.turn, player, earned.points, walk.path, costs)
-    journal.tell(
-        Moved(earned, state.position(player), plan, outcome), rule, [player], outcome, by_job=by_job
-    )
-    for step in walk.steps:
-        journal.tell(step, "A10", [player], by_job=by_job)
-    if walk.too_dear:
-        journal.tell(StoppedShort(walk.too_dear, earned.points - sum(costs)), "A10, A11", [player])

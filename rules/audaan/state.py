@@ -3,6 +3,8 @@
 from collections.abc import Collection, Container
 from dataclasses import dataclass, field
 
+from rules.audaan.inputs import Settings
+from rules.closing import Closing
 from rules.events import Fact, Outcome, Played, State
 from rules.hexagons import Corner, corners_of
 from rules.rows import PlayerId, Tile
@@ -46,6 +48,9 @@ class AudaanState(State):
         *earlier, latest = self.trails.get(player, ((),))
         self.trails[player] = (*earlier, latest + path)
         self.ways[player] = self.ways.get(player, ()) + path
+
+
+AudaanClosing = Closing[AudaanState, Settings]
 
 
 @dataclass(frozen=True)

@@ -6,16 +6,24 @@ from rules.audaan.contests import ContestOpen, contests, push_back, settle_conte
 from rules.audaan.course import Course, StartDistances, check_spaceport, check_starts, seat_players
 from rules.audaan.earnings import earn_xp, earnings, spend_xp
 from rules.audaan.inputs import AudaanInputs, AudaanOrder
-from rules.audaan.movement import Race, move
-from rules.audaan.state import Apocalypse, AudaanState, Experience, Placed, Progress, Weather
+from rules.audaan.movement import Race
+from rules.audaan.state import (
+    Apocalypse,
+    AudaanClosing,
+    AudaanState,
+    Experience,
+    Placed,
+    Progress,
+    Weather,
+)
 from rules.audaan.weather import check_apocalypse_dice, roll_weather
+from rules.closing import Closing, refused_dice
 from rules.dice import Dice
-from rules.events import Fact, Journal, Reached
+from rules.events import Fact, Reached
 from rules.games import SUBSTITUTE, CountedGame, not_yet_played, played_games, why_absent
 from rules.hexagons import Corner
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, Adjustment, PlayerId, Report
-from rules.table_dice import TableDice, refused_dice
 from rules.words import turn_name
 
 REVISION = 2
@@ -27,12 +35,12 @@ def validate(state: AudaanState, inputs: AudaanInputs) -> list[Problem]:
     inputs = inputs.at(state.turn)
     if errors := list(check_spaceport(inputs)):
         return errors
-    journal = Journal(state)
-    until_the_move(journal, inputs)
-    adjust(journal, inputs, "add xp")
+    closing = Closing(state, inputs)
+    until_the_move(closing)
+    adjust(closing, "add xp")
     if state.phase != "setup":
-        spend_xp(journal, inputs)
-    return journal.problems
+        spend_xp(closing)
+    return closing.problems
 
 
 def reported_games(state: AudaanState, inputs: AudaanInputs) -> list[CountedGame]:
@@ -40,42 +48,42 @@ def reported_games(state: AudaanState, inputs: AudaanInputs) -> list[CountedGame
     return [CountedGame(game.reports) for game in games]
 
 
-def close(state: AudaanState, inputs: AudaanInputs, dice: Dice) -> Journal[AudaanState]:
+def close(state: AudaanState, inputs: AudaanInputs, dice: Dice) -> AudaanClosing:
     """Close the open turn, from inputs in which `validate` found no error."""
     inputs = inputs.at(state.turn)
-    journal, course, table = Journal(state), inputs.derived(Course), TableDice(inputs)
-    race = until_the_move(journal, inputs)
+    closing, course = Closing(state, inputs, dice), inputs.derived(Course)
+    race = until_the_move(closing)
     if state.phase == "setup":
-        seat_players(journal, inputs, dice, turn=1)
-        starts = [course.edges_left[way[0]] for way in journal.state.ways.values()]
-        journal.tell(StartDistances(starts, inputs.settings), "A2")
-    adjust(journal, inputs, "add movement")
-    resting = move(journal, inputs, race) if race else ()
-    adjust(journal, inputs, "move to", "add xp")
-    spend_xp(journal, inputs)
+        seat_players(closing, turn=1)
+        starts = [course.edges_left[way[0]] for way in closing.state.ways.values()]
+        closing.tell(StartDistances(starts, inputs.settings), "A2")
+    adjust(closing, "add movement")
+    resting = race.move(closing) if race else ()
+    adjust(closing, "move to", "add xp")
+    spend_xp(closing)
 
-    positions = {player: way[-1] for player, way in journal.state.ways.items()}
+    positions = {player: way[-1] for player, way in closing.state.ways.items()}
     edges_left = {
         p: course.edges_left[at] for p, at in positions.items() if at in course.edges_left
     }
-    journal.note(Progress(edges_left, resting if state.turn < inputs.settings.turns else ()))
+    closing.note(Progress(edges_left, resting))
     if state.turn < inputs.settings.turns:
-        journal.note(Reached("open", state.turn + 1))
+        closing.note(Reached("open", state.turn + 1))
     else:
-        end_or_play_off(journal, inputs)
-    if journal.state.is_running:
-        _open_turn(journal, inputs.at(journal.state.turn), dice, table)
-    journal.problems += table.left_over()
-    return journal
+        end_or_play_off(closing)
+    if closing.state.is_running:
+        _open_turn(closing)
+    closing.problems += closing.table.left_over()
+    return closing
 
 
-def until_the_move(journal: Journal[AudaanState], inputs: AudaanInputs) -> Race | None:
+def until_the_move(closing: AudaanClosing) -> Race | None:
     """Play the games, contests and push-backs. Set-up and play-offs have no Move to return."""
-    state, roster = journal.state, inputs.roster
+    state, inputs, roster = closing.state, closing.inputs, closing.roster
     late, late_problems = played_games(inputs.late, state, inputs, {})
     on_time, problems = played_games(inputs.of(Report), state, inputs, {})
     games = [*late, *on_time]
-    journal.problems += [
+    closing.problems += [
         *check_starts(state, inputs),
         *late_problems,
         *problems,
@@ -87,34 +95,33 @@ def until_the_move(journal: Journal[AudaanState], inputs: AudaanInputs) -> Race 
         *_lines_left_behind(state, inputs),
     ]
     for game in games:
-        journal.tell(game, "A1, G9" if game.first.late else "A1", game.members, game.outcome)
+        closing.tell(game, "A1, G9" if game.first.late else "A1", game.members, game.outcome)
     if state.phase == "open":
-        earn_xp(journal, inputs, games)
-    settle_contests(journal, inputs, on_time)
+        earn_xp(closing, games)
+    settle_contests(closing, on_time)
     if state.phase != "open":
         return None
     earned = earnings(roster.active(state, state.turn), games, inputs, state)
-    push_back(journal, inputs, earned)
+    push_back(closing, earned)
     race = Race(state, inputs, earned)
-    journal.problems += race.check_routes()
+    closing.problems += race.check_routes()
     return race
 
 
-def _open_turn(
-    journal: Journal[AudaanState], inputs: AudaanInputs, dice: Dice, table: TableDice
-) -> None:
-    state = journal.state
-    journal.repeat(inputs.issued, Placed)
+def _open_turn(closing: AudaanClosing) -> None:
+    state = closing.state
+    inputs = closing.inputs = closing.inputs.at(state.turn)
+    closing.repeat(inputs.issued, Placed)
     if inputs.roster.joining(state, state.turn):
-        seat_players(journal, inputs, dice, state.turn)
+        seat_players(closing, state.turn)
     for corner, rivals in contests(state, inputs).items():
-        journal.tell(ContestOpen(corner), "A7", rivals)
+        closing.tell(ContestOpen(corner), "A7", rivals)
     if state.phase == "playoff":
         return
-    if journal.repeat(inputs.issued, Apocalypse, Weather):
-        table.set_aside("apocalypse", "effect")
+    if closing.repeat(inputs.issued, Apocalypse, Weather):
+        closing.table.set_aside("apocalypse", "effect")
     else:
-        roll_weather(journal, inputs, dice, table)
+        roll_weather(closing)
 
 
 def _idle_orders(state: AudaanState, inputs: AudaanInputs) -> Iterator[Problem]:
@@ -166,9 +173,9 @@ def check_adjustments(state: AudaanState, inputs: AudaanInputs) -> Iterator[Prob
             )
 
 
-def adjust(journal: Journal[AudaanState], inputs: AudaanInputs, *changes: str) -> None:
-    state = journal.state
-    for row in inputs.of(Adjustment):
+def adjust(closing: AudaanClosing, *changes: str) -> None:
+    state = closing.state
+    for row in closing.inputs.of(Adjustment):
         if row.change not in changes or row.player is None or row.player not in state.seated:
             continue
         player, xp = row.player, state.xp[row.player]
@@ -178,7 +185,7 @@ def adjust(journal: Journal[AudaanState], inputs: AudaanInputs, *changes: str) -
         elif row.change == "add xp":
             xp = max(0, xp + row.number)
             outcome = Experience(player, xp)
-        journal.tell(RacerAdjusted(row, state.position(player), xp), "", [player], outcome)
+        closing.tell(RacerAdjusted(row, state.position(player), xp), "", [player], outcome)
 
 
 class PlayOffNeeded(Fact):
@@ -197,13 +204,13 @@ class Escaped(Fact):
     winners: tuple[PlayerId, ...]
 
 
-def end_or_play_off(journal: Journal[AudaanState], inputs: AudaanInputs) -> None:
-    state, roster, course = journal.state, inputs.roster, inputs.derived(Course)
-    if contests(state, inputs, state.turn + 1):
-        journal.tell(PlayOffNeeded(), "A13", (), Reached("playoff", state.turn + 1))
+def end_or_play_off(closing: AudaanClosing) -> None:
+    state, roster, course = closing.state, closing.roster, closing.inputs.derived(Course)
+    if contests(state, closing.inputs, state.turn + 1):
+        closing.tell(PlayOffNeeded(), "A13", (), Reached("playoff", state.turn + 1))
         return
     # Other people's play-offs cost nobody a corner that they held when the last turn closed.
-    finishers = roster.active(state, min(state.turn, inputs.settings.turns))
+    finishers = roster.active(state, min(state.turn, closing.settings.turns))
     arrived = [player for player in finishers if state.position(player) in course.finish]
 
     def stays_until(player: PlayerId) -> int:
@@ -212,6 +219,6 @@ def end_or_play_off(journal: Journal[AudaanState], inputs: AudaanInputs) -> None
     longest = {state.position(p): stays_until(p) for p in sorted(arrived, key=stays_until)}
     yielding = [p for p in arrived if stays_until(p) < longest[state.position(p)]]
     for player in yielding:
-        journal.tell(CornerYielded(state.position(player)), "A13, G4", [player])
+        closing.tell(CornerYielded(state.position(player)), "A13, G4", [player])
     winners = tuple(player for player in arrived if player not in yielding)
-    journal.tell(Escaped(winners), "A13", winners, Reached("finished", state.turn, winners))
+    closing.tell(Escaped(winners), "A13", winners, Reached("finished", state.turn, winners))

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from rules.audaan.course import Course
 from rules.audaan.inputs import AudaanInputs, Effect
-from rules.audaan.state import Apocalypse, AudaanState, Weather
-from rules.dice import Dice, Roll
-from rules.events import Fact, Journal
+from rules.audaan.state import Apocalypse, AudaanClosing, AudaanState, Weather
+from rules.closing import TableDice
+from rules.dice import Roll
+from rules.events import Fact
 from rules.hexagons import place
 from rules.problems import Problem
 from rules.rows import PlayerId, Tile
-from rules.table_dice import TableDice
 
 ENDANGERED = "In your games, all difficult terrain is dangerous."
 STANDARD_EFFECTS = (
@@ -84,41 +84,38 @@ def check_apocalypse_dice(state: AudaanState, inputs: AudaanInputs) -> Iterator[
             spared.add(str(tile))
 
 
-def roll_weather(
-    journal: Journal[AudaanState], inputs: AudaanInputs, dice: Dice, table: TableDice
-) -> None:
-    _spread_apocalypse(journal, inputs, dice, table)
-    state = journal.state
+def roll_weather(closing: AudaanClosing) -> None:
+    _spread_apocalypse(closing)
+    state, inputs = closing.state, closing.inputs
     by_face: dict[int, dict[Tile, Roll]] = {}
     for tile in inputs.tiles:
         if tile not in state.apocalyptic:
-            roll = dice.roll(state.turn, "effect", tile, table=table.waiting("effect", tile))
+            roll = closing.roll("effect", tile)
             by_face.setdefault(roll.faces[0], {})[tile] = roll
     effects = inputs.derived(effects_table)
     for face, rolls in sorted(by_face.items()):
         effect = effects[face]
         weather = Weather(face, effect.name, effect.text, tuple(rolls))
-        journal.tell(weather, "A5", rolls=rolls.values())
+        closing.tell(weather, "A5", rolls=rolls.values())
 
 
 def _lasting(state: AudaanState, inputs: AudaanInputs) -> frozenset[Tile]:
     return state.apocalyptic if inputs.settings.apocalypse_lasts == "campaign" else frozenset()
 
 
-def _spread_apocalypse(
-    journal: Journal[AudaanState], inputs: AudaanInputs, dice: Dice, table: TableDice
-) -> None:
-    lasting, spaceport = _lasting(journal.state, inputs), inputs.derived(Course).spaceport
+def _spread_apocalypse(closing: AudaanClosing) -> None:
+    state, inputs, dice = closing.state, closing.inputs, closing.dice
+    lasting, spaceport = _lasting(state, inputs), inputs.derived(Course).spaceport
     left = [tile for tile in inputs.tiles if tile != spaceport and tile not in lasting]
-    typed = table.waiting("apocalypse")
+    typed = closing.table.waiting("apocalypse")
     struck: dict[Tile, bool] = {}
     rolls: list[Roll] = []
     while left and len(struck) < inputs.settings.apocalyptic_tiles_per_turn:
         if not typed:
-            rolls.append(dice.roll(journal.state.turn, "apocalypse", len(rolls), sides=len(left)))
+            rolls.append(dice.roll(state.turn, "apocalypse", len(rolls), sides=len(left)))
             struck[left.pop(rolls[-1].total - 1)] = False
         elif (tile := typed.popleft()) in left:
             left.remove(tile)
             struck[tile] = True
     outcome = Apocalypse(tuple(sorted({*lasting, *struck}, key=place)))
-    journal.tell(ApocalypseSpread(struck) if struck else None, "A4", (), outcome, rolls)
+    closing.tell(ApocalypseSpread(struck) if struck else None, "A4", (), outcome, rolls)

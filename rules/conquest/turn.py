@@ -24,7 +24,7 @@ from rules.conquest.state import CapitalFounded, ConquestState, TurnIssued
 from rules.conquest.tallies import check_order_tallies, give_titles
 from rules.conquest.terrain import Ground
 from rules.dice import Dice
-from rules.events import Fact, Journal
+from rules.events import Fact
 from rules.games import CountedGame
 from rules.hexagons import steps_between
 from rules.inputs import Inputs
@@ -74,13 +74,13 @@ def reported_games(state: ConquestState, inputs: ConquestInputs) -> list[Counted
     return [CountedGame(game.rows, game.stake, game.is_for_a_paired_stake) for game in games]
 
 
-def close(state: ConquestState, inputs: ConquestInputs, dice: Dice) -> Journal[ConquestState]:
+def close(state: ConquestState, inputs: ConquestInputs, dice: Dice) -> Closing:
     """Close the open turn, from inputs in which `validate` found no error."""
     inputs = inputs.at(state.turn)
     closing = Closing(state, inputs, dice)
     for renamed in renamings(state, inputs):
         closing.tell(renamed, "R7")
-    LIVE.record_challenges(closing, inputs)
+    LIVE.record_challenges(closing)
     reported = ReportedGames(closing.state, inputs)
     closing.problems += [*_check_rows(state, inputs, reported), *reported.not_yet_played()]
     if state.phase == "setup":
@@ -99,12 +99,11 @@ def close(state: ConquestState, inputs: ConquestInputs, dice: Dice) -> Journal[C
     buy(closing)
 
     earned = {player: closing.state.stock(player, SCORE) for player in closing.state.seated}
-    closing.tell(count_up(closing.state, state, inputs, ground.worth, earned), "C15")
+    closing.tell(count_up(closing, ground.worth, earned), "C15")
     banners = dict(closing.state.banners)
     if _ends(closing):
         give_titles(closing)
-    elif open_turn(closing, inputs, dice, closing.table):
-        closing.inputs = inputs.at(closing.state.turn)
+    elif open_turn(closing):
         _issue_turn(closing)
     elif closing.state.banners:
         homes.follow_correction(closing, state, banners)
@@ -155,7 +154,7 @@ def _check_orders(state: ConquestState, inputs: ConquestInputs) -> Iterator[Prob
 
 def _start(closing: Closing) -> None:
     """C3: the draft, and the capitals that it founds."""
-    share_out(closing, closing.inputs, _draft_plan(closing.inputs), closing.dice, closing.table)
+    share_out(closing, _draft_plan(closing.inputs))
     if closing.inputs.settings.capitals:
         for player, tile in closing.state.first_picks.items():
             closing.tell(CapitalFounded(tile), "C3", [player])
@@ -180,7 +179,7 @@ def _tell_games(captures: Captures, reported: ReportedGames) -> list[Game]:
         if lapses(pairing, closing.state, inputs):
             closing.tell(Lapsed(pairing), "G6", pairing.players)
         else:
-            winner = unplayed_winner(closing, inputs, pairing, label, closing.dice, closing.table)
+            winner = unplayed_winner(closing, pairing, label)
             tell(reported.unplayed_game(pairing, winner, label), "G6")
     return games
 
@@ -217,10 +216,10 @@ def _ends(closing: Closing) -> bool:
             there = [side for side in there if playing <= _sides_met(side, state, side_of)]
         if there:
             closing.tell(WinAtReached(settings.win_at), "C15")
-            declare_winners(closing, closing.inputs, there, "C15")
+            declare_winners(closing, there, "C15")
             return True
     if state.turn >= settings.turns:
-        declare_winners(closing, closing.inputs, sides, "C15")
+        declare_winners(closing, sides, "C15")
     return state.phase == "finished"
 
 
@@ -244,7 +243,7 @@ def _issue_turn(closing: Closing) -> None:
     if method.has_banners or had_banners:
         homes.raise_banners(closing, ground)
     if method.has_challenges:
-        open_challenges(closing, inputs, armies.challenge)
+        open_challenges(closing, armies.challenge)
     elif method.has_banners:
         march.march(closing, ground)
         battles.pair_battles(closing, armies)

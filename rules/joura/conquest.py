@@ -6,15 +6,14 @@ from itertools import count
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
-from rules.dice import Dice, Roll
-from rules.events import Fact, Journal
+from rules.dice import Roll
+from rules.events import Fact
 from rules.joura.games import JouraGame, targets_row
 from rules.joura.inputs import JouraInputs
-from rules.joura.state import ConquestAttempt, JouraState
+from rules.joura.state import ConquestAttempt, JouraClosing, JouraState
 from rules.joura.terrain import Landscape
 from rules.problems import Problem
 from rules.rows import DRAW, PASS, PlayerId, Tile
-from rules.table_dice import TableDice
 from rules.territory.inputs import TerritoryOrder
 from rules.territory.reach import (
     ONES,
@@ -184,36 +183,34 @@ class RolledFor(Fact):
 class ConquestRolls:
     """One closing's conquest rolls, made one after another."""
 
-    def __init__(
-        self, journal: Journal[JouraState], inputs: JouraInputs, dice: Dice, table: TableDice
-    ) -> None:
-        self._journal, self._inputs, self._dice, self._table = journal, inputs, dice, table
-        self._field = Battlefield(journal.state, inputs)
+    def __init__(self, closing: JouraClosing) -> None:
+        self._closing = closing
+        self._field = Battlefield(closing.state, closing.inputs)
         self._on_second_tile: set[PlayerId] = set()
 
     def roll_for(self, games: Sequence[JouraGame]) -> None:
         """J7: winners go in challenge order, each making all their rolls in row order."""
-        places = {player: place for place, player in enumerate(self._journal.state.order)}
+        places = {player: place for place, player in enumerate(self._closing.state.order)}
         won = [game for game in games if game.winner != DRAW]
         for game in sorted(won, key=lambda game: places.get(game.winner, len(places))):
-            with self._journal.because_of(game):
+            with self._closing.because_of(game):
                 self._roll_for_win(game)
 
     def _roll_for_win(self, game: JouraGame) -> None:
         attempt, row = winners_attempt(game), targets_row(game)
-        self._journal.problems += self._field.unused_targets(game)
-        with_dice = [r for r in game.reports if r.dice and self._inputs.settings.table_dice]
+        self._closing.problems += self._field.unused_targets(game)
+        with_dice = [r for r in game.reports if r.dice and self._closing.settings.table_dice]
         typed = deque(with_dice[0].dice if with_dice else ())
         roll = self._attempt(attempt, game, row.targets if row else (), typed, counters=0)
         if typed:
             message = "These dice are not used, as there was no roll (D2)."
             warning = with_dice[0].source.warning("dice", message, "The Log says why.")
-            self._journal.problems.append(warning)
+            self._closing.problems.append(warning)
         for counters in count(1):
             if not roll or roll.faces != ONES:
                 return
             attempt = Attempt(attempt.opponent, attempt.roller, attempt.is_planet_strike)
-            waiting = self._table.waiting("counter", attempt.roller)
+            waiting = self._closing.table.waiting("counter", attempt.roller)
             roll = self._attempt(attempt, game, (), waiting, counters)
 
     def _attempt(
@@ -225,20 +222,20 @@ class ConquestRolls:
         counters: int,
     ) -> Roll | None:
         """Make and tell one roll, if there is a tile to make it for."""
-        journal, roller, is_counter = self._journal, attempt.roller, counters > 0
-        players, turn = (roller, attempt.opponent), journal.state.turn
+        closing, roller, is_counter = self._closing, attempt.roller, counters > 0
+        players, turn = (roller, attempt.opponent), closing.state.turn
         attempt = attempt._replace(is_second_tile=roller in self._on_second_tile)
         target = self._field.choice(attempt, named)
         if isinstance(target, str):
-            journal.tell(NoRoll(target, is_counter), _RULE_FOR[target], players)
+            closing.tell(NoRoll(target, is_counter), _RULE_FOR[target], players)
             return None
 
         purpose = turn, "conquest", *players, game.dice_label, counters
-        roll = self._dice.roll(*purpose, count=2, table=typed)
+        roll = closing.dice.roll(*purpose, count=2, table=typed)
         captured = target.falls_to(roll.faces)
         if captured:
             self._field.now.transfer(target.tile, roller)
-        if captured or self._inputs.settings.second_tile_follows == "attempt":
+        if captured or closing.settings.second_tile_follows == "attempt":
             self._on_second_tile.add(roller)
 
         by_job = target.tile not in self._field.wishes(roller, named)
@@ -254,5 +251,5 @@ class ConquestRolls:
             captured=captured,
             counter=is_counter,
         )
-        journal.tell(RolledFor(target, is_counter), rules, players, outcome, [roll], by_job=by_job)
+        closing.tell(RolledFor(target, is_counter), rules, players, outcome, [roll], by_job=by_job)
         return roll

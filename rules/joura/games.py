@@ -5,16 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
-from rules.dice import Dice
-from rules.events import Journal
 from rules.games import Agreements, Duel, not_yet_played, played_games
 from rules.joura.inputs import JouraInputs, JouraReport
-from rules.joura.state import JouraState
+from rules.joura.state import JouraClosing, JouraState
 from rules.occasions import game_occasion, pairing_occasion
 from rules.problems import Problem
 from rules.reports import errors_on, tell_apart
 from rules.rows import PlayerId
-from rules.table_dice import TableDice
 from rules.territory.state import Pairing
 from rules.territory.unplayed import (
     Lapsed,
@@ -28,87 +25,85 @@ from rules.words import counted
 JouraGame = Duel[JouraReport]
 
 
-def counted_games(state: JouraState, inputs: JouraInputs) -> tuple[list[JouraGame], list[Problem]]:
-    reports = inputs.of(JouraReport)
-    reported, problems = played_games(reports, state, inputs, _agreements(inputs), state.pairings)
-    so_far: Counter[PlayerId] = Counter()
-    games = []
-    for game in reported:
-        if errors := list(_cannot_count(game, so_far, inputs)):
-            problems += errors
-        else:
+class JouraGames:
+    """The open turn's games so far, held against its pairings."""
+
+    def __init__(self, state: JouraState, inputs: JouraInputs) -> None:
+        self._state, self._inputs = state, inputs
+        self.problems: list[Problem] = []
+        self.late = self._played(inputs.late, ())
+        """G9: they report no pairing, and have been held against their own turn's limit."""
+        self.on_time = self._played(inputs.of(JouraReport), state.pairings)
+        self.places = challenges_reported(state.pairings, (game.players for game in self.on_time))
+        """The place of the pairing that each of them reports."""
+        reported = set(self.places)
+        self.unreported = {n: each for n, each in enumerate(state.pairings) if n not in reported}
+        self.problems += [
+            game.first.source.warning(
+                "opponent",
+                f"{inputs.roster.listed(game.players)} were not paired for this game (J6).",
+                "It counts all the same. If the names or the Turn are a slip, mend them.",
+            )
+            for game, place in zip(self.on_time, self.places, strict=True)
+            if place is None
+        ]
+
+    def without_a_winner(self) -> Iterator[Problem]:
+        """G2: a warning for each game on Results that has no result."""
+        state, inputs, roster = self._state, self._inputs, self._inputs.roster
+        settled = to_be_settled(self.unreported.values(), state, inputs)
+        games, _ = tell_apart(inputs.of(JouraReport), state.pairings, roster, asks=inputs.asks)
+        return not_yet_played((row for rows in games for row in rows), roster, settled)
+
+    def tell(self, closing: JouraClosing) -> list[JouraGame]:
+        """Tell the reported games, then what each other pairing counts as (G6). Returns all."""
+        occasions, inputs, reported = closing.occasions, self._inputs, [*self.late, *self.on_time]
+        played = {
+            game: game_occasion(_series(game.players), game.players, game.reports, [game.winner])
+            for game in reported
+        }
+        unplayed = [
+            pairing_occasion(_series(pairing.players), pairing.players, place)
+            for place, pairing in self.unreported.items()
+        ]
+        occasions.meet([*played.values(), *unplayed])
+
+        # A late game is named last, so that it moves no die of the turn's own games.
+        for game in (*self.on_time, *self.late):
+            first_choice = 1 if occasions.key_is_public else game.first.dice_number
+            occasions.name(played[game], count(first_choice))
+        games = [replace(game, dice_label=played[game].name) for game in reported]
+        for game in games:
+            closing.tell(game, "J6, G9" if game.first.late else "J6", game.players, game.outcome)
+        so_far = Counter(player for game in self.on_time for player in game.players)
+        for pairing, occasion in zip(self.unreported.values(), unplayed, strict=True):
+            one, other = pairing.players
+            label = occasions.name(occasion, count(1))
+            is_one_too_many = max(so_far[one], so_far[other]) >= inputs.settings.games_per_turn
+            if is_one_too_many or lapses(pairing, closing.state, inputs):
+                closing.tell(Lapsed(pairing), "G6", pairing.players)
+                continue
+            winner = unplayed_winner(closing, pairing, label)
+            row = JouraReport(turn=closing.state.turn, player=one, opponent=other, winner=winner)
+            games.append(Duel([row], winner, unplayed=True, dice_label=label))
+            so_far.update(pairing.players)
+            closing.tell(games[-1], "G6", pairing.players, games[-1].outcome)
+        return games
+
+    def _played(self, rows: Sequence[JouraReport], pairings: Sequence[Pairing]) -> list[JouraGame]:
+        """J6: the games that have a result and can count."""
+        inputs, games = self._inputs, []
+        reported, problems = played_games(rows, self._state, inputs, _agreements(inputs), pairings)
+        self.problems += problems
+        so_far: Counter[PlayerId] = Counter()
+        for game in reported:
+            if errors := list(_cannot_count(game, so_far, inputs)):
+                self.problems += errors
+                continue
             games.append(game)
-            so_far.update(game.players)
-    places = challenges_reported(state.pairings, (game.players for game in games))
-    problems += [
-        game.first.source.warning(
-            "opponent",
-            f"{inputs.roster.listed(game.players)} were not paired for this game (J6).",
-            "It counts all the same. If the names or the Turn are a slip, mend them.",
-        )
-        for game, place in zip(games, places, strict=True)
-        if place is None
-    ]
-    return games, problems
-
-
-def late_games(state: JouraState, inputs: JouraInputs) -> tuple[list[JouraGame], list[Problem]]:
-    """G9: they report no pairing, and have been held against their own turn's limit."""
-    games, problems = played_games(inputs.late, state, inputs, _agreements(inputs))
-    return games, problems + [error for g in games for error in _cannot_count(g, Counter(), inputs)]
-
-
-def tell_games(
-    journal: Journal[JouraState],
-    inputs: JouraInputs,
-    reported: Sequence[JouraGame],
-    dice: Dice,
-    table: TableDice,
-) -> list[JouraGame]:
-    """Tell the reported games, then what each other pairing counts as (G6). Returns all games."""
-    state, occasions = journal.state, journal.occasions
-    unreported = unreported_pairings(state, reported)
-    played = [game_occasion(_series(g.players), g.players, g.reports, [g.winner]) for g in reported]
-    unplayed = [pairing_occasion(_series(p.players), p.players, n) for n, p in unreported.items()]
-    occasions.meet([*played, *unplayed])
-
-    # A late game is named last, so that it moves no die of the turn's own games.
-    with_occasions = list(zip(reported, played, strict=True))
-    for game, occasion in sorted(with_occasions, key=lambda each: bool(each[0].first.late)):
-        occasions.name(occasion, count(1 if occasions.key_is_public else game.first.dice_number))
-    games = [replace(game, dice_label=occasion.name) for game, occasion in with_occasions]
-    for game in games:
-        journal.tell(game, "J6, G9" if game.first.late else "J6", game.players, game.outcome)
-    so_far = Counter(player for game in reported if not game.first.late for player in game.players)
-    for pairing, occasion in zip(unreported.values(), unplayed, strict=True):
-        one, other = pairing.players
-        label = occasions.name(occasion, count(1))
-        is_one_too_many = max(so_far[one], so_far[other]) >= inputs.settings.games_per_turn
-        if is_one_too_many or lapses(pairing, state, inputs):
-            journal.tell(Lapsed(pairing), "G6", pairing.players)
-            continue
-        winner = unplayed_winner(journal, inputs, pairing, label, dice, table)
-        row = JouraReport(turn=state.turn, player=one, opponent=other, winner=winner)
-        games.append(Duel([row], winner, unplayed=True, dice_label=label))
-        so_far.update(pairing.players)
-        journal.tell(games[-1], "G6", pairing.players, games[-1].outcome)
-    return games
-
-
-def without_a_winner(
-    state: JouraState, inputs: JouraInputs, reported: Sequence[JouraGame]
-) -> Iterator[Problem]:
-    """G2: a warning for each game on Results that has no result."""
-    settled = to_be_settled(unreported_pairings(state, reported).values(), state, inputs)
-    games, _ = tell_apart(inputs.of(JouraReport), state.pairings, inputs.roster, asks=inputs.asks)
-    return not_yet_played((row for rows in games for row in rows), inputs.roster, settled)
-
-
-def unreported_pairings(state: JouraState, reported: Sequence[JouraGame]) -> dict[int, Pairing]:
-    """The pairings that none of the games reports, by their places."""
-    on_time = (game.players for game in reported if not game.first.late)
-    places = set(challenges_reported(state.pairings, on_time))
-    return {place: each for place, each in enumerate(state.pairings) if place not in places}
+            if not game.first.late:
+                so_far.update(game.players)
+        return games
 
 
 def _series(players: Sequence[PlayerId]) -> str:

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from rules.closing import Closing
 from rules.events import Played
+from rules.joura.inputs import Settings
 from rules.rows import PlayerId, Tile
 from rules.territory import state as territory
 
@@ -12,6 +14,9 @@ class JouraState(territory.TerritoryState):
     """The map, with every conquest roll so far."""
 
     conquests: list["ConquestAttempt"] = field(default_factory=list)
+
+
+JouraClosing = Closing[JouraState, Settings]
 
 
 @dataclass(frozen=True)

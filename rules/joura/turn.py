@@ -3,19 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from rules.closing import Closing
 from rules.dice import Dice
-from rules.events import Fact, Journal
+from rules.events import Fact
 from rules.games import CountedGame
 from rules.hexagons import steps_between
 from rules.inputs import Roster
 from rules.joura.conquest import ConquestRolls, drawn_games, foresee_targets
-from rules.joura.games import JouraGame, counted_games, late_games, tell_games, without_a_winner
+from rules.joura.games import JouraGames
 from rules.joura.inputs import JouraInputs
-from rules.joura.state import JouraState
+from rules.joura.state import JouraClosing, JouraState
 from rules.joura.terrain import Landscape, check_shields
 from rules.problems import Problem
 from rules.rows import Adjustment, PlayerId
-from rules.table_dice import TableDice
 from rules.territory.draft import check_draft, share_out
 from rules.territory.live import LivePlay
 from rules.territory.pairings import Issue, IssueChallenge, bonus, check_wishes, open_challenges
@@ -48,57 +48,52 @@ class MercenariesAllowed(Fact):
 
 def validate(state: JouraState, inputs: JouraInputs) -> list[Problem]:
     inputs = inputs.at(state.turn)
-    games, problems = _review(LIVE.arranged(state, inputs), inputs)
+    games = JouraGames(LIVE.arranged(state, inputs), inputs)
+    problems = list(_check_rows(state, inputs, games))
     if inputs.settings.challenges != "live":
-        problems += without_a_winner(state, inputs, games)
-    return [*problems, *foresee_targets(state, inputs, games), *tiles_left_behind(state, inputs)]
+        problems += games.without_a_winner()
+    problems += foresee_targets(state, inputs, games.late + games.on_time)
+    return [*problems, *tiles_left_behind(state, inputs)]
 
 
 def reported_games(state: JouraState, inputs: JouraInputs) -> list[CountedGame]:
-    return [CountedGame(game.reports) for game in counted_games(state, inputs.at(state.turn))[0]]
+    return [CountedGame(game.reports) for game in JouraGames(state, inputs.at(state.turn)).on_time]
 
 
-def close(state: JouraState, inputs: JouraInputs, dice: Dice) -> Journal[JouraState]:
+def close(state: JouraState, inputs: JouraInputs, dice: Dice) -> JouraClosing:
     """Close the open turn, from inputs in which `validate` found no error."""
     inputs = inputs.at(state.turn)
-    journal, table = Journal(state, inputs.published), TableDice(inputs)
-    LIVE.record_challenges(journal, inputs)
-    games, journal.problems = _review(journal.state, inputs)
-    journal.problems += without_a_winner(journal.state, inputs, games)
+    closing = Closing(state, inputs, dice)
+    LIVE.record_challenges(closing)
+    games = JouraGames(closing.state, inputs)
+    closing.problems += [*_check_rows(state, inputs, games), *games.without_a_winner()]
     if state.phase == "setup":
-        share_out(journal, inputs, _draft_plan(inputs), dice, table)
+        share_out(closing, _draft_plan(inputs))
 
-    games = tell_games(journal, inputs, games, dice, table)
-    ConquestRolls(journal, inputs, dice, table).roll_for(games)
+    ConquestRolls(closing).roll_for(games.tell(closing))
     for row in inputs.of(Adjustment):
-        give_tile(journal, row)
+        give_tile(closing, row)
 
-    journal.tell(count_up(journal.state, state, inputs, inputs.derived(Landscape).worth), "J13")
+    closing.tell(count_up(closing, inputs.derived(Landscape).worth), "J13")
     if state.turn >= inputs.settings.turns:
-        declare_winners(journal, inputs, inputs.roster.sides, "J13")
-    elif open_turn(journal, inputs, dice, table):
-        opening = inputs.at(journal.state.turn)
-        open_challenges(journal, opening, _challenge_issuer(journal.state, opening))
-        if any(pairing.bonus_to for pairing in journal.state.pairings):
-            journal.tell(MercenariesAllowed(), "J5")
-    journal.problems += table.left_over()
-    return journal
+        declare_winners(closing, inputs.roster.sides, "J13")
+    elif open_turn(closing):
+        open_challenges(closing, _challenge_issuer(closing.state, closing.inputs))
+        if any(pairing.bonus_to for pairing in closing.state.pairings):
+            closing.tell(MercenariesAllowed(), "J5")
+    closing.problems += closing.table.left_over()
+    return closing
 
 
-def _review(state: JouraState, inputs: JouraInputs) -> tuple[list[JouraGame], list[Problem]]:
-    late, late_problems = late_games(state, inputs)
-    games, problems = counted_games(state, inputs)
-    games = [*late, *games]
-    return games, [
-        *_check_sides(inputs.roster),
-        *check_shields(inputs),
-        *(check_draft(inputs) if state.phase == "setup" else ()),
-        *late_problems,
-        *problems,
-        *drawn_games(games),
-        *check_wishes(state, inputs),
-        *check_turn(state, inputs),
-    ]
+def _check_rows(state: JouraState, inputs: JouraInputs, games: JouraGames) -> Iterator[Problem]:
+    yield from _check_sides(inputs.roster)
+    yield from check_shields(inputs)
+    if state.phase == "setup":
+        yield from check_draft(inputs)
+    yield from games.problems
+    yield from drawn_games(games.late + games.on_time)
+    yield from check_wishes(state, inputs)
+    yield from check_turn(state, inputs)
 
 
 def _check_sides(roster: Roster) -> Iterator[Problem]:

@@ -2,15 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
-from rules.dice import Dice, Roll, roll_off
-from rules.events import Fact, Joined, Journal
+from rules.dice import roll_off
+from rules.events import Fact, Joined
 from rules.problems import Problem
 from rules.rows import BoardTile, PlayerId, Tile
-from rules.table_dice import TableDice
 from rules.territory.inputs import TerritoryInputs, TerritoryOrder
 from rules.territory.picks import DraftPlan, FreeLand, Reason
-from rules.territory.state import BoardLaid, NextInOrder, TerritoryState, TerritoryStateT, TileGiven
+from rules.territory.state import (
+    BoardLaid,
+    NextInOrder,
+    TerritoryClosing,
+    TerritoryState,
+    TileGiven,
+)
 from rules.words import counted, listed
 
 _WISHED: Reason = "wish"
@@ -85,28 +91,28 @@ def _check_typed_board(inputs: TerritoryInputs, players: list[PlayerId]) -> Iter
 
 
 def share_out(
-    journal: Journal[TerritoryStateT],
-    inputs: TerritoryInputs,
-    plan: DraftPlan,
-    dice: Dice,
-    table: TableDice,
-    *,
-    most_by_job: int | None = None,
+    closing: TerritoryClosing, plan: DraftPlan, *, most_by_job: int | None = None
 ) -> None:
     """Seat the players and draft, going on from wherever a live draft has got to.
 
     With `most_by_job`, the draft stops once the job would have to make more picks than that.
     """
-    if journal.state.owners:
-        table.set_aside("draft order")
+    state, inputs = closing.state, closing.inputs
+    if state.owners:
+        closing.table.set_aside("draft order")
     else:
-        _lay_board(journal, inputs, dice, table)
-    if not journal.state.order:
+        _lay_board(closing)
+    if not state.order:
         return
 
-    land = _free_land(journal.state, inputs, plan)
+    land = FreeLand(inputs.board, plan, len(state.order))
+    for player, home in state.first_picks.items():
+        land.take(home, player)
+    for held, owner in state.owners.items():
+        if owner and held in land.free:
+            land.take(held, owner)
     wishes = inputs.orders(TerritoryOrder, "draft_picks")
-    for number, (round_number, player) in enumerate(picks_to_come(journal.state, inputs, plan)):
+    for number, (round_number, player) in enumerate(picks_to_come(state, inputs, plan)):
         picks = wishes[player].draft_picks if player in wishes else ()
         wished = next((tile for tile in picks if tile in land.free), None)
         is_waited_for = most_by_job is not None and number >= most_by_job
@@ -115,9 +121,9 @@ def share_out(
         tile, reason = (wished, _WISHED) if wished else land.sensible_pick(player)
         land.take(tile, player)
         picked = Picked(round_number, tile, reason, plan.prize_name)
-        journal.tell(picked, "J2", [player], TileGiven(tile, player), by_job=not wished)
+        closing.tell(picked, "J2", [player], TileGiven(tile, player), by_job=not wished)
     if land.free and most_by_job is None:
-        journal.tell(LeftOpen(tuple(land.free)), "J2")
+        closing.tell(LeftOpen(tuple(land.free)), "J2")
 
 
 def picks_to_come(
@@ -138,31 +144,15 @@ def picks_to_come(
     return picks
 
 
-def _lay_board(
-    journal: Journal[TerritoryStateT], inputs: TerritoryInputs, dice: Dice, table: TableDice
-) -> None:
-    for newcomer in inputs.roster.joining(journal.state, 1):
-        journal.note(Joined(newcomer.id))
-    board = BoardLaid({tile: row.owner for tile, row in inputs.tiles.items()})
-    if is_typed(inputs):
-        journal.tell(board, "J2")
+def _lay_board(closing: TerritoryClosing) -> None:
+    for newcomer in closing.roster.joining(closing.state, 1):
+        closing.note(Joined(newcomer.id))
+    board = BoardLaid({tile: row.owner for tile, row in closing.inputs.tiles.items()})
+    if is_typed(closing.inputs):
+        closing.tell(board, "J2")
         return
-    journal.note(board)
-
-    def roll(player: PlayerId, attempt: int) -> Roll:
-        typed = table.waiting("draft order", player)
-        return dice.roll(0, "draft order", player, attempt, count=2, table=typed)
-
-    order = roll_off(inputs.roster.active(journal.state, 1), roll)
+    closing.note(board)
+    players = closing.roster.active(closing.state, 1)
+    order = roll_off(players, partial(closing.roll, "draft order", count=2))
     for place, (player, rolls) in enumerate(order.items(), 1):
-        journal.tell(PlaceInDraft(place), "J2, D3", [player], NextInOrder(player), rolls)
-
-
-def _free_land(state: TerritoryState, inputs: TerritoryInputs, plan: DraftPlan) -> FreeLand:
-    land = FreeLand(inputs.board, plan, len(state.order))
-    for player, home in state.first_picks.items():
-        land.take(home, player)
-    for tile, owner in state.owners.items():
-        if owner and tile in land.free:
-            land.take(tile, owner)
-    return land
+        closing.tell(PlaceInDraft(place), "J2, D3", [player], NextInOrder(player), rolls)

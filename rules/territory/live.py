@@ -5,18 +5,17 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from rules.closing import Closing
 from rules.dice import Dice
-from rules.events import Journal
 from rules.live import BetweenClosings
 from rules.problems import Problem
 from rules.reports import tell_apart
 from rules.rows import GameRow, PlayerId, Tile, TurnRow
-from rules.table_dice import TableDice
 from rules.territory import draft
 from rules.territory.inputs import TerritoryInputs, TerritoryOrder
 from rules.territory.pairings import IssueChallenge, challengers, pair_up, search_for
 from rules.territory.picks import DraftPlan
-from rules.territory.state import ChallengesEnded, TerritoryState, TerritoryStateT
+from rules.territory.state import ChallengesEnded, TerritoryClosing, TerritoryState, TerritoryStateT
 from rules.words import listed
 
 
@@ -86,44 +85,40 @@ class LivePlay(BetweenClosings[Any]):
     def arranged(self, state: TerritoryStateT, inputs: TerritoryInputs) -> TerritoryStateT:
         if not state.live_challenges:
             return state
-        journal = Journal(state)
-        self.record_challenges(journal, inputs)
-        return journal.state
+        rehearsal = Closing(state, inputs)
+        self.record_challenges(rehearsal)
+        return rehearsal.state
 
     def step(
-        self, state: TerritoryStateT, inputs: TerritoryInputs, dice: Dice, *, is_overdue: bool
-    ) -> Journal[TerritoryStateT] | None:
+        self, state: TerritoryState, inputs: TerritoryInputs, dice: Dice, *, is_overdue: bool
+    ) -> TerritoryClosing | None:
+        step = Closing(state, inputs, dice)
         if self.is_drafting(state, inputs):
-            journal, plan, table = Journal(state), self.draft_plan(inputs), TableDice(inputs)
-            draft.share_out(journal, inputs, plan, dice, table, most_by_job=int(is_overdue))
-            return journal
+            draft.share_out(step, self.draft_plan(inputs), most_by_job=int(is_overdue))
+            return step
         if not (state.live_challenges and is_overdue):
             return None
-        journal = Journal(state)
-        self.record_challenges(journal, inputs)
-        journal.tell(ChallengesEnded(), "J14")
-        pair_up(journal, inputs, state.live_challenges.wishes, self.challenge_issuer(state, inputs))
-        return journal
+        self.record_challenges(step)
+        step.tell(ChallengesEnded(), "J14")
+        pair_up(step, state.live_challenges.wishes, self.challenge_issuer(state, inputs))
+        return step
 
-    def record_challenges(self, journal: Journal[TerritoryStateT], inputs: TerritoryInputs) -> None:
-        """Make a pairing of each game on Results, while players are making their own."""
-        if journal.state.live_challenges:
-            issue = self.challenge_issuer(journal.state, inputs)
-            for challenger, defender in _challenges_on_results(journal.state, inputs):
-                pairing, fact, rule = issue(challenger, defender)
-                journal.tell(fact, f"{rule}, J14", pairing.players, pairing)
+    def record_challenges(self, closing: TerritoryClosing) -> None:
+        """While players make their own pairings, each game between two enemies on Results is one.
 
-
-def _challenges_on_results(
-    state: TerritoryState, inputs: TerritoryInputs
-) -> Iterator[tuple[PlayerId, ...]]:
-    """The games between two enemies, played or not, up to each player's limit."""
-    active = set(inputs.roster.active(state, state.turn))
-    games: Counter[PlayerId] = Counter()
-    on_results, _ = tell_apart(inputs.of(GameRow), (), inputs.roster, asks=inputs.asks)
-    for row, *_ in on_results:
-        sides = {inputs.roster.side_of[player] for player in active.intersection(row.players)}
-        has_room = all(games[player] < inputs.settings.games_per_turn for player in row.players)
-        if len(sides) == len(row.players) == 2 and has_room:
-            games.update(row.players)
-            yield row.players
+        That holds whether or not it has been played, up to each player's limit.
+        """
+        state, inputs = closing.state, closing.inputs
+        if not state.live_challenges:
+            return
+        issue = self.challenge_issuer(state, inputs)
+        active = set(inputs.roster.active(state, state.turn))
+        games: Counter[PlayerId] = Counter()
+        on_results, _ = tell_apart(inputs.of(GameRow), (), inputs.roster, asks=inputs.asks)
+        for row, *_ in on_results:
+            sides = {inputs.roster.side_of[player] for player in active.intersection(row.players)}
+            has_room = all(games[player] < inputs.settings.games_per_turn for player in row.players)
+            if len(sides) == len(row.players) == 2 and has_room:
+                games.update(row.players)
+                pairing, fact, rule = issue(*row.players)
+                closing.tell(fact, f"{rule}, J14", pairing.players, pairing)

@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache
 from itertools import chain, permutations
 from typing import NamedTuple
 
-from rules.events import Fact, Journal
+from rules.events import Fact
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, PlayerId
 from rules.territory.inputs import TerritoryInputs, TerritoryOrder, TerritorySettings
@@ -16,8 +15,8 @@ from rules.territory.reach import Holdings
 from rules.territory.state import (
     ChallengesOpened,
     Pairing,
+    TerritoryClosing,
     TerritoryState,
-    TerritoryStateT,
     WentShort,
 )
 
@@ -73,16 +72,14 @@ def check_wishes(state: TerritoryState, inputs: TerritoryInputs) -> Iterator[Pro
             )
 
 
-def open_challenges(
-    journal: Journal[TerritoryStateT], inputs: TerritoryInputs, issue: IssueChallenge
-) -> None:
+def open_challenges(closing: TerritoryClosing, issue: IssueChallenge) -> None:
     """Pair everyone as a turn opens or, with live challenges, leave that to the players."""
-    orders = inputs.orders(TerritoryOrder, "challenge_next")
+    orders = closing.inputs.orders(TerritoryOrder, "challenge_next")
     wishes = {player: order.challenge_next for player, order in orders.items()}
-    if inputs.settings.challenges == "live":
-        journal.tell(ChallengesOpened(inputs.settings.challenge_hours, wishes), "J14")
+    if closing.settings.challenges == "live":
+        closing.tell(ChallengesOpened(closing.settings.challenge_hours, wishes), "J14")
     else:
-        pair_up(journal, inputs, wishes, issue)
+        pair_up(closing, wishes, issue)
 
 
 def challengers(state: TerritoryState, inputs: TerritoryInputs) -> list[PlayerId]:
@@ -91,17 +88,12 @@ def challengers(state: TerritoryState, inputs: TerritoryInputs) -> list[PlayerId
     return [player for player in state.order if player in expected]
 
 
-def pair_up(
-    journal: Journal[TerritoryStateT],
-    inputs: TerritoryInputs,
-    wishes: Wishes,
-    issue: IssueChallenge,
-) -> None:
+def pair_up(closing: TerritoryClosing, wishes: Wishes, issue: IssueChallenge) -> None:
     """Add to the pairings that the turn has until nobody can challenge."""
-    state = journal.state
+    state, inputs = closing.state, closing.inputs
     for challenge in search_for(state, inputs, wishes).run():
         pairing, fact, rule = issue(challenge.challenger, challenge.defender)
-        journal.tell(fact, rule, pairing.players, pairing, by_job=challenge.wish is None)
+        closing.tell(fact, rule, pairing.players, pairing, by_job=challenge.wish is None)
 
     opponents: dict[PlayerId, list[PlayerId]] = {p: [] for p in challengers(state, inputs)}
     for one, other in (pairing.players for pairing in state.pairings):
@@ -111,10 +103,10 @@ def pair_up(
         for wished in dict.fromkeys(wishes.get(player, ())[: inputs.settings.games_per_turn]):
             if wished not in met:
                 why = _why_not(player, wished, opponents, inputs)
-                journal.tell(WishNotGranted(wished, why), "J4", [player])
+                closing.tell(WishNotGranted(wished, why), "J4", [player])
         if short := inputs.settings.games_per_turn - len(met):
             so_far = state.games_short.get(player, 0) + short
-            journal.tell(TooFewGames(len(met)), "J4", [player], WentShort(player, so_far))
+            closing.tell(TooFewGames(len(met)), "J4", [player], WentShort(player, so_far))
 
 
 def search_for(state: TerritoryState, inputs: TerritoryInputs, wishes: Wishes) -> Search:
@@ -150,21 +142,19 @@ class Bonus(NamedTuple):
     """For any other size of game: "+10%"."""
 
 
-def bonus(behind: int, settings: TerritorySettings, nomad_cap: float | None = None) -> Bonus:
-    """The bonus for being so many tiles behind, held to `nomad_cap` percent if one is given."""
-    percent, flat = settings.bonus_percent_per_tile, settings.bonus_points_per_tile
-    return _bonus(max(0, behind), percent, flat, settings.game_points, nomad_cap)
-
-
 def percent_of(points: int, percent: float) -> Fraction:
     """An exact share, so that rounding down never loses a point to binary."""
     return points * Fraction(str(percent)) / 100
 
 
-@lru_cache(maxsize=256)
-def _bonus(behind: int, percent_each: float, flat_each: int, size: int, cap: float | None) -> Bonus:
-    percent, flat = percent_each * behind, flat_each * behind
-    share = percent_of(size, percent_each) * behind
+def bonus(behind: int, settings: TerritorySettings, cap: float | None = None) -> Bonus:
+    """The bonus for being so many tiles behind, held to any `cap` in percent for a nomad."""
+    behind, size = max(0, behind), settings.game_points
+    percent, flat = (
+        settings.bonus_percent_per_tile * behind,
+        settings.bonus_points_per_tile * behind,
+    )
+    share = percent_of(size, settings.bonus_percent_per_tile) * behind
     parts = ((percent, f"+{percent:g}%"), (flat, f"+{flat} points"))
     terms = " and ".join(text for amount, text in parts if amount)
     if cap is None or not terms:

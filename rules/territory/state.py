@@ -5,8 +5,10 @@ from collections.abc import Collection, Container
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from rules.closing import Closing
 from rules.events import Fact, Outcome, State
 from rules.rows import PlayerId, Tile
+from rules.territory.inputs import TerritorySettings
 
 
 @dataclass
@@ -59,6 +61,7 @@ class TerritoryState(State):
 
 
 TerritoryStateT = TypeVar("TerritoryStateT", bound=TerritoryState)
+TerritoryClosing = Closing[TerritoryState, TerritorySettings]
 
 
 @dataclass(frozen=True)

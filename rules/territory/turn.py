@@ -1,14 +1,15 @@
 """The steps of a turn that Joura and Conquest take alike: the count, victory and the next order."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from itertools import groupby
 
-from rules.dice import Dice, Roll, roll_off
-from rules.events import Fact, Joined, Journal, Reached
+from rules.closing import refused_dice
+from rules.dice import roll_off
+from rules.events import Fact, Joined, Reached
 from rules.games import SUBSTITUTE, highest, why_absent
 from rules.problems import Problem
 from rules.rows import Adjustment, Order, PlayerId, Tile
-from rules.table_dice import TableDice, refused_dice
 from rules.territory.inputs import TerritoryInputs, TerritoryOrder
 from rules.territory.reach import Holdings
 from rules.territory.state import (
@@ -17,8 +18,8 @@ from rules.territory.state import (
     NextInOrder,
     Returned,
     Tally,
+    TerritoryClosing,
     TerritoryState,
-    TerritoryStateT,
     TileGiven,
 )
 from rules.words import counted
@@ -43,35 +44,34 @@ def check_turn(state: TerritoryState, inputs: TerritoryInputs) -> Iterator[Probl
     yield from _gifts_to_strangers(state, inputs)
 
 
-def give_tile(journal: Journal[TerritoryStateT], row: Adjustment) -> None:
+def give_tile(closing: TerritoryClosing, row: Adjustment) -> None:
     tile = str(row.value)
-    holder = journal.state.owners[tile]
+    holder = closing.state.owners[tile]
     concerned = filter(None, (row.player, holder))
-    journal.tell(TileAdjusted(row, holder), "", concerned, TileGiven(tile, row.player))
+    closing.tell(TileAdjusted(row, holder), "", concerned, TileGiven(tile, row.player))
 
 
-def open_turn(
-    journal: Journal[TerritoryStateT], inputs: TerritoryInputs, dice: Dice, table: TableDice
-) -> bool:
+def open_turn(closing: TerritoryClosing) -> bool:
     """Open the next turn as far as its order. Returns whether pairings are still to be made.
 
     They are not in a correction, which keeps the whole opening as it was issued.
     """
-    if journal.repeat(inputs.issued):
-        table.set_aside("challenge order", "entry", "move")
+    if closing.repeat(closing.inputs.issued):
+        closing.table.set_aside("challenge order", "entry", "move")
         return False
-    turn = journal.state.turn + 1
-    journal.note(Reached("open", turn))
-    for player in inputs.roster.joining(journal.state, turn):
-        journal.tell(NewPlayer(player.side), "G4", [player.id], Joined(player.id))
-    _bench_the_idle(journal, inputs.at(turn))
-    fix_order(journal, inputs.at(turn), dice, table)
+    turn = closing.state.turn + 1
+    closing.note(Reached("open", turn))
+    closing.inputs = closing.inputs.at(turn)
+    for player in closing.roster.joining(closing.state, turn):
+        closing.tell(NewPlayer(player.side), "G4", [player.id], Joined(player.id))
+    _bench_the_idle(closing)
+    _fix_order(closing)
     return True
 
 
-def _bench_the_idle(journal: Journal[TerritoryStateT], inputs: TerritoryInputs) -> None:
+def _bench_the_idle(closing: TerritoryClosing) -> None:
     """G8: bench those who have not played for Idle turns, and bring back those heard from."""
-    state, limit = journal.state, inputs.settings.idle_turns
+    state, inputs, limit = closing.state, closing.inputs, closing.settings.idle_turns
     if not (limit or state.benched):
         return
     closed = state.turn - 1
@@ -81,9 +81,9 @@ def _bench_the_idle(journal: Journal[TerritoryStateT], inputs: TerritoryInputs) 
         idle_turns = closed - max(last_game.get(player, 0), state.expected_since[player] - 1)
         if player in state.benched:
             if not limit or not idle_turns or player in gave_orders:
-                journal.tell(Returned(player), "G8", [player])
+                closing.tell(Returned(player), "G8", [player])
         elif limit and idle_turns >= limit:
-            journal.tell(Benched(player, idle_turns), "G8", [player])
+            closing.tell(Benched(player, idle_turns), "G8", [player])
 
 
 def _mistimed_orders(inputs: TerritoryInputs) -> Iterator[Problem]:
@@ -132,28 +132,21 @@ class PlaceInOrder(Fact):
     of: str
 
 
-def fix_order(
-    journal: Journal[TerritoryStateT], inputs: TerritoryInputs, dice: Dice, table: TableDice
-) -> None:
+def _fix_order(closing: TerritoryClosing) -> None:
     """J3, C4: by the size of each player's land, their wins or a stock. Ties roll off."""
-    state, goes_by = journal.state, inputs.settings.order_goes_by
+    state, inputs, goes_by = closing.state, closing.inputs, closing.settings.order_goes_by
     holdings, counts = Holdings(state.owners, inputs), state.counts(goes_by)
     sizes = {
         player: len(holdings.land(player)) if goes_by == "tiles" else counts[player]
         for player in inputs.roster.active(state, state.turn)
     }
-
-    def roll(player: PlayerId, attempt: int) -> Roll:
-        typed = table.waiting("challenge order", player)
-        count = 2 if state.turn == 1 else 1
-        return dice.roll(state.turn, "challenge order", player, attempt, count=count, table=typed)
-
+    roll = partial(closing.roll, "challenge order", count=2 if state.turn == 1 else 1)
     most_first = inputs.settings.challenge_order.startswith("most")
     ranked = sorted(sizes, key=sizes.__getitem__, reverse=most_first)
     for size, tied in groupby(ranked, key=sizes.__getitem__):
         for player, rolls in roll_off(list(tied), roll).items():
             place = PlaceInOrder(len(state.order) + 1, size, goes_by)
-            journal.tell(place, "J3, D3" if rolls else "J3", [player], NextInOrder(player), rolls)
+            closing.tell(place, "J3, D3" if rolls else "J3", [player], NextInOrder(player), rolls)
 
 
 class Victory(Fact):
@@ -171,14 +164,10 @@ class BestGeneral(Fact):
 
 
 def count_up(
-    state: TerritoryState,
-    before: TerritoryState,
-    inputs: TerritoryInputs,
-    worth: Callable[[Tile], int],
-    earned: Mapping[PlayerId, int] = {},
+    closing: TerritoryClosing, worth: Callable[[Tile], int], earned: Mapping[PlayerId, int] = {}
 ) -> Tally:
     """Each side's score: the Worth of its tiles, and any score that its players have earned."""
-    roster = inputs.roster
+    state, roster = closing.state, closing.roster
     scores = dict.fromkeys(roster.sides, 0)
     for tile, owner in state.owners.items():
         if owner:
@@ -187,17 +176,15 @@ def count_up(
         scores[roster.side_of[player]] += score
     counts = state.tile_counts()
     tiles = {player.id: counts[player.id] for player in roster if player.id in state.seated}
-    was = before.owners if before.is_running else {}
+    was = closing.before.owners if closing.before.is_running else {}
     changed = {tile: owner for tile, owner in was.items() if state.owners[tile] != owner}
     return Tally(scores, tiles, changed)
 
 
-def declare_winners(
-    journal: Journal[TerritoryStateT], inputs: TerritoryInputs, contenders: Iterable[str], rule: str
-) -> None:
+def declare_winners(closing: TerritoryClosing, contenders: Iterable[str], rule: str) -> None:
     """End the campaign, in favour of the highest of these sides."""
-    state, tally = journal.state, journal.state.tallies[-1]
+    state, roster, tally = closing.state, closing.roster, closing.state.tallies[-1]
     sides = highest({side: tally.scores[side] for side in contenders})
-    journal.tell(Victory(sides, tally), rule, (), Reached("finished", state.turn, sides))
-    if generals := highest({p: tally.tiles[p] for p in inputs.roster.active(state, state.turn)}):
-        journal.tell(BestGeneral(generals, tally), rule, generals, BestGenerals(generals))
+    closing.tell(Victory(sides, tally), rule, (), Reached("finished", state.turn, sides))
+    if generals := highest({p: tally.tiles[p] for p in roster.active(state, state.turn)}):
+        closing.tell(BestGeneral(generals, tally), rule, generals, BestGenerals(generals))

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from rules.dice import Dice, Roll, roll_off
-from rules.events import Fact, Journal, State
+from rules.dice import Roll, roll_off
+from rules.events import Fact, State
 from rules.rows import DRAW, PlayerId
-from rules.table_dice import TableDice
 from rules.territory.inputs import TerritoryInputs
-from rules.territory.state import Pairing, TerritoryStateT
+from rules.territory.state import Pairing, TerritoryClosing
 
 
 class Lapsed(Fact):
@@ -51,16 +50,10 @@ def lapses(pairing: Pairing, state: State, inputs: TerritoryInputs) -> bool:
     return rule == "lapses" or someone_has_left or are_allies_by_now or lacks_a_defender
 
 
-def unplayed_winner(
-    journal: Journal[TerritoryStateT],
-    inputs: TerritoryInputs,
-    pairing: Pairing,
-    dice_label: str,
-    dice: Dice,
-    table: TableDice,
-) -> PlayerId:
+def unplayed_winner(closing: TerritoryClosing, pairing: Pairing, dice_label: str) -> PlayerId:
     """Who wins an unreported pairing that does not lapse, or DRAW. A roll off is told."""
-    rule, challenger, defender = inputs.settings.unplayed_game, pairing.challenger, pairing.defender
+    rule = closing.settings.unplayed_game
+    challenger, defender = pairing.challenger, pairing.defender
     if rule == "draw":
         return DRAW
     if rule == "challenger wins" or not defender:
@@ -70,9 +63,8 @@ def unplayed_winner(
 
     def roll(player: PlayerId, attempt: int) -> Roll:
         other = defender if player == challenger else challenger
-        purpose = journal.state.turn, "unplayed", player, other, dice_label, attempt
-        return dice.roll(*purpose, table=table.waiting("unplayed", player))
+        return closing.roll("unplayed", player, other, dice_label, attempt)
 
     rolls = roll_off([challenger, defender], roll)
-    journal.tell(RolledOff(rolls), "G6, D3", pairing.players, rolls=chain(*rolls.values()))
+    closing.tell(RolledOff(rolls), "G6, D3", pairing.players, rolls=chain(*rolls.values()))
     return next(iter(rolls))

@@ -32,13 +32,11 @@ class ThenAndNow(NamedTuple):
     @property
     def changed_fields(self) -> set[str]:
         """The optional fields that differ. In a missing row, they are all blank."""
-        compared = (field for field in fields(self.kind) if field.compare)
+        optional = (f for f in fields(self.kind) if f.compare and f.default is not MISSING)
         return {
-            field.name
-            for field in compared
-            if field.default is not MISSING
-            and getattr(self.then, field.name, field.default)
-            != getattr(self.now, field.name, field.default)
+            f.name
+            for f in optional
+            if getattr(self.then, f.name, f.default) != getattr(self.now, f.name, f.default)
         }
 
     @property
@@ -107,10 +105,8 @@ def match_today(closed: ClosedTurn, parsed: Sequence[ParsedRow]) -> list[ThenAnd
 
 def rows_to_correct(closed: ClosedTurn, parsed: Sequence[ParsedRow]) -> list[TurnRow]:
     """What a correction goes by: today's rows in the old order, and the old standing orders."""
-    players = {player.id for player in closed.rows_of(Player)}
-    usable = [each for each in parsed if each.mentioned <= players]
     rows = [row for row in closed.rows_of(TurnRow) if row.turn == EVERY_TURN]
-    matches = match_today(closed, usable)
+    matches = match_today(closed, [each for each in parsed if closed.knows(each.mentioned)])
     rows += [match.now for match in matches if match.now]
     # M8: secret orders are read last, with any that a form had sent after one by mail.
     orders = (match.now for match in matches if match.now and isinstance(match.then, Order))

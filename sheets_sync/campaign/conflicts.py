@@ -30,11 +30,12 @@ def with_conflicts(
     history: History,
 ) -> ParsedWorkbook:
     """The workbook with a faulty row for each that only a copy has, and the spare tabs' faults."""
-    stranded = [
-        row for copy in copies for row in _stranded_rows(copy, place, parsed, record, history)
-    ]
-    problems = [*parsed.problems, *_spare_tabs(own_tabs, record)]
-    return replace(parsed, rows=[*parsed.rows, *stranded], problems=problems)
+    rows = list(parsed.rows)
+    for copy in copies:
+        theirs = _read_copy(copy, place, record, history)
+        if theirs and theirs.ruleset.key == parsed.ruleset.key:
+            rows += _stranded_rows(Path(copy.place).name, theirs, parsed, history)
+    return replace(parsed, rows=rows, problems=[*parsed.problems, *_spare_tabs(own_tabs, record)])
 
 
 def _spare_tabs(own_tabs: OwnTabs, record: Record) -> Iterator[Problem]:
@@ -54,14 +55,10 @@ def _spare_tabs(own_tabs: OwnTabs, record: Record) -> Iterator[Problem]:
 
 
 def _stranded_rows(
-    copy: Book, place: str, parsed: ParsedWorkbook, record: Record, history: History
+    file: str, theirs: ParsedWorkbook, parsed: ParsedWorkbook, history: History
 ) -> Iterator[ParsedRow]:
     """The rows that the copy has and the workbook lacks, each as an error in the open turn."""
-    theirs = _read_copy(copy, place, record, history)
-    if theirs is None or theirs.ruleset.key != parsed.ruleset.key:
-        return
-    file, roster = Path(copy.place).name, Roster(theirs.today.setup.of(Player))
-    turn = history.state.turn
+    roster, turn = Roster(theirs.today.setup.of(Player)), history.state.turn
     missed = [*_missed_games(theirs, parsed, history), *_missed_rows(theirs, parsed, turn)]
     for row in missed:
         source = row.source._replace(tab=f"[{file}]{row.source.tab}")
@@ -93,21 +90,14 @@ def _missed_games(
     theirs: ParsedWorkbook, parsed: ParsedWorkbook, history: History
 ) -> Iterator[ParsedRow]:
     """G9: those of closed turns. One that has since been changed or deleted here is not missed."""
-    turns = range(1, history.state.turn)
-    closed = (
-        each for turn in range(len(history.closings)) for each in history.every_closing_of(turn)
-    )
-    recorded = (row for each in closed for row in each.rows_of(GameRow))
+    turns = range(len(history.closings))
+    closings = (closed for turn in turns for closed in history.every_closing_of(turn))
+    recorded = (row for closed in closings for row in closed.rows_of(GameRow))
     today = (each.row for each in parsed.rows if isinstance(each.row, GameRow))
     known = {_which_game(row) for row in (*recorded, *today) if row.is_played}
     for each in theirs.rows:
-        row = each.row
-        if (
-            isinstance(row, GameRow)
-            and row.is_played
-            and row.turn in turns
-            and _which_game(row) not in known
-        ):
+        game = each.row if isinstance(each.row, GameRow) and each.row.is_played else None
+        if game and 0 < game.turn < history.state.turn and _which_game(game) not in known:
             yield each
 
 

@@ -1,12 +1,10 @@
 """What is said of late games and other changes to closed turns. Each remedy has been tried."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from rules.events import State
 from rules.inputs import Inputs, Roster
 from rules.problems import Place, Problem
 from rules.rows import GameRow, Player, PlayerId, TurnRow, is_outsider
@@ -23,7 +21,6 @@ from sheets_sync.campaign.examining import examine
 from sheets_sync.campaign.late_games import (
     LateGame,
     LateGames,
-    shows_a_result,
     skipped_in_format_2,
     was_left_out,
 )
@@ -49,22 +46,15 @@ class LateChange(NamedTuple):
     """For the players, in place of a remedy that only the organiser can follow."""
 
 
-def late_changes(
-    parsed: ParsedWorkbook, history: History, open_inputs: Inputs[Any], late: LateGames
-) -> Iterator[LateChange]:
+def late_changes(late: LateGames, open_inputs: Inputs[Any]) -> Iterator[LateChange]:
     """What to say of each late game, each other change to a closed turn, and an end put off."""
-    by_turn: defaultdict[int | None, list[ParsedRow]] = defaultdict(list)
-    for row in parsed.rows:
-        by_turn[row.closing].append(row)
-    taken_places = {row.source.place for row in parsed.rows}
-    today = _Today(parsed, history, open_inputs, late, taken_places, [])
-    today.turns.extend(
-        _ChangedTurn(closed, by_turn[closed.entry.turn], today) for closed in history.closings
-    )
-    for turn in today.turns:
+    turns: list[_ChangedTurn] = []
+    for closed in late.history.closings:
+        turns.append(_ChangedTurn(closed, late, open_inputs, turns))
+    for turn in turns:
         for change in turn.changes():
             yield _by_mail(change) if change.problem.tab == REPLIES else change
-    yield from map(LateChange, _end_moved(parsed, history))
+    yield from map(LateChange, _end_moved(late.parsed, late.history))
 
 
 def _by_mail(change: LateChange) -> LateChange:
@@ -99,37 +89,28 @@ def _end_moved(parsed: ParsedWorkbook, history: History) -> Iterator[Problem]:
         )
 
 
-class _Today(NamedTuple):
-    """What every closed turn is held against."""
-
-    parsed: ParsedWorkbook
-    history: History
-    open_inputs: Inputs[Any]
-    late: LateGames
-    taken_places: set[Place]
-    """Those where any row stands."""
-    turns: list["_ChangedTurn"]
-
-
 class _ChangedTurn:
     """A closed turn beside the rows that it has today."""
 
-    def __init__(self, closed: ClosedTurn, rows: Sequence[ParsedRow], today: _Today) -> None:
-        self._closed, self._rows, self._today = closed, rows, today
-        self._parsed, self._history = today.parsed, today.history
-        self._turn = closed.entry.turn
+    def __init__(
+        self, closed: ClosedTurn, late: LateGames, inputs: Inputs[Any], turns: list["_ChangedTurn"]
+    ) -> None:
+        """`inputs` are the open turn's, and `turns` are all that are closed."""
+        self._closed, self._late, self._open_inputs, self._turns = closed, late, inputs, turns
+        self._parsed, self._history, self._turn = late.parsed, late.history, closed.entry.turn
         self._is_closed = f"{turn_name(self._turn).capitalize()} is closed"
-        self._late = [game for game in today.late.games if game.rows[0].turn == self._turn]
+        self._rows = [row for row in late.parsed.rows if row.closing == self._turn]
+        self._games = [game for game in late.games if game.rows[0].turn == self._turn]
 
     def changes(self) -> Iterator[LateChange]:
         """One for each row that is late, faulty, changed, added or deleted."""
-        for game in self._late:
+        for game in self._games:
             yield from self._late_game(game)
         faulty = [row for row in self._rows if not row.row]
         for parsed in faulty:
             yield from self._faulty(parsed)
         flagged = {row.source.place for row in faulty}
-        late = {row.source.place for game in self._late for row in game.rows}
+        late = {row.source.place for game in self._games for row in game.rows}
         for match in self._differences:
             then, now = match.then, match.now
             is_a_game = any(isinstance(row, GameRow) and row.is_played for row in (then, now))
@@ -141,18 +122,18 @@ class _ChangedTurn:
 
     def _faulty(self, row: ParsedRow) -> Iterator[LateChange]:
         """A faulty game may be a late one, so its players hear of it unless it has been skipped."""
+        is_a_game, players = issubclass(row.tab.row, GameRow), sorted(row.mentioned)
         is_known = was_left_out(row, self._history) or skipped_in_format_2(row.source, self._closed)
-        is_news = issubclass(row.tab.row, GameRow) and not is_known
+        is_news = is_a_game and not is_known
         for problem in row.problems:
             advice = problem.remedy
-            if issubclass(row.tab.row, GameRow) and self._today.late.count_next:
+            if is_a_game and self._late.count_next:
                 advice += " A late game then counts in the open turn, but a change does not."
             remedy = f"{advice} {self._how_to_correct(apart_from=problem.place)}"
-            message = f"{self._is_closed}, and this row does not count as it stands."
+            message = f"{self._is_closed}, and this row does not count as it stands. "
             warning = problem._replace(
-                level="warning", message=f"{message} {problem.message}", remedy=remedy
+                level="warning", message=message + problem.message, remedy=remedy
             )
-            players = sorted(row.mentioned)
             news = (row.turn, players, problem.message) if is_news and problem.is_error else None
             yield LateChange(warning, news, players, advice=advice)
 
@@ -164,8 +145,8 @@ class _ChangedTurn:
         if game.fate in ("second report", "left out"):
             news = None
         is_in_doubt = game.fate in ("refused", "settled unplayed", "perhaps counted")
-        is_error = is_in_doubt and self._today.late.count_next
-        for row in filter(shows_a_result, game.rows):
+        is_error = is_in_doubt and self._late.count_next
+        for row in (row for row in game.rows if row.tells_a_result):
             message, remedy = self._explain(game, row)
             problem = row.source.warning("turn", message, remedy)
             if is_error:
@@ -175,7 +156,7 @@ class _ChangedTurn:
 
     def _explain(self, game: LateGame, row: GameRow) -> tuple[str, str]:
         """What has become of a late game, and what can be done about it."""
-        turn, roster = self._turn, self._today.open_inputs.roster
+        turn, roster = self._turn, self._open_inputs.roster
         late = f"{roster.versus(row.players)} was reported after turn {turn} had closed"
         correct = f"the organiser runs `campaign correct BOOK --from {turn}`"
         match game:
@@ -188,7 +169,7 @@ class _ChangedTurn:
             case LateGame(fate="settled unplayed"):
                 message = f"{late}, and Unplayed game had given a result in its place (G9)."
             case LateGame(fate="perhaps counted", changed=GameRow() as changed):
-                first = self._today.turns[min(turn, changed.closing)]
+                first = self._turns[min(turn, changed.closing)]
                 return (
                     f"{late}, but may be a game that has counted, and has since been changed or "
                     f"deleted (G9). That was: {self._describe(changed)}.",
@@ -241,7 +222,7 @@ class _ChangedTurn:
         message = f"{self._is_closed}, so a row that has been deleted still counts: {was}."
         remedy = self._how_to_reissue() if match.only_opens_next_turn else self._how_to_correct()
         # Another row may have moved up into its place, and must not be blamed.
-        is_taken = row.source.place in self._today.taken_places
+        is_taken = row.source.place in self._late.by_place
         source = row.source._replace(row=1) if is_taken else row.source
         yield source.warning("turn", message, f"Put it back. {remedy}")
 
@@ -292,16 +273,16 @@ class _ChangedTurn:
     ) -> str:
         """A sentence on the rows that would stop this turn, or a later one, closing again."""
         errors: list[Problem] = []
-        for turn in self._today.turns[self._turn :]:
+        for turn in self._turns[self._turn :]:
             errors += (p for row in turn._rows for p in row.problems if p.is_error)
-            if turn._differences or turn._late:
+            if turn._differences or turn._games:
                 errors += refused_in(turn).values()
         cells = dict.fromkeys(error.cell for error in errors if error.place != apart_from)
         return f"First see to {listed(cells, most=3)}, which cannot count either. " if cells else ""
 
     def _how_to_move(self, row: TurnRow) -> str:
         """The offer to count it in the open turn instead. Empty if it would not fit there."""
-        state, inputs = self._history.state, self._today.open_inputs
+        state, inputs = self._history.state, self._open_inputs
         if not state.is_running:
             return ""
         moved = replace(row, turn=state.turn + row.turn - self._turn)
@@ -312,8 +293,8 @@ class _ChangedTurn:
     def _names_a_later_player(self, row: TurnRow) -> bool:
         """Whether it names someone who was not on Players at the closing; for a game, before it."""
         closing = max(0, self._turn - 1) if isinstance(row, GameRow) else self._turn
-        known = {player.id for player in self._history.closings[closing].rows_of(Player)}
-        return any(each.row is row and not each.mentioned <= known for each in self._rows)
+        knows = self._history.closings[closing].knows
+        return not knows(self._late.by_place[row.source.place].mentioned)
 
     def _describe(self, row: TurnRow) -> str:
         players = [*self._closed.rows_of(Player), *self._parsed.today.setup.of(Player)]
@@ -321,32 +302,25 @@ class _ChangedTurn:
 
     @cached_property
     def _differences(self) -> list[ThenAndNow]:
-        matches = match_today(self._closed, self._rows)
-        return [match for match in matches if match.differs]
-
-    @cached_property
-    def _rows_again(self) -> list[ParsedRow]:
-        return self._today.late.rows_to_close_again(self._turn, self._turn)
-
-    @cached_property
-    def _state(self) -> State:
-        return self._history.state_before(self._turn)
+        return [match for match in match_today(self._closed, self._rows) if match.differs]
 
     @cached_property
     def _refused_by_correction(self) -> dict[Place, Problem]:
-        closed = self._closed
-        setup = setup_to_correct(closed, self._rows_again, self._parsed.today.setup)
-        rows = rows_to_correct(closed, self._rows_again)
-        return examine(closed.ruleset, self._state, setup, rows, closed).refusals
+        return self._refusals(is_reopened=False)
 
     @cached_property
     def _refused_today(self) -> dict[Place, Problem]:
-        """What a reopening would refuse, which goes by today's set-up."""
-        if self._parsed.today.has_faulty_rows:
-            return self._refused_by_correction
-        today = self._parsed.today.setup
-        rows = rows_to_correct(self._closed, self._rows_again)
-        return examine(self._closed.ruleset, self._state, today, rows).refusals
+        return self._refusals(is_reopened=not self._parsed.today.has_faulty_rows)
+
+    def _refusals(self, *, is_reopened: bool) -> dict[Place, Problem]:
+        """What closing the turn again would refuse. A reopening goes by today's set-up."""
+        closed, today = self._closed, self._parsed.today.setup
+        parsed = self._late.rows_to_close_again(self._turn, self._turn)
+        state, rows = self._history.state_before(self._turn), rows_to_correct(closed, parsed)
+        if is_reopened:
+            return examine(closed.ruleset, state, today, rows).refusals
+        setup = setup_to_correct(closed, parsed, today)
+        return examine(closed.ruleset, state, setup, rows, closed).refusals
 
 
 def _how_to_drop(row: GameRow) -> str:

@@ -8,12 +8,11 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from rules.dice import Dice
 from rules.events import Event, GameResult, State
 from rules.games import CountedGame
 from rules.inputs import Inputs
 from rules.problems import Place, Problem, Source
-from rules.rows import GameRow, Lateness, Player, PlayerId
+from rules.rows import GameRow, Lateness, PlayerId
 from sheets_sync.campaign.closed_rows import match_rows, setup_to_correct
 from sheets_sync.campaign.examining import examine
 from sheets_sync.reading.rows import essence
@@ -51,7 +50,9 @@ class LateGames:
     """Today's rows of Results for closed turns, held against those that have counted."""
 
     def __init__(self, parsed: ParsedWorkbook, history: History) -> None:
-        self._parsed, self._history = parsed, history
+        self._typed, self.history = parsed, history
+        self.by_place = {row.source.place: row for row in parsed.rows}
+        """Every row, as it was typed."""
         self._lateness: dict[Place, Lateness] = {}
         self._recorded: dict[int, list[tuple[GameRow, GameRow | None]]] = {}
         """By turn: each recorded row, and what it is today if it is still there."""
@@ -59,19 +60,19 @@ class LateGames:
         """Those that have not counted yet."""
         for turn, rows in self._match().items():
             self.games += self._judge(history.closings[turn], rows)
-        self.rows = list(map(self._stamped, parsed.rows)) if self._lateness else parsed.rows
-        """All rows, with each late game under the closing that counts it, or has."""
+        self.parsed = replace(parsed, rows=list(map(self._stamped, parsed.rows)))
+        """The workbook with each late game under the closing that counts it, or has."""
 
     @property
     def count_next(self) -> bool:
         """Whether the open turn takes late games."""
-        setting = self._parsed.today.setup.settings["late_games"]
-        return self._history.state.phase == "open" and setting == "count next"
+        setting = self._typed.today.setup.settings["late_games"]
+        return self.history.state.phase == "open" and setting == "count next"
 
     def rows_to_close_again(self, turn: int, first: int) -> list[ParsedRow]:
         """A turn's rows in a correction from `first` on. Those turns' late games move back."""
         rows = []
-        for typed, stamped in zip(self._parsed.rows, self.rows, strict=True):
+        for typed, stamped in zip(self._typed.rows, self.parsed.rows, strict=True):
             is_moved_back = typed.closing is not None and typed.closing >= first
             row = typed if is_moved_back else stamped
             if row.closing == turn:
@@ -80,12 +81,8 @@ class LateGames:
 
     def marks_of(self, places: Iterable[Place]) -> list[str]:
         """What a closing keeps of the rows of Results that it leaves out."""
-        rows = [self._parsed_rows[place] for place in set(places) if place in self._parsed_rows]
+        rows = [self.by_place[place] for place in set(places) if place in self.by_place]
         return sorted(_mark(row) for row in rows if issubclass(row.tab.row, GameRow))
-
-    @cached_property
-    def _parsed_rows(self) -> dict[Place, ParsedRow]:
-        return {row.source.place: row for row in self._parsed.rows}
 
     def _stamped(self, parsed: ParsedRow) -> ParsedRow:
         late = self._lateness.get(parsed.source.place)
@@ -96,16 +93,16 @@ class LateGames:
     def _match(self) -> dict[int, list[GameRow]]:
         """Find each recorded row again. Returns, by turn, today's rows that tell of more."""
         recorded, today = defaultdict(list), defaultdict(list)
-        for closed in self._history.closings:
+        for closed in self.history.closings:
             for game in closed.rows_of(GameRow):
                 recorded[game.turn].append(game)
-        for parsed in self._parsed.rows:
+        for parsed in self._typed.rows:
             if isinstance(parsed.row, GameRow):
                 today[parsed.row.turn].append(parsed.row)
 
-        faulty = {row.source.place: row for row in self._parsed.rows if not row.row}
+        faulty = {row.source.place: row for row in self._typed.rows if not row.row}
         new: defaultdict[int, list[GameRow]] = defaultdict(list)
-        for turn in range(1, len(self._history.closings)):
+        for turn in range(1, len(self.history.closings)):
             is_plain = not (faulty or any(row.late for row in recorded[turn]))
             if is_plain and recorded[turn] == today[turn]:
                 self._recorded[turn] = list(zip(recorded[turn], today[turn], strict=True))
@@ -113,7 +110,7 @@ class LateGames:
             found: dict[int, GameRow] = {}
             # No other row can be one that still stands in its place, but has been garbled. Where
             # rows were skipped, a faulty one is more likely one of those, that has moved.
-            garbled = {} if self._history.closings[turn].entry.skipped else faulty
+            garbled = {} if self.history.closings[turn].entry.skipped else faulty
             legible = [r for r in recorded[turn] if not _is_garbled(r, garbled.get(r.source.place))]
             for _, then, now in match_rows(legible, today[turn]):
                 assert isinstance(then, GameRow | None) and isinstance(now, GameRow | None)
@@ -129,36 +126,37 @@ class LateGames:
     def _judge(self, closed: ClosedTurn, new: Sequence[GameRow]) -> Iterator[LateGame]:
         """Put the new rows to the rules of their own turn, after all that has counted in it."""
         turn = closed.entry.turn
-        had_joined = {player.id for player in self._history.closings[turn - 1].rows_of(Player)}
-        parsed = [self._parsed_rows[row.source.place] for row in new]
-        left_out = {row.source.place for row in parsed if was_left_out(row, self._history)}
-        strangers = {row.source.place for row in parsed if not row.mentioned <= had_joined}
+        have_joined = self.history.closings[turn - 1].knows
+        parsed = [self.by_place[row.source.place] for row in new]
+        left_out = {row.source.place for row in parsed if was_left_out(row, self.history)}
+        strangers = {row.source.place for row in parsed if not have_joined(row.mentioned)}
         yield from (LateGame([row], "left out") for row in new if row.source.place in left_out)
         fresh = [row for row in new if row.source.place not in left_out | strangers]
-        if not any(map(shows_a_result, fresh)):
+        results = [row for row in fresh if row.tells_a_result]
+        if not results:
             return
 
         # A row that was left out still has its say in a game that another row reports anew.
-        meetings = {frozenset(row.players) for row in fresh}
+        meetings = set(map(_meeting, fresh))
         new = [*fresh, *(r for r in new if r.source.place in left_out and _meeting(r) in meetings)]
         counted, fixtures = self._as_recorded(turn, new)
-        state = self._history.state_before(turn)
-        setup = setup_to_correct(closed, parsed, self._parsed.today.setup)
+        state = self.history.state_before(turn)
+        setup = setup_to_correct(closed, parsed, self._typed.today.setup)
         examined = examine(closed.ruleset, state, setup, [*counted, *new, *fixtures], closed)
 
         refusals = examined.refusals
         disputed = {_meeting(row) for row in counted if row.source.place in refusals}
-        for row in filter(shows_a_result, fresh):
+        for row in results:
             if refusal := refusals.get(row.source.place):
                 yield self._refused(row, refusal, closed, is_disputed=_meeting(row) in disputed)
 
         ousted = _ousted_results(closed, state, examined.inputs)
-        by_place = {row.source.place: row for row in new}
+        new_by_place = {row.source.place: row for row in new}
         counted_places = {row.source.place for row in counted}
         so_far: Counter[object] = Counter()
         for game in closed.ruleset.reported_games(state, examined.inputs):
             places = [row.source.place for row in game.rows]
-            rows = [by_place[place] for place in places if place in by_place]
+            rows = [new_by_place[place] for place in places if place in new_by_place]
             so_far[_meeting(game.rows[0])] += 1
             if left_out.issuperset(row.source.place for row in rows):
                 continue
@@ -172,7 +170,7 @@ class LateGames:
         filled_in = {row.source.place for row in new}
         for number, (then, now) in enumerate(self._recorded[turn]):
             source = now.source if now else Source("Record", number + 1)
-            if shows_a_result(then):
+            if then.tells_a_result:
                 counted.append(replace(then, source=source, late=None))
             elif now or then.source.place not in filled_in:
                 fixtures.append(replace(then, source=source, late=None))
@@ -199,7 +197,7 @@ class LateGames:
         if not self.count_next:
             return LateGame(rows, "lapses")
         number = len(self._lateness) + 1
-        late = Lateness(self._history.state.turn, number, game.stake, game.is_for_a_paired_stake)
+        late = Lateness(self.history.state.turn, number, game.stake, game.is_for_a_paired_stake)
         self._lateness |= {row.source.place: late for row in rows}
         return LateGame(rows, "counts")
 
@@ -217,7 +215,7 @@ class LateGames:
         return [
             then
             for then, now in rows
-            if shows_a_result(then) and (now is None or essence(now) != essence(then))
+            if then.tells_a_result and (now is None or essence(now) != essence(then))
         ]
 
 
@@ -238,11 +236,6 @@ def _meeting(row: GameRow) -> frozenset[PlayerId]:
     return frozenset(row.players)
 
 
-def shows_a_result(row: GameRow) -> bool:
-    """Whether it has a result or, as when each player reports their own score, half of one."""
-    return row.tells_a_result
-
-
 def _is_garbled(then: GameRow, faulty: ParsedRow | None) -> bool:
     """Whether the faulty row that stands in a recorded one's place seems to be that very row."""
     if faulty is None or faulty.turn != then.turn or not faulty.mentioned:
@@ -252,7 +245,7 @@ def _is_garbled(then: GameRow, faulty: ParsedRow | None) -> bool:
 
 def _is_the_same_game(then: GameRow, now: GameRow) -> bool:
     """Whether a row tells of no other game than it did, however much it has been changed."""
-    return _meeting(then) == _meeting(now) and shows_a_result(then) >= shows_a_result(now)
+    return _meeting(then) == _meeting(now) and then.tells_a_result >= now.tells_a_result
 
 
 def _ousted_results(
@@ -266,7 +259,7 @@ def _ousted_results(
 
     if not (published := unplayed(closed.events)):
         return []
-    replayed = closed.ruleset.close(state, inputs, Dice(bytes.fromhex(closed.entry.key)))
+    replayed = closed.ruleset.close(state, inputs, closed.dice)
     return list(published - unplayed(replayed.events))
 
 

@@ -31,7 +31,7 @@ class Review:
 
     def __init__(self, parsed: ParsedWorkbook, history: History) -> None:
         self.late = LateGames(parsed, history)
-        parsed = replace(parsed, rows=self.late.rows)
+        parsed = self.late.parsed
         self.parsed, self._history, self._ruleset = parsed, history, parsed.ruleset
         self.state: State = history.state if history.ruleset else parsed.ruleset.state_class()
         self._last_turn = max(parsed.today.setup.settings["turns"], self.state.turn)
@@ -51,7 +51,7 @@ class Review:
             *dict.fromkeys(doubt.problem for doubt in self.doubts if doubt.can_be_skipped),
             *(self._past_the_end(row) for row in parsed.rows if self._is_beyond_the_end(row)),
         ]
-        self.late_changes = list(late_changes(parsed, history, self.inputs, self.late))
+        self.late_changes = list(late_changes(self.late, self.inputs))
         late = [change.problem for change in self.late_changes]
         fitted = partial(as_fits_its_source, history=history)
         self.row_errors = [p for p in (*map(fitted, errors), *late) if p.is_error]

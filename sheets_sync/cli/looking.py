@@ -21,7 +21,7 @@ from sheets_sync.job import replies, trust
 from sheets_sync.job.closing import foreseen_step
 from sheets_sync.news.pages import standings_blocks, turn_notes
 from sheets_sync.news.problems import tally
-from sheets_sync.record.verify import audit
+from sheets_sync.record.verify import Audit
 
 
 @terminal.command()
@@ -117,7 +117,7 @@ def verify(call: Call) -> None:
     if not (record.entries or record.damage):
         call.say(f"{campaign.ruleset.title} is not set up yet, so no dice have been rolled.")
         return
-    result = audit(record, campaign.history)
+    result = Audit(record, campaign.history)
     if record.damage:
         result.faults.insert(0, record.damage_in_words)
     call.say(*(f"Note: {text}" for text in result.overrides))

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
+from rules.closing import Closing
 from rules.dice import Dice, Roll
-from rules.events import Event, Journal, State
+from rules.events import Event, State
 from rules.inputs import Roster
 from rules.occasions import Published
 from rules.rows import EVERY_TURN, Order, Player, Row, TurnRow
@@ -28,7 +30,7 @@ class Replays:
 
     def __init__(self, campaign: Campaign, secret: bytes) -> None:
         self._campaign, self._secret = campaign, secret
-        self._made: dict[ClosedTurn, Journal[State]] = {}
+        self._made: dict[ClosedTurn, Closing[State, Any]] = {}
 
     def standing_orders(self, closed: ClosedTurn) -> list[TurnRow]:
         """Its standing secret orders. If a lost secret locked them, today's stand in."""
@@ -85,7 +87,7 @@ class Replays:
             yield from (f"Published: {text}" for text in was)
             yield from (f"Would be: {text}" for text in now)
 
-    def _replay(self, closed: ClosedTurn) -> Journal[State]:
+    def _replay(self, closed: ClosedTurn) -> Closing[State, Any]:
         if closed not in self._made:
             entry, rows = closed.entry, [*closed.rows_of(TurnRow), *self.standing_orders(closed)]
             published = None if entry.occasions is None else [entry.occasions]
@@ -96,7 +98,7 @@ class Replays:
         return self._made[closed]
 
 
-def _is_as_published(replayed: Journal[State], closed: ClosedTurn) -> bool:
+def _is_as_published(replayed: Closing[State, Any], closed: ClosedTurn) -> bool:
     has_its_rolls = _rolls(replayed.events) == _rolls(closed.events)
     return has_its_rolls and replayed.state == closed.state_before().apply(closed.events)
 

@@ -141,9 +141,8 @@ def _may_hold_an_address(data: bytes) -> bool:
 
 def _check_format(formats: list[str]) -> None:
     for text in formats:
-        if text.isascii() and text.isdigit() and len(text) < 9 and int(text) > FORMAT:
+        if re.fullmatch("[0-9]{1,8}", text) and int(text) > FORMAT:
             raise Unusable(
                 f"The Record has format {int(text)}, and this version of campaign reads up to "
-                f"format {FORMAT}. Please upgrade campaign; the workbook has not been "
-                "touched."
+                f"format {FORMAT}. Please upgrade campaign; the workbook has not been touched."
             )

@@ -1,15 +1,16 @@
 """What the Record adds up to: the closings that stand, their keys, and the state."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Generic, TypeVar
 
 import msgspec
 
+from rules.dice import Dice
 from rules.events import Event, GameResult, Outcome, State
 from rules.inputs import Roster, RowT
-from rules.rows import Player, Row, TurnRow
+from rules.rows import Player, PlayerId, Row, TurnRow
 from sheets_sync import rulesets
 from sheets_sync.base.errors import Unusable
 from sheets_sync.record.entries import (
@@ -76,6 +77,10 @@ class UnpackedEntry(Generic[EntryT]):
             [row for kind in kinds for row in self.rows_of(kind)],
         )
 
+    def knows(self, players: Iterable[PlayerId]) -> bool:
+        """Whether all these were on Players at the time."""
+        return all(player in self.roster for player in players)
+
     def rows_of(self, wanted: type[RowT]) -> list[RowT]:
         """The entry's rows of this class, tab by tab."""
         kinds = [kind for kind in self.ruleset.row_classes if issubclass(kind, wanted)]
@@ -92,15 +97,16 @@ class UnpackedEntry(Generic[EntryT]):
         return msgspec.convert(event.outcome, kinds[event.kind]) if event.kind else None
 
 
+Step = UnpackedEntry[ClosingEntry | Interim]
+
+
 class ClosedTurn(UnpackedEntry[ClosingEntry]):
     """A turn as it closed."""
 
-    def __init__(
-        self, entry: ClosingEntry, before: Sequence[UnpackedEntry[ClosingEntry | Interim]] = ()
-    ) -> None:
+    def __init__(self, entry: ClosingEntry, before: Sequence[Step] = ()) -> None:
         """`before` are the entries that stood at the time, in order."""
         super().__init__(entry)
-        self._before = before
+        self._before, self.dice = before, Dice(bytes.fromhex(entry.key))
 
     def state_before(self) -> State:
         """The state that it started from, even if earlier turns have been corrected since."""
@@ -176,8 +182,7 @@ class History:
     @property
     def ruleset(self) -> AnyRuleSet | None:
         """The campaign's rule set, once set-up or a live draft has fixed it."""
-        latest = self._latest_with_rows()
-        return latest.ruleset if latest else None
+        return self._latest.ruleset if self._latest else None
 
     @property
     def mailed_games(self) -> list[MailedGame]:
@@ -200,7 +205,7 @@ class History:
 
     def roster_in(self, turn: int) -> Roster:
         """The players as this turn's closing named them or, until then, as the latest did."""
-        entry = self.closings[turn] if turn < len(self.closings) else self._latest_with_rows()
+        entry = self.closings[turn] if turn < len(self.closings) else self._latest
         return entry.roster if entry else Roster(())
 
     def every_closing_of(self, turn: int) -> list[ClosedTurn]:
@@ -209,27 +214,27 @@ class History:
 
     def setup(self) -> Setup | None:
         """The set-up tabs as of the latest closing, or as a live draft began."""
-        latest = self._latest_with_rows()
-        return latest.setup if latest else None
+        return self._latest.setup if self._latest else None
 
     def known_players(self) -> list[Player]:
         """The players of every roster that was ever recorded, the one that stands first."""
-        entries = filter(None, [self._latest_with_rows(), *reversed(self._every_closing)])
+        entries = filter(None, [self._latest, *reversed(self._every_closing)])
         return list(dict.fromkeys(player for entry in entries for player in entry.rows_of(Player)))
 
     def seated_players(self) -> list[Player]:
         """Those who have joined, as they were last recorded."""
-        latest = self._latest_with_rows()
-        players = latest.rows_of(Player) if latest else []
+        players = self._latest.rows_of(Player) if self._latest else []
         return [player for player in players if player.id in self.state.seated]
 
-    def _latest_with_rows(self) -> UnpackedEntry[ClosingEntry | Interim] | None:
+    @property
+    def _latest(self) -> Step | None:
+        """The latest entry that has the set-up tabs."""
         return self.closings[-1] if self.closings else next(iter(self.interims), None)
 
-    def _before(self, turn: int) -> list[UnpackedEntry[ClosingEntry | Interim]]:
+    def _before(self, turn: int) -> list[Step]:
         """The entries that lead up to this turn's closing. A turn's interims precede its own."""
         interims = [step for step in self.interims if step.entry.turn <= turn]
-        entries: list[UnpackedEntry[ClosingEntry | Interim]] = [*interims, *self.closings[:turn]]
+        entries: list[Step] = [*interims, *self.closings[:turn]]
         return sorted(entries, key=lambda each: each.entry.turn)
 
     def _add(self, entry: Entry) -> None:

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar
 
 from msgspec.structs import asdict
 
+from rules.closing import Closing
 from rules.dice import Dice
-from rules.events import Event, Joined, Journal, Outcome, Reached, StateT
+from rules.events import Event, Joined, Outcome, Reached, StateT
 from rules.games import CountedGame
 from rules.inputs import CommonSettings, Inputs, RowT
 from rules.live import BetweenClosings
@@ -81,7 +82,7 @@ class RuleSet(Generic[StateT, SettingsT]):
     validate: Callable[[StateT, Inputs[SettingsT]], list[Problem]]
     reported_games: Callable[[StateT, Inputs[SettingsT]], list[CountedGame]]
     """Those that the turn's own rows come to, by which a late game is told from a second report."""
-    close: Callable[[StateT, Inputs[SettingsT], Dice], Journal[StateT]]
+    close: Callable[[StateT, Inputs[SettingsT], Dice], Closing[StateT, SettingsT]]
     revision: int
     """Of the rules. A closing stores it."""
     has_play_offs: bool = False

@@ -7,10 +7,9 @@ from typing import Any
 
 from rules.audaan.contests import contests, way_if_pushed
 from rules.audaan.movement import Race, Walk
-from rules.audaan.state import AudaanState, PushedBack
+from rules.audaan.state import AudaanClosing, AudaanState, PushedBack
 from rules.audaan.turn import until_the_move
 from rules.audaan.weather import ENDANGERED, is_endangered
-from rules.events import Journal
 from rules.hexagons import Corner, place
 from rules.rows import PlayerId
 from rules.words import counted, listed
@@ -120,10 +119,10 @@ class AudaanViews(RaceViews):
         return contests(self._state, self._inputs)
 
     @cached_property
-    def _rehearsal(self) -> tuple[Journal[AudaanState], Race | None]:
+    def _rehearsal(self) -> tuple[AudaanClosing, Race | None]:
         """The open turn played up to the Move, with the games reported so far."""
-        journal = Journal(self._state)
-        return journal, until_the_move(journal, self._inputs)
+        rehearsal = AudaanClosing(self._state, self._inputs)
+        return rehearsal, until_the_move(rehearsal)
 
     @property
     def _before_the_move(self) -> AudaanState:

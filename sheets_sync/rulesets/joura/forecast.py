@@ -3,7 +3,7 @@
 from collections import Counter
 from random import Random
 
-from rules.joura.games import counted_games, unreported_pairings
+from rules.joura.games import JouraGames
 from rules.joura.inputs import JouraInputs, JouraReport
 from rules.joura.state import JouraState
 from rules.rows import Report
@@ -30,12 +30,12 @@ def pretend_results(
 
 def _games_to_come(state: JouraState, inputs: JouraInputs) -> list[Pair]:
     """The pairings that are unreported and would still count (J6)."""
-    played = counted_games(state, inputs)[0] if inputs.of(Report) else []
+    played = JouraGames(state, inputs)
     active = inputs.roster.active(state, state.turn)
     room = Counter(dict.fromkeys(active, inputs.settings.games_per_turn))
-    room.subtract(player for game in played for player in game.players)
+    room.subtract(player for game in played.on_time for player in game.players)
     games = []
-    for pairing in unreported_pairings(state, played).values():
+    for pairing in played.unreported.values():
         has_room = all(room[player] > 0 for player in pairing.players)
         if has_room and pairing.defender:
             room.subtract(pairing.players)

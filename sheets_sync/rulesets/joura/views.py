@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from rules.joura.conquest import Attempt, Battlefield, winners_attempt
-from rules.joura.games import JouraGame, counted_games, targets_row
+from rules.joura.games import JouraGame, JouraGames, targets_row
 from rules.joura.inputs import Settings
 from rules.joura.state import JouraState
 from rules.joura.turn import LIVE
@@ -13,7 +13,6 @@ from rules.rows import GameRow, PlayerId, Tile
 from rules.territory.pairings import IssueChallenge
 from rules.territory.reach import Target
 from rules.territory.state import Pairing
-from rules.territory.unplayed import challenges_reported
 from rules.words import grouped, listed, signed
 from sheets_sync.drawing.blocks import Block, Labelled, labelled
 from sheets_sync.rulesets.joura.news import MERCENARIES
@@ -83,10 +82,10 @@ class JouraViews(TerritoryViews[JouraState, Settings, JouraGame]):
         return fields
 
     def _issued_and_reported(self) -> Iterator[Match[JouraGame]]:
-        pairings, (games, _) = self._state.pairings, counted_games(self._state, self._inputs)
-        places = challenges_reported(pairings, (game.players for game in games))
+        reported = JouraGames(self._state, self._inputs)
+        games, places = reported.on_time, reported.places
         reports = dict(zip(places, games, strict=True))
-        for place, pairing in enumerate(pairings):
+        for place, pairing in enumerate(self._state.pairings):
             game = reports.get(place)
             yield Match(pairing, True, game, game.outcome.victors if game else ())
         for at, game in zip(places, games, strict=True):

@@ -1,0 +1,143 @@
+"""One closing as it goes along, and its dice: those that it rolls, and the Dice tab's (D2)."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Generic, TypeVar
+
+from rules.dice import Dice, Roll
+from rules.events import Event, Fact, GameResult, Outcome, State
+from rules.inputs import CommonSettings, Inputs, SettingsT
+from rules.occasions import Occasions
+from rules.problems import Problem
+from rules.rows import GameRow, PlayerId, TableRoll, TurnRow
+
+KeptT = TypeVar("KeptT", bound=State, covariant=True)
+
+
+class Closing(Generic[KeptT, SettingsT]):
+    """What a closing goes by, its events and problems, and its own copy of the state.
+
+    With no dice it is a rehearsal, which anyone may see.
+    """
+
+    def __init__(self, state: KeptT, inputs: Inputs[SettingsT], dice: Dice | None = None) -> None:
+        self.before, self.state = state, state.copy()
+        self.inputs, self.roster = inputs, inputs.roster
+        """Once the next turn has opened, `inputs` have its settings."""
+        self._dice, self.table = dice, TableDice(inputs)
+        self.occasions = Occasions(inputs.published)
+        self.events: list[Event] = []
+        self.problems: list[Problem] = []
+        self._games: dict[int, GameResult] = {}
+        self._cause: GameResult | None = None
+
+    @property
+    def settings(self) -> SettingsT:
+        return self.inputs.settings
+
+    @property
+    def dice(self) -> Dice:
+        assert self._dice, "a rehearsal rolls nothing"
+        return self._dice
+
+    def roll(self, roll: str, subject: str, *purpose: object, count: int = 1) -> Roll:
+        """This turn's roll for a player or tile, with any faces that the Dice tab has for it."""
+        typed = self.table.waiting(roll, subject)
+        return self.dice.roll(self.state.turn, roll, subject, *purpose, count=count, table=typed)
+
+    def tell(
+        self,
+        fact: Fact | None,
+        rule: str,
+        players: Iterable[PlayerId] = (),
+        outcome: Outcome | None = None,
+        rolls: Iterable[Roll] = (),
+        *,
+        by_job: bool = False,
+    ) -> None:
+        """Add an event. An outcome that says enough can be its own `fact`."""
+        if isinstance(fact, Outcome):
+            outcome = fact
+        if outcome:
+            outcome.apply(self.state)
+        if isinstance(outcome, GameResult):
+            self._games[id(fact)] = outcome
+        event = Event(self.state.turn, "", rule, tuple(players), outcome, tuple(rolls), by_job)
+        self.events.append(event._replace(cause=self._cause, fact=fact))
+
+    @contextmanager
+    def because_of(self, game: Fact | None) -> Iterator[None]:
+        """All that is told within this came of a game, which has been told already."""
+        earlier, self._cause = self._cause, self._games[id(game)] if game else None
+        yield
+        self._cause = earlier
+
+    def note(self, outcome: Outcome, rolls: Iterable[Roll] = ()) -> None:
+        """Add book-keeping that needs no sentence."""
+        self.tell(None, "", (), outcome, rolls)
+
+    def repeat(self, events: Iterable[Event], *kinds: type[Outcome]) -> bool:
+        """Keep the events, or only those of these kinds. Returns whether there were any."""
+        announced = (event for event in events if not event.outcome or event.outcome.is_announced)
+        kept = [event for event in announced if not kinds or isinstance(event.outcome, kinds)]
+        self.events += kept
+        self.state.apply(kept)
+        return bool(kept)
+
+
+class TableDice:
+    """The faces on the Dice tab that have not been used yet."""
+
+    def __init__(self, inputs: Inputs[CommonSettings]) -> None:
+        self.rows = inputs.of(TableRoll) if inputs.settings.table_dice else []
+        self._waiting: dict[tuple[str, str, bool], deque[Any]] = {}
+        for row in self.rows:
+            self._waiting.setdefault(_stream_of(row), deque()).extend(row.dice)
+
+    def waiting(self, roll: str, subject: str = "", *, opens: bool = False) -> deque[Any] | None:
+        """C19: with `opens`, the faces for a club's own table as the next turn opens."""
+        return self._waiting.get((roll, subject, opens))
+
+    def take_for_the_closing(self) -> Iterator[tuple[str, str, tuple[int, ...]]]:
+        """C19: remove the faces that an opening has left for its turn's closing. Says whose."""
+        for row in self.rows:
+            if row.opens and row.also_closes and (faces := self._waiting[_stream_of(row)]):
+                yield row.roll, row.subject, tuple(faces)
+                faces.clear()
+
+    def put_first(self, roll: str, subject: str, faces: Sequence[int]) -> None:
+        self._waiting.setdefault((roll, subject, False), deque()).extendleft(reversed(faces))
+
+    def set_aside(self, *rolls: str) -> None:
+        """A correction keeps these rolls as they were issued, so their dice are not left over."""
+        for (roll, _, opens), faces in self._waiting.items():
+            if opens or roll in rolls:
+                faces.clear()
+
+    def left_over(self) -> Iterator[Problem]:
+        last_rows = {_stream_of(row): row for row in self.rows}
+        for key, row in last_rows.items():
+            if left := self._waiting[key]:
+                yield row.source.warning(
+                    "dice",
+                    f"No {row.roll} roll called for these dice: {' '.join(map(str, left))} (D2).",
+                    "If they were meant for another roll, check this row's Turn, Roll and For.",
+                )
+
+
+def _stream_of(row: TableRoll) -> tuple[str, str, bool]:
+    return row.roll, row.subject, bool(row.opens)
+
+
+def refused_dice(inputs: Inputs[CommonSettings]) -> Iterator[Problem]:
+    """D2: an error for each row with typed dice, where the job rolls them all."""
+    if inputs.asks and not inputs.settings.table_dice:
+        for row in (row for row in inputs.of(TurnRow) if getattr(row, "dice", ())):
+            yield row.source.error(
+                "dice",
+                "Typed dice cannot be used, because Table dice is set to no (D2).",
+                "Clear this cell, and they are rolled for you; or set Table dice to yes."
+                if isinstance(row, GameRow)
+                else "Clear this row, and they are rolled for you; or set Table dice to yes.",
+            )
