@@ -1,14 +1,15 @@
 """R1, R2: what is typed where nothing reads it, and which closing that holds."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
-from itertools import islice
+from functools import cache, cached_property
+from itertools import chain, islice
 from typing import NamedTuple
 
 from rules.problems import Problem, Source
-from rules.rows import EVERY_TURN, GameRow, Order, Player, PlayerId, TurnRow
-from sheets_sync.books.table import Table
+from rules.rows import DRAW, EVERY_TURN, GameRow, Order, Player, PlayerId, TurnRow
+from sheets_sync.books.table import Table, Value
 from sheets_sync.reading.headers import Header, Headers, Line
 from sheets_sync.reading.input_tabs import OWN_TAB, InputTabs
 from sheets_sync.reading.own_columns import unread_columns, unread_sides
@@ -18,8 +19,9 @@ from sheets_sync.reading.turns import ParsedRow
 from sheets_sync.record.history import History
 from sheets_sync.schema import kinds, people
 from sheets_sync.schema.declarations import Context, TabSchema
-from sheets_sync.schema.text import is_nothing, words_of
+from sheets_sync.schema.text import fold, is_nothing, words_of
 
+Names = tuple[PlayerId, ...]
 _Said = Sequence[tuple[str, object]]
 """What cells would mean under each field of Orders."""
 _WIDEST = 60  # filled cells of a row
@@ -90,6 +92,13 @@ def _in_columns(raw: RawRow, parsed: ParsedRow | None, context: Context) -> Iter
         yield Doubt(problem, turn, raw.source, named)
 
 
+class _Game(NamedTuple):
+    players: frozenset[PlayerId]
+    winners: set[PlayerId]
+    """As far as they can be told."""
+    number: int | None
+
+
 class _Strays:
     """Finds the games and orders of the open turn, and of later ones, where nothing reads them."""
 
@@ -98,10 +107,10 @@ class _Strays:
     ) -> None:
         self._tabs = [tab for tab in tabs if tab.for_players]
         self._context, self._open_turn = context, open_turn
-        self._rows: dict[tuple[int | None, PlayerId], list[ParsedRow]] = {}
+        self._rows: defaultdict[object, list[ParsedRow]] = defaultdict(list)
         for parsed in rows:
             for player in parsed.mentioned:
-                self._rows.setdefault((parsed.turn, player), []).append(parsed)
+                self._rows[parsed.turn, player].append(parsed)
 
     def on_unread_tab(self, table: Table, has: Callable[[str], object]) -> Iterable[Doubt]:
         """One doubt for each turn, at its first such row."""
@@ -135,99 +144,152 @@ class _Strays:
         self, line: Line, headers: Sequence[Header], *, is_on_its_tab: bool
     ) -> Iterator[tuple[Header, int, int, frozenset[PlayerId]]]:
         """Each game or order in these cells: its header, first name's column, turn and players."""
-        cells = dict(islice(line.items(), _WIDEST))
-        named = {at: who for at in cells if (who := people.named_in(cells[at], self._context))}
-        if not named:
+        cells = _LooseCells(line, self._context)
+        if not cells.named:
             return
-        first = min(named)
+        first = min(cells.named)
         for header in headers:
-            turns = self._turns(cells, header, first)
+            turns = [t for t in cells.turns(header) if t >= self._open_turn or t == EVERY_TURN]
             if turns and issubclass(header.tab.row, Order):
-                is_an_answer = is_on_its_tab or any(map(is_time_stamp, cells.values()))
-                said = self._orders_in(cells, first, header, anywhere=is_an_answer)
-                players = frozenset(named[first])
+                said = cells.orders(header, anywhere=is_on_its_tab or cells.is_an_answer)
+                players = frozenset(cells.named[first])
                 for turn in (t for t in turns if said and not self._has_order(t, players, said)):
                     yield header, first, turn, players
-            elif turns and (game := _game_in(cells, named, header, self._context)):
-                players, winners = game
-                for turn in (turn for turn in turns if not self._has_game(turn, players, winners)):
-                    yield header, first, turn, players
+            elif turns and (game := cells.game(header)):
+                for turn in (turn for turn in turns if not self._has_game(turn, game)):
+                    yield header, first, turn, game.players
                 return
 
-    def _turns(self, cells: Line, header: Header, first_name: int) -> list[int]:
-        """The turns, from the open one on, that the row could be for."""
-        column, titled = header.tab.column("turn"), header.places.get("turn")
-        read = {at: column.tried(cells.get(at), self._context) for at in titled or cells}
-        numbered = [at for at, turn in read.items() if turn is not None]
-        places = titled or [at for at in numbered if at < first_name] or numbered
-        turns = {read[at] for at in places if at in numbered}
-        return [turn for turn in turns if turn >= self._open_turn or turn == EVERY_TURN]
-
-    def _has_game(self, turn: int, players: frozenset[PlayerId], winners: set[PlayerId]) -> bool:
+    def _has_game(self, turn: int, game: _Game) -> bool:
         """Whether Results has it. A faulty row of these players has an error of its own."""
-        for parsed in self._rows.get((turn, max(players)), ()):
+        players, winners, number = game
+        for parsed in self._rows[turn, max(players)]:
             row = parsed.row
             if row is None and issubclass(parsed.tab.row, GameRow) and players <= parsed.mentioned:
                 return True
             if not (isinstance(row, GameRow) and row.is_played and players <= set(row.players)):
                 continue
-            if not (winners and row.winners) or winners.intersection(row.winners):
+            ends_alike = not (winners and row.winners) or winners.intersection(row.winners)
+            if ends_alike and number in (None, row.game):
                 return True
         return False
 
     def _has_order(self, turn: int, players: frozenset[PlayerId], said: _Said) -> bool:
-        theirs = (parsed.row for parsed in self._rows.get((turn, max(players)), ()))
+        theirs = (parsed.row for parsed in self._rows[turn, max(players)])
         return any(getattr(row, field, None) == what for row in theirs for field, what in said)
 
-    def _orders_in(self, cells: Line, name: int, header: Header, *, anywhere: bool) -> _Said:
-        """The tiles and orders' words beside a name: anywhere, or only under their titles."""
+
+class _LooseCells:
+    """A row that nothing reads, and what it would say under a header, which may lack any title."""
+
+    def __init__(self, line: Line, context: Context) -> None:
+        self._cells, self._context = dict(islice(line.items(), _WIDEST)), context
+        names = {at: people.named_in(value, context) for at, value in self._cells.items()}
+        self.named = {at: players for at, players in names.items() if players}
+        """The cells that hold nothing but names."""
+
+    @cached_property
+    def is_an_answer(self) -> bool:
+        return any(map(is_time_stamp, self._cells.values()))
+
+    def turns(self, header: Header) -> set[int]:
+        """Those that it could be for."""
+        column, titled = header.tab.column("turn"), header.places.get("turn")
+        read = {
+            at: column.tried(self._cells.get(at), self._context) for at in titled or self._cells
+        }
+        numbered = [at for at, turn in read.items() if turn is not None]
+        leading = [at for at in numbered if at < min(self.named) or titled]
+        return {read[at] for at in leading or numbered}
+
+    def orders(self, header: Header, *, anywhere: bool) -> _Said:
+        """The tiles and orders' words beside its name: anywhere, or only under their titles."""
         said = []
         for column in (column for column in header.tab.columns if column.telling):
-            for place in cells if anywhere else header.places.get(column.field, ()):
-                is_an_order = place != name and place in cells
-                if is_an_order and column.is_given_away_by(cells[place], self._context):
-                    said.append((column.field, column.tried(cells[place], self._context)))
+            for place, value in self._cells.items():
+                is_in_place = anywhere or place in header.places.get(column.field, ())
+                if (
+                    is_in_place
+                    and place != min(self.named)
+                    and column.is_given_away_by(value, self._context)
+                ):
+                    said.append((column.field, column.tried(value, self._context)))
         return said
 
+    def game(self, header: Header) -> _Game | None:
+        """The one that it reports, if it has two players and a result."""
+        cells, named = self._cells, self.named
+        titled = {field: places[0] for field, places in header.places.items() if places[0] in cells}
+        places = [at for at in named if at != titled.get("winner")]
+        is_titled = titled.get("player") in named and titled.get("opponent") in named
+        if is_titled:
+            places = [titled["player"], titled["opponent"]]
+        lists = list(dict.fromkeys(named[at] for at in places))[:2]
+        if len(lists) < 2 and titled.get("winner") in named:
+            lists = self._winner_and_beaten(header, named[titled["winner"]])
+        if len(lists) < 2:
+            return None
+        if "winner" in titled:
+            result = cells[titled["winner"]]
+            winners = self._winners_by(result, lists)
+            is_off = is_nothing(result) or people.result_in(str(result)) == "not played"
+            is_played = not is_off and (is_titled or bool(winners))
+        elif {"score", "opponent_score"} <= titled.keys():
+            winners, is_played = set(), True
+        elif "winner" in header.places:
+            return None
+        else:
+            found = self._untitled_winners(header, places, lists)
+            winners, is_played = found or set(), found is not None
+        # A list of the club's own may number its rows, but a form's answer numbers a rematch.
+        number = cells[titled["game"]] if "game" in titled and self.is_an_answer else None
+        number = header.tab.column("game").tried(number, self._context)
+        return _Game(frozenset(chain(*lists)), winners, number) if is_played else None
 
-def _game_in(
-    cells: Line, named: Mapping[int, tuple[PlayerId, ...]], header: Header, context: Context
-) -> tuple[frozenset[PlayerId], set[PlayerId]] | None:
-    """The players of the game that these cells report, and any who are named as its winners."""
-    titled = {field: places[0] for field, places in header.places.items() if places[0] in cells}
-    places = [at for at in named if at != titled.get("winner")]
-    if titled.get("player") in named and titled.get("opponent") in named:
-        places = [titled["player"], titled["opponent"]]
-    lists = list(dict.fromkeys(named[at] for at in places))[:2]
-    players = frozenset(player for names in lists for player in names)
-    if len(lists) < 2:
+    def _winner_and_beaten(self, header: Header, winners: Names) -> list[Names]:
+        """The two lists, where the other is under Loser, or both are in one cell: Ann v Eve."""
+        for place, value in self._cells.items():
+            beaten = people.mentioned_in(value, self._context).difference(winners)
+            words = {*words_of(str(value)), *words_of(header.titles.get(place, ""))}
+            if beaten and not words.isdisjoint(("v", "vs", "loser")):
+                return [winners, tuple(beaten)]
+        return []
+
+    def _winners_by(self, result: Value, lists: Sequence[Names]) -> set[PlayerId]:
+        """Those who win by a cell that has their names, their side, or a word such as lost."""
+        known, (own, others) = self._context.players, lists
+        by_word = {"won": own, "me": own, "lost": others, "draw": (DRAW,)}
+        side = known.find_side(str(result))
+        return {
+            *people.named_in(result, self._context),
+            *people.mentioned_in(result, self._context),
+            *by_word.get(people.result_in(str(result)) or "", ()),
+            *(player for player in (*own, *others) if known.side_of(player) == side),
+        }
+
+    def _untitled_winners(
+        self, header: Header, places: Sequence[int], lists: Sequence[Names]
+    ) -> set[PlayerId] | None:
+        """Those whom some cell calls winners; or none for a yes or no; or None for a fixture."""
+        mentions = [player for at in places for player in self.named[at]]
+        twice = {player for player in chain(*lists) if mentions.count(player) > 1}
+        titles = {header.titles.get(at, "").rstrip("0123456789 ") for at in places}
+        are_two_fixtures = len(places) % 2 == 0 and len(titles - {""}) < len(places)
+        if twice and (self.is_an_answer or not are_two_fixtures):
+            return twice
+        others = {at: str(value) for at, value in self._cells.items() if at not in self.named}
+        sides = {fold(text) for text in others.values() if self._context.players.find_side(text)}
+        if len(sides) == 1:
+            return self._winners_by(sides.pop(), lists)
+        for at, text in others.items():
+            # A lone letter may as well be a table, or a size of shirt.
+            is_a_word = len(text) > 1 or (self.is_an_answer and at > max(places))
+            if is_a_word and people.result_in(text) not in (None, "not played"):
+                return self._winners_by(text, lists)
+            asks_who_won = not {"win", "won"}.isdisjoint(words_of(header.titles.get(at, "")))
+            if asks_who_won and kinds.is_yes_or_no(self._cells[at]):
+                return set()
         return None
-    if {"score", "opponent_score"} <= titled.keys() and "winner" not in titled:
-        return players, set()
-    if "winner" in header.places:
-        result = cells.get(header.places["winner"][0], "-")
-        is_played = not is_nothing(result) and people.result_in(str(result)) != "not played"
-        return (players, set(named.get(titled["winner"], ()))) if is_played else None
-
-    mentions = [player for at in places for player in named[at]]
-    twice = {player for player in players if mentions.count(player) > 1}
-    titles = {header.titles.get(at, "").rstrip("0123456789 ") for at in places}
-    is_an_answer = any(map(is_time_stamp, cells.values()))
-    are_two_fixtures = len(places) % 2 == 0 and len(titles - {""}) < len(places)
-    if twice and (is_an_answer or not are_two_fixtures):
-        return players, twice
-    others = {at: value for at, value in cells.items() if at not in named}
-    sides = {context.players.find_side(str(value)) for value in others.values()} - {None}
-    if len(sides) == 1:
-        return players, {player for player in players if context.players.side_of(player) in sides}
-    for at, value in others.items():
-        # A lone letter may as well be a table, or a size of shirt.
-        is_a_word = len(str(value)) > 1 or (is_an_answer and at > max(places))
-        asks_who_won = not {"win", "won"}.isdisjoint(words_of(header.titles.get(at, "")))
-        is_a_result = is_a_word and people.result_in(str(value)) not in (None, "not played")
-        if is_a_result or (asks_who_won and kinds.is_yes_or_no(value)):
-            return players, set()
-    return None
 
 
 def _noun(header: Header) -> str:

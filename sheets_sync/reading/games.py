@@ -54,8 +54,10 @@ def game_in_words(
 
 def cancelled(raw: RawRow) -> Problem | None:
     """R6: an error if the row's Notes, or a cell that is not read, calls its game off."""
-    notes = {place: raw.line.get(place) for place in raw.header.places.get("notes", ())}
-    for place, value in (notes | raw.unread).items():
+    for_people = (c.field for c in raw.tab.columns if c.field == "notes" or c.kind is None)
+    places = (place for field in for_people for place in raw.header.places.get(field, ()))
+    for place in (*places, *raw.unread):
+        value = raw.line.get(place)
         if isinstance(value, str) and fold(value).strip("()") in CANCELLED:
             return raw.at(place).error(
                 "",

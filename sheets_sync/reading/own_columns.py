@@ -56,7 +56,7 @@ def unread_columns(raw: RawRow, context: Context, named: Collection[PlayerId]) -
                 advice = f"List partners under Player or Opponent. {advice}"
         elif meant := listed(_columns_meant(raw, place, context), "or"):
             what, advice = meant, f"To make it count, put it under the title {meant}."
-        elif issubclass(tab.row, Order) and _is_an_amount(value, raw, context):
+        elif issubclass(tab.row, Order) and _is_an_amount(raw, place, context):
             titles = (c.title for c in tab.columns if not c.required and c.is_used(context))
             what, advice = "part of an order", f"Orders go under {listed(titles, 'or')}."
         else:
@@ -137,14 +137,17 @@ def _reads_as(value: Value, column: Column, context: Context) -> bool:
     return column.tried(value, context) is not None and (is_exact or _is_a_name(value))
 
 
-def _is_an_amount(value: Value, raw: RawRow, context: Context) -> bool:
-    """Whether it is a bare number, or one such as 50 gold that could be spent."""
+def _is_an_amount(raw: RawRow, place: int, context: Context) -> bool:
+    """Whether a cell is a bare number, or one such as 50 gold that could be spent."""
+    value = raw.line[place]
+    if possible_moments(value) or stem(raw.title(place)) == "id":  # as a Microsoft form has
+        return False
     purchases = (c for c in raw.tab.columns if c.is_purchase and c.kind and c.kind.is_exact)
     is_a_price = str(value)[:1].isdigit() and any(c.tried(value, context) for c in purchases)
     is_typed = isinstance(value, str) and _NUMBERS.fullmatch(value.strip()) is not None
-    return (is_a_price or is_typed or type(value) in (int, float)) and not possible_moments(value)
+    return is_a_price or is_typed or type(value) in (int, float)
 
 
 def _is_a_name(value: Value) -> bool:
     has_letters = isinstance(value, str) and any(map(str.isalpha, value))
-    return has_letters and not kinds.is_yes_or_no(value)
+    return has_letters and not (kinds.is_yes_or_no(value) or possible_moments(value))

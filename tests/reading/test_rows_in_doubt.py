@@ -85,6 +85,11 @@ def test_r4_a_row_that_shows_a_game_but_lacks_its_players(title, row, level):
     assert set(problems(typed).values()) == {level} - {None}
 
 
+def test_r6_a_game_is_called_off_in_a_column_that_is_only_for_people():
+    typed = read(Results=f"{HEADER} | Points \n 1 | Ann | Eve | Ann | cancelled")
+    assert problems(typed) == {"Results!E2": "error"}
+
+
 def test_r3_a_copy_may_differ_in_case():
     typed = read(Results=f"{HEADER} \n 1 | Ann | Eve | Ann \n 1 | ann | EVE | Ann")
     assert [row.is_a_copy for row in sound_rows(typed)] == [False, True]

@@ -293,6 +293,8 @@ def test_r2_a_column_that_a_form_repeats(answers, targets):
         (CONQUEST, "Week | Us | Them | End \n Week 1 | Ann, Bob | Eve | draw", "Results"),
         (JOURA, f"Horodateur | Tour | Nom | Souhaits \n {STAMP} | 1 | Ann | B2 B3", "Orders"),
         (JOURA, "Turn | Player | Targets \n 1 | Ann | pass", "Orders"),
+        (JOURA, "Round | Winner | Loser \n 1 | Ann | Eve", "Results"),
+        (JOURA, "Round | Battle | Winner \n 1 | Ann v Eve | Eve", "Results"),
         (AUDAAN, f"Hora | Turno | Nombre | Camino \n {STAMP} | 1 | Ann | sprint", "Orders"),
     ],
 )
@@ -319,6 +321,8 @@ def test_r2_a_tab_that_is_not_read_is_known_by_what_it_holds(base, rows, tab):
         "Week | Home | Side | Away | Side \n 1 | Ann | North | Eve | South",
         "Week | Home 1 | Away 1 | Home 2 | Away 2 \n 1 | Ann | Eve | Ann | Bob",
         "Week | Player | Holds \n 1 | Ann | B2",
+        "Week | Painter | Judge | Winner \n 1 | Ann | Bob | Orks",
+        "Week | Winner | Judge \n 1 | Ann | Bob",
         "Lender | Borrower | What \n Ann | Eve | dice",
     ],
 )
@@ -332,6 +336,9 @@ def test_r2_a_clubs_own_tabs_stay_quiet(base, rows):
         ("Copy of Results", "1 | Eve | Ann | Ann", False),
         ("Copy of Results", "1 | Eve | Ann | Eve", True),
         ("Copy of Results", "1 | Bob | Eve | Bob", True),
+        ("Copy of Results", "1 | Eve | Ann | lost", False),
+        ("Copy of Results", "1 | Ann | Eve | lost", True),
+        ("Copy of Results", "1 | Ann | Eve | draw", True),
         ("Last year (own)", "1 | Bob | Eve | Bob", False),
         ("Club ladder", "1 | Bob | Eve | Bob", False),
     ],
@@ -339,6 +346,18 @@ def test_r2_a_clubs_own_tabs_stay_quiet(base, rows):
 def test_r2_a_copy_matters_only_for_what_results_lacks(title, row, is_an_error):
     typed = read(Results=f"{HEADER} \n {GAME}", **{title: f"{HEADER} \n {row}"})
     assert bool(problems(typed)) == is_an_error
+
+
+@pytest.mark.parametrize(("stamp", "is_an_error"), [(STAMP, True), ("", False)])
+def test_r2_a_form_that_is_not_read_may_have_a_rematch(stamp, is_an_error):
+    answers = f"Timestamp | {HEADER} | Game \n {stamp} | {GAME} | 2"
+    assert bool(problems(read(Results=f"{HEADER} \n {GAME}", Answers=answers))) == is_an_error
+
+
+def test_r2_a_forms_id_is_no_order_and_dates_are_no_teams():
+    players = "Player | Joined \n Ann | 5 Jan 2027 \n Bob | 5 Jan 2027 \n Eve | 6 Jan 2027"
+    orders = "Id | Turn | Player | Targets \n 1 | 1 | Ann | Keep"
+    assert problems(read(CONQUEST, Players=f"{players} \n Kim | 6 Jan 2027", Orders=orders)) == {}
 
 
 def test_r2_a_doubt_holds_its_own_turn_and_deadline_until_it_is_skipped(tmp_path):
