@@ -7,7 +7,7 @@ from functools import partial
 from random import Random
 
 from rules.conquest.claims import Reach, tiles_in
-from rules.conquest.games import ReportedGames
+from rules.conquest.games import Game, ReportedGames
 from rules.conquest.inputs import (
     CHALLENGES,
     FREE,
@@ -61,8 +61,16 @@ def pretend_results(
     if highest := highest_figures(inputs, "Results"):
         figures = partial(_figures, highest, random)
         rows = [replace(row, tallies=figures(), opponent_tallies=figures()) for row in rows]
+    rows = [_told_apart(row, fixtures.games) for row in rows]
     games = numbered(rows, (row for game in fixtures.games for row in game.rows))
     return [*games, *_orders_with_tallies(state, inputs, random)]
+
+
+def _told_apart(row: ConquestReport, reported: Sequence[Game]) -> ConquestReport:
+    """R3: as Game 2, if it could be taken for a reported game with a partner left out."""
+    won_by_them = (game for game in reported if set(row.winner) <= set(game.winners))
+    is_in_doubt = any(set(row.players) < set(game.players) for game in won_by_them)
+    return replace(row, game=2) if is_in_doubt else row
 
 
 def highest_figures(inputs: ConquestInputs, tab: str) -> dict[str, int]:
