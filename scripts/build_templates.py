@@ -18,7 +18,7 @@ FILES = {
 
 def template(file_name: str) -> bytes:
     rules, style = FILES[file_name]
-    contents = contents_of(rulesets.load(rules), styles_of(rules)[style], settings={})
+    contents = contents_of(rulesets.load(rules), styles_of(rules)[style])
     return build(template_pages(contents))
 
 

@@ -14,6 +14,7 @@ from sheets_sync.drawing.blocks import Block
 from sheets_sync.job.audience import note_outline
 from sheets_sync.rulesets.styles_contract import PlayStyle, styles_of
 from sheets_sync.schema.text import nearest
+from sheets_sync.starter.contents import contents_of, example_players
 from sheets_sync.starter.create import NextSeason, create_book
 
 _LARGEST_RADIUS = 40  # 4,921 tiles
@@ -68,8 +69,9 @@ def new(
         return
     with Call(book_name).opened() as call:
         ruleset, chosen = rulesets.load(rules), _chosen_style(rules, style, call)
-        size = radius or chosen.radius_for(len(chosen.example_players) if example else 0)
-        create_book(call.book, ruleset, style=chosen, radius=size, example=example)
+        players = example_players(chosen) if example else []
+        size = radius or chosen.radius_for(len(players))
+        create_book(call.book, contents_of(ruleset, chosen, radius=size, players=players))
         advice = chosen.advice_at(size)
         if radius and chosen.radius is None:
             advice += " It has no hexes, so --radius plays no part."

@@ -23,6 +23,7 @@ from sheets_sync.news.rendering import Rendering
 from sheets_sync.reading.sources import Sources
 from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.rulesets.styles_contract import TypedRow, styles_of
+from sheets_sync.starter.contents import contents_of, example_players
 from sheets_sync.starter.create import create_book
 
 _GAMES_EACH = 2  # enough for some to win a race, and not for all
@@ -39,7 +40,8 @@ def play(ruleset: AnyRuleSet, folder: Path) -> Iterator[str]:
     style = styles_of(ruleset.key)[_STYLES.get(ruleset.key, "standard")]
     first_deadline = date.today() - timedelta(weeks=_WEEKS_AGO - 1)
     settings: TypedRow = {"Turns": _TURNS, "First deadline": f"{first_deadline} 20:00"}
-    create_book(open_book(str(path)), ruleset, style=style, example=True, settings=settings)
+    contents = contents_of(ruleset, style, settings=settings, players=example_players(style))
+    create_book(open_book(str(path)), contents)
     mail = folder / "mail" / ruleset.key
     random, mailbox = Random(), PretendMailbox()
     options = Options(

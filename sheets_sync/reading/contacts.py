@@ -11,7 +11,6 @@ from rules.rows import Player
 from sheets_sync.base import home
 from sheets_sync.base.addresses import MADE_UP
 from sheets_sync.base.errors import Unusable
-from sheets_sync.base.files import write_atomically
 
 _FILE = "contacts.json"
 _OLD_EXAMPLES = re.compile(r"^(ann|bob|chloe|dmitri|eve|fay|gus|hana|ivo)@club\.example$")
@@ -46,10 +45,7 @@ def load_contacts(folder: Path) -> dict[str, Contact]:
 
 
 def save_contacts(folder: Path, contacts: Contacts) -> None:
-    home.make_folder()
-    with home.on_disk():
-        data = msgspec.json.format(msgspec.json.encode(contacts))
-        write_atomically(folder / _FILE, data, mode=0o600)
+    home.write(folder / _FILE, msgspec.json.format(msgspec.json.encode(contacts)))
 
 
 def contact_of(player: Player, contacts: Contacts) -> Contact:

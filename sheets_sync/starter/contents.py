@@ -65,12 +65,13 @@ def contents_of(
     style: PlayStyle,
     *,
     radius: int | None = None,
-    settings: TypedRow,
+    settings: TypedRow | None = None,
     players: Sequence[TypedRow] = (),
 ) -> Contents:
     """A style's contents. With no radius, the board is large enough for the players."""
     radius = radius or style.radius_for(len(players))
-    settings = {"Table dice": "no", **style.settings, **settings}  # D2: anyone could type 6 6
+    # D2: with table dice, anyone could type 6 6.
+    settings = {"Table dice": "no", **style.settings, **(settings or {})}
     return Contents(
         ruleset=ruleset.with_columns(style.own_columns),
         introduction=style.introduction,

@@ -1,6 +1,6 @@
 """Making a new workbook: in a style, or for the season after another's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from rules.hexagons import STANDARD_RADIUS
@@ -13,18 +13,11 @@ from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.reading.contacts import Contact, Contacts, contact_of, load_contacts, save_contacts
 from sheets_sync.reading.headers import Headers
 from sheets_sync.reading.input_tabs import InputTabs
-from sheets_sync.rulesets.contract import AnyRuleSet
-from sheets_sync.rulesets.styles_contract import (
-    PlayStyle,
-    TypedRow,
-    TypedValue,
-    board_rows,
-    styles_of,
-)
+from sheets_sync.rulesets.styles_contract import TypedRow, TypedValue, board_rows, styles_of
 from sheets_sync.schema.common_settings import SETTINGS_TAB
 from sheets_sync.schema.declarations import Kind, TabSchema, show
 from sheets_sync.schema.text import as_text
-from sheets_sync.starter.contents import Contents, contents_of, example_players
+from sheets_sync.starter.contents import Contents
 from sheets_sync.starter.pages import template_pages
 
 # A Report link is left behind too, as its form would go on delivering to the old workbook.
@@ -32,35 +25,14 @@ _SETTINGS_OF_ONE_SEASON = ("first_deadline", "skip_deadlines", "report_link")
 _COLUMNS_OF_ONE_SEASON = ("owner", "last_turn")
 
 
-def create_book(
-    book: Book,
-    ruleset: AnyRuleSet,
-    *,
-    style: PlayStyle,
-    radius: int | None = None,
-    example: bool = False,
-    settings: TypedRow | None = None,
-    players: Sequence[TypedRow] = (),
-) -> None:
-    """Make a workbook in a style. Settings go by title."""
-    contents = contents_of(
-        ruleset,
-        style,
-        radius=radius,
-        settings=settings or {},
-        players=example_players(style) if example else players,
-    )
-    fill_book(book, contents, {})
-
-
-def fill_book(book: Book, contents: Contents, contacts: Contacts) -> None:
+def create_book(book: Book, contents: Contents, contacts: Contacts | None = None) -> None:
     """Make the workbook, and keep these contacts for it. A Google Sheet's are all kept so."""
     if book.link:
         typed = {
             as_text(row["Player"]): Contact(str(row.get("Email", "")))
             for row in contents.rows[contents.ruleset.players.title]
         }
-        contents, contacts = _for_all_eyes(contents), {**typed, **contacts}
+        contents, contacts = _for_all_eyes(contents), {**typed, **(contacts or {})}
     book.create(template_pages(contents))
     folder = BookFolder(book)
     folder.clear_for_a_new_campaign()
@@ -98,7 +70,7 @@ class NextSeason:
                 contacts[player.name] = Contact(player.email, player.discord, old.instead_of)
         files = private_files(self._folder)
         picture = {name: files[name] for name in files if name.startswith("picture/")}
-        fill_book(book, self._contents(), contacts)
+        create_book(book, self._contents(), contacts)
         keep_private_files(BookFolder(book).path, picture)
 
     def _contents(self) -> Contents:

@@ -11,11 +11,66 @@ _MORE_OPTIONS = "More options"
 
 def start_here(contents: Contents) -> Page:
     """Enough to play and to organise without the manual."""
+    for_players = [
+        ("1. Look", "The This turn tab shows the turn's number, its deadline and your part in it."),
+        (
+            "2. Report",
+            "After a game, add one row on Results: Turn, Player, Opponent and Winner (a name, or "
+            "draw). It is fine if you both report it.",
+        ),
+        *(("Good to know", text) for text in contents.for_players),
+        (
+            "3. Check",
+            "When the turn ends, Map and Standings change, and Log says why. If a row of yours "
+            "cannot be understood, Problems names its cell.",
+        ),
+    ]
+    addresses = "Fill in Email for those who want mail."
+    if not contents.has_contacts:
+        addresses = (
+            "Everyone can open this sheet, so give addresses in a terminal: campaign contact "
+            "WORKBOOK NAME ADDRESS"
+        )
+    for_organiser = [
+        ("1. Players", f"Type one name a row on Players. {addresses}"),
+        (
+            "2. Settings",
+            "They work as they are. Fill in First deadline if turns should end by themselves.",
+        ),
+        *(("Good to know", text) for text in contents.for_organiser),
+        (
+            "3. Start",
+            "Save and close this workbook. Then type this in a terminal, with the workbook's file "
+            "name or link in place of WORKBOOK: campaign run WORKBOOK",
+        ),
+        (
+            "4. Each week",
+            "Run that again. It ends the turn if it is due, or says what is missing. To look "
+            "without changing anything: campaign check WORKBOOK",
+        ),
+    ]
+    shown = [tab for tab in contents.all_tabs if contents.shows_tab(tab)]
+    about_tabs = [
+        (
+            "Green tabs",
+            "Results and Orders are for everyone. Fill in the columns that have a dark header; "
+            "the rest are optional. Every header has a note that explains it.",
+        ),
+        (
+            "Dark tabs",
+            "The campaign program writes This turn, Map, Standings, Rules, Log and Problems, so "
+            "anything typed on them is lost.",
+        ),
+        ("Gold tabs", "Settings and those below are the organiser's."),
+        *((tab.title, tab.help) for tab in shown if not tab.for_players),
+        (_MORE_OPTIONS, "The settings and columns that you can add, to change rules."),
+        ("Your own", "Add any tabs and columns. They are left alone, and never mailed."),
+    ]
     blocks = [
         Block(notes=[f"{contents.introduction} The Rules tab has the details."]),
-        Block("If you play", rows=_for_players(contents)),
-        Block("If you organise", rows=_for_organiser(contents)),
-        Block("The tabs", rows=_about_tabs(contents)),
+        Block("If you play", rows=for_players),
+        Block("If you organise", rows=for_organiser),
+        Block("The tabs", rows=about_tabs),
     ]
     return lay_out(_page("Start here", contents), blocks, [105, 400])
 
@@ -46,70 +101,6 @@ def _page(title: str, contents: Contents) -> Page:
     page.tab_colour = None
     page.heights[2] = 4
     return page
-
-
-def _for_players(contents: Contents) -> list[tuple[str, str]]:
-    return [
-        ("1. Look", "The This turn tab shows the turn's number, its deadline and your part in it."),
-        (
-            "2. Report",
-            "After a game, add one row on Results: Turn, Player, Opponent and Winner (a name, or "
-            "draw). It is fine if you both report it.",
-        ),
-        *(("Good to know", text) for text in contents.for_players),
-        (
-            "3. Check",
-            "When the turn ends, Map and Standings change, and Log says why. If a row of yours "
-            "cannot be understood, Problems names its cell.",
-        ),
-    ]
-
-
-def _for_organiser(contents: Contents) -> list[tuple[str, str]]:
-    addresses = "Fill in Email for those who want mail."
-    if not contents.has_contacts:
-        addresses = (
-            "Everyone can open this sheet, so give addresses in a terminal: campaign contact "
-            "WORKBOOK NAME ADDRESS"
-        )
-    return [
-        ("1. Players", f"Type one name a row on Players. {addresses}"),
-        (
-            "2. Settings",
-            "They work as they are. Fill in First deadline if turns should end by themselves.",
-        ),
-        *(("Good to know", text) for text in contents.for_organiser),
-        (
-            "3. Start",
-            "Save and close this workbook. Then type this in a terminal, with the workbook's file "
-            "name or link in place of WORKBOOK: campaign run WORKBOOK",
-        ),
-        (
-            "4. Each week",
-            "Run that again. It ends the turn if it is due, or says what is missing. To look "
-            "without changing anything: campaign check WORKBOOK",
-        ),
-    ]
-
-
-def _about_tabs(contents: Contents) -> list[tuple[str, str]]:
-    shown = [tab for tab in contents.all_tabs if contents.shows_tab(tab)]
-    rows = [
-        (
-            "Green tabs",
-            "Results and Orders are for everyone. Fill in the columns that have a dark header; "
-            "the rest are optional. Every header has a note that explains it.",
-        ),
-        (
-            "Dark tabs",
-            "The campaign program writes This turn, Map, Standings, Rules, Log and Problems, so "
-            "anything typed on them is lost.",
-        ),
-        ("Gold tabs", "Settings and those below are the organiser's."),
-        *((tab.title, tab.help) for tab in shown if not tab.for_players),
-    ]
-    rows.append((_MORE_OPTIONS, "The settings and columns that you can add, to change rules."))
-    return [*rows, ("Your own", "Add any tabs and columns. They are left alone, and never mailed.")]
 
 
 def _about_setting(setting: Setting, default: object) -> str:

@@ -6,6 +6,7 @@ from sheets_sync.books import open_book
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.rulesets.styles_contract import styles_of
 from sheets_sync.simulation.scenario import Scenario
+from sheets_sync.starter.contents import contents_of
 from sheets_sync.starter.create import create_book
 from tests.club import Club, call
 
@@ -44,7 +45,7 @@ def test_a_style_names_only_tabs_columns_and_settings_that_exist(style):
 def test_every_capital_of_realms_is_on_the_coast(tmp_path, players):
     book = open_book(str(tmp_path / "club.xlsx"))
     rows = [{"Player": f"Player {number}"} for number in range(players)]
-    create_book(book, rulesets.load("conquest"), style=STYLES["realms"], players=rows)
+    create_book(book, contents_of(rulesets.load("conquest"), STYLES["realms"], players=rows))
     campaign = Campaign.read(book)
     start = Scenario.of(campaign, games_each=1, seed=1).play(0)[1]
     steps_to_throne = campaign.inputs.board.distances("Highcrown")
@@ -54,7 +55,7 @@ def test_every_capital_of_realms_is_on_the_coast(tmp_path, players):
 def sample_of(folder, style, players, runs):
     book = open_book(str(folder / "club.xlsx"))
     rows = [{"Player": f"Player {number}"} for number in range(players)]
-    create_book(book, rulesets.load("conquest"), style=STYLES[style], players=rows)
+    create_book(book, contents_of(rulesets.load("conquest"), STYLES[style], players=rows))
     return Scenario.of(Campaign.read(book), games_each=1, seed=1).facts(range(runs))
 
 
@@ -117,6 +118,6 @@ def test_without_a_style_they_are_listed_and_nothing_is_made(tmp_path):
 def test_the_board_is_sized_for_players_who_are_known(tmp_path, style, players, tiles):
     book = open_book(str(tmp_path / "club.xlsx"))
     rows = [{"Player": f"Player {number}"} for number in range(players)]
-    create_book(book, rulesets.load("conquest"), style=STYLES[style], players=rows)
+    create_book(book, contents_of(rulesets.load("conquest"), STYLES[style], players=rows))
     campaign = Campaign.read(book)
     assert (len(campaign.inputs.tiles), campaign.problems) == (tiles, [])

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import click
 
-from sheets_sync import rulesets
 from sheets_sync.base import variables
 from sheets_sync.base.errors import NeedsMending, Stop, Unusable
 from sheets_sync.books import open_book
@@ -20,7 +19,7 @@ from sheets_sync.cli import picture, running, terminal
 from sheets_sync.cli.computer import schedule, schedulers
 from sheets_sync.cli.computer.private import whereabouts
 from sheets_sync.cli.computer.setup import accounts
-from sheets_sync.cli.computer.setup.design import Design, ask_for_design
+from sheets_sync.cli.computer.setup.design import ask_for_design
 from sheets_sync.cli.computer.setup.questions import (
     as_path,
     ask_until_good,
@@ -34,6 +33,7 @@ from sheets_sync.job.audience import note_outline
 from sheets_sync.news.maps import own_picture
 from sheets_sync.news.own_picture import read_picture
 from sheets_sync.rulesets.styles_contract import styles_of
+from sheets_sync.starter.contents import Contents
 from sheets_sync.starter.create import create_book
 
 
@@ -159,7 +159,7 @@ def _choose_workbook(book_name: str | None) -> Book | None:
     return ask_until_good("If you have a workbook, give its file or link", _existing)
 
 
-def _ask_where(design: Design) -> Book | None:
+def _ask_where(design: Contents) -> Book | None:
     heading(
         "The workbook",
         "Most clubs need only an .xlsx file, as players can report by mail. In a Google Sheet they "
@@ -171,11 +171,12 @@ def _ask_where(design: Design) -> Book | None:
         say(f"Make a sheet at https://sheets.new and share it, as an Editor, with {account}")
         if chosen := ask_until_good("The sheet's link", use):
             return chosen
-    words = re.findall(r"\w+", (design.name or design.rules).lower().replace("'", ""))
+    name = str(design.settings.get("Campaign name", design.ruleset.key))
+    words = re.findall(r"\w+", name.lower().replace("'", ""))
     return ask_until_good("The file's name", use, default=f"{'-'.join(words) or 'campaign'}.xlsx")
 
 
-def _new_at(design: Design, answer: str) -> Book:
+def _new_at(design: Contents, answer: str) -> Book:
     name = as_path(answer)
     if not open_book(name).link and not name.lower().endswith((".xlsx", ".xlsm")):
         name += ".xlsx"
@@ -215,15 +216,8 @@ def _kept(book: Book) -> Book:
     return book
 
 
-def _made(design: Design, book: Book) -> Book:
-    answers = {"Campaign name": design.name, "First deadline": design.deadline}
+def _made(design: Contents, book: Book) -> Book:
     with variables.loaded(BookFolder(book).path):
-        create_book(
-            book,
-            rulesets.load(design.rules),
-            style=design.style,
-            settings={title: value for title, value in answers.items() if value},
-            players=design.players,
-        )
+        create_book(book, design)
     say(f"Made {book.place}")
     return book

@@ -4,7 +4,6 @@ import re
 import textwrap
 from datetime import date, datetime, time, timedelta
 from functools import partial
-from typing import NamedTuple
 
 from rules.words import counted
 from sheets_sync import rulesets
@@ -16,6 +15,7 @@ from sheets_sync.rulesets.styles_contract import PlayStyle, styles_of
 from sheets_sync.schema import dates
 from sheets_sync.schema.common_settings import JobSettings
 from sheets_sync.schema.text import Unreadable, fold, tidy
+from sheets_sync.starter.contents import Contents, contents_of
 
 _LONGEST_NAME = 60
 _PLAYER = re.compile(r"(?P<name>[^@]*?)(?:\s+[<(]?|[<(]|^)(?P<address>[^\s<(]*@[^\s>)]*)[>)]?")
@@ -24,18 +24,8 @@ PlayerRow = dict[str, str]
 """A row of Players, by column title."""
 
 
-class Design(NamedTuple):
-    """What a new workbook is to start with."""
-
-    rules: str
-    style: PlayStyle
-    name: str
-    players: list[PlayerRow]
-    deadline: str
-
-
-def ask_for_design() -> Design | None:
-    """The answers about a new campaign, or None if the organiser wants none."""
+def ask_for_design() -> Contents | None:
+    """What a new workbook is to hold, or None if the organiser wants none."""
     menu = _menu()
     heading("The rules", "Which campaign will you play? If you have a workbook already, skip this.")
     for number, (title, (_, style)) in enumerate(menu.items(), 1):
@@ -45,7 +35,7 @@ def ask_for_design() -> Design | None:
     if chosen is None:
         return None
     rules, style = chosen
-    name = ask_until_good("What is the campaign called?", _name) or ""
+    name = ask_until_good("What is the campaign called?", _name)
     players = _ask_for_players(style)
     days = style.settings.get("Days per turn", JobSettings().days_per_turn)
     heading(
@@ -54,8 +44,10 @@ def ask_for_design() -> Design | None:
         "tab, changes that.) With no deadline, you close each turn yourself.",
     )
     example = date.today() + timedelta(weeks=1)
-    deadline = ask_until_good(f"The first deadline, such as {example} 20:00", _deadline) or ""
-    return Design(rules, style, name, players, deadline)
+    deadline = ask_until_good(f"The first deadline, such as {example} 20:00", _deadline)
+    answers = {"Campaign name": name, "First deadline": deadline}
+    settings = {title: answer for title, answer in answers.items() if answer}
+    return contents_of(rulesets.load(rules), style, settings=settings, players=players)
 
 
 def _menu() -> dict[str, tuple[str, PlayStyle]]:
