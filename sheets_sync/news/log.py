@@ -51,43 +51,39 @@ def announcement(entry: Entry, job_settings: JobSettings) -> list[str]:
     return []
 
 
-def log_blocks(
-    entries: Sequence[Entry], history: History, job_settings: JobSettings
-) -> list[Block]:
-    """The Log. Under each heading, things are in the order in which they happened."""
-    log = _Log(entries, history, job_settings)
-    blocks = [Block("Notices, the latest first", log.latest_notices[:MOST_LINES])]
-    room = MOST_LINES - len(blocks[0].notes)
-    for turn in range(history.state.turn, -1, -1):
-        for block in log.blocks_of(turn):
-            blocks.append(block._replace(notes=block.notes[: max(0, room)]))
-            room -= len(block.notes)
-        if room < 0:
-            blocks.append(log.left_out(turn))
-            break
-    if history.ruleset:
-        blocks.insert(0, Block(notes=[f"{BY_JOB} marks what was chosen for someone who had not."]))
-    return [block for block in blocks if block.notes]
-
-
-class _Log:
-    """The lines of the Log, a turn at a time."""
+class Log:
+    """The Log tab. Under each heading, things are in the order in which they happened."""
 
     def __init__(
         self, entries: Sequence[Entry], history: History, job_settings: JobSettings
     ) -> None:
         self._history, self._job_settings = history, job_settings
-        self.latest_notices: list[str] = []
+        self._latest_notices: list[str] = []
         """Those since a turn last closed. Older ones sit with their turn."""
         self._notices: defaultdict[int, list[str]] = defaultdict(list)
         is_recent = True
         for entry in reversed(entries):
             is_recent = is_recent and not isinstance(entry, ClosingEntry)
             turn = min(entry.turn, history.state.turn)
-            notices = self.latest_notices if is_recent else self._notices[turn]
+            notices = self._latest_notices if is_recent else self._notices[turn]
             notices += map(_with_rules_named, announcement(entry, job_settings))
 
-    def blocks_of(self, turn: int) -> Iterator[Block]:
+    def blocks(self) -> list[Block]:
+        blocks = [Block("Notices, the latest first", self._latest_notices[:MOST_LINES])]
+        room = MOST_LINES - len(blocks[0].notes)
+        for turn in range(self._history.state.turn, -1, -1):
+            for block in self._blocks_of(turn):
+                blocks.append(block._replace(notes=block.notes[: max(0, room)]))
+                room -= len(block.notes)
+            if room < 0:
+                blocks.append(self._left_out(turn))
+                break
+        if self._history.ruleset:
+            note = f"{BY_JOB} marks what was chosen for someone who had not."
+            blocks.insert(0, Block(notes=[note]))
+        return [block for block in blocks if block.notes]
+
+    def _blocks_of(self, turn: int) -> Iterator[Block]:
         name, closings = turn_name(turn), self._history.closings
         yield Block(f"Notices about {name}", self._notices[turn])
         if turn < len(closings):
@@ -100,7 +96,7 @@ class _Log:
             opening = _sentences(closings[turn - 1].events, turn, closings[turn - 1].roster)
             yield Block(f"Turn {turn} opens", [*opening, *self._promise(turn)])
 
-    def left_out(self, turn: int) -> Block:
+    def _left_out(self, turn: int) -> Block:
         """What stands in for the rest of this turn and all earlier ones. Their keys stay."""
         notes = [
             f"The Log stops at {MOST_LINES:,} lines, so the rest of {turn_name(turn)} and all "

@@ -14,7 +14,7 @@ from sheets_sync.campaign.deadlines import date_and_time, in_words
 from sheets_sync.campaign.due import end_of_wait, grace_ends
 from sheets_sync.drawing.blocks import Block
 from sheets_sync.drawing.layout import lay_out, mark, new_page, waiting_page
-from sheets_sync.news.log import log_blocks
+from sheets_sync.news.log import Log
 from sheets_sync.news.maps import map_page
 from sheets_sync.news.messages.pieces import deadline_sentence
 from sheets_sync.news.problems import WIDTHS, problem_blocks
@@ -84,7 +84,7 @@ def standings_blocks(campaign: Campaign) -> list[Block]:
 def _texts(campaign: Campaign) -> Iterator[tuple[str, list[Block]]]:
     """The blocks of each tab that is made of text."""
     history = campaign.history
-    yield own_tabs.LOG, log_blocks(campaign.record.entries, history, campaign.job_settings)
+    yield own_tabs.LOG, Log(campaign.record.entries, history, campaign.job_settings).blocks()
     if campaign.knows_its_rules:
         yield own_tabs.RULES, _rules(campaign)
         yield own_tabs.REPLIES, _replies(campaign)

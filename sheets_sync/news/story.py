@@ -1,43 +1,41 @@
 """The story of a closing: one account, which mail, a chat and the chronicle each set out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from copy import copy
 
 from rules.events import State
-from rules.inputs import Inputs
 from rules.rows import TurnRow
 from rules.words import turn_name
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.reading.dispatches import added_late
 from sheets_sync.record.history import ClosedTurn
-from sheets_sync.rulesets.news import Fixture, Happening
+from sheets_sync.rulesets.news import Happening
 
 
-@dataclass(frozen=True)
 class Story:
-    """What happened as one turn closed, and how the next one opened."""
+    """What happened as one turn closed, and how the next one opened.
 
-    turn: int
-    before: State
-    after: State
-    """With the pairings that have been made in the next turn since it opened."""
-    inputs: Inputs[Any]
-    dispatch: str
-    """The organiser's own words, for the turn that opens."""
-    late_dispatches: list[str]
-    """R10: those for earlier turns that missed their own news."""
-    headlines: list[Happening]
-    """What matters most, in that order."""
-    happenings: list[Happening]
-    standings: list[Happening]
-    openings: list[Happening]
-    """What happened as the next turn opened."""
-    outlook: list[Happening]
-    """What everyone should know of the turn that opens."""
-    fixtures: list[Fixture]
-    """Its games, as they were issued."""
-    note_on_sizes: str
+    `after` has the pairings that have been made in the next turn since it opened.
+    """
+
+    def __init__(self, campaign: Campaign, closed: ClosedTurn, before: State, after: State) -> None:
+        self.turn, self.after = closed.entry.turn, after
+        self.inputs = closed.ruleset.inputs(closed.setup, closed.rows_of(TurnRow))
+        dispatches = campaign.parsed.dispatches
+        earlier = campaign.history.closings[max(0, self.turn - 1)]
+        self.dispatch = dispatches.get(self.turn + 1, "")
+        """The organiser's own words, for the turn that opens."""
+        self.late_dispatches = list(added_late(dispatches, earlier.entry, closed.entry))
+        """R10: those for earlier turns that missed their own news."""
+
+        narrator = closed.ruleset.narrator(before, after, closed.events, self.inputs)
+        self.headlines = narrator.headlines()
+        self.happenings = narrator.happenings()
+        self.standings = list(narrator.standings())
+        self.openings = narrator.openings()
+        self.outlook = list(narrator.outlook()) if after.is_running else []
+        self.fixtures = list(narrator.fixtures())
+        self.note_on_sizes = narrator.note_on_sizes()
 
     @property
     def title(self) -> str:
@@ -65,33 +63,13 @@ def stories_of(campaign: Campaign, first_turn: int = 0) -> Iterator[Story]:
         since = history.interim_events(closed.entry.turn + 1)
         is_latest = closed is history.closings[-1]
         after = campaign.state if is_latest else before.copy().apply(closed.events).apply(since)
-        yield _story(campaign, closed, before, after)
+        yield Story(campaign, closed, before, after)
         before = after
 
 
 def as_one_run(stories: Sequence[Story]) -> list[Story]:
     """The stories of turns that closed together. How all but the last opened is now history."""
-    past = (replace(story, happenings=story.happenings + story.openings) for story in stories[:-1])
+    past = [copy(story) for story in stories[:-1]]
+    for story in past:
+        story.happenings = story.happenings + story.openings
     return [*past, stories[-1]]
-
-
-def _story(campaign: Campaign, closed: ClosedTurn, before: State, after: State) -> Story:
-    turn, ruleset = closed.entry.turn, closed.ruleset
-    inputs = ruleset.inputs(closed.setup, closed.rows_of(TurnRow))
-    narrator = ruleset.narrator(before, after, closed.events, inputs)
-    earlier = campaign.history.closings[max(0, turn - 1)]
-    return Story(
-        turn,
-        before,
-        after,
-        inputs,
-        campaign.parsed.dispatches.get(turn + 1, ""),
-        list(added_late(campaign.parsed.dispatches, earlier.entry, closed.entry)),
-        narrator.headlines(),
-        narrator.happenings(),
-        list(narrator.standings()),
-        narrator.openings(),
-        list(narrator.outlook()) if after.is_running else [],
-        list(narrator.fixtures()),
-        narrator.note_on_sizes(),
-    )

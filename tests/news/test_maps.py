@@ -114,6 +114,15 @@ def test_a_stake_that_players_name_themselves_is_marked_until_it_is_settled(tmp_
     assert (scene.stakes, [capture.tile for capture in scene.captures]) == ([], ["A2"])
 
 
+def test_a_stake_that_the_winner_passes_on_is_not_drawn(tmp_path):
+    results = "Turn | Player | Opponent | Winner | Stake \n 1 | Ann | Eve | Ann | pass"
+    tabs = conquest("Without a stake | choose", "A1 | Ann \n A2 | Eve", Results=results)
+    club = Club(tmp_path / "club.xlsx", tabs)
+    club.run("--through", 0)
+    assert club.call("export", tmp_path / "map.png").exit_code == 0
+    assert scene_now(read(club)).stakes == []
+
+
 @pytest.mark.parametrize(
     ("board", "form", "positions"),
     [

@@ -54,6 +54,13 @@ def views_of(club):
     return Campaign.read(XlsxBook(str(club.path))).views
 
 
+def test_score_that_is_earned_is_in_the_standings_and_not_in_hand(set_up):
+    club = set_up(Earnings=f"{CONQUEST['Earnings']} \n win | score | 1")
+    assert dict(club.briefing("Eve"))["In hand"] == "0 gold"
+    headers = {block.heading: block.header for block in views_of(club).standings()}
+    assert headers["In hand"] == ("Player", "Gold")
+
+
 def test_free_play_shows_both_sizes_targets_and_buildings(set_up):
     lines = dict(set_up("Bonus points per tile | 50").briefing("Eve"))
     assert lines == {

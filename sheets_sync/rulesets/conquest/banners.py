@@ -136,11 +136,8 @@ def _chapters(rules: TurnRules) -> Chapters:
 
 
 def _marching(settings: Settings) -> Iterator[str]:
-    more = ""
-    if settings.tiles_per_banner:
-        more = (
-            f", and one more for every {counted(settings.tiles_per_banner, 'tile')} that you hold"
-        )
+    tiles = settings.tiles_per_banner
+    more = f", and one more for every {counted(tiles, 'tile')} that you hold" if tiles else ""
     yield f"A banner is an army on the map. You have {counted(settings.banners, 'banner')}{more}."
     yield "New banners are raised at home: your Capital, or else your first tile, or your side's."
     steps = (
@@ -211,6 +208,14 @@ class _Briefing(Briefing):
         in_order = sorted(self.state.banners.values(), key=lambda banner: banner.number)
         self._banners = grouped(in_order, lambda banner: banner.player)
 
+    def report(self) -> dict[str, Any]:
+        banners = [
+            {"player": each.name, "number": number, "tile": tile, "fortified": fortified}
+            for each in self.roster
+            for _, number, tile, fortified, _ in self._banners[each.id]
+        ]
+        return {"banners": banners}
+
     def of_player(self, player: PlayerId) -> Iterator[Labelled]:
         banners = self._banners[player]
         for banner in banners[:_MOST_SHOWN]:
@@ -273,18 +278,6 @@ class _Briefing(Briefing):
             lead = f"On a roll of {entry}+, it can enter" if entry else "It can march to"
             lines.append(f"\n{lead} {places(self.inputs, tiles, 'or')}.")
         return "".join(lines)
-
-
-def _report(turn: OpenTurn) -> dict[str, Any]:
-    roster = turn.inputs.roster
-    seats = {player.id: seat for seat, player in enumerate(roster)}
-    banners = sorted(turn.state.banners.values(), key=lambda b: (seats[b.player], b.number))
-    return {
-        "banners": [
-            {"player": roster.name(player), "number": number, "tile": tile, "fortified": fortified}
-            for player, number, tile, fortified, _ in banners
-        ]
-    }
 
 
 @wording_of.register
@@ -358,14 +351,12 @@ def _withdrew(fact: Withdrew, event: Event) -> Wording:
 
 @wording_of.register
 def _relocated(fact: Relocated, event: Event) -> Wording:
-    banner, tile = (
-        f"{whose(fact.banner.player)} banner {fact.banner.number}",
-        place(fact.banner.tile),
-    )
+    banner = f"{whose(fact.banner.player)} banner {fact.banner.number}"
+    tile = place(fact.banner.tile)
     if fact.banner.came_from:
         return news(f"{banner} is on {tile} all the same, as that march had been announced.")
     deed = "is raised again at" if fact.was_raised_again else "stands on"
     return news(f"After the correction, {banner} {deed} {tile}. The pairings stay as announced.")
 
 
-MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, _report, columns=COLUMNS)
+MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, COLUMNS)

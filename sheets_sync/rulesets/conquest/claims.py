@@ -20,7 +20,6 @@ from sheets_sync.rulesets.conquest.cells import MOST_CLAIMS
 from sheets_sync.rulesets.conquest.mechanism import (
     Briefing,
     Mechanism,
-    OpenTurn,
     Prospect,
     TurnRules,
     has_claims,
@@ -172,6 +171,23 @@ def _effects(rules: TurnRules, row: Terrain) -> Iterator[str]:
 
 
 class _Briefing(Briefing):
+    def report(self) -> dict[str, Any]:
+        conquests = [
+            {
+                "turn": attempt.turn,
+                "player": self.roster.name(attempt.player),
+                "tile": attempt.tile,
+                "from": attempt.holder and self.roster.name(attempt.holder),
+                "cost": attempt.cost,
+                "dice": attempt.dice,
+                "modifier": attempt.modifier,
+                "needs": attempt.needs,
+                "captured": attempt.captured,
+            }
+            for attempt in self.state.conquests
+        ]
+        return {"conquests": conquests}
+
     def of_player(self, player: PlayerId) -> list[Labelled]:
         return labelled("With claims", self.turn.lines(self._from_anyone(player)))
 
@@ -250,26 +266,6 @@ class _Briefing(Briefing):
         return most if settings.most_claims is None else min(most, settings.most_claims)
 
 
-def _report(turn: OpenTurn) -> dict[str, Any]:
-    name = turn.inputs.roster.name
-    return {
-        "conquests": [
-            {
-                "turn": attempt.turn,
-                "player": name(attempt.player),
-                "tile": attempt.tile,
-                "from": attempt.holder and name(attempt.holder),
-                "cost": attempt.cost,
-                "dice": attempt.dice,
-                "modifier": attempt.modifier,
-                "needs": attempt.needs,
-                "captured": attempt.captured,
-            }
-            for attempt in turn.state.conquests
-        ],
-    }
-
-
 @wording_of.register
 def _purse_filled(fact: PurseFilled, event: Event) -> Wording:
     words = f"{who(*event.players)} had {counted(fact.claims, 'claim')} to spend"
@@ -318,4 +314,4 @@ def _claims_lapsed(fact: ClaimsLapsed, event: Event) -> Wording:
     return personal(f"{player} {why}, so {counted(fact.claims, 'claim')} lapsed.")
 
 
-MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, _report, columns=COLUMNS)
+MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, COLUMNS)

@@ -13,6 +13,7 @@ from rules.conquest.inputs import (
     BANNERS,
     CLAIMS,
     NOT_STOCKS,
+    SCORE,
     SCORE_TALLY,
     TILES,
     Amount,
@@ -27,7 +28,7 @@ from rules.words import counted, listed, ordinal
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.blocks import Block, Labelled, Line, labelled
 from sheets_sync.rulesets.conquest.conditions import if_in_words
-from sheets_sync.rulesets.conquest.mechanism import Briefing, Mechanism, OpenTurn, TurnRules
+from sheets_sync.rulesets.conquest.mechanism import Briefing, Mechanism, TurnRules
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.news import Fixture
 from sheets_sync.rulesets.views import Choice, Option, name_in_standings
@@ -130,6 +131,15 @@ def _gain(row: Earning) -> str:
 
 
 class _Briefing(Briefing):
+    def report(self) -> dict[str, Any]:
+        state, roster, stocks = self.state, self.roster, stocks_given(self.inputs)
+        return {
+            "stocks": {
+                roster.name(player): {stock: state.stock(player, stock) for stock in stocks}
+                for player in roster.in_order(state.seated)
+            },
+        }
+
     def of_player(self, player: PlayerId) -> Iterator[Labelled]:
         yield from labelled("In hand", [listed(self._in_hand(player))])
         yield from labelled("Games earn", self._what_games_earn)
@@ -150,7 +160,7 @@ class _Briefing(Briefing):
             yield from (c.test for c in row.conditions if c.test in ("massacre", "conceded"))
 
     def standings(self, colours: Mapping[PlayerId, Colour]) -> Iterator[Block]:
-        state, stocks = self.state, stocks_given(self.inputs)
+        state, stocks = self.state, self._stocks
         if not stocks:
             return
         in_hand = {
@@ -165,25 +175,20 @@ class _Briefing(Briefing):
         yield Block("In hand", (), header, rows, [colours[player] for player in players])
 
     def _in_hand(self, player: PlayerId) -> Iterator[Quantity | str]:
-        for stock in stocks_given(self.inputs):
+        for stock in self._stocks:
             yield Quantity(self.state.stock(player, stock), stock)
         if (claims := self.turn.earnings.total(player, CLAIMS)) > 0:
             yield f"{counted(claims, 'claim')} for this turn"
 
     @cached_property
+    def _stocks(self) -> list[str]:
+        """Those that are shown as in hand. Score that was earned is part of the side's score."""
+        return [stock for stock in stocks_given(self.inputs) if stock != SCORE]
+
+    @cached_property
     def _what_games_earn(self) -> list[str]:
         rows = [row for row in self.turn.earnings.rows if row.occasion == "game"]
         return list(earning_sentences(rows, self.roster))
-
-
-def _report(turn: OpenTurn) -> dict[str, Any]:
-    state, roster, stocks = turn.state, turn.inputs.roster, stocks_given(turn.inputs)
-    return {
-        "stocks": {
-            roster.name(player): {stock: state.stock(player, stock) for stock in stocks}
-            for player in roster.in_order(state.seated)
-        },
-    }
 
 
 def quantities(amounts: Mapping[str, int]) -> str:
@@ -258,4 +263,4 @@ def _promised(fact: Promised, event: Event) -> Wording:
     return personal(f"{reason[0].upper()}{reason[1:]} {deed}.")
 
 
-MECHANISM = Mechanism(chapters=_chapters, briefing=_Briefing, report=_report)
+MECHANISM = Mechanism(chapters=_chapters, briefing=_Briefing)

@@ -26,14 +26,7 @@ from rules.territory.state import Pairing
 from rules.words import grouped
 from sheets_sync.books.table import Value
 from sheets_sync.rulesets.conquest.earnings import earning_sentences
-from sheets_sync.rulesets.conquest.mechanism import (
-    POINTS,
-    Briefing,
-    Mechanism,
-    OpenTurn,
-    TurnRules,
-    pairs_by,
-)
+from sheets_sync.rulesets.conquest.mechanism import POINTS, Briefing, Mechanism, TurnRules, pairs_by
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.news import Fixture, Happening, result_told
 from sheets_sync.rulesets.territory import rulebook as shared
@@ -143,6 +136,11 @@ def _effects(rules: TurnRules, row: Terrain) -> Iterator[str]:
 
 
 class _Briefing(Briefing):
+    def report(self) -> dict[str, Any]:
+        state, sizes = self.state, self.state.army_points
+        active = self.roster.active(state, state.turn) if state.is_running else []
+        return {"army_points": {self.roster.name(p): sizes[p] for p in active if p in sizes}}
+
     def choices(self, player: PlayerId, enemies: Sequence[PlayerId]) -> Iterator[Choice]:
         if self.turn.next_turn(CHALLENGES):
             yield from challenge_choice(self.state, self.inputs, player)
@@ -198,13 +196,6 @@ class ArmySizes:
         """What undoes any edit to the rules since the turn opened, when sizes were fixed."""
         today = self._armies.size(player).points
         return self._as_issued.get(player, today) - today
-
-
-def _report(turn: OpenTurn) -> dict[str, Any]:
-    state, roster = turn.state, turn.inputs.roster
-    active = roster.active(state, state.turn) if state.is_running else []
-    sizes = state.army_points
-    return {"army_points": {roster.name(p): sizes[p] for p in active if p in sizes}}
 
 
 class ConquestNarrator(TerritoryNarrator[ConquestState]):
@@ -309,4 +300,4 @@ def _size_in_words(size: Size) -> str:
     return f"{size.points} ({size.game_points} {' '.join(parts)})" if parts else str(size.points)
 
 
-MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, _report, columns=COLUMNS)
+MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, COLUMNS)

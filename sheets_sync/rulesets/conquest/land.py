@@ -17,7 +17,6 @@ from sheets_sync.drawing.blocks import Labelled, labelled
 from sheets_sync.rulesets.conquest.mechanism import (
     Briefing,
     Mechanism,
-    OpenTurn,
     Prospect,
     TurnRules,
     as_sentences,
@@ -143,6 +142,9 @@ def _effects(rules: TurnRules, row: Terrain) -> Iterator[str]:
 
 
 class _Briefing(Briefing):
+    def report(self) -> dict[str, Any]:
+        return {"features": {tile: site.features for tile, site in self.turn.ground.sites.items()}}
+
     def of_player(self, player: PlayerId) -> Iterator[Labelled]:
         yield "You hold", places(self.inputs, self.turn.held(player)) or "No tiles."
         texts = list(self._texts_of(self.turn.held(player), says_where=True))
@@ -175,10 +177,6 @@ class _Briefing(Briefing):
             yield f"{feature}{where}: {as_sentences(ground.row(feature).text)}"
 
 
-def _report(turn: OpenTurn) -> dict[str, Any]:
-    return {"features": {tile: site.features for tile, site in turn.ground.sites.items()}}
-
-
 @wording_of.register
 def _capital_founded(fact: CapitalFounded, event: Event) -> Wording:
     return personal(f"{place(fact.tile)} is {whose(event.players[0])} Capital.")
@@ -189,4 +187,4 @@ def _win_at_reached(fact: WinAtReached, event: Event) -> Wording:
     return news(f"The winning score, {fact.score}, was reached, so the campaign ended.")
 
 
-MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, _report, columns=COLUMNS)
+MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, COLUMNS)

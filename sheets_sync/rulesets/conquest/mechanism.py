@@ -181,6 +181,10 @@ class Briefing:
         self.turn, self.state, self.inputs = turn, turn.state, turn.inputs
         self.settings, self.roster = turn.inputs.settings, turn.inputs.roster
 
+    def report(self) -> dict[str, Any]:
+        """Its keys of the JSON. This alone is also asked before set-up."""
+        return {}
+
     def overview(self) -> Iterable[Block]:
         """What everyone needs to know, to head This turn."""
         return ()
@@ -227,7 +231,5 @@ class Mechanism(NamedTuple):
     effects: Callable[[TurnRules, Terrain], Iterable[str]] = lambda rules, row: ()
     """What a row of Terrain does in it, as phrases for the chapter Features."""
     briefing: type[Briefing] = Briefing
-    report: Callable[[OpenTurn], dict[str, Any]] = lambda turn: {}
-    """Its keys of the JSON. It is also asked before set-up."""
     columns: tuple[Column, ...] = ()
     """Its columns of Orders."""

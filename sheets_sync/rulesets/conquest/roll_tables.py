@@ -22,7 +22,6 @@ from sheets_sync.rulesets.conquest.earnings import amount_in_words, gave_or_cost
 from sheets_sync.rulesets.conquest.mechanism import (
     Briefing,
     Mechanism,
-    OpenTurn,
     Prospect,
     TurnRules,
     as_sentences,
@@ -237,6 +236,21 @@ def _result(rolled: RolledOn) -> str:
 
 
 class _Briefing(Briefing):
+    def report(self) -> dict[str, Any]:
+        name = self.roster.name
+        rolls = [
+            {
+                "turn": roll.turn,
+                "table": roll.table,
+                "players": [name(player) for player in roll.players],
+                "tile": roll.tile,
+                "dice": roll.dice,
+                "name": roll.name or None,
+            }
+            for roll in self.state.table_rolls
+        ]
+        return {"table_rolls": rolls}
+
     def overview(self) -> Iterator[Block]:
         rows: list[Labelled] = []
         for rolled in self._at_opening[None]:
@@ -257,22 +271,6 @@ class _Briefing(Briefing):
         opening = (each for each in self.state.table_rolls if each.opens and _result(each))
         this_turns = (each for each in opening if each.turn == self.state.turn)
         return grouped(this_turns, lambda rolled: rolled.pairing)
-
-
-def _report(turn: OpenTurn) -> dict[str, Any]:
-    name = turn.inputs.roster.name
-    rolls = [
-        {
-            "turn": roll.turn,
-            "table": roll.table,
-            "players": [name(player) for player in roll.players],
-            "tile": roll.tile,
-            "dice": roll.dice,
-            "name": roll.name or None,
-        }
-        for roll in turn.state.table_rolls
-    ]
-    return {"table_rolls": rolls}
 
 
 @wording_of.register
@@ -314,4 +312,4 @@ def _resized(fact: Resized, event: Event) -> Wording:
     return log_only(f"Points, with {fact.result}: {'; '.join(sizes)}.")
 
 
-MECHANISM = Mechanism(chapters=_chapters, briefing=_Briefing, report=_report)
+MECHANISM = Mechanism(chapters=_chapters, briefing=_Briefing)

@@ -118,19 +118,15 @@ class _Briefing(Briefing):
     def of_game(self, player: PlayerId, prospect: Prospect) -> Iterator[Labelled]:
         (match, win), stake = prospect, prospect.match.pairing.stake
         has_banners = self.state.method.has_banners
+        is_first = win and win.winners[0] == player
         if not match.pairing.is_a_game:
             fate = self.turn.stakes.of_lone_attack(player, stake or "")
             yield "Stake", f"With no game to play, {self._in_words(fate, player)}"
-        elif win and stake and win.winners[0] == player and (win.pairing or not has_banners):
+        elif win and stake and is_first and (win.pairing or not has_banners):
             fate = self.turn.stakes.of_game(win, stake)
             lead = "As you won" if match.game else "If you win"
             yield "Stake", f"{lead}, {self._in_words(fate, player)}"
-        elif (
-            win
-            and match.game
-            and win.winners[0] == player
-            and self.turn.stakes.is_left_to_choose(win)
-        ):
+        elif win and match.game and is_first and self.turn.stakes.is_left_to_choose(win):
             yield "Stake", f"As you won, {self._chosen_in_words(win)}"
         elif win and not (match.game or stake or has_banners):
             lines = [line for enemy in win.losers for line in self._stakes(player, enemy)]
@@ -160,11 +156,8 @@ class _Briefing(Briefing):
             yield from target_choice(self.inputs, "The tile to take, if you name no stake", tiles)
         if self._next_turn and (tiles := self._next_turn.tiles(self._next_offers(player))):
             options = tile_options(self.inputs, "attack_next", tiles)
-            yield Choice(
-                "The tile to attack next turn",
-                options,
-                [Option("No attack", {"attack_next": PASS})],
-            )
+            no_attack = Option("No attack", {"attack_next": PASS})
+            yield Choice("The tile to attack next turn", options, [no_attack])
 
     def beyond_the_result(self, fixture: Fixture) -> Iterator[str]:
         if self.turn.reach.stake_rows and not (fixture.stake or self.state.method.has_banners):
@@ -196,9 +189,8 @@ class _Briefing(Briefing):
     def _chosen_in_words(self, game: Game) -> str:
         choice = self.turn.stakes.chosen(game)
         if isinstance(choice, NoStakeChosen):
-            return "you could choose a stake, but " + (
-                "pass." if choice.passed else "none is in range."
-            )
+            why = "pass" if choice.passed else "none is in range"
+            return f"you could choose a stake, but {why}."
         return f"{self._in_words(choice, game.winners[0])} To choose another, name it as a Target."
 
     def _in_words(self, fate: StakeFate, player: PlayerId) -> str:

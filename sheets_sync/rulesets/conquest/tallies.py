@@ -21,12 +21,7 @@ from rules.words import counted, listed
 from sheets_sync.books.grid import Colour
 from sheets_sync.books.table import Value
 from sheets_sync.drawing.blocks import Block
-from sheets_sync.rulesets.conquest.mechanism import (
-    Briefing,
-    Mechanism,
-    OpenTurn,
-    TurnRules,
-)
+from sheets_sync.rulesets.conquest.mechanism import Briefing, Mechanism, TurnRules
 from sheets_sync.rulesets.contract import Chapters, Feat
 from sheets_sync.rulesets.wording import Wording, log_only, verdict, who, wording_of
 from sheets_sync.schema import kinds, numbers
@@ -168,6 +163,10 @@ def _titles(rules: TurnRules) -> Iterator[str]:
 
 
 class _Briefing(Briefing):
+    def report(self) -> dict[str, Any]:
+        leading, names = leaders(self.state, self.inputs), self.roster.names
+        return {"awards": {each.title: names(each.players) for each in leading}}
+
     def orders(self) -> Iterator[str]:
         for title in _titles_on("Orders", self.turn.earnings.rows):
             yield f"{title}: your figure for this turn. Your rows add up."
@@ -180,11 +179,6 @@ class _Briefing(Briefing):
     def _holders(self, awarded: Awarded) -> str:
         names = self.roster.listed(awarded.players, most=_MOST_NAMED)
         return f"{names}, with {_feat(awarded)}." if names else f"Nobody has any {awarded.most}."
-
-
-def _report(turn: OpenTurn) -> dict[str, Any]:
-    leading, names = leaders(turn.state, turn.inputs), turn.inputs.roster.names
-    return {"awards": {each.title: names(each.players) for each in leading}}
 
 
 def titles(state: ConquestState, inputs: ConquestInputs) -> dict[str, Feat]:
@@ -208,4 +202,4 @@ def _awarded(fact: Awarded, event: Event) -> Wording:
     return verdict(f"{who(*fact.players)} {deed} the title {fact.title}, with {_feat(fact)}.")
 
 
-MECHANISM = Mechanism(chapters=_chapters, briefing=_Briefing, report=_report)
+MECHANISM = Mechanism(chapters=_chapters, briefing=_Briefing)

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import Any
 
 from rules.conquest.games import Game
-from rules.conquest.inputs import ConquestInputs, ConquestReport, Settings, Terrain
+from rules.conquest.inputs import ConquestInputs, Settings, Terrain
 from rules.conquest.state import ConquestState
 from rules.conquest.turn import LIVE
 from rules.reports import with_allies
-from rules.rows import PASS, GameRow, PlayerId, Tile
+from rules.rows import GameRow, PlayerId, Tile
 from rules.territory.state import Pairing
 from rules.words import counted, grouped, listed
 from sheets_sync.drawing.blocks import Block, Labelled, labelled
@@ -85,8 +85,8 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
         keys = super().report()
         for told, pairing in zip(keys["pairings"], self._state.pairings, strict=True):
             told["stake"] = pairing.stake
-        for mechanism in MECHANISMS:
-            keys |= mechanism.report(self._turn)
+        for briefing in self._briefings:
+            keys |= briefing.report()
         return keys
 
     def scene(self) -> Scene:
@@ -101,11 +101,11 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
         ]
         if state.is_running and not state.method.has_banners:
             typed = {
-                row.stake: Stake(row.stake, tuple(holders[p] for p in row.players if p in holders))
-                for row in self._inputs.of(ConquestReport)
-                if row.stake and row.turn == state.turn
+                stake: Stake(stake, tuple(holders[p] for p in row.players if p in holders))
+                for row in self._inputs.of(GameRow)
+                if (stake := row.played_for) and row.turn == state.turn
             }
-            paired = {stake.tile: stake for stake in scene.stakes}
+            paired = {each.tile: each for each in scene.stakes}
             scene.stakes = list((typed | paired).values())
         return scene
 
@@ -169,8 +169,7 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
         return self._sizes.with_stake(pairing, stake)
 
     def _pairing_for(self, row: GameRow) -> Pairing:
-        stake = getattr(row, "stake", None)
-        return self._sizes.pairing(row.players, None if stake == PASS else stake)
+        return self._sizes.pairing(row.players, row.played_for)
 
     def _notes_on_games(self) -> list[str]:
         if self._state.method.is_paired:

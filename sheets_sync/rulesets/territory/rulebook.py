@@ -1,6 +1,5 @@
 """The settings that Joura and Conquest share, and their sentences of the Rules tab."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from rules.rows import BoardTile
@@ -228,12 +227,10 @@ def victory_modifiers(settings: TerritorySettings) -> Iterator[str]:
 
 def groups(group_of: Iterable[tuple[str, str]]) -> Iterator[str]:
     """Which features do not add up, given each with its Group."""
-    members = defaultdict(list)
-    for feature, group in group_of:
-        members[group.casefold()].append(feature)
-    for group, features in members.items():
-        if group and len(features) > 1:
-            yield f"Of {listed(features)} on one tile, only the lowest modifier counts."
+    for group, members in grouped(group_of, lambda each: each[1].casefold()).items():
+        if group and len(members) > 1:
+            features = listed(feature for feature, _ in members)
+            yield f"Of {features} on one tile, only the lowest modifier counts."
 
 
 def table_dice(settings: TerritorySettings) -> Iterator[str]:
