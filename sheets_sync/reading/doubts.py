@@ -1,9 +1,9 @@
 """R1, R2: what is typed where nothing reads it, and which closing that holds."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -49,47 +49,17 @@ def find_doubts(
     history: History,
 ) -> list[Doubt]:
     """R2: the doubts of a book whose `tabs` have been read, which gave these rows."""
-    strays = _Strays(tabs, rows, context, history.state.turn)
-    closed = range(len(history.closings))
-    by_place = {parsed.source.place: parsed for parsed in rows}
-    recorded = cache(lambda: {row for each in history.closings for row in each.rows_of(TurnRow)})
+    search = _Search(rows, context, history)
     doubts: list[Doubt] = []
     for tab, raws in input_tabs.read.values():
         if tab.row is Player:
-            doubts += _on_players(raws, context, history.state.turn)
-        for raw in raws if tab in tabs else ():
-            parsed = by_place.get(raw.source.place)
-            if parsed and parsed.row and (error := raw.may_be_crossed_out()):
-                doubts.append(Doubt(error, parsed.row.closing, raw.source, can_be_skipped=False))
-            if raw.unread and not raw.is_above_header:
-                beside = list(strays.beside(raw)) if tab.for_players else []
-                doubts += beside
-                has_counted = parsed and parsed.closing in closed and parsed.row in recorded()
-                if not (beside or has_counted):
-                    doubts += _in_columns(raw, parsed, context)
+            doubts += search.on_players(raws)
+        elif tab in tabs:
+            doubts += (doubt for raw in raws for doubt in search.in_row(raw))
     for table in input_tabs.unread_tables(if_any=lambda value: people.named_in(value, context)):
-        doubts += strays.on_unread_tab(table, input_tabs.find)
+        headers = [Headers(tab).find(table) for tab in tabs if tab.for_players]
+        doubts += search.on_unread_tab(table, headers, input_tabs)
     return doubts
-
-
-def _on_players(raws: Sequence[RawRow], context: Context, open_turn: int) -> Iterator[Doubt]:
-    players = [raw for raw in raws if context.players.find(raw.text("name"))]
-    context = replace(context, row={"turn": open_turn})
-    problems = [problem for raw in players for problem in unread_columns(raw, context, ())]
-    if open_turn == 0:
-        problems += unread_sides(players)
-    for problem in dict.fromkeys(problems):
-        yield Doubt(problem, EVERY_TURN if open_turn else 0, Source(problem.tab, problem.row))
-
-
-def _in_columns(raw: RawRow, parsed: ParsedRow | None, context: Context) -> Iterator[Doubt]:
-    """An order may have nothing but its Turn and Player under titles that are read."""
-    turn = parsed.closing if parsed else raw.tried("turn", context)
-    named = frozenset(parsed.mentioned if parsed else people.named_in(raw.text("player"), context))
-    if turn is None or not (parsed or named):
-        return
-    for problem in unread_columns(raw, replace(context, row={"turn": turn}), named):
-        yield Doubt(problem, turn, raw.source, named)
 
 
 class _Game(NamedTuple):
@@ -99,35 +69,67 @@ class _Game(NamedTuple):
     number: int | None
 
 
-class _Strays:
-    """Finds the games and orders of the open turn, and of later ones, where nothing reads them."""
+class _Search:
+    """Looks where nothing reads, for what bears on the open turn or a later one."""
 
-    def __init__(
-        self, tabs: Sequence[TabSchema], rows: Sequence[ParsedRow], context: Context, open_turn: int
-    ) -> None:
-        self._tabs = [tab for tab in tabs if tab.for_players]
-        self._context, self._open_turn = context, open_turn
+    def __init__(self, rows: Sequence[ParsedRow], context: Context, history: History) -> None:
+        self._context, self._history, self._open_turn = context, history, history.state.turn
+        self._by_place = {parsed.source.place: parsed for parsed in rows}
         self._rows: defaultdict[object, list[ParsedRow]] = defaultdict(list)
         for parsed in rows:
             for player in parsed.mentioned:
                 self._rows[parsed.turn, player].append(parsed)
 
-    def on_unread_tab(self, table: Table, has: Callable[[str], object]) -> Iterable[Doubt]:
+    def on_players(self, raws: Sequence[RawRow]) -> Iterator[Doubt]:
+        turn = self._open_turn
+        context = replace(self._context, row={"turn": turn})
+        players = [raw for raw in raws if context.players.find(raw.text("name"))]
+        problems = [problem for raw in players for problem in unread_columns(raw, context, ())]
+        if turn == 0:
+            problems += unread_sides(players)
+        for problem in dict.fromkeys(problems):
+            yield Doubt(problem, EVERY_TURN if turn else 0, Source(problem.tab, problem.row))
+
+    def in_row(self, raw: RawRow) -> Iterator[Doubt]:
+        parsed, context = self._by_place.get(raw.source.place), self._context
+        if parsed and parsed.row and (error := raw.may_be_crossed_out()):
+            yield Doubt(error, parsed.row.closing, raw.source, can_be_skipped=False)
+        if raw.is_above_header or not raw.unread:
+            return
+        if raw.tab.for_players and (beside := list(self._beside(raw))):
+            yield from beside
+            return
+        # An order may have nothing but its Turn and Player under titles that are read.
+        turn = parsed.closing if parsed else raw.tried("turn", context)
+        named = parsed.mentioned if parsed else people.named_in(raw.text("player"), context)
+        if turn is not None and (parsed or named) and not (parsed and self._has_counted(parsed)):
+            for problem in unread_columns(raw, replace(context, row={"turn": turn}), named):
+                yield Doubt(problem, turn, raw.source, frozenset(named))
+
+    def _has_counted(self, parsed: ParsedRow) -> bool:
+        return parsed.closing in range(len(self._history.closings)) and parsed.row in self._recorded
+
+    @cached_property
+    def _recorded(self) -> set[TurnRow]:
+        return {row for closed in self._history.closings for row in closed.rows_of(TurnRow)}
+
+    def on_unread_tab(
+        self, table: Table, headers: list[Header], book: InputTabs
+    ) -> Iterable[Doubt]:
         """One doubt for each turn, at its first such row."""
-        headers = [Headers(tab).find(table) for tab in self._tabs]
         firsts: dict[int, Doubt] = {}
         for number, line in table.rows.items():
             for header, _, turn, players in self._in(line, headers, is_on_its_tab=False):
                 title, source = header.tab.title, Source(table.title, number)
                 message = f"This tab is not read, but has {_noun(header)} that {title} lacks (R2)."
                 advice = f"Copy its rows to {title}."
-                if not (header.missing or has(f"{title} form")):
+                if not (header.missing or book.find(f"{title} form")):
                     advice = f'Call it "{title} form", or copy its rows to {title}.'
                 error = source.error("", message, f"{advice} {OWN_TAB}")
                 firsts.setdefault(turn, Doubt(error, turn, source, players, hides_rows=True))
         return firsts.values()
 
-    def beside(self, raw: RawRow) -> Iterator[Doubt]:
+    def _beside(self, raw: RawRow) -> Iterator[Doubt]:
         """A row that has slipped out from under the titles, or belongs to a list beside them."""
         line = raw.line if raw.is_leftover(self._context) else raw.aside
         untitled = replace(raw.header, places={})

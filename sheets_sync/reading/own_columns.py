@@ -133,8 +133,7 @@ def _is_titled_like(title: str, own_title: str) -> bool:
 
 def _reads_as(value: Value, column: Column, context: Context) -> bool:
     """A column that takes any text is not taken to read a mere number, or a yes."""
-    is_exact = column.kind is not None and column.kind.is_exact
-    return column.tried(value, context) is not None and (is_exact or _is_a_name(value))
+    return column.tried(value, context) is not None and (column.is_exact or _is_a_name(value))
 
 
 def _is_an_amount(raw: RawRow, place: int, context: Context) -> bool:
@@ -142,7 +141,7 @@ def _is_an_amount(raw: RawRow, place: int, context: Context) -> bool:
     value = raw.line[place]
     if possible_moments(value) or stem(raw.title(place)) == "id":  # as a Microsoft form has
         return False
-    purchases = (c for c in raw.tab.columns if c.is_purchase and c.kind and c.kind.is_exact)
+    purchases = (c for c in raw.tab.columns if c.is_purchase and c.is_exact)
     is_a_price = str(value)[:1].isdigit() and any(c.tried(value, context) for c in purchases)
     is_typed = isinstance(value, str) and _NUMBERS.fullmatch(value.strip()) is not None
     return is_a_price or is_typed or type(value) in (int, float)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rules.problems import Problem, Source
 from rules.rows import Player, PlayerId
-from rules.words import listed
+from rules.words import grouped, listed
 from sheets_sync.base.addresses import is_address, without_addresses
 from sheets_sync.reading.rows import changes_to_read_once
 from sheets_sync.schema.declarations import TabSchema
@@ -31,12 +31,12 @@ def identify(today: Sequence[Player], known: Sequence[Player]) -> list[Player]:
     used = set(latest)
     for place, player in enumerate(today):
         if place not in ids:
-            ids[place] = unused_id(player.name, used)
+            ids[place] = _unused_id(player.name, used)
             used.add(ids[place])
     return [replace(player, id=ids[place]) for place, player in enumerate(today)]
 
 
-def unused_id(name: str, used: Collection[PlayerId]) -> PlayerId:
+def _unused_id(name: str, used: Collection[PlayerId]) -> PlayerId:
     while name in used:
         name += "+"
     return name
@@ -110,59 +110,39 @@ def identify_sides(
     """
     typed = {player.id: player.side or (player.name if may_be_blank else "") for player in today}
     before = {player.id: player for player in seated if typed.get(player.id)}
-    sides = _sides_by_name(before, typed)
-    problems = list(_changes_of_side(today, before, typed, sides))
-
-    used = {player.side for player in seated}
-    recorded_names = {player.side_name or player.side for player in seated}
-    names: dict[str, str] = {}
-    # One cell typed in lower case does not respell a side.
-    for name in sorted(typed.values(), key=lambda name: name not in recorded_names):
-        if name and fold(name) not in sides:
-            sides[fold(name)] = unused_id(name, used)
-            used.add(sides[fold(name)])
-        names.setdefault(sides.get(fold(name), ""), name)
-
-    players = []
-    for player in today:
-        side = sides.get(fold(typed[player.id]), "")
-        players.append(
-            replace(player, side=side, side_name="" if names[side] == side else names[side])
-        )
-    return players, problems
-
-
-def _sides_by_name(before: dict[str, Player], typed: dict[str, str]) -> dict[str, str]:
-    """The seated sides, by the name that each has today."""
-    old_names: dict[str, str] = {}
-    typed_names: dict[str, set[str]] = {}
-    for player in before.values():
-        old_names[player.side] = fold(player.side_name or player.side)
-        typed_names.setdefault(player.side, set()).add(fold(typed[player.id]))
-    sides = {name: side for side, name in old_names.items() if name in typed_names[side]}
-    for side, names in typed_names.items():
+    old_names = {player.side: player.side_name or player.side for player in seated}
+    members = grouped(before.values(), lambda player: player.side)
+    new_names = {side: {fold(typed[p.id]) for p in members[side]} for side in members}
+    # A side keeps its name while anyone has that, or takes the one that all its players now have.
+    sides = {fold(old_names[s]): s for s in members if fold(old_names[s]) in new_names[s]}
+    for side, names in new_names.items():
         if len(names) == 1:
-            sides.setdefault(names.pop(), side)
-    return sides
+            sides.setdefault(min(names), side)
 
+    problems = []
+    for player in (player for player in today if player.id in before):
+        name, side = fold(typed[player.id]), before[player.id].side
+        if sides.get(name) != side:
+            was = old_names[side]
+            message = (
+                f"{player.name} was seated on the side {was}, and players cannot change sides."
+            )
+            remedy = f"Type {was} again."
+            allies = {ally.id for ally in members[side] if fold(typed[ally.id]) != name}
+            if allies and name not in sides:
+                others = listed((ally.name for ally in today if ally.id in allies), most=5)
+                remedy += f" To rename the side, give {others} the new name too."
+            problems.append(player.source.error("side", message, remedy))
 
-def _changes_of_side(
-    today: Sequence[Player], before: dict[str, Player], typed: dict[str, str], sides: dict[str, str]
-) -> Iterator[Problem]:
-    for player in today:
-        seated = before.get(player.id)
-        name = fold(typed[player.id])
-        if seated is None or sides.get(name) == seated.side:
-            continue
-        was = seated.side_name or seated.side
-        remedy = f"Type {was} again."
-        allies = [other for other in today if other.id in before and other is not player]
-        others = [
-            ally.name
-            for ally in allies
-            if before[ally.id].side == seated.side and fold(typed[ally.id]) != name
-        ]
-        if others and name not in sides:
-            remedy += f" To rename the side, give {listed(others, most=5)} the new name too."
-        message = f"{player.name} was seated on the side {was}, and players cannot change sides."
-        yield player.source.error("side", message, remedy)
+    shown: dict[str, str] = {}
+    # One cell typed in lower case does not respell a side.
+    for name in sorted(typed.values(), key=lambda name: name not in old_names.values()):
+        if name and fold(name) not in sides:
+            sides[fold(name)] = _unused_id(name, {*old_names, *sides.values()})
+        shown.setdefault(sides.get(fold(name), ""), name)
+
+    def on_their_side(player: Player) -> Player:
+        side = sides.get(fold(typed[player.id]), "")
+        return replace(player, side=side, side_name="" if shown[side] == side else shown[side])
+
+    return list(map(on_their_side, today)), problems

@@ -200,14 +200,14 @@ class ParsedSetup:
         read = [
             column for column in tab.columns if raw.tried(column.field, self.context) is not None
         ]
-        first, sure = tab.columns[0], [c for c in read if c.kind and c.kind.is_exact]
+        first, sure = tab.columns[0], [c for c in read if c.is_exact]
         if self._is_known(raw, raws) or (first in sure and len(raw.cells) > 1):
             return False
         above = [other.source.row for other in raws if other.is_above_header]
         if raw.header.row - raw.source.row > len(above) - above.index(raw.source.row):
             return True  # sorting leaves no empty row
         is_a_hex = tab.row is BoardTile and self.context.tiles.are_hexes and first in read
-        if is_a_hex or len(sure) >= (2 if first.kind and first.kind.is_exact else 1):
+        if is_a_hex or len(sure) >= (2 if first.is_exact else 1):
             return False
         if tab.row in (Player, BoardTile) and _is_sorted_with_its_header(raws):
             message = "This row is above the header, and could be a heading or be sorted there."

@@ -93,11 +93,6 @@ class Kind(NamedTuple):
     is_telltale: Callable[[Value, Context], bool] | None = None
     """R2: whether a value that it can read is a tile or an order's word, under any title."""
 
-    @property
-    def is_exact(self) -> bool:
-        """Whether it takes only some texts, so that to read one says something about a cell."""
-        return "text" not in self.takes and "name" not in self.takes
-
 
 def always(_: Context) -> bool:
     return True
@@ -154,6 +149,13 @@ class Column(NamedTuple):
     @property
     def must_be_filled(self) -> bool:
         return self.required and not self.may_be_blank
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether it takes only some texts, so that to read one says something about a cell."""
+        return self.kind is not None and not (
+            "text" in self.kind.takes or "name" in self.kind.takes
+        )
 
     def tried(self, value: Value | None, context: Context) -> Any:
         """What it would make of this value, or None. The context is left as it was."""

@@ -1,7 +1,6 @@
 """The kinds of cell that name a player, describe one, or say who won."""
 
 import re
-from collections.abc import Sequence
 from datetime import datetime, time
 from typing import Literal
 
@@ -69,34 +68,23 @@ def outsider(text: str) -> PlayerId | None:
     return f"{OUTSIDER} {match[1]}".rstrip() if match else None
 
 
-def is_forfeit(text: str) -> bool:
-    return _FORFEIT.search(fold(text)) is not None
-
-
 def is_bye(value: Value, context: Context) -> bool:
     """Whether a cell says that there was nobody to play. Somebody may be called Bye, though."""
-    is_worded_so = isinstance(value, str) and _BYE.fullmatch(fold(value)) is not None
-    return is_worded_so and not context.players.find(str(value))
+    return bool(_BYE.fullmatch(fold(str(value)))) and not context.players.find(str(value))
 
 
 def is_nobody(value: Value, context: Context) -> bool:
-    return isinstance(value, str) and fold(value) in _NOBODY and not context.players.find(value)
+    return fold(str(value)) in _NOBODY and not context.players.find(str(value))
 
 
-def players_in(value: Value, context: Context) -> tuple[PlayerId, ...]:
-    """The players that a cell names, if it holds nothing else."""
+def named_in(value: Value, context: Context) -> tuple[PlayerId, ...]:
+    """The players or the outsider that a cell names, if it holds nothing else."""
     if not isinstance(value, str):
         return ()
     try:
         return read_list(value, context.players.find, lambda _: Unreadable("", ""))
     except Unreadable:
-        return ()
-
-
-def named_in(value: Value, context: Context) -> tuple[PlayerId, ...]:
-    """The players or the outsider that a cell names, if it holds nothing else."""
-    stranger = outsider(value.strip()) if isinstance(value, str) else None
-    return players_in(value, context) or ((stranger,) if stranger else ())
+        return (stranger,) if (stranger := outsider(value.strip())) else ()
 
 
 def mentioned_in(value: Value, context: Context) -> set[PlayerId]:
@@ -119,7 +107,7 @@ def _player(value: Value, context: Context) -> PlayerId:
     if player := context.players.find(text):
         context.mentioned.add(player)
         return player
-    if len(players_in(value, context)) > 1:
+    if len(named_in(value, context)) > 1:
         raise Unreadable(f"{quoted(text)} is more than one player.", "Only one can be named here.")
     raise _unknown(text, context)
 
@@ -139,7 +127,7 @@ def _players_or_nobody(value: Value, context: Context) -> tuple[PlayerId, ...] |
 
 
 def _unknown(text: str, context: Context) -> Unreadable:
-    if is_forfeit(text):
+    if _FORFEIT.search(fold(text)):
         return Unreadable(
             f"{quoted(text)} is not a player.",
             "Name both players and the winner, even if one of them conceded or did not come.",
@@ -212,7 +200,7 @@ def winner(*, has_conceded: bool, several: bool = False) -> Kind:
     """The kind of a Winner column. `has_conceded` says whether Results has such a column."""
 
     def read(value: Value, context: Context) -> Winners | PlayerId | None:
-        found = _winners(value, context, has_conceded=has_conceded, several=several)
+        found = _WinnerCell(value, context, several=several).winners(has_conceded=has_conceded)
         if not found:
             return None
         return found if several else found[0]
@@ -221,145 +209,124 @@ def winner(*, has_conceded: bool, several: bool = False) -> Kind:
     return PLAYER._replace(takes=takes, read=read, choices="winners")
 
 
-def _winners(value: Value, context: Context, *, has_conceded: bool, several: bool) -> Winners:
-    text = as_text(value)
-    game = _listed_under("player", context) + _listed_under("opponent", context)
-    if (word := in_brackets(text)) and (result := result_in(word)):
-        return _meaning(result, context)
-    if named := _player_in_game(text, game, context):
-        if fold(text) != fold(context.players.name(named)):
-            _refuse_if_also_a_result(text, named, context)
-        return (named,)
-    if result := result_in(text):
-        if context.asks and (members := _by_side(text, game, context, several=several)):
-            _refuse_if_also_a_result(text, members[0], context)
-            return members if is_in_quotes(text) else _meaning(result, context)
-        return _by_result(text, result, game, context)
-    if said_to_win := _NAME_AND_WIN.fullmatch(fold(text)):
-        name = said_to_win[1]
-        if named := _player_in_game(name, game, context):
+class _WinnerCell:
+    """What is typed under Winner, beside the players of its row."""
+
+    def __init__(self, value: Value, context: Context, *, several: bool) -> None:
+        self._value, self._text = value, as_text(value)
+        self._context, self._players, self._several = context, context.players, several
+        self._own = _listed_under("player", context)
+        self._others = _listed_under("opponent", context)
+        self._game = self._own + self._others
+
+    def winners(self, *, has_conceded: bool) -> Winners:
+        text = self._text
+        if result := result_in(in_brackets(text)):
+            return self._meaning(result)
+        if named := self._player(text):
+            if fold(text) != fold(self._players.name(named)):
+                self._refuse_if_also_a_result(named)
             return (named,)
-        text = name if context.players.find_side(name) else text
-    if winners := _by_side(text, game, context, several=several):
-        return winners
-    # The rules say what is wrong with a winner who did not play.
-    if bystander := context.players.find(text) or outsider(text):
-        context.mentioned.update([] if is_outsider(bystander) else [bystander])
-        return (bystander,)
-    if is_forfeit(text):
-        conceded = ", and yes under Conceded" if has_conceded else ""
-        raise Unreadable(
-            f"{quoted(text)} does not say who won.", f"Type the winner's name here{conceded}."
-        )
-    if not several:
-        raise _unknown_winner(text, game, context)
-    if context.asks and (len(_PLACING.findall(text)) > 1 or ">" in text):
-        message = f"{quoted(text)} could be those who won, or the order of finishing (R4)."
-        raise Unreadable(
-            message, "Type only the winners' names, with commas between and no numbers."
-        )
-    winners = read_list(
-        value, context.players.find, lambda name: _unknown_winner(name, game, context)
-    )
-    context.mentioned.update(winners)
-    return tuple(dict.fromkeys(winners))
+        if result := result_in(text):
+            return self._by_result(result)
+        if said_to_win := _NAME_AND_WIN.fullmatch(fold(text)):
+            if named := self._player(said_to_win[1]):
+                return (named,)
+            text = said_to_win[1] if self._players.find_side(said_to_win[1]) else text
+        if winners := self._side(text):
+            return winners
+        # The rules say what is wrong with a winner who did not play.
+        if bystander := self._players.find(text) or outsider(text):
+            self._context.mentioned.update([] if is_outsider(bystander) else [bystander])
+            return (bystander,)
+        if _FORFEIT.search(fold(text)):
+            conceded = ", and yes under Conceded" if has_conceded else ""
+            remedy = f"Type the winner's name here{conceded}."
+            raise Unreadable(f"{quoted(text)} does not say who won.", remedy)
+        if not self._several:
+            raise self._unknown(text)
+        if self._context.asks and (len(_PLACING.findall(text)) > 1 or ">" in text):
+            message = f"{quoted(text)} could be those who won, or the order of finishing (R4)."
+            raise Unreadable(message, "Type only the winners' names, with commas between.")
+        winners = read_list(self._value, self._players.find, self._unknown)
+        self._context.mentioned.update(winners)
+        return tuple(dict.fromkeys(winners))
+
+    def _player(self, text: str) -> PlayerId | None:
+        """One who is in the game. Tom, Outsider and Outsider Tom all do for Outsider Tom."""
+        if (player := self._players.find(text)) in self._game:
+            return player
+        named = outsider(text) or f"{OUTSIDER} {fold(text)}"
+        for player in filter(is_outsider, self._game):
+            if fold(named) == fold(player) or (outsider(text) and OUTSIDER in (named, player)):
+                return player
+        return None
+
+    def _side(self, text: str) -> Winners:
+        """Those of a side who are in the game."""
+        find_side = self._players.find_side
+        side = find_side(text) or find_side(fold(text).removeprefix("the "))
+        members = tuple(player for player in self._game if self._players.side_of(player) == side)
+        if len(members) > 1 and not self._several:
+            return ()
+        self._refuse_if_short_for_another(text, members)
+        return members
+
+    def _meaning(self, result: Result) -> Winners:
+        own, others = self._own, self._others
+        return {"won": own, "me": own[:1], "lost": others, "draw": (DRAW,), "not played": ()}[
+            result
+        ]
+
+    def _by_result(self, result: Result) -> Winners:
+        text, meant = self._text, self._meaning(result)
+        if self._context.asks and (members := self._side(text)):
+            self._refuse_if_also_a_result(members[0])
+            return members if is_in_quotes(text) else meant
+        if fold(text) not in _UNMISTAKABLE:
+            self._refuse_if_short_for_another(text, meant)
+        has_several_enemies = len(set(map(self._players.side_of, self._others))) > 1
+        if result == "lost" and len(self._own) == 1 and has_several_enemies:
+            names = listed(map(self._players.name, self._others))
+            raise Unreadable(f"{quoted(text)} does not say which of {names} won.", "Type the name.")
+        return meant
+
+    def _refuse_if_also_a_result(self, named: PlayerId) -> None:
+        """R5: an alias or a side such as Victory could be either, unless it is in quotes."""
+        text, name = self._text, self._players.name(named)
+        result = result_in(text) if self._context.asks and not is_in_quotes(text) else None
+        if result and self._meaning(result)[:1] != (named,):
+            message = f"{quoted(text)} could be a result, or a name for {name} (R5)."
+            raise Unreadable(message, f"Type {name}, or for the result, ({fold(text)}).")
+
+    def _refuse_if_short_for_another(self, text: str, meant: Winners) -> None:
+        """W is no sure win for Ann if her opponent is Will."""
+        word, losers = fold(text), [player for player in self._game if player not in meant]
+        for name in map(self._players.name, losers):
+            begins_a_name = re.search(rf"(?<!\w){re.escape(word)}", fold(name))
+            ends_a_name = len(word) > 3 and fold(name).endswith(word)  # Drew, for Andrew
+            if meant and (begins_a_name or ends_a_name):
+                winners = listed(map(self._players.name, meant))
+                meaning = "a draw" if meant == (DRAW,) else f"a win for {winners}"
+                message = f"{quoted(text)} could be {meaning}, or short for {name}."
+                raise Unreadable(message, f"Type {winners} or {name}.")
+
+    def _unknown(self, text: str) -> Unreadable:
+        """It never suggests an alias, which would give one player every game with this word."""
+        names = [*map(self._players.name, self._game), "draw"]
+        advice = f"Type {listed(names, 'or')}."
+        if len(self._game) < 2:
+            advice = "Type the winner's name, or draw."
+        # "Eve lost" is no slip for Eve.
+        spelt_alike = [name for name in names if len(words_of(name)) >= len(words_of(text))]
+        message = f"{quoted(text)} does not name a player in this game."
+        return Unreadable(message, suggestion(text, spelt_alike, advice))
 
 
 def _listed_under(field: str, context: Context) -> Winners:
     """The players that a cell of the row names, or nobody if it could not be read."""
     named: Winners | PlayerId = context.row.get(field, ())
     return named if isinstance(named, tuple) else (named,)
-
-
-def _player_in_game(text: str, game: Sequence[PlayerId], context: Context) -> PlayerId | None:
-    if (player := context.players.find(text)) in game:
-        return player
-    outsiders = (player for player in game if is_outsider(player))
-    return next((player for player in outsiders if _names_outsider(text, player)), None)
-
-
-def _names_outsider(text: str, opponent: PlayerId) -> bool:
-    """Tom, Outsider and Outsider Tom all do for Outsider Tom."""
-    if named := outsider(text):
-        return OUTSIDER in (named, opponent) or fold(named) == fold(opponent)
-    return fold(text) == fold(opponent.removeprefix(OUTSIDER))
-
-
-def _meaning(result: Result, context: Context) -> Winners:
-    own, others = _listed_under("player", context), _listed_under("opponent", context)
-    return {"won": own, "me": own[:1], "lost": others, "draw": (DRAW,), "not played": ()}[result]
-
-
-def _refuse_if_also_a_result(text: str, named: PlayerId, context: Context) -> None:
-    """R5: an alias or a side such as Victory could be either, unless it is in quotes."""
-    result, name = result_in(text), context.players.name(named)
-    if (
-        result
-        and context.asks
-        and not is_in_quotes(text)
-        and _meaning(result, context)[:1] != (named,)
-    ):
-        message = f"{quoted(text)} could be a result, or a name for {name} (R5)."
-        raise Unreadable(message, f"Type {name}, or for the result, ({fold(text)}).")
-
-
-def _by_result(text: str, result: Result, game: Winners, context: Context) -> Winners:
-    own, others = _listed_under("player", context), _listed_under("opponent", context)
-    meant = _meaning(result, context)
-    if fold(text) not in _UNMISTAKABLE:
-        _refuse_if_short_for_another(text, meant, game, context)
-    is_free_for_all = len(own) == 1 and len(set(map(context.players.side_of, others))) > 1
-    if result == "lost" and is_free_for_all:
-        names = listed(map(context.players.name, others))
-        raise Unreadable(f"{quoted(text)} does not say which of {names} won.", "Type the name.")
-    return meant
-
-
-def _by_side(text: str, game: Winners, context: Context, *, several: bool) -> Winners:
-    find_side = context.players.find_side
-    side = find_side(text) or find_side(fold(text).removeprefix("the "))
-    members = tuple(player for player in game if side and context.players.side_of(player) == side)
-    if not members or (len(members) > 1 and not several):
-        return ()
-    _refuse_if_short_for_another(text, members, game, context)
-    return members
-
-
-def _refuse_if_short_for_another(
-    text: str, meant: Winners, game: Winners, context: Context
-) -> None:
-    """W is no sure win for Ann if her opponent is Will."""
-    if not meant:
-        return
-    word = fold(text)
-    for player in game:
-        name = context.players.name(player)
-        begins_a_name = re.search(rf"(?<!\w){re.escape(word)}", fold(name))
-        ends_a_name = len(word) > 3 and fold(name).endswith(word)  # Drew, for Andrew
-        if player not in meant and (begins_a_name or ends_a_name):
-            winners = listed(map(context.players.name, meant))
-            meaning = "a draw" if meant == (DRAW,) else f"a win for {winners}"
-            raise Unreadable(
-                f"{quoted(text)} could be {meaning}, or short for {name}.",
-                f"Type {winners} or {name}.",
-            )
-
-
-def _unknown_winner(text: str, game: Winners, context: Context) -> Unreadable:
-    """The fault of a Winner that is not understood.
-
-    It never suggests an alias, which would give one player every game with this word.
-    """
-    names = [context.players.name(player) for player in game]
-    advice = f"Type {listed([*names, 'draw'], 'or')}."
-    if len(game) < 2:
-        advice = "Type the winner's name, or draw."
-    # "Eve lost" is no slip for Eve.
-    spelt_alike = [name for name in (*names, "draw") if len(words_of(name)) >= len(words_of(text))]
-    return Unreadable(
-        f"{quoted(text)} does not name a player in this game.",
-        suggestion(text, spelt_alike, advice),
-    )
 
 
 def _score(field: str) -> Kind:
