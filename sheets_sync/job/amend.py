@@ -6,7 +6,7 @@ from msgspec import structs
 
 from rules.events import State
 from rules.problems import Problem
-from rules.rows import Player, TurnRow
+from rules.rows import TurnRow
 from rules.words import turn_name
 from sheets_sync.base.errors import NeedsMending, Unusable
 from sheets_sync.books.book import Book
@@ -132,7 +132,6 @@ def _close_again(
 ) -> tuple[ClosingEntry, list[Problem]]:
     old, review = closed.entry, campaign.full_review
     parsed = review.late.rows_to_close_again(old.turn, first)
-    roster = {player.id for player in closed.rows_of(Player)}
     problems = [problem for row in parsed for problem in row.problems]
     problems += [
         row.source.error(
@@ -142,7 +141,7 @@ def _close_again(
             "Give it a later Turn, or delete it.",
         )
         for row in parsed
-        if not row.mentioned <= roster
+        if not closed.knows(row.mentioned)
     ]
     setup = setup_to_correct(closed, parsed, review.parsed.today.setup)
     rows = rows_to_correct(closed, parsed)

@@ -99,11 +99,11 @@ class Closer:
         keys, review = self._keys, self._review
         inputs = replace(inputs, published=self.replays.occasions(state.turn))
         key = keys.of(state.turn)
-        journal = ruleset.close(state, inputs, Dice(key))
+        done = ruleset.close(state, inputs, Dice(key))
         # A correction does not roll these again, which is no reason to call them unused.
         issued = filter(opens_next_turn, inputs.of(TurnRow)) if inputs.issued else ()
         spent = {row.source.place for row in issued}
-        found = (*problems, *(p for p in journal.problems if p.place not in spent))
+        found = (*problems, *(p for p in done.problems if p.place not in spent))
         of_this_turn = {row.source.place for row in review.parsed.rows if row.closing == state.turn}
 
         def is_public(problem: Problem) -> bool:
@@ -119,10 +119,10 @@ class Closer:
             revision=ruleset.revision if inputs.revision is None else inputs.revision,
             salt=keys.salt,
             key=key.hex(),
-            next_key_hash=key_hash(keys.of(state.turn + 1)) if journal.state.is_running else None,
+            next_key_hash=key_hash(keys.of(state.turn + 1)) if done.state.is_running else None,
             settings=dict(setup.settings),
             rows=store_rows(row for row in (*inputs.late, *inputs.rows) if not stays_secret(row)),
-            events=store_events(journal.events),
+            events=store_events(done.events),
             changes=[],
             left_out=review.late.marks_of(error.place for error in errors),
             skipped=_skipped(list(errors), is_public),
@@ -130,7 +130,7 @@ class Closer:
                 NotedWarning(p, tuple(sorted(review.mentioned.get(p.place, ())))) for p in warnings
             ],
             secret_orders=review.parsed.has_orders_book,
-            occasions=None if inputs.published is None else journal.occasions.met,
+            occasions=None if inputs.published is None else done.occasions.met,
             locked_rows=lock(list(filter(stays_secret, inputs.of(Order))), keys.secret),
         )
 
@@ -171,8 +171,8 @@ def live_step(
 
     keys = Keys(history, secret)
     dice = Dice(keys.of(state.turn))
-    journal = ruleset.live.step(state, inputs, dice, is_overdue=is_overdue)
-    if not (journal and journal.events):
+    done = ruleset.live.step(state, inputs, dice, is_overdue=is_overdue)
+    if not (done and done.events):
         return None
     is_first = not history.ruleset
     return Interim(
@@ -182,7 +182,7 @@ def live_step(
         salt=keys.salt,
         settings=review.setup.settings if is_first else {},
         rows=store_rows(review.setup.rows) if is_first else {},
-        events=store_events(journal.events),
+        events=store_events(done.events),
         secret_orders=review.parsed.has_orders_book,
     )
 

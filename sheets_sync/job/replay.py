@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from rules.closing import Closing
-from rules.dice import Dice, Roll
+from rules.dice import Roll
 from rules.events import Event, State
 from rules.inputs import Roster
 from rules.occasions import Published
-from rules.rows import EVERY_TURN, Order, Player, Row, TurnRow
+from rules.rows import EVERY_TURN, Order, Row, TurnRow
 from rules.words import turn_name
 from sheets_sync.base.errors import NeedsMending
 from sheets_sync.campaign.campaign import Campaign
@@ -37,10 +37,8 @@ class Replays:
         rows = unlock(closed, self._secret)
         if rows is not None:
             return rows
-        players = {player.id for player in closed.rows_of(Player)}
-        parsed = (
-            each for each in self._campaign.full_review.parsed.rows if each.mentioned <= players
-        )
+        today = self._campaign.full_review.parsed.rows
+        parsed = (each for each in today if closed.knows(each.mentioned))
         return [each.row for each in parsed if each.row and stays_secret(each.row)]
 
     def require_standing_orders(self, closed: ClosedTurn) -> None:
@@ -93,8 +91,7 @@ class Replays:
             published = None if entry.occasions is None else [entry.occasions]
             inputs = closed.ruleset.inputs(closed.setup, rows, closed.issued)
             inputs = replace(inputs, revision=entry.revision, published=published)
-            dice = Dice(bytes.fromhex(entry.key))
-            self._made[closed] = closed.ruleset.close(closed.state_before(), inputs, dice)
+            self._made[closed] = closed.ruleset.close(closed.state_before(), inputs, closed.dice)
         return self._made[closed]
 
 
