@@ -256,7 +256,7 @@ class Campaign:
 
     @cached_property
     def views(self) -> Views:
-        """The rule set's account of the campaign, once set-up is done."""
+        """The rule set's account of the campaign."""
         return self.ruleset.views(self.state, self.inputs)
 
     @cached_property
@@ -310,7 +310,7 @@ class Campaign:
                 {"level": problem.level, "cell": problem.cell, "message": message}
                 for problem, message in zip(problems, messages, strict=True)
             ],
-            **(ruleset.report(self.review.state_shown, self.inputs) if ruleset else {}),
+            **(ruleset.views(self.review.state_shown, self.inputs).report() if ruleset else {}),
         }
 
     def with_orders(self, text: str) -> str:

@@ -19,8 +19,7 @@ from sheets_sync.cli.terminal import Call
 from sheets_sync.drawing.blocks import Block
 from sheets_sync.job import replies, trust
 from sheets_sync.job.closing import foreseen_step
-from sheets_sync.news.pages import standings_blocks, turn_notes
-from sheets_sync.news.problems import tally
+from sheets_sync.news.pages import standings_blocks, tally, turn_notes
 from sheets_sync.record.verify import Audit
 
 

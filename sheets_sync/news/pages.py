@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rules.problems import Problem
 from rules.rows import GameRow
-from rules.words import counted
+from rules.words import counted, turn_name
 from sheets_sync.base.command_text import spell_out
 from sheets_sync.books import own_tabs
 from sheets_sync.books.grid import Page
@@ -17,11 +17,13 @@ from sheets_sync.drawing.layout import lay_out, mark, new_page, waiting_page
 from sheets_sync.news.log import Log
 from sheets_sync.news.maps import map_page
 from sheets_sync.news.messages.pieces import deadline_sentence
-from sheets_sync.news.problems import WIDTHS, problem_blocks
 from sheets_sync.reading.replies import fates, fields_shown, tab_of
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
 from sheets_sync.rulesets.rulebook import rule_blocks
 
+_MOST_PROBLEMS = 2000
+_PROBLEM_WIDTHS = (70, 90, 164, 230)
+_PROBLEM_COLOURS = {"error": "B3261E", "warning": "FFE08A"}
 _FATES = {
     "counts": "yes",
     "disputes": "disputes a report",
@@ -155,10 +157,34 @@ def _rules(campaign: Campaign) -> list[Block]:
 
 
 def problems_page(campaign: Campaign, problems: Sequence[Problem]) -> Page:
-    book_name, closings = campaign.book_name, campaign.history.closings
-    latest = closings[-1].entry if closings else None
-    blocks = problem_blocks(problems, latest, lambda text: spell_out(text, book_name))
-    return _page(campaign, own_tabs.PROBLEMS, blocks, WIDTHS)
+    """The open problems, and then the warnings that the latest closed turn had."""
+
+    def table(heading: str, note: str, listed: Sequence[Problem]) -> Block:
+        shown, book = listed[:_MOST_PROBLEMS], campaign.book_name
+        return Block(
+            heading,
+            [f"{note} These are the first {len(shown):,}." if len(shown) < len(listed) else note],
+            ("Level", "Cell", "What is wrong", "How to mend it"),
+            [(p.level.capitalize(), p.cell, p.message, spell_out(p.remedy, book)) for p in shown],
+            [_PROBLEM_COLOURS[problem.level] for problem in shown],
+        )
+
+    blocks = [Block(notes=["Nothing needs mending."])]
+    if problems:
+        note = "An error keeps its turn open until it is mended. A warning is only worth a look."
+        blocks = [table(tally(problems), note, problems)]
+    latest = campaign.history.closings[-1].entry if campaign.history.closings else None
+    if latest and (earlier := [n.problem for n in latest.warnings if n.problem not in problems]):
+        note = "For the record: that turn is closed, and these rows may have moved since."
+        blocks.append(table(f"Noted at the close of {turn_name(latest.turn)}", note, earlier))
+    return _page(campaign, own_tabs.PROBLEMS, blocks, _PROBLEM_WIDTHS)
+
+
+def tally(problems: Sequence[Problem]) -> str:
+    """A count of the problems, such as "1 error and 2 warnings"."""
+    errors = sum(problem.is_error for problem in problems)
+    counts = ((errors, "error"), (len(problems) - errors, "warning"))
+    return " and ".join(counted(number, noun) for number, noun in counts if number)
 
 
 def _page(

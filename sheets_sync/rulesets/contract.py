@@ -18,14 +18,12 @@ from rules.problems import Problem
 from rules.rows import DatedSetting, GameRow, Row, Tile, TurnRow
 from sheets_sync.rulesets import TITLES
 from sheets_sync.rulesets.news import Narrator
-from sheets_sync.rulesets.views import Feat as Feat
 from sheets_sync.rulesets.views import Views
 from sheets_sync.schema import common_settings
 from sheets_sync.schema.declarations import Column, Setting, TabSchema
 
 if TYPE_CHECKING:
     from sheets_sync.rulesets.forecast import Forecaster
-    from sheets_sync.rulesets.styles_contract import PlayStyle
 
 SettingsT = TypeVar("SettingsT", bound=CommonSettings)
 Chapters = Mapping[str, Iterable[str]]
@@ -98,12 +96,8 @@ class RuleSet(Generic[StateT, SettingsT]):
     def title(self) -> str:
         return TITLES[self.key]
 
-    # Few runs need these two, so each is in a module of its own that is imported only here.
-    def styles(self) -> Sequence["PlayStyle"]:
-        """The ready-made campaigns, the most usual first."""
-        return list(import_module(f"{__package__}.{self.key}.styles").STYLES)
-
     def forecaster(self) -> "Forecaster":
+        """Its `forecast` module's FORECASTER. Few runs need it, so it is imported only here."""
         forecaster: Forecaster = import_module(f"{__package__}.{self.key}.forecast").FORECASTER
         return forecaster
 
@@ -133,9 +127,6 @@ class RuleSet(Generic[StateT, SettingsT]):
             return self
         tabs = (tab.with_columns(columns.get(tab.title, ())) for tab in self.turn_tabs)
         return replace(self, turn_tabs=tuple(tabs))
-
-    def report(self, state: StateT, inputs: Inputs[SettingsT]) -> dict[str, Any]:
-        return self.views(state, inputs).report()
 
     def default_settings(self) -> dict[str, Any]:
         return asdict(common_settings.JobSettings()) | vars(self.settings_class())

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from importlib import import_module
 from itertools import count
 
 from rules.hexagons import STANDARD_RADIUS, hexagon
-from sheets_sync import rulesets
 from sheets_sync.schema.declarations import Column
 
 TypedValue = str | int | float
@@ -68,8 +68,8 @@ class PlayStyle:
 
 
 def styles_of(rules: str) -> dict[str, PlayStyle]:
-    """A rule set's styles by key, the most usual first."""
-    return {style.key: style for style in rulesets.load(rules).styles()}
+    """The STYLES of a rule set's `styles` module by key, the most usual first."""
+    return {style.key: style for style in import_module(f"{__package__}.{rules}.styles").STYLES}
 
 
 def board_rows(features: Mapping[str, Sequence[str]]) -> list[TypedRow]:

@@ -27,7 +27,7 @@ from sheets_sync.drawing.map.picture.lettering import Face
 from sheets_sync.job import trust
 from sheets_sync.job.audience import has_its_channel
 from sheets_sync.news.maps import map_warning
-from sheets_sync.news.problems import tally
+from sheets_sync.news.pages import tally
 
 _COLOURS = {"ok": "green", "off": None, "note": "yellow", "FAILED": "red"}
 _INSTALL = "`campaign schedule BOOK --install`"

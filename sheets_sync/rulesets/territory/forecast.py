@@ -97,11 +97,7 @@ class TerritoryForecast:
         self._all_games = sum(self._games_by_turn.values(), Counter[int]())
 
     def forecast(
-        self,
-        assumptions: list[str],
-        games: int | None,
-        remedies: Remedies,
-        own_figures: Figures,
+        self, assumptions: list[str], games: int | None, remedies: Remedies, own_figures: Figures
     ) -> Forecast:
         """What the simulated campaigns show.
 
@@ -110,9 +106,7 @@ class TerritoryForecast:
         figures = {**self._figures(), **own_figures}
         overall = [(label, str(chance)) for label, chance in figures.values()]
         tables = [
-            *self._player_tables(),
-            *([self._seat_table()] if self._seats else []),
-            self._games_table(),
+            *self._tables(),
             Block("How it goes", ["A leader must lead alone, and win alone."], rows=overall),
         ]
         report = {"games": games, **self._report()}
@@ -144,7 +138,7 @@ class TerritoryForecast:
         always = facts["seat", seat]
         return next((t for t in self._inputs.tiles if facts["seat", seat, t] == always), None)
 
-    def _player_tables(self) -> Iterator[Block]:
+    def _tables(self) -> Iterator[Block]:
         roster, has_teams = self._inputs.roster, self._inputs.roster.has_teams
         best, landless = self._by_general("best"), self._by_general("landless")
         if has_teams:
@@ -164,18 +158,12 @@ class TerritoryForecast:
                 for player in self._generals
             ],
         )
-
-    def _seat_table(self) -> Block:
-        return Block(
-            "Seats",
-            ["Seat 1 picks first in the draft. The dice decide who gets which seat."],
-            ("Seat", "First tile", "Its side wins outright"),
-            [(seat, self._home_of(seat) or "varies", str(c)) for seat, c in self._seats.items()],
-        )
-
-    def _games_table(self) -> Block:
+        if self._seats:
+            note = "Seat 1 picks first in the draft. The dice decide who gets which seat."
+            seats = [(n, self._home_of(n) or "varies", str(c)) for n, c in self._seats.items()]
+            yield Block("Seats", [note], ("Seat", "First tile", "Its side wins outright"), seats)
         turns = [(str(turn), games) for turn, games in sorted(self._games_by_turn.items())]
-        return Block(
+        yield Block(
             "Games",
             (),
             ("Turn", "Players with a game", "Games each"),
