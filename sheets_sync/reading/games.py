@@ -31,7 +31,7 @@ def bye(raw: RawRow, context: Context) -> Problem | None:
 def half_a_game(raw: RawRow, context: Context) -> Problem | None:
     """A warning if the row has a Player, and nothing else that tells."""
     others = (column for column in raw.tab.columns if column.telling and column.field != "player")
-    if any(raw.says_something(column, context) for column in others) or shows_play(raw, context):
+    if any(raw.says_something(column, context) for column in others):
         return None
     message = "This row names no Opponent, so it counts for nothing."
     return raw.source.warning("opponent", message, "Fill in the game, or clear the row.")

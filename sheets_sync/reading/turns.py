@@ -118,7 +118,8 @@ class TurnReader:
         if is_for_games:
             if warning := games.bye(raw, context):
                 return None if self._is_closed(turn) else not_counted(warning, parsed.mentioned)
-            if parsed.mentioned and (warning := games.half_a_game(raw, context)):
+            warning = games.half_a_game(raw, context) if parsed.mentioned else None
+            if warning and (self._is_closed(turn) or not games.shows_play(raw, context)):
                 return not_counted(warning, parsed.mentioned)
             parsed = games.with_its_result(raw, parsed)
             parsed.values["is_numbered"] = "game" in parsed.values

@@ -85,6 +85,13 @@ def test_r4_a_row_that_shows_a_game_but_lacks_its_players(title, row, level):
     assert set(problems(typed).values()) == {level} - {None}
 
 
+def test_r4_such_a_row_holds_no_later_turn(tmp_path):
+    club = Club(tmp_path / "club.xlsx", JOURA | {"Results": f"{HEADER} | Score"})
+    club.run("--through", 1)
+    club.add("Results", "1 | Ann | | | 45")
+    assert "Results!C2" in cells(club.run("--through", 2), "warning")
+
+
 def test_r6_a_game_is_called_off_in_a_column_that_is_only_for_people():
     typed = read(Results=f"{HEADER} | Points \n 1 | Ann | Eve | Ann | cancelled")
     assert problems(typed) == {"Results!E2": "error"}
