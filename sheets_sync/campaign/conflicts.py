@@ -102,7 +102,7 @@ def _missed_games(
 
 
 def _which_game(row: GameRow) -> object:
-    return row.turn, frozenset(row.players), row.game, getattr(row, "stake", None)
+    return row.turn, frozenset(row.players), row.game, row.played_for
 
 
 def stored_record(own_tabs: OwnTabs) -> Record:

@@ -129,12 +129,16 @@ class _Briefing(Briefing):
         elif win and match.game and is_first and self.turn.stakes.is_left_to_choose(win):
             yield "Stake", f"As you won, {self._chosen_in_words(win)}"
         elif win and not (match.game or stake or has_banners):
-            lines = [line for enemy in win.losers for line in self._stakes(player, enemy)]
-            lines += (f"Open: {line}" for line in self._stakes(player, None))
+            held = self.turn.reach.now.held
+            among = set().union(*(held[holder] for holder in (None, *win.losers)))
+            offers = self.turn.reach.narrowed(among).attacks(Taker(player))
+            lines = [line for enemy in win.losers for line in self.turn.lines(offers, held[enemy])]
+            lines += (f"Open: {line}" for line in self.turn.lines(offers, held[None]))
             yield from labelled("Play for", lines)
 
     def on_offer(self, player: PlayerId, enemy: PlayerId | None) -> Iterator[str]:
-        return (f"Play for {line}" if enemy else line for line in self._stakes(player, enemy))
+        lines = self.turn.lines(self._offers(player), self.turn.reach.now.held[enemy])
+        return (f"Play for {line}" if enemy else line for line in lines)
 
     def plans(self, player: PlayerId) -> Iterator[str]:
         if not self._next_turn or player in self.state.benched:
@@ -170,10 +174,6 @@ class _Briefing(Briefing):
     @cached_property
     def _orders(self) -> dict[PlayerId, ConquestOrder]:
         return self.inputs.orders(ConquestOrder, "attack_next")
-
-    def _stakes(self, player: PlayerId, holder: PlayerId | None) -> Iterator[str]:
-        """What the player could play for, of this holder's tiles or of the open ones."""
-        return self.turn.lines(self._offers(player), self.turn.reach.now.held[holder])
 
     def _attacks(self, turn: OpenTurn, player: PlayerId) -> Iterator[str]:
         """What the player could attack: by holder, unless there are too many."""
