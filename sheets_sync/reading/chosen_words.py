@@ -30,7 +30,10 @@ def near_misses(
         alike[kind, fold(each.word)[:1]].setdefault(fold(each.word), each)
 
     for words in alike.values():
-        for pair in (pair for pair in combinations(words, 2) if is_near_miss(*pair)):
+        for pair in combinations(words, 2):
+            # As typed, since only its capital marks off the B of TeamB.
+            if not is_near_miss(*(words[word].word for word in pair)):
+                continue
             ranked = sorted(pair, key=lambda word: (words[word].kind != "roll table", -uses[word]))
             usual, slip = (words[word] for word in ranked)
             if slip.kind == "army" and ruled.isdisjoint(pair):

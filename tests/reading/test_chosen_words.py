@@ -42,6 +42,12 @@ def test_r5_a_near_miss_is_an_error_until_different_words_lists_it(tabs, word, c
     assert problems(read(CONQUEST, Settings=with_words(f"fog, {word}"), **tabs)) == {}
 
 
+@pytest.mark.parametrize("sides", [("Team A", "Team B"), ("TeamA", "TeamB"), ("Host1", "Host2")])
+def test_r5_sides_that_differ_in_a_lone_letter_or_a_numeral_are_no_slips(sides):
+    players = "Player | Side \n Ann | {0} \n Bob | {0} \n Eve | {1} \n Kim | {1}".format(*sides)
+    assert problems(read(CONQUEST, Players=players)) == {}
+
+
 @pytest.mark.parametrize(
     ("armies", "warned"), [("Orks Elves Dwarfs", False), ("Orks Dwarfs", True), ("Orks", False)]
 )
