@@ -17,7 +17,8 @@ from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.reading.sources import is_secret
 from sheets_sync.record.history import ClosedTurn
 from sheets_sync.record.locked_rows import unlock
-from sheets_sync.rulesets.wording import Reader, has_old_sentences, worded
+from sheets_sync.rulesets.facts import worded
+from sheets_sync.rulesets.wording import Reader, has_old_sentences
 
 
 def stays_secret(row: Row) -> bool:

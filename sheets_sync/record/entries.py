@@ -12,7 +12,7 @@ from rules.occasions import Occasion
 from rules.problems import Problem
 from rules.rows import Player, PlayerId, Row, Tile
 from sheets_sync.base.addresses import without_addresses
-from sheets_sync.rulesets.wording import worded
+from sheets_sync.rulesets.facts import worded
 
 Hex = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
 Moment = Annotated[int, Meta(ge=0, lt=1 << 36)]

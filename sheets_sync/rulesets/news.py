@@ -14,20 +14,18 @@ from rules.games import Duel
 from rules.inputs import Inputs
 from rules.rows import PlayerId, Report, Tile
 from rules.words import listed
+from sheets_sync.rulesets.facts import Wording, news, wording_of
 from sheets_sync.rulesets.wording import (
     STOP,
     Reader,
-    Wording,
     agreeing,
     doer,
     doers_in,
     if_you,
     in_log,
     named_in,
-    news,
     who,
     whose,
-    wording_of,
 )
 
 _OLD_AUDIENCES: dict[str, Audience] = {

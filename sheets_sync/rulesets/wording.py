@@ -1,4 +1,4 @@
-"""One wording for each fact, and the readers who each make their own sentence of it.
+"""The marks that a wording is written in, and the readers who each make their own sentence of it.
 
 A wording is text with marks in it. A mark refers to a player, a side or a place, or holds words
 that only some readers get. So one wording is "Ann took C4 (adjacent, 1 claim)." in the Log, and
@@ -8,11 +8,10 @@ no verb in it.
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import singledispatch
 from typing import NamedTuple
 
 from rules.dice import Roll
-from rules.events import Audience, Event, Fact
+from rules.events import Event
 from rules.inputs import Roster
 from rules.rows import PlayerId, Tile
 from rules.words import listed, to_roll
@@ -27,56 +26,9 @@ _INNERMOST_MARK = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
 _Y_OF_A_SENTENCE = re.compile(f"(?:^|(?<=[.!] )){_Y}")
 
 
-class Wording(NamedTuple):
-    """What is said of a fact, and to whom."""
-
-    text: str
-    audience: Audience
-
-
-@singledispatch
-def wording_of(fact: Fact, event: Event) -> Wording:
-    """The wording of a fact. Each is registered beside the rest of its mechanism."""
-    raise NotImplementedError(f"There is no wording for {type(fact).__name__}.")
-
-
-def worded(events: Iterable[Event]) -> list[Event]:
-    """The events, with the wording of each fact."""
-
-    def with_wording(event: Event, fact: Fact) -> Event:
-        text, audience = wording_of(fact, event)
-        return event._replace(wording=text, audience=audience)
-
-    return [with_wording(event, event.fact) if event.fact else event for event in events]
-
-
 def has_old_sentences(events: Iterable[Event]) -> bool:
     """Whether any is of formats 1 and 2, which stored just the Log's sentence."""
     return any(event.wording and not event.audience for event in events)
-
-
-def verdict(text: str) -> Wording:
-    """How the campaign ended, which the news leads with."""
-    return Wording(text, "verdict")
-
-
-def headline(text: str) -> Wording:
-    return Wording(text, "headline")
-
-
-def news(text: str) -> Wording:
-    """What everyone is told."""
-    return Wording(text, "everyone")
-
-
-def personal(text: str) -> Wording:
-    """What is in the Log, and in the letters of the event's own players."""
-    return Wording(text, "players")
-
-
-def log_only(text: str) -> Wording:
-    """What no letter needs, or what letters show in some other way, as they do a pairing."""
-    return Wording(text, "log")
 
 
 def _mark(*parts: str) -> str:

@@ -7,7 +7,8 @@ from rules.inputs import Inputs
 from rules.problems import Source
 from rules.rows import Adjustment, Player, TableRoll, TurnRow
 from sheets_sync import rulesets
-from sheets_sync.rulesets.wording import log_sentences, worded
+from sheets_sync.rulesets.facts import worded
+from sheets_sync.rulesets.wording import log_sentences
 
 OPEN_TURN = None
 """As a row's turn: whichever is open when the row is played."""

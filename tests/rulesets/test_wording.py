@@ -10,6 +10,7 @@ from rules.dice import Roll
 from rules.events import Event, Fact
 from rules.inputs import Roster
 from sheets_sync import rulesets
+from sheets_sync.rulesets.facts import wording_of
 from sheets_sync.rulesets.wording import (
     STOP,
     TIMES,
@@ -24,7 +25,6 @@ from sheets_sync.rulesets.wording import (
     side,
     who,
     whose,
-    wording_of,
 )
 from sheets_sync.schema.text import tidy
 from tests.rules.play import player

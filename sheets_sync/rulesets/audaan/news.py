@@ -15,22 +15,17 @@ from rules.events import Event
 from rules.games import highest
 from rules.rows import PlayerId, Tile
 from rules.words import counted, grouped, listed, signed, some
-from sheets_sync.rulesets.news import Happening, Narrator
-from sheets_sync.rulesets.wording import (
+from sheets_sync.rulesets.facts import (
     Wording,
-    agreeing,
     headline,
-    if_you,
-    in_log,
     log_only,
     news,
     personal,
-    place,
     verdict,
-    who,
-    whose,
     wording_of,
 )
+from sheets_sync.rulesets.news import Happening, Narrator
+from sheets_sync.rulesets.wording import agreeing, if_you, in_log, place, who, whose
 
 
 class AudaanNarrator(Narrator[AudaanState]):

@@ -25,21 +25,11 @@ from sheets_sync.rulesets.conquest.mechanism import (
     pairs_by,
 )
 from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.rulesets.facts import Wording, news, personal, wording_of
 from sheets_sync.rulesets.news import Fixture, place_name
 from sheets_sync.rulesets.territory.briefing import places
 from sheets_sync.rulesets.views import Choice, Option, tile_options
-from sheets_sync.rulesets.wording import (
-    Wording,
-    agreeing,
-    in_log,
-    news,
-    personal,
-    place,
-    roll_told,
-    who,
-    whose,
-    wording_of,
-)
+from sheets_sync.rulesets.wording import agreeing, in_log, place, roll_told, who, whose
 from sheets_sync.schema import kinds
 from sheets_sync.schema.declarations import Column, Context, Setting
 from sheets_sync.schema.places import TILE, TILES, tile_or_word

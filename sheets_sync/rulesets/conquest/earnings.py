@@ -30,9 +30,10 @@ from sheets_sync.drawing.blocks import Block, Labelled, Line, labelled
 from sheets_sync.rulesets.conquest.conditions import if_in_words
 from sheets_sync.rulesets.conquest.mechanism import Briefing, Mechanism, TurnRules
 from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.rulesets.facts import Wording, personal, wording_of
 from sheets_sync.rulesets.news import Fixture
 from sheets_sync.rulesets.views import Choice, Option, name_in_standings
-from sheets_sync.rulesets.wording import TIMES, Wording, doer, in_log, personal, who, wording_of
+from sheets_sync.rulesets.wording import TIMES, doer, in_log, who
 
 _OCCASIONS = {
     "win": "Win a game",

@@ -28,6 +28,7 @@ from sheets_sync.books.table import Value
 from sheets_sync.rulesets.conquest.earnings import earning_sentences
 from sheets_sync.rulesets.conquest.mechanism import POINTS, Briefing, Mechanism, TurnRules, pairs_by
 from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.rulesets.facts import Wording, log_only, wording_of
 from sheets_sync.rulesets.news import Fixture, Happening, result_told
 from sheets_sync.rulesets.territory import rulebook as shared
 from sheets_sync.rulesets.territory.briefing import challenge_choice
@@ -35,7 +36,7 @@ from sheets_sync.rulesets.territory.news import TerritoryNarrator
 from sheets_sync.rulesets.territory.tabs import CHALLENGE_NEXT
 from sheets_sync.rulesets.territory.views import sizes_in_words
 from sheets_sync.rulesets.views import Choice
-from sheets_sync.rulesets.wording import Wording, log_only, place, who, wording_of
+from sheets_sync.rulesets.wording import place, who
 from sheets_sync.schema import kinds
 from sheets_sync.schema.declarations import Context, Kind, Setting
 from sheets_sync.schema.text import Unreadable, as_text, fold, quoted, suggestion

@@ -27,19 +27,8 @@ from sheets_sync.rulesets.conquest.mechanism import (
     as_sentences,
 )
 from sheets_sync.rulesets.contract import Chapters
-from sheets_sync.rulesets.wording import (
-    TIMES,
-    Wording,
-    doer,
-    in_full,
-    in_log,
-    log_only,
-    news,
-    personal,
-    place,
-    who,
-    wording_of,
-)
+from sheets_sync.rulesets.facts import Wording, log_only, news, personal, wording_of
+from sheets_sync.rulesets.wording import TIMES, doer, in_full, in_log, place, who
 from sheets_sync.schema import kinds, numbers, people
 from sheets_sync.schema.declarations import Column, Context, Kind, TabSchema
 from sheets_sync.schema.text import Unreadable, as_text, fold, quoted, stem, suggestion

@@ -23,8 +23,9 @@ from sheets_sync.books.table import Value
 from sheets_sync.drawing.blocks import Block
 from sheets_sync.rulesets.conquest.mechanism import Briefing, Mechanism, TurnRules
 from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.rulesets.facts import Wording, log_only, verdict, wording_of
 from sheets_sync.rulesets.views import Feat
-from sheets_sync.rulesets.wording import Wording, log_only, verdict, who, wording_of
+from sheets_sync.rulesets.wording import who
 from sheets_sync.schema import kinds, numbers
 from sheets_sync.schema.declarations import Column, Context, Kind, TabSchema
 from sheets_sync.schema.text import Unreadable, as_text, quoted, stem, suggestion

@@ -7,18 +7,9 @@ from rules.joura.turn import Challenged, MercenariesAllowed
 from rules.rows import SPACEPORT
 from rules.territory.reach import ONES, SIXES
 from rules.words import counted
+from sheets_sync.rulesets.facts import Wording, log_only, news, wording_of
 from sheets_sync.rulesets.territory.news import TerritoryNarrator, capture_roll_told
-from sheets_sync.rulesets.wording import (
-    Wording,
-    doer,
-    in_log,
-    log_only,
-    news,
-    place,
-    who,
-    whose,
-    wording_of,
-)
+from sheets_sync.rulesets.wording import doer, in_log, place, who, whose
 
 MERCENARIES = (
     "Bonus points may buy mercenaries from other army lists. They fill normal slots and do not "

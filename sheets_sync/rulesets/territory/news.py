@@ -23,23 +23,18 @@ from rules.territory.state import (
 from rules.territory.turn import BestGeneral, NewPlayer, PlaceInOrder, TileAdjusted, Victory
 from rules.territory.unplayed import Lapsed, RolledOff
 from rules.words import counted, figure, grouped, listed, ordinal, signed, some
+from sheets_sync.rulesets.facts import Wording, log_only, news, personal, verdict, wording_of
 from sheets_sync.rulesets.news import Fixture, Happening, Narrator
 from sheets_sync.rulesets.wording import (
     MOST_NAMED,
-    Wording,
     agreeing,
     if_you,
     in_log,
-    log_only,
-    news,
-    personal,
     place,
     roll_told,
     side,
-    verdict,
     who,
     whose,
-    wording_of,
 )
 
 _WHY_PICKED = {
