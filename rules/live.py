@@ -14,6 +14,9 @@ from rules.rows import PlayerId, Tile, TurnRow
 class BetweenClosings(Generic[StateT]):
     """A rule set's live draft and live challenges. This base is for one that has neither."""
 
+    picks_field = ""
+    """The field of Orders that names a pick."""
+
     def is_drafting(self, state: StateT, inputs: Inputs[Any]) -> bool:
         """Whether set-up is a live draft."""
         return False
@@ -31,6 +34,10 @@ class BetweenClosings(Generic[StateT]):
     ) -> Iterable[Problem]:
         """Warnings for picks that people believe they have made. The rows are of any turn."""
         return ()
+
+    def has_live_challenges(self, inputs: Inputs[Any]) -> bool:
+        """Whether players make their own challenges as each turn opens."""
+        return False
 
     def next_challenger(self, state: StateT, inputs: Inputs[Any]) -> PlayerId | None:
         """Whose challenge is waited for, in a state that `arranged` has given."""

@@ -65,6 +65,7 @@ def validate(state: ConquestState, inputs: ConquestInputs) -> list[Problem]:
     if state.is_running:
         stakes = Stakes(state, inputs, Reach(state, inputs, ground))
         problems += stakes.foresee(reported.late + reported.games)
+    problems += [*march.foresee_marches(state, inputs, ground), *_safe_attacks(inputs, ground)]
     return [*problems, *foresee_building(state, inputs, ground), *tiles_left_behind(state, inputs)]
 
 
@@ -150,6 +151,13 @@ def _check_orders(state: ConquestState, inputs: ConquestInputs) -> Iterator[Prob
             message = "This is not used, as there are no battles of banners in this turn (M7)."
             remedy = "Retreat to is written under the turn in which the battle is fought."
             yield order.source.warning("retreat_to", message, remedy)
+
+
+def _safe_attacks(inputs: ConquestInputs, ground: Ground) -> Iterator[Problem]:
+    for order in inputs.orders(ConquestOrder, "attack_next").values():
+        if order.turn != EVERY_TURN and ground.safe.issuperset(order.attack_next):
+            message = "A Safe tile cannot be attacked, so another would be chosen (C9)."
+            yield order.source.warning("attack_next", message, "Name a tile in reach.")
 
 
 def _start(closing: Closing) -> None:

@@ -28,6 +28,8 @@ class LivePlay(BetweenClosings[Any]):
     challenge_issuer: Callable[[Any, Any], IssueChallenge]
     """Is given the state and the inputs."""
 
+    picks_field = "draft_picks"
+
     def is_drafting(self, state: TerritoryState, inputs: TerritoryInputs) -> bool:
         is_live = inputs.settings.drafting == "live" and not draft.is_typed(inputs)
         return state.phase == "setup" and is_live
@@ -64,6 +66,9 @@ class LivePlay(BetweenClosings[Any]):
             )
             message = f"{listed(taken, most=4)} already (J15)."
             yield order.source.warning("draft_picks", message, "Name a free tile.")
+
+    def has_live_challenges(self, inputs: TerritoryInputs) -> bool:
+        return inputs.settings.challenges == "live"
 
     def next_challenger(self, state: TerritoryState, inputs: TerritoryInputs) -> PlayerId | None:
         return search_for(state, inputs, {}).next_challenger() if state.live_challenges else None

@@ -5,9 +5,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
-import msgspec
 from msgspec import structs
 
 from rules.problems import Source
@@ -176,19 +175,26 @@ class Taking:
             cells["player"] = ", ".join(map(self._name, [reply.player, *partners]))
         row, mailed = self._read(reply, typed)
         assert isinstance(row, GameRow)
-        says = "result" if row.is_played else "challenge"
+        says: Literal["result", "challenge", "not played"] = (
+            "result" if row.is_played else "challenge"
+        )
         if result_in(cells.get("winner", "")) == "not played":
             says = "not played"
         elif says == "challenge" and not (is_open and self._campaign.next_challenger):
-            is_live = self._campaign.review.setup.settings.get("challenges") == "live"
+            is_live = self._campaign.ruleset.live.has_live_challenges(self._campaign.inputs)
             too_late = ", and the time for challenges is over" if is_live else ""
             raise Unreadable(f"It does not say who won{too_late}.", "Add a line for Winner.")
         for field, score in zip(("score", "opponent_score"), row.scores, strict=True):
             if score is not None:
                 mailed.cells[field] = f"{score:.10g}"
-        fields = {"players": row.players, "game": row.game, "stake": row.played_for}
-        fields |= {"says": says, "winners": _winners(row)}
-        return row, msgspec.convert(structs.asdict(mailed) | fields, MailedGame)
+        return row, MailedGame(
+            **structs.asdict(mailed),
+            players=row.players,
+            game=row.game,
+            stake=row.played_for,
+            says=says,
+            winners=_winners(row),
+        )
 
     def _read(self, reply: Reply, typed: TypedRow) -> tuple[TurnRow, MailedRow]:
         """The row as its tab's readers take it, and as it would be kept."""
@@ -237,7 +243,7 @@ class Taking:
                 )
                 same = [g for g in standing if g.says == "result" and is_one_game(mailed, g)]
                 paired = [p for p in self._fixtures[reply.player] if {*p} == {*mailed.players}]
-                is_named = not mailed.cells.keys().isdisjoint({"game", "stake"})
+                is_named = mailed.stake or "game" in mailed.cells
                 if is_repeated or (same and len(paired) > 1 and not is_named) or len(same) > 1:
                     reply.refuse(
                         "It is not clear which of your games with "

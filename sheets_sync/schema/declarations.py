@@ -136,6 +136,10 @@ class Column(NamedTuple):
     """Rows that fill it add up, so one that is sent twice is paid for twice."""
     is_a_wish_list: bool = False
     """A tile that is tapped in a letter goes before the earlier ones, and does not replace them."""
+    needs_a_winner: bool = False
+    """On Results: it says how a game was won, so a draw or a fixture has no use for it."""
+    is_the_stake: bool = False
+    """On Results: it names the tile that a game is `played_for`."""
     is_used: Callable[[Context], bool] = always
     """R2: whether a campaign's rules use it, so that it must not be lost under another title."""
     read_once: ReadOnce | None = None

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from rules.conquest.banners.battles import players_by_tile
 from rules.conquest.closing import Closing
-from rules.conquest.inputs import FORTIFY, HOLD, ConquestInputs, ConquestOrder
+from rules.conquest.inputs import FORTIFY, HOLD, NO_ENTRY, ConquestInputs, ConquestOrder
 from rules.conquest.state import Banner, ConquestState, Marched
 from rules.conquest.terrain import Ground
 from rules.dice import Dice, Roll, draw_lot
@@ -181,6 +181,25 @@ def _orders_for_no_banner(state: ConquestState, inputs: ConquestInputs) -> Itera
                 "this order is not used (M2).",
                 "The This turn tab lists each player's banners.",
             )
+
+
+def foresee_marches(
+    state: ConquestState, inputs: ConquestInputs, ground: Ground
+) -> Iterator[Problem]:
+    """Orders for the next march that would come to nothing, as things stand."""
+    settings = inputs.at(state.turn + 1).settings
+    if not settings.method.has_banners or state.turn >= settings.turns:
+        return
+    for (player, number), order in banner_orders(inputs).items():
+        if order.turn == EVERY_TURN:
+            continue
+        if (player, number) not in state.banners and number > settings.banners:
+            name = inputs.roster.name(player)
+            message = f"{name} has no banner {number}, so this counts only if one is raised (M2)."
+            yield order.source.warning("banner", message, "Name one that is on the map.")
+        elif order.move_to in ground.sites and ground.sites[order.move_to].entry >= NO_ENTRY:
+            message = f"No banner can enter {order.move_to}, so this one would not move (M3)."
+            yield order.source.warning("move_to", message, "Name another tile.")
 
 
 def _set_out(

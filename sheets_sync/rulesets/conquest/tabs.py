@@ -337,6 +337,7 @@ RESULTS = common_tabs.results_tab(
         _STAKE,
         "The tile that the game was played for. Blank: that of your pairing, if it has one.",
         ("At stake", "Played for"),
+        is_the_stake=True,
         is_used=_has_stakes,
         telling=True,
     ),

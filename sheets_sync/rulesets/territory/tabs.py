@@ -65,6 +65,7 @@ MASSACRE = Column(
     kinds.yes_no("massacre", "massacred"),
     "yes if the win was a massacre.",
     ("Massacred", "Was it a massacre"),
+    needs_a_winner=True,
     is_used=lambda context: any(context.ever("massacre_modifier")),
     width=90,
 )
@@ -73,6 +74,7 @@ CONCEDED = Column(
     kinds.yes_no("conceded", "concede", "concession"),
     "yes if the loser conceded.",
     ("Concede", "Concession"),
+    needs_a_winner=True,
     is_used=lambda context: any(context.ever("concession_modifier")),
     width=90,
 )
@@ -89,6 +91,7 @@ GAME_DICE = Column(
     PAIRS,
     "Only if the roll for a tile was made at the table: the faces, such as 3 4.",
     ("Roll", "Dice roll", "Conquest roll"),
+    needs_a_winner=True,
     is_used=lambda context: any(context.ever("table_dice")),
     telling=True,
     width=70,

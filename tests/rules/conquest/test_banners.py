@@ -134,6 +134,21 @@ def test_m2_an_order_for_no_banner_gets_a_warning():
     assert saying("no banner 2", campaign.problems) == [("warning", 2, "banner")]
 
 
+def test_m2_an_order_that_would_come_to_nothing_is_warned_of_before_the_closing():
+    campaign = field("Ann .:Peak Eve", (), PEAK)
+    problems = campaign.check(*moves(Ann="A2 hold", Eve="A1"))
+    assert saying("No banner can enter A2", problems) == [("warning", 1, "move_to")]
+    assert saying("no banner 2", problems) == [("warning", 2, "banner")]
+    assert not campaign.check(*moves(Eve="A1"), order("Ann", EVERY_TURN, banner=2, move_to="A3"))
+
+
+def test_c9_so_is_an_attack_on_safe_tiles_alone():
+    campaign = position("Ann Eve:Keep Eve", STAKES, *TERRAIN, pairings="attacks")
+    problems = campaign.check(order("Ann", attack_next=("A2",)))
+    assert saying("cannot be attacked", problems) == [("warning", 1, "attack_next")]
+    assert not saying("attacked", campaign.check(order("Ann", attack_next=("A2", "A3"))))
+
+
 def test_m2_advance_spreads_banners_over_the_nearest_tiles_that_can_be_taken():
     campaign = field(
         ". Ann Ann:Capital .:Keep Ann Eve", moves(Eve="hold"), without_an_order="advance"
