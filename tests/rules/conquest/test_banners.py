@@ -143,10 +143,10 @@ def test_m2_an_order_that_would_come_to_nothing_is_warned_of_before_the_closing(
 
 
 def test_c9_so_is_an_attack_on_safe_tiles_alone():
-    campaign = position("Ann Eve:Keep Eve", STAKES, *TERRAIN, pairings="attacks")
-    problems = campaign.check(order("Ann", attack_next=("A2",)))
+    campaign = position("Ann Eve:Keep Eve", *STAKES, *TERRAIN, pairings="attacks")
+    problems = campaign.check(order("Ann", attack_next="A2"))
     assert saying("cannot be attacked", problems) == [("warning", 1, "attack_next")]
-    assert not saying("attacked", campaign.check(order("Ann", attack_next=("A2", "A3"))))
+    assert not saying("attacked", campaign.check(order("Ann", attack_next="A2 A3")))
 
 
 def test_m2_advance_spreads_banners_over_the_nearest_tiles_that_can_be_taken():
