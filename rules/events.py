@@ -4,12 +4,11 @@ An outcome is final, and applying it only assigns. So mending a rule never rewri
 """
 
 from collections.abc import Collection, Container, Iterable
-from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeVar, dataclass_transform
 
 from rules.dice import Roll
-from rules.rows import DRAW, PlayerId, Stored, Tile
+from rules.rows import DRAW, PlayerId, Tile
 
 Phase = Literal["setup", "open", "playoff", "finished"]
 Audience = Literal["verdict", "headline", "everyone", "players", "log"]
@@ -25,15 +24,23 @@ class Fact:
 
     def __init_subclass__(cls, *, frozen: bool = True) -> None:
         super().__init_subclass__()
-        if not issubclass(cls, Outcome):
-            dataclass(cls, eq=False, repr=False)
+        dataclass(cls, eq=False, repr=False)
 
 
-class Outcome(Stored):
-    """A change to the state. The Record keeps every one."""
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+class Outcome:
+    """A change to the state. A subclass is a frozen dataclass, and the Record keeps every one."""
 
+    stored_as: ClassVar[str]
+    """Its name in the Record, which outlasts the class's."""
     is_announced: ClassVar[bool] = True
     """Whether a correction keeps it, if it is part of how the next turn opened."""
+
+    def __init_subclass__(cls, stored_as: str = "") -> None:
+        dataclass(cls, frozen=True)
+        if stored_as:
+            cls.stored_as = stored_as
+            _STORED.append(cls)
 
     def apply(self, state: Any) -> None:
         raise NotImplementedError
@@ -41,6 +48,14 @@ class Outcome(Stored):
     def faces(self) -> tuple[int, ...] | None:
         """The dice that it shows, if any, for `verify` to hold against the rolls."""
         return None
+
+
+_STORED: list[type[Outcome]] = []
+
+
+def outcomes_in(*modules: str) -> tuple[type[Outcome], ...]:
+    """Those that these modules or packages define. Ask once they have all been imported."""
+    return tuple(kind for kind in _STORED if kind.__module__.startswith(modules))
 
 
 class Event(NamedTuple):
@@ -101,14 +116,17 @@ class State:
         return self
 
     def copy(self) -> Self:
-        return type(self)(**{name: copy(value) for name, value in vars(self).items()})
+        fields = vars(self).copy()
+        for name, value in fields.items():
+            if isinstance(value, (dict, list, set)):
+                fields[name] = value.copy()
+        return type(self)(**fields)
 
     def fits(self, players: Container[PlayerId], tiles: Collection[Tile]) -> bool:
         """Whether it names only these players and tiles. That of a forged Record may not."""
         return all(player in players for player in self.seated | self.benched)
 
 
-@dataclass(frozen=True)
 class Joined(Outcome, stored_as="Joined"):
     """G4: a player is seated."""
 
@@ -123,9 +141,9 @@ class GameResult(Outcome):
     """A game that counted."""
 
     turn: int
-    unplayed: bool
+    unplayed: bool = field(default=False, kw_only=True)
     """G6: nobody reported it, and the settings gave its result."""
-    notes: str
+    notes: str = field(default="", kw_only=True, compare=False)
 
     @property
     def players(self) -> tuple[PlayerId, ...]:
@@ -145,16 +163,12 @@ class GameResult(Outcome):
         return "won" if player in self.victors else "lost"
 
 
-@dataclass(frozen=True)
 class Played(GameResult, stored_as="Played"):
     """A game between two."""
 
-    turn: int
     player: PlayerId
     opponent: PlayerId
     winner: PlayerId
-    unplayed: bool = False
-    notes: str = field(default="", compare=False)
     late_from: int | None = None
     """G9: the turn in which it was played, if that is not the one that counted it."""
 
@@ -167,7 +181,6 @@ class Played(GameResult, stored_as="Played"):
         return () if self.winner == DRAW else (self.winner,)
 
 
-@dataclass(frozen=True)
 class Reached(Outcome, stored_as="Reached"):
     """G3: a turn opens, or the campaign ends."""
 

@@ -58,8 +58,8 @@ class Duel(Fact, Generic[ReportT]):
 
     @property
     def outcome(self) -> Played:
-        notes, late = notes_of(self.reports), late_from(self.reports)
-        return Played(self.first.closing, *self.players, self.winner, self.unplayed, notes, late)
+        turn, notes, late = self.first.closing, notes_of(self.reports), late_from(self.reports)
+        return Played(turn, *self.players, self.winner, late, unplayed=self.unplayed, notes=notes)
 
 
 class CountedGame(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, dataclass_transform
 
 from rules.problems import Source
 from rules.words import figure
@@ -30,28 +30,26 @@ def is_outsider(opponent: PlayerId) -> bool:
     return opponent.startswith(OUTSIDER)
 
 
-class Stored:
-    """Something that the Record keeps, under a name that outlasts its class's."""
+@dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(field,))
+@dataclass(frozen=True, kw_only=True)
+class Row:
+    """A row of a tab, with where it was read. A subclass is a frozen dataclass too."""
 
     stored_as: ClassVar[str]
-
-    def __init_subclass__(cls, stored_as: str = "") -> None:
-        if stored_as:
-            cls.stored_as = stored_as
-
-
-@dataclass(frozen=True, kw_only=True)
-class Row(Stored):
-    """A row of a tab, with where it was read."""
+    """Its tab's name in the Record, which outlasts the class's."""
 
     source: Source = field(default=Source("", 1), compare=False)
+
+    def __init_subclass__(cls, stored_as: str = "") -> None:
+        dataclass(cls, frozen=True, kw_only=True)
+        if stored_as:
+            cls.stored_as = stored_as
 
     def own_cells(self) -> Mapping[str, str | int]:
         """What its cells say that is in no field of their column's own, by title. C20 has some."""
         return {}
 
 
-@dataclass(frozen=True, kw_only=True)
 class Player(Row, stored_as="Players"):
     """A row of Players."""
 
@@ -74,7 +72,6 @@ class Player(Row, stored_as="Players"):
         return self.last_turn is None or turn <= self.last_turn
 
 
-@dataclass(frozen=True, kw_only=True)
 class BoardTile(Row, stored_as="Board"):
     """A row of Board."""
 
@@ -88,7 +85,6 @@ class BoardTile(Row, stored_as="Board"):
     text: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
 class DatedSetting(Row, stored_as="Settings"):
     """G5: a row of Settings that has a From turn."""
 
@@ -112,7 +108,6 @@ class Quantity:
         return f"{figure(self.amount)} {unit}"
 
 
-@dataclass(frozen=True, kw_only=True)
 class TurnRow(Row):
     """A row that belongs to one turn."""
 
@@ -138,7 +133,6 @@ class Lateness:
     stake_was_paired: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
 class GameRow(TurnRow, stored_as="Results"):
     """A row of Results."""
 
@@ -209,7 +203,6 @@ class GameRow(TurnRow, stored_as="Results"):
         return self.rolls_as or self.game
 
 
-@dataclass(frozen=True, kw_only=True)
 class Report(GameRow):
     """A row of Results for a game between two."""
 
@@ -246,7 +239,6 @@ class Report(GameRow):
         return id(self) if is_outsider(self.opponent) else super().identity
 
 
-@dataclass(frozen=True, kw_only=True)
 class Order(TurnRow, stored_as="Orders"):
     """A row of Orders."""
 
@@ -256,7 +248,6 @@ class Order(TurnRow, stored_as="Orders"):
     player: PlayerId
 
 
-@dataclass(frozen=True, kw_only=True)
 class TableRoll(TurnRow, stored_as="Dice"):
     """A row of the Dice tab. A rule set's subclass says which of its rolls are out of the usual."""
 
@@ -281,7 +272,6 @@ class TableRoll(TurnRow, stored_as="Dice"):
         return self.turn if self.roll in (*self.AT_SETUP, *self.AT_CLOSING) else self.turn - 1
 
 
-@dataclass(frozen=True, kw_only=True)
 class Adjustment(TurnRow, stored_as="Adjustments"):
     """A row of Adjustments."""
 

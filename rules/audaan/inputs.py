@@ -33,7 +33,6 @@ class Settings(CommonSettings):
 AudaanInputs = Inputs[Settings]
 
 
-@dataclass(frozen=True, kw_only=True)
 class AudaanOrder(Order):
     """A row of Au'daan's Orders."""
 
@@ -50,7 +49,6 @@ class AudaanRoll(TableRoll):
     FOR_NOBODY = ("apocalypse",)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Effect(Row, stored_as="Effects"):
     """A row of Effects."""
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from rules.audaan.inputs import Settings
 from rules.closing import Closing
-from rules.events import Fact, Outcome, Played, State
+from rules.events import Fact, Outcome, State, outcomes_in
 from rules.hexagons import Corner, corners_of
 from rules.rows import PlayerId, Tile
 
@@ -53,7 +53,6 @@ class AudaanState(State):
 AudaanClosing = Closing[AudaanState, Settings]
 
 
-@dataclass(frozen=True)
 class Placed(Outcome, stored_as="Placed"):
     """A start, or the organiser's `move to`. No push-back goes behind it."""
 
@@ -67,7 +66,6 @@ class Placed(Outcome, stored_as="Placed"):
         state.trails[self.player] = (*state.trails.get(self.player, ()), (self.corner,))
 
 
-@dataclass(frozen=True)
 class Experience(Outcome, stored_as="Experience"):
     """A player's XP in hand changes."""
 
@@ -78,7 +76,6 @@ class Experience(Outcome, stored_as="Experience"):
         state.xp[self.player] = self.in_hand
 
 
-@dataclass(frozen=True)
 class Purchase(Outcome, Fact, stored_as="Purchase"):
     """A3: a player spends XP."""
 
@@ -92,7 +89,6 @@ class Purchase(Outcome, Fact, stored_as="Purchase"):
         state.xp[self.player] = self.in_hand
 
 
-@dataclass(frozen=True)
 class Retreat(Outcome, stored_as="Retreat"):
     """A7: a contest's loser walks away."""
 
@@ -103,7 +99,6 @@ class Retreat(Outcome, stored_as="Retreat"):
         state.walk(self.player, self.path)
 
 
-@dataclass(frozen=True)
 class PushedBack(Outcome, stored_as="PushedBack"):
     """A8: a player's way is cut short."""
 
@@ -115,7 +110,6 @@ class PushedBack(Outcome, stored_as="PushedBack"):
         state.trails[self.player] = (*state.trails.get(self.player, ()), self.way[-1:])
 
 
-@dataclass(frozen=True)
 class Move(Outcome, stored_as="Move"):
     """A player's move in one turn, which may be no move at all."""
 
@@ -130,7 +124,6 @@ class Move(Outcome, stored_as="Move"):
         state.walk(self.player, self.path)
 
 
-@dataclass(frozen=True)
 class Progress(Outcome, stored_as="Progress"):
     """The count that ends a closing."""
 
@@ -142,7 +135,6 @@ class Progress(Outcome, stored_as="Progress"):
         state.resting = set(self.resting)
 
 
-@dataclass(frozen=True)
 class Apocalypse(Outcome, stored_as="Apocalypse"):
     """A4: all the Apocalyptic tiles. It begins a Roll, and so clears the last one's effects."""
 
@@ -152,7 +144,6 @@ class Apocalypse(Outcome, stored_as="Apocalypse"):
         state.apocalyptic, state.effects = frozenset(self.tiles), {}
 
 
-@dataclass(frozen=True)
 class Weather(Outcome, Fact, stored_as="Weather"):
     """A5: the tiles that rolled one effect."""
 
@@ -168,15 +159,4 @@ class Weather(Outcome, Fact, stored_as="Weather"):
         return (self.face,) * len(self.tiles)
 
 
-OUTCOMES = (
-    Played,
-    Placed,
-    Experience,
-    Purchase,
-    Retreat,
-    PushedBack,
-    Move,
-    Progress,
-    Apocalypse,
-    Weather,
-)
+OUTCOMES = outcomes_in("rules.events", "rules.audaan")

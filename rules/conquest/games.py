@@ -69,8 +69,8 @@ class Game(Fact, frozen=False):
 
     def outcome(self, turn: int) -> Fought:
         others = self.losers or self.players
-        notes = notes_of(self.rows)
-        return Fought(turn, self.winners, others, self.stake, self.margin, not self.rows, notes)
+        result = turn, self.winners, others, self.stake, self.margin
+        return Fought(*result, unplayed=not self.rows, notes=notes_of(self.rows))
 
     def row_with(self, field: str, player: PlayerId) -> ConquestReport | None:
         """G1, C5: the row whose Targets or Dice are this player's: their own, else the last."""

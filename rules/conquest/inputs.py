@@ -196,7 +196,6 @@ class Condition:
         return not is_too_few and (self.most is None or number <= self.most)
 
 
-@dataclass(frozen=True, kw_only=True)
 class RuleRow(Row):
     """A row of Earnings or Claims, which may be in force for only some turns."""
 
@@ -209,7 +208,6 @@ class RuleRow(Row):
         return turn >= (self.from_turn or 0) and not has_ended
 
 
-@dataclass(frozen=True, kw_only=True)
 class Earning(RuleRow, stored_as="Earnings"):
     """A row of Earnings."""
 
@@ -256,7 +254,6 @@ class Earning(RuleRow, stored_as="Earnings"):
         return self.is_a_table and not self.is_rolled_at_opening
 
 
-@dataclass(frozen=True, kw_only=True)
 class RollTableRow(Row, stored_as="Roll tables"):
     """C19: a row of Roll tables."""
 
@@ -276,7 +273,6 @@ class RollTableRow(Row, stored_as="Roll tables"):
         return self.gives not in ("", *NOT_STOCKS) and not self.is_a_feature
 
 
-@dataclass(frozen=True, kw_only=True)
 class Award(Row, stored_as="Awards"):
     """C20: a row of Awards."""
 
@@ -285,7 +281,6 @@ class Award(Row, stored_as="Awards"):
     """tiles, games, wins, captures, or a stock."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class Claim(RuleRow, stored_as="Claims"):
     """A row of Claims."""
 
@@ -310,7 +305,6 @@ NO_ENTRY = 7
 """M3: the Entry that no D6 reaches."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class Terrain(Row, stored_as="Terrain"):
     """A row of Terrain. One with an Army only replaces Modifier and Nearby."""
 
@@ -341,7 +335,6 @@ def tally_field(title: str, *, is_opponents: bool = False) -> str:
     return f"{'opponent_tallies' if is_opponents else 'tallies'}: {title}"
 
 
-@dataclass(frozen=True, kw_only=True)
 class ConquestReport(GameRow):
     """A row of Results, in which Player, Opponent and Winner may each list several names."""
 
@@ -413,7 +406,6 @@ class ConquestReport(GameRow):
         return dict(self.tallies if is_own else self.opponent_tallies).get(tally)
 
 
-@dataclass(frozen=True, kw_only=True)
 class ConquestOrder(TerritoryOrder):
     """A row of Conquest's Orders."""
 

@@ -13,7 +13,7 @@ from rules.conquest.inputs import (
     MethodName,
     PairingMethod,
 )
-from rules.events import Fact, GameResult, Outcome
+from rules.events import Fact, GameResult, Outcome, outcomes_in
 from rules.rows import PlayerId, Tile
 from rules.territory import state as territory
 from rules.words import grouped
@@ -96,7 +96,6 @@ class ConquestState(territory.TerritoryState):
         )
 
 
-@dataclass(frozen=True)
 class CapitalFounded(Outcome, Fact, stored_as="CapitalFounded"):
     """C3: a player's first pick gains the feature Capital."""
 
@@ -106,7 +105,6 @@ class CapitalFounded(Outcome, Fact, stored_as="CapitalFounded"):
         state.capitals.add(self.tile)
 
 
-@dataclass(frozen=True)
 class TurnIssued(Outcome, stored_as="TurnIssued"):
     """C6, C7: how the open turn is paired, and each army's size before the bonuses."""
 
@@ -117,19 +115,15 @@ class TurnIssued(Outcome, stored_as="TurnIssued"):
         state.method, state.army_points = METHODS_BY_NAME[self.method], self.army_points
 
 
-@dataclass(frozen=True)
 class Fought(GameResult, stored_as="Fought"):
     """C5: a game between any number of players."""
 
-    turn: int
     winners: tuple[PlayerId, ...]
     """The first winner first. Empty for a draw."""
     others: tuple[PlayerId, ...]
     """The losers, or everyone in a draw."""
     stake: Tile | None = None
     margin: float = 0
-    unplayed: bool = False
-    notes: str = field(default="", compare=False)
 
     @property
     def players(self) -> tuple[PlayerId, ...]:
@@ -140,7 +134,6 @@ class Fought(GameResult, stored_as="Fought"):
         return self.winners
 
 
-@dataclass(frozen=True)
 class StocksChanged(Outcome, stored_as="StocksChanged"):
     """C8, C13: a player is paid, or pays."""
 
@@ -166,7 +159,6 @@ class Gift(NamedTuple):
     """It goes straight into that game's purse or armies, so the state does not keep it."""
 
 
-@dataclass(frozen=True)
 class Granted(Outcome, stored_as="Granted"):
     """C16: each of these players gets the gifts.
 
@@ -186,7 +178,6 @@ class Granted(Outcome, stored_as="Granted"):
                     state.stocks[player, gives] = state.stock(player, gives) + int(amount.number)
 
 
-@dataclass(frozen=True)
 class ScoresMoved(Outcome, stored_as="ScoresMoved"):
     """C16: the score that a turn's opening gives each side is added to the latest count."""
 
@@ -198,7 +189,6 @@ class ScoresMoved(Outcome, stored_as="ScoresMoved"):
         state.tallies[-1] = replace(latest, scores=scores)
 
 
-@dataclass(frozen=True)
 class RolledOn(Outcome, stored_as="RolledOn"):
     """C19: a roll on one of the club's tables, with its result as the table then had it."""
 
@@ -222,7 +212,6 @@ class RolledOn(Outcome, stored_as="RolledOn"):
         return self.dice
 
 
-@dataclass(frozen=True)
 class Resized(Outcome, Fact, stored_as="Resized"):
     """C16: the armies of the pairing at this place in the list, after a roll on its table."""
 
@@ -234,7 +223,6 @@ class Resized(Outcome, Fact, stored_as="Resized"):
         state.pairings[self.place] = replace(state.pairings[self.place], points=self.points)
 
 
-@dataclass(frozen=True)
 class FacesKept(Outcome, stored_as="FacesKept"):
     """D2: typed faces that a turn's opening did not use, of a table that its closing rolls too."""
 
@@ -246,7 +234,6 @@ class FacesKept(Outcome, stored_as="FacesKept"):
         state.kept_faces[state.turn, self.table, self.subject] = self.unused
 
 
-@dataclass(frozen=True)
 class Awarded(Outcome, Fact, stored_as="Awarded"):
     """C20: a title goes to those who have most of something, who may be nobody."""
 
@@ -259,22 +246,13 @@ class Awarded(Outcome, Fact, stored_as="Awarded"):
         state.titles.append(self)
 
 
-@dataclass(frozen=True)
 class Attempted(territory.TileTried, stored_as="Attempted"):
     """C10, C11: a try for a tile, with or without a roll. A stake costs 0."""
 
-    turn: int
-    player: PlayerId
-    tile: Tile
     holder: PlayerId | None
     cost: int
-    dice: tuple[int, ...]
-    modifier: int
-    needs: int | None
-    captured: bool
 
 
-@dataclass(frozen=True)
 class StakeOpened(Outcome, Fact, stored_as="StakeOpened"):
     """C10: a drawn game leaves its stake open."""
 
@@ -285,7 +263,6 @@ class StakeOpened(Outcome, Fact, stored_as="StakeOpened"):
         state.owners[self.tile] = None
 
 
-@dataclass(frozen=True)
 class Built(Outcome, Fact, stored_as="Built"):
     """C13, C19: a tile gains a feature. One that is found on a table is its own fact."""
 
@@ -300,7 +277,6 @@ class Built(Outcome, Fact, stored_as="Built"):
         state.replaced[self.tile] = state.replaced.get(self.tile, frozenset()).union(self.replaces)
 
 
-@dataclass(frozen=True)
 class Renamed(Outcome, Fact, stored_as="Renamed"):
     """R7: all that there is of a stock or feature gets a new name or, with none, is dropped."""
 
@@ -324,7 +300,6 @@ class Renamed(Outcome, Fact, stored_as="Renamed"):
                 state.gifts[key] = state.gifts.get(key, ()) + gifts
 
 
-@dataclass(frozen=True)
 class Razed(Outcome, Fact, stored_as="Razed"):
     """C13: a captured tile loses what was built on it."""
 
@@ -335,7 +310,6 @@ class Razed(Outcome, Fact, stored_as="Razed"):
         state.built[self.tile] = frozenset()
 
 
-@dataclass(frozen=True)
 class FeatureRemoved(Outcome, stored_as="FeatureRemoved"):
     """C22: a tile loses a feature, whether or not it was built."""
 
@@ -347,7 +321,6 @@ class FeatureRemoved(Outcome, stored_as="FeatureRemoved"):
         state.replaced[self.tile] = state.replaced.get(self.tile, frozenset()) | {self.feature}
 
 
-@dataclass(frozen=True)
 class Mustered(Outcome, stored_as="Mustered"):
     """M1: all the banners, as they stand before a march."""
 
@@ -357,7 +330,6 @@ class Mustered(Outcome, stored_as="Mustered"):
         state.banners = {banner.key: banner for banner in self.banners}
 
 
-@dataclass(frozen=True)
 class Marched(Outcome, stored_as="Marched"):
     """M3, M5: a banner ends its march, perhaps where it began."""
 
@@ -367,7 +339,6 @@ class Marched(Outcome, stored_as="Marched"):
         state.banners[self.banner.key] = self.banner
 
 
-@dataclass(frozen=True)
 class BannerPlaced(Outcome, stored_as="BannerPlaced"):
     """C22: a banner is put on a tile, by the organiser or by a correction."""
 
@@ -379,7 +350,6 @@ class BannerPlaced(Outcome, stored_as="BannerPlaced"):
         state.banners[self.banner.key] = self.banner
 
 
-@dataclass(frozen=True)
 class FellBack(Outcome, stored_as="FellBack"):
     """M7: a beaten banner goes to a bordering tile, or with none leaves the map."""
 
@@ -394,7 +364,6 @@ class FellBack(Outcome, stored_as="FellBack"):
             state.banners[self.player, self.number] = Banner(self.player, self.number, self.end)
 
 
-@dataclass(frozen=True)
 class BattleLapsed(Outcome, stored_as="BattleLapsed"):
     """M7: nobody fought the battle on a tile."""
 
@@ -404,9 +373,4 @@ class BattleLapsed(Outcome, stored_as="BattleLapsed"):
         state.lapsed_battles.add((state.turn, self.tile))
 
 
-OUTCOMES = (
-    *territory.OUTCOMES,
-    *(CapitalFounded, TurnIssued, Fought, StocksChanged, Attempted, StakeOpened, Built, Razed),
-    *(Mustered, Marched, FellBack, BattleLapsed, BannerPlaced, FeatureRemoved),
-    *(Granted, ScoresMoved, RolledOn, Resized, FacesKept, Awarded, Renamed),
-)
+OUTCOMES = outcomes_in("rules.territory", "rules.conquest")

@@ -24,7 +24,6 @@ class Settings(TerritorySettings):
 JouraInputs = Inputs[Settings]
 
 
-@dataclass(frozen=True, kw_only=True)
 class JouraReport(Report):
     """A row of Joura's Results."""
 
@@ -47,7 +46,6 @@ class JouraRoll(TableRoll):
     AT_CLOSING = ("counter", "unplayed")
 
 
-@dataclass(frozen=True, kw_only=True)
 class Shield(Row, stored_as="Shields"):
     """A row of Shields."""
 
@@ -55,7 +53,6 @@ class Shield(Row, stored_as="Shields"):
     modifier: int
 
 
-@dataclass(frozen=True, kw_only=True)
 class Terrain(Row, stored_as="Terrain"):
     """A row of Joura's Terrain."""
 

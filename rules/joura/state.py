@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 
 from rules.closing import Closing
-from rules.events import Played
+from rules.events import outcomes_in
 from rules.joura.inputs import Settings
-from rules.rows import PlayerId, Tile
 from rules.territory import state as territory
 
 
@@ -19,18 +18,11 @@ class JouraState(territory.TerritoryState):
 JouraClosing = Closing[JouraState, Settings]
 
 
-@dataclass(frozen=True)
 class ConquestAttempt(territory.TileTried, stored_as="Conquest"):
     """A conquest roll, won or lost."""
 
-    turn: int
-    player: PlayerId
-    tile: Tile
-    dice: tuple[int, ...]
-    modifier: int
     needs: int
-    captured: bool
     counter: bool
 
 
-OUTCOMES = (*territory.OUTCOMES, Played, ConquestAttempt)
+OUTCOMES = outcomes_in("rules.events", "rules.territory", "rules.joura")

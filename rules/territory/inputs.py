@@ -42,7 +42,6 @@ class TerritorySettings(CommonSettings):
 TerritoryInputs = Inputs[TerritorySettings]
 
 
-@dataclass(frozen=True, kw_only=True)
 class TerritoryOrder(Order):
     """A row of Orders, with the columns that both rule sets have."""
 

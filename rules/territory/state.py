@@ -64,7 +64,6 @@ TerritoryStateT = TypeVar("TerritoryStateT", bound=TerritoryState)
 TerritoryClosing = Closing[TerritoryState, TerritorySettings]
 
 
-@dataclass(frozen=True)
 class BoardLaid(Outcome, Fact, stored_as="BoardLaid"):
     """The board as typed, before any draft."""
 
@@ -74,7 +73,6 @@ class BoardLaid(Outcome, Fact, stored_as="BoardLaid"):
         state.owners = dict(self.owners)
 
 
-@dataclass(frozen=True)
 class TileGiven(Outcome, stored_as="TileGiven"):
     """A tile changes hands, or becomes open, without being captured."""
 
@@ -90,9 +88,12 @@ class TileGiven(Outcome, stored_as="TileGiven"):
 class TileTried(Outcome):
     """A try for a tile. Its event names the player, and then any holder."""
 
+    turn: int
     player: PlayerId
     tile: Tile
     dice: tuple[int, ...]
+    modifier: int
+    needs: int | None
     captured: bool
 
     def apply(self, state: Any) -> None:
@@ -104,7 +105,6 @@ class TileTried(Outcome):
         return self.dice
 
 
-@dataclass(frozen=True)
 class Tally(Outcome, Fact, stored_as="Tally"):
     """The count that ends a closing. The closed turn's order and pairings lapse with it."""
 
@@ -118,7 +118,6 @@ class Tally(Outcome, Fact, stored_as="Tally"):
         state.order, state.pairings, state.live_challenges = [], [], None
 
 
-@dataclass(frozen=True)
 class NextInOrder(Outcome, stored_as="NextInOrder"):
     """A player takes the next place in the order."""
 
@@ -128,7 +127,6 @@ class NextInOrder(Outcome, stored_as="NextInOrder"):
         state.order.append(self.player)
 
 
-@dataclass(frozen=True)
 class Pairing(Outcome, stored_as="Pairing"):
     """A game that is to be played. With one player alone, it is a lone attack (C6)."""
 
@@ -160,7 +158,6 @@ class Pairing(Outcome, stored_as="Pairing"):
         return len(self.points) > 1
 
 
-@dataclass(frozen=True)
 class WentShort(Outcome, stored_as="WentShort"):
     """J4: a player gets fewer pairings than Games per turn."""
 
@@ -172,7 +169,6 @@ class WentShort(Outcome, stored_as="WentShort"):
         state.games_short[self.player] = self.games_so_far
 
 
-@dataclass(frozen=True)
 class ChallengesOpened(Outcome, Fact, stored_as="ChallengesOpened"):
     """J14: a turn opens with no pairings, for players to make their own."""
 
@@ -184,7 +180,6 @@ class ChallengesOpened(Outcome, Fact, stored_as="ChallengesOpened"):
         state.live_challenges = self
 
 
-@dataclass(frozen=True)
 class ChallengesEnded(Outcome, Fact, stored_as="ChallengesEnded"):
     """J14: the time for challenging is up."""
 
@@ -192,7 +187,6 @@ class ChallengesEnded(Outcome, Fact, stored_as="ChallengesEnded"):
         state.live_challenges = None
 
 
-@dataclass(frozen=True)
 class Benched(Outcome, Fact, stored_as="Benched"):
     """G8: a player gets no pairings until they come back."""
 
@@ -203,7 +197,6 @@ class Benched(Outcome, Fact, stored_as="Benched"):
         state.benched.add(self.player)
 
 
-@dataclass(frozen=True)
 class Returned(Outcome, Fact, stored_as="Returned"):
     """G8: a player comes off the bench."""
 
@@ -214,7 +207,6 @@ class Returned(Outcome, Fact, stored_as="Returned"):
         state.expected_since[self.player] = state.turn
 
 
-@dataclass(frozen=True)
 class BestGenerals(Outcome, stored_as="BestGenerals"):
     """J13: who ends with most tiles."""
 
@@ -222,9 +214,3 @@ class BestGenerals(Outcome, stored_as="BestGenerals"):
 
     def apply(self, state: TerritoryState) -> None:
         state.best_generals = self.players
-
-
-OUTCOMES = (
-    *(BoardLaid, TileGiven, Tally, NextInOrder, Pairing, WentShort, BestGenerals),
-    *(ChallengesOpened, ChallengesEnded, Benched, Returned),
-)

@@ -1,7 +1,6 @@
 """The tabs and columns that every rule set has."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from rules.rows import Adjustment, BoardTile, GameRow, Order, Player, Row, TableRoll
@@ -36,7 +35,6 @@ SPEND_ON = Column(
 )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Dispatch(Row):
     """A row of Dispatches. It is for the news alone, so the rules never see it."""
 
