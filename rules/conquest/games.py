@@ -20,8 +20,8 @@ from rules.occasions import Occasions, game_occasion, pairing_occasion
 from rules.problems import Problem
 from rules.reports import Result, by_game, errors_on, scored_teams, with_allies
 from rules.rows import DRAW, PASS, PlayerId, Tile
+from rules.territory.pairings import challenges_reported, to_be_settled
 from rules.territory.state import Pairing
-from rules.territory.unplayed import challenges_reported, to_be_settled
 from rules.words import counted, listed
 
 

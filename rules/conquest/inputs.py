@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 from rules.inputs import Inputs
 from rules.rows import DRAW, PASS, GameRow, PlayerId, Quantity, Row, TableRoll, Tile
-from rules.territory.inputs import TerritoryOrder, TerritorySettings
+from rules.territory.state import TerritoryOrder, TerritorySettings
 
 CAPITAL = "Capital"
 

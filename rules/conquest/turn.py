@@ -30,12 +30,23 @@ from rules.hexagons import steps_between
 from rules.inputs import Inputs
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, PlayerId, Tile
-from rules.territory.draft import check_draft, share_out
-from rules.territory.live import LivePlay
-from rules.territory.pairings import IssueChallenge, check_wishes, open_challenges
-from rules.territory.picks import DraftPlan
-from rules.territory.turn import check_turn, count_up, declare_winners, open_turn, tiles_left_behind
-from rules.territory.unplayed import Lapsed, lapses, unplayed_winner
+from rules.territory.draft import DraftPlan, check_draft, share_out
+from rules.territory.pairings import (
+    IssueChallenge,
+    Lapsed,
+    check_wishes,
+    lapses,
+    open_challenges,
+    unplayed_winner,
+)
+from rules.territory.turn import (
+    LivePlay,
+    check_turn,
+    count_up,
+    declare_winners,
+    open_turn,
+    tiles_left_behind,
+)
 from rules.words import grouped
 
 REVISION = 2

@@ -14,7 +14,6 @@ from rules.joura.state import ConquestAttempt, JouraClosing, JouraState
 from rules.joura.terrain import Landscape
 from rules.problems import Problem
 from rules.rows import DRAW, PASS, PlayerId, Tile
-from rules.territory.inputs import TerritoryOrder
 from rules.territory.reach import (
     ONES,
     SIXES,
@@ -25,6 +24,7 @@ from rules.territory.reach import (
     that_matter,
     victory_modifiers,
 )
+from rules.territory.state import TerritoryOrder
 
 WhyNoRoll = Literal["landless", "out of reach", "pass"]
 _RULE_FOR = {"landless": "J12", "out of reach": "J8", "pass": "J9"}

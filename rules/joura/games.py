@@ -12,14 +12,14 @@ from rules.occasions import game_occasion, pairing_occasion
 from rules.problems import Problem
 from rules.reports import errors_on, tell_apart
 from rules.rows import PlayerId
-from rules.territory.state import Pairing
-from rules.territory.unplayed import (
+from rules.territory.pairings import (
     Lapsed,
     challenges_reported,
     lapses,
     to_be_settled,
     unplayed_winner,
 )
+from rules.territory.state import Pairing
 from rules.words import counted
 
 JouraGame = Duel[JouraReport]

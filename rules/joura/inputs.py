@@ -5,7 +5,7 @@ from typing import Literal
 
 from rules.inputs import Inputs
 from rules.rows import Report, Row, TableRoll, Tile
-from rules.territory.inputs import TerritorySettings
+from rules.territory.state import TerritorySettings
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,12 +16,11 @@ from rules.joura.state import JouraClosing, JouraState
 from rules.joura.terrain import Landscape, check_shields
 from rules.problems import Problem
 from rules.rows import Adjustment, PlayerId
-from rules.territory.draft import check_draft, share_out
-from rules.territory.live import LivePlay
+from rules.territory.draft import DraftPlan, check_draft, share_out
 from rules.territory.pairings import Issue, IssueChallenge, bonus, check_wishes, open_challenges
-from rules.territory.picks import DraftPlan
 from rules.territory.state import Pairing
 from rules.territory.turn import (
+    LivePlay,
     check_turn,
     count_up,
     declare_winners,

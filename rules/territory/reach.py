@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from rules.rows import PASS, PlayerId, Tile
-from rules.territory.inputs import TerritoryInputs, TerritorySettings
+from rules.territory.state import TerritoryInputs, TerritorySettings
 
 
 class Holdings:

@@ -1,14 +1,59 @@
-"""Where a campaign for territory stands, and the outcomes that change it."""
+"""A campaign for territory: its settings and orders, its state, and the outcomes that change it."""
 
 from collections import Counter
 from collections.abc import Collection, Container
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from rules.closing import Closing
 from rules.events import Fact, Outcome, State
-from rules.rows import PlayerId, Tile
-from rules.territory.inputs import TerritorySettings
+from rules.inputs import CommonSettings, Inputs
+from rules.rows import Order, PlayerId, Tile
+
+
+@dataclass(frozen=True, kw_only=True)
+class TerritorySettings(CommonSettings):
+    """The shared settings, with Joura's defaults."""
+
+    draft: Literal["straight", "snake"] = "straight"
+    drafting: Literal["ahead", "live"] = "ahead"
+    pick_hours: int = 24
+    challenge_order: str = "most tiles"
+    """most or fewest, and then tiles, wins or a stock."""
+    challenges: Literal["ahead", "live"] = "ahead"
+    challenge_hours: int = 48
+    games_per_turn: int = 2
+    unplayed_game: Literal["lapses", "draw", "challenger wins", "defender wins", "roll off"] = (
+        "lapses"
+    )
+    idle_turns: int | None = None
+    game_points: int = 2000
+    bonus_percent_per_tile: float = 5
+    bonus_points_per_tile: int = 0
+    reach: Literal["turn start", "live"] = "turn start"
+    massacre_modifier: int = 1
+    concession_modifier: int = 1
+
+    @property
+    def order_goes_by(self) -> str:
+        return self.challenge_order.partition(" ")[2]
+
+    @property
+    def shares_land(self) -> bool:
+        return False
+
+
+TerritoryInputs = Inputs[TerritorySettings]
+
+
+class TerritoryOrder(Order):
+    """A row of Orders, with the columns that both rule sets have."""
+
+    FOR_NEXT_TURN = frozenset({"challenge_next"})
+
+    draft_picks: tuple[Tile, ...] = ()
+    challenge_next: tuple[PlayerId, ...] = ()
+    targets: tuple[Tile, ...] = ()
 
 
 @dataclass

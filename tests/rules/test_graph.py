@@ -1,6 +1,6 @@
 from rules.board import hex_board, territory_board
 from rules.hexagons import hexagon, steps_between
-from rules.territory.picks import DraftPlan, FreeLand
+from rules.territory.draft import DraftPlan, FreeLand
 
 ROAD = territory_board(
     ("Port", "Mill", "Ford", "Moor", "Isle"),

@@ -19,8 +19,8 @@ from sheets_sync.rulesets.conquest import cells
 from sheets_sync.rulesets.conquest.mechanism import Briefing, Mechanism, TurnRules
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.facts import Wording, news, personal, wording_of
-from sheets_sync.rulesets.territory.briefing import places as places_in_words
 from sheets_sync.rulesets.territory.tabs import GIVE_TILE_HELP
+from sheets_sync.rulesets.territory.views import places as places_in_words
 from sheets_sync.rulesets.views import Choice, tile_options
 from sheets_sync.rulesets.wording import doer, if_several, in_log, place, who, whose
 from sheets_sync.schema import common_tabs, numbers, people, places

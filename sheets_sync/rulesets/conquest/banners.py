@@ -27,7 +27,7 @@ from sheets_sync.rulesets.conquest.mechanism import (
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.facts import Wording, news, personal, wording_of
 from sheets_sync.rulesets.news import Fixture, place_name
-from sheets_sync.rulesets.territory.briefing import places
+from sheets_sync.rulesets.territory.views import places
 from sheets_sync.rulesets.views import Choice, Option, tile_options
 from sheets_sync.rulesets.wording import agreeing, in_log, place, roll_told, who, whose
 from sheets_sync.schema import kinds

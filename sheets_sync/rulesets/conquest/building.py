@@ -16,7 +16,7 @@ from sheets_sync.rulesets.conquest.earnings import quantities
 from sheets_sync.rulesets.conquest.mechanism import Briefing, Mechanism, TurnRules
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.facts import Wording, news, wording_of
-from sheets_sync.rulesets.territory.briefing import places
+from sheets_sync.rulesets.territory.views import places
 from sheets_sync.rulesets.views import Choice, Option, tile_options
 from sheets_sync.rulesets.wording import doer, in_full, in_log, place, roll_told, who
 from sheets_sync.schema import kinds

@@ -30,9 +30,9 @@ from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.facts import Wording, log_only, news, personal, wording_of
 from sheets_sync.rulesets.news import place_name
 from sheets_sync.rulesets.territory import rulebook as shared
-from sheets_sync.rulesets.territory.briefing import target_choice, terms
 from sheets_sync.rulesets.territory.news import capture_roll_told
 from sheets_sync.rulesets.territory.tabs import MODIFIER, ORDER_TARGETS
+from sheets_sync.rulesets.territory.views import target_choice, terms
 from sheets_sync.rulesets.views import Choice
 from sheets_sync.rulesets.wording import doer, if_several, in_log, place, who
 from sheets_sync.schema import kinds

@@ -31,10 +31,9 @@ from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.facts import Wording, log_only, wording_of
 from sheets_sync.rulesets.news import Fixture, Happening, result_told
 from sheets_sync.rulesets.territory import rulebook as shared
-from sheets_sync.rulesets.territory.briefing import challenge_choice
 from sheets_sync.rulesets.territory.news import TerritoryNarrator
 from sheets_sync.rulesets.territory.tabs import CHALLENGE_NEXT
-from sheets_sync.rulesets.territory.views import sizes_in_words
+from sheets_sync.rulesets.territory.views import challenge_choice, sizes_in_words
 from sheets_sync.rulesets.views import Choice
 from sheets_sync.rulesets.wording import place, who
 from sheets_sync.schema import kinds

@@ -26,8 +26,8 @@ from sheets_sync.rulesets.facts import Wording, news, personal, wording_of
 from sheets_sync.rulesets.news import place_name
 from sheets_sync.rulesets.rulebook import THE_START
 from sheets_sync.rulesets.territory import rulebook as shared
-from sheets_sync.rulesets.territory.briefing import places
 from sheets_sync.rulesets.territory.tabs import DRAFT_PICKS, WORTH
+from sheets_sync.rulesets.territory.views import places
 from sheets_sync.rulesets.wording import place, whose
 from sheets_sync.schema import kinds
 from sheets_sync.schema.declarations import Setting

@@ -34,8 +34,7 @@ from sheets_sync.rulesets.conquest.conditions import if_in_words
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.news import Fixture
 from sheets_sync.rulesets.territory import rulebook as shared
-from sheets_sync.rulesets.territory.briefing import lines_by_terms, terms
-from sheets_sync.rulesets.territory.views import Match
+from sheets_sync.rulesets.territory.views import Match, lines_by_terms, terms
 from sheets_sync.rulesets.views import Choice
 from sheets_sync.schema import kinds
 from sheets_sync.schema.declarations import Column, Context, Setting

@@ -28,8 +28,8 @@ from sheets_sync.rulesets.conquest.mechanism import (
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.facts import Wording, news, personal, wording_of
 from sheets_sync.rulesets.news import Fixture, place_name
-from sheets_sync.rulesets.territory.briefing import odds, target_choice
 from sheets_sync.rulesets.territory.tabs import TARGETS
+from sheets_sync.rulesets.territory.views import odds, target_choice
 from sheets_sync.rulesets.views import Choice, Option, tile_options
 from sheets_sync.rulesets.wording import doer, in_full, in_log, place, who
 from sheets_sync.schema import kinds

@@ -2,7 +2,7 @@
 
 from rules.joura.inputs import JouraReport, JouraRoll, Shield, Terrain
 from rules.joura.terrain import STANDARD_FEATURES
-from rules.territory.inputs import TerritoryOrder
+from rules.territory.state import TerritoryOrder
 from sheets_sync.rulesets.territory import tabs as shared
 from sheets_sync.rulesets.territory.tabs import MODIFIER, PAIRS, WORTH
 from sheets_sync.schema import common_tabs, kinds, numbers, people, places

@@ -17,14 +17,15 @@ from rules.words import grouped, listed, signed
 from sheets_sync.drawing.blocks import Block, Labelled, labelled
 from sheets_sync.rulesets.joura.news import MERCENARIES
 from sheets_sync.rulesets.news import Fixture
-from sheets_sync.rulesets.territory.briefing import (
+from sheets_sync.rulesets.territory.views import (
+    Match,
+    TerritoryViews,
     challenge_choice,
     lines_by_terms,
     odds,
     target_choice,
     terms,
 )
-from sheets_sync.rulesets.territory.views import Match, TerritoryViews
 from sheets_sync.rulesets.views import Choice
 
 _CONQUEST_KEYS = ("turn", "player", "tile", "dice", "modifier", "needs", "captured", "counter")

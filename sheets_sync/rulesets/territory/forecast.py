@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 from rules.games import highest
 from rules.territory.draft import is_typed
-from rules.territory.inputs import TerritoryInputs
-from rules.territory.state import TerritoryState
+from rules.territory.state import TerritoryInputs, TerritoryState
 from sheets_sync.drawing.blocks import Block
 from sheets_sync.rulesets.forecast import Chance, Forecast, Observation, Sample
 

@@ -8,7 +8,7 @@ from rules.events import Event
 from rules.games import highest
 from rules.rows import PlayerId, Quantity, Tile
 from rules.territory.draft import LeftOpen, Picked, PlaceInDraft
-from rules.territory.pairings import TooFewGames, WishNotGranted, search_for
+from rules.territory.pairings import Lapsed, RolledOff, TooFewGames, WishNotGranted, search_for
 from rules.territory.reach import Target
 from rules.territory.state import (
     Benched,
@@ -21,7 +21,6 @@ from rules.territory.state import (
     TileTried,
 )
 from rules.territory.turn import BestGeneral, NewPlayer, PlaceInOrder, TileAdjusted, Victory
-from rules.territory.unplayed import Lapsed, RolledOff
 from rules.words import counted, figure, grouped, listed, ordinal, signed, some
 from sheets_sync.rulesets.facts import Wording, log_only, news, personal, verdict, wording_of
 from sheets_sync.rulesets.news import Fixture, Happening, Narrator

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from rules.rows import BoardTile
 from rules.territory.draft import is_typed
-from rules.territory.inputs import TerritoryInputs, TerritorySettings
+from rules.territory.state import TerritoryInputs, TerritorySettings
 from rules.words import counted, grouped, listed, signed
 from sheets_sync.base import limits
 from sheets_sync.rulesets.territory.tabs import MODIFIER

@@ -5,7 +5,7 @@ from rules.joura import turn
 from rules.joura.inputs import JouraReport, Settings
 from rules.joura.state import JouraState
 from rules.rows import DRAW, BoardTile
-from rules.territory.inputs import TerritoryOrder
+from rules.territory.state import TerritoryOrder
 from tests.rules.play import OPEN_TURN, Campaign, player
 
 FOUR = "Ann Bob Eve Fay"
