@@ -8,16 +8,24 @@ from functools import cached_property
 from rules.conquest.adjustments import Adjusted, GaveUp, NothingToGiveUp, tiles_owed, to_give_up
 from rules.conquest.banners.homes import MOST_BANNERS
 from rules.conquest.earnings import Earnings
-from rules.conquest.inputs import EVERYONE, NOT_STOCKS, TILES, ConquestInputs, Earning, RollTableRow
+from rules.conquest.inputs import (
+    ARMY_POINTS,
+    BANNERS,
+    CLAIMS,
+    EVERYONE,
+    NOT_STOCKS,
+    TILES,
+    Earning,
+    RollTableRow,
+)
 from rules.conquest.state import BannerPlaced, Built, FeatureRemoved, StocksChanged
 from rules.events import Event
 from rules.rows import Player, PlayerId, Quantity, Tile
 from rules.words import counted, listed
 from sheets_sync.books.table import Value
 from sheets_sync.drawing.blocks import Labelled, labelled
-from sheets_sync.rulesets.conquest import cells
-from sheets_sync.rulesets.conquest.mechanism import Briefing, Mechanism, TurnRules
-from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.rulesets.conquest.gifts import MOST_STOCK, quantity
+from sheets_sync.rulesets.conquest.mechanism import Mechanism, Schema
 from sheets_sync.rulesets.facts import Wording, news, personal, wording_of
 from sheets_sync.rulesets.territory.tabs import GIVE_TILE_HELP
 from sheets_sync.rulesets.territory.views import places as places_in_words
@@ -32,6 +40,13 @@ _ALL = ("all", "everyone", "everybody", "all players")
 _BEFORE_THE_TILE = re.compile(r" (?:on|at|in|to|from) ", re.IGNORECASE)
 _BANNER_TO = re.compile(
     r"(?:banner ?)?#?(\d+) ?(?:to |on |at |-+>|→|:) ?(.+)|to (.+)", re.IGNORECASE
+)
+_GIVING_UP = (
+    "Tiles that you must give up go as the turn closes, after the claims. They become open, and "
+    "keep their features.",
+    "To choose, list them under Give up on Orders. Otherwise those that score least go.",
+    "You never give up a Safe tile, or one that you took in that turn. What you cannot give up "
+    "then, you do not owe.",
 )
 
 
@@ -82,10 +97,10 @@ def _banner_to_a_tile(value: Value, context: Context) -> tuple[int, Tile]:
 
 
 _FEATURE_ON_A_TILE = Kind("a feature on a tile", _feature_on_a_tile)
-ADJUSTMENTS = common_tabs.adjustments_tab(
+_TAB = common_tabs.adjustments_tab(
     {
         "give tile": places.TILE,
-        "add": cells.ADDITION,
+        "add": quantity(-MOST_STOCK, CLAIMS, ARMY_POINTS, BANNERS),
         "add feature": _FEATURE_ON_A_TILE,
         "remove feature": _FEATURE_ON_A_TILE,
         "move banner": Kind("a banner to a tile", _banner_to_a_tile),
@@ -95,40 +110,22 @@ ADJUSTMENTS = common_tabs.adjustments_tab(
     people.PLAYER._replace(takes="players, a side or all", read=_recipients),
     give="give tile",
 )
-
-
-def _land_can_be_lost(inputs: ConquestInputs) -> bool:
-    rows: list[Earning | RollTableRow] = [*inputs.of(Earning), *inputs.of(RollTableRow)]
-    return any(row.gives == TILES for row in rows)
-
-
-COLUMNS = (
-    Column(
-        "Give up",
-        places.TILES,
-        "The tiles to lose first, if you must give any up in this turn.",
-        ("Give up tiles", "Abandon"),
-        is_a_wish_list=True,
-        width=130,
-    ),
+_GIVE_UP = Column(
+    "Give up",
+    places.TILES,
+    "The tiles to lose first, if you must give any up in this turn.",
+    ("Give up tiles", "Abandon"),
+    is_a_wish_list=True,
+    width=130,
 )
 
 
-def _chapters(rules: TurnRules) -> Chapters:
-    if not _land_can_be_lost(rules.inputs):
-        return {}
-    return {
-        "Giving up land": [
-            "Tiles that you must give up go as the turn closes, after the claims. They become "
-            "open, and keep their features.",
-            "To choose, list them under Give up on Orders. Otherwise those that score least go.",
-            "You never give up a Safe tile, or one that you took in that turn. What you cannot "
-            "give up then, you do not owe.",
-        ]
-    }
+class Adjustments(Mechanism):
+    schema = Schema(columns={"Orders": [_GIVE_UP]}, tabs=[_TAB])
 
+    def chapters(self) -> dict[str, Iterable[str]]:
+        return {"Giving up land": _GIVING_UP if self._land_can_be_lost else ()}
 
-class _Briefing(Briefing):
     def of_player(self, player: PlayerId) -> Iterable[Labelled]:
         return labelled("Give up", self.plans(player))
 
@@ -148,17 +145,18 @@ class _Briefing(Briefing):
             yield Choice("The tile to give up", options, note=note)
 
     def orders(self) -> Iterator[str]:
-        if self._is_in_play:
+        if self._land_can_be_lost:
             yield "Give up: the tiles that you would lose first, if you must give any up."
 
     def _owed(self, player: PlayerId) -> int:
-        if not self._is_in_play:
+        if not self._land_can_be_lost:
             return 0
         return self._owed_for_games[player] + tiles_owed(player, self.turn.earnings)
 
     @cached_property
-    def _is_in_play(self) -> bool:
-        return _land_can_be_lost(self.inputs)
+    def _land_can_be_lost(self) -> bool:
+        kinds = Earning | RollTableRow
+        return any(isinstance(row, kinds) and row.gives == TILES for row in self.inputs.rows)
 
     @cached_property
     def _owed_for_games(self) -> Counter[PlayerId]:
@@ -171,13 +169,10 @@ class _Briefing(Briefing):
 
 
 @wording_of.register
-def _gave_up(fact: GaveUp, event: Event) -> Wording:
-    is_open = f"{if_several('are', 'is')} now open"
-    return news(f"{doer(*event.players)} gave up {place(fact.tile)}, which {is_open}.")
-
-
-@wording_of.register
-def _nothing_to_give_up(fact: NothingToGiveUp, event: Event) -> Wording:
+def _told(fact: GaveUp | NothingToGiveUp, event: Event) -> Wording:
+    if isinstance(fact, GaveUp):
+        is_open = f"{if_several('are', 'is')} now open"
+        return news(f"{doer(*event.players)} gave up {place(fact.tile)}, which {is_open}.")
     let_off = f"owed {counted(fact.tiles, 'tile')} more, but had none that could be given up"
     return personal(f"{who(*event.players)} {let_off}.")
 
@@ -207,6 +202,3 @@ def _added(fact: Adjusted, event: Event) -> str:
     if isinstance(fact.outcome, StocksChanged):
         return deed + in_log(f", making {Quantity(fact.outcome.totals[change.of], change.of)}")
     return f"{deed}, for turn {event.turn + 1}" if change.of in NOT_STOCKS else deed
-
-
-MECHANISM = Mechanism(chapters=_chapters, briefing=_Briefing, columns=COLUMNS)

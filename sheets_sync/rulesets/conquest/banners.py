@@ -1,12 +1,12 @@
 """M1–M7: armies that march on the map."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 from rules.conquest.banners.homes import Disbanded, Raised, Relocated, Withdrew
 from rules.conquest.banners.march import Journey, MarchEnded, Ways, banner_orders
-from rules.conquest.inputs import FORTIFY, HOLD, MARCHES, NO_ENTRY, Settings, Terrain
+from rules.conquest.inputs import FORTIFY, HOLD, MARCHES, NO_ENTRY, Amount, Settings, Terrain
 from rules.conquest.state import Banner
 from rules.dice import rolled
 from rules.events import Event
@@ -14,27 +14,23 @@ from rules.rows import PlayerId, Tile
 from rules.words import counted, grouped, listed
 from sheets_sync.base import limits
 from sheets_sync.books.table import Value
-from sheets_sync.drawing.blocks import Labelled
-from sheets_sync.rulesets.conquest.cells import MOST_BANNERS_TYPED, MOVE
-from sheets_sync.rulesets.conquest.mechanism import (
-    POINTS,
-    Briefing,
-    Mechanism,
-    OpenTurn,
-    TurnRules,
-    pairs_by,
-)
-from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.drawing.blocks import Labelled, labelled
+from sheets_sync.rulesets.conquest.gifts import DICE, MOST_BANNERS_TYPED
+from sheets_sync.rulesets.conquest.mechanism import POINTS, Mechanism, Schema, Turn, pairs_by
 from sheets_sync.rulesets.facts import Wording, news, personal, wording_of
 from sheets_sync.rulesets.news import Fixture, place_name
+from sheets_sync.rulesets.territory.tabs import SINGLE_FACES
 from sheets_sync.rulesets.territory.views import places
 from sheets_sync.rulesets.views import Choice, Option, tile_options
 from sheets_sync.rulesets.wording import agreeing, in_log, place, roll_told, who, whose
-from sheets_sync.schema import kinds
-from sheets_sync.schema.declarations import Column, Context, Setting
+from sheets_sync.schema import kinds, numbers
+from sheets_sync.schema.declarations import Column, Context, Kind, Setting
 from sheets_sync.schema.places import TILE, TILES, tile_or_word
-from sheets_sync.schema.text import Unreadable, as_text
+from sheets_sync.schema.text import Unreadable, as_text, fold, quoted
 
+_LONGEST_MOVE = 10
+_MOST_MOVE_DICE = 3
+_MOST_SHOWN = 12
 _MARCH_WORDS = {
     **dict.fromkeys(("hold", "stay", "stay put", "wait", "halt", "hold position"), HOLD),
     **dict.fromkeys(("fortify", "dig in", "entrench"), FORTIFY),
@@ -50,7 +46,31 @@ def _move_to(value: Value, context: Context) -> Tile:
     raise Unreadable(unknown.message, advice)
 
 
-SETTINGS = (
+def _move(value: Value, _: Context) -> int | str:
+    """M3: steps, or dice."""
+    text = fold(as_text(value)).removesuffix(" steps")
+    if not DICE.search(text):
+        return numbers.whole(value, 0, _LONGEST_MOVE, {"step": 1})
+    dice = DICE.fullmatch(text)
+    count, sides = (int(dice["count"] or 1), int(dice["sides"])) if dice else (0, 0)
+    if not (1 <= count <= _MOST_MOVE_DICE and 2 <= sides <= 6):
+        remedy = f"Type up to {_MOST_MOVE_DICE} dice of 2 to 6 sides, such as D3, D6 or 2D6."
+        raise Unreadable(f"{quoted(value)} cannot be rolled for a march (M3).", remedy)
+    return str(Amount(1, dice=count, sides=sides))
+
+
+def _move_faces(value: Value, context: Context) -> tuple[int, ...]:
+    dice = Settings(move=context.settings.get("move", 1)).move_dice
+    count, sides = dice or (1, 6)
+    rolled = numbers.faces(value, in_pairs=count == 2)
+    if max(rolled) > sides:
+        message = f"{quoted(value)} cannot be rolled for Move, which is on a D{sides} (M3)."
+        raise Unreadable(message, f"Type each face, 1 to {sides}, with spaces between.")
+    return rolled
+
+
+_MOVE = Kind(f"0 to {_LONGEST_MOVE}, or dice such as D3 or 2D6", _move, reads_zero=True)
+_SETTINGS = (
     Setting(
         "Banners", kinds.whole(0, MOST_BANNERS_TYPED), "How many banners each player has.", "M1"
     ),
@@ -66,7 +86,7 @@ SETTINGS = (
         "What a banner does if it has no order. advance heads for the nearest tile to take.",
         "M2",
     ),
-    Setting("Move", MOVE, "How many steps a banner marches in a turn.", "M3"),
+    Setting("Move", _MOVE, "How many steps a banner marches in a turn.", "M3"),
     Setting(
         "Tiles defend themselves",
         kinds.YES_NO,
@@ -87,7 +107,7 @@ SETTINGS = (
         "M7",
     ),
 )
-COLUMNS = (
+_ORDERS = (
     Column(
         "Banner",
         kinds.whole(1, 9999, {"banner": 1}),
@@ -112,17 +132,103 @@ COLUMNS = (
         width=130,
     ),
 )
-_MOST_SHOWN = 12
+_ENTRY = Column(
+    "Entry",
+    kinds.whole_or_blank(1, 99)._replace(as_text=True),
+    "What a banner must roll on a D6 to march onto the tile. Blank: no roll. 7: never.",
+    width=65,
+)
+_ROLLS = {"move": Kind("faces", _move_faces), "entry": SINGLE_FACES}
 
 
-def _chapters(rules: TurnRules) -> Chapters:
-    if not rules.has_banners:
-        return {}
-    return {
-        "Banners": _marching(rules.settings),
-        "Battles": _battles(rules.settings),
-        "Army size": _army_size(rules.settings),
-    }
+class Banners(Mechanism):
+    schema = Schema(_SETTINGS, {"Orders": _ORDERS, "Terrain": [_ENTRY]}, rolls=_ROLLS)
+
+    def __init__(self, turn: Turn) -> None:
+        super().__init__(turn)
+        self._next_turn, self._orders = turn.next_if(MARCHES), banner_orders(turn.inputs)
+        self._next_settings = (self._next_turn or turn).settings
+        self._battles = {pairing.stake for pairing in self.state.pairings if pairing.is_a_game}
+        in_order = sorted(self.state.banners.values(), key=lambda banner: banner.number)
+        self._banners = grouped(in_order, lambda banner: banner.player)
+
+    def chapters(self) -> dict[str, Iterable[str]]:
+        if not self.turn.has_banners:
+            return {}
+        chapters = {"Banners": _marching, "Battles": _battles, "Army size": _army_size}
+        return {heading: sentences(self.settings) for heading, sentences in chapters.items()}
+
+    def effects(self, row: Terrain) -> Iterator[str]:
+        if row.entry and self.turn.has_banners:
+            roll = f"a banner needs {row.entry}+ on a D6 to enter, or it stops"
+            yield "no banner can enter" if row.entry >= NO_ENTRY else roll
+
+    def report(self) -> dict[str, Any]:
+        banners = [
+            {"player": each.name, "number": number, "tile": tile, "fortified": fortified}
+            for each in self.roster
+            for _, number, tile, fortified, _ in self._banners[each.id]
+        ]
+        return {"banners": banners}
+
+    def of_player(self, player: PlayerId) -> Iterator[Labelled]:
+        banners = self._banners[player]
+        for banner in banners[:_MOST_SHOWN]:
+            yield from labelled(f"Banner {banner.number}", self._prospects(banner))
+        if rest := banners[_MOST_SHOWN:]:
+            yield "More banners", listed(f"{banner.number} at {banner.tile}" for banner in rest)
+
+    def plans(self, player: PlayerId) -> Iterator[str]:
+        """What each banner will do in the next march, unless it is given another order."""
+        if not self._next_turn:
+            return
+        advances = self._next_settings.without_an_order == "advance"
+        unordered = "advances on the nearest tile to take" if advances else "stays where it is"
+        for banner in self._banners[player][:_MOST_SHOWN]:
+            order, deed = self._orders.get(banner.key), f"has no order, so it {unordered}"
+            if order and order.move_to:
+                heading = f"heads for {place_name(self.inputs, order.move_to)}"
+                deed = {HOLD: "holds", FORTIFY: "fortifies"}.get(order.move_to, heading)
+            yield f"Banner {banner.number} {deed}."
+
+    def choices(self, player: PlayerId, enemies: Sequence[PlayerId]) -> Iterator[Choice]:
+        if not self._next_turn:
+            return
+        words = {"Hold": HOLD} | (
+            {"Fortify": FORTIFY} if self._next_settings.fortify_points else {}
+        )
+        for banner in self._banners[player][:_MOST_SHOWN]:
+            number, sites = banner.number, self.turn.ground.sites
+            goals = (t for t in self._ways.within_a_march(banner) if sites[t].entry != NO_ENTRY)
+            marches = tile_options(self.inputs, "move_to", goals, banner=number)
+            stays = [Option(word, {"banner": number, "move_to": words[word]}) for word in words]
+            label = f"Where banner {number} marches from {place_name(self.inputs, banner.tile)}"
+            yield Choice(label, marches, stays)
+
+    def beyond_the_result(self, fixture: Fixture) -> Iterator[str]:
+        if self.turn.has_banners and self.settings.beaten_banners != "scatter":
+            yield "massacre"
+
+    def orders(self) -> Iterator[str]:
+        if self._next_turn:
+            yield "Banner and Move to: a tile to head for, hold or fortify, with a row for each."
+
+    @cached_property
+    def _ways(self) -> Ways:
+        return Ways(self.state, (self._next_turn or self.turn).inputs, self.turn.ground)
+
+    def _prospects(self, banner: Banner) -> Iterator[str]:
+        """Where the banner is, and where it could go."""
+        fortified = ", fortified" if banner.fortified else ""
+        in_battle = ", in battle" if banner.tile in self._battles else ""
+        yield f"At {place_name(self.inputs, banner.tile)}{fortified}{in_battle}."
+        goals = self._ways.within_a_march(banner) if self._next_turn else []
+        if goals and self._next_settings.move_dice:
+            yield f"It rolls {self._next_settings.move} for its steps."
+        by_entry = grouped(goals, lambda tile: self.turn.ground.sites[tile].entry or 0)
+        for entry, tiles in sorted(by_entry.items()):
+            lead = f"On a roll of {entry}+, it can enter" if entry else "It can march to"
+            yield f"{lead} {places(self.inputs, tiles, 'or')}."
 
 
 def _marching(settings: Settings) -> Iterator[str]:
@@ -184,108 +290,15 @@ def _army_size(settings: Settings) -> Iterator[str]:
         )
 
 
-def _effects(rules: TurnRules, row: Terrain) -> Iterator[str]:
-    if row.entry and rules.has_banners:
-        roll = f"a banner needs {row.entry}+ on a D6 to enter, or it stops"
-        yield "no banner can enter" if row.entry >= NO_ENTRY else roll
-
-
-class _Briefing(Briefing):
-    def __init__(self, turn: OpenTurn) -> None:
-        super().__init__(turn)
-        self._next_turn, self._orders = turn.next_turn(MARCHES), banner_orders(turn.inputs)
-        self._battles = {pairing.stake for pairing in self.state.pairings if pairing.is_a_game}
-        in_order = sorted(self.state.banners.values(), key=lambda banner: banner.number)
-        self._banners = grouped(in_order, lambda banner: banner.player)
-
-    def report(self) -> dict[str, Any]:
-        banners = [
-            {"player": each.name, "number": number, "tile": tile, "fortified": fortified}
-            for each in self.roster
-            for _, number, tile, fortified, _ in self._banners[each.id]
-        ]
-        return {"banners": banners}
-
-    def of_player(self, player: PlayerId) -> Iterator[Labelled]:
-        banners = self._banners[player]
-        for banner in banners[:_MOST_SHOWN]:
-            yield f"Banner {banner.number}", f"{self._position(banner)}{self._choices(banner)}"
-        if rest := banners[_MOST_SHOWN:]:
-            yield "More banners", listed(f"{banner.number} at {banner.tile}" for banner in rest)
-
-    def plans(self, player: PlayerId) -> Iterator[str]:
-        """What each banner will do in the next march, unless it is given another order."""
-        if not self._next_turn:
-            return
-        for banner in self._banners[player][:_MOST_SHOWN]:
-            order = self._orders.get(banner.key)
-            if not (order and order.move_to):
-                advances = self._next_turn.inputs.settings.without_an_order == "advance"
-                deed = "advances on the nearest tile to take" if advances else "stays where it is"
-                yield f"Banner {banner.number} has no order, so it {deed}."
-            else:
-                deeds = {HOLD: "holds", FORTIFY: "fortifies"}
-                heading = f"heads for {place_name(self.inputs, order.move_to)}"
-                yield f"Banner {banner.number} {deeds.get(order.move_to, heading)}."
-
-    def choices(self, player: PlayerId, enemies: Sequence[PlayerId]) -> Iterator[Choice]:
-        if not self._next_turn:
-            return
-        words = (HOLD, FORTIFY) if self._next_turn.inputs.settings.fortify_points else (HOLD,)
-        for banner in self._banners[player][:_MOST_SHOWN]:
-            number, sites = banner.number, self.turn.ground.sites
-            goals = (t for t in self._ways.within_a_march(banner) if sites[t].entry != NO_ENTRY)
-            marches = tile_options(self.inputs, "move_to", goals, banner=number)
-            stays = [
-                Option(w.strip().capitalize(), {"banner": number, "move_to": w}) for w in words
-            ]
-            label = f"Where banner {number} marches from {place_name(self.inputs, banner.tile)}"
-            yield Choice(label, marches, stays)
-
-    def beyond_the_result(self, fixture: Fixture) -> Iterator[str]:
-        if self.state.method.has_banners and self.settings.beaten_banners != "scatter":
-            yield "massacre"
-
-    def orders(self) -> Iterator[str]:
-        if self._next_turn:
-            yield "Banner and Move to: a tile to head for, hold or fortify, with a row for each."
-
-    @cached_property
-    def _ways(self) -> Ways:
-        return Ways(self.state, (self._next_turn or self.turn).inputs, self.turn.ground)
-
-    def _position(self, banner: Banner) -> str:
-        fortified = ", fortified" if banner.fortified else ""
-        in_battle = ", in battle" if banner.tile in self._battles else ""
-        return f"At {place_name(self.inputs, banner.tile)}{fortified}{in_battle}."
-
-    def _choices(self, banner: Banner) -> str:
-        goals = self._ways.within_a_march(banner) if self._next_turn else []
-        by_entry = grouped(goals, lambda tile: self.turn.ground.sites[tile].entry or 0)
-        move = (self._next_turn or self.turn).inputs.settings
-        lines = [f"\nIt rolls {move.move} for its steps."] if goals and move.move_dice else []
-        for entry, tiles in sorted(by_entry.items()):
-            lead = f"On a roll of {entry}+, it can enter" if entry else "It can march to"
-            lines.append(f"\n{lead} {places(self.inputs, tiles, 'or')}.")
-        return "".join(lines)
-
-
 @wording_of.register
-def _raised(fact: Raised, event: Event) -> Wording:
-    allowed = f"{who(*event.players)} may have {counted(fact.allowance, 'banner')}"
-    return personal(f"{allowed}, and raised {_numbered(fact.numbers)} at {place(fact.home)}.")
-
-
-@wording_of.register
-def _disbanded(fact: Disbanded, event: Event) -> Wording:
-    allowed = f"may now have only {counted(fact.allowance, 'banner')}"
-    if not fact.allowance:
-        allowed = "can have no banners this turn"
-    return personal(f"{who(*event.players)} {allowed}, and so lost {_numbered(fact.numbers)}.")
-
-
-def _numbered(numbers: tuple[int, ...]) -> str:
-    return f"{'banner' if len(numbers) == 1 else 'banners'} {listed(numbers, most=12)}"
+def _mustered(fact: Raised | Disbanded, event: Event) -> Wording:
+    player, allowance = who(*event.players), counted(fact.allowance, "banner")
+    banners = f"{'banners' if fact.numbers[1:] else 'banner'} {listed(fact.numbers, most=12)}"
+    if isinstance(fact, Raised):
+        raised = f"raised {banners} at {place(fact.home)}"
+        return personal(f"{player} may have {allowance}, and {raised}.")
+    may = f"may now have only {allowance}" if fact.allowance else "can have no banners this turn"
+    return personal(f"{player} {may}, and so lost {banners}.")
 
 
 @wording_of.register
@@ -347,6 +360,3 @@ def _relocated(fact: Relocated, event: Event) -> Wording:
         return news(f"{banner} is on {tile} all the same, as that march had been announced.")
     deed = "is raised again at" if fact.was_raised_again else "stands on"
     return news(f"After the correction, {banner} {deed} {tile}. The pairings stay as announced.")
-
-
-MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, COLUMNS)

@@ -1,6 +1,6 @@
 """C9, C11, C12: taking tiles with claims, and the rolls for them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Any
@@ -8,37 +8,32 @@ from typing import Any
 from rules.conquest.bounds import Bounds
 from rules.conquest.captures import Tried
 from rules.conquest.claims import Offer, Reach
-from rules.conquest.inputs import CLAIMS, ConquestOrder, Terrain
+from rules.conquest.games import Game
+from rules.conquest.inputs import CLAIMS, Claim, ConquestOrder, Earning, Terrain
 from rules.conquest.modifiers import Taker
 from rules.conquest.purses import ClaimsLapsed, Purse, PurseFilled, choose, fill_purses
 from rules.events import Event
 from rules.rows import PlayerId
 from rules.territory.reach import ONES, SIXES
 from rules.words import counted, signed
+from sheets_sync.books.table import Value
 from sheets_sync.drawing.blocks import Labelled, labelled
-from sheets_sync.rulesets.conquest.cells import MOST_CLAIMS
-from sheets_sync.rulesets.conquest.mechanism import (
-    Briefing,
-    Mechanism,
-    Prospect,
-    TurnRules,
-    has_claims,
-    proviso,
-    tiles_allowed,
-)
-from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.rulesets.conquest.gifts import MOST_CLAIMS
+from sheets_sync.rulesets.conquest.mechanism import Mechanism, Schema, Turn
+from sheets_sync.rulesets.conquest.reach import proviso, tiles_allowed
 from sheets_sync.rulesets.facts import Wording, log_only, news, personal, wording_of
 from sheets_sync.rulesets.news import place_name
 from sheets_sync.rulesets.territory import rulebook as shared
+from sheets_sync.rulesets.territory import tabs
 from sheets_sync.rulesets.territory.news import capture_roll_told
-from sheets_sync.rulesets.territory.tabs import MODIFIER, ORDER_TARGETS
-from sheets_sync.rulesets.territory.views import target_choice, terms
+from sheets_sync.rulesets.territory.tabs import MODIFIER
+from sheets_sync.rulesets.territory.views import Match, target_choice, terms
 from sheets_sync.rulesets.views import Choice
 from sheets_sync.rulesets.wording import doer, if_several, in_log, place, who
-from sheets_sync.schema import kinds
-from sheets_sync.schema.declarations import Setting
+from sheets_sync.schema import kinds, numbers
+from sheets_sync.schema.declarations import Column, Context, Kind, Setting
 
-SETTINGS = (
+_SETTINGS = (
     Setting(
         "Capture dice",
         kinds.choice("2D6", "D6", **{"1D6": "D6"}),
@@ -90,77 +85,82 @@ SETTINGS = (
         "C12",
     ),
 )
-COLUMNS = (ORDER_TARGETS._replace(is_used=has_claims),)
 
 
-def _chapters(rules: TurnRules) -> Chapters:
-    groups = shared.groups((row.feature, row.group) for row in rules.features if row.modifier)
-    return {
-        "Taking tiles with claims": _claims(rules),
-        "Rolling for a tile": _rolls(rules),
-        "Features": groups if rules.has_rolls else (),
-    }
+def _has_claims(context: Context) -> bool:
+    return not all(row.is_for_stakes for row in context.rows(Claim))
 
 
-def _claims(rules: TurnRules) -> Iterator[str]:
-    settings = rules.settings
-    if not rules.claims:
-        return
-    for row in rules.claims:
-        tile = tiles_allowed(row).capitalize()
-        roll = "" if row.needs is None else f" and needs {rules.needs(row.needs)}"
-        cost = counted(max(1, int(row.cost)), "claim")
-        yield f"{tile} costs {cost}{roll}{proviso(row, rules.inputs.roster)}."
-    if settings.open_tiles_first:
-        yield "While you can take an open tile, you cannot take one that is held."
-    is_pooled = settings.claims_are_spent == "pooled"
-    together = "A turn's claims are added up" if is_pooled else "Each game's claims are kept apart"
-    limit = "" if settings.most_claims is None else f", to at most {settings.most_claims}"
-    yield f"{together}{limit}. They are spent as the turn closes, and any left are lost."
-    yield (
-        "To choose tiles, list them under Targets on Orders, or type pass. If Results has "
-        "Targets too, a winner's come first. Otherwise the cheapest and easiest is tried."
-    )
-    if settings.reach == "live":
-        yield "A tile that you have just taken counts as your land for the next claim."
-    else:
-        yield "Only the land that you held as the turn opened brings tiles into reach."
-    yield "A tile can be taken only once in a turn."
+def _capture_faces(value: Value, context: Context) -> tuple[int, ...]:
+    return numbers.faces(value, in_pairs=context.settings.get("capture_dice") != "D6")
 
 
-def _rolls(rules: TurnRules) -> Iterator[str]:
-    settings = rules.settings
-    if not rules.has_rolls:
-        return
-    yield f"Roll {settings.capture_dice}, and add any modifiers."
-    amounts = [
-        (
-            settings.further_attempt_modifier,
-            "for each roll that you have already made this turn",
-        ),
-        (settings.own_neighbour_modifier, "for each tile of your land next to it"),
-        (settings.holder_neighbour_modifier, "for each tile of its holder's land next to it"),
-    ]
-    yield from shared.modifiers(amounts)
-    yield from shared.victory_modifiers(settings)
-    if settings.doubles_decide and settings.dice_count == 2:
-        yield shared.DOUBLES
-    if any(row.needs is not None for row in rules.claims):
-        yield "A failed roll spends the claims too."
-    yield from shared.table_dice(settings)
+def _or_in_a_condition(column: Column) -> Column:
+    """Massacre or Conceded, which a row of Earnings may ask about too."""
+
+    def is_used(context: Context) -> bool:
+        tests = {each.test for row in context.rows(Earning) for each in row.conditions}
+        return column.is_used(context) or column.field in tests
+
+    return column._replace(is_used=is_used)
 
 
-def _effects(rules: TurnRules, row: Terrain) -> Iterator[str]:
-    if row.cost and rules.claims:
-        more = "more" if row.cost > 0 else "less, but at least 1"
-        yield f"its tile costs {counted(abs(row.cost), 'claim')} {more}"
-    rolls = {"its tile": row.modifier, "its holder's tiles next to it": row.nearby}
-    for tiles, amount in rolls.items():
-        if rules.has_rolls and amount is not None and (amount or row.army):
-            yield f"{signed(amount)} to a roll for {tiles}"
+CAPTURE_FACES = Kind("faces", _capture_faces, as_text=True, is_telltale=numbers.are_spaced)
+_RESULTS = (
+    tabs.GAME_TARGETS._replace(synonyms=("Target tile",), is_used=_has_claims),
+    tabs.GAME_DICE._replace(kind=CAPTURE_FACES),
+    _or_in_a_condition(tabs.MASSACRE),
+    _or_in_a_condition(tabs.CONCEDED),
+)
+_ORDERS = (tabs.ORDER_TARGETS._replace(is_used=_has_claims),)
+_EXTRA_COST = kinds.whole(-MOST_CLAIMS, MOST_CLAIMS, {"claim": 1})
+_TERRAIN = (
+    Column("Modifier", MODIFIER, "Added to a roll for a tile that has it.", width=80),
+    Column(
+        "Group",
+        kinds.spelt_alike("group"),
+        "Within a group, only the lowest Modifier on a tile counts, and a new building "
+        "replaces the old.",
+    ),
+    Column(
+        "Nearby",
+        MODIFIER,
+        "Added to a roll for a tile that lacks it, if its holder has it next door.",
+        width=75,
+    ),
+    Column(
+        "Army",
+        kinds.spelt_alike("army"),
+        "Makes this a further row, whose Modifier and Nearby hold when the tile's holder "
+        "plays this army.",
+    ),
+    Column("Cost", _EXTRA_COST, "Extra claims to take the tile.", width=65),
+)
+_COLUMNS = {"Results": _RESULTS, "Orders": _ORDERS, "Terrain": _TERRAIN}
 
 
-class _Briefing(Briefing):
+class Claims(Mechanism):
+    schema = Schema(_SETTINGS, _COLUMNS, rolls={"capture": CAPTURE_FACES})
+
+    def chapters(self) -> dict[str, Iterable[str]]:
+        turn = self.turn
+        modifying = (row for row in turn.terrain if row.modifier and not row.army)
+        groups = shared.groups((row.feature, row.group) for row in modifying)
+        return {
+            "Taking tiles with claims": _claims(turn) if turn.claim_rows else (),
+            "Rolling for a tile": _rolls(turn) if turn.has_rolls else (),
+            "Features": groups if turn.has_rolls else (),
+        }
+
+    def effects(self, row: Terrain) -> Iterator[str]:
+        if row.cost and self.turn.claim_rows:
+            more = "more" if row.cost > 0 else "less, but at least 1"
+            yield f"its tile costs {counted(abs(row.cost), 'claim')} {more}"
+        rolls = {"its tile": row.modifier, "its holder's tiles next to it": row.nearby}
+        for tiles, amount in rolls.items():
+            if self.turn.has_rolls and amount is not None and (amount or row.army):
+                yield f"{signed(amount)} to a roll for {tiles}"
+
     def report(self) -> dict[str, Any]:
         conquests = [
             {
@@ -181,11 +181,10 @@ class _Briefing(Briefing):
     def of_player(self, player: PlayerId) -> list[Labelled]:
         return labelled("With claims", self.turn.lines(self._from_anyone(player)))
 
-    def of_game(self, player: PlayerId, prospect: Prospect) -> list[Labelled]:
-        if not (win := prospect.win):
-            return []
-        winner = Taker(player).after(win, self.turn.stakes.absent_holder(win.pairing))
-        return labelled("Targets", self._from_the_beaten(winner))
+    def of_game(self, player: PlayerId, match: Match[Game], win: Game | None) -> Iterator[Labelled]:
+        if win:
+            winner = Taker(player).after(win, self.turn.stakes.absent_holder(win.pairing))
+            yield from labelled("Targets", self._from_the_beaten(winner))
 
     def on_offer(self, player: PlayerId, enemy: PlayerId | None) -> list[str]:
         return self._from_the_beaten(Taker(player, frozenset([enemy]))) if enemy else []
@@ -210,7 +209,7 @@ class _Briefing(Briefing):
             yield from target_choice(self.inputs, label, (t for t in theirs if t not in tiles))
 
     def orders(self) -> Iterator[str]:
-        if self.turn.reach.claim_rows:
+        if self.turn.claim_rows:
             yield "Targets: the tiles that you want, best first. Otherwise the easiest is tried."
 
     @cached_property
@@ -228,7 +227,7 @@ class _Briefing(Briefing):
         return ["If no open tile is in range:", *lines] if lines and has_to_wait else lines
 
     def _offers_from(self, winner: Taker) -> Sequence[Offer]:
-        if not any(row.take == "loser's" for row in self.turn.reach.claim_rows):
+        if not any(row.take == "loser's" for row in self.turn.claim_rows):
             return []
         their_land = set().union(*map(self.turn.reach.now.land, winner.beaten))
         reach = self._without_rows_for("open").narrowed(their_land)
@@ -256,9 +255,54 @@ class _Briefing(Briefing):
         return most if settings.most_claims is None else min(most, settings.most_claims)
 
 
+def _claims(turn: Turn) -> Iterator[str]:
+    settings = turn.settings
+    for row in turn.claim_rows:
+        tile = tiles_allowed(row).capitalize()
+        roll = "" if row.needs is None else f" and needs {turn.needs(row.needs)}"
+        cost = counted(max(1, int(row.cost)), "claim")
+        yield f"{tile} costs {cost}{roll}{proviso(row, turn.roster)}."
+    if settings.open_tiles_first:
+        yield "While you can take an open tile, you cannot take one that is held."
+    is_pooled = settings.claims_are_spent == "pooled"
+    together = "A turn's claims are added up" if is_pooled else "Each game's claims are kept apart"
+    limit = "" if settings.most_claims is None else f", to at most {settings.most_claims}"
+    yield f"{together}{limit}. They are spent as the turn closes, and any left are lost."
+    yield (
+        "To choose tiles, list them under Targets on Orders, or type pass. If Results has "
+        "Targets too, a winner's come first. Otherwise the cheapest and easiest is tried."
+    )
+    if settings.reach == "live":
+        yield "A tile that you have just taken counts as your land for the next claim."
+    else:
+        yield "Only the land that you held as the turn opened brings tiles into reach."
+    yield "A tile can be taken only once in a turn."
+
+
+def _rolls(turn: Turn) -> Iterator[str]:
+    settings = turn.settings
+    yield f"Roll {settings.capture_dice}, and add any modifiers."
+    amounts = [
+        (settings.further_attempt_modifier, "for each roll that you have already made this turn"),
+        (settings.own_neighbour_modifier, "for each tile of your land next to it"),
+        (settings.holder_neighbour_modifier, "for each tile of its holder's land next to it"),
+    ]
+    yield from shared.modifiers(amounts)
+    yield from shared.victory_modifiers(settings)
+    if settings.doubles_decide and settings.dice_count == 2:
+        yield shared.DOUBLES
+    if any(row.needs is not None for row in turn.claim_rows):
+        yield "A failed roll spends the claims too."
+    yield from shared.table_dice(settings)
+
+
 @wording_of.register
-def _purse_filled(fact: PurseFilled, event: Event) -> Wording:
-    words = f"{who(*event.players)} had {counted(fact.claims, 'claim')} to spend"
+def _told(fact: PurseFilled | ClaimsLapsed, event: Event) -> Wording:
+    claims = counted(fact.claims, "claim")
+    if isinstance(fact, ClaimsLapsed):
+        why = "passed" if fact.passed else "had nothing in range"
+        return personal(f"{doer(*event.players, link='but')} {why}, so {claims} lapsed.")
+    words = f"{who(*event.players)} had {claims} to spend"
     if fact.opponents:
         words += f", from the game against {who(*fact.opponents)}"
     if fact.earned > fact.claims:
@@ -295,13 +339,3 @@ def _from_whom(fact: Tried, event: Event) -> str:
         return was_open if game and fact.outcome.player in game.victors else in_log(was_open)
     losers = set(game.players).difference(game.victors) if game else set()
     return in_log(f" from {who(holder)}") if losers == {holder} else f" from {who(holder)}"
-
-
-@wording_of.register
-def _claims_lapsed(fact: ClaimsLapsed, event: Event) -> Wording:
-    why = "passed" if fact.passed else "had nothing in range"
-    player = doer(*event.players, link="but")
-    return personal(f"{player} {why}, so {counted(fact.claims, 'claim')} lapsed.")
-
-
-MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, COLUMNS)

@@ -1,15 +1,16 @@
-"""C17: the column If: how it is read, and how it is said."""
+"""C17: the column If, with From turn and Until turn: how they are read, and how it is said."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from rules.conquest.conditions import FITTING
-from rules.conquest.inputs import TILES, Condition, Earning, Test
+from rules.conquest.inputs import TILES, Condition, Test
 from rules.inputs import Roster
 from rules.rows import Player
 from rules.words import counted, listed
 from sheets_sync.books.table import Value
+from sheets_sync.schema import kinds
 from sheets_sync.schema.declarations import Column, Context, Kind
 from sheets_sync.schema.names import BETWEEN_ITEMS
 from sheets_sync.schema.text import Unreadable, as_text, fold, quoted, stem, suggestion
@@ -60,19 +61,43 @@ _AGAINST = re.compile(r"(?:against|versus|vs?\.?) (.+)")
 _FIRST_GAMES = re.compile(r"first (\d{1,3} )?games?")
 _BOUND = re.compile(r"(?P<number>-?\d[\d,]{0,9}) ?(?P<of>.+) or (?P<way>more|fewer|less)")
 _COMMA_IN_A_NUMBER = re.compile(r"(?<=\d),(?=\d{3}\b)")
+IN_FORCE = (
+    Column(
+        "From turn",
+        kinds.OPTIONAL_TURN,
+        "The first turn in which this row holds. Blank: from the start.",
+        ("From", "First turn"),
+        width=85,
+    ),
+    Column(
+        "Until turn",
+        kinds.until_turn("from_turn"),
+        "The last turn in which this row holds. Blank: to the end.",
+        ("Until", "To turn", "Last turn"),
+        width=85,
+    ),
+)
 
 
-def _conditions(value: Value, context: Context, row_is_for: str | None) -> tuple[Condition, ...]:
-    text = as_text(value.replace("\n", ",") if isinstance(value, str) else value)
-    pieces = [piece.strip() for piece in BETWEEN_ITEMS.split(_COMMA_IN_A_NUMBER.sub("", text))]
-    if len(pieces) > MOST_CONDITIONS:
-        message = f"This lists {len(pieces)} conditions, and the limit is {MOST_CONDITIONS}."
-        raise Unreadable(message, "Leave some out.")
-    conditions = {piece: _condition(piece, context) for piece in pieces if piece}
-    for piece, condition in conditions.items():
-        if row_is_for and condition.test not in FITTING[row_is_for]:
-            raise _misfit(piece, condition.test, row_is_for)
-    return tuple(conditions.values())
+def if_column(examples: str, row_is_for: Callable[[Context], str | None]) -> Column:
+    """The column If. `row_is_for` gives the occasion that a row's conditions must fit."""
+
+    def read(value: Value, context: Context) -> tuple[Condition, ...]:
+        text = as_text(value.replace("\n", ",") if isinstance(value, str) else value)
+        pieces = [piece.strip() for piece in BETWEEN_ITEMS.split(_COMMA_IN_A_NUMBER.sub("", text))]
+        if len(pieces) > MOST_CONDITIONS:
+            message = f"This lists {len(pieces)} conditions, and the limit is {MOST_CONDITIONS}."
+            raise Unreadable(message, "Leave some out.")
+        conditions = {piece: _condition(piece, context) for piece in pieces if piece}
+        occasion = row_is_for(context)
+        for piece, condition in conditions.items():
+            if occasion and condition.test not in FITTING[occasion]:
+                raise _misfit(piece, condition.test, occasion)
+        return tuple(conditions.values())
+
+    kind = Kind(f"up to {MOST_CONDITIONS} conditions", read, as_text=True)
+    help = f"The row applies only where all of these hold, such as: {examples}."
+    return Column("If", kind, help, ("Only if", "Condition"), width=170, stored_as="conditions")
 
 
 def _condition(text: str, context: Context) -> Condition:
@@ -162,29 +187,6 @@ def _misfit(text: str, its_test: Test, row_is_for: str) -> Unreadable:
     return Unreadable(
         f"{quoted(text)} cannot fit a row for {_ROWS[row_is_for]} (C17).",
         f"It would fit a row for {listed(rows, 'or')}. Here you can use: {', '.join(forms)}.",
-    )
-
-
-def occasion_of_row(context: Context) -> str | None:
-    """What the row of Earnings that is being read is for, if its For could be read."""
-    if "paid_for" not in context.row:
-        return None
-    tally_on = context.row.get("tally_on", "")
-    return Earning(paid_for=context.row["paid_for"], gives="", tally_on=tally_on).occasion
-
-
-def if_column(*, is_on_claims: bool) -> Column:
-    def read(value: Value, context: Context) -> tuple[Condition, ...]:
-        return _conditions(value, context, "claim" if is_on_claims else occasion_of_row(context))
-
-    examples = "Orks, holds Port, 3 tiles or fewer" if is_on_claims else "attacker, not Orks"
-    return Column(
-        "If",
-        Kind(f"up to {MOST_CONDITIONS} conditions", read, as_text=True),
-        f"The row applies only where all of these hold, such as: {examples}.",
-        ("Only if", "Condition"),
-        width=170,
-        stored_as="conditions",
     )
 
 

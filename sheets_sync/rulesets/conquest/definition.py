@@ -1,34 +1,73 @@
-"""Conquest as a rule set."""
+"""Conquest as a rule set: its own tabs, with all that its mechanisms add to them."""
+
+from collections.abc import Iterator, Sequence
 
 from rules.conquest import turn
-from rules.conquest.inputs import CAPITAL, ConquestOrder, Settings
+from rules.conquest.inputs import CAPITAL, ConquestOrder, ConquestRoll, Settings, Terrain
 from rules.conquest.state import OUTCOMES, ConquestState
 from rules.hexagons import hexagon
-from sheets_sync.rulesets.conquest import adjustments, roll_tables, tabs, tallies, views
-from sheets_sync.rulesets.conquest.games import ConquestNarrator
+from rules.problems import Problem
+from rules.rows import Row, TurnRow
+from sheets_sync.rulesets.conquest import earnings, games, land, reach, roll_tables, tallies, views
 from sheets_sync.rulesets.contract import RuleSet
-from sheets_sync.schema.common_tabs import orders_tab
+from sheets_sync.rulesets.territory.tabs import ROLL_SYNONYMS
+from sheets_sync.schema import common_tabs, kinds, people
+from sheets_sync.schema.declarations import Column, TabSchema
 
-_ORDERS = orders_tab(
-    ConquestOrder,
-    *(column for each in views.MECHANISMS for column in each.columns),
-    says_nothing_alone="banner",
+_SCHEMAS = [mechanism.schema for mechanism in views.MECHANISMS]
+_TABS = [tab for each in _SCHEMAS for tab in each.tabs]
+_ROLLS = {roll: faces for each in _SCHEMAS for roll, faces in each.rolls.items()}
+
+
+def _columns_on(title: str) -> list[Column]:
+    return [column for each in _SCHEMAS for column in each.columns.get(title, ())]
+
+
+def _whole(*tabs: TabSchema) -> tuple[TabSchema, ...]:
+    return tuple(tab.with_columns(_columns_on(tab.title)) for tab in tabs)
+
+
+def _faults(rows: Sequence[Row]) -> Iterator[Problem]:
+    yield from roll_tables.table_faults(rows, _ROLLS)
+    yield from (fault for each in _SCHEMAS for fault in each.faults(rows))
+
+
+def _place_on_terrain(column: Column) -> int:
+    """Figures come first, with like beside like."""
+    first = "Feature Modifier Group Nearby Army Worth Cost Safe Price Output Entry"
+    return [*first.split(), column.title].index(column.title)
+
+
+_TERRAIN = TabSchema(
+    "Terrain",
+    Terrain,
+    "What each feature does. Every feature but Capital must be here.",
+    tuple(sorted(_columns_on("Terrain"), key=_place_on_terrain)),
+    keyed_by=("feature", "army"),
 )
-
+_ORDERS = common_tabs.orders_tab(ConquestOrder, *_columns_on("Orders"), says_nothing_alone="banner")
+_DICE = common_tabs.dice_tab(
+    ConquestRoll,
+    kinds.choice(*_ROLLS, **ROLL_SYNONYMS, **{f"{roll} roll": roll for roll in _ROLLS}),
+    dict.fromkeys(_ROLLS, people.PLAYER),
+    _ROLLS,
+    f"draft order (Turn 0), {', '.join(list(_ROLLS)[1:])} or a roll table. For is a player. The "
+    "faces of all their rolls follow in the same Dice cell.",
+)
+_PLAYERS, _BOARD, _RESULTS = _whole(land.PLAYERS, land.BOARD, games.RESULTS)
+_RULE_TABS = [tab for tab in _TABS if not issubclass(tab.row, TurnRow)]
+_TURN_TABS = [tab for tab in _TABS if issubclass(tab.row, TurnRow)]
 
 RULE_SET = RuleSet(
     key="conquest",
     settings_class=Settings,
-    settings=tuple(setting for each in views.MECHANISMS for setting in each.settings),
-    players=tabs.PLAYERS,
-    board=tabs.BOARD,
-    rule_tabs=(tabs.TERRAIN, tabs.EARNINGS, tabs.CLAIMS, roll_tables.ROLL_TABLES, tallies.AWARDS),
-    turn_tabs=(tabs.RESULTS, _ORDERS, tabs.DICE, adjustments.ADJUSTMENTS),
+    settings=tuple(setting for each in _SCHEMAS for setting in each.settings),
+    players=_PLAYERS,
+    board=_BOARD,
+    rule_tabs=(_TERRAIN, *_whole(earnings.EARNINGS, reach.CLAIMS_TAB, *_RULE_TABS)),
+    turn_tabs=(_RESULTS, _ORDERS, *_whole(roll_tables.with_table_rolls(_DICE), *_TURN_TABS)),
     own_columns=tallies.tally_columns,
-    setup_faults=lambda rows: (
-        *roll_tables.table_faults(rows, tabs.ROLL_NAMES),
-        *tallies.tally_faults(rows),
-    ),
+    setup_faults=_faults,
     features={CAPITAL: CAPITAL},
     board_of_radius=lambda radius: dict.fromkeys(hexagon(radius), ()),
     state_class=ConquestState,
@@ -39,7 +78,7 @@ RULE_SET = RuleSet(
     revision=turn.REVISION,
     has_pairings=True,
     live=turn.LIVE,
-    narrator=ConquestNarrator,
+    narrator=games.ConquestNarrator,
     rulebook=views.chapters,
     views=views.ConquestViews,
 )

@@ -1,7 +1,7 @@
 """C4–C7: the order, pairings, army sizes and results."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,7 +14,10 @@ from rules.conquest.inputs import (
     CHALLENGES,
     MARCHES,
     METHODS_BY_NAME,
+    SCORE_TALLY,
     ConquestInputs,
+    ConquestReport,
+    Earning,
     Terrain,
 )
 from rules.conquest.state import ConquestState
@@ -26,21 +29,21 @@ from rules.territory.state import Pairing
 from rules.words import grouped
 from sheets_sync.books.table import Value
 from sheets_sync.rulesets.conquest.earnings import earning_sentences
-from sheets_sync.rulesets.conquest.mechanism import POINTS, Briefing, Mechanism, TurnRules, pairs_by
-from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.rulesets.conquest.mechanism import POINTS, Mechanism, Schema, Turn, pairs_by
 from sheets_sync.rulesets.facts import Wording, log_only, wording_of
 from sheets_sync.rulesets.news import Fixture, Happening, result_told
 from sheets_sync.rulesets.territory import rulebook as shared
 from sheets_sync.rulesets.territory.news import TerritoryNarrator
-from sheets_sync.rulesets.territory.tabs import CHALLENGE_NEXT
+from sheets_sync.rulesets.territory.tabs import CHALLENGE_NEXT, ROLLS
 from sheets_sync.rulesets.territory.views import challenge_choice, sizes_in_words
 from sheets_sync.rulesets.views import Choice
 from sheets_sync.rulesets.wording import place, who
-from sheets_sync.schema import kinds
-from sheets_sync.schema.declarations import Context, Kind, Setting
+from sheets_sync.schema import common_tabs, kinds, people
+from sheets_sync.schema.declarations import Column, Context, Kind, Setting
 from sheets_sync.schema.text import Unreadable, as_text, fold, quoted, suggestion
 
 _END_AND_MEASURE = re.compile(r"(?P<end>most|highest|fewest|least|lowest)( (?P<of>.+?))??( first)?")
+_ORDERS = {ATTACKS: "your Attack next", MARCHES: "a Move to for each banner"}
 
 
 def _order(value: Value, _: Context) -> str:
@@ -55,13 +58,17 @@ def _order(value: Value, _: Context) -> str:
     return f"{'most' if parts['end'] in ('most', 'highest') else 'fewest'} {goes_by}"
 
 
+def _has_scores(context: Context) -> bool:
+    return any(row.margin or row.paid_for == SCORE_TALLY for row in context.rows(Earning))
+
+
 _ORDER = Kind(
     "most or fewest, and tiles, wins or a stock",
     _order,
     ("fewest tiles", "most tiles", "fewest wins", "most wins"),
 )
 _SHARED = shared.citing({"J2": "C3", "J3": "C4", "J4": "C6", "J5": "C7", "J8": "C9", "J10": "C12"})
-SETTINGS = (
+_SETTINGS = (
     Setting(
         "Pairings",
         kinds.choice(*METHODS_BY_NAME),
@@ -83,16 +90,43 @@ SETTINGS = (
         "C7",
     ),
 )
-COLUMNS = (CHALLENGE_NEXT._replace(is_used=pairs_by("challenges")),)
-_ORDERS = {ATTACKS: "your Attack next", MARCHES: "a Move to for each banner"}
+RESULTS = common_tabs.results_tab(
+    ConquestReport,
+    player=people.TEAM,
+    opponent=people.TEAM,
+    winner=people.winner(has_conceded=True, several=True),
+    uses_scores=_has_scores,
+)
+_OUTPUT = Column("Output", kinds.whole(0, 100_000), "Counts towards the Output bonus.", width=70)
+_CHALLENGE_NEXT = CHALLENGE_NEXT._replace(is_used=pairs_by("challenges"))
 
 
-def _chapters(rules: TurnRules) -> Chapters:
-    return {"Games": _games(rules), "Army size": _army_size(rules)}
+class Games(Mechanism):
+    schema = Schema(_SETTINGS, {"Orders": [_CHALLENGE_NEXT], "Terrain": [_OUTPUT]}, rolls=ROLLS)
+
+    def chapters(self) -> dict[str, Iterable[str]]:
+        return {"Games": _games(self.turn), "Army size": _army_size(self.turn)}
+
+    def effects(self, row: Terrain) -> Iterator[str]:
+        if row.output and self.settings.output_bonus:
+            yield f"Output {row.output}"
+
+    def report(self) -> dict[str, Any]:
+        state, sizes = self.state, self.state.army_points
+        active = self.roster.active(state, state.turn) if state.is_running else []
+        return {"army_points": {self.roster.name(p): sizes[p] for p in active if p in sizes}}
+
+    def choices(self, player: PlayerId, enemies: Sequence[PlayerId]) -> Iterator[Choice]:
+        if self.turn.next_if(CHALLENGES):
+            yield from challenge_choice(self.state, self.inputs, player)
+
+    def orders(self) -> Iterator[str]:
+        if self.turn.next_if(CHALLENGES):
+            yield "Challenge next: whom you want to play next turn."
 
 
-def _games(rules: TurnRules) -> Iterator[str]:
-    settings = rules.settings
+def _games(turn: Turn) -> Iterator[str]:
+    settings = turn.settings
     yield shared.order(settings)
     if settings.method.has_challenges:
         yield from shared.challenges(settings)
@@ -115,11 +149,11 @@ def _games(rules: TurnRules) -> Iterator[str]:
     yield "For a game of three or more, list several names under Player, Opponent or Winner."
 
 
-def _army_size(rules: TurnRules) -> Iterator[str]:
-    settings = rules.settings
+def _army_size(turn: Turn) -> Iterator[str]:
+    settings = turn.settings
     yield f"Armies are {settings.game_points} points."
     yield from earning_sentences(
-        [row for row in rules.earnings if row.gives == ARMY_POINTS], rules.inputs.roster
+        [row for row in turn.earning_rows if row.gives == ARMY_POINTS], turn.roster
     )
     if bonus := shared.bonus_per_tile(settings):
         yield f"You get {bonus} more for each tile that your land is smaller than your enemy's."
@@ -128,26 +162,6 @@ def _army_size(rules: TurnRules) -> Iterator[str]:
             f"You get {settings.output_bonus} points more if your land has more Output than "
             "your enemy's, twice that for double, and three times that for triple."
         )
-
-
-def _effects(rules: TurnRules, row: Terrain) -> Iterator[str]:
-    if row.output and rules.settings.output_bonus:
-        yield f"Output {row.output}"
-
-
-class _Briefing(Briefing):
-    def report(self) -> dict[str, Any]:
-        state, sizes = self.state, self.state.army_points
-        active = self.roster.active(state, state.turn) if state.is_running else []
-        return {"army_points": {self.roster.name(p): sizes[p] for p in active if p in sizes}}
-
-    def choices(self, player: PlayerId, enemies: Sequence[PlayerId]) -> Iterator[Choice]:
-        if self.turn.next_turn(CHALLENGES):
-            yield from challenge_choice(self.state, self.inputs, player)
-
-    def orders(self) -> Iterator[str]:
-        if self.turn.next_turn(CHALLENGES):
-            yield "Challenge next: whom you want to play next turn."
 
 
 class ArmySizes:
@@ -298,6 +312,3 @@ def _size_in_words(size: Size) -> str:
         for why, points in size.parts.items()
     ]
     return f"{size.points} ({size.game_points} {' '.join(parts)})" if parts else str(size.points)
-
-
-MECHANISM = Mechanism(SETTINGS, _chapters, _effects, _Briefing, COLUMNS)

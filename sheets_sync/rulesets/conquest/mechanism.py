@@ -1,4 +1,4 @@
-"""What one of Conquest's mechanisms gives: its settings, its part of the Rules tab, and briefings.
+"""What a mechanism is: one part of Conquest, as the organiser sets it and as players are told it.
 
 Each has a file here, which also holds the wording of its facts, and its rule in `rules.conquest`.
 """
@@ -15,7 +15,6 @@ from rules.conquest.games import Game, ReportedGames
 from rules.conquest.inputs import (
     CAPITAL,
     Claim,
-    Condition,
     ConquestInputs,
     Earning,
     PairingMethod,
@@ -25,96 +24,36 @@ from rules.conquest.inputs import (
 from rules.conquest.stakes import Stakes
 from rules.conquest.state import ConquestState
 from rules.conquest.terrain import Ground
-from rules.inputs import Roster
-from rules.rows import PlayerId, Tile
-from rules.words import counted, to_roll
+from rules.problems import Problem
+from rules.rows import PlayerId, Row, Tile
+from rules.words import to_roll
 from sheets_sync.books.grid import Colour
+from sheets_sync.books.table import Value
 from sheets_sync.drawing.blocks import Block, Labelled
-from sheets_sync.rulesets.conquest.conditions import if_in_words
-from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.news import Fixture
-from sheets_sync.rulesets.territory import rulebook as shared
+from sheets_sync.rulesets.territory.rulebook import features_on_board
 from sheets_sync.rulesets.territory.views import Match, lines_by_terms, terms
 from sheets_sync.rulesets.views import Choice
 from sheets_sync.schema import kinds
-from sheets_sync.schema.declarations import Column, Context, Setting
+from sheets_sync.schema.declarations import Column, Context, Kind, Setting, TabSchema
+from sheets_sync.schema.text import Unreadable, as_text
 
-POINTS = kinds.whole(0, 100_000)
-_WHOSE = {"open": "an open tile", "enemy's": "any enemy's tile", "loser's": "a beaten enemy's tile"}
-_NEAREST = {
-    "open": "the open tile that is nearest to your land",
-    "enemy's": "the enemy tile that is nearest to your land",
-    "loser's": "the nearest to your land of a beaten enemy's tiles",
-}
-_WHERE = {
-    "adjacent": "next to your land",
-    "beside an ally": "next to an ally's tile",
-    "anywhere": "anywhere on the map",
-}
+_LONGEST_TEXT = 1000
 
 
-def has_claims(context: Context) -> bool:
-    """Whether Claims has a row that is not for stakes, so that Targets are in use."""
-    return not all(row.is_for_stakes for row in context.rows(Claim))
-
-
-def pairs_by(method: str) -> Callable[[Context], bool]:
-    """The test that any turn is paired in this way, so that its columns are in use."""
-    return lambda context: method in context.ever("pairings")
-
-
-class TurnRules:
-    """The rules that are in force in one turn, for the Rules tab."""
-
-    def __init__(self, inputs: ConquestInputs, turn: int) -> None:
-        self.inputs, self.settings = inputs, inputs.settings
-        self.earnings = [row for row in inputs.of(Earning) if row.is_in_force(turn)]
-        in_force = [row for row in inputs.of(Claim) if row.is_in_force(turn)]
-        self.stakes = [row for row in in_force if row.is_for_stakes]
-        self.claims = [row for row in in_force if not row.is_for_stakes]
-        self.has_rolls = any(row.needs is not None for row in in_force)
-        self.has_banners = self.settings.method.has_banners
-
-        self.buildings = [row for row in inputs.of(Terrain) if row.can_be_built]
-        in_use = shared.features_on_board(inputs) | {row.feature for row in self.buildings}
-        in_use |= {CAPITAL} if inputs.at(0).settings.capitals else set()
-        in_use |= {row.gives for row in inputs.of(RollTableRow) if row.is_a_feature}
-        self.terrain = [row for row in inputs.of(Terrain) if row.feature in in_use]
-        self.features = [row for row in self.terrain if not row.army]
-        self.has_teams = inputs.roster.has_teams or self.settings.sides_share_land
-
-    def needs(self, total: int) -> str:
-        return to_roll(total, self.settings.dice_count)
-
-
-def tiles_allowed(row: Claim, *, says_where: bool = True) -> str:
-    """The tiles that a row of Claims allows: "an open tile next to your land"."""
-    if not says_where:
-        return _WHOSE[row.take]
-    if row.where == "nearest":
-        return _NEAREST[row.take]
-    if row.within is None:
-        return f"{_WHOSE[row.take]} {_WHERE[row.where]}"
-    return f"{_WHOSE[row.take]} within {counted(row.within, 'step')} of your land"
-
-
-def as_sentences(text: str) -> str:
-    """A club's own words on one line, with a stop at the end of each line that they had."""
-    lines = filter(None, text.splitlines())
-    return " ".join(line if line[-1] in ".!?…:\"')" else f"{line}." for line in lines)
-
-
-def proviso(row: Claim, roster: Roster) -> str:
-    """What else a row of Claims asks for, as the end of a sentence."""
-    holding = [Condition("holds", row.holding)] if row.holding else []
-    return if_in_words([*holding, *row.conditions], roster)
-
-
-class OpenTurn:
-    """The open turn as the rules see it, with the games that have been reported. It has no dice."""
+class Turn:
+    """One turn as the rules see it, with the games that have been reported. It has no dice."""
 
     def __init__(self, state: ConquestState, inputs: ConquestInputs) -> None:
         self.state, self.inputs = state, inputs
+        self.settings, self.roster = inputs.settings, inputs.roster
+        self.has_banners = state.method.has_banners
+        self.earning_rows = [row for row in inputs.of(Earning) if row.is_in_force(state.turn)]
+        in_force = [row for row in inputs.of(Claim) if row.is_in_force(state.turn)]
+        self.stake_rows = [row for row in in_force if row.is_for_stakes]
+        self.claim_rows = [row for row in in_force if not row.is_for_stakes]
+        self.has_rolls = any(row.needs is not None for row in in_force)
+        self.buildings = [row for row in inputs.of(Terrain) if row.can_be_built]
 
     @cached_property
     def ground(self) -> Ground:
@@ -136,15 +75,26 @@ class OpenTurn:
     def games(self) -> list[Game]:
         return ReportedGames(self.state, self.inputs).games
 
-    def held(self, player: PlayerId) -> list[Tile]:
-        return self.inputs.board.in_order(self.reach.now.held[player])
+    @cached_property
+    def terrain(self) -> list[Terrain]:
+        """The rows of the features that are on the map, or that could come to be."""
+        in_use = features_on_board(self.inputs) | {row.feature for row in self.buildings}
+        in_use |= {CAPITAL} if self.inputs.at(0).settings.capitals else set()
+        in_use |= {row.gives for row in self.inputs.of(RollTableRow) if row.is_a_feature}
+        return [row for row in self.inputs.of(Terrain) if row.feature in in_use]
 
-    def next_turn(self, method: PairingMethod) -> "OpenTurn | None":
+    def next_if(self, method: PairingMethod) -> "Turn | None":
         """The map as it stands under the next turn's rules, if that turn is paired in this way."""
         inputs = self.inputs.at(self.state.turn + 1)
         if self.state.turn < inputs.settings.turns and inputs.settings.method == method:
-            return OpenTurn(replace(self.state, turn=self.state.turn + 1), inputs)
+            return Turn(replace(self.state, turn=self.state.turn + 1), inputs)
         return None
+
+    def needs(self, total: int) -> str:
+        return to_roll(total, self.settings.dice_count)
+
+    def held(self, player: PlayerId) -> list[Tile]:
+        return self.inputs.board.in_order(self.reach.now.held[player])
 
     def tiles(self, offers: Iterable[Offer], among: Set[Tile] | None = None) -> list[Tile]:
         """The tiles that `lines` lists, in the same order."""
@@ -165,20 +115,35 @@ class OpenTurn:
         return {text: self.inputs.board.in_order(tiles) for text, tiles in alike.items()}
 
 
-class Prospect(NamedTuple):
-    """One of a player's games, or their lone attack."""
+class Schema(NamedTuple):
+    """What a mechanism adds to the workbook."""
 
-    match: Match[Game]
-    win: Game | None
-    """The game as they have won it, or would. None if they did not win it, or there is no game."""
+    settings: Sequence[Setting] = ()
+    columns: Mapping[str, Sequence[Column]] = {}
+    """By the title of their tab."""
+    tabs: Sequence[TabSchema] = ()
+    rolls: Mapping[str, Kind] = {}
+    """Its Rolls of the Dice tab, each with the faces that it takes."""
+    faults: Callable[[Sequence[Row]], Iterable[Problem]] = lambda rows: ()
+    """What is wrong with its set-up rows, taken together."""
 
 
-class Briefing:
-    """What a mechanism shows in the open turn. It calls the rules, and never copies them."""
+class Mechanism:
+    """What one part of the rules shows of a turn. It calls the rules, and never copies them."""
 
-    def __init__(self, turn: OpenTurn) -> None:
+    schema = Schema()
+
+    def __init__(self, turn: Turn) -> None:
         self.turn, self.state, self.inputs = turn, turn.state, turn.inputs
-        self.settings, self.roster = turn.inputs.settings, turn.inputs.roster
+        self.settings, self.roster = turn.settings, turn.roster
+
+    def chapters(self) -> Mapping[str, Iterable[str]]:
+        """Its sentences of the Rules tab, by heading. It may add to another's chapter."""
+        return {}
+
+    def effects(self, row: Terrain) -> Iterable[str]:
+        """What a row of Terrain does in it, as phrases for the chapter Features."""
+        return ()
 
     def report(self) -> dict[str, Any]:
         """Its keys of the JSON. This alone is also asked before set-up."""
@@ -192,8 +157,8 @@ class Briefing:
         """What the player needs to know that is about no one game."""
         return ()
 
-    def of_game(self, player: PlayerId, prospect: Prospect) -> Iterable[Labelled]:
-        """What the player needs to know for one game."""
+    def of_game(self, player: PlayerId, match: Match[Game], win: Game | None) -> Iterable[Labelled]:
+        """The same for a game or lone attack. `win` is the game as they have won it, or would."""
         return ()
 
     def on_offer(self, player: PlayerId, enemy: PlayerId | None) -> Iterable[str]:
@@ -221,14 +186,27 @@ class Briefing:
         return ()
 
 
-class Mechanism(NamedTuple):
-    """One part of Conquest's rules, as the organiser sets it and as players are told of it."""
+def pairs_by(method: str) -> Callable[[Context], bool]:
+    """The test that any turn is paired in this way, so that its columns are in use."""
+    return lambda context: method in context.ever("pairings")
 
-    settings: tuple[Setting, ...] = ()
-    chapters: Callable[[TurnRules], Chapters] = lambda rules: {}
-    """Its sentences of the Rules tab. Mechanisms may add to each other's chapters."""
-    effects: Callable[[TurnRules, Terrain], Iterable[str]] = lambda rules, row: ()
-    """What a row of Terrain does in it, as phrases for the chapter Features."""
-    briefing: type[Briefing] = Briefing
-    columns: tuple[Column, ...] = ()
-    """Its columns of Orders."""
+
+def as_sentences(text: str) -> str:
+    """A club's own words on one line, with a stop at the end of each line that they had."""
+    lines = filter(None, text.splitlines())
+    return " ".join(line if line[-1] in ".!?…:\"')" else f"{line}." for line in lines)
+
+
+def _clubs_text(value: Value, context: Context) -> str | None:
+    if len(as_text(value)) > _LONGEST_TEXT:
+        message = f"This Text has more than the limit of {_LONGEST_TEXT:,} characters."
+        raise Unreadable(message, "Shorten it.")
+    text: str | None = kinds.prose(2 * _LONGEST_TEXT).read(value, context)
+    return text
+
+
+CLUBS_TEXT = Kind(
+    f"up to {_LONGEST_TEXT:,} characters", _clubs_text, reads_nothing=True, as_text=True
+)
+NEEDS = kinds.whole_or_blank(1, 30)._replace(as_text=True)
+POINTS = kinds.whole(0, 100_000)

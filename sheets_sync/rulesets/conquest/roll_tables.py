@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+from rules.conquest.games import Game
 from rules.conquest.gifts import Received, TableRolled
 from rules.conquest.inputs import CAPITAL, NOT_STOCKS, SCORE, Earning, RollTableRow, Terrain
 from rules.conquest.roll_tables import RollTable, gifts_out_of_place, roll_tables, tables_of
@@ -14,24 +15,27 @@ from rules.conquest.state import Built, Resized, RolledOn
 from rules.events import Event
 from rules.problems import Problem
 from rules.rows import PlayerId, Row
-from rules.words import grouped, listed
+from rules.words import grouped, is_near_miss, listed
 from sheets_sync.books.table import Value
 from sheets_sync.drawing.blocks import Block, Labelled
-from sheets_sync.rulesets.conquest import cells
-from sheets_sync.rulesets.conquest.earnings import amount_in_words, gave_or_cost
-from sheets_sync.rulesets.conquest.mechanism import (
-    Briefing,
-    Mechanism,
-    Prospect,
-    TurnRules,
-    as_sentences,
-)
-from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.rulesets.conquest import gifts
+from sheets_sync.rulesets.conquest.earnings import GIVES
+from sheets_sync.rulesets.conquest.mechanism import CLUBS_TEXT, Mechanism, Schema, as_sentences
 from sheets_sync.rulesets.facts import Wording, log_only, news, personal, wording_of
+from sheets_sync.rulesets.territory.views import Match
 from sheets_sync.rulesets.wording import TIMES, doer, in_full, in_log, place, who
 from sheets_sync.schema import kinds, numbers, people
 from sheets_sync.schema.declarations import Column, Context, Kind, TabSchema
-from sheets_sync.schema.text import Unreadable, as_text, fold, quoted, stem, suggestion
+from sheets_sync.schema.text import (
+    Unreadable,
+    as_text,
+    fold,
+    is_zero,
+    or_if_meant,
+    quoted,
+    stem,
+    suggestion,
+)
 
 HIGHEST_ROLL = 1000
 CHAPTER = "Roll table: "
@@ -70,45 +74,71 @@ def _roll(value: Value, _: Context) -> tuple[int, int]:
     return min(ends), max(ends)
 
 
-ROLL_TABLES = TabSchema(
-    "Roll tables",
-    RollTableRow,
-    "Your own events, missions and finds. A row of Earnings that gives a table rolls on it.",
-    (
-        Column(
-            "Table",
-            Kind("text", _table, as_text=True, introduces="roll table"),
-            "The table's name. Blank: that of the row above.",
-            required=True,
-            may_be_blank=True,
-            if_blank=_table_above,
-        ),
-        Column(
-            "Roll",
-            Kind("a number or a range", _roll, as_text=True),
-            "Such as 5, or 2 to 4. The dice follow from the lowest and highest: 2 to 12 is 2D6, "
-            "11 to 66 a D66. All blank: the rows are numbered from 1.",
-            width=70,
-        ),
-        Column(
-            "Name",
-            kinds.NAME._replace(reads_nothing=True),
-            "What the result is called.",
-            ("Result",),
-            width=160,
-        ),
-        Column("Text", cells.CLUBS_TEXT, "What players are told.", width=420),
-        Column(
-            "Gives",
-            cells.TABLE_GIVES,
-            "As on Earnings, but never a table. On a table for capture, tile or a feature, it may "
-            "be a feature, which the tile gains.",
-        ),
-        Column("Amount", cells.TABLE_AMOUNT, "As on Earnings.", if_blank=cells.no_amount, width=90),
+def _gives(value: Value, context: Context) -> str:
+    context.row["gives"] = ""  # so that a fault here is not taken for a blank by Amount
+    typed, features = as_text(value), context.spellings["feature"]
+    if feature := features.get(stem(typed)):
+        context.row["is_a_feature"] = True
+        return feature
+    if table := gifts.table_named(value, context):
+        message = f"A roll table cannot give a roll on {table} (C19)."
+        raise Unreadable(message, f"Give {table} on a row of Earnings, or copy its rows here.")
+    is_known = stem(typed) in (*context.spellings.get("stock", ()), *gifts.BUILT_IN_GIFTS)
+    slips = [feature for feature in features.values() if is_near_miss(typed, feature)]
+    if slips and not (is_known or context.is_meant(typed)):
+        remedy = f"Did you mean {slips[0]}? {or_if_meant(typed)}"
+        raise Unreadable(f"{quoted(value)} would be a new stock, like gold (R5).", remedy)
+    return gifts.read_gift(value, context)
+
+
+def _amount(value: Value, context: Context) -> object:
+    if context.row.get("is_a_feature"):
+        if fold(as_text(value)) in ("0", "1"):
+            return None
+        message = f"A tile has {context.row['gives']} or not, so it takes no Amount."
+        raise Unreadable(message, "Clear this cell.")
+    if "gives" in context.row:
+        return gifts.AMOUNT.read(value, context)
+    if is_zero(value):
+        return None
+    raise Unreadable("This Amount is not of anything.", "Fill in Gives, or clear this cell.")
+
+
+_AMOUNT = gifts.AMOUNT._replace(read=_amount)
+_COLUMNS = (
+    Column(
+        "Table",
+        Kind("text", _table, as_text=True, introduces="roll table"),
+        "The table's name. Blank: that of the row above.",
+        required=True,
+        may_be_blank=True,
+        if_blank=_table_above,
     ),
-    keyed_by=(),
-    is_whole=True,
+    Column(
+        "Roll",
+        Kind("a number or a range", _roll, as_text=True),
+        "Such as 5, or 2 to 4. The dice follow from the lowest and highest: 2 to 12 is 2D6, "
+        "11 to 66 a D66. All blank: the rows are numbered from 1.",
+        width=70,
+    ),
+    Column(
+        "Name",
+        kinds.NAME._replace(reads_nothing=True),
+        "What the result is called.",
+        ("Result",),
+        width=160,
+    ),
+    Column("Text", CLUBS_TEXT, "What players are told.", width=420),
+    Column(
+        "Gives",
+        GIVES._replace(takes=f"{', '.join(NOT_STOCKS)}, a stock or a feature", read=_gives),
+        "As on Earnings, but never a table. On a table for capture, tile or a feature, it may be a "
+        "feature, which the tile gains.",
+    ),
+    Column("Amount", _AMOUNT, "As on Earnings.", if_blank=gifts.no_amount, width=90),
 )
+_ABOUT = "Your own events, missions and finds. A row of Earnings that gives a table rolls on it."
+_TAB = TabSchema("Roll tables", RollTableRow, _ABOUT, _COLUMNS, keyed_by=(), is_whole=True)
 
 
 def table_faults(rows: Sequence[Row], other_rolls: Collection[str]) -> Iterator[Problem]:
@@ -202,29 +232,13 @@ def _faces(value: Value, context: Context) -> tuple[int, ...]:
     return rolled
 
 
-def _chapters(rules: TurnRules) -> Chapters:
-    tables = roll_tables(rules.inputs).values()
-    return {f"{CHAPTER}{table.name}": _listing(table) for table in tables}
+class RollTables(Mechanism):
+    schema = Schema(tabs=[_TAB])
 
+    def chapters(self) -> dict[str, Iterable[str]]:
+        tables = roll_tables(self.inputs).values()
+        return {f"{CHAPTER}{table.name}": _listing(table) for table in tables}
 
-def _listing(table: RollTable) -> Iterator[str]:
-    if table.roll.dice:
-        yield f"{table.name} is rolled with {table.dice_in_words}."
-    for row in table.rows:
-        low, high = row.roll or (0, 0)
-        gift = f"Gives {amount_in_words(row.amount, row.gives)}" if row.gives else ""
-        if row.is_a_feature:
-            gift = f"The tile gains {row.gives}"
-        words = as_sentences(f"{row.name}\n{row.text}\n{gift}") or "Nothing happens."
-        yield f"{table.name} {low if low == high else f'{low} to {high}'}: {words}"
-
-
-def _result(rolled: RolledOn) -> str:
-    """What a roll came to, as a card or This turn shows it."""
-    return as_sentences(f"{rolled.name}\n{rolled.text}")
-
-
-class _Briefing(Briefing):
     def report(self) -> dict[str, Any]:
         name = self.roster.name
         rolls = [
@@ -249,10 +263,9 @@ class _Briefing(Briefing):
         if rows:
             yield Block("As the turn opened", rows=rows)
 
-    def of_game(self, player: PlayerId, prospect: Prospect) -> Iterator[Labelled]:
-        at = prospect.match.place
-        for rolled in [] if at is None else self._at_opening[at]:
-            yield rolled.table, _result(rolled)
+    def of_game(self, player: PlayerId, match: Match[Game], win: Game | None) -> Iterator[Labelled]:
+        if match.place is not None:
+            yield from ((each.table, _result(each)) for each in self._at_opening[match.place])
 
     @cached_property
     def _at_opening(self) -> defaultdict[int | None, list[RolledOn]]:
@@ -260,6 +273,23 @@ class _Briefing(Briefing):
         opening = (each for each in self.state.table_rolls if each.opens and _result(each))
         this_turns = (each for each in opening if each.turn == self.state.turn)
         return grouped(this_turns, lambda rolled: rolled.pairing)
+
+
+def _listing(table: RollTable) -> Iterator[str]:
+    if table.roll.dice:
+        yield f"{table.name} is rolled with {table.dice_in_words}."
+    for row in table.rows:
+        low, high = row.roll or (0, 0)
+        gift = f"Gives {gifts.amount_in_words(row.amount, row.gives)}" if row.gives else ""
+        if row.is_a_feature:
+            gift = f"The tile gains {row.gives}"
+        words = as_sentences(f"{row.name}\n{row.text}\n{gift}") or "Nothing happens."
+        yield f"{table.name} {low if low == high else f'{low} to {high}'}: {words}"
+
+
+def _result(rolled: RolledOn) -> str:
+    """What a roll came to, as a card or This turn shows it."""
+    return as_sentences(f"{rolled.name}\n{rolled.text}")
 
 
 @wording_of.register
@@ -271,7 +301,7 @@ def _table_rolled(fact: TableRolled, event: Event) -> Wording:
     if rolled.text:
         result += in_full(f" {as_sentences(rolled.text)}")
     if fact.gifts:
-        result += f" That {gave_or_cost(to_whom, fact.gifts)}."
+        result += f" That {gifts.gave_or_cost(to_whom, fact.gifts)}."
     if not rolled.players:
         return news(f"{rolled.table}{result}")
     tile = f" for {place(rolled.tile)}" if rolled.tile and fact.row.occasion != "game" else ""
@@ -283,22 +313,15 @@ def _table_rolled(fact: TableRolled, event: Event) -> Wording:
 
 
 @wording_of.register
-def _received(fact: Received, event: Event) -> Wording:
-    rolls = in_log(f" (rolled {listed(event.rolls)})")
-    deed = gave_or_cost(who(*event.players), fact.gifts)
-    return personal(f"The dice for {fact.result} {deed}{rolls}.")
-
-
-@wording_of.register
-def _found(built: Built, event: Event) -> Wording:
-    instead = f", in place of {listed(built.replaces)}" if built.replaces else ""
-    return news(f"{place(built.tile)} turned out to have {built.feature}{instead}.")
-
-
-@wording_of.register
-def _resized(fact: Resized, event: Event) -> Wording:
-    sizes = (f"{who(p)} {points}" for p, points in zip(event.players, fact.points, strict=True))
-    return log_only(f"Points, with {fact.result}: {'; '.join(sizes)}.")
-
-
-MECHANISM = Mechanism(chapters=_chapters, briefing=_Briefing)
+def _told(fact: Received | Built | Resized, event: Event) -> Wording:
+    match fact:
+        case Received():
+            deed = gifts.gave_or_cost(who(*event.players), fact.gifts)
+            rolls = in_log(f" (rolled {listed(event.rolls)})")
+            return personal(f"The dice for {fact.result} {deed}{rolls}.")
+        case Built():
+            instead = f", in place of {listed(fact.replaces)}" if fact.replaces else ""
+            return news(f"{place(fact.tile)} turned out to have {fact.feature}{instead}.")
+        case Resized():
+            sizes = (f"{who(p)} {size}" for p, size in zip(event.players, fact.points, strict=True))
+            return log_only(f"Points, with {fact.result}: {'; '.join(sizes)}.")

@@ -1,41 +1,46 @@
 """C6, C10: the tiles that games are played for, and attacks on them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 
 from rules.conquest.attacks import AttackChosen, NoAttack
 from rules.conquest.claims import tiles_in
 from rules.conquest.games import Game
-from rules.conquest.inputs import ATTACKS, ConquestOrder
+from rules.conquest.inputs import ATTACKS, Claim, ConquestOrder
 from rules.conquest.modifiers import Taker
 from rules.conquest.stakes import NoStakeChosen, StakeFate, StakeKept, StakeRefused
 from rules.conquest.state import StakeOpened
 from rules.events import Event
-from rules.rows import PASS, PlayerId
+from rules.rows import PASS, PlayerId, Tile
 from rules.territory.reach import Target, first_wish
+from sheets_sync.books.table import Value
 from sheets_sync.drawing.blocks import Labelled, labelled
-from sheets_sync.rulesets.conquest.mechanism import (
-    Briefing,
-    Mechanism,
-    OpenTurn,
-    Prospect,
-    TurnRules,
-    pairs_by,
-    proviso,
-    tiles_allowed,
-)
-from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.rulesets.conquest.mechanism import Mechanism, Schema, Turn, pairs_by
+from sheets_sync.rulesets.conquest.reach import proviso, tiles_allowed
 from sheets_sync.rulesets.facts import Wording, news, personal, wording_of
 from sheets_sync.rulesets.news import Fixture, place_name
 from sheets_sync.rulesets.territory.tabs import TARGETS
-from sheets_sync.rulesets.territory.views import odds, target_choice
+from sheets_sync.rulesets.territory.views import Match, odds, target_choice
 from sheets_sync.rulesets.views import Choice, Option, tile_options
 from sheets_sync.rulesets.wording import doer, in_full, in_log, place, who
-from sheets_sync.schema import kinds
-from sheets_sync.schema.declarations import Column, Setting
+from sheets_sync.schema import kinds, places
+from sheets_sync.schema.declarations import Column, Context, Setting
+from sheets_sync.schema.text import as_text
 
-SETTINGS = (
+WHICH_STAKE = "If you play someone for more than one tile, say which under Stake on Results."
+_MOST_HOLDERS = 12
+
+
+def _stake(value: Value, context: Context) -> Tile:
+    can_be_declined = "choose" in context.ever("without_a_stake")
+    if not can_be_declined and (tile := context.tiles.find(as_text(value))):
+        return tile
+    found = places.tile_or_word(as_text(value), {PASS: PASS}, context)
+    return found or str(places.TILE.read(value, context))
+
+
+_SETTINGS = (
     Setting(
         "Drawn stake",
         kinds.choice("stays", "opens"),
@@ -49,93 +54,68 @@ SETTINGS = (
         "C10",
     ),
 )
-COLUMNS = (
-    Column(
-        "Attack next",
-        TARGETS,
-        "The tile that you want to attack in the turn after this one, first choice first; or pass.",
-        ("Attack", "Next attack"),
-        is_used=pairs_by("attacks"),
-        width=150,
-    ),
+_STAKE = Column(
+    "Stake",
+    places.TILE._replace(takes="a tile, or pass", read=_stake),
+    "The tile that the game was played for. Blank: that of your pairing, if it has one.",
+    ("At stake", "Played for"),
+    is_the_stake=True,
+    is_used=lambda context: any(row.is_for_stakes for row in context.rows(Claim)),
+    telling=True,
 )
-WHICH_STAKE = "If you play someone for more than one tile, say which under Stake on Results."
-_MOST_HOLDERS = 12
+_ATTACK_NEXT = Column(
+    "Attack next",
+    TARGETS,
+    "The tile that you want to attack in the turn after this one, first choice first; or pass.",
+    ("Attack", "Next attack"),
+    is_used=pairs_by("attacks"),
+    width=150,
+)
 
 
-def _chapters(rules: TurnRules) -> Chapters:
-    return {"Playing for a tile": _stakes(rules)}
+class Staking(Mechanism):
+    schema = Schema(_SETTINGS, {"Results": [_STAKE], "Orders": [_ATTACK_NEXT]})
 
-
-def _stakes(rules: TurnRules) -> Iterator[str]:
-    if not rules.stakes:
-        return
-    for row in rules.stakes:
-        as_played = replace(row, take="enemy's") if row.take == "loser's" else row
-        tile = tiles_allowed(as_played, says_where=not rules.has_banners)
-        if (row.take, row.where) == ("loser's", "nearest") and not rules.has_banners:
-            tile = "any enemy's tile that is the nearest of theirs to your land"
-        roll = "" if row.needs is None else f" Taking it needs {rules.needs(row.needs)}."
-        yield f"You can play for {tile}{proviso(row, rules.inputs.roster)}.{roll}"
-    if not rules.settings.method.is_for_tiles:
-        is_optional = rules.settings.without_a_stake == "choose"
-        lead = "You may agree" if is_optional else "Agree"
-        yield f"{lead} the tile before the game, and name it under Stake on Results."
-    else:
-        yield WHICH_STAKE
-    deed = "rolls for" if all(row.needs is not None for row in rules.stakes) else "takes"
-    yield f"The winner {deed} the tile if it is open or the loser's. Their own, they keep."
-    if rules.settings.without_a_stake == "choose" and not rules.has_banners:
-        yield (
-            "If no Stake is named, the winner tries for the first of their Targets that they "
-            "could have played for, or else for the easiest. To take nothing, type pass as Stake."
-        )
-    opens = rules.settings.drawn_stake == "opens"
-    yield f"After a draw, the tile {'becomes open' if opens else 'stays as it was'}."
-
-
-class _Briefing(Briefing):
-    def __init__(self, turn: OpenTurn) -> None:
+    def __init__(self, turn: Turn) -> None:
         super().__init__(turn)
-        self._offers = cache(lambda player: turn.reach.attacks(Taker(player)))
-        self._next_turn = next_turn = turn.next_turn(ATTACKS)
-        self._next_offers = cache(lambda player: (next_turn or turn).reach.attacks(Taker(player)))
+        self._next_turn = turn.next_if(ATTACKS)
+        self._offers = cache(lambda turn, player: turn.reach.attacks(Taker(player)))
+
+    def chapters(self) -> dict[str, Iterable[str]]:
+        return {"Playing for a tile": _stakes(self.turn) if self.turn.stake_rows else ()}
 
     def of_player(self, player: PlayerId) -> Iterator[Labelled]:
         if self._next_turn:
             attacks = list(self._attacks(self._next_turn, player))
             yield from labelled("Attack next", attacks or ["Nothing is in reach."])
 
-    def of_game(self, player: PlayerId, prospect: Prospect) -> Iterator[Labelled]:
-        (match, win), stake = prospect, prospect.match.pairing.stake
-        has_banners = self.state.method.has_banners
+    def of_game(self, player: PlayerId, match: Match[Game], win: Game | None) -> Iterator[Labelled]:
+        turn, stake = self.turn, match.pairing.stake
         is_first = win and win.winners[0] == player
         if not match.pairing.is_a_game:
-            fate = self.turn.stakes.of_lone_attack(player, stake or "")
+            fate = turn.stakes.of_lone_attack(player, stake or "")
             yield "Stake", f"With no game to play, {self._in_words(fate, player)}"
-        elif win and stake and is_first and (win.pairing or not has_banners):
-            fate = self.turn.stakes.of_game(win, stake)
+        elif win and stake and is_first and (win.pairing or not turn.has_banners):
             lead = "As you won" if match.game else "If you win"
-            yield "Stake", f"{lead}, {self._in_words(fate, player)}"
-        elif win and match.game and is_first and self.turn.stakes.is_left_to_choose(win):
+            yield "Stake", f"{lead}, {self._in_words(turn.stakes.of_game(win, stake), player)}"
+        elif win and match.game and is_first and turn.stakes.is_left_to_choose(win):
             yield "Stake", f"As you won, {self._chosen_in_words(win)}"
-        elif win and not (match.game or stake or has_banners):
-            held = self.turn.reach.now.held
-            among = set().union(*(held[holder] for holder in (None, *win.losers)))
-            offers = self.turn.reach.narrowed(among).attacks(Taker(player))
-            lines = [line for enemy in win.losers for line in self.turn.lines(offers, held[enemy])]
-            lines += (f"Open: {line}" for line in self.turn.lines(offers, held[None]))
+        elif win and not (match.game or stake or turn.has_banners):
+            held = turn.reach.now.held
+            offers = turn.reach.narrowed(self._open_or_of(win.losers)).attacks(Taker(player))
+            lines = [line for enemy in win.losers for line in turn.lines(offers, held[enemy])]
+            lines += (f"Open: {line}" for line in turn.lines(offers, held[None]))
             yield from labelled("Play for", lines)
 
     def on_offer(self, player: PlayerId, enemy: PlayerId | None) -> Iterator[str]:
-        lines = self.turn.lines(self._offers(player), self.turn.reach.now.held[enemy])
+        lines = self.turn.lines(self._offers(self.turn, player), self.turn.reach.now.held[enemy])
         return (f"Play for {line}" if enemy else line for line in lines)
 
     def plans(self, player: PlayerId) -> Iterator[str]:
         if not self._next_turn or player in self.state.benched:
             return
-        order = self._orders.get(player)
-        wish = first_wish(order.attack_next if order else (), tiles_in(self._next_offers(player)))
+        order, in_reach = self._orders.get(player), tiles_in(self._offers(self._next_turn, player))
+        wish = first_wish(order.attack_next if order else (), in_reach)
         if wish == PASS:
             yield "You make no attack next turn."
         elif wish:
@@ -145,17 +125,16 @@ class _Briefing(Briefing):
 
     def choices(self, player: PlayerId, enemies: Sequence[PlayerId]) -> Iterator[Choice]:
         if self.settings.without_a_stake == "choose" and not self.state.method.is_for_tiles:
-            held = self.turn.reach.now.held
-            among = set().union(*(held[holder] for holder in (None, *enemies)))
-            tiles = self.turn.tiles(self._offers(player), among)
+            tiles = self.turn.tiles(self._offers(self.turn, player), self._open_or_of(enemies))
             yield from target_choice(self.inputs, "The tile to take, if you name no stake", tiles)
-        if self._next_turn and (tiles := self._next_turn.tiles(self._next_offers(player))):
+        next_turn = self._next_turn
+        if next_turn and (tiles := next_turn.tiles(self._offers(next_turn, player))):
             options = tile_options(self.inputs, "attack_next", tiles)
             no_attack = Option("No attack", {"attack_next": PASS})
             yield Choice("The tile to attack next turn", options, [no_attack])
 
     def beyond_the_result(self, fixture: Fixture) -> Iterator[str]:
-        if self.turn.reach.stake_rows and not (fixture.stake or self.state.method.has_banners):
+        if self.turn.stake_rows and not (fixture.stake or self.turn.has_banners):
             yield "stake"
 
     def orders(self) -> Iterator[str]:
@@ -166,9 +145,12 @@ class _Briefing(Briefing):
     def _orders(self) -> dict[PlayerId, ConquestOrder]:
         return self.inputs.orders(ConquestOrder, "attack_next")
 
-    def _attacks(self, turn: OpenTurn, player: PlayerId) -> Iterator[str]:
+    def _open_or_of(self, holders: Iterable[PlayerId]) -> set[Tile]:
+        return set().union(*(self.turn.reach.now.held[holder] for holder in (None, *holders)))
+
+    def _attacks(self, turn: Turn, player: PlayerId) -> Iterator[str]:
         """What the player could attack: by holder, unless there are too many."""
-        offers, now = self._next_offers(player), turn.reach.now
+        offers, now = self._offers(turn, player), turn.reach.now
         holders = set(map(now.owners.__getitem__, tiles_in(offers)))
         if len(holders) > _MOST_HOLDERS:
             yield from turn.lines(offers)
@@ -200,44 +182,57 @@ class _Briefing(Briefing):
         return f"no roll is high enough to take {stake}."
 
 
-@wording_of.register
-def _stake_kept(fact: StakeKept, event: Event) -> Wording:
-    if not fact.holder:
-        return news(f"After the draw, {place(fact.tile)} stayed open.")
-    after = in_log(" after the draw") if fact.was_drawn else ""
-    return news(f"{doer(fact.holder)} held {place(fact.tile)}{after}.")
+def _stakes(turn: Turn) -> Iterator[str]:
+    for row in turn.stake_rows:
+        as_played = replace(row, take="enemy's") if row.take == "loser's" else row
+        tile = tiles_allowed(as_played, says_where=not turn.has_banners)
+        if (row.take, row.where) == ("loser's", "nearest") and not turn.has_banners:
+            tile = "any enemy's tile that is the nearest of theirs to your land"
+        roll = "" if row.needs is None else f" Taking it needs {turn.needs(row.needs)}."
+        yield f"You can play for {tile}{proviso(row, turn.roster)}.{roll}"
+    if not turn.settings.method.is_for_tiles:
+        is_optional = turn.settings.without_a_stake == "choose"
+        lead = "You may agree" if is_optional else "Agree"
+        yield f"{lead} the tile before the game, and name it under Stake on Results."
+    else:
+        yield WHICH_STAKE
+    deed = "rolls for" if all(row.needs is not None for row in turn.stake_rows) else "takes"
+    yield f"The winner {deed} the tile if it is open or the loser's. Their own, they keep."
+    if turn.settings.without_a_stake == "choose" and not turn.has_banners:
+        yield (
+            "If no Stake is named, the winner tries for the first of their Targets that they "
+            "could have played for, or else for the easiest. To take nothing, type pass as Stake."
+        )
+    opens = turn.settings.drawn_stake == "opens"
+    yield f"After a draw, the tile {'becomes open' if opens else 'stays as it was'}."
 
 
 @wording_of.register
-def _stake_opened(fact: StakeOpened, event: Event) -> Wording:
-    after = in_log(" after the draw")
-    return news(f"{doer(fact.holder)} lost {place(fact.tile)}{after}, and it was left open.")
+def _stake_told(fact: StakeKept | StakeOpened | StakeRefused, event: Event) -> Wording:
+    tile, after = place(fact.tile), in_log(" after the draw")
+    match fact:
+        case StakeKept(holder=str(holder)):
+            return news(f"{doer(holder)} held {tile}{after if fact.was_drawn else ''}.")
+        case StakeKept():
+            return news(f"After the draw, {tile} stayed open.")
+        case StakeOpened():
+            return news(f"{doer(fact.holder)} lost {tile}{after}, and it was left open.")
+        case StakeRefused():
+            is_warned_of = event.cause and not event.cause.unplayed
+            why = in_log(f": {fact.why}") if is_warned_of else in_full(f": {fact.why}")
+            return news(f"Nothing happened to the stake, {tile}{why}.")
 
 
 @wording_of.register
-def _stake_refused(fact: StakeRefused, event: Event) -> Wording:
-    is_warned_of = event.cause and not event.cause.unplayed
-    why = in_log(f": {fact.why}") if is_warned_of else in_full(f": {fact.why}")
-    return news(f"Nothing happened to the stake, {place(fact.tile)}{why}.")
-
-
-@wording_of.register
-def _no_stake_chosen(fact: NoStakeChosen, event: Event) -> Wording:
-    why = "passed on the stake" if fact.passed else "had no tile in range to take as the stake"
-    return personal(f"{doer(*event.players, link='but')} {why}.")
-
-
-@wording_of.register
-def _no_attack(fact: NoAttack, event: Event) -> Wording:
-    why = "passed, and made no attack" if fact.passed else "had no tile in reach to attack"
-    return personal(f"{who(*event.players)} {why}.")
-
-
-@wording_of.register
-def _attack_chosen(fact: AttackChosen, event: Event) -> Wording:
-    by_lot = f", by lot from {event.rolls[0].sides} that were as good" if event.rolls else ""
+def _choice_told(fact: NoStakeChosen | NoAttack | AttackChosen, event: Event) -> Wording:
     player = who(*event.players)
-    return personal(f"{place(fact.tile)} was chosen for {player} to attack{in_log(by_lot)}.")
-
-
-MECHANISM = Mechanism(SETTINGS, _chapters, briefing=_Briefing, columns=COLUMNS)
+    match fact:
+        case NoStakeChosen(passed=passed):
+            why = "passed on the stake" if passed else "had no tile in range to take as the stake"
+            return personal(f"{doer(*event.players, link='but')} {why}.")
+        case NoAttack(passed=passed):
+            why = "passed, and made no attack" if passed else "had no tile in reach to attack"
+            return personal(f"{player} {why}.")
+        case AttackChosen():
+            lot = f", by lot from {event.rolls[0].sides} that were as good" if event.rolls else ""
+            return personal(f"{place(fact.tile)} was chosen for {player} to attack{in_log(lot)}.")

@@ -21,8 +21,7 @@ from rules.words import counted, listed
 from sheets_sync.books.grid import Colour
 from sheets_sync.books.table import Value
 from sheets_sync.drawing.blocks import Block
-from sheets_sync.rulesets.conquest.mechanism import Briefing, Mechanism, TurnRules
-from sheets_sync.rulesets.contract import Chapters
+from sheets_sync.rulesets.conquest.mechanism import Mechanism, Schema, Turn
 from sheets_sync.rulesets.facts import Wording, log_only, verdict, wording_of
 from sheets_sync.rulesets.views import Feat
 from sheets_sync.rulesets.wording import who
@@ -31,20 +30,19 @@ from sheets_sync.schema.declarations import Column, Context, Kind, TabSchema
 from sheets_sync.schema.text import Unreadable, as_text, quoted, stem, suggestion
 
 _MOST_NAMED = 5
-_TABS = ("Results", "Orders")
 
 
-def tally_titles(context: Context) -> Iterator[tuple[str, str]]:
+def possible_titles(context: Context) -> Iterator[tuple[str, str]]:
     """The title of each column that could be a tally, less any aside in brackets, with its tab."""
     yield SCORE_TALLY, "Results"
-    for tab in _TABS:
+    for tab in ("Results", "Orders"):
         titles = (title.partition("(")[0].strip() for title in context.spare_titles(tab))
         yield from ((title, tab) for title in titles if title)
 
 
-def find_tally(text: str, context: Context) -> str | None:
+def find(text: str, context: Context) -> str | None:
     """The tally that a For names, if any. The row is told on which tab it is."""
-    tabs = {tab: title for title, tab in tally_titles(context) if stem(title) == stem(text)}
+    tabs = {tab: title for title, tab in possible_titles(context) if stem(title) == stem(text)}
     if len(tabs) > 1:
         message = f"Both Results and Orders have a column {quoted(text)} (C20)."
         raise Unreadable(message, "Give one of the two another title.")
@@ -65,16 +63,16 @@ def tally_columns(rows: Iterable[Row]) -> dict[str, list[Column]]:
     return columns
 
 
-def tally_faults(rows: Iterable[Row]) -> Iterator[Problem]:
+def _faults(rows: Iterable[Row]) -> Iterator[Problem]:
     """An error for a tally whose column is another's, with the Opponent's figures."""
     tallies = [row for row in rows if isinstance(row, Earning) and row.tally_on == "Results"]
     theirs = {stem(f"Opponent {row.paid_for}"): row.paid_for for row in tallies}
     for row in tallies:
         if title := theirs.get(stem(row.paid_for)):
-            message = (
+            fault = (
                 f"{row.paid_for} has the Opponent's figure for {title}, so it is no tally (C20)."
             )
-            yield row.source.error("paid_for", message, "Add a column with another title for this.")
+            yield row.source.error("paid_for", fault, "Add a column with another title for this.")
 
 
 def columns_for_tally(title: str, tab: str) -> list[Column]:
@@ -120,57 +118,41 @@ def _most(value: Value, context: Context) -> str:
     raise Unreadable(message, suggestion(text, known.values(), advice))
 
 
-AWARDS = TabSchema(
-    "Awards",
-    Award,
-    "Titles for the end of the campaign. Standings shows who leads for each.",
-    (
-        Column("Title", kinds.NAME, "Such as Warlord.", ("Award",), required=True, width=180),
-        Column(
-            "Most",
-            Kind("tiles, games, wins, captures or a stock", _most, COUNTED_FOR_AWARDS),
-            "It goes to whoever has most tiles, games, wins or captures, or most of a stock.",
-            required=True,
-        ),
+_COLUMNS = (
+    Column("Title", kinds.NAME, "Such as Warlord.", ("Award",), required=True, width=180),
+    Column(
+        "Most",
+        Kind("tiles, games, wins, captures or a stock", _most, COUNTED_FOR_AWARDS),
+        "It goes to whoever has most tiles, games, wins or captures, or most of a stock.",
+        required=True,
     ),
-    known_by="most",
 )
+_ABOUT = "Titles for the end of the campaign. Standings shows who leads for each."
+_AWARDS = TabSchema("Awards", Award, _ABOUT, _COLUMNS, known_by="most")
+_MISSION = Column("Mission", None, "For your own use. It is not read.", ("Scenario",))
 
 
-def _titles_on(tab: str, earnings: Iterable[Earning]) -> list[str]:
-    return list(dict.fromkeys(row.paid_for for row in earnings if row.tally_on == tab))
+def titles_on(tab: str, turn: Turn) -> list[str]:
+    return list(dict.fromkeys(row.paid_for for row in turn.earning_rows if row.tally_on == tab))
 
 
-def _chapters(rules: TurnRules) -> Chapters:
-    return {"What you earn": _how_to_report(rules), "Titles": _titles(rules)}
+class Tallying(Mechanism):
+    schema = Schema(columns={"Results": [_MISSION]}, tabs=[_AWARDS], faults=_faults)
 
+    def chapters(self) -> dict[str, Iterable[str]]:
+        words = {"games": "reported games", "wins": "reported wins", "captures": "tiles taken"}
+        titles = (
+            f"{row.title} goes to whoever has most {words.get(row.most, row.most)} at the end."
+            for row in self.inputs.of(Award)
+        )
+        return {"What you earn": _how_to_report(self.turn), "Titles": titles}
 
-def _how_to_report(rules: TurnRules) -> Iterator[str]:
-    for title in _titles_on("Results", rules.earnings):
-        if title == SCORE_TALLY:
-            yield "What you scored in a game is rounded down, and is never less than 0."
-        else:
-            yield (
-                f"In a game's row, {title} is the Player's and Opponent {title} the Opponent's: a "
-                "number, or yes for 1."
-            )
-    for title in _titles_on("Orders", rules.earnings):
-        yield f"On Orders, {title} is a number, or yes for 1. Your rows for a turn add up."
-
-
-def _titles(rules: TurnRules) -> Iterator[str]:
-    words = {"games": "reported games", "wins": "reported wins", "captures": "tiles taken"}
-    for row in rules.inputs.of(Award):
-        yield f"{row.title} goes to whoever has most {words.get(row.most, row.most)} at the end."
-
-
-class _Briefing(Briefing):
     def report(self) -> dict[str, Any]:
         leading, names = leaders(self.state, self.inputs), self.roster.names
         return {"awards": {each.title: names(each.players) for each in leading}}
 
     def orders(self) -> Iterator[str]:
-        for title in _titles_on("Orders", self.turn.earnings.rows):
+        for title in titles_on("Orders", self.turn):
             yield f"{title}: your figure for this turn. Your rows add up."
 
     def standings(self, colours: Mapping[PlayerId, Colour]) -> Iterator[Block]:
@@ -181,6 +163,17 @@ class _Briefing(Briefing):
     def _holders(self, awarded: Awarded) -> str:
         names = self.roster.listed(awarded.players, most=_MOST_NAMED)
         return f"{names}, with {_feat(awarded)}." if names else f"Nobody has any {awarded.most}."
+
+
+def _how_to_report(turn: Turn) -> Iterator[str]:
+    for title in titles_on("Results", turn):
+        if title == SCORE_TALLY:
+            yield "What you scored in a game is rounded down, and is never less than 0."
+        else:
+            whose = f"{title} is the Player's and Opponent {title} the Opponent's"
+            yield f"In a game's row, {whose}: a number, or yes for 1."
+    for title in titles_on("Orders", turn):
+        yield f"On Orders, {title} is a number, or yes for 1. Your rows for a turn add up."
 
 
 def titles(state: ConquestState, inputs: ConquestInputs) -> dict[str, Feat]:
@@ -202,6 +195,3 @@ def _awarded(fact: Awarded, event: Event) -> Wording:
         return log_only(f"Nobody won the title {fact.title}, since nobody had any {fact.most}.")
     deed = "shared" if len(fact.players) > 1 else "won"
     return verdict(f"{who(*fact.players)} {deed} the title {fact.title}, with {_feat(fact)}.")
-
-
-MECHANISM = Mechanism(chapters=_chapters, briefing=_Briefing)

@@ -1,7 +1,7 @@
 """Conquest's mechanisms, put together as its Rules tab, its JSON, its map and its `Views`."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -15,39 +15,26 @@ from rules.territory.state import Pairing
 from rules.words import counted, grouped, listed
 from sheets_sync.drawing.blocks import Block, Labelled, labelled
 from sheets_sync.drawing.scene import Flag, Scene, Stake
-from sheets_sync.rulesets.conquest import (
-    adjustments,
-    banners,
-    building,
-    claims,
-    earnings,
-    games,
-    land,
-    roll_tables,
-    stakes,
-    tallies,
-)
-from sheets_sync.rulesets.conquest.mechanism import Briefing, OpenTurn, Prospect, TurnRules
+from sheets_sync.rulesets.conquest.adjustments import Adjustments
+from sheets_sync.rulesets.conquest.banners import Banners
+from sheets_sync.rulesets.conquest.building import Building
+from sheets_sync.rulesets.conquest.claims import Claims
+from sheets_sync.rulesets.conquest.earnings import Earned
+from sheets_sync.rulesets.conquest.games import ArmySizes, Games
+from sheets_sync.rulesets.conquest.land import Land
+from sheets_sync.rulesets.conquest.mechanism import Mechanism, Turn
+from sheets_sync.rulesets.conquest.roll_tables import CHAPTER, RollTables
+from sheets_sync.rulesets.conquest.stakes import WHICH_STAKE, Staking
+from sheets_sync.rulesets.conquest.tallies import Tallying, titles
 from sheets_sync.rulesets.contract import Chapters
 from sheets_sync.rulesets.news import Fixture
 from sheets_sync.rulesets.rulebook import THE_START
 from sheets_sync.rulesets.territory.views import Match, TerritoryViews
 from sheets_sync.rulesets.views import Choice, Feat
 
-MECHANISMS = tuple(
-    each.MECHANISM
-    for each in (
-        land,
-        games,
-        earnings,
-        roll_tables,
-        stakes,
-        claims,
-        adjustments,
-        building,
-        banners,
-        tallies,
-    )
+MECHANISMS = (
+    *(Land, Games, Earned, RollTables, Staking),
+    *(Claims, Adjustments, Building, Banners, Tallying),
 )
 """In the order in which their settings, columns and briefings are shown."""
 
@@ -57,21 +44,22 @@ _MOST_ENEMIES = 24
 _MOST_NEIGHBOURS = 6
 
 
-def chapters(inputs: ConquestInputs, turn: int) -> Chapters:
-    rules = TurnRules(inputs, turn)
+def chapters(inputs: ConquestInputs, number: int) -> Chapters:
+    turn = Turn(ConquestState(turn=number, method=inputs.settings.method), inputs)
+    mechanisms = [mechanism(turn) for mechanism in MECHANISMS]
     sentences: dict[str, list[str]] = {heading: [] for heading in _FIRST_CHAPTERS}
-    for mechanism in MECHANISMS:
-        for heading, its_own in mechanism.chapters(rules).items():
+    for mechanism in mechanisms:
+        for heading, its_own in mechanism.chapters().items():
             sentences.setdefault(heading, []).extend(its_own)
-    sentences["Features"][:0] = _features(rules)
-    tables_last = sorted(sentences, key=lambda heading: heading.startswith(roll_tables.CHAPTER))
+    sentences["Features"][:0] = _features(turn, mechanisms)
+    tables_last = sorted(sentences, key=lambda heading: heading.startswith(CHAPTER))
     return {heading: sentences[heading] for heading in tables_last}
 
 
-def _features(rules: TurnRules) -> Iterator[str]:
+def _features(turn: Turn, mechanisms: Sequence[Mechanism]) -> Iterator[str]:
     """What each row of Terrain does, as far as this turn's rules use it."""
-    for row in rules.terrain:
-        if effects := [effect for each in MECHANISMS for effect in each.effects(rules, row)]:
+    for row in turn.terrain:
+        if effects := [effect for each in mechanisms for effect in each.effects(row)]:
             holder = f", if the tile's holder plays {row.army}" if row.army else ""
             yield f"{row.feature}{holder}: {'; '.join(effects)}."
 
@@ -85,8 +73,8 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
         keys = super().report()
         for told, pairing in zip(keys["pairings"], self._state.pairings, strict=True):
             told["stake"] = pairing.stake
-        for briefing in self._briefings:
-            keys |= briefing.report()
+        for mechanism in self._mechanisms:
+            keys |= mechanism.report()
         return keys
 
     def scene(self) -> Scene:
@@ -110,45 +98,44 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
         return scene
 
     def honours(self) -> dict[str, Feat]:
-        return tallies.titles(self._state, self._inputs) | super().honours()
+        return titles(self._state, self._inputs) | super().honours()
 
     def standings(self) -> list[Block]:
-        further = (table for each in self._briefings for table in each.standings(self.colours))
+        further = (table for each in self._mechanisms for table in each.standings(self.colours))
         return [*super().standings(), *further]
 
     def overview(self) -> list[Block]:
-        blocks = [block for each in self._briefings for block in each.overview()]
+        blocks = [block for each in self._mechanisms for block in each.overview()]
         blocks += super().overview()
-        reach = self._turn.reach
-        if notes := [note for each in self._briefings for note in each.orders()]:
+        if notes := [note for each in self._mechanisms for note in each.orders()]:
             blocks.append(Block("What you can type on Orders", notes))
-        if any(row.needs is not None for row in (*reach.claim_rows, *reach.stake_rows)):
+        if self._turn.has_rolls:
             blocks.append(Block(notes=["The odds below are for a first roll, as the map stands."]))
         return blocks
 
     def turn_briefing(self, player: PlayerId) -> list[Labelled]:
         lines = super().turn_briefing(player)
-        for briefing in self._briefings:
-            lines += briefing.of_player(player)
+        for mechanism in self._mechanisms:
+            lines += mechanism.of_player(player)
         if not self._state.method.is_paired or self._may_still_challenge(player):
             lines += self._games_to_arrange(player)
         return lines
 
     def unless_told(self, player: PlayerId) -> list[str]:
-        return list(dict.fromkeys(plan for each in self._briefings for plan in each.plans(player)))
+        return list(dict.fromkeys(plan for each in self._mechanisms for plan in each.plans(player)))
 
     def choices(self, player: PlayerId) -> list[Choice]:
         hopes = (m for m in self._matches_of[player] if m.may_be_won_by(player))
         paired = [e for match in hopes for e in self._roster.enemies(player, match.players)]
         enemies = list(dict.fromkeys([*paired, *self.free_opponents(player)]))
-        own = (choice for each in self._briefings for choice in each.choices(player, enemies))
+        own = (choice for each in self._mechanisms for choice in each.choices(player, enemies))
         return [*super().choices(player), *own]
 
     def free_opponents(self, player: PlayerId) -> list[PlayerId]:
         return [] if self._state.method.is_paired else self._enemies_to_show(player)[0]
 
     def beyond_the_result(self, player: PlayerId, fixture: Fixture) -> list[str]:
-        own = (field for each in self._briefings for field in each.beyond_the_result(fixture))
+        own = (field for each in self._mechanisms for field in each.beyond_the_result(fixture))
         return [*super().beyond_the_result(player, fixture), *own]
 
     def _issued_and_reported(self) -> Iterator[Match[Game]]:
@@ -174,7 +161,7 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
     def _notes_on_games(self) -> list[str]:
         if self._state.method.is_paired:
             are_for_stakes = self._state.method.is_for_tiles and self.missing_games()
-            return [stakes.WHICH_STAKE] if are_for_stakes else []
+            return [WHICH_STAKE] if are_for_stakes else []
         most = self._settings.most_games
         limit = f"up to {counted(most, 'game')}" if most is not None else "as often as you like"
         return [
@@ -188,20 +175,19 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
             winners = with_allies([player], match.players, self._roster)
             pairing = match.pairing if match.is_issued else None
             win = Game(match.players, winners, match.pairing.stake, pairing=pairing)
-        prospect = Prospect(match, win)
-        return [line for each in self._briefings for line in each.of_game(player, prospect)]
+        return [line for each in self._mechanisms for line in each.of_game(player, match, win)]
 
     @cached_property
-    def _turn(self) -> OpenTurn:
-        return OpenTurn(self._state, self._inputs)
+    def _turn(self) -> Turn:
+        return Turn(self._state, self._inputs)
 
     @cached_property
-    def _briefings(self) -> list[Briefing]:
-        return [mechanism.briefing(self._turn) for mechanism in MECHANISMS]
+    def _mechanisms(self) -> list[Mechanism]:
+        return [mechanism(self._turn) for mechanism in MECHANISMS]
 
     @cached_property
-    def _sizes(self) -> games.ArmySizes:
-        return games.ArmySizes(self._state, self._inputs, self._turn.ground)
+    def _sizes(self) -> ArmySizes:
+        return ArmySizes(self._state, self._inputs, self._turn.ground)
 
     def _may_still_challenge(self, player: PlayerId) -> bool:
         has_room = len(self._matches_of[player]) < self._settings.games_per_turn
@@ -217,7 +203,7 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
             yield from labelled(f"Beat {listed(self._roster.names(those), 'or')}", [text])
 
     def _on_offer(self, player: PlayerId, enemy: PlayerId | None) -> Iterator[str]:
-        return (line for each in self._briefings for line in each.on_offer(player, enemy))
+        return (line for each in self._mechanisms for line in each.on_offer(player, enemy))
 
     def _enemies_to_show(self, player: PlayerId) -> tuple[list[PlayerId], bool]:
         """The player's enemies or, in a big club, their neighbours; and whether those are all."""
