@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from sheets_sync import rulesets
-from sheets_sync.books.xlsx.build import build
+from sheets_sync.books.xlsx.splice import workbook_of
 from sheets_sync.rulesets.styles_contract import styles_of
 from sheets_sync.starter.contents import contents_of
 from sheets_sync.starter.pages import template_pages
@@ -19,7 +19,7 @@ FILES = {
 def template(file_name: str) -> bytes:
     rules, style = FILES[file_name]
     contents = contents_of(rulesets.load(rules), styles_of(rules)[style])
-    return build(template_pages(contents))
+    return workbook_of(template_pages(contents))
 
 
 if __name__ == "__main__":

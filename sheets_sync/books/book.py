@@ -17,17 +17,15 @@ class Book(Protocol):
     """How to name it on a command line."""
     place: str
     """The same however it was named: the resolved path, or the sheet's canonical URL."""
-    link: str | None
+    link: str | None = None
     """Where players open it, if it is on the web."""
-    suffix: str
+    suffix: str = ".xlsx"
     """Of the file that `export` makes: ".xlsx" or ".xlsm"."""
+    titles: list[str]
+    """Of the snapshot's tabs."""
 
     def read(self) -> list[str]:
         """Take the snapshot that the other methods work from, and return its tabs' titles."""
-
-    @property
-    def titles(self) -> list[str]:
-        """The titles of the snapshot's tabs."""
 
     @property
     def fingerprint(self) -> str:
@@ -41,6 +39,7 @@ class Book(Protocol):
 
     def link_to(self, title: str) -> str | None:
         """The link that opens one tab of the snapshot, if there is such a tab on the web."""
+        return None
 
     def export(self, pages: Sequence[Page] = ()) -> bytes:
         """The snapshot as a file, with these pages in place of the tabs that have their titles."""
@@ -59,3 +58,4 @@ class Book(Protocol):
 
         They are known by their names alone, so one may yet hold another campaign.
         """
+        return []

@@ -64,6 +64,7 @@ class DropDown(NamedTuple):
 
     span: Span
     choices: tuple[str, ...] | Listed
+    """An .xlsx holds 255 characters of words, and no comma or quotation mark in one."""
 
 
 class Formula(str):
@@ -106,7 +107,7 @@ class Page:
     notes: dict[tuple[int, int], str] = field(default_factory=dict)
     drop_downs: list[DropDown] = field(default_factory=list)
     column_styles: dict[int, Style] = field(default_factory=dict)
-    """For every cell of the column that has no style of its own, all the way down."""
+    """The lettering of every cell of the column that has no style of its own, all the way down."""
 
     def put(self, row: int, column: int, value: str | float | None, style: Style = PLAIN) -> None:
         self.cells[row, column] = Cell(value, style)

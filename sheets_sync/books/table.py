@@ -1,8 +1,13 @@
 """A tab as it was read, percentages and dates included: alike for an .xlsx and a Google Sheet."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, time, timedelta
+from functools import cache
+from typing import Literal
 
+from sheets_sync.base import limits
+from sheets_sync.base.errors import Unusable
 from sheets_sync.books.grid import Span
 
 DAY_ZERO = datetime(1899, 12, 30)
@@ -27,6 +32,9 @@ class Broken:
 
 Value = str | int | float | bool | datetime | time | Percent | Broken
 """Whole numbers are `int`. Dates are naive, at midnight if they have no time."""
+Rows = dict[int, dict[int, Value]]
+Meaning = Literal["plain", "percent", "date", "duration"]
+"""What a cell's format makes of a number."""
 
 
 @dataclass
@@ -34,7 +42,7 @@ class Table:
     """The values on one tab, and the little of its formatting that can change their meaning."""
 
     title: str
-    rows: dict[int, dict[int, Value]] = field(default_factory=dict)
+    rows: Rows = field(default_factory=dict)
     """Filled cells alone, by row and then column, both from 1 and in order."""
     merges: list[Span] = field(default_factory=list)
     struck: set[tuple[int, int]] = field(default_factory=set)
@@ -49,6 +57,15 @@ class Table:
     hidden: bool = False
 
 
+def check_length(filled_rows: int, title: str, book: str) -> None:
+    if filled_rows > limits.FILLED_ROWS:
+        raise Unusable(
+            f"{book} has more than the limit of {limits.FILLED_ROWS:,} filled rows on the tab "
+            f'"{title}". Delete the rows that are not needed; they may be far down.'
+        )
+
+
+@cache
 def column_letters(column: int) -> str:
     """A column's name, such as AA for 27."""
     letters = ""
@@ -58,22 +75,30 @@ def column_letters(column: int) -> str:
     return letters
 
 
-def as_number(number: float) -> float:
-    """The number, as an `int` if it is whole."""
+def range_name(title: str, span: Span | None = None, *, fixed: str = "$") -> str:
+    """A tab or part of it, as a formula names it. Without quotes, a tab called D3 is a cell."""
+    tab = "'" + title.replace("'", "''") + "'"
+    if span is None:
+        return tab
+    left, right = column_letters(span.left), column_letters(span.right)
+    return f"{tab}!{fixed}{left}{fixed}{span.top}:{fixed}{right}{fixed}{span.bottom}"
+
+
+def as_shown(number: float, meaning: Meaning = "plain", day_zero: datetime = DAY_ZERO) -> Value:
+    """What a number stands for. A date is a count of days, and a time of day if under one."""
+    if meaning == "percent":
+        return Percent(_plain(round(number * 100, 10)))  # or 7% would be 7.000000000000001
+    if meaning != "plain" and number >= 0:
+        with suppress(OverflowError):  # one that no calendar holds stays a number
+            elapsed = timedelta(seconds=round(number * _SECONDS_A_DAY))
+            if not elapsed.days:
+                return (datetime.min + elapsed).time()
+            return _as_typed(elapsed) if meaning == "duration" else day_zero + elapsed
+    return _plain(number)
+
+
+def _plain(number: float) -> float:
     return int(number) if float(number).is_integer() else number
-
-
-def as_percent(number: float) -> Percent:
-    """The percentage that a fraction shows as."""
-    return Percent(as_number(round(number * 100, 10)))  # or 7% would be 7.000000000000001
-
-
-def as_moment(days: float, day_zero: datetime, *, is_duration: bool) -> Value:
-    """A count of days as a date, or as a time if under one. May raise `OverflowError`."""
-    elapsed = timedelta(seconds=round(days * _SECONDS_A_DAY))
-    if not elapsed.days:
-        return (datetime.min + elapsed).time()
-    return _as_typed(elapsed) if is_duration else day_zero + elapsed
 
 
 def _as_typed(elapsed: timedelta) -> str:

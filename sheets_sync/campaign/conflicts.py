@@ -11,7 +11,7 @@ from rules.rows import GameRow, Player
 from sheets_sync.base.errors import Stop
 from sheets_sync.books.book import Book
 from sheets_sync.books.own_tabs import RECORD, OwnTabs
-from sheets_sync.books.xlsx.disk import is_surely_a_copy
+from sheets_sync.books.xlsx import is_surely_a_copy
 from sheets_sync.campaign.late_games import was_left_out
 from sheets_sync.reading.input_tabs import InputTabs
 from sheets_sync.reading.rows import describe, essence

@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 
 from sheets_sync.books import open_book
-from sheets_sync.books.google.commit import BATCH_BYTES
+from sheets_sync.books.google import BATCH_BYTES
 from sheets_sync.job.audience import settle_in
 from tests.club import call, cells
 from tests.clubs import (

@@ -4,15 +4,16 @@ Formats are set by rectangles, as one for every cell would be several times too 
 """
 
 import math
-from collections import Counter, defaultdict
+import secrets
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from itertools import pairwise, product
 from typing import TypeVar
 
-from sheets_sync.books.google.wire import Json, TabInfo, quoted
+from sheets_sync.books.google.connection import Json
+from sheets_sync.books.google.snapshot import TabInfo, Tabs
 from sheets_sync.books.grid import FONT, PLAIN, Colour, Formula, Listed, Page, Span, Style
-from sheets_sync.books.table import column_letters
+from sheets_sync.books.table import range_name
 
 Paint = TypeVar("Paint")
 
@@ -21,18 +22,22 @@ _FEWEST_COLUMNS = 26  # text spills over into empty cells, but not past the edge
 _ROWS_TO_TYPE_IN = 1000
 _MARK_CELL = (2, 1)
 _MARK_LENGTH = 20
+_BEING_DRAWN = "This tab is being drawn. If it stays empty: campaign run"
 _CELL_CHARACTERS = 50_000
 _BLOCK_BYTES = 100_000
 """Roughly. Blocks are small so that a long page can be shared out among several batches."""
 
 
-@dataclass(eq=False)
 class Destination:
     """A page, and the tab that it goes in."""
 
-    page: Page
-    id: int
-    old: TabInfo | None = None
+    def __init__(self, page: Page, tabs: Tabs, *, afresh: bool = False) -> None:
+        self.page, self.old = page, None if afresh else tabs.get(page.title.lower())
+        # A new tab's id is random, so that finding it later proves whose write put it there.
+        self.id = self.old.id if self.old else secrets.randbelow(2**31)
+        while not self.old and any(tab.id == self.id for tab in tabs.values()):
+            self.id = secrets.randbelow(2**31)
+        self._whole = {"sheetId": self.id}
 
     def prepare(self, editors: Iterable[str | None]) -> Iterator[Json]:
         """Leave the tab there, empty and protected."""
@@ -46,45 +51,32 @@ class Destination:
         """Keep a protected page for these editors, the sheet's owner and whoever is asking."""
         if self.page.protected and not (self.old and self.old.protected):
             protection = {
-                "range": {"sheetId": self.id},
+                "range": self._whole,
                 "description": "Only the organiser and campaign change this tab.",
                 "editors": {"users": sorted({editor for editor in editors if editor})},
             }
             yield {"addProtectedRange": {"protectedRange": protection}}
 
-    def claim(self) -> list[Json]:
+    def change(self, **properties: object) -> Json:
+        change = {"properties": self._whole | properties, "fields": ",".join(properties)}
+        return {"updateSheetProperties": change}
+
+    def claim(self) -> Iterator[Json]:
         """Keep the tab known as the job's, and as unfinished, until it is drawn."""
-        if _MARK_CELL not in self.page.cells:
-            return []
-        mark = str(self.page.cells[_MARK_CELL].value)[:_MARK_LENGTH]
-        notice = Page(self.page.title)
-        notice.put(*_MARK_CELL, f"{mark}… This tab is being drawn. If it stays empty: campaign run")
-        return Destination(notice, self.id)._fill()
+        if mark := self.page.cells.get(_MARK_CELL):
+            notice = f"{str(mark.value)[:_MARK_LENGTH]}… {_BEING_DRAWN}"
+            yield self._update(*_MARK_CELL, [[_entered(notice)]])
 
     def draw_view(self) -> Iterator[Json]:
         """Repeatable requests that draw one of the job's tabs.
 
-        Text, fills and borders are set separately, since each repeats in its own pattern. Nobody
-        types in a view, so the way that its empty cells would show text does not matter.
+        Nobody types in a view, so the way that its empty cells would show text does not matter.
         """
-        lettering = {
-            place: cell.style._replace(fill=None, border=None, thick=False)
-            for place, cell in self.page.cells.items()
-            if cell.value not in (None, "")
-        }
+        filled = (item for item in self.page.cells.items() if item[1].value not in (None, ""))
+        lettering = {place: _lettering(cell.style) for place, cell in filled}
         [(usual, _)] = Counter(lettering.values()).most_common(1) or [(PLAIN, 0)]
-        yield _repeat({"sheetId": self.id}, _text_format(usual))
         unusual = {place: style for place, style in _bridged(lettering).items() if style != usual}
-        for span, style in rectangles(unusual):
-            yield _repeat(self._range(span), _text_format(style))
-
-        styles = self._styles().items()
-        for span, fill in rectangles({place: style.fill for place, style in styles if style.fill}):
-            yield _repeat(self._range(span), _fill_format(fill), ".backgroundColorStyle")
-        borders = {place: (style.border, style.thick) for place, style in styles if style.border}
-        for span, border in rectangles(borders):
-            yield _repeat(self._range(span), _border_format(border), ".borders")
-        yield from self._sizes_and_merges()
+        yield from self._format(usual, unusual)
         yield from reversed(self._fill())  # the top comes last, to vouch for the rest
 
     def add_for_typing(self, index: int) -> Json:
@@ -94,18 +86,11 @@ class Destination:
         return {"addSheet": {"properties": properties | {"index": index}}}
 
     def draw_for_typing(self) -> Iterator[Json]:
-        """Draw the tab of a template. Every cell gets a whole format: its own, or its column's."""
+        """Draw the tab of a template, whose empty cells matter as much as the others."""
         # Values first: in a cell that is already formatted as text, a formula would not work.
         yield from self._fill(formulas=True)
-        everything = {"sheetId": self.id}
-        yield _repeat(everything, _whole_format(PLAIN))
-        for column, style in self.page.column_styles.items():
-            all_the_way = everything | {"startColumnIndex": column - 1, "endColumnIndex": column}
-            yield _repeat(all_the_way, _whole_format(style))
-        own = {place: style for place, style in self._styles().items() if style != PLAIN}
-        for span, style in rectangles(own):
-            yield _repeat(self._range(span), _whole_format(style))
-        yield from self._sizes_and_merges()
+        own = {at: _lettering(style) for at, style in self._styles().items() if style != PLAIN}
+        yield from self._format(PLAIN, own)
         for (row, column), note in self.page.notes.items():
             yield self._update(row, column, [[{"note": note}]], "note")
         row_count = self._extent()[0] + _ROWS_TO_TYPE_IN
@@ -113,6 +98,31 @@ class Destination:
             area = self._range(span._replace(bottom=min(span.bottom, row_count)))
             rule = {"condition": _condition(choices), "strict": False, "showCustomUi": True}
             yield {"setDataValidation": {"range": area, "rule": rule}}
+
+    def _format(self, usual: Style, lettering: dict[tuple[int, int], Style]) -> Iterator[Json]:
+        """Text, fills and borders are set separately, since each repeats in its own pattern."""
+        yield _repeat(self._whole, _text_format(usual))
+        for column, style in self.page.column_styles.items():
+            all_the_way = self._whole | {"startColumnIndex": column - 1, "endColumnIndex": column}
+            yield _repeat(all_the_way, _text_format(style))
+        for span, style in rectangles(lettering):
+            yield _repeat(self._range(span), _text_format(style))
+
+        styles = self._styles().items()
+        for span, fill in rectangles({place: style.fill for place, style in styles if style.fill}):
+            shade = {"backgroundColorStyle": colour_style(fill)}
+            yield _repeat(self._range(span), shade, ".backgroundColorStyle")
+        borders = {place: (style.border, style.thick) for place, style in styles if style.border}
+        for span, (ink, thick) in rectangles(borders):
+            line = {"style": "SOLID_THICK" if thick else "SOLID", "colorStyle": colour_style(ink)}
+            sides = dict.fromkeys(("top", "bottom", "left", "right"), line)
+            yield _repeat(self._range(span), {"borders": sides}, ".borders")
+
+        for dimension, sizes in (("COLUMNS", self.page.widths), ("ROWS", self.page.heights)):
+            for run, pixels in rectangles({(1, line): size for line, size in sizes.items()}):
+                yield _resize(self._lines(dimension, run.left, run.right), pixelSize=pixels)
+        for merge in self.page.merges:
+            yield {"mergeCells": {"range": self._range(merge), "mergeType": "MERGE_ALL"}}
 
     def _extent(self) -> tuple[int, int]:
         """The last row and the last column that the page uses."""
@@ -144,13 +154,14 @@ class Destination:
 
         The grid never shrinks: that would turn people's formulas that point into it into #REF!.
         """
-        whole = {"sheetId": self.id}
         if old.filtered:
-            yield {"clearBasicFilter": whole}
+            yield {"clearBasicFilter": self._whole}
         for table_id in old.table_ids:  # its typed columns would refuse formats, and fail the batch
             yield {"deleteTable": {"tableId": table_id}}
-        yield {"unmergeCells": {"range": whole}}
-        yield {"updateCells": {"range": whole, "fields": "userEnteredValue,userEnteredFormat"}}
+        yield {"unmergeCells": {"range": self._whole}}
+        yield {
+            "updateCells": {"range": self._whole, "fields": "userEnteredValue,userEnteredFormat"}
+        }
         wanted = self._properties(old.row_count, old.column_count)
         grid = wanted["gridProperties"]
         fields = ["title", "hidden", "tabColorStyle", *(f"gridProperties.{name}" for name in grid)]
@@ -161,23 +172,23 @@ class Destination:
         yield {"autoResizeDimensions": {"dimensions": rows}}
         yield _resize(columns, hiddenByUser=False, pixelSize=_USUAL_WIDTH)
 
-    def _sizes_and_merges(self) -> Iterator[Json]:
-        for dimension, sizes in (("COLUMNS", self.page.widths), ("ROWS", self.page.heights)):
-            for run, pixels in rectangles({(1, line): size for line, size in sizes.items()}):
-                yield _resize(self._lines(dimension, run.left, run.right), pixelSize=pixels)
-        for merge in self.page.merges:
-            yield {"mergeCells": {"range": self._range(merge), "mergeType": "MERGE_ALL"}}
-
     def _fill(self, *, formulas: bool = False) -> list[Json]:
         """The values: one request for each block of rows, from the top down."""
-        rows: dict[int, dict[int, Json]] = defaultdict(dict)
+        rows: list[list[Json]] = []
         for (row, column), cell in self.page.cells.items():
             if cell.value is not None and cell.value != "":
-                rows[row][column] = {"userEnteredValue": _entered(cell.value, formulas)}
-        return [
-            self._update(top, 1, [_row(rows.get(row, {})) for row in range(top, bottom + 1)])
-            for top, bottom in _blocks(rows)
-        ]
+                rows += [[] for _ in range(row - len(rows))]
+                line = rows[row - 1]
+                line += [{}] * (column - len(line))
+                line[column - 1] = _entered(cell.value, formulas)
+        blocks, top, weight = [], 1, 0
+        for row, line in enumerate(rows, 1):
+            weight += len(str(line))
+            # Rows 1 and 2 stay together: they say whose tab this is, and that it is complete.
+            if row == len(rows) or (row > 1 and weight > _BLOCK_BYTES):
+                blocks.append(self._update(top, 1, rows[top - 1 : row]))
+                top, weight = row + 1, 0
+        return blocks
 
     def _update(
         self, row: int, column: int, rows: list[list[Json]], fields: str = "userEnteredValue"
@@ -219,12 +230,10 @@ def _repeat(area: Json, cell_format: Json, part: str = "") -> Json:
 
 
 def _condition(choices: tuple[str, ...] | Listed) -> Json:
-    if not isinstance(choices, Listed):
-        return {"type": "ONE_OF_LIST", "values": [{"userEnteredValue": one} for one in choices]}
-    top, left, bottom, right = choices.span
-    cells = f"${column_letters(left)}${top}:${column_letters(right)}${bottom}"
-    source = f"={quoted(choices.title)}!{cells}"
-    return {"type": "ONE_OF_RANGE", "values": [{"userEnteredValue": source}]}
+    if isinstance(choices, Listed):
+        source = f"={range_name(*choices)}"
+        return {"type": "ONE_OF_RANGE", "values": [{"userEnteredValue": source}]}
+    return {"type": "ONE_OF_LIST", "values": [{"userEnteredValue": one} for one in choices]}
 
 
 def rectangles(cells: Mapping[tuple[int, int], Paint]) -> Iterator[tuple[Span, Paint]]:
@@ -257,26 +266,12 @@ def _places(span: Span) -> Iterator[tuple[int, int]]:
     return product(range(span.top, span.bottom + 1), range(span.left, span.right + 1))
 
 
-def _entered(value: str | float, formulas: bool) -> Json:
+def _entered(value: str | float, formulas: bool = False) -> Json:
     if formulas and isinstance(value, Formula):
-        return {"formulaValue": value}
+        return {"userEnteredValue": {"formulaValue": value}}
     if isinstance(value, str):
-        return {"stringValue": value[:_CELL_CHARACTERS]}
-    return {"numberValue": value}
-
-
-def _row(cells: dict[int, Json]) -> list[Json]:
-    return [cells.get(column, {}) for column in range(1, max(cells, default=0) + 1)]
-
-
-def _blocks(rows: dict[int, dict[int, Json]]) -> Iterator[tuple[int, int]]:
-    top, weight, last = 1, 0, max(rows, default=0)
-    for row in sorted(rows):
-        weight += len(str(rows[row])) + 3 * max(rows[row])
-        # Rows 1 and 2 stay together: they say whose tab this is, and that it is complete.
-        if row == last or (row > 1 and weight > _BLOCK_BYTES):
-            yield top, row
-            top, weight = row + 1, 0
+        return {"userEnteredValue": {"stringValue": value[:_CELL_CHARACTERS]}}
+    return {"userEnteredValue": {"numberValue": value}}
 
 
 def colour_style(colour: Colour) -> Json:
@@ -286,14 +281,8 @@ def colour_style(colour: Colour) -> Json:
     return {"rgbColor": {name: math.ceil(byte * 1000 / 255) / 1000 for name, byte in levels}}
 
 
-def _fill_format(fill: Colour) -> Json:
-    return {"backgroundColorStyle": colour_style(fill)}
-
-
-def _border_format(border: tuple[Colour, bool]) -> Json:
-    colour, thick = border
-    line = {"style": "SOLID_THICK" if thick else "SOLID", "colorStyle": colour_style(colour)}
-    return {"borders": dict.fromkeys(("top", "bottom", "left", "right"), line)}
+def _lettering(style: Style) -> Style:
+    return style._replace(fill=None, border=None, thick=False)
 
 
 def _text_format(style: Style) -> Json:
@@ -315,9 +304,3 @@ def _text_format(style: Style) -> Json:
     if style.as_text:
         text["numberFormat"] = {"type": "TEXT"}
     return text
-
-
-def _whole_format(style: Style) -> Json:
-    fill = _fill_format(style.fill) if style.fill else {}
-    border = _border_format((style.border, style.thick)) if style.border else {}
-    return _text_format(style) | fill | border

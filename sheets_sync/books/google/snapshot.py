@@ -2,33 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterable
-from datetime import datetime
 from itertools import islice, pairwise
 from typing import Any
 
 from sheets_sync.base.errors import TryLater
-from sheets_sync.books.google.connection import BadRequest, Connection
-from sheets_sync.books.google.wire import Json, TabInfo, quoted
+from sheets_sync.books.google.connection import BadRequest, Connection, Json
+from sheets_sync.books.grid import Span
 from sheets_sync.books.own_tabs import MARK
-from sheets_sync.books.table import (
-    DAY_ZERO,
-    Broken,
-    Table,
-    Value,
-    as_moment,
-    as_number,
-    as_percent,
-    column_letters,
-)
+from sheets_sync.books.table import Broken, Meaning, Rows, Table, Value, as_shown, range_name
 
 # How far past the filled cells formats are read, in case people insert some between two requests.
 _SPARE_ROWS, _SPARE_COLUMNS = 100, 3
+_TAB_FIELDS = "sheets(properties,merges,protectedRanges,basicFilter,tables.tableId)"
 _DETAIL_FIELDS = (
-    "properties.title,data.rowData.values(effectiveValue,effectiveFormat.numberFormat,"
-    "effectiveFormat.textFormat.strikethrough,textFormatRuns,chipRuns)"
+    "sheets(properties.title,data.rowData.values(effectiveValue,effectiveFormat.numberFormat,"
+    "effectiveFormat.textFormat.strikethrough,textFormatRuns,chipRuns))"
 )
-
-_LAST_DAY = (datetime.max - DAY_ZERO).days
+# So that the sheet's locale plays no part.
+_UNFORMATTED = {"valueRenderOption": "UNFORMATTED_VALUE", "dateTimeRenderOption": "SERIAL_NUMBER"}
 _ERRORS = {
     "ERROR": "#ERROR!",
     "NULL_VALUE": "#NULL!",
@@ -44,45 +35,91 @@ _LITERALS = re.compile(r'"[^"]*"|\\.')
 _ELAPSED = re.compile(r"\[[hms]+\]")
 
 
-def read_tables(connection: Connection, tabs: list[TabInfo]) -> dict[str, Table]:
+class TabInfo:
+    """What Google says about one tab, apart from its cells. It leaves out every field that is 0."""
+
+    def __init__(self, sheet: Json) -> None:
+        properties = sheet["properties"]
+        grid = properties.get("gridProperties", {})
+        locks = sheet.get("protectedRanges", [])
+        whole = [lock for lock in locks if "range" in lock and set(lock["range"]) <= {"sheetId"}]
+        self.id: int = properties.get("sheetId", 0)
+        self.title: str = properties["title"]
+        self.is_grid: bool = properties.get("sheetType", "GRID") == "GRID"
+        """False for a chart, or a view of a database."""
+        self.hidden: bool = properties.get("hidden", False)
+        self.row_count: int = grid.get("rowCount", 0)
+        self.column_count: int = grid.get("columnCount", 0)
+        self.merges = [_span_of(merge) for merge in sheet.get("merges", [])]
+        self.filtered = "basicFilter" in sheet
+        self.table_ids = [table["tableId"] for table in sheet.get("tables", [])]
+        """Of what people have made with Convert to table."""
+        self.protected = bool(whole)
+        """As a whole, if only by a warning. A tab can have just one such protection."""
+        self.editors = [user for lock in whole for user in lock.get("editors", {}).get("users", [])]
+        """Of that protection."""
+        self.is_locked = not all(
+            lock.get("requestingUserCanEdit") or lock.get("warningOnly") for lock in locks
+        )
+        """Whether a protected range shuts this account out of any of it."""
+
+
+Tabs = dict[str, TabInfo]
+"""By title, in lower case: to Google, case makes no difference."""
+
+
+def read_tabs(connection: Connection) -> Tabs:
+    """Every tab, in order, as it is now."""
+    tabs = map(TabInfo, connection.get(fields=_TAB_FIELDS).get("sheets", []))
+    return {tab.title.lower(): tab for tab in tabs}
+
+
+def read_tables(connection: Connection, all_tabs: Tabs) -> dict[str, Table]:
     """Read every tab that has cells, by title."""
-    tabs = [tab for tab in tabs if tab.is_grid]
+    tabs = [tab for tab in all_tabs.values() if tab.is_grid]
+    tables, unclear = {}, []
     try:
-        grids = connection.values([quoted(tab.title) for tab in tabs]) if tabs else []
-        tables = {
-            tab.title: Table(tab.title, _filled(grid, _bare_value), tab.merges, hidden=tab.hidden)
-            for tab, grid in zip(tabs, grids, strict=True)
-        }
-        ranges = [_around(tab, tables[tab.title]) for tab in tabs if _is_unclear(tables[tab.title])]
-        detailed = connection.get(_DETAIL_FIELDS, ranges) if ranges else []
+        ranges = [range_name(tab.title) for tab in tabs]
+        bare = connection.get("/values:batchGet", ranges=ranges, **_UNFORMATTED) if tabs else {}
+        for tab, grid in zip(tabs, bare.get("valueRanges", []), strict=True):
+            rows = _filled(grid.get("values", []), _bare_value)
+            tables[tab.title] = Table(tab.title, rows, tab.merges, hidden=tab.hidden)
+            if _is_unclear(rows):
+                unclear.append(_around(tab, rows))
+        detailed = connection.get(fields=_DETAIL_FIELDS, ranges=unclear) if unclear else {}
     except BadRequest as refused:
-        if "Unable to parse range" not in refused.reason:
+        if "Unable to parse range" not in str(refused):
             raise
         raise TryLater(
             f"{connection.link}: a tab was renamed or deleted while campaign was reading. "
             "Run the same command again."
         ) from None
-    for sheet in detailed:
+    for sheet in detailed.get("sheets", []):
         if table := tables.get(sheet["properties"]["title"]):
             _add_details(table, sheet)
     return tables
 
 
-def _is_unclear(table: Table) -> bool:
+def _span_of(area: Json) -> Span:
+    """The API counts from 0, and leaves a range's end out."""
+    top, left = area.get("startRowIndex", 0) + 1, area.get("startColumnIndex", 0) + 1
+    return Span(top, left, area.get("endRowIndex", 0), area.get("endColumnIndex", 0))
+
+
+def _is_unclear(rows: Rows) -> bool:
     """Whether a tab's formats are needed. The job's own tabs, the largest, hold plain values."""
-    top = (value for cells in islice(table.rows.values(), 2) for value in cells.values())
+    top = (value for cells in islice(rows.values(), 2) for value in cells.values())
     if not any(isinstance(value, str) and value.startswith(MARK) for value in top):
-        return bool(table.rows)
-    return any(isinstance(value, Broken) for row in table.rows.values() for value in row.values())
+        return bool(rows)
+    return any(isinstance(value, Broken) for row in rows.values() for value in row.values())
 
 
-def _around(tab: TabInfo, table: Table) -> str:
+def _around(tab: TabInfo, rows: Rows) -> str:
     """The range around a tab's filled cells. Google would send a format for each empty one too."""
-    bottom = max(table.rows)
-    right = max(max(cells) for cells in table.rows.values())
+    bottom, right = max(rows), max(map(max, rows.values()))
     last_row = max(bottom, min(bottom + _SPARE_ROWS, tab.row_count))
     last_column = max(right, min(right + _SPARE_COLUMNS, tab.column_count))
-    return f"{quoted(tab.title)}!A1:{column_letters(last_column)}{last_row}"
+    return range_name(tab.title, Span(1, 1, last_row, last_column), fixed="")
 
 
 def _add_details(table: Table, sheet: Json) -> None:
@@ -96,41 +133,49 @@ def _add_details(table: Table, sheet: Json) -> None:
             cell = grid[row - 1][column - 1]
             if is_struck(cell):
                 table.struck.add((row, column))
-            if address := _chip_address(cell):
-                table.addresses[row, column] = address
+            chips = (run.get("chip", {}) for run in cell.get("chipRuns", []))
+            emails = (chip.get("personProperties", {}).get("email") for chip in chips)
+            if addresses := ", ".join(filter(None, emails)):
+                table.addresses[row, column] = addresses
 
 
-def _filled(
-    grid: Iterable[list[Any]], value_of: Callable[[Any], Value | None]
-) -> dict[int, dict[int, Value]]:
+def _filled(grid: Iterable[list[Any]], value_of: Callable[[Any], Value]) -> Rows:
     rows = {}
     for row, cells in enumerate(grid, 1):
         numbered = enumerate(map(value_of, cells), 1)
-        if filled := {column: value for column, value in numbered if value is not None}:
+        if filled := {column: value for column, value in numbered if value not in ("", None)}:
             rows[row] = filled
     return rows
 
 
-def _bare_value(raw: Any) -> Value | None:
+def _bare_value(raw: Value) -> Value:
     """A cell's value from the list of values, where a date is a number and an error is text."""
-    if isinstance(raw, str):
-        error = _ERROR_TEXT.fullmatch(raw)
-        return Broken(error[1]) if error else raw or None
-    return as_number(raw) if isinstance(raw, float) else raw
+    if isinstance(raw, str) and (error := _ERROR_TEXT.fullmatch(raw)):
+        return Broken(error[1])
+    return as_shown(raw) if isinstance(raw, float) else raw
 
 
-def detailed_value(cell: Json) -> Value | None:
+def detailed_value(cell: Json) -> Value:
     """A cell's value from its `_DETAIL_FIELDS`."""
     match cell.get("effectiveValue"):
-        case {"stringValue": str(text)}:
-            return text or None
-        case {"boolValue": bool(truth)}:
-            return truth
+        case {"stringValue": str(value)} | {"boolValue": bool(value)}:
+            return value
         case {"numberValue": number}:
-            return _as_shown(number, cell.get("effectiveFormat", {}).get("numberFormat", {}))
+            return as_shown(number, _meaning(cell))
         case {"errorValue": error}:
             return Broken(_ERRORS.get(error.get("type")))
-    return None
+    return ""
+
+
+def _meaning(cell: Json) -> Meaning:
+    number_format = cell.get("effectiveFormat", {}).get("numberFormat", {})
+    kind = number_format.get("type")
+    pattern = _LITERALS.sub("", number_format.get("pattern", ""))
+    if kind == "PERCENT" or "%" in pattern:
+        return "percent"
+    if kind in ("DATE", "TIME", "DATE_TIME"):
+        return "duration" if _ELAPSED.search(pattern) else "date"
+    return "plain"
 
 
 def is_struck(cell: Json) -> bool:
@@ -148,19 +193,3 @@ def is_struck(cell: Json) -> bool:
         struck_from[start] and units[2 * start : 2 * end].decode("utf-16-le", "replace").strip()
         for start, end in pairwise([*struck_from, len(units) // 2])
     )
-
-
-def _chip_address(cell: Json) -> str | None:
-    """The addresses of the people whose smart chips are in a cell, with commas between."""
-    people = (run.get("chip", {}).get("personProperties", {}) for run in cell.get("chipRuns", []))
-    return ", ".join(person["email"] for person in people if person.get("email")) or None
-
-
-def _as_shown(number: float, number_format: Json) -> Value:
-    kind = number_format.get("type")
-    pattern = _LITERALS.sub("", number_format.get("pattern", ""))
-    if kind == "PERCENT" or "%" in pattern:
-        return as_percent(number)
-    if kind not in ("DATE", "TIME", "DATE_TIME") or not 0 <= number < _LAST_DAY:
-        return as_number(number)
-    return as_moment(number, DAY_ZERO, is_duration=bool(_ELAPSED.search(pattern)))

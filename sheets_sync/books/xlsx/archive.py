@@ -1,192 +1,252 @@
-"""The zip around a workbook's parts: read within the limits, or refused, and written anew."""
+"""The zip around a workbook's parts, and their XML: read in bounded memory, or refused.
 
+The parser is only ever given text that starts at the root element, so it meets no DTD and has no
+entity to expand.
+"""
+
+import posixpath
+import re
 import struct
 import zlib
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from io import BytesIO
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from io import BytesIO, TextIOWrapper
+from shutil import copyfileobj
+from typing import IO, NamedTuple
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser, fromstring
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from sheets_sync.base import limits
+from sheets_sync.base.errors import Unusable
+from sheets_sync.books.xlsx import other_files
 
-_FIRST_CHUNK_BYTES = 8 * 1024  # often, only the top of a tab is wanted
-_CHUNK_BYTES = 64 * 1024
-_MOST_PARTS = 50_000
-_ZIP_ERRORS = (BadZipFile, zlib.error, struct.error, EOFError, ValueError, OverflowError)
-_UNSUPPORTED = (NotImplementedError, RuntimeError)
+CONTENT_TYPES = "[Content_Types].xml"
+_EMPTY_ZIP = b"PK\x05\x06" + bytes(18)
 _PART_SIGNATURE = b"PK\x01\x02"  # once for each part, in the zip's directory
 _ENCRYPTED = 0x1
 _PICTURES = (".jpg", ".jpeg", ".png", ".gif")
-_PACKING_LEVEL = 3  # much quicker than the usual 6, and little larger
-_HAS_A_PASSWORD = "is encrypted with a password. Open it and save it again without one."
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
-_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+_MOST_PARTS, _MOST_TAGS, _MOST_CHARACTERS = 50_000, 1_000_000, 32 * 1024 * 1024
+_FIRST_CHUNK, _CHUNK = 8 * 1024, 64 * 1024  # often, only the top of a tab is wanted
+_ZIP_ERRORS = (BadZipFile, zlib.error, struct.error, EOFError, OverflowError, RuntimeError)
+_UNREADABLE = (*_ZIP_ERRORS, ValueError, LookupError, ParseError)
+_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
+_PROLOGUE = re.compile(r"(?:\s+|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
 
 
-class RefusedWorkbook(Exception):
-    """A fault in the file. Its message follows the file's name, and ends with the remedy."""
+class Link(NamedTuple):
+    """A relationship: one part pointing at another, or at an address outside the file."""
 
-
-class Damaged(RefusedWorkbook):
-    """A file that breaks the rules of the format."""
-
-    def __init__(self, detail: str) -> None:
-        super().__init__(
-            f"is damaged ({detail}). Open it in Excel or LibreOffice and save it again, "
-            "or go back to an earlier copy."
-        )
-
-
-def needs_converting(kind: str) -> RefusedWorkbook:
-    return RefusedWorkbook(
-        f'is {kind}. Open it in Excel or LibreOffice, save it as "Excel Workbook (.xlsx)", and use '
-        "that file."
-    )
-
-
-def _not_a_zip(data: bytes) -> RefusedWorkbook:
-    """The refusal of a file that is no zip, saying what it seems to be."""
-    if not data:
-        return RefusedWorkbook(
-            "is empty. If it is still being copied or synchronised, wait; "
-            "otherwise go back to an earlier copy."
-        )
-    if data.startswith(b"PK"):
-        return RefusedWorkbook(
-            "is cut short or damaged. Copy or download it again, or go back to an earlier copy."
-        )
-    if data.startswith(_OLD_OFFICE):
-        if "EncryptedPackage".encode("utf-16-le") in data:
-            return RefusedWorkbook(_HAS_A_PASSWORD)
-        return needs_converting("in an old Office format such as .xls")
-    if data.startswith(b"%PDF"):
-        return RefusedWorkbook("is a PDF, not a workbook. Name the campaign's .xlsx file instead.")
-    encoding = "utf-16" if data.startswith(_UTF16_MARKS) else "utf-8-sig"
-    start = data[:2048].decode(encoding, "replace").lstrip().lower()
-    if "\0" in start:
-        return RefusedWorkbook("is not a workbook. Name the campaign's .xlsx file instead.")
-    if start.startswith("<") and ("<html" in start or "<table" in start):
-        return RefusedWorkbook(
-            "is a web page (HTML), not a workbook. Download it again as .xlsx, "
-            "or give the Google Sheet's link instead."
-        )
-    if start.startswith("<"):
-        return needs_converting("an XML file, not an .xlsx")
-    if '"doc_id"' in start:
-        return RefusedWorkbook(
-            "is only a shortcut to a Google Sheet. Give the sheet's link instead."
-        )
-    return RefusedWorkbook(
-        "is plain text such as CSV, which cannot hold a campaign's tabs. "
-        "Make a workbook with `campaign new`, and paste your rows into it."
-    )
-
-
-def other_zip(parts: Collection[str]) -> RefusedWorkbook:
-    """The refusal of a zip that is no .xlsx, going by the names in it, in lower case."""
-    if "xl/workbook.bin" in parts:
-        return needs_converting("a binary workbook (.xlsb)")
-    if "content.xml" in parts:
-        return needs_converting("an OpenDocument file (.ods)")
-    if any(name.endswith((".iwa", "index.zip")) for name in parts):
-        return RefusedWorkbook(
-            "is an Apple Numbers file. In Numbers choose File > Export To > Excel, "
-            "and use that file."
-        )
-    if any(name.startswith("xl/") for name in parts):
-        return Damaged("its list of tabs is missing")
-    return RefusedWorkbook(
-        "is a zip archive or another kind of document, not a workbook. "
-        "Name the campaign's .xlsx file instead."
-    )
+    kind: str
+    """The last word of its type, such as "worksheet" or "styles"."""
+    target: str
 
 
 class Archive:
     """A workbook's zip. Part names have no leading slash, and their case does not matter."""
 
-    def __init__(self, data: bytes) -> None:
-        self.data = data
+    def __init__(self, data: bytes = _EMPTY_ZIP, name: str = "The workbook") -> None:
+        self.data, self.name = data, name
         if data.count(_PART_SIGNATURE) > _MOST_PARTS:
-            raise Damaged(f"it has more than {_MOST_PARTS:,} parts")
+            raise self.damaged(f"it has more than {_MOST_PARTS:,} parts")
         if not data.startswith(b"PK"):
-            raise _not_a_zip(data)
+            raise self.refusal(other_files.not_a_zip(data))
         try:
             self._zip = ZipFile(BytesIO(data))
-        except _ZIP_ERRORS + _UNSUPPORTED:
-            raise _not_a_zip(data) from None
-        self._entries = {_key(entry.filename): entry for entry in self._zip.infolist()}
-        entries = self._entries.values()
+        except _UNREADABLE:
+            raise self.refusal(other_files.CUT_SHORT) from None
+        self.entries = {_key(entry.filename): entry for entry in self._zip.infolist()}
+        """By each part's name in lower case."""
+        entries = self.entries.values()
         if any(entry.flag_bits & _ENCRYPTED for entry in entries):
-            raise RefusedWorkbook(_HAS_A_PASSWORD)
+            raise self.refusal(other_files.HAS_A_PASSWORD)
         if sum(entry.file_size for entry in entries) > limits.UNPACKED_BYTES:
-            raise RefusedWorkbook(
+            raise self.refusal(
                 f"unpacks to more than the limit of {limits.UNPACKED_BYTES // 2**20} MB. "
                 "Move large tabs and pictures to another workbook."
             )
         if any(entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for entry in entries):
-            raise Damaged("it is packed in a way that spreadsheets do not use")
+            raise self.damaged("it is packed in a way that spreadsheets do not use")
         if sum(entry.compress_size for entry in entries) > len(data):
-            raise Damaged("its parts overlap")
+            raise self.damaged("its parts overlap")
 
     def __contains__(self, part: str) -> bool:
-        return _key(part) in self._entries
+        return _key(part) in self.entries
 
-    def parts(self) -> list[str]:
-        """The name of every part, in lower case."""
-        return list(self._entries)
+    def refusal(self, fault: str) -> Unusable:
+        """The failure for a fault, which follows the file's name and ends with the remedy."""
+        return Unusable(f"{self.name} {fault}")
 
-    def size(self, part: str) -> int:
-        return self._entry(part).file_size
+    def damaged(self, detail: str) -> Unusable:
+        """The failure for a file that breaks the rules of the format."""
+        return self.refusal(other_files.damaged(detail))
 
-    def chunks(self, part: str) -> Iterator[bytes]:
-        """A part's bytes, a little at a time, and never more than the size that it declares."""
+    @contextmanager
+    def reading(self, part: str) -> Iterator[None]:
+        """Take a failure to unpack, decode or parse for damage to this part."""
         try:
-            with self._zip.open(self._entry(part)) as file:
-                yield file.read(_FIRST_CHUNK_BYTES)
-                while chunk := file.read(_CHUNK_BYTES):
-                    yield chunk
-        except _ZIP_ERRORS + _UNSUPPORTED:
-            raise Damaged(f"{part} cannot be unpacked") from None
+            yield
+        except _UNREADABLE:
+            raise self.damaged(f"{part} cannot be read") from None
 
-    def with_parts(self, changes: Mapping[str, str | None]) -> bytes:
-        """A new zip with these parts replaced, added or, for None, left out."""
-        changed = {_key(part): xml for part, xml in changes.items()}
-        added = [part for part in changes if part not in self]
-        parts: dict[str, Iterable[bytes]] = {}
-        for name in [entry.filename for entry in self._entries.values()] + added:
-            if _key(name) not in changed:
-                parts[name] = self.chunks(name)
-            elif (xml := changed[_key(name)]) is not None:
-                parts[name] = [xml.encode()]
-        return _zip_of(parts)
-
-    def _entry(self, part: str) -> ZipInfo:
+    def open(self, part: str) -> IO[bytes]:
+        """A part's bytes, and never more than the size that it declares."""
         if part not in self:
-            raise Damaged(f"{part} is missing")
-        return self._entries[_key(part)]
+            raise self.damaged(f"{part} is missing")
+        return self._zip.open(self.entries[_key(part)])
+
+    def tree(self, part: str) -> Element:
+        """A whole part, parsed."""
+        with self.reading(part):
+            return fromstring(PartText(self, part).rest())
+
+    def links(self, source: str) -> dict[str, Link]:
+        """The links of one part, by their ids."""
+        if links_part(source) not in self:
+            return {}
+        links = {}
+        for link in self.tree(links_part(source)):
+            target = link.get("Target", "")
+            if link.get("TargetMode") != "External":
+                path = posixpath.join(posixpath.dirname(source), target.replace("\\", "/"))
+                part = posixpath.normpath(path).lstrip("/")
+                target = part if part in self else unquote(part)
+            links[link.get("Id", "")] = Link(link.get("Type", "").rpartition("/")[2], target)
+        return links
+
+    def with_parts(self, changes: Mapping[str, str | None], level: int = 3) -> bytes:
+        """A new zip with these parts replaced, added or, for None, left out.
+
+        Each is dated 1980, so the same parts give the same bytes. Packing at level 3 is much
+        quicker than at the usual 6, and little larger.
+        """
+        changed = {_key(part): xml for part, xml in changes.items()}
+        names = [entry.filename for entry in self.entries.values()]
+        names += [part for part in changes if part not in self]
+        file = BytesIO()
+        with ZipFile(file, "w", ZIP_DEFLATED) as new:
+            for name in names:
+                # Pictures are packed already, and trying again is slow.
+                new.compresslevel = 0 if name.lower().endswith(_PICTURES) else level
+                if _key(name) not in changed:
+                    with new.open(name, "w") as part, self.reading(name):
+                        copyfileobj(self.open(name), part)
+                elif xml := changed[_key(name)]:
+                    with new.open(name, "w") as part:
+                        part.write(xml.encode())
+        return file.getvalue()
 
 
-def zipped(parts: Mapping[str, str]) -> bytes:
-    """A new zip of these parts."""
-    return _zip_of({name: [xml.encode()] for name, xml in parts.items()})
+class PartText:
+    """One part's XML from its root element on, read once and only as far as it is asked for."""
+
+    def __init__(self, archive: Archive, part: str) -> None:
+        self._archive, self._part = archive, part
+        with archive.reading(part):
+            file = archive.open(part)
+            encoding = _encoding(file.read(512))
+            file.seek(0)
+            self._file = TextIOWrapper(file, encoding, newline="")
+            self._pending = _PROLOGUE.sub("", self._file.read(_FIRST_CHUNK), count=1)
+        if self._pending.startswith("<!DOCTYPE"):
+            raise archive.damaged(f"{part} has a DTD, which no spreadsheet program writes")
+        if not re.match(r"<\w", self._pending):
+            raise archive.damaged(f"{part} is not XML")
+
+    def rest(self) -> str:
+        """All that has not been taken yet."""
+        while self._read_more():
+            continue
+        return self._pending
+
+    def _take(self, length: int) -> str:
+        taken, self._pending = self._pending[:length], self._pending[length:]
+        return taken
+
+    def _read_more(self) -> bool:
+        with self._archive.reading(self._part):
+            # Ever larger steps keep one enormous item from being copied over and over.
+            chunk = self._file.read(_CHUNK + len(self._pending) // 4)
+        self._pending += chunk
+        if len(self._pending) > _MOST_CHARACTERS or self._pending.count("<") > _MOST_TAGS:
+            raise self._archive.refusal(
+                f"holds more than can be read at once (in {self._part}). "
+                "Copy the cells that matter into a new workbook, and use that."
+            )
+        return bool(chunk)
+
+
+class LongPart(PartText):
+    """A part that is mostly one long list, such as a tab's rows. Any batch of it can be skipped."""
+
+    def __init__(self, archive: Archive, part: str, *, container: str, item: str) -> None:
+        super().__init__(archive, part)
+        opening = re.compile(rf"<([\w.-]{{1,64}}:|){container}(?:\s[^<>]*|/)?>")
+        while not (start := opening.search(self._pending)):
+            self._require_more()
+        self.prefix, self.size = start[1], archive.entries[_key(part)].file_size
+        self._item_start = f"<{self.prefix}{item}"
+        self._list_end = "" if start[0].endswith("/>") else f"</{self.prefix}{container}"
+
+        builder = TreeBuilder()
+        holder = builder.start("holder", {})  # of the root, which can thus be seen while it grows
+        self._parser = XMLParser(target=builder)
+        with archive.reading(part):
+            self._parser.feed(self._take(start.end()))
+            self.root = holder[0]
+            """What comes before the list. `finish` adds what comes after it."""
+            self._list = holder.findall(f".//{{*}}{container}")[0]
+
+    def batches(self) -> Iterator[str]:
+        """The list as text, some whole items at a time."""
+        while (end := self._pending.find(self._list_end)) < 0:
+            yield self._take(max(0, self._pending.rfind(self._item_start)))
+            self._require_more()
+        yield self._take(end)
+
+    def items(self, batch: str) -> list[Element]:
+        """One batch, parsed."""
+        with self._archive.reading(self._part):
+            self._parser.feed(f"{batch}<end/>")
+            *items, end = self._list
+            if not end.tag.endswith("end"):
+                raise ParseError("an item is left open")
+        del self._list[:]
+        return items
+
+    def finish(self) -> None:
+        """Parse the rest, once the batches have all been taken."""
+        with self._archive.reading(self._part):
+            self._parser.feed(self.rest())
+            self._parser.close()
+
+    def _require_more(self) -> None:
+        if not self._read_more():
+            raise self._archive.damaged(f"{self._part} ends too soon")
 
 
 def packed_tight(workbook: bytes) -> bytes:
     """The same workbook, a tenth smaller. That is worth the time if it is sent many times over."""
-    with ZipFile(BytesIO(workbook)) as archive:
-        return _zip_of({name: [archive.read(name)] for name in archive.namelist()}, level=9)
+    return Archive(workbook).with_parts({}, level=9)
 
 
-def _zip_of(parts: Mapping[str, Iterable[bytes]], level: int = _PACKING_LEVEL) -> bytes:
-    """The zip. Opened by name, each part is dated 1980, so the same parts give the same bytes."""
-    file = BytesIO()
-    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-        for name, chunks in parts.items():
-            # Pictures are packed already, and trying again is slow.
-            archive.compresslevel = 0 if name.lower().endswith(_PICTURES) else level
-            with archive.open(name, "w") as part:
-                part.writelines(chunks)
-    return file.getvalue()
+def links_part(part: str) -> str:
+    """The name of the part that holds this part's links."""
+    folder, name = posixpath.split(part)
+    return posixpath.join(folder, "_rels", f"{name}.rels")
 
 
 def _key(part: str) -> str:
     return part.replace("\\", "/").lstrip("/").lower()
+
+
+def _encoding(start: bytes) -> str:
+    if start.startswith(other_files.UTF16_MARKS):
+        return "utf-16"
+    if b"\0" in start[:2]:
+        return "utf-16-be" if start[0] == 0 else "utf-16-le"
+    declared = _ENCODING.match(start)
+    # Some programs declare UTF-16 and write UTF-8; real UTF-16 would not have matched.
+    if declared and not declared[1].lower().startswith(b"utf"):
+        return declared[1].decode()
+    return "utf-8-sig"

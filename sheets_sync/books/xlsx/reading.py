@@ -1,67 +1,258 @@
-"""One tab as a table.
+"""A workbook's list of tabs, and each tab as a table.
 
 openpyxl's read-only mode gives no merges, and cannot tell a blank from a formula that was never
 worked out, so the rows are read here. The size that a tab declares is ignored: it is often stale.
 """
 
+import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime, time
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
 from sheets_sync.base import limits
-from sheets_sync.books.grid import Span
-from sheets_sync.books.table import Table
-from sheets_sync.books.xlsx.archive import Archive, Damaged, RefusedWorkbook
-from sheets_sync.books.xlsx.cells import CellReader
-from sheets_sync.books.xlsx.contents import TabEntry, WorkbookIndex, is_true, whole
-from sheets_sync.books.xlsx.notation import column_number, span_of
-from sheets_sync.books.xlsx.parsing import LINKS, LongPart
+from sheets_sync.books.table import DAY_ZERO, Broken, Meaning, Table, Value, as_shown, check_length
+from sheets_sync.books.xlsx import other_files
+from sheets_sync.books.xlsx.archive import Archive, LongPart
+from sheets_sync.books.xlsx.notation import (
+    LINK_ID,
+    MAIN,
+    column_number,
+    decoded,
+    is_true,
+    span_of,
+    whole,
+)
 
+_VALUE, _FORMULA, _INLINE, _TEXT, _RUN = (f"{{{MAIN}}}{tag}" for tag in ("v", "f", "is", "t", "r"))
 _SHORTEST_FILLED_ROW = len("<row><c><v>1</v></c></row>")
 _LAST_COLUMN = 16_384
+_EXCELS_DAY_ZERO, _MACS_DAY_ZERO = datetime(1899, 12, 31), datetime(1904, 1, 1)
 _MAILTO = re.compile("mailto:([^?]+)", re.IGNORECASE)
+_LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^][]*\]|general')
+_BUILT_IN_FORMATS: dict[int, Meaning] = {
+    **dict.fromkeys((9, 10), "percent"),
+    **dict.fromkeys((*range(14, 23), *range(27, 37), 45, 47, *range(50, 59)), "date"),
+    46: "duration",
+}
+
+Content = tuple[Value, bool | None]
+"""What a cell holds ("" if nothing), and whether it is struck through (None if its font says)."""
 
 
-def open_rows(archive: Archive, part: str) -> LongPart:
-    """A tab's part, ready to give its rows."""
-    return LongPart(archive, part, container="sheetData", item="row")
+class TabEntry(NamedTuple):
+    """One tab, as the workbook lists it."""
+
+    title: str
+    hidden: bool
+    part: str | None
+    """None for a tab without cells, such as a chart."""
 
 
-def read_table(tab: TabEntry, cells: CellReader, last_row: int | None) -> Table:
-    """Read a tab. A look at its top has no merges or links, which are kept after the last row."""
-    table, archive = Table(tab.title, hidden=tab.hidden), cells.contents.archive
-    if tab.part is None:
+class Workbook:
+    """Reads a workbook's tabs, and its shared texts and styles only as far as they are needed."""
+
+    def __init__(self, archive: Archive) -> None:
+        self.archive = archive
+        links = archive.links("").values()
+        parts = (part for kind, part in links if kind == "officeDocument" and part in archive)
+        self.part = next((part for part in parts if not part.endswith(".bin")), "")
+        """The one that lists the tabs."""
+        index = archive.tree(self.part) if self.part else Element("nothing")
+        if index.tag.rpartition("}")[2] != "workbook":
+            raise archive.refusal(other_files.other_zip(archive.entries))
+        if "purl.oclc.org" in index.tag:
+            raise archive.refusal(other_files.STRICT)
+
+        self.links = archive.links(self.part)
+        self.tabs = list(map(self._tab, index.iterfind(f"{{{MAIN}}}sheets[1]/{{*}}sheet")))
+        options = index.iterfind("{*}workbookPr")
+        self._counts_from_1904 = any(is_true(each.get("date1904")) for each in options)
+        self._texts: list[Content] = []
+        self._unread_texts = self._shared_items()
+
+    def find(self, title: str) -> TabEntry | None:
+        """The tab with this title. To a spreadsheet, case makes no difference."""
+        alike = [tab for tab in self.tabs if tab.title.lower() == title.lower()]
+        return min(alike, key=lambda tab: tab.title != title, default=None)
+
+    def part_for(self, kind: str) -> str | None:
+        """Where the workbook keeps its "styles" or "sharedStrings", if it has any."""
+        parts = (link.target for link in self.links.values() if link.kind == kind)
+        return next((part for part in parts if part in self.archive), None)
+
+    def open_rows(self, part: str) -> LongPart:
+        return LongPart(self.archive, part, container="sheetData", item="row")
+
+    def table(self, tab: TabEntry, last_row: int | None) -> Table:
+        """Read a tab. A look at its top has no merges or links, which come after the last row."""
+        table = Table(tab.title, hidden=tab.hidden)
+        if tab.part is None:
+            return table
+        sheet = self.open_rows(tab.part)
+        if last_row is None and sheet.size > _SHORTEST_FILLED_ROW * limits.FILLED_ROWS:
+            self._check_size(self.open_rows(tab.part), tab.title)
+        column_styles = _column_styles(sheet.root)
+        try:
+            for number, row in _numbered_rows(sheet):
+                if last_row is not None and number > last_row:
+                    break
+                self._read_row(table, number, row, column_styles)
+                check_length(len(table.rows), tab.title, self.archive.name)
+        except ValueError:
+            raise self.archive.damaged(f'a cell on the tab "{tab.title}" makes no sense') from None
+        table.rows = dict(sorted(table.rows.items()))
+        if last_row is None:
+            sheet.finish()
+            self._add_details(table, sheet.root, tab.part)
         return table
-    if last_row is None and archive.size(tab.part) > _SHORTEST_FILLED_ROW * limits.FILLED_ROWS:
-        _check_size(open_rows(archive, tab.part), tab)
 
-    sheet = open_rows(archive, tab.part)
-    column_styles = _column_styles(sheet.preface())
-    try:
-        for number, row in _numbered_rows(sheet):
-            if last_row is not None and number > last_row:
-                break
-            _read_row(table, number, row, cells, column_styles)
-            _check_count(len(table.rows), tab)
-    except ValueError:
-        raise Damaged(f'a cell on the tab "{tab.title}" makes no sense') from None
-    table.rows = dict(sorted(table.rows.items()))
-    if last_row is None:
-        rest = sheet.remainder()
-        merges = rest.iterfind("{*}mergeCells/{*}mergeCell")
+    def _tab(self, sheet: Element) -> TabEntry:
+        link = self.links.get(sheet.get(LINK_ID, ""))
+        part = link.target if link and link.kind == "worksheet" else None
+        hidden = sheet.get("state", "visible") != "visible"
+        return TabEntry(decoded(sheet.get("name", "")), hidden, part)
+
+    def _check_size(self, sheet: LongPart, title: str) -> None:
+        """Refuse too large a tab in a fraction of the time that parsing it would take."""
+        prefix, pattern = sheet.prefix, re.escape(sheet.prefix)
+        has_value = re.compile(rf"</{pattern}[vt]>(?<=[^>]</{pattern}.>)").search
+        row_count = cell_count = 0
+        for batch in sheet.batches():
+            if _is_only_formatting(batch, prefix):
+                continue
+            for row in batch.split(f"</{prefix}row>"):
+                # A formula without a value is blank only if its type is "str".
+                row_count += bool(has_value(row) or (f"<{prefix}f" in row and "str" not in row))
+            check_length(row_count, title, self.archive.name)
+            cell_count += batch.count(f"</{prefix}c>") - batch.count(f'"></{prefix}c>')
+            if cell_count > limits.FILLED_CELLS:
+                raise self.archive.refusal(
+                    f"has more than the limit of {limits.FILLED_CELLS:,} filled cells on the tab "
+                    f'"{title}". Move the columns that are not needed to another tab.'
+                )
+
+    def _read_row(self, table: Table, number: int, row: Element, styles: dict[int, int]) -> None:
+        """Add a row. A cell without a style of its own has its row's, or else its column's."""
+        values = table.rows.get(number, {})  # some programs write one row in several pieces
+        row_style = row.get("s") if is_true(row.get("customFormat")) else None
+        column, struck_styles = 0, self._struck_styles
+        for cell in row:
+            name = cell.get("r")
+            column = column_number(name.rstrip("0123456789")) if name else column + 1
+            value, is_struck = self._content(cell) if len(cell) else ("", None)
+            if value == "":
+                continue
+            values[column] = value
+            if is_struck is None and struck_styles:
+                style = cell.get("s") or row_style
+                is_struck = (whole(style) if style else styles.get(column, 0)) in struck_styles
+            if is_struck:
+                table.struck.add((number, column))
+        if values:
+            table.rows[number] = dict(sorted(values.items()))
+
+    def _add_details(self, table: Table, sheet: Element, part: str) -> None:
+        """Add the merges, the mailto links of filled cells, and where a rule may strike through."""
+        merges = sheet.iterfind("{*}mergeCells/{*}mergeCell")
         table.merges = [span for merge in merges if (span := span_of(merge.get("ref", "")))]
-        table.addresses = _addresses(table, rest, cells.contents, tab.part)
-        table.may_be_struck = list(_conditionally_struck(rest, cells))
-    return table
 
+        hyperlinks = sheet.findall("{*}hyperlinks/{*}hyperlink")
+        links = self.archive.links(part) if hyperlinks else {}
+        for hyperlink in hyperlinks:
+            link = links.get(hyperlink.get(LINK_ID, ""))
+            mailto, span = link and _MAILTO.match(link.target), span_of(hyperlink.get("ref", ""))
+            if mailto and span and span.left in table.rows.get(span.top, {}):
+                table.addresses[span.top, span.left] = unquote(mailto[1])
 
-def _conditionally_struck(rest: Element, cells: CellReader) -> Iterator[Span]:
-    """One that refers to another tab is kept in an extension, with its range as an element."""
-    for formatting in rest.iterfind(".//{*}conditionalFormatting"):
-        if any(map(cells.can_strike, formatting.iterfind("{*}cfRule"))):
-            ranges = formatting.get("sqref") or formatting.findtext("{*}sqref", "")
-            yield from filter(None, map(span_of, ranges.split()))
+        # One that refers to another tab is kept in an extension, with its range as an element.
+        for formatting in sheet.iterfind(".//{*}conditionalFormatting"):
+            if any(map(self._can_strike, formatting.iterfind("{*}cfRule"))):
+                ranges = formatting.get("sqref") or formatting.findtext("{*}sqref", "")
+                table.may_be_struck += filter(None, map(span_of, ranges.split()))
+
+    def _can_strike(self, rule: Element) -> bool:
+        """Whether a conditional format strikes through, by a shared style or by one of its own."""
+        number = rule.get("dxfId")
+        shared = self._stylesheet.findall("{*}dxfs/*")[whole(number) :][:1] if number else []
+        return any(_strikes(style, ".//{*}font/{*}strike") for style in (rule, *shared))
+
+    def _content(self, cell: Element) -> Content:
+        kind = cell.get("t")
+        if kind == "inlineStr" and (inline := cell.find(_INLINE)) is not None:
+            return _rich_text(inline)
+        stored = cell.findtext(_VALUE)
+        if stored is not None and kind in ("str", "inlineStr"):
+            return decoded(stored), None
+        if not stored:
+            return "" if cell.find(_FORMULA) is None else Broken(None), None
+        match kind:
+            case "s":
+                return self._shared_text(int(stored))
+            case "b":
+                return is_true(stored.strip().lower()), None
+            case "e":
+                return Broken(stored), None
+            case "d":
+                return _iso_date(stored), None
+        return self._number(stored, int(cell.get("s") or 0)), None
+
+    def _number(self, stored: str, style: int) -> Value:
+        try:
+            number = float(stored)
+        except ValueError:
+            return stored
+        if not math.isfinite(number):
+            return Broken("#NUM!")
+        # Excel counts a 29 February 1900 that never was.
+        day_zero = _EXCELS_DAY_ZERO if number < 60 else DAY_ZERO
+        meaning = self._meanings.get(style, "plain")
+        return as_shown(number, meaning, _MACS_DAY_ZERO if self._counts_from_1904 else day_zero)
+
+    @cached_property
+    def _stylesheet(self) -> Element:
+        part = self.part_for("styles")
+        return self.archive.tree(part) if part else Element("styleSheet")
+
+    @cached_property
+    def _meanings(self) -> dict[int, Meaning]:
+        """What each style makes of a number. Dates and percentages are plain ones but for that."""
+        by_format = _BUILT_IN_FORMATS | {
+            whole(custom.get("numFmtId")): _meaning(custom.get("formatCode", ""))
+            for custom in self._stylesheet.iterfind("{*}numFmts/{*}numFmt")
+        }
+        styles = enumerate(self._stylesheet.iterfind("{*}cellXfs/*"))
+        return {at: by_format.get(whole(style.get("numFmtId")), "plain") for at, style in styles}
+
+    @cached_property
+    def _struck_styles(self) -> set[int]:
+        fonts = enumerate(self._stylesheet.iterfind("{*}fonts/*"))
+        struck_fonts = {at for at, font in fonts if _strikes(font, "{*}strike")}
+        styles = enumerate(self._stylesheet.iterfind("{*}cellXfs/*"))
+        return {at for at, style in styles if whole(style.get("fontId")) in struck_fonts}
+
+    def _shared_text(self, index: int) -> Content:
+        while not 0 <= index < len(self._texts):
+            item = next(self._unread_texts, None)
+            if item is None:
+                raise self.archive.damaged("the text of a cell is missing")
+            self._texts.append(_rich_text(item))
+            if len(self._texts) > limits.FILLED_CELLS:
+                raise self.archive.refusal(
+                    f"has more than the limit of {limits.FILLED_CELLS:,} different texts. "
+                    "Move large tabs to another workbook."
+                )
+        return self._texts[index]
+
+    def _shared_items(self) -> Iterator[Element]:
+        if part := self.part_for("sharedStrings"):
+            texts = LongPart(self.archive, part, container="sst", item="si")
+            yield from chain.from_iterable(map(texts.items, texts.batches()))
 
 
 def _numbered_rows(sheet: LongPart) -> Iterator[tuple[int, Element]]:
@@ -77,83 +268,46 @@ def _numbered_rows(sheet: LongPart) -> Iterator[tuple[int, Element]]:
             yield number, row
 
 
-def _read_row(
-    table: Table, number: int, row: Element, reader: CellReader, column_styles: dict[int, int]
-) -> None:
-    """Add a row to the table. A cell without a style of its own has its row's, or its column's."""
-    cells, column = {}, 0
-    for cell in row:
-        name = cell.get("r")
-        column = column_number(name.rstrip("0123456789")) if name else column + 1
-        if len(cell):  # or it has only a style
-            cells[column] = cell
-    values = {at: value for at in sorted(cells) if (value := reader.value(cells[at])) != ""}
-    if number in table.rows:  # some programs write one row in several pieces
-        table.rows[number] = dict(sorted((table.rows[number] | values).items()))
-    elif values:
-        table.rows[number] = values
-    if reader.knows_of_strikes:
-        row_style = row.get("s") if is_true(row.get("customFormat")) else None
-        for column in values:
-            own_style = cells[column].get("s") or row_style
-            style = whole(own_style) if own_style else column_styles.get(column, 0)
-            if reader.is_struck(cells[column], style):
-                table.struck.add((number, column))
+def _is_only_formatting(batch: str, prefix: str) -> bool:
+    return not any(f"<{prefix}{tag}" in batch for tag in ("v", "is", "f"))
 
 
-def _column_styles(preface: Element) -> dict[int, int]:
+def _column_styles(sheet: Element) -> dict[int, int]:
     styles = {}
-    for columns in preface.iterfind("{*}cols/{*}col[@style]"):
+    for columns in sheet.iterfind("{*}cols/{*}col[@style]"):
         first, last = whole(columns.get("min")), min(whole(columns.get("max")), _LAST_COLUMN)
         styles.update(dict.fromkeys(range(first, last + 1), whole(columns.get("style"))))
     return styles
 
 
-def _addresses(
-    table: Table, rest: Element, contents: WorkbookIndex, part: str
-) -> dict[tuple[int, int], str]:
-    """The addresses behind the mailto links of filled cells."""
-    hyperlinks = rest.findall("{*}hyperlinks/{*}hyperlink")
-    links = contents.links_from(part) if hyperlinks else {}
-    addresses = {}
-    for hyperlink in hyperlinks:
-        link = links.get(hyperlink.get(f"{{{LINKS}}}id", ""))
-        mailto = link and _MAILTO.match(link.target)
-        span = span_of(hyperlink.get("ref", ""))
-        if mailto and span and span.left in table.rows.get(span.top, {}):
-            addresses[span.top, span.left] = unquote(mailto[1])
-    return addresses
+def _rich_text(rich: Element) -> Content:
+    """A text without its formatting or phonetic guides. Its runs may have fonts of their own."""
+    plain, runs = rich.findtext(_TEXT, ""), rich.findall(_RUN)
+    if not runs:
+        return decoded(plain), None
+    text = decoded(plain + "".join(run.findtext(_TEXT, "") for run in runs))
+    visible = [run for run in runs if run.findtext(_TEXT, "").strip()]
+    if any(_strikes(run, "{*}rPr/{*}strike") for run in visible):
+        return text, True
+    has_cells_font = plain or any(run.find("{*}rPr") is None for run in visible)
+    return text, None if has_cells_font else False
 
 
-def _is_only_formatting(batch: str, prefix: str) -> bool:
-    return not any(f"<{prefix}{tag}" in batch for tag in ("v", "is", "f"))
+def _strikes(within: Element, path: str) -> bool:
+    return any(is_true(strike.get("val", "1")) for strike in within.iterfind(path))
 
 
-def _check_size(sheet: LongPart, tab: TabEntry) -> None:
-    """Refuse too large a tab in a fraction of the time that parsing it would take."""
-    prefix = re.escape(sheet.prefix)
-    has_value = re.compile(rf"</{prefix}[vt]>(?<=[^>]</{prefix}.>)").search
-    formula = f"<{sheet.prefix}f"
-    count = cell_count = 0
-    for batch in sheet.batches():
-        if not _is_only_formatting(batch, sheet.prefix):
-            rows = batch.split(f"</{sheet.prefix}row>")
-            # A formula without a value is blank only if its type is "str".
-            count += sum(
-                1 for row in rows if (formula in row and "str" not in row) or has_value(row)
-            )
-            _check_count(count, tab)
-            cell_count += batch.count(f"</{sheet.prefix}c>") - batch.count(f'"></{sheet.prefix}c>')
-            if cell_count > limits.FILLED_CELLS:
-                raise RefusedWorkbook(
-                    f"has more than the limit of {limits.FILLED_CELLS:,} filled cells on the tab "
-                    f'"{tab.title}". Move the columns that are not needed to another tab.'
-                )
+def _meaning(code: str) -> Meaning:
+    for_positives = _LITERALS.sub("", code.lower()).partition(";")[0]
+    if "[" in for_positives:
+        return "duration"
+    if re.search("[dmyhs]", for_positives):
+        return "date"
+    return "percent" if "%" in for_positives else "plain"
 
 
-def _check_count(filled_rows: int, tab: TabEntry) -> None:
-    if filled_rows > limits.FILLED_ROWS:
-        raise RefusedWorkbook(
-            f"has more than the limit of {limits.FILLED_ROWS:,} filled rows on the tab "
-            f'"{tab.title}". Delete the rows that are not needed; they may be far down.'
-        )
+def _iso_date(stored: str) -> Value:
+    for kind in (datetime, time):
+        with suppress(ValueError):
+            return kind.fromisoformat(stored).replace(tzinfo=None)
+    return stored

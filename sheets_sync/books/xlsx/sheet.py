@@ -5,16 +5,26 @@ they are shared, since a phone's previewer may show an inline text as an empty c
 """
 
 import math
+import textwrap
 from collections import defaultdict
+from dataclasses import dataclass, field
 from functools import lru_cache
-from urllib.parse import quote
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, tostring
 
-from sheets_sync.books.grid import PLAIN, Cell, ErrorCode, Formula, Page, Span
-from sheets_sync.books.xlsx.contents import is_true
-from sheets_sync.books.xlsx.editing import DECLARATION, element, escape
-from sheets_sync.books.xlsx.notation import encoded, letters, opaque, reference
-from sheets_sync.books.xlsx.parsing import LINKS, MAIN
+from sheets_sync.books.grid import PLAIN, Cell, DropDown, ErrorCode, Formula, Listed, Page, Span
+from sheets_sync.books.table import column_letters, range_name
+from sheets_sync.books.xlsx.notation import (
+    DECLARATION,
+    LINK_ID,
+    LINKS,
+    MAIN,
+    element,
+    encoded,
+    escape,
+    is_true,
+    opaque,
+    reference,
+)
 from sheets_sync.books.xlsx.styles import Stylesheet
 
 SharedTexts = dict[str, int]
@@ -22,6 +32,7 @@ SharedTexts = dict[str, int]
 _USUAL_COLUMN_PIXELS = 64
 _DIGIT_PIXELS = 7  # a width is in digits of the default font
 _POINTS_PER_PIXEL = 0.75
+_NOTE_PIXELS, _NOTE_LETTERS, _NOTE_LINE_PIXELS = 340, 44, 20
 _PROTECTION = '<sheetProtection sheet="1" formatColumns="0" formatRows="0"/>'  # 0 allows it
 _MARGINS = '<pageMargins left="0.5" right="0.5" top="0.5" bottom="0.5" header="0.3" footer="0.3"/>'
 _ON_ONE_PAGE = '<pageSetup fitToHeight="1" orientation="landscape"/>'
@@ -31,113 +42,140 @@ _FROZEN = '<pane ySplit="{}" topLeftCell="A{}" activePane="bottomLeft" state="fr
 _DRAWINGS = ("drawing", "legacyDrawing", "legacyDrawingHF", "picture")
 
 
-class SheetWriter:
-    """Writes one page. Any style or text that it needs is added to `styles` and `texts`.
+@dataclass
+class Fittings:
+    """What a tab has beside its page: people's pictures and notes, and how they view it."""
 
-    From `old`, the tab that it replaces, it keeps people's pictures and notes, how they view it,
-    and what macros call it.
-    """
+    drawings: dict[str, str | None] = field(default_factory=dict)
+    """The id of the link to each kind."""
+    code_name: str | None = None
+    """What macros call it."""
+    zoom: str | None = None
+    is_selected: bool = False
 
-    def __init__(
-        self, page: Page, old: Element | None, styles: Stylesheet, texts: SharedTexts | None
-    ) -> None:
-        self._page, self._old, self._styles, self._texts = page, old, styles, texts
+    @classmethod
+    def of(cls, sheet: Element) -> "Fittings":
+        def kept(path: str, attribute: str) -> str | None:
+            found = sheet.find(f"{{*}}{path}")
+            return None if found is None else found.get(attribute)
 
-    def xml(self) -> str:
-        page, rows = self._page, self._rows()
-        right = max((max(cells) for cells in rows.values() if cells), default=1)
-        drawings = {name: self._kept(name, f"{{{LINKS}}}id") for name in _DRAWINGS}
-        return "".join(
-            [
-                f'{DECLARATION}<worksheet xmlns="{MAIN}" xmlns:r="{LINKS}">',
-                self._properties(),
-                element("dimension", ref=reference(Span(1, 1, max(rows, default=1), right))),
-                self._view(),
-                self._columns(),
-                "<sheetData>",
-                *(self._row(row, rows[row]) for row in sorted(rows)),
-                "</sheetData>",
-                _PROTECTION if page.read_only else "",
-                self._merges(),
-                self._hyperlinks(),
-                _MARGINS,
-                _ON_ONE_PAGE if page.one_page else _ONE_PAGE_WIDE,
-                *(element(name, **{"r:id": link}) for name, link in drawings.items() if link),
-                "</worksheet>",
-            ]
+        return cls(
+            {name: kept(name, LINK_ID) for name in _DRAWINGS},
+            kept("sheetPr", "codeName"),
+            kept("sheetViews/*", "zoomScale"),
+            is_true(kept("sheetViews/*", "tabSelected")),
         )
 
-    def _kept(self, tag: str, attribute: str) -> str | None:
-        found = None if self._old is None else self._old.find(f"{{*}}{tag}")
-        return None if found is None else found.get(attribute)
 
-    def _rows(self) -> dict[int, dict[int, Cell]]:
-        page = self._page
-        rows: dict[int, dict[int, Cell]] = defaultdict(dict, {row: {} for row in page.heights})
-        # Excel takes each stretch of a merge's border from the cell that lies under it.
-        for top, left, bottom, right in page.merges:
-            corner = page.cells.get((top, left))
-            if corner and corner.style.border:
-                covered = dict.fromkeys(range(left, right + 1), Cell(None, corner.style))
-                for row in range(top, bottom + 1):
-                    rows[row].update(covered)
-        for (row, column), cell in page.cells.items():
-            if column in page.column_styles and cell.style == PLAIN:
-                cell = Cell(cell.value, page.column_styles[column])
-            rows[row][column] = cell
-        return rows
+def sheet_xml(page: Page, fittings: Fittings, styles: Stylesheet, texts: SharedTexts | None) -> str:
+    """The part. Any style or text that it needs is added to `styles` and `texts`."""
+    rows = _rows(page)
+    right = max((max(cells) for cells in rows.values() if cells), default=1)
+    colour = element("tabColor", rgb=opaque(page.tab_colour)) if page.tab_colour else ""
+    view = element(
+        "sheetView",
+        _FROZEN.format(page.frozen_rows, page.frozen_rows + 1) if page.frozen_rows else "",
+        showGridLines=int(page.gridlines),
+        tabSelected=1 if fittings.is_selected and not page.hidden else None,
+        zoomScale=fittings.zoom,
+        workbookViewId=0,
+    )
+    columns = []
+    for at in sorted(page.widths.keys() | page.column_styles.keys()):
+        width = round(page.widths.get(at, _USUAL_COLUMN_PIXELS) / _DIGIT_PIXELS, 3)
+        style = styles.number(page.column_styles[at]) if at in page.column_styles else None
+        columns.append(element("col", min=at, max=at, width=width, customWidth=1, style=style))
+    mailto = [f'<hyperlink ref="{_name(at)}" r:id="{mail_link_id(at)}"/>' for at in page.addresses]
+    parts = [
+        f'{DECLARATION}<worksheet xmlns="{MAIN}" xmlns:r="{LINKS}">',
+        element("sheetPr", f'{colour}<pageSetUpPr fitToPage="1"/>', codeName=fittings.code_name),
+        element("dimension", ref=reference(Span(1, 1, max(rows, default=1), right))),
+        element("sheetViews", view),
+        _list("cols", columns),
+        "<sheetData>",
+        *(_row(row, rows[row], page.heights.get(row), styles, texts) for row in sorted(rows)),
+        "</sheetData>",
+        _PROTECTION if page.read_only else "",
+        _list("mergeCells", [f'<mergeCell ref="{reference(span)}"/>' for span in page.merges]),
+        _list("dataValidations", list(map(_drop_down, page.drop_downs))),
+        _list("hyperlinks", mailto),
+        _MARGINS,
+        _ON_ONE_PAGE if page.one_page else _ONE_PAGE_WIDE,
+        *(element(name, **{"r:id": link}) for name, link in fittings.drawings.items() if link),
+        "</worksheet>",
+    ]
+    return "".join(parts)
 
-    def _row(self, row: int, cells: dict[int, Cell]) -> str:
-        pixels, styles, texts = self._page.heights.get(row), self._styles, self._texts
-        height = "" if pixels is None else f' ht="{pixels * _POINTS_PER_PIXEL}" customHeight="1"'
-        xml = [f'<row r="{row}"{height}>']
-        for column in sorted(cells):
-            value, style = cells[column]
-            if texts is not None and value and type(value) is str:
-                content = f' t="s"><v>{texts.setdefault(value, len(texts))}</v></c>'
-            else:
-                content = _content(value)
-            xml.append(f'<c r="{letters(column)}{row}" s="{styles.number(style)}"{content}')
-        return "".join(xml) + "</row>"
 
-    def _properties(self) -> str:
-        colour = self._page.tab_colour
-        inside = element("tabColor", rgb=opaque(colour)) if colour else ""
-        inside += element("pageSetUpPr", fitToPage=1)
-        return element("sheetPr", inside, codeName=self._kept("sheetPr", "codeName"))
+def mail_link_id(place: tuple[int, int]) -> str:
+    """The id by which a page's part asks for the address of one of its cells."""
+    return f"mail{_name(place)}"
 
-    def _view(self) -> str:
-        page, old_view = self._page, "sheetViews/{*}sheetView"
-        was_selected = is_true(self._kept(old_view, "tabSelected"))
-        view = element(
-            "sheetView",
-            _FROZEN.format(page.frozen_rows, page.frozen_rows + 1) if page.frozen_rows else "",
-            showGridLines=int(page.gridlines),
-            tabSelected=1 if was_selected and not page.hidden else None,
-            zoomScale=self._kept(old_view, "zoomScale"),
-            workbookViewId=0,
+
+def shared_texts_xml(texts: SharedTexts) -> str:
+    items = "".join(f"<si>{_text(each)}</si>" for each in texts)
+    return DECLARATION + element("sst", items, xmlns=MAIN, uniqueCount=len(texts))
+
+
+def notes_xml(page: Page) -> tuple[str, str]:
+    """The two parts that hold a page's notes: their words, and their boxes."""
+    from openpyxl.comments.comment_sheet import CommentRecord, CommentSheet  # slow to import
+
+    records = []
+    for place, words in page.notes.items():
+        lines = sum(len(textwrap.wrap(line, _NOTE_LETTERS)) or 1 for line in words.splitlines())
+        height = (lines + 1) * _NOTE_LINE_PIXELS
+        records.append(
+            CommentRecord(_name(place), author="campaign", height=height, width=_NOTE_PIXELS)
         )
-        return element("sheetViews", view)
+        records[-1].text.t = encoded(words)
+    notes = CommentSheet.from_comments(records)  # type: ignore[no-untyped-call]
+    return tostring(notes.to_tree(), "unicode"), notes.write_shapes().decode()
 
-    def _columns(self) -> str:
-        widths, styles, columns = self._page.widths, self._page.column_styles, ""
-        for at in sorted(widths.keys() | styles.keys()):
-            width = round(widths.get(at, _USUAL_COLUMN_PIXELS) / _DIGIT_PIXELS, 3)
-            style = self._styles.number(styles[at]) if at in styles else None
-            columns += element("col", min=at, max=at, width=width, customWidth=1, style=style)
-        return columns and element("cols", columns)
 
-    def _merges(self) -> str:
-        merges = "".join(f'<mergeCell ref="{reference(span)}"/>' for span in self._page.merges)
-        return merges and element("mergeCells", merges, count=len(self._page.merges))
+def _name(place: tuple[int, int]) -> str:
+    row, column = place
+    return f"{column_letters(column)}{row}"
 
-    def _hyperlinks(self) -> str:
-        links = zip(self._page.addresses, mailto_links(self._page), strict=True)
-        hyperlinks = "".join(
-            element("hyperlink", ref=f"{letters(column)}{row}", **{"r:id": link_id})
-            for (row, column), link_id in links
-        )
-        return hyperlinks and element("hyperlinks", hyperlinks)
+
+def _list(name: str, items: list[str]) -> str:
+    """Excel calls a file corrupt over an empty list."""
+    return element(name, "".join(items)) if items else ""
+
+
+def _rows(page: Page) -> dict[int, dict[int, Cell]]:
+    rows: dict[int, dict[int, Cell]] = defaultdict(dict, {row: {} for row in page.heights})
+    # Excel takes each stretch of a merge's border from the cell that lies under it.
+    for top, left, bottom, right in page.merges:
+        corner = page.cells.get((top, left))
+        if corner and corner.style.border:
+            covered = dict.fromkeys(range(left, right + 1), Cell(None, corner.style))
+            for row in range(top, bottom + 1):
+                rows[row].update(covered)
+    for (row, column), cell in page.cells.items():
+        if column in page.column_styles and cell.style == PLAIN:
+            cell = Cell(cell.value, page.column_styles[column])
+        rows[row][column] = cell
+    return rows
+
+
+def _row(
+    row: int,
+    cells: dict[int, Cell],
+    pixels: int | None,
+    styles: Stylesheet,
+    texts: SharedTexts | None,
+) -> str:
+    height = "" if pixels is None else f' ht="{pixels * _POINTS_PER_PIXEL}" customHeight="1"'
+    xml = [f'<row r="{row}"{height}>']
+    for column in sorted(cells):
+        value, style = cells[column]
+        if texts is not None and value and type(value) is str:
+            content = f' t="s"><v>{texts.setdefault(value, len(texts))}</v></c>'
+        else:
+            content = _content(value)
+        xml.append(f'<c r="{column_letters(column)}{row}" s="{styles.number(style)}"{content}')
+    return "".join(xml) + "</row>"
 
 
 @lru_cache(maxsize=4096, typed=True)  # names and small numbers come again and again
@@ -152,21 +190,16 @@ def _content(value: str | float | None) -> str:
     if isinstance(value, ErrorCode):
         return f' t="e"><v>{value}</v></c>'
     if isinstance(value, str) or not math.isfinite(value):
-        return f' t="inlineStr"><is>{_text_xml(str(value))}</is></c>'
+        return f' t="inlineStr"><is>{_text(str(value))}</is></c>'
     return f"><v>{value}</v></c>"
 
 
-def shared_texts_xml(texts: SharedTexts) -> str:
-    """The part that holds them."""
-    items = "".join(f"<si>{_text_xml(each)}</si>" for each in texts)
-    return DECLARATION + element("sst", items, xmlns=MAIN, uniqueCount=len(texts))
-
-
-def _text_xml(value: str) -> str:
+def _text(value: str) -> str:
     return f'<t xml:space="preserve">{escape(encoded(value))}</t>'
 
 
-def mailto_links(page: Page) -> dict[str, str]:
-    """Where the page's hyperlinks lead, by the ids that its part gives them."""
-    addresses = enumerate(page.addresses.values())
-    return {f"mail{number}": f"mailto:{quote(address, '@')}" for number, address in addresses}
+def _drop_down(drop_down: DropDown) -> str:
+    span, choices = drop_down
+    source = range_name(*choices) if isinstance(choices, Listed) else f'"{",".join(choices)}"'
+    formula = element("formula1", escape(source))
+    return element("dataValidation", formula, type="list", allowBlank=1, sqref=reference(span))

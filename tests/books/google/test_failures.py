@@ -2,8 +2,8 @@ import pytest
 
 from sheets_sync.base.errors import TryLater, Unusable
 from sheets_sync.books.google import GoogleBook, connection
-from sheets_sync.books.google.connection import try_sign_in
-from sheets_sync.books.xlsx.build import build
+from sheets_sync.books.google.account import try_sign_in
+from sheets_sync.books.xlsx.splice import workbook_of
 from tests.books.pages import page, record, view
 
 FAULTS = [429, 500, 503, "html 502", "html 200", "drop"]
@@ -102,7 +102,7 @@ def test_a_wrong_link(google):
 
 
 def test_an_xlsx_in_drive_needs_converting(google):
-    stored = google.upload(build([page("Results")]), convert=False)
+    stored = google.upload(workbook_of([page("Results")]), convert=False)
     with pytest.raises(Unusable, match="Save as Google Sheets"):
         GoogleBook(stored.url).read()
 

@@ -1,7 +1,7 @@
 import pytest
 
 from sheets_sync.base.errors import TryLater, Unusable
-from sheets_sync.books.google import commit
+from sheets_sync.books import google as google_book
 from sheets_sync.books.grid import Span, Style
 from tests.books.pages import MARK, page, record, values_of, view
 
@@ -39,7 +39,7 @@ def long_views(fingerprint):
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr(commit, "BATCH_BYTES", 150_000)
+    monkeypatch.setattr(google_book, "BATCH_BYTES", 150_000)
 
 
 def test_80_players_take_one_write_under_2_mb(google, opened):
@@ -56,7 +56,7 @@ def test_above_the_limit_the_record_goes_first_and_the_views_follow(
     opened().write(record(), long_views("a"))
     assert seen == [["turn 1"]]
     assert len(google.writes) > 2
-    assert max(write.size for write in google.writes) <= commit.BATCH_BYTES
+    assert max(write.size for write in google.writes) <= google_book.BATCH_BYTES
     book = opened()
     for drawn in long_views("a"):
         assert book.table(drawn.title).rows == values_of(drawn)

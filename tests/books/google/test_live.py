@@ -8,8 +8,7 @@ import pytest
 
 from sheets_sync.base.errors import TryLater
 from sheets_sync.books.google import GoogleBook
-from sheets_sync.books.google.connection import Connection
-from sheets_sync.books.google.wire import key_in
+from sheets_sync.books.google.snapshot import read_tabs
 from sheets_sync.books.grid import DropDown, Listed, Span, Style
 from tests.books.pages import page, values_of, view
 from tests.offline.sitecustomize import LET_THROUGH
@@ -67,6 +66,5 @@ def check_round_trip(name):
             table = book.table(drawn.title)
             assert (table.rows, table.merges) == (values_of(drawn), drawn.merges)
     finally:
-        connection = Connection(key_in(name))
-        if ours := [tab for tab in connection.tabs() if tab.title.endswith(tag)]:
-            connection.update([{"deleteSheet": {"sheetId": tab.id}} for tab in ours])
+        if ours := [tab for tab in read_tabs(book.connection).values() if tab.title.endswith(tag)]:
+            book.connection.update([{"deleteSheet": {"sheetId": tab.id}} for tab in ours])

@@ -5,17 +5,20 @@ from zipfile import ZipFile
 import openpyxl
 import pytest
 
+from sheets_sync import rulesets
 from sheets_sync.base.errors import Unusable
 from sheets_sync.books.grid import DropDown, Formula, Listed, Page, Span, Style
 from sheets_sync.books.xlsx import XlsxBook
-from sheets_sync.books.xlsx.build import build
+from sheets_sync.books.xlsx.splice import workbook_of
+from sheets_sync.rulesets.styles_contract import styles_of
+from sheets_sync.starter.contents import contents_of
 from tests.books.xlsx.workbooks import SHEET, opened, unzipped
 
 COLUMN_A = Span(2, 1, 500, 1)
 
 
 def built(*pages):
-    return openpyxl.load_workbook(BytesIO(build(pages)))
+    return openpyxl.load_workbook(BytesIO(workbook_of(pages)))
 
 
 def test_only_a_formula_is_a_formula():
@@ -35,13 +38,17 @@ def test_drop_downs_take_other_text_too():
     assert not any(rule.showErrorMessage for rule in rules)
 
 
-@pytest.mark.parametrize("choices", [("one, two", "three"), tuple(map(str, range(200)))])
-def test_choices_that_cannot_be_inline_go_on_a_hidden_tab(choices):
-    results, listed = built(Page("Results", drop_downs=[DropDown(COLUMN_A, choices)]))
-    assert listed.sheet_state == "hidden"
-    assert tuple(cell.value for cell in listed["A"]) == choices
-    formula = results.data_validations.dataValidation[0].formula1
-    assert formula == f"'{listed.title}'!$A$1:$A${len(choices)}"
+@pytest.mark.parametrize("rules", rulesets.TITLES)
+def test_every_list_of_words_fits_in_a_drop_down(rules):
+    ruleset = rulesets.load(rules)
+    tabs = contents_of(ruleset, next(iter(styles_of(rules).values()))).all_tabs
+    columns = [column for tab in tabs for column in tab.columns]
+    kinds = [each.kind for each in (*columns, *ruleset.all_settings) if each.kind]
+    lists = [kind.choices for kind in kinds if isinstance(kind.choices, tuple) and kind.choices]
+    assert lists
+    for words in lists:
+        assert len(",".join(words)) <= 255
+        assert all(word.isprintable() and not set(word) & set(',"') for word in words)
 
 
 def test_a_column_style_costs_no_cells_and_reaches_unstyled_ones():
@@ -49,13 +56,13 @@ def test_a_column_style_costs_no_cells_and_reaches_unstyled_ones():
     page.put(2, 2, "5-6")
     sheet = built(page)["Orders"]
     assert sheet.column_dimensions["B"].number_format == sheet["B2"].number_format == "@"
-    assert unzipped(build([page]))[SHEET].count(b"<c ") == 1
+    assert unzipped(workbook_of([page]))[SHEET].count(b"<c ") == 1
 
 
 def test_a_long_note_gets_a_taller_box():
     page = Page("Results", notes={(1, 1): "Short.", (1, 2): "Many words. " * 40})
     assert built(page)["Results"]["A1"].comment.text == "Short."
-    boxes = unzipped(build([page]))["xl/drawings/commentsDrawing1.vml"]
+    boxes = unzipped(workbook_of([page]))["xl/drawings/commentsDrawing1.vml"]
     short, long = map(int, re.findall(rb"height:(\d+)px", boxes))
     assert long > 3 * short
 
@@ -67,9 +74,9 @@ def test_the_first_visible_tab_is_active():
 
 
 def test_the_file_holds_no_clock_time():
-    data = build([Page("Results")])
+    data = workbook_of([Page("Results")])
     assert {entry.date_time[0] for entry in ZipFile(BytesIO(data)).infolist()} == {1980}
-    assert unzipped(data)["docProps/core.xml"].count(b"2000-01-01T00:00:00Z") == 2
+    assert not any(part.startswith("docProps") for part in unzipped(data))
 
 
 def test_create_never_overwrites(path):

@@ -8,8 +8,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from sheets_sync.books.grid import Page, Span, Style
-from sheets_sync.books.xlsx.build import build
 from sheets_sync.books.xlsx.notation import CELL_LENGTH
+from sheets_sync.books.xlsx.splice import workbook_of
 from tests.books.xlsx.workbooks import TILE, bare, opened
 
 pytestmark = pytest.mark.filterwarnings("ignore:Workbook contains no default style")
@@ -21,7 +21,7 @@ TEXTS = st.lists(st.sampled_from(AWKWARD) | st.text(max_size=3)).map("".join).fi
 @pytest.fixture(params=["built", "spliced"])
 def saved(request, path):
     if request.param == "built":
-        return lambda page: build([page])
+        return lambda page: workbook_of([page])
     book = opened(path, bare())
     return lambda page: book.export([page])
 

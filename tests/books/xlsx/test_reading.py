@@ -173,3 +173,9 @@ def test_a_cell_without_a_style_is_struck_with_its_row_or_column(path):
         (2, 1),
         (2, 2),
     }
+
+
+def test_a_row_that_is_left_open_does_not_hide_those_after_it(path):
+    book = opened(path, bare("<row><c><v>1</v></c><row><c><v>2</v></c></row>"))
+    with pytest.raises(Unusable, match="damaged"):
+        book.table("Results", last_row=5)

@@ -252,3 +252,13 @@ def test_an_excel_table_on_our_tab_goes_without_a_trace_and_peoples_stay(path):
     assert b"club.example/Map" not in everything
     assert b"drawing1.xml" in after["xl/worksheets/_rels/sheet2.xml.rels"]
     assert list(openpyxl.load_workbook(path)["Mine"].tables) == ["OnMine"]
+
+
+def test_the_index_keeps_its_prefixes_and_the_namespaces_that_nothing_uses(path):
+    root = 'xmlns:mc="urn:mc" xmlns:x15="urn:x15" mc:Ignorable="x15"'
+    name = '<definedName name="a" comment="two&#10;lines">"&amp;&#13;"</definedName>'
+    parts = edited(ZOE, WORKBOOK, "<workbook ", f"<workbook {root} ")
+    parts = edited(parts, WORKBOOK, "</sheets>", f"</sheets><definedNames>{name}</definedNames>")
+    after = written(path, parts)[WORKBOOK].decode()
+    assert root in after
+    assert name in after
