@@ -41,10 +41,10 @@ class Closing(Generic[KeptT, SettingsT]):
         assert self._dice, "a rehearsal rolls nothing"
         return self._dice
 
-    def roll(self, roll: str, subject: str, *purpose: object, count: int = 1) -> Roll:
+    def roll(self, roll: str, subject: str, *more: object, count: int = 1, sides: int = 6) -> Roll:
         """This turn's roll for a player or tile, with any faces that the Dice tab has for it."""
-        typed = self.table.waiting(roll, subject)
-        return self.dice.roll(self.state.turn, roll, subject, *purpose, count=count, table=typed)
+        purpose, typed = (self.state.turn, roll, subject, *more), self.table.waiting(roll, subject)
+        return self.dice.roll(*purpose, count=count, sides=sides, table=typed)
 
     def tell(
         self,
@@ -63,8 +63,8 @@ class Closing(Generic[KeptT, SettingsT]):
             outcome.apply(self.state)
         if isinstance(outcome, GameResult):
             self._games[id(fact)] = outcome
-        event = Event(self.state.turn, "", rule, tuple(players), outcome, tuple(rolls), by_job)
-        self.events.append(event._replace(cause=self._cause, fact=fact))
+        told = self.state.turn, "", rule, tuple(players), outcome, tuple(rolls), by_job
+        self.events.append(Event(*told, cause=self._cause, fact=fact))
 
     @contextmanager
     def because_of(self, game: Fact | None) -> Iterator[None]:

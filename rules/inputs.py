@@ -72,9 +72,13 @@ class Roster:
         """Whether any player has an ally."""
         return len(self.sides) < len(self.side_of)
 
+    def team_of(self, player: PlayerId) -> str:
+        """Their side. Where there are no sides, each plays alone."""
+        return self.side_of.get(player) or player
+
     def teams(self, players: Iterable[PlayerId]) -> list[list[PlayerId]]:
-        """A game's players, side by side. Where there are no sides, each plays alone."""
-        return list(grouped(players, lambda player: self.side_of.get(player) or player).values())
+        """A game's players, side by side."""
+        return list(grouped(players, self.team_of).values())
 
     def teams_for(self, player: PlayerId, players: Iterable[PlayerId]) -> list[list[PlayerId]]:
         """The `teams` as one of the players sees them: they come first, and so does their team."""
@@ -85,8 +89,7 @@ class Roster:
         return " v ".join(listed(map(self.name, team)) for team in self.teams(players))
 
     def enemies(self, player: PlayerId, among: Sequence[PlayerId]) -> list[PlayerId]:
-        allies = self.teams_for(player, among)[0]
-        return [other for other in among if other not in allies]
+        return [other for other in among if self.team_of(other) != self.team_of(player)]
 
     def in_order(self, players: Iterable[PlayerId]) -> list[PlayerId]:
         return sorted(players, key=self._places.__getitem__)
@@ -154,7 +157,10 @@ class Inputs(Generic[SettingsT]):
         undated = self.undated_settings or self.settings
         in_force = {row.setting: row.value for row in dated if row.from_turn <= turn}
         in_force.pop("quorum_percent", None)  # the job's, which the rules do not see
-        return self._changed(settings=replace(undated, **in_force), undated_settings=undated)
+        settings = replace(undated, **in_force)
+        if settings == self.settings:
+            return self
+        return self._changed(settings=settings, undated_settings=undated)
 
     def with_rows(self, rows: Iterable[TurnRow]) -> Self:
         """These inputs with more rows for the turn. Nothing else is worked out again."""

@@ -8,7 +8,6 @@ the turn's key is public. So each finds the name that it had, and a new one take
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from rules.rows import GameRow, PlayerId, Tile
 
@@ -39,14 +38,6 @@ class Occasion:
 
 Published = Sequence[Sequence[Occasion]]
 """The occasions of each time that a turn has closed, oldest first."""
-
-
-class _Closeness(NamedTuple):
-    """How well an occasion answers to a published one. The highest wins."""
-
-    is_unchanged: bool
-    closing: int
-    likeness: tuple[bool, ...]
 
 
 def game_occasion(
@@ -103,6 +94,8 @@ class Occasions:
         choice.
         """
         self.met += occasions
+        if not self.key_is_public:
+            return
         settled: set[Occasion] = set()
         pairs = [pair for occasion in occasions for pair in self._alike(occasion)]
         for _, occasion, before in sorted(pairs, key=lambda pair: pair[0], reverse=True):
@@ -121,12 +114,12 @@ class Occasions:
             self._used.add((occasion.series, occasion.name))
         return occasion.name
 
-    def _alike(self, now: Occasion) -> Iterator[tuple[_Closeness, Occasion, Occasion]]:
-        """Each published one that it could be."""
+    def _alike(self, now: Occasion) -> Iterator[tuple[tuple[int, ...], Occasion, Occasion]]:
+        """Each published one that it could be, after how close the two are. The highest wins."""
         candidates: dict[Occasion, int] = {}
         for player in now.players:
             candidates |= self._before[now.series, player]
         for before, closing in candidates.items():
             if any(likeness := now.likeness(before)):
                 is_unchanged = now.details[:-1] == before.details[:-1]
-                yield _Closeness(is_unchanged, closing, likeness), now, before
+                yield (is_unchanged, closing, *likeness), now, before

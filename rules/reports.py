@@ -4,17 +4,17 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, pairwise
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from rules.inputs import OrderT, Roster
+from rules.inputs import Inputs, OrderT, Roster
 from rules.problems import Problem
 from rules.rows import DRAW, GameRow, PlayerId, Tile, TurnRow, is_outsider
 from rules.words import grouped, listed
 
 _OUTRIGHT = ("conceded", "massacre")
-GameRowT = TypeVar("GameRowT", bound=GameRow)
-
 _RESENT_WITHIN = 600  # seconds
+
+GameRowT = TypeVar("GameRowT", bound=GameRow)
 
 
 class Team(NamedTuple):
@@ -29,7 +29,7 @@ class Result(NamedTuple):
 
     winners: tuple[PlayerId, ...]
     """The first winner first. Empty for a draw."""
-    margin: float
+    margin: float = 0
 
 
 def errors_on(rows: Iterable[GameRow], field: str, message: str, remedy: str) -> list[Problem]:
@@ -37,24 +37,23 @@ def errors_on(rows: Iterable[GameRow], field: str, message: str, remedy: str) ->
     return [row.source.error(field, message, remedy) for row in rows]
 
 
+def by_game(reports: Iterable[GameRowT]) -> list[list[GameRowT]]:
+    """The rows with the same players, stake and Game number, in the order of their first rows."""
+    return list(grouped(reports, lambda row: row.identity).values())
+
+
 def has_result(rows: Sequence[GameRow]) -> bool:
     """Whether a game's rows give a result, if only by each giving its own player's score."""
     return any(row.is_played for row in rows) or bool(scored_teams(rows))
-
-
-def named_result(row: GameRow, roster: Roster) -> object:
-    """What a row says under Winner, in a form that two rows of one game must share."""
-    if not row.winners:
-        return None
-    return DRAW if DRAW in row.winners else frozenset(with_allies(row.winners, row.players, roster))
 
 
 def with_allies(
     named: Sequence[PlayerId], players: Sequence[PlayerId], roster: Roster
 ) -> tuple[PlayerId, ...]:
     """These winners, followed by any of their sides who were in the game."""
-    allies = {p for team in roster.teams(players) if not set(team).isdisjoint(named) for p in team}
-    return tuple(dict.fromkeys([*named, *(player for player in players if player in allies)]))
+    sides = set(map(roster.team_of, named))
+    allies = [player for player in players if roster.team_of(player) in sides]
+    return tuple(dict.fromkeys([*named, *allies]))
 
 
 def result_of(
@@ -63,68 +62,65 @@ def result_of(
     """The result, or why there cannot be one. None if the game has not been played."""
     if len(rows) > 1 and _scores_disagree(rows):
         cells = listed((row.source.cell("score") for row in rows), most=4)
-        remedy = "Make them agree. If it was a rematch, give the later row another Game number."
         message = f"{cells} report the same game but disagree on the scores (C5)."
+        remedy = "Make them agree. If it was a rematch, give the later row another Game number."
         return errors_on(rows, "score", message, remedy)
 
     teams, players = scored_teams(rows), rows[0].players
     named = next((row.winners for row in rows if row.winners), ())
     if not (named or teams):
         return None
-    sides = len(roster.teams(players))
+    sides = len(set(map(roster.team_of, players)))
     if asks and not named and sides > 2:
         message = "Two scores cannot decide a game of three or more sides (C5)."
         return errors_on(rows, "winner", message, "Type the winner's name under Winner.")
     if named == (DRAW,) or (not named and teams[0].score == teams[1].score):
-        return Result((), 0)
+        return Result(())
     winners = with_allies(named or teams[0].players, players, roster)
     if len(winners) == len(players) and sides > 1:
         message = "Everyone in this game wins it, but a game needs a loser (C5)."
         return errors_on(rows, "winner", message, "Name only the winners, or type draw.")
     if not teams:
-        return Result(winners, 0)
+        return Result(winners)
 
     higher, lower = teams
-    row_by_row = (scored_teams([row]) for row in rows if len(rows) > 1)
-    tellings = filter(None, (teams, *row_by_row))
-    is_behind = higher.score > lower.score and any(winners[0] in t[1].players for t in tellings)
-    if is_behind and not any(getattr(row, field, None) for row in rows for field in _OUTRIGHT):
-        message = (
-            f"The Winner is {roster.name(winners[0])}, but with the lower score, "
-            f"{lower.score:g} to {higher.score:g} (C5)."
-        )
-        remedy = "Mend the Winner or the scores."
-        if hasattr(rows[0], "conceded"):
-            remedy += " If it was won outright, type yes under Conceded or Massacre."
-        return errors_on(rows, "winner", message, remedy)
-    return Result(winners, 0 if is_behind else round(higher.score - lower.score, 9))
+    tellings = filter(None, [teams, *(scored_teams([row]) for row in rows)])
+    if higher.score == lower.score or not any(winners[0] in low.players for _, low in tellings):
+        return Result(winners, round(higher.score - lower.score, 9))
+    if any(getattr(row, field, None) for row in rows for field in _OUTRIGHT):
+        return Result(winners)
+    scores = f"{lower.score:g} to {higher.score:g}"
+    message = f"The Winner is {roster.name(winners[0])}, but with the lower score, {scores} (C5)."
+    remedy = "Mend the Winner or the scores."
+    if hasattr(rows[0], "conceded"):
+        remedy += " If it was won outright, type yes under Conceded or Massacre."
+    return errors_on(rows, "winner", message, remedy)
 
 
-def _scored(row: GameRow) -> list[Team]:
-    """Those of the row's two lists that it gives a score for."""
-    lists = zip(row.lists, row.scores, strict=True)
-    return [Team(players, score) for players, score in lists if score is not None]
+def _scores_in(rows: Iterable[GameRow]) -> Iterator[tuple[frozenset[PlayerId], float]]:
+    """Each list of names that a row gives a score for."""
+    for row in rows:
+        for players, score in zip(row.lists, row.scores, strict=True):
+            if score is not None:
+                yield frozenset(players), score
 
 
 def scored_teams(rows: Sequence[GameRow]) -> list[Team]:
     """The two lists, the higher first, if the rows between them give a score for both."""
-    scores = {frozenset(team.players): team.score for row in rows for team in _scored(row)}
-    for row in rows if scores else ():
-        lists = row.lists
-        if all(frozenset(players) in scores for players in lists):
-            teams = (Team(players, scores[frozenset(players)]) for players in lists)
-            return sorted(teams, key=lambda team: -team.score)
+    if scores := dict(_scores_in(rows)):
+        for row in rows:
+            if all(frozenset(players) in scores for players in row.lists):
+                teams = (Team(players, scores[frozenset(players)]) for players in row.lists)
+                return sorted(teams, key=lambda team: -team.score)
     return []
 
 
 def _scores_disagree(rows: Sequence[GameRow]) -> bool:
     """Whether a list has two scores or, with the names shared out differently, the game has."""
-    scores: dict[frozenset[PlayerId], float] = {}
-    for team in (team for row in rows for team in _scored(row)):
-        if scores.setdefault(frozenset(team.players), team.score) != team.score:
-            return True
-    whole = [scored_teams([row]) for row in rows if len(_scored(row)) == 2]
-    if len({(higher.score, lower.score) for higher, lower in whole}) > 1:
+    scores = set(_scores_in(rows))
+    whole = [scored_teams([row]) for row in rows if None not in row.scores]
+    scorelines = {(higher.score, lower.score) for higher, lower in whole}
+    if len(dict(scores)) < len(scores) or len(scorelines) > 1:
         return True
     ahead = {frozenset(higher.players) for higher, lower in whole if higher.score > lower.score}
     return len(ahead) > 1 and not any(row.winners for row in rows)
@@ -140,114 +136,107 @@ class Arranged(Protocol):
     def stake(self) -> Tile | None: ...
 
 
-def tell_apart(
-    rows: Iterable[GameRowT], pairings: Sequence[Arranged], roster: Roster, *, asks: bool = True
-) -> tuple[list[list[GameRowT]], list[Problem]]:
-    """G1: the rows of each game, each with the game's stake and number, and the problems found.
+class Reports(Generic[GameRowT]):
+    """G1: a turn's rows of Results, game by game, each with its game's stake and number.
 
-    A row that could be a further game or not has an error, and is in none. Without `asks`, for a
-    turn that closed before R3, rows are one game if they have the same players, stake and number.
+    A row that could be a further game or not has an error, and is in none. In a turn that closed
+    before R3, rows are one game if they have the same players, stake and number.
     """
-    problems: list[Problem] = []
-    paired: defaultdict[PlayerId, list[Arranged]] = defaultdict(list)
-    for pairing in pairings:
-        for player in pairing.players:
-            paired[player].append(pairing)
-    staked = list(_with_paired_stakes(rows, paired, roster, problems))
-    if not asks or any(row.late for row in staked):  # G9: their own turn has told those apart
-        return by_game(staked), problems
 
-    numbered = _with_paired_rematches(list(_with_reported_stakes(staked, problems)), paired)
-    highest = {frozenset(row.players): row.game for row in sorted(numbered, key=lambda r: r.game)}
-    games = [
-        list(_once_from_each(rows, highest[frozenset(rows[0].players)] + 1, problems))
-        for rows in by_game(numbered)
-    ]
-    errors = [*_unlikely_numbers(games), *_with_a_partner_left_out(games, roster)]
-    in_doubt = {error.place for error in errors}
-    return [rows for rows in games if rows[0].source.place not in in_doubt], problems + errors
+    def __init__(self, inputs: Inputs[Any], pairings: Sequence[Arranged] = ()) -> None:
+        self._roster, self._asks, self._pairings = inputs.roster, inputs.asks, pairings
+        self.problems: list[Problem] = []
+        self.late: list[list[GameRowT]] = by_game(inputs.late)
+        """G9: their own turn has told these apart."""
+        rows: Sequence[Any] = inputs.of(GameRow)
+        typed = [row for row in rows if not row.is_made_up]
+        self.games: list[list[GameRowT]] = self._told_apart(typed) if typed else []
+        self._add_made_up([row for row in rows if row.is_made_up])
+
+    def _told_apart(self, typed: Sequence[GameRowT]) -> list[list[GameRowT]]:
+        paired = defaultdict(list)
+        for pairing in self._pairings:
+            for player in pairing.players:
+                paired[player].append(pairing)
+        staked = list(self._with_stakes(typed, paired))
+        if not self._asks:
+            return by_game(staked)
+        numbered = _with_paired_rematches(staked, paired)
+        last = {frozenset(row.players): row.game for row in sorted(numbered, key=lambda r: r.game)}
+        games = [
+            list(self._once_from_each(rows, last[frozenset(rows[0].players)] + 1))
+            for rows in by_game(numbered)
+        ]
+        errors = [*_unlikely_numbers(games), *_with_a_partner_left_out(games, self._roster)]
+        self.problems += errors
+        in_doubt = {error.place for error in errors}
+        return [rows for rows in games if rows[0].source.place not in in_doubt]
+
+    def _add_made_up(self, made_up: Sequence[GameRowT]) -> None:
+        """Each row that nobody typed is a game beyond doubt: a fixture's, or else a further one."""
+        fixtures = [rows for rows in self.games if not any(row.tells_a_result for row in rows)]
+        for row in made_up:
+            theirs = (rows for rows in fixtures if set(rows[0].players) == set(row.players))
+            rows = next((rows for rows in theirs if _may_share_a_stake(rows[0], row)), None)
+            if rows:
+                fixtures = [other for other in fixtures if other is not rows]
+                rows[0] = rows[0].for_stake(row.played_for) if row.played_for else rows[0]
+                rows.append(row)
+            else:
+                self.games.append([row])
+
+    def _with_stakes(self, rows: Sequence[GameRowT], paired: "_Paired") -> Iterator[GameRowT]:
+        """C5, C6: a row with no Stake takes its players' pairing's, or else their staked game's."""
+        staked = (row for row in rows if row.played_for and self._asks)
+        alike = grouped(staked, lambda row: (frozenset(row.players), row.game))
+        for row in rows:
+            if row.played_for:
+                yield row
+                continue
+            issued = [pairing.stake for pairing in _pairings_of(row, paired) if pairing.stake]
+            typed = (other.played_for for other in alike[frozenset(row.players), row.game])
+            stakes = issued or list(dict.fromkeys(filter(None, typed)))
+            if len(stakes) < 2:
+                yield row.for_stake(stakes[0]) if stakes else row
+                continue
+            why, rule, remedy = "are paired more than once", "C6", ""
+            if not issued:
+                why, rule = "have several games", "C5"
+                remedy = " For a further game, type 2 under Game."
+            names = self._roster.listed(row.players)
+            message = f"{names} {why}, and this row does not say which game it is ({rule})."
+            remedy = f"Under Stake, type {listed(stakes, 'or')}.{remedy}"
+            self.problems.append(row.source.error("stake", message, remedy))
+
+    def _once_from_each(self, rows: Sequence[GameRowT], free_number: int) -> Iterator[GameRowT]:
+        """A game's rows, but for any further one from a player that could be a rematch."""
+        latest: dict[PlayerId, GameRowT] = {}
+        rematch = f"If it was a rematch, type {free_number} under Game."
+        for row in rows:
+            before = latest.get(row.players[0]) if row.tells_a_result else None
+            if before and not _is_resent(before, row):
+                cell = before.source.cell("player")
+                if not row.is_a_copy:
+                    message = f"This could be the game in {cell} again, or a rematch (R3)."
+                    remedy = f"{rematch} If it is the same game, clear this row."
+                    self.problems.append(row.source.error("game", message, remedy))
+                    continue
+                message = f"This row repeats {cell}, so the game counts once (R3)."
+                self.problems.append(row.source.warning("player", message, rematch))
+            if row.tells_a_result:
+                latest[row.players[0]] = row
+            yield row
 
 
-def by_game(reports: Iterable[GameRowT]) -> list[list[GameRowT]]:
-    """The rows with the same players, stake and Game number, in the order of their first rows."""
-    return list(grouped(reports, lambda row: row.identity).values())
+_Paired = defaultdict[PlayerId, list[Arranged]]
+"""Each player's pairings."""
 
 
-def distinct_purchases(
-    orders: Iterable[OrderT], purchase_in: Callable[[OrderT], tuple[Hashable, str]]
-) -> tuple[list[OrderT], list[Problem]]:
-    """The orders without those that repeat one, and an error for each that may not be a slip.
-
-    `purchase_in` gives an order's price, and what it is spent on.
-    """
-    firsts: dict[object, OrderT] = {}
-    problems = []
-    for order in orders:
-        price, item = purchase_in(order)
-        first = firsts.setdefault((order.player, price, item.casefold().rstrip(".!")), order)
-        if first is not order and not _was_sent_again(first, order):
-            problems.append(
-                order.source.error(
-                    "spend_on",
-                    f"This is the same purchase as {first.source.cell('spend_on')}, so it could "
-                    "be a second one or a slip (R3).",
-                    f'For a second one, type other words under Spend on, such as "Second '
-                    f'{item or "purchase"}". Otherwise clear this row.',
-                )
-            )
-    return list(firsts.values()), problems
-
-
-def _was_sent_again(first: TurnRow, again: TurnRow) -> bool:
-    if first.sent is None or again.sent is None:
-        return False
-    return abs(again.sent - first.sent) <= _RESENT_WITHIN
-
-
-def _pairings_of(row: GameRow, paired: dict[PlayerId, list[Arranged]]) -> list[Arranged]:
+def _pairings_of(row: GameRow, paired: _Paired) -> list[Arranged]:
     return [each for each in paired[row.players[0]] if set(row.players) <= set(each.players)]
 
 
-def _with_paired_stakes(
-    rows: Iterable[GameRowT],
-    paired: dict[PlayerId, list[Arranged]],
-    roster: Roster,
-    problems: list[Problem],
-) -> Iterator[GameRowT]:
-    """C6: a row with no Stake takes that of the one pairing that all its players are in."""
-    for row in rows:
-        stakes = [] if row.played_for else [p.stake for p in _pairings_of(row, paired) if p.stake]
-        if len(stakes) < 2:
-            yield row.for_stake(stakes[0]) if stakes else row
-            continue
-        message = (
-            f"{roster.listed(row.players)} are paired more than once, and this row does not say "
-            "which game it is (C6)."
-        )
-        problems.append(
-            row.source.error("stake", message, f"Under Stake, type {listed(stakes, 'or')}.")
-        )
-
-
-def _with_reported_stakes(rows: Sequence[GameRowT], problems: list[Problem]) -> Iterator[GameRowT]:
-    """C5: a row with no Stake joins the one staked game that matches it otherwise."""
-    staked: defaultdict[object, dict[Tile, None]] = defaultdict(dict)
-    for row in rows:
-        if row.played_for:
-            staked[frozenset(row.players), row.game][row.played_for] = None
-    for row in rows:
-        stakes = [] if row.played_for else list(staked[frozenset(row.players), row.game])
-        if len(stakes) < 2:
-            yield row.for_stake(stakes[0]) if stakes else row
-            continue
-        message = "These players have several games, and this row does not say which it is (C5)."
-        remedy = f"Under Stake, type {listed(stakes, 'or')}. For a further game, type 2 under Game."
-        problems.append(row.source.error("stake", message, remedy))
-
-
-def _with_paired_rematches(
-    rows: Sequence[GameRowT], paired: dict[PlayerId, list[Arranged]]
-) -> list[GameRowT]:
+def _with_paired_rematches(rows: Sequence[GameRowT], paired: _Paired) -> list[GameRowT]:
     """Where two were paired several times, each one's reports are of those games in order."""
     reporters = [(row.players[0], frozenset(row.players), row.played_for) for row in rows]
     own, numbered = grouped(range(len(rows)), reporters.__getitem__), list(rows)
@@ -269,28 +258,6 @@ def _with_paired_rematches(
 def _is_resent(first: GameRow, again: GameRow) -> bool:
     results = {(frozenset(row.winners), row.scores) for row in (first, again)}
     return len(results) == 1 and _was_sent_again(first, again)
-
-
-def _once_from_each(
-    rows: Sequence[GameRowT], free_number: int, problems: list[Problem]
-) -> Iterator[GameRowT]:
-    """A game's rows, but for any further one from a player that could be a rematch."""
-    latest: dict[PlayerId, GameRowT] = {}
-    for row in rows:
-        before = latest.get(row.players[0]) if row.tells_a_result else None
-        rematch = f"If it was a rematch, type {free_number} under Game."
-        if before and not _is_resent(before, row):
-            cell = before.source.cell("player")
-            if not row.is_a_copy:
-                message = f"This could be the game in {cell} again, or a rematch (R3)."
-                remedy = f"{rematch} If it is the same game, clear this row."
-                problems.append(row.source.error("game", message, remedy))
-                continue
-            message = f"This row repeats {cell}, so the game counts once (R3)."
-            problems.append(row.source.warning("player", message, rematch))
-        if row.tells_a_result:
-            latest[row.players[0]] = row
-        yield row
 
 
 def _unlikely_numbers(games: Sequence[Sequence[GameRow]]) -> Iterator[Problem]:
@@ -353,3 +320,33 @@ def _may_lack_a_partner(one: GameRow, other: GameRow, roster: Roster) -> bool:
 
 def _may_share_a_stake(one: GameRow, other: GameRow) -> bool:
     return len({one.played_for, other.played_for} - {None}) < 2
+
+
+def distinct_purchases(
+    orders: Iterable[OrderT], purchase_in: Callable[[OrderT], tuple[Hashable, str]]
+) -> tuple[list[OrderT], list[Problem]]:
+    """The orders without those that repeat one, and an error for each that may not be a slip.
+
+    `purchase_in` gives an order's price, and what it is spent on.
+    """
+    firsts: dict[object, OrderT] = {}
+    problems = []
+    for order in orders:
+        price, item = purchase_in(order)
+        first = firsts.setdefault((order.player, price, item.casefold().rstrip(".!")), order)
+        if first is not order and not _was_sent_again(first, order):
+            cell = first.source.cell("spend_on")
+            error = order.source.error(
+                "spend_on",
+                f"This is the same purchase as {cell}, so it could be a second one or a slip (R3).",
+                f'For a second one, type other words under Spend on, such as "Second '
+                f'{item or "purchase"}". Otherwise clear this row.',
+            )
+            problems.append(error)
+    return list(firsts.values()), problems
+
+
+def _was_sent_again(first: TurnRow, again: TurnRow) -> bool:
+    if first.sent is None or again.sent is None:
+        return False
+    return abs(again.sent - first.sent) <= _RESENT_WITHIN

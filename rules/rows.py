@@ -137,6 +137,8 @@ class GameRow(TurnRow, stored_as="Results"):
     """A row of Results."""
 
     game: int = 1
+    score: float | None = field(default=None, compare=False)
+    opponent_score: float | None = field(default=None, compare=False)
     notes: str = field(default="", compare=False)
     """For the news alone, so changing them changes no game."""
     rolls_as: int | None = field(default=None, compare=False)
@@ -157,18 +159,19 @@ class GameRow(TurnRow, stored_as="Results"):
         raise NotImplementedError
 
     @property
-    def players(self) -> tuple[PlayerId, ...]:
-        raise NotImplementedError
-
-    @property
     def winners(self) -> tuple[PlayerId, ...]:
         """Those whom it names under Winner, or DRAW alone."""
         raise NotImplementedError
 
     @property
+    def players(self) -> tuple[PlayerId, ...]:
+        ones, others = self.lists
+        return ones + others
+
+    @property
     def scores(self) -> tuple[float | None, float | None]:
         """Those of its two `lists`."""
-        raise NotImplementedError
+        return self.score, self.opponent_score
 
     @property
     def played_for(self) -> Tile | None:
@@ -187,7 +190,12 @@ class GameRow(TurnRow, stored_as="Results"):
     @property
     def is_played(self) -> bool:
         """G2: whether it gives a result."""
-        raise NotImplementedError
+        return bool(self.winners) or None not in self.scores
+
+    @property
+    def is_made_up(self) -> bool:
+        """Whether it is on no tab, as in `simulate`."""
+        return not self.source.tab
 
     @property
     def identity(self) -> Hashable:
@@ -196,7 +204,7 @@ class GameRow(TurnRow, stored_as="Results"):
 
     def column_of(self, player: PlayerId) -> str:
         """The field that names one of its players."""
-        return "player" if player == self.players[0] else "opponent"
+        return "player" if player in self.lists[0] else "opponent"
 
     @property
     def dice_number(self) -> int:
@@ -210,8 +218,6 @@ class Report(GameRow):
     opponent: PlayerId
     winner: PlayerId | None = None
     """If it is not typed, the one with the higher score. So the scores tell no row from another."""
-    score: float | None = field(default=None, compare=False)
-    opponent_score: float | None = field(default=None, compare=False)
 
     @property
     def lists(self) -> tuple[tuple[PlayerId], tuple[PlayerId]]:
@@ -220,18 +226,6 @@ class Report(GameRow):
     @property
     def winners(self) -> tuple[PlayerId, ...]:
         return (self.winner,) if self.winner else ()
-
-    @property
-    def scores(self) -> tuple[float | None, float | None]:
-        return self.score, self.opponent_score
-
-    @property
-    def players(self) -> tuple[PlayerId, PlayerId]:
-        return self.player, self.opponent
-
-    @property
-    def is_played(self) -> bool:
-        return self.winner is not None
 
     @property
     def identity(self) -> Hashable:

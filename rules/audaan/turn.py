@@ -20,7 +20,7 @@ from rules.audaan.weather import check_apocalypse_dice, roll_weather
 from rules.closing import Closing, refused_dice
 from rules.dice import Dice
 from rules.events import Fact, Reached
-from rules.games import SUBSTITUTE, CountedGame, not_yet_played, played_games, why_absent
+from rules.games import SUBSTITUTE, Duel, Duels, why_absent
 from rules.hexagons import Corner
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, Adjustment, PlayerId, Report
@@ -43,9 +43,8 @@ def validate(state: AudaanState, inputs: AudaanInputs) -> list[Problem]:
     return closing.problems
 
 
-def reported_games(state: AudaanState, inputs: AudaanInputs) -> list[CountedGame]:
-    games, _ = played_games(inputs.of(Report), state, inputs, {})
-    return [CountedGame(game.reports) for game in games]
+def reported_games(state: AudaanState, inputs: AudaanInputs) -> list[Duel[Report]]:
+    return Duels[Report](state, inputs).games
 
 
 def close(state: AudaanState, inputs: AudaanInputs, dice: Dice) -> AudaanClosing:
@@ -80,14 +79,12 @@ def close(state: AudaanState, inputs: AudaanInputs, dice: Dice) -> AudaanClosing
 def until_the_move(closing: AudaanClosing) -> Race | None:
     """Play the games, contests and push-backs. Set-up and play-offs have no Move to return."""
     state, inputs, roster = closing.state, closing.inputs, closing.roster
-    late, late_problems = played_games(inputs.late, state, inputs, {})
-    on_time, problems = played_games(inputs.of(Report), state, inputs, {})
-    games = [*late, *on_time]
+    results = Duels[Report](state, inputs)
+    games = results.late + results.games
     closing.problems += [
         *check_starts(state, inputs),
-        *late_problems,
-        *problems,
-        *not_yet_played(inputs.of(Report), roster),
+        *results.problems,
+        *results.not_yet_played(),
         *_idle_orders(state, inputs),
         *check_adjustments(state, inputs),
         *refused_dice(inputs),
@@ -98,7 +95,7 @@ def until_the_move(closing: AudaanClosing) -> Race | None:
         closing.tell(game, "A1, G9" if game.first.late else "A1", game.members, game.outcome)
     if state.phase == "open":
         earn_xp(closing, games)
-    settle_contests(closing, on_time)
+    settle_contests(closing, results.games)
     if state.phase != "open":
         return None
     earned = earnings(roster.active(state, state.turn), games, inputs, state)

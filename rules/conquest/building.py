@@ -69,8 +69,7 @@ def foresee_building(
 ) -> Iterator[Problem]:
     """Buildings that cannot go up, on tiles that no stake or earlier building may change."""
     may_change = {pairing.stake for pairing in state.pairings}
-    may_change.update(row.stake for row in inputs.of(ConquestReport))
-    may_change.update(row.stake or row.late.stake for row in inputs.late)
+    may_change.update(row.played_for for row in (*inputs.of(ConquestReport), *inputs.late))
     if inputs.settings.without_a_stake == "choose":
         may_change.update(inputs.tiles)
     active = set(inputs.roster.active(state, state.turn)) if state.is_running else set()

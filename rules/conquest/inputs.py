@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 from rules.inputs import Inputs
-from rules.rows import DRAW, PASS, GameRow, PlayerId, Quantity, Row, TableRoll, Tile
+from rules.rows import PASS, GameRow, PlayerId, Quantity, Row, TableRoll, Tile
 from rules.territory.state import TerritoryOrder, TerritorySettings
 
 CAPITAL = "Capital"
@@ -354,10 +354,6 @@ class ConquestReport(GameRow):
     opponent_tallies: Tallies = ()
 
     @property
-    def players(self) -> tuple[PlayerId, ...]:
-        return self.player + self.opponent
-
-    @property
     def lists(self) -> tuple[tuple[PlayerId, ...], tuple[PlayerId, ...]]:
         return self.player, self.opponent
 
@@ -366,30 +362,16 @@ class ConquestReport(GameRow):
         return self.winner
 
     @property
-    def scores(self) -> tuple[float | None, float | None]:
-        return self.score, self.opponent_score
-
-    @property
     def played_for(self) -> Tile | None:
-        return None if self.stake == PASS else self.stake
+        stake = self.stake or (self.late.stake if self.late else None)
+        return None if stake == PASS else stake
 
     def for_stake(self, stake: Tile) -> Self:
         return replace(self, stake=stake)
 
     @property
-    def is_played(self) -> bool:
-        return bool(self.winner) or None not in (self.score, self.opponent_score)
-
-    @property
     def identity(self) -> Hashable:
         return super().identity, self.played_for
-
-    def column_of(self, player: PlayerId) -> str:
-        return "player" if player in self.player else "opponent"
-
-    @property
-    def is_a_draw(self) -> bool:
-        return self.winner == (DRAW,)
 
     def own_cells(self) -> dict[str, int]:
         theirs = {f"Opponent {title}": figure for title, figure in self.opponent_tallies}

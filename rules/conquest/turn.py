@@ -25,7 +25,6 @@ from rules.conquest.tallies import check_order_tallies, give_titles
 from rules.conquest.terrain import Ground
 from rules.dice import Dice
 from rules.events import Fact
-from rules.games import CountedGame
 from rules.hexagons import steps_between
 from rules.inputs import Inputs
 from rules.problems import Problem
@@ -72,7 +71,7 @@ def validate(state: ConquestState, inputs: ConquestInputs) -> list[Problem]:
     reported, ground = ReportedGames(state, inputs), Ground(state, inputs)
     problems = [*losses, *check_tables(state, inputs), *_check_rows(state, inputs, reported)]
     if not (state.is_running and inputs.settings.has_live_challenges):  # those are typed ahead
-        problems += reported.not_yet_played()
+        problems += reported.without_a_winner()
     if state.is_running:
         stakes = Stakes(state, inputs, Reach(state, inputs, ground))
         problems += stakes.foresee(reported.late + reported.games)
@@ -80,10 +79,9 @@ def validate(state: ConquestState, inputs: ConquestInputs) -> list[Problem]:
     return [*problems, *foresee_building(state, inputs, ground), *tiles_left_behind(state, inputs)]
 
 
-def reported_games(state: ConquestState, inputs: ConquestInputs) -> list[CountedGame]:
+def reported_games(state: ConquestState, inputs: ConquestInputs) -> list[Game]:
     inputs = inputs.at(state.turn)
-    games = ReportedGames(LIVE.arranged(state, inputs), inputs).games
-    return [CountedGame(game.rows, game.stake, game.is_for_a_paired_stake) for game in games]
+    return ReportedGames(LIVE.arranged(state, inputs), inputs).games
 
 
 def close(state: ConquestState, inputs: ConquestInputs, dice: Dice) -> Closing:
@@ -94,7 +92,7 @@ def close(state: ConquestState, inputs: ConquestInputs, dice: Dice) -> Closing:
         closing.tell(renamed, "R7")
     LIVE.record_challenges(closing)
     reported = ReportedGames(closing.state, inputs)
-    closing.problems += [*_check_rows(state, inputs, reported), *reported.not_yet_played()]
+    closing.problems += [*_check_rows(state, inputs, reported), *reported.without_a_winner()]
     if state.phase == "setup":
         closing.problems += check_tables(state, inputs)
         _start(closing)
@@ -194,7 +192,7 @@ def _tell_games(captures: Captures, reported: ReportedGames) -> list[Game]:
         tell(game, "C5, G9")
     for game in reported.games:
         tell(game, "C5")
-    for pairing, label in zip(reported.unreported, labels, strict=True):
+    for pairing, label in zip(reported.unreported.values(), labels, strict=True):
         if lapses(pairing, closing.state, inputs):
             closing.tell(Lapsed(pairing), "G6", pairing.players)
         else:

@@ -142,9 +142,9 @@ def winners_attempt(game: JouraGame) -> Attempt:
     return Attempt(
         game.winner,
         game.loser,
-        is_planet_strike=any(report.is_planet_strike for report in game.reports),
-        follows_massacre=any(report.massacre for report in game.reports),
-        follows_concession=any(report.conceded for report in game.reports),
+        is_planet_strike=any(report.is_planet_strike for report in game.rows),
+        follows_massacre=any(report.massacre for report in game.rows),
+        follows_concession=any(report.conceded for report in game.rows),
     )
 
 
@@ -159,7 +159,7 @@ def foresee_targets(
 
 
 def drawn_games(games: Sequence[JouraGame]) -> Iterator[Problem]:
-    for row in (row for game in games if game.winner == DRAW for row in game.reports):
+    for row in (row for game in games if game.winner == DRAW for row in game.rows):
         if row.dice or set(row.targets) - {PASS}:
             message = "A draw earns no conquest roll, so Targets and Dice are not used (J7)."
             field = "targets" if row.targets else "dice"
@@ -199,7 +199,7 @@ class ConquestRolls:
     def _roll_for_win(self, game: JouraGame) -> None:
         attempt, row = winners_attempt(game), targets_row(game)
         self._closing.problems += self._field.unused_targets(game)
-        with_dice = [r for r in game.reports if r.dice and self._closing.settings.table_dice]
+        with_dice = [r for r in game.rows if r.dice and self._closing.settings.table_dice]
         typed = deque(with_dice[0].dice if with_dice else ())
         roll = self._attempt(attempt, game, row.targets if row else (), typed, counters=0)
         if typed:

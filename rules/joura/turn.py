@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from rules.closing import Closing
 from rules.dice import Dice
 from rules.events import Fact
-from rules.games import CountedGame
 from rules.hexagons import steps_between
 from rules.inputs import Roster
 from rules.joura.conquest import ConquestRolls, drawn_games, foresee_targets
-from rules.joura.games import JouraGames
+from rules.joura.games import JouraGame, JouraGames
 from rules.joura.inputs import JouraInputs
 from rules.joura.state import JouraClosing, JouraState
 from rules.joura.terrain import Landscape, check_shields
@@ -51,12 +50,12 @@ def validate(state: JouraState, inputs: JouraInputs) -> list[Problem]:
     problems = list(_check_rows(state, inputs, games))
     if inputs.settings.challenges != "live":
         problems += games.without_a_winner()
-    problems += foresee_targets(state, inputs, games.late + games.on_time)
+    problems += foresee_targets(state, inputs, games.late + games.games)
     return [*problems, *tiles_left_behind(state, inputs)]
 
 
-def reported_games(state: JouraState, inputs: JouraInputs) -> list[CountedGame]:
-    return [CountedGame(game.reports) for game in JouraGames(state, inputs.at(state.turn)).on_time]
+def reported_games(state: JouraState, inputs: JouraInputs) -> list[JouraGame]:
+    return JouraGames(state, inputs.at(state.turn)).games
 
 
 def close(state: JouraState, inputs: JouraInputs, dice: Dice) -> JouraClosing:
@@ -90,7 +89,7 @@ def _check_rows(state: JouraState, inputs: JouraInputs, games: JouraGames) -> It
     if state.phase == "setup":
         yield from check_draft(inputs)
     yield from games.problems
-    yield from drawn_games(games.late + games.on_time)
+    yield from drawn_games(games.late + games.games)
     yield from check_wishes(state, inputs)
     yield from check_turn(state, inputs)
 

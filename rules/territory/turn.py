@@ -13,7 +13,7 @@ from rules.events import Fact, Joined, Reached
 from rules.games import SUBSTITUTE, highest, why_absent
 from rules.live import BetweenClosings
 from rules.problems import Problem
-from rules.reports import tell_apart
+from rules.reports import Reports
 from rules.rows import Adjustment, GameRow, Order, PlayerId, Tile, TurnRow
 from rules.territory.draft import DraftPlan, is_typed, picks_to_come, share_out
 from rules.territory.pairings import IssueChallenge, challengers, pair_up, search_for
@@ -300,8 +300,7 @@ class LivePlay(BetweenClosings[Any]):
         issue = self.challenge_issuer(state, inputs)
         active = set(inputs.roster.active(state, state.turn))
         games: Counter[PlayerId] = Counter()
-        on_results, _ = tell_apart(inputs.of(GameRow), (), inputs.roster, asks=inputs.asks)
-        for row, *_ in on_results:
+        for row, *_ in Reports[GameRow](inputs).games:
             sides = {inputs.roster.side_of[player] for player in active.intersection(row.players)}
             has_room = all(games[player] < inputs.settings.games_per_turn for player in row.players)
             if len(sides) == len(row.players) == 2 and has_room:

@@ -188,7 +188,7 @@ class LateGames:
         return LateGame([row], "refused", refusal)
 
     def _late(
-        self, rows: Sequence[GameRow], game: CountedGame, ousted: Iterable[frozenset[PlayerId]]
+        self, rows: Sequence[GameRow], game: CountedGame[Any], ousted: Iterable[frozenset[PlayerId]]
     ) -> LateGame:
         if changed := self._changed_like(rows[0]):
             return LateGame(rows, "perhaps counted", changed=changed)

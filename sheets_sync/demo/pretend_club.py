@@ -1,6 +1,7 @@
 """A made-up club that types into a real workbook, for the demo and the benchmark."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -37,11 +38,14 @@ class PretendMailbox(Mailbox):
 def made_up_results(campaign: Campaign, games_each: int, random: Random) -> list[TypedRow]:
     """The rows of Results for the open turn. A play-off has no draws, so that it ends."""
     pretend_results, state = campaign.ruleset.forecaster().pretend_results, campaign.state
-    rows = [
-        _as_typed(game, campaign)
-        for game in pretend_results(state, campaign.inputs, games_each, random)
-        if isinstance(game, GameRow)
-    ]
+    taken = {row.identity for row in campaign.inputs.of(GameRow) if row.is_played}
+    rows = []
+    for game in pretend_results(state, campaign.inputs, games_each, random):
+        if isinstance(game, GameRow):
+            while game.identity in taken:  # or G1 would take a rematch for a second report
+                game = replace(game, game=game.game + 1)
+            taken.add(game.identity)
+            rows.append(_as_typed(game, campaign))
     for row in rows:
         if state.phase == "open" and "Score" not in row and random.random() < _DRAWS:
             row["Winner"] = "draw"

@@ -78,7 +78,7 @@ class RuleSet(Generic[StateT, SettingsT]):
     state_class: type[StateT]
     outcomes: tuple[type[Outcome], ...]
     validate: Callable[[StateT, Inputs[SettingsT]], list[Problem]]
-    reported_games: Callable[[StateT, Inputs[SettingsT]], list[CountedGame]]
+    reported_games: Callable[[StateT, Inputs[SettingsT]], Sequence[CountedGame[Any]]]
     """Those that the turn's own rows come to, by which a late game is told from a second report."""
     close: Callable[[StateT, Inputs[SettingsT], Dice], Closing[StateT, SettingsT]]
     revision: int

@@ -3,17 +3,16 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from rules.inputs import Inputs
-from rules.rows import GameRow, PlayerId, Report, TurnRow
+from rules.rows import PlayerId, Report, TurnRow
 from sheets_sync.drawing.blocks import Block
 
 _Z = 1.96  # the true chance is within the range 19 times in 20
 Pair = tuple[PlayerId, PlayerId]
-GameRowT = TypeVar("GameRowT", bound=GameRow)
 
 PretendResults = Callable[[Any, Inputs[Any], int, Random], Sequence[TurnRow]]
 """Gives games, and any orders that report figures.
@@ -109,16 +108,3 @@ def coin_tosses(
         kind(turn=turn, player=one, opponent=other, winner=random.choice((one, other)))
         for one, other in pairs
     ]
-
-
-def numbered(rows: Iterable[GameRowT], played: Iterable[GameRow]) -> list[GameRowT]:
-    """The rows with rematches numbered, or G1 would take them for one game reported twice."""
-    taken: set[Hashable] = {row.identity for row in played if row.is_played}
-    distinct = []
-    for first in rows:
-        row = first
-        while row.identity in taken:
-            row = replace(row, game=row.game + 1)
-        taken.add(row.identity)
-        distinct.append(row)
-    return distinct

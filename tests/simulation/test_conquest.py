@@ -112,3 +112,28 @@ def test_a_live_draft_goes_on_from_the_picks_so_far(tmp_path):
     report = simulate(club)
     assert report["seats"]["1"]["tile"] == "A4"
     assert games_by_turn(report) == [2]
+
+
+def test_no_pretend_game_is_taken_for_a_typed_one(tmp_path):
+    """Each of Ann's against Eve could be the doubles game with a partner left out (R3)."""
+    players = "Player | Side \n Ann | Red \n Bob | Red \n Eve | Blue"
+    club = conquest(tmp_path, Players=players, Board="Tile \n A1 \n A2 \n A3")
+    club.run()
+    club.add("Results", "1 | Ann, Bob | Eve | Ann")
+    assert games_by_turn(simulate(club, "--games", 5)) == [round((3 + 2 * 4) / 3, 3)]
+
+
+def test_a_pretend_game_with_no_stake_is_no_second_report_of_one_that_had_one(tmp_path):
+    club = conquest(tmp_path, "Without a stake | choose", Claims=STAKES)
+    club.run()
+    club.add("Results", "1 | Ann | Eve | Ann | A2")
+    assert games_by_turn(simulate(club, "--games", 3)) == [3]
+
+
+def test_a_pretend_game_is_played_for_the_stake_of_its_fixture(tmp_path):
+    board = "Tile | Owner \n A1 | Ann \n A2 | Eve \n A3"
+    tabs = {"Board": board, "Claims": STAKES, "Earnings": "For | Gives | Amount"}
+    club = conquest(tmp_path, "Without a stake | choose", **tabs)
+    club.run()
+    club.add("Results", "1 | Ann | Eve | | A3")
+    assert simulate(club, "--games", 1)["war"]["times"] == 0

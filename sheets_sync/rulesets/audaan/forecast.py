@@ -8,7 +8,7 @@ from rules.audaan.contests import contests
 from rules.audaan.course import Course
 from rules.audaan.inputs import AudaanInputs, Settings
 from rules.audaan.state import AudaanState
-from rules.games import played_games
+from rules.games import Duels
 from rules.hexagons import Corner
 from rules.rows import OUTSIDER, PlayerId, Report
 from rules.words import counted, listed
@@ -21,7 +21,6 @@ from sheets_sync.rulesets.forecast import (
     Pair,
     Sample,
     coin_tosses,
-    numbered,
 )
 
 # Advice is given above these.
@@ -35,7 +34,7 @@ def pretend_results(
     state: AudaanState, inputs: AudaanInputs, games_each: int, random: Random
 ) -> list[Report]:
     pairs = _games_to_come(state, inputs, games_each, random)
-    return numbered(coin_tosses(Report, state.turn, pairs, random), inputs.of(Report))
+    return coin_tosses(Report, state.turn, pairs, random)
 
 
 def _games_to_come(
@@ -46,7 +45,7 @@ def _games_to_come(
     Anyone left without an opponent plays an outsider, so an odd number slows nobody down.
     """
     players = inputs.roster.active(state, state.turn)
-    played, _ = played_games(inputs.of(Report), state, inputs, {})
+    played = Duels[Report](state, inputs).games
     games: list[Pair] = []
     for rivals in contests(state, inputs).values():
         for game in played:

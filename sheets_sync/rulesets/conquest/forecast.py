@@ -7,7 +7,7 @@ from functools import partial
 from random import Random
 
 from rules.conquest.claims import Reach, tiles_in
-from rules.conquest.games import Game, ReportedGames
+from rules.conquest.games import ReportedGames
 from rules.conquest.inputs import (
     CHALLENGES,
     FREE,
@@ -26,7 +26,7 @@ from rules.conquest.state import ConquestState
 from rules.conquest.terrain import Ground
 from rules.rows import PlayerId, Tile
 from rules.words import counted, grouped
-from sheets_sync.rulesets.forecast import Forecast, Forecaster, Observation, Sample, numbered
+from sheets_sync.rulesets.forecast import Forecast, Forecaster, Observation, Sample
 from sheets_sync.rulesets.territory import forecast as territory
 
 _SELDOM, _OFTEN = 0.1, 0.5
@@ -61,16 +61,7 @@ def pretend_results(
     if highest := highest_figures(inputs, "Results"):
         figures = partial(_figures, highest, random)
         rows = [replace(row, tallies=figures(), opponent_tallies=figures()) for row in rows]
-    rows = [_told_apart(row, fixtures.games) for row in rows]
-    games = numbered(rows, (row for game in fixtures.games for row in game.rows))
-    return [*games, *_orders_with_tallies(state, inputs, random)]
-
-
-def _told_apart(row: ConquestReport, reported: Sequence[Game]) -> ConquestReport:
-    """R3: as Game 2, if it could be taken for a reported game with a partner left out."""
-    won_by_them = (game for game in reported if set(row.winner) <= set(game.winners))
-    is_in_doubt = any(set(row.players) < set(game.players) for game in won_by_them)
-    return replace(row, game=2) if is_in_doubt else row
+    return [*rows, *_orders_with_tallies(state, inputs, random)]
 
 
 def highest_figures(inputs: ConquestInputs, tab: str) -> dict[str, int]:
@@ -127,7 +118,7 @@ def _paired_games(
     state: ConquestState, inputs: ConquestInputs, fixtures: ReportedGames
 ) -> Iterator[Meeting]:
     roster = inputs.roster
-    for pairing in fixtures.unreported:
+    for pairing in fixtures.unreported.values():
         players = [player for player in pairing.players if roster[player].plays_in(state.turn)]
         if len({roster.side_of[player] for player in players}) > 1:
             yield players, pairing.stake

@@ -8,7 +8,7 @@ from rules.joura.inputs import JouraInputs, JouraReport
 from rules.joura.state import JouraState
 from rules.rows import Report
 from rules.words import counted
-from sheets_sync.rulesets.forecast import Forecast, Forecaster, Pair, Sample, coin_tosses, numbered
+from sheets_sync.rulesets.forecast import Forecast, Forecaster, Pair, Sample, coin_tosses
 from sheets_sync.rulesets.territory.forecast import Remedies, TerritoryForecast, observe
 
 _REMEDIES = Remedies(
@@ -24,8 +24,7 @@ def pretend_results(
     state: JouraState, inputs: JouraInputs, games_each: int, random: Random
 ) -> list[Report]:
     """A made-up result for each unreported pairing, however keen the club is."""
-    rows = coin_tosses(JouraReport, state.turn, _games_to_come(state, inputs), random)
-    return numbered(rows, inputs.of(Report))
+    return coin_tosses(JouraReport, state.turn, _games_to_come(state, inputs), random)
 
 
 def _games_to_come(state: JouraState, inputs: JouraInputs) -> list[Pair]:
@@ -33,7 +32,7 @@ def _games_to_come(state: JouraState, inputs: JouraInputs) -> list[Pair]:
     played = JouraGames(state, inputs)
     active = inputs.roster.active(state, state.turn)
     room = Counter(dict.fromkeys(active, inputs.settings.games_per_turn))
-    room.subtract(player for game in played.on_time for player in game.players)
+    room.subtract(player for game in played.games for player in game.players)
     games = []
     for pairing in played.unreported.values():
         has_room = all(room[player] > 0 for player in pairing.players)

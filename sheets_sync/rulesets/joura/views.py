@@ -84,7 +84,7 @@ class JouraViews(TerritoryViews[JouraState, Settings, JouraGame]):
 
     def _issued_and_reported(self) -> Iterator[Match[JouraGame]]:
         reported = JouraGames(self._state, self._inputs)
-        games, places = reported.on_time, reported.places
+        games, places = reported.games, reported.places
         reports = dict(zip(places, games, strict=True))
         for place, pairing in enumerate(self._state.pairings):
             game = reports.get(place)
