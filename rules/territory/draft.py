@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence, Set
 from functools import lru_cache, partial
-from itertools import combinations, islice
-from typing import Literal, NamedTuple
+from itertools import combinations, islice, pairwise
+from typing import NamedTuple
 
 from rules.board import Board, PlainList
 from rules.dice import roll_off
@@ -23,8 +23,6 @@ from rules.territory.state import (
 )
 from rules.words import counted, listed
 
-Reason = Literal["wish", "prize", "room", "apart", "border", "nearest"]
-
 
 class DraftPlan(NamedTuple):
     """What differs between one rule set's draft and another's."""
@@ -38,6 +36,129 @@ class DraftPlan(NamedTuple):
     """How far apart two tiles are."""
     spreads: bool = False
     """Whether first picks are spread evenly over the board."""
+
+
+class PlaceInDraft(Fact):
+    """A player's place in the draft order."""
+
+    place: int
+
+
+class Picked(Fact):
+    """A pick of the draft."""
+
+    round: int
+    tile: Tile
+    reason: str
+
+
+class LeftOpen(Fact):
+    """The tiles that nobody drafted."""
+
+    tiles: tuple[Tile, ...]
+
+
+def is_typed(inputs: TerritoryInputs) -> bool:
+    """Whether the club has drafted at the table, and filled in Owner on Board."""
+    return any(row.owner for row in inputs.tiles.values())
+
+
+def check_draft(inputs: TerritoryInputs, tiles_each: int | None = None) -> Iterator[Problem]:
+    shares = {player.id: 0 for player in inputs.roster if player.plays_in(1)}
+    owned, name = [row for row in inputs.tiles.values() if row.owner], inputs.roster.name
+    if not owned:
+        needed = len(shares) * (1 if tiles_each is None else tiles_each)
+        if len(inputs.tiles) < needed:
+            yield inputs.first_source(BoardTile).error(
+                "tile",
+                f"{counted(len(inputs.tiles), 'tile')} cannot be shared among {len(shares)} players"
+                f"{f' at {tiles_each} each' if tiles_each else ''} (J2).",
+                f"List at least {needed} tiles on Board"
+                f"{', or lower Starting tiles on Settings' if tiles_each else ''}.",
+            )
+        return
+
+    for row in owned:
+        if row.owner in shares:
+            shares[row.owner] += 1
+        else:
+            message = f"{name(row.owner or '')} owns {row.tile}, but has Last turn 0 (G4)."
+            remedy = "Give the tile to someone who plays, or clear that Last turn."
+            yield row.source.error("owner", message, remedy)
+    remedy = "For a draft, Owner must be empty at set-up."
+    if len(set(shares.values())) > 1:
+        held = listed((f"{name(player)} {share}" for player, share in shares.items()), most=12)
+        message = f"The Owners typed on Board give unequal shares: {held} (J2)."
+        yield owned[0].source.warning("owner", message, f"The board stands as typed. {remedy}")
+    for order in inputs.orders(TerritoryOrder, "draft_picks").values():
+        message = "These picks are not used, because Owners are typed on Board (J2)."
+        yield order.source.warning("draft_picks", message, remedy)
+
+
+def share_out(
+    closing: TerritoryClosing, plan: DraftPlan, *, most_by_job: int | None = None
+) -> None:
+    """Seat the players and draft, going on from wherever a live draft has got to.
+
+    With `most_by_job`, the draft stops once the job would have to make more picks than that.
+    """
+    state, inputs = closing.state, closing.inputs
+    if state.owners:
+        closing.table.set_aside("draft order")
+    else:
+        _lay_board(closing)
+    if not state.order:
+        return
+
+    land = FreeLand(inputs.board, plan, len(state.order))
+    for player, home in state.first_picks.items():
+        land.take(home, player)
+    for held, owner in state.owners.items():
+        if owner and held in land.free:
+            land.take(held, owner)
+    wishes = inputs.orders(TerritoryOrder, "draft_picks")
+    for number, (round_number, player) in enumerate(picks_to_come(state, inputs, plan)):
+        picks = wishes[player].draft_picks if player in wishes else ()
+        wished = next((tile for tile in picks if tile in land.free), None)
+        is_waited_for = most_by_job is not None and number >= most_by_job
+        if is_waited_for and not wished and inputs.roster[player].plays_in(1):
+            return
+        tile, reason = (wished, "from their Draft picks") if wished else land.sensible_pick(player)
+        land.take(tile, player)
+        picked = Picked(round_number, tile, reason)
+        closing.tell(picked, "J2", [player], TileGiven(tile, player), by_job=not wished)
+    if land.free and most_by_job is None:
+        closing.tell(LeftOpen(tuple(land.free)), "J2")
+
+
+def picks_to_come(
+    state: TerritoryState, inputs: TerritoryInputs, plan: DraftPlan
+) -> list[tuple[int, PlayerId]]:
+    """The round and player of each pick that is still to be made."""
+    rounds = len(inputs.tiles) // max(1, len(state.order))
+    if plan.tiles_each is not None:
+        rounds = min(rounds, plan.tiles_each)
+    made: Counter[PlayerId] = state.tile_counts()
+    picks = []
+    for round_number in range(1, rounds + 1):
+        is_reversed = inputs.settings.draft == "snake" and round_number % 2 == 0
+        order = reversed(state.order) if is_reversed else state.order
+        picks += [(round_number, player) for player in order if made[player] < round_number]
+    return picks
+
+
+def _lay_board(closing: TerritoryClosing) -> None:
+    for newcomer in closing.roster.joining(closing.state, 1):
+        closing.note(Joined(newcomer.id))
+    board = BoardLaid({tile: row.owner for tile, row in closing.inputs.tiles.items()})
+    if is_typed(closing.inputs):
+        closing.tell(board, "J2")
+        return
+    closing.note(board)
+    players = closing.roster.active(closing.state, 1)
+    order = roll_off(players, partial(closing.roll, "draft order", count=2))
+    for place, (player, rolls) in enumerate(order.items(), 1):
+        closing.tell(PlaceInDraft(place), "J2, D3", [player], NextInOrder(player), rolls)
 
 
 class FreeLand:
@@ -62,32 +183,32 @@ class FreeLand:
                 self.free[near] -= 1
                 borders[near] = borders.get(near, 0) + 1
 
-    def sensible_pick(self, player: PlayerId) -> tuple[Tile, Reason]:
-        """Prizes, then compact territory."""
+    def sensible_pick(self, player: PlayerId) -> tuple[Tile, str]:
+        """Prizes, then compact territory; with the reason."""
         if player not in self._homes:
             return self._first_pick()
         if self._prizes:
-            return self._nearest(player, "prize", self._prizes), "prize"
+            return self._nearest(player, "prize", self._prizes), self._plan.prize_name
         borders = {t: shared for t, shared in self._borders[player].items() if t in self.free}
         self._borders[player] = borders
-        if borders:
-            return min(borders, key=lambda t: (-borders[t], self._remoteness(player, t))), "border"
-        return self._nearest(player, "tile", self.free), "nearest"
+        if not borders:
+            return self._nearest(player, "tile", self.free), "the nearest free tile"
+        snuggest = min(borders, key=lambda tile: (-borders[tile], self._remoteness(player, tile)))
+        return snuggest, "next to their land"
 
-    def _first_pick(self) -> tuple[Tile, Reason]:
+    def _first_pick(self) -> tuple[Tile, str]:
         if self._plan.spreads and not isinstance(self._board, PlainList):
             homes = even_homes(self._board, self._players)
-            taken = self._homes.values()
-            if free := [home for home in homes if home in self.free]:
-                # Someone who chose for themselves may have settled beside a planned home.
-                chosen = set(taken).difference(homes)
-                return max(free, key=lambda home: self._room_from(chosen, home)), "apart"
-        if self._prizes:
-            return self._roomiest(self._board.in_order(self._prizes)), "prize"
-        return self._roomiest(list(self.free)), "room"
-
-    def _room_from(self, others: Collection[Tile], tile: Tile) -> int:
-        return min((self._plan.steps(other, tile) for other in others), default=0)
+            # Someone who chose for themselves may have settled beside a planned home.
+            chosen = set(self._homes.values()).difference(homes)
+            room = {
+                home: min((self._plan.steps(other, home) for other in chosen), default=0)
+                for home in filter(self.free.__contains__, homes)
+            }
+            if room:
+                return max(room, key=room.__getitem__), "well apart from the others"
+        roomiest = max(self._board.in_order(self._prizes) or self.free, key=self.free.__getitem__)
+        return roomiest, self._plan.prize_name if self._prizes else "which had room around it"
 
     def _nearest(self, player: PlayerId, kind: str, tiles: Collection[Tile]) -> Tile:
         # Tiles only ever leave `tiles`, so each player sorts each kind once.
@@ -98,9 +219,6 @@ class FreeLand:
 
     def _remoteness(self, player: PlayerId, tile: Tile) -> tuple[int, int]:
         return self._plan.steps(self._homes[player], tile), self._board.places[tile]
-
-    def _roomiest(self, tiles: list[Tile]) -> Tile:
-        return max(tiles, key=self.free.__getitem__)
 
 
 _MOST_AROUND_THE_MIDDLE = 12
@@ -113,7 +231,14 @@ def even_homes(board: Board, count: int) -> list[Tile]:
     """So many tiles, each with about as much of the board nearest to it."""
     if count <= _MOST_AROUND_THE_MIDDLE and (homes := _around_the_middle(board, count)):
         return _levelled(board, homes) if len(board.tiles) <= _MOST_TILES_TO_LEVEL else homes
-    return _scattered(board, count)
+    # Failing that, tiles that are far apart are moved to the middle of the land nearest to each.
+    homes = _far_apart(board, count)
+    for _ in range(_MOST_ROUNDS):
+        centred = [_towards_the_middle(board, *region) for region in _regions(board, homes).items()]
+        if centred == homes or len(set(centred)) < len(homes):
+            break
+        homes = centred
+    return homes
 
 
 def _around_the_middle(board: Board, count: int) -> list[Tile]:
@@ -164,17 +289,6 @@ def _levelled(board: Board, homes: list[Tile]) -> list[Tile]:
     return homes
 
 
-def _scattered(board: Board, count: int) -> list[Tile]:
-    """Tiles that are far apart, each then moved to the middle of the land nearest to it."""
-    homes = _far_apart(board, count)
-    for _ in range(_MOST_ROUNDS):
-        centred = [_towards_the_middle(board, *region) for region in _regions(board, homes).items()]
-        if centred == homes or len(set(centred)) < len(homes):
-            break
-        homes = centred
-    return homes
-
-
 def _far_apart(board: Board, count: int) -> list[Tile]:
     """Tiles chosen one by one, each as far as can be from those before it."""
     room = dict.fromkeys(board.tiles, len(board.tiles))
@@ -192,12 +306,9 @@ def _far_apart(board: Board, count: int) -> list[Tile]:
 def _regions(board: Board, homes: Sequence[Tile]) -> dict[Tile, set[Tile]]:
     """The tiles that are nearest to each home. One that is as near to several is in each."""
     nearest = {home: {home} for home in homes}
-    for ring in board.rings(homes):
-        reached = {}
-        for tile in ring - nearest.keys():
-            inwards = (nearest[near] for near in board.neighbours[tile] if near in nearest)
-            reached[tile] = set().union(*inwards)
-        nearest |= reached
+    for inner, ring in pairwise(board.rings(homes)):
+        for tile in ring:
+            nearest[tile] = set().union(*(nearest[t] for t in board.neighbours_among(tile, inner)))
     regions: dict[Tile, set[Tile]] = {home: set() for home in homes}
     for tile, its_homes in nearest.items():
         for home in its_homes:
@@ -213,142 +324,3 @@ def _towards_the_middle(board: Board, home: Tile, region: set[Tile]) -> Tile:
         return sum(steps**2 * len(ring) for steps, ring in enumerate(board.rings([tile], outside)))
 
     return min([home, *(near for near in board.neighbours[home] if near in region)], key=sprawl)
-
-
-_WISHED: Reason = "wish"
-
-
-class PlaceInDraft(Fact):
-    """A player's place in the draft order."""
-
-    place: int
-
-
-class Picked(Fact):
-    """A pick of the draft."""
-
-    round: int
-    tile: Tile
-    reason: Reason
-    prize_name: str
-
-
-class LeftOpen(Fact):
-    """The tiles that nobody drafted."""
-
-    tiles: tuple[Tile, ...]
-
-
-def is_typed(inputs: TerritoryInputs) -> bool:
-    """Whether the club has drafted at the table, and filled in Owner on Board."""
-    return any(row.owner for row in inputs.tiles.values())
-
-
-def check_draft(inputs: TerritoryInputs, tiles_each: int | None = None) -> Iterator[Problem]:
-    players = [player.id for player in inputs.roster if player.plays_in(1)]
-    needed = len(players) * (1 if tiles_each is None else tiles_each)
-    if is_typed(inputs):
-        yield from _check_typed_board(inputs, players)
-    elif len(inputs.tiles) < needed:
-        yield inputs.first_source(BoardTile).error(
-            "tile",
-            f"{counted(len(inputs.tiles), 'tile')} cannot be shared among {len(players)} players"
-            f"{f' at {tiles_each} each' if tiles_each else ''} (J2).",
-            f"List at least {needed} tiles on Board"
-            f"{', or lower Starting tiles on Settings' if tiles_each else ''}.",
-        )
-
-
-def _check_typed_board(inputs: TerritoryInputs, players: list[PlayerId]) -> Iterator[Problem]:
-    owned = [row for row in inputs.tiles.values() if row.owner]
-    shares = dict.fromkeys(players, 0)
-    for row in owned:
-        if row.owner in shares:
-            shares[row.owner] += 1
-        else:
-            yield row.source.error(
-                "owner",
-                f"{inputs.roster.name(row.owner or '')} owns {row.tile}, but has Last turn 0 (G4).",
-                "Give the tile to someone who plays, or clear that Last turn.",
-            )
-    if len(set(shares.values())) > 1:
-        held = (f"{inputs.roster.name(player)} {share}" for player, share in shares.items())
-        yield owned[0].source.warning(
-            "owner",
-            f"The Owners typed on Board give unequal shares: {listed(held, most=12)} (J2).",
-            "The board stands as typed. For a draft, Owner must be empty at set-up.",
-        )
-    for order in inputs.orders(TerritoryOrder, "draft_picks").values():
-        yield order.source.warning(
-            "draft_picks",
-            "These picks are not used, because Owners are typed on Board (J2).",
-            "For a draft, Owner must be empty at set-up.",
-        )
-
-
-def share_out(
-    closing: TerritoryClosing, plan: DraftPlan, *, most_by_job: int | None = None
-) -> None:
-    """Seat the players and draft, going on from wherever a live draft has got to.
-
-    With `most_by_job`, the draft stops once the job would have to make more picks than that.
-    """
-    state, inputs = closing.state, closing.inputs
-    if state.owners:
-        closing.table.set_aside("draft order")
-    else:
-        _lay_board(closing)
-    if not state.order:
-        return
-
-    land = FreeLand(inputs.board, plan, len(state.order))
-    for player, home in state.first_picks.items():
-        land.take(home, player)
-    for held, owner in state.owners.items():
-        if owner and held in land.free:
-            land.take(held, owner)
-    wishes = inputs.orders(TerritoryOrder, "draft_picks")
-    for number, (round_number, player) in enumerate(picks_to_come(state, inputs, plan)):
-        picks = wishes[player].draft_picks if player in wishes else ()
-        wished = next((tile for tile in picks if tile in land.free), None)
-        is_waited_for = most_by_job is not None and number >= most_by_job
-        if is_waited_for and not wished and inputs.roster[player].plays_in(1):
-            return
-        tile, reason = (wished, _WISHED) if wished else land.sensible_pick(player)
-        land.take(tile, player)
-        picked = Picked(round_number, tile, reason, plan.prize_name)
-        closing.tell(picked, "J2", [player], TileGiven(tile, player), by_job=not wished)
-    if land.free and most_by_job is None:
-        closing.tell(LeftOpen(tuple(land.free)), "J2")
-
-
-def picks_to_come(
-    state: TerritoryState, inputs: TerritoryInputs, plan: DraftPlan
-) -> list[tuple[int, PlayerId]]:
-    """The round and player of each pick that is still to be made."""
-    if not state.order:
-        return []
-    rounds = len(inputs.tiles) // len(state.order)
-    if plan.tiles_each is not None:
-        rounds = min(rounds, plan.tiles_each)
-    made: Counter[PlayerId] = state.tile_counts()
-    picks = []
-    for round_number in range(1, rounds + 1):
-        is_reversed = inputs.settings.draft == "snake" and round_number % 2 == 0
-        order = reversed(state.order) if is_reversed else state.order
-        picks += [(round_number, player) for player in order if made[player] < round_number]
-    return picks
-
-
-def _lay_board(closing: TerritoryClosing) -> None:
-    for newcomer in closing.roster.joining(closing.state, 1):
-        closing.note(Joined(newcomer.id))
-    board = BoardLaid({tile: row.owner for tile, row in closing.inputs.tiles.items()})
-    if is_typed(closing.inputs):
-        closing.tell(board, "J2")
-        return
-    closing.note(board)
-    players = closing.roster.active(closing.state, 1)
-    order = roll_off(players, partial(closing.roll, "draft order", count=2))
-    for place, (player, rolls) in enumerate(order.items(), 1):
-        closing.tell(PlaceInDraft(place), "J2, D3", [player], NextInOrder(player), rolls)

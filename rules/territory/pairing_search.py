@@ -5,16 +5,18 @@ choices are taken back and others tried, keeping the first result that has the f
 dropped as soon as a matching shows that what follows it cannot do better.
 """
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import cycle, islice
+from itertools import cycle, islice, pairwise
 from typing import NamedTuple
 
 from rules.rows import PlayerId
 
-# Pairs of players looked at while going back over choices. It bounds the absurd.
-_PATIENCE = 1_000_000
+_PATIENCE = 1_000_000  # pairs of players looked at while going back. It bounds the absurd.
+
+Games = dict[PlayerId, dict[PlayerId, int]]
+"""A number of games for each two players."""
 
 
 class Challenge(NamedTuple):
@@ -24,15 +26,6 @@ class Challenge(NamedTuple):
     defender: PlayerId
     wish: int | None
     """Which entry of Challenge next it serves; None if the job chose."""
-
-
-@dataclass
-class _Fork:
-    """A point in the order at which somebody challenges."""
-
-    untried: Iterator[Challenge]
-    fewest_rematches: int | None = None
-    """No result that passes through here has fewer. Worked out only when it is needed."""
 
 
 @dataclass(kw_only=True)
@@ -48,50 +41,57 @@ class Search:
     """How often each two have met, either way round."""
     in_reach: Mapping[str, Collection[PlayerId | None]]
     already: Sequence[Sequence[PlayerId]] = ()
-    """J14: the challenger and defender of each challenge that players have made themselves."""
+    """J14: the challenges that players have made themselves, even with one who is benched."""
 
     def __post_init__(self) -> None:
         self._left = dict.fromkeys(self.order, self.games_each)
         self._left_by_side = Counter(self.sides[p] for p in self.order * self.games_each)
-        self._is_uneven = 2 * _games_that_fit(self._left_by_side) < self._left_by_side.total()
+        self._is_uneven = 2 * self._games_that_fit() < self._left_by_side.total()
         # Between equals, pick whoever is late in the order if some go short: their own go may
         # never come.
         self._defenders = self.order[::-1] if self._is_uneven else self.order
-        self._challenges = dict.fromkeys(self.order, 0)
-        self._met: dict[PlayerId, dict[PlayerId, int]] = {player: {} for player in self.order}
-        self._met_by_wish: dict[PlayerId, dict[PlayerId, int]] = {p: {} for p in self.order}
-        self._asked = {player: Counter(wishes) for player, wishes in self.wishes.items()}
-        self._served: dict[PlayerId, list[int]] = {player: [] for player in self.order}
-        self._made: list[Challenge] = []
+        self._challenges: Counter[PlayerId] = Counter(dict.fromkeys(self.order, 0))
+        self._met: Games = defaultdict(dict)
+        self._met_by_wish: Games = defaultdict(dict)
+        self._asked = {player: Counter(self.wishes.get(player, ())) for player in self.order}
+        self._served: dict[PlayerId, list[int]] = defaultdict(list)
         self._rematches = 0
         self._patience = _PATIENCE
         for challenger, defender, *_ in self.already:
-            if challenger in self._left and defender in self._left:
-                self._count(Challenge(challenger, defender, wish=0), +1)
+            self._count(Challenge(challenger, defender, wish=0), +1)
 
     def next_challenger(self) -> PlayerId | None:
         """Of those who can still challenge, whoever has challenged least, then the earliest."""
-        return self._next_up()[0] if _games_that_fit(self._left_by_side) else None
+        return self._next_up()[0] if self._games_that_fit() else None
 
     def run(self) -> list[Challenge]:
-        best: list[Challenge] = []
-        fewest = len(self.order) * self.games_each
-        forks = [_Fork(self._choices())] if self.next_challenger() else []
-        while forks and fewest and self._patience > 0:
-            is_hopeless = best and self._fewest_through(forks[-1]) >= fewest
-            if is_hopeless or not (challenge := next(forks[-1].untried, None)):
-                forks.pop()
-                if self._made:
-                    self._take_back()
-                continue
-            self._make(challenge)
-            if _games_that_fit(self._left_by_side):
-                forks.append(_Fork(self._choices()))
-                continue
-            if self._rematches < fewest and len(self._made) >= len(best):
-                best, fewest = list(self._made), self._rematches
-            self._take_back()
+        made: list[Challenge] = []
+        best, fewest = made[:], len(self.order) * self.games_each
+        untried = [self._choices()] if self._games_that_fit() else []  # at each step so far
+        bounds: dict[int, int] = {}  # by step: no result that passes through it has fewer
+        while untried and fewest and self._patience > 0:
+            step = len(made)
+            if best and step not in bounds:
+                bounds[step] = self._rematches + self._rematches_to_come()
+            is_hopeless = best and bounds[step] >= fewest
+            if is_hopeless or not (challenge := next(untried[-1], None)):
+                untried.pop()
+                bounds.pop(step, None)
+            else:
+                made.append(self._make(challenge))
+                if self._games_that_fit():
+                    untried.append(self._choices())
+                    continue
+                if self._rematches < fewest and len(made) >= len(best):
+                    best, fewest = made[:], self._rematches
+            if made:
+                self._take_back(made.pop())
         return best
+
+    def _games_that_fit(self) -> int:
+        """How many more games there can be. Anyone may meet any enemy, so it needs no matching."""
+        left = self._left_by_side.values()
+        return min(sum(left) // 2, sum(left) - max(left, default=0))
 
     def _next_up(self) -> list[PlayerId]:
         """Those with games left, once round the order from the next to challenge."""
@@ -100,55 +100,36 @@ class Search:
     def _choices(self) -> Iterator[Challenge]:
         """What the next challenger may do, the favourite first."""
         challenger = self._next_up()[0]
-        if wished := self._next_wish(challenger):
-            yield wished
-            return
-        side, met = self.sides[challenger], self._met[challenger]
-        in_reach = self.in_reach[side]
+        side, met, served = self.sides[challenger], self._met[challenger], self._served[challenger]
+        # An entry of Challenge next that has been passed over can never serve.
+        wishes = self.wishes.get(challenger, ())
+        for entry in range(served[-1] + 1 if served else 0, len(wishes)):
+            if self._left.get(wishes[entry]) and self.sides[wishes[entry]] != side:
+                yield Challenge(challenger, wishes[entry], entry)
+                return
 
         def drawbacks(opponent: PlayerId) -> tuple[int, int, int, bool]:
             short = self._is_uneven and self.games_short.get(opponent, 0) + self._left[opponent]
             played = self.played.get((challenger, opponent), 0)
-            return met.get(opponent, 0), -short, played, opponent not in in_reach
+            return met.get(opponent, 0), -short, played, opponent not in self.in_reach[side]
 
-        sides = self._sides_to_challenge(side)
+        left = self._left_by_side
+        sides, largest = left.keys() - {side}, max(left, key=left.__getitem__)
+        if largest != side and 2 * left[largest] >= left.total():
+            sides = {largest}  # it would lose a game if any other were challenged
         enemies = [p for p in self._defenders if self._left[p] and self.sides[p] in sides]
         for defender in sorted(enemies, key=drawbacks):
             yield Challenge(challenger, defender, None)
 
-    def _sides_to_challenge(self, side: str) -> Collection[str]:
-        """The other sides, or only one that would lose a game if any other were challenged."""
-        left = self._left_by_side
-        largest = max(left, key=left.__getitem__)
-        if largest != side and 2 * left[largest] >= left.total():
-            return [largest]
-        return left.keys() - {side}
-
-    def _next_wish(self, challenger: PlayerId) -> Challenge | None:
-        """The challenger's next entry that can serve. One that was passed over never can."""
-        wishes, served = self.wishes.get(challenger, ()), self._served[challenger]
-        for entry in range(served[-1] + 1 if served else 0, len(wishes)):
-            wish = wishes[entry]
-            if self._left.get(wish) and self.sides[wish] != self.sides[challenger]:
-                return Challenge(challenger, wish, entry)
-        return None
-
-    def _fewest_through(self, fork: _Fork) -> int:
-        if fork.fewest_rematches is None:
-            fork.fewest_rematches = self._rematches + self._rematches_to_come()
-        return fork.fewest_rematches
-
     def _rematches_to_come(self) -> int:
         """A lower bound: the games that must be played, less those a matching has room for."""
         left = {player: self._left[player] for player in self._next_up()}
+        to_come = self._games_that_fit()
         if len(self._left_by_side) > 2:
-            return _games_that_fit(self._left_by_side) - self._room_among_many_sides(left)
-        fewer, more = sorted(
-            ([p for p in left if self.sides[p] == side] for side in self._left_by_side),
-            key=lambda side: sum(left[player] for player in side),
-        )
+            return to_come - self._room_among_many_sides(left)
+        by_games = sorted(self._left_by_side, key=self._left_by_side.__getitem__)
+        fewer, more = ([p for p in left if self.sides[p] == side] for side in by_games)
         limits = {one: {other: self._room(one, other) for other in more} for one in fewer}
-        to_come = sum(left[player] for player in fewer)
         self._patience -= len(fewer) * len(more) + len(self.order) + to_come
         rematches = to_come - most_games(left, limits)
         if self._is_uneven:
@@ -173,24 +154,20 @@ class Search:
 
     def _room(self, one: PlayerId, other: PlayerId) -> int:
         """How many more games these two could have without one being an unwanted rematch."""
-        asked = self._times_asked(one, other) + self._times_asked(other, one) if self.wishes else 0
+        asked = self._asked[one].get(other, 0) + self._asked[other].get(one, 0)
         return max(1, asked) - self._wanted_games(one, other)
-
-    def _times_asked(self, player: PlayerId, opponent: PlayerId) -> int:
-        return self._asked[player].get(opponent, 0) if player in self._asked else 0
 
     def _wanted_games(self, one: PlayerId, other: PlayerId) -> int:
         """How many of the games between two are no rematch: one, or all that they asked for."""
         return self._met_by_wish[one].get(other) or min(1, self._met[one].get(other, 0))
 
-    def _make(self, challenge: Challenge) -> None:
-        self._made.append(challenge)
+    def _make(self, challenge: Challenge) -> Challenge:
         if challenge.wish is not None:
             self._served[challenge.challenger].append(challenge.wish)
         self._count(challenge, +1)
+        return challenge
 
-    def _take_back(self) -> None:
-        challenge = self._made.pop()
+    def _take_back(self, challenge: Challenge) -> None:
         if challenge.wish is not None:
             self._served[challenge.challenger].pop()
         self._count(challenge, -1)
@@ -199,7 +176,7 @@ class Search:
         one, other, wish = challenge
         wanted_before = self._wanted_games(one, other)
         self._challenges[one] += change
-        for player in (one, other):
+        for player in self._left.keys() & (one, other):
             self._left[player] -= change
             self._left_by_side[self.sides[player]] -= change
         for met in (self._met,) if wish is None else (self._met, self._met_by_wish):
@@ -207,48 +184,32 @@ class Search:
         self._rematches += change - (self._wanted_games(one, other) - wanted_before)
 
 
-def _games_that_fit(left_by_side: Counter[str]) -> int:
-    """How many more games there can be. Anyone may meet any enemy, so no matching is needed."""
-    total = sum(left_by_side.values())
-    return min(total // 2, total - max(left_by_side.values(), default=0))
-
-
-Room = dict[PlayerId, dict[PlayerId, int]]
-
-
-def most_games(games_left: Mapping[PlayerId, int], pair_limits: Room) -> int:
+def most_games(games_left: Mapping[PlayerId, int], pair_limits: Games) -> int:
     """A maximum flow, by augmenting paths. `pair_limits` is keyed by one side, then the other."""
-    room: Room = {player: dict(pair_limits.get(player, {})) for player in games_left}
+    room = {player: dict(pair_limits.get(player, {})) for player in games_left}
     wanted = {player: left for player, left in games_left.items() if player not in pair_limits}
     games = 0
     for player in pair_limits:
         for _ in range(games_left[player]):
-            if not _fit_one_in(player, room, wanted):
+            if not (way := _way_to_a_game(player, room, wanted)):
                 break
             games += 1
+            wanted[way[-1]] -= 1
+            for one, other in pairwise(way):  # room the other way is what lets a game be undone
+                room[one][other] -= 1
+                room[other][one] = room[other].get(one, 0) + 1
     return games
 
 
-def _fit_one_in(player: PlayerId, room: Room, wanted: dict[PlayerId, int]) -> bool:
-    """Find the player a game, handing others' games along if need be."""
-    came_from = {player: player}
-    queue = deque([player])
-    while queue:
-        one = queue.popleft()
-        for other, spare in room[one].items():
-            if spare and other not in came_from:
-                came_from[other] = one
+def _way_to_a_game(player: PlayerId, room: Games, wanted: Mapping[PlayerId, int]) -> list[PlayerId]:
+    """The shortest chain of games handed along, from the player to someone who wants one."""
+    seen, ways = {player}, deque([[player]])
+    while ways:
+        way = ways.popleft()
+        for other, spare in room[way[-1]].items():
+            if spare and other not in seen:
                 if wanted.get(other):
-                    wanted[other] -= 1
-                    _book(other, came_from, room)
-                    return True
-                queue.append(other)
-    return False
-
-
-def _book(end: PlayerId, came_from: Mapping[PlayerId, PlayerId], room: Room) -> None:
-    """A game that is booked leaves room in the other direction, by which it can be undone."""
-    while (start := came_from[end]) != end:
-        room[start][end] -= 1
-        room[end][start] = room[end].get(start, 0) + 1
-        end = start
+                    return [*way, other]
+                seen.add(other)
+                ways.append([*way, other])
+    return []

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import chain, permutations
 from typing import NamedTuple
 
@@ -11,7 +12,6 @@ from rules.events import Fact, State
 from rules.problems import Problem
 from rules.rows import DRAW, EVERY_TURN, PlayerId
 from rules.territory.pairing_search import Search
-from rules.territory.reach import Holdings
 from rules.territory.state import (
     ChallengesOpened,
     Pairing,
@@ -22,6 +22,7 @@ from rules.territory.state import (
     TerritoryState,
     WentShort,
 )
+from rules.words import grouped
 
 Wishes = Mapping[PlayerId, Sequence[PlayerId]]
 
@@ -48,19 +49,19 @@ class WishNotGranted(Fact):
     """A Challenge next that gave no game."""
 
     wished: PlayerId
-    why: str
-    """One of "ally", "absent", "booked" (the one wished for) and "busy" (the wisher)."""
+    is_absent: bool
+    is_an_ally: bool
+    booked: PlayerId
+    """Failing those, which of the two had no game left."""
 
 
 def check_wishes(state: TerritoryState, inputs: TerritoryInputs) -> Iterator[Problem]:
     roster = inputs.roster
     for player, order in inputs.orders(TerritoryOrder, "challenge_next").items():
         if state.turn >= inputs.settings.turns and order.turn != EVERY_TURN:
-            yield order.source.warning(
-                "challenge_next",
-                "There is no next turn to make this challenge in (J4).",
-                "A turn's pairings come from Challenge next of the turn before.",
-            )
+            message = "There is no next turn to make this challenge in (J4)."
+            remedy = "A turn's pairings come from Challenge next of the turn before."
+            yield order.source.warning("challenge_next", message, remedy)
         for wish in dict.fromkeys(order.challenge_next):
             if roster[wish].side == roster[player].side:
                 why = "is on the same side"
@@ -68,11 +69,9 @@ def check_wishes(state: TerritoryState, inputs: TerritoryInputs) -> Iterator[Pro
                 why = f"leaves after turn {roster[wish].last_turn}"
             else:
                 continue
-            yield order.source.warning(
-                "challenge_next",
-                f"{roster.name(player)} cannot challenge {roster.name(wish)}, who {why} (J4).",
-                "That name is passed over. Name someone who is playing for another side.",
-            )
+            message = f"{roster.name(player)} cannot challenge {roster.name(wish)}, who {why} (J4)."
+            remedy = "That name is passed over. Name someone who is playing for another side."
+            yield order.source.warning("challenge_next", message, remedy)
 
 
 def open_challenges(closing: TerritoryClosing, issue: IssueChallenge) -> None:
@@ -91,49 +90,48 @@ def challengers(state: TerritoryState, inputs: TerritoryInputs) -> list[PlayerId
     return [player for player in state.order if player in expected]
 
 
+def next_challenger(state: TerritoryState, inputs: TerritoryInputs) -> PlayerId | None:
+    """J14: whose challenge is waited for, if anybody's is."""
+    return _search(state, inputs, {}).next_challenger() if state.live_challenges else None
+
+
 def pair_up(closing: TerritoryClosing, wishes: Wishes, issue: IssueChallenge) -> None:
     """Add to the pairings that the turn has until nobody can challenge."""
-    state, inputs = closing.state, closing.inputs
-    for challenge in search_for(state, inputs, wishes).run():
-        pairing, fact, rule = issue(challenge.challenger, challenge.defender)
-        closing.tell(fact, rule, pairing.players, pairing, by_job=challenge.wish is None)
+    state, side_of, limit = closing.state, closing.roster.side_of, closing.settings.games_per_turn
+    search = _search(state, closing.inputs, wishes)
+    for challenger, defender, wish in search.run():
+        pairing, fact, rule = issue(challenger, defender)
+        closing.tell(fact, rule, pairing.players, pairing, by_job=wish is None)
 
-    opponents: dict[PlayerId, list[PlayerId]] = {p: [] for p in challengers(state, inputs)}
+    opponents: dict[PlayerId, list[PlayerId]] = {player: [] for player in search.order}
     for one, other in (pairing.players for pairing in state.pairings):
         opponents.get(one, []).append(other)
         opponents.get(other, []).append(one)
     for player, met in opponents.items():
-        for wished in dict.fromkeys(wishes.get(player, ())[: inputs.settings.games_per_turn]):
+        for wished in dict.fromkeys(wishes.get(player, ())[:limit]):
             if wished not in met:
-                why = _why_not(player, wished, opponents, inputs)
-                closing.tell(WishNotGranted(wished, why), "J4", [player])
-        if short := inputs.settings.games_per_turn - len(met):
-            so_far = state.games_short.get(player, 0) + short
+                is_absent, is_ally = wished not in opponents, side_of[player] == side_of.get(wished)
+                booked = player if is_absent or len(opponents[wished]) < limit else wished
+                closing.tell(WishNotGranted(wished, is_absent, is_ally, booked), "J4", [player])
+        if len(met) < limit:
+            so_far = state.games_short.get(player, 0) + limit - len(met)
             closing.tell(TooFewGames(len(met)), "J4", [player], WentShort(player, so_far))
 
 
-def search_for(state: TerritoryState, inputs: TerritoryInputs, wishes: Wishes) -> Search:
-    order, holdings = challengers(state, inputs), Holdings(state.owners, inputs)
-    sides = {player: inputs.roster.side_of[player] for player in order}
-    played = Counter(chain.from_iterable(permutations(game.players, 2) for game in state.games))
+def _search(state: TerritoryState, inputs: TerritoryInputs, wishes: Wishes) -> Search:
+    order, side_of = challengers(state, inputs), inputs.roster.side_of
+    land = grouped(state.owners, lambda tile: side_of.get(state.owners[tile] or ""))
+    borders = {side: inputs.board.bordering(land[side]) for side in inputs.roster.sides}
     return Search(
         order=order,
-        sides=sides,
+        sides=side_of,
         games_each=inputs.settings.games_per_turn,
         wishes=wishes,
         games_short=state.games_short,
-        played=played,
-        in_reach={side: holdings.bordered_by(side) for side in set(sides.values())},
+        played=Counter(chain.from_iterable(permutations(game.players, 2) for game in state.games)),
+        in_reach={side: set(map(state.owners.get, tiles)) for side, tiles in borders.items()},
         already=[pairing.players for pairing in state.pairings],
     )
-
-
-def _why_not(player: PlayerId, wished: PlayerId, opponents: Wishes, inputs: TerritoryInputs) -> str:
-    if wished not in opponents:
-        return "absent"
-    if inputs.roster.side_of[player] == inputs.roster.side_of[wished]:
-        return "ally"
-    return "booked" if len(opponents[wished]) >= inputs.settings.games_per_turn else "busy"
 
 
 class Bonus(NamedTuple):
@@ -145,6 +143,7 @@ class Bonus(NamedTuple):
     """For any other size of game: "+10%"."""
 
 
+@lru_cache  # fractions are slow, and a simulation asks for the same few
 def percent_of(points: int, percent: float) -> Fraction:
     """An exact share, so that rounding down never loses a point to binary."""
     return points * Fraction(str(percent)) / 100
@@ -152,13 +151,9 @@ def percent_of(points: int, percent: float) -> Fraction:
 
 def bonus(behind: int, settings: TerritorySettings, cap: float | None = None) -> Bonus:
     """The bonus for being so many tiles behind, held to any `cap` in percent for a nomad."""
-    behind, size = max(0, behind), settings.game_points
-    percent, flat = (
-        settings.bonus_percent_per_tile * behind,
-        settings.bonus_points_per_tile * behind,
-    )
-    share = percent_of(size, settings.bonus_percent_per_tile) * behind
-    parts = ((percent, f"+{percent:g}%"), (flat, f"+{flat} points"))
+    behind, size, percent = max(0, behind), settings.game_points, settings.bonus_percent_per_tile
+    share, flat = percent_of(size * behind, percent), settings.bonus_points_per_tile * behind
+    parts = ((share, f"+{percent * behind:g}%"), (flat, f"+{flat} points"))
     terms = " and ".join(text for amount, text in parts if amount)
     if cap is None or not terms:
         return Bonus(share + flat, terms)

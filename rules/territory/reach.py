@@ -46,10 +46,6 @@ class Holdings:
         """The tiles of the player's land that border this one."""
         return self.board.neighbours_among(tile, self.land(player))
 
-    def bordered_by(self, side: str) -> set[PlayerId | None]:
-        """Those who hold a tile that borders one of this side's."""
-        return set(map(self.owners.__getitem__, self.board.bordering(self._by_side[side])))
-
 
 SIXES, ONES = (6, 6), (1, 1)
 
@@ -87,7 +83,10 @@ class Target(NamedTuple):
 
     @property
     def least_total(self) -> int:
-        return least_total(self.dice_needed, self.dice, doubles_decide=self.doubles_decide)
+        """What the dice must show, given that two sixes may always do and two ones never."""
+        if self.doubles_decide and self.dice == 2:
+            return max(3, min(self.dice_needed, 12))
+        return max(self.dice, self.dice_needed)
 
     @property
     def outcomes(self) -> int:
@@ -108,11 +107,6 @@ class Target(NamedTuple):
 
     def falls_to(self, faces: tuple[int, ...]) -> bool:
         return self.needs is None or sum(faces) >= self.least_total
-
-
-def least_total(needed: int, dice: int, *, doubles_decide: bool) -> int:
-    """What the dice must show, given that two sixes may always do and two ones never."""
-    return max(3, min(needed, 12)) if doubles_decide and dice == 2 else max(dice, needed)
 
 
 def lowest_of_each_group(modifiers: Iterable[tuple[str, Modifier]]) -> Iterable[Modifier]:

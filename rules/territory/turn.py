@@ -16,7 +16,7 @@ from rules.problems import Problem
 from rules.reports import Reports
 from rules.rows import Adjustment, GameRow, Order, PlayerId, Tile, TurnRow
 from rules.territory.draft import DraftPlan, is_typed, picks_to_come, share_out
-from rules.territory.pairings import IssueChallenge, challengers, pair_up, search_for
+from rules.territory.pairings import IssueChallenge, challengers, next_challenger, pair_up
 from rules.territory.reach import Holdings
 from rules.territory.state import (
     Benched,
@@ -49,9 +49,21 @@ class NewPlayer(Fact):
 
 
 def check_turn(state: TerritoryState, inputs: TerritoryInputs) -> Iterator[Problem]:
-    yield from _mistimed_orders(inputs)
+    """Orders at the wrong time, typed dice, and Adjustments for someone who is not there."""
+    for order in inputs.of(TerritoryOrder):
+        if order.draft_picks and order.turn > 0:
+            remedy = "Draft picks count only with Turn 0."
+            yield order.source.warning("draft_picks", "The draft is over (J2).", remedy)
+        if order.targets and order.turn == 0:
+            remedy = "Give Targets a later Turn, or all."
+            yield order.source.warning("targets", "Turn 0 has no conquests (J7).", remedy)
     yield from refused_dice(inputs)
-    yield from _gifts_to_strangers(state, inputs)
+    roster, has_a_next_turn = inputs.roster, state.turn < inputs.settings.turns
+    joining = [each.id for each in roster.joining(state, state.turn + 1) if has_a_next_turn]
+    for row in inputs.of(Adjustment):
+        for name in (row.player, *row.group):
+            if name and name in roster and name not in state.seated and name not in joining:
+                yield row.source.error("player", *why_absent(name, state, roster))
 
 
 def give_tile(closing: TerritoryClosing, row: Adjustment) -> None:
@@ -96,40 +108,16 @@ def _bench_the_idle(closing: TerritoryClosing) -> None:
             closing.tell(Benched(player, idle_turns), "G8", [player])
 
 
-def _mistimed_orders(inputs: TerritoryInputs) -> Iterator[Problem]:
-    for order in inputs.of(TerritoryOrder):
-        if order.draft_picks and order.turn > 0:
-            yield order.source.warning(
-                "draft_picks", "The draft is over (J2).", "Draft picks count only with Turn 0."
-            )
-        if order.targets and order.turn == 0:
-            yield order.source.warning(
-                "targets", "Turn 0 has no conquests (J7).", "Give Targets a later Turn, or all."
-            )
-
-
-def _gifts_to_strangers(state: TerritoryState, inputs: TerritoryInputs) -> Iterator[Problem]:
-    """Adjustments for someone who is not seated, and does not join as the next turn opens."""
-    present = set(state.seated)
-    if state.turn < inputs.settings.turns:
-        present.update(player.id for player in inputs.roster.joining(state, state.turn + 1))
-    for row in inputs.of(Adjustment):
-        for name in (row.player, *row.group):
-            if name and name in inputs.roster and name not in present:
-                yield row.source.error("player", *why_absent(name, state, inputs.roster))
-
-
 def tiles_left_behind(state: TerritoryState, inputs: TerritoryInputs) -> Iterator[Problem]:
     """G4: what leavers hold today. A closing does not note it, since it may change the count."""
     next_turn = min(state.turn + 1, inputs.settings.turns)
-    leavers = [player for player in inputs.roster if not player.plays_in(next_turn)]
-    tiles = state.tile_counts() if leavers else {}
-    for player in leavers:
-        if held := tiles.get(player.id):
+    tiles = state.tile_counts()
+    for player in inputs.roster:
+        if tiles[player.id] and not player.plays_in(next_turn):
             yield player.source.warning(
                 "last_turn",
                 f"{player.name}'s last turn is {player.last_turn}, and their "
-                f"{counted(held, 'tile')} will stay on the map (G4).",
+                f"{counted(tiles[player.id], 'tile')} will stay on the map (G4).",
                 f'To hand a tile on, add a "give tile" row on Adjustments. {SUBSTITUTE}',
             )
 
@@ -167,10 +155,9 @@ class Victory(Fact):
 
 
 class BestGeneral(Fact):
-    """The players with most tiles, and the final count."""
+    """How many tiles the best generals hold."""
 
-    players: tuple[PlayerId, ...]
-    tally: Tally
+    tiles: int
 
 
 def count_up(
@@ -197,7 +184,7 @@ def declare_winners(closing: TerritoryClosing, contenders: Iterable[str], rule: 
     sides = highest({side: tally.scores[side] for side in contenders})
     closing.tell(Victory(sides, tally), rule, (), Reached("finished", state.turn, sides))
     if generals := highest({p: tally.tiles[p] for p in roster.active(state, state.turn)}):
-        closing.tell(BestGeneral(generals, tally), rule, generals, BestGenerals(generals))
+        closing.tell(BestGeneral(tally.tiles[generals[0]]), rule, generals, BestGenerals(generals))
 
 
 @dataclass(frozen=True)
@@ -232,27 +219,21 @@ class LivePlay(BetweenClosings[Any]):
             return
         for row in rows:
             if isinstance(row, TerritoryOrder) and row.draft_picks and row.turn > 0:
-                message = (
-                    f"The draft is going on now, and does not see picks for turn {row.turn} (J15)."
-                )
+                unseen = f"does not see picks for turn {row.turn}"
+                message = f"The draft is going on now, and {unseen} (J15)."
                 yield row.source.warning("turn", message, "Type 0 under Turn.")
-
-        order = inputs.orders(TerritoryOrder, "draft_picks").get(waited_for)
-        if order is None:
-            return
-        owners = {tile: state.owners.get(tile) for tile in order.draft_picks}
-        if all(owner not in (None, waited_for) for owner in owners.values()):
-            taken = (
-                f"{tile} is {inputs.roster.name(owner or '')}'s" for tile, owner in owners.items()
-            )
-            message = f"{listed(taken, most=4)} already (J15)."
-            yield order.source.warning("draft_picks", message, "Name a free tile.")
+        if order := inputs.orders(TerritoryOrder, "draft_picks").get(waited_for):
+            owners = {tile: state.owners.get(tile) or waited_for for tile in order.draft_picks}
+            if waited_for not in owners.values():
+                taken = (f"{tile} is {inputs.roster.name(by)}'s" for tile, by in owners.items())
+                message = f"{listed(taken, most=4)} already (J15)."
+                yield order.source.warning("draft_picks", message, "Name a free tile.")
 
     def has_live_challenges(self, inputs: TerritoryInputs) -> bool:
         return inputs.settings.challenges == "live"
 
     def next_challenger(self, state: TerritoryState, inputs: TerritoryInputs) -> PlayerId | None:
-        return search_for(state, inputs, {}).next_challenger() if state.live_challenges else None
+        return next_challenger(state, inputs)
 
     def free_enemies(
         self, state: TerritoryState, inputs: TerritoryInputs, player: PlayerId
@@ -278,15 +259,16 @@ class LivePlay(BetweenClosings[Any]):
     def step(
         self, state: TerritoryState, inputs: TerritoryInputs, dice: Dice, *, is_overdue: bool
     ) -> TerritoryClosing | None:
-        step = Closing(state, inputs, dice)
         if self.is_drafting(state, inputs):
+            step = Closing(state, inputs, dice)
             share_out(step, self.draft_plan(inputs), most_by_job=int(is_overdue))
-            return step
-        if not (state.live_challenges and is_overdue):
+        elif state.live_challenges and is_overdue:
+            step = Closing(state, inputs, dice)
+            self.record_challenges(step)
+            step.tell(ChallengesEnded(), "J14")
+            pair_up(step, state.live_challenges.wishes, self.challenge_issuer(state, inputs))
+        else:
             return None
-        self.record_challenges(step)
-        step.tell(ChallengesEnded(), "J14")
-        pair_up(step, state.live_challenges.wishes, self.challenge_issuer(state, inputs))
         return step
 
     def record_challenges(self, closing: TerritoryClosing) -> None:

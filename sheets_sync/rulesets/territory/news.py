@@ -7,42 +7,16 @@ from rules.dice import Roll, rolled
 from rules.events import Event
 from rules.games import highest
 from rules.rows import PlayerId, Quantity, Tile
-from rules.territory.draft import LeftOpen, Picked, PlaceInDraft
-from rules.territory.pairings import Lapsed, RolledOff, TooFewGames, WishNotGranted, search_for
+from rules.territory import draft, pairings, state, turn
 from rules.territory.reach import Target
-from rules.territory.state import (
-    Benched,
-    BoardLaid,
-    ChallengesEnded,
-    ChallengesOpened,
-    Returned,
-    Tally,
-    TerritoryStateT,
-    TileTried,
-)
-from rules.territory.turn import BestGeneral, NewPlayer, PlaceInOrder, TileAdjusted, Victory
+from rules.territory.state import Tally, TerritoryStateT, TileTried
 from rules.words import counted, figure, grouped, listed, ordinal, signed, some
+from sheets_sync.rulesets import wording
 from sheets_sync.rulesets.facts import Wording, log_only, news, personal, verdict, wording_of
 from sheets_sync.rulesets.news import Fixture, Happening, Narrator
-from sheets_sync.rulesets.wording import (
-    MOST_NAMED,
-    agreeing,
-    if_you,
-    in_log,
-    place,
-    roll_told,
-    side,
-    who,
-    whose,
-)
+from sheets_sync.rulesets.wording import agreeing, if_you, in_log, place, side, who, whose
 
-_WHY_PICKED = {
-    "wish": "from their Draft picks",
-    "room": "which had room around it",
-    "apart": "well apart from the others",
-    "border": "next to their land",
-    "nearest": "the nearest free tile",
-}
+_MOST_IN_ORDER = 2 * wording.MOST_NAMED
 
 
 class TerritoryNarrator(Narrator[TerritoryStateT]):
@@ -91,13 +65,13 @@ class TerritoryNarrator(Narrator[TerritoryStateT]):
 
     def outlook(self) -> Iterator[Happening]:
         live, inputs = self.after.live_challenges, self.inputs.at(self.after.turn)
-        if not (live and search_for(self.after, inputs, {}).next_challenger()):
+        if not (live and pairings.next_challenger(self.after, inputs)):
             return
         order = [player for player in self.after.order if player not in self.after.benched]
-        named = listed(map(who, order[: 2 * MOST_NAMED]))
+        named = listed(map(who, order[:_MOST_IN_ORDER]))
         text = (
             "Make your own challenges, by typing them on Results with no Winner. "
-            f"The order is {named}{', and so on' if order[2 * MOST_NAMED :] else ''}."
+            f"The order is {named}{', and so on' if order[_MOST_IN_ORDER:] else ''}."
         )
         if live.hours:
             text += f" After {counted(live.hours, 'hour')}, the rest are paired for you."
@@ -105,8 +79,7 @@ class TerritoryNarrator(Narrator[TerritoryStateT]):
 
     def the_unpaired(self) -> Iterator[Happening]:
         """Word of those who have been given no game in the turn that opens."""
-        games = (pairing for pairing in self.after.pairings if pairing.is_a_game)
-        paired = {player for pairing in games for player in pairing.players}
+        paired = {player for players in self.after.paired_games for player in players}
         free = [player for player in self.roster.expected(self.after) if player not in paired]
         if free and not self.after.live_challenges:
             text = f"{who(*free)} {agreeing(free, 'has', 'have')} no game to play this turn."
@@ -120,15 +93,14 @@ def capture_roll_told(roll: Roll, target: Target) -> str:
     """A roll for a tile, to follow a sentence. The Log first has the modifiers."""
     modifiers = listed(f"{each.reason} {signed(each.amount)}" for each in target.modifiers)
     arithmetic = f" It takes {target.needs}, with {modifiers} on the roll." if modifiers else ""
-    return in_log(arithmetic) + roll_told(roll, target.least_total)
+    return in_log(arithmetic) + wording.roll_told(roll, target.least_total)
 
 
 def who_won(sides: Sequence[str], tally: Tally) -> str:
     if not sides:
         return "No side had a player left, so nobody won."
     best = tally.scores[sides[0]]
-    others = (score for name, score in tally.scores.items() if name != sides[0])
-    next_best = max(others, default=best)
+    next_best = max((n for name, n in tally.scores.items() if name != sides[0]), default=best)
     margin = f"with a score of {figure(best)}"
     if next_best < best:
         margin = f"{figure(best)} to {figure(next_best)}"
@@ -136,133 +108,92 @@ def who_won(sides: Sequence[str], tally: Tally) -> str:
     return f"{listed(map(side, sides))} {deed}, {margin}!"
 
 
-def best_general(generals: Sequence[PlayerId], tally: Tally) -> str:
+def best_general(generals: Sequence[PlayerId], tiles: int) -> str:
     title = "Best general" if len(generals) == 1 else "Best generals"
-    return f"{title}: {who(*generals)}, with {counted(tally.tiles[generals[0]], 'tile')}."
+    return f"{title}: {who(*generals)}, with {counted(tiles, 'tile')}."
+
+
+_OfTheDraft = state.BoardLaid | draft.PlaceInDraft | draft.Picked | draft.LeftOpen
+_OfAnOpening = turn.NewPlayer | state.Benched | state.Returned | turn.PlaceInOrder
+_OfLiveChallenges = state.ChallengesOpened | state.ChallengesEnded
+_OfNoGame = pairings.TooFewGames | pairings.WishNotGranted | pairings.RolledOff | pairings.Lapsed
+_OfTheCount = turn.TileAdjusted | Tally | turn.Victory | turn.BestGeneral
 
 
 @wording_of.register
-def _board_laid(fact: BoardLaid, event: Event) -> Wording:
-    return log_only("The club drafted at the table: the board stands as typed.")
+def _opening(fact: _OfTheDraft | _OfAnOpening | _OfLiveChallenges, event: Event) -> Wording:
+    players, player = event.players, who(*event.players)
+    match fact:
+        case state.BoardLaid():
+            return log_only("The club drafted at the table: the board stands as typed.")
+        case draft.PlaceInDraft():
+            return log_only(f"{player} picks {ordinal(fact.place)}: rolled {rolled(event.rolls)}.")
+        case draft.Picked():
+            return log_only(f"Round {fact.round}: {player} took {place(fact.tile)}, {fact.reason}.")
+        case draft.LeftOpen():
+            return log_only(f"Left open: {place(*fact.tiles)}.")
+        case turn.NewPlayer():
+            joined = "the campaign" if fact.side == players[0] else side(fact.side)
+            return news(f"{player} joined {joined}.")
+        case state.Benched():
+            return news(
+                f"{player} had no game for {counted(fact.idle_turns, 'turn')}, and "
+                f"{agreeing(players, 'is', 'are')} benched: no pairings until "
+                f"{if_you(players, 'you', 'they')} report a game or give an order."
+            )
+        case state.Returned():
+            return news(f"{player} came off the bench.")
+        case turn.PlaceInOrder():
+            count = str(Quantity(fact.count, fact.of))
+            if fact.of in ("tiles", "wins"):
+                count = some(fact.count, fact.of.removesuffix("s"))
+            dice = f"; rolled {rolled(event.rolls)}" if event.rolls else ""
+            return log_only(f"{player} is {ordinal(fact.place)} in the order, with {count}{dice}.")
+        case state.ChallengesOpened(hours):
+            rest = f" After {counted(hours, 'hour')}, the rest are paired." if hours else ""
+            return log_only(f"Players now make their own challenges, as rows on Results.{rest}")
+        case state.ChallengesEnded():
+            rest = "Those made so far stand, and the rest are paired."
+            return log_only(f"The time for challenges is up. {rest}")
 
 
 @wording_of.register
-def _place_in_draft(fact: PlaceInDraft, event: Event) -> Wording:
-    player = who(*event.players)
-    return log_only(f"{player} picks {ordinal(fact.place)}: rolled {rolled(event.rolls)}.")
+def _no_game(fact: _OfNoGame, event: Event) -> Wording:
+    players = who(*event.players)
+    match fact:
+        case pairings.TooFewGames():
+            games = f"{agreeing(event.players, 'has', 'have')} {some(fact.games, 'game')}"
+            return personal(f"{players} {games} this turn: every opponent is fully booked.")
+        case pairings.WishNotGranted(wished=wished, booked=booked):
+            why = f"{who(booked)} {agreeing([booked], 'was', 'were')} fully booked by then"
+            if fact.is_absent:
+                why = f"{who(wished)} {agreeing([wished], 'gets', 'get')} no pairings this turn"
+            elif fact.is_an_ally:
+                why = "allies do not play each other"
+            return personal(f"{players} asked to challenge {who(wished)}, but {why}.")
+        case pairings.RolledOff(rolls):
+            each = (f"{who(player)} rolled {rolled(theirs)}" for player, theirs in rolls.items())
+            return personal(f"{who(*rolls)} reported no game, and rolled off: {'; '.join(each)}.")
+        case pairings.Lapsed(pairing):
+            stake = f" for {place(pairing.stake)}" if pairing.stake else ""
+            return personal(f"{players} reported no game{stake}, so that pairing lapsed.")
 
 
 @wording_of.register
-def _picked(fact: Picked, event: Event) -> Wording:
-    why = _WHY_PICKED.get(fact.reason, fact.prize_name)
-    return log_only(f"Round {fact.round}: {who(*event.players)} took {place(fact.tile)}, {why}.")
-
-
-@wording_of.register
-def _left_open(fact: LeftOpen, event: Event) -> Wording:
-    return log_only(f"Left open: {place(*fact.tiles)}.")
-
-
-@wording_of.register
-def _new_player(fact: NewPlayer, event: Event) -> Wording:
-    is_alone = fact.side == event.players[0]
-    return news(f"{who(*event.players)} joined {'the campaign' if is_alone else side(fact.side)}.")
-
-
-@wording_of.register
-def _place_in_order(fact: PlaceInOrder, event: Event) -> Wording:
-    roll_off = f"; rolled {rolled(event.rolls)}" if event.rolls else ""
-    count = str(Quantity(fact.count, fact.of))
-    if fact.of in ("tiles", "wins"):
-        count = some(fact.count, fact.of.removesuffix("s"))
-    return log_only(
-        f"{who(*event.players)} is {ordinal(fact.place)} in the order, with {count}{roll_off}."
-    )
-
-
-@wording_of.register
-def _too_few_games(fact: TooFewGames, event: Event) -> Wording:
-    player = f"{who(*event.players)} {agreeing(event.players, 'has', 'have')}"
-    games = some(fact.games, "game")
-    return personal(f"{player} {games} this turn: every opponent is fully booked.")
-
-
-@wording_of.register
-def _wish_not_granted(fact: WishNotGranted, event: Event) -> Wording:
-    (player,), wished = event.players, fact.wished
-    why = {
-        "ally": "allies do not play each other",
-        "absent": f"{who(wished)} {agreeing([wished], 'gets', 'get')} no pairings this turn",
-        "booked": f"{who(wished)} {agreeing([wished], 'was', 'were')} fully booked by then",
-        "busy": f"{who(player)} {agreeing([player], 'was', 'were')} fully booked by then",
-    }[fact.why]
-    return personal(f"{who(player)} asked to challenge {who(wished)}, but {why}.")
-
-
-@wording_of.register
-def _challenges_opened(fact: ChallengesOpened, event: Event) -> Wording:
-    rest = f" After {counted(fact.hours, 'hour')}, the rest are paired." if fact.hours else ""
-    return log_only(f"Players now make their own challenges, as rows on Results.{rest}")
-
-
-@wording_of.register
-def _challenges_ended(fact: ChallengesEnded, event: Event) -> Wording:
-    return log_only(
-        "The time for challenges is up. Those made so far stand, and the rest are paired."
-    )
-
-
-@wording_of.register
-def _rolled_off(fact: RolledOff, event: Event) -> Wording:
-    each = (f"{who(player)} rolled {rolled(rolls)}" for player, rolls in fact.rolls.items())
-    return personal(f"{who(*fact.rolls)} reported no game, and rolled off: {'; '.join(each)}.")
-
-
-@wording_of.register
-def _lapsed(fact: Lapsed, event: Event) -> Wording:
-    stake = f" for {place(fact.pairing.stake)}" if fact.pairing.stake else ""
-    players = who(*fact.pairing.players)
-    return personal(f"{players} reported no game{stake}, so that pairing lapsed.")
-
-
-@wording_of.register
-def _benched(fact: Benched, event: Event) -> Wording:
-    players = [fact.player]
-    return news(
-        f"{who(*players)} had no game for {counted(fact.idle_turns, 'turn')}, and "
-        f"{agreeing(players, 'is', 'are')} benched: no pairings until "
-        f"{if_you(players, 'you', 'they')} report a game or give an order."
-    )
-
-
-@wording_of.register
-def _returned(fact: Returned, event: Event) -> Wording:
-    return news(f"{who(fact.player)} came off the bench.")
-
-
-@wording_of.register
-def _tile_adjusted(fact: TileAdjusted, event: Event) -> Wording:
-    row, tile = fact.row, place(str(fact.row.value))
-    if not (row.player or fact.holder):
-        return news(f"The organiser left {tile} open{row.because}.")
-    deed = f"gave {tile} to {who(row.player)}" if row.player else f"opened {tile}"
-    was = in_log(" (it was open)")
-    if holder := fact.holder:
-        was = in_log(f" (it was {whose(holder)}{if_you([holder], 's')})", holder)
-    return news(f"The organiser {deed}{was}{row.because}.")
-
-
-@wording_of.register
-def _tally(fact: Tally, event: Event) -> Wording:
-    scores = (f"{side(name)} {figure(score)}" for name, score in fact.scores.items())
-    return log_only(f"Score: {', '.join(scores)}.")
-
-
-@wording_of.register
-def _victory(fact: Victory, event: Event) -> Wording:
-    return verdict(who_won(fact.sides, fact.tally))
-
-
-@wording_of.register
-def _best_general(fact: BestGeneral, event: Event) -> Wording:
-    return verdict(best_general(fact.players, fact.tally))
+def _after_the_games(fact: _OfTheCount, event: Event) -> Wording:
+    match fact:
+        case turn.TileAdjusted(row, holder):
+            tile, was = place(str(row.value)), in_log(" (it was open)")
+            if not (row.player or holder):
+                return news(f"The organiser left {tile} open{row.because}.")
+            deed = f"gave {tile} to {who(row.player)}" if row.player else f"opened {tile}"
+            if holder:
+                was = in_log(f" (it was {whose(holder)}{if_you([holder], 's')})", holder)
+            return news(f"The organiser {deed}{was}{row.because}.")
+        case Tally():
+            scores = (f"{side(name)} {figure(score)}" for name, score in fact.scores.items())
+            return log_only(f"Score: {', '.join(scores)}.")
+        case turn.Victory():
+            return verdict(who_won(fact.sides, fact.tally))
+        case turn.BestGeneral():
+            return verdict(best_general(event.players, fact.tiles))

@@ -138,7 +138,7 @@ class TerritoryViews(Views, Generic[TerritoryStateT, SettingsT, GameT]):
             return []
         lines = [who_won(state.winners, tally)]
         if state.best_generals:
-            lines.append(best_general(state.best_generals, tally))
+            lines.append(best_general(state.best_generals, tally.tiles[state.best_generals[0]]))
         return list(map(Reader(self._roster).say, lines))
 
     def standings(self) -> list[Block]:

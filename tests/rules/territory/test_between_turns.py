@@ -142,3 +142,10 @@ def test_j15_a_live_draft_left_to_the_job_is_the_draft_made_ahead():
     while step(live, is_overdue=True):
         pass
     assert held(live.close()) == held(position(". . . . .\n. . . . .", draft="snake"))
+
+
+def test_j14_a_challenge_to_a_benched_player_is_one_of_the_challengers_games():
+    campaign, row = live_turn(), game("Ann", "Fay", None)
+    campaign.state.benched.add("Fay")
+    step(campaign, row, is_overdue=True)
+    assert sum("Ann" in pair for pair in pairs(campaign.state)) == 2
