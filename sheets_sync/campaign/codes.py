@@ -33,6 +33,7 @@ _Content = tuple[int, bool, list[list[str | int]]]
 class Code(NamedTuple):
     """What a genuine code says."""
 
+    tag: str
     player: PlayerId
     turn: int
     is_order: bool
@@ -153,7 +154,7 @@ class Codes:
             field, *words = (self._words.get(w, "?") if isinstance(w, int) else w for w in packed)
             names = (self._players[w].name if w in self._players else w.strip() for w in words)
             cells[field] = ", ".join(names)
-        return Code(player.id, turn, is_order, cells, signature.hex())
+        return Code(self.tag, player.id, turn, is_order, cells, signature.hex())
 
     def _sign(self, player: Player, plain: bytes) -> bytes:
         """It covers the player's address, so that a new one ends their old codes."""

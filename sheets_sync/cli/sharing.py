@@ -14,12 +14,12 @@ from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
 from sheets_sync.cli.terminal import Call
 from sheets_sync.delivery.channels import Channels
-from sheets_sync.delivery.sending import Delivery, send_now
+from sheets_sync.delivery.outbox import Delivery, send_now
 from sheets_sync.job.audience import allowed
 from sheets_sync.job.mailings import closing_mailing, trial_mailing
 from sheets_sync.news.maps import map_warning
 from sheets_sync.news.messages.mailing import Mailing
-from sheets_sync.news.messages.turn_news import news_post, news_text
+from sheets_sync.news.messages.turn_news import TurnNews
 from sheets_sync.news.rendering import Rendering
 from sheets_sync.news.story import story_of
 
@@ -56,7 +56,8 @@ def news(book_name: str, turn: int | None, post: bool) -> None:
             raise Unusable(f"Turn {turn} has not closed. --turn takes a turn from 0 to {latest}.")
         if post and turn not in (None, latest):
             raise Unusable("Only the latest news can be posted. Leave out --turn or --post.")
-        terminal.echo(news_text(campaign, story_of(campaign, latest if turn is None else turn)))
+        story = story_of(campaign, latest if turn is None else turn)
+        terminal.echo(TurnNews(campaign, [story]).as_text())
         if post:
             _post_again(campaign, call)
 
@@ -114,7 +115,7 @@ def _post_again(campaign: Campaign, call: Call) -> None:
     channels = allowed(_channels(call), campaign.folder, campaign)
     if not channels.webhook:
         raise Unusable("This campaign has no Discord channel. To name one: `campaign setup BOOK`.")
-    post = news_post(campaign, [story_of(campaign, campaign.state.last_closed)])
+    post = TurnNews(campaign, [story_of(campaign, campaign.state.last_closed)]).for_chat()
     picture = Rendering(campaign).map_to_send("map")
     delivery = send_now(Mailing("news", (), picture=picture, posts=(post,)), channels)
     _tell_of(delivery, call)

@@ -22,9 +22,8 @@ from sheets_sync.books import open_book
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.delivery.channels import Channels, open_channels
-from sheets_sync.delivery.mail.account import read_mailbox, read_reply_address
-from sheets_sync.delivery.sending import Delivery
+from sheets_sync.delivery.channels import Channels, open_channels, read_reply_address, read_server
+from sheets_sync.delivery.outbox import Delivery
 from sheets_sync.drawing.blocks import Block
 from sheets_sync.job.audience import follow_before_set_up, settle_in
 from sheets_sync.job.replies import OpenMailbox
@@ -144,7 +143,7 @@ class Call:
     @property
     def mailbox(self) -> OpenMailbox | None:
         """The mailbox that the variables name. Nothing is connected to yet."""
-        server = None if self.no_replies else read_mailbox(os.environ)
+        server = None if self.no_replies else read_server(os.environ, "IMAP")
         if server is None:
             return None
         from sheets_sync.delivery.mail.mailbox import opened_mailbox

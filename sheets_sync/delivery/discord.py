@@ -5,6 +5,7 @@ import re
 import time
 from bisect import bisect
 from collections.abc import Sequence
+from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import quote
@@ -14,10 +15,10 @@ import requests
 from rules.words import clipped, counted
 from sheets_sync import __version__
 from sheets_sync.base.tls import IF_NOT_TRUSTED, trust_the_system
-from sheets_sync.delivery.channels import HOW_TO_GET_ONE, Gone, Halted, Refused, Webhook
+from sheets_sync.delivery.channels import HOW_TO_GET_ONE, Channel, Gone, Halted, Refused, Webhook
 from sheets_sync.news.messages.mailing import Attachment, Mailing, Post, Section
 
-TIMEOUT_SECONDS = 60.0
+_TIMEOUT_SECONDS = 60.0
 _ATTEMPTS = 3
 _LONGEST_WAIT_SECONDS = 10
 _LONGEST_REPLY = 200
@@ -46,107 +47,94 @@ _TIME_OF_DAY = re.compile(r"(?<=\d)\\(?=:\d\d\b)")
 _LIVE_WORD = re.compile(r"@(?=\w)|\bdiscord(?:app)?(?=\.\w)", re.IGNORECASE)
 
 
-class DiscordChannel:
+class DiscordChannel(Channel):
     """A channel of the club's Discord server."""
 
     name = "Discord"
     receipt = "posted"
 
     def __init__(self, webhook: Webhook) -> None:
-        self.key = f"discord-{webhook.fingerprint}"
-        self._webhook = webhook
-        self._session = requests.Session()
-        trust_the_system(self._session)
-        self._session.headers["User-Agent"] = _USER_AGENT
-        # A proxy must not be handed the URL in the clear.
-        self._session.trust_env = webhook.url.startswith("https")
+        self.key, self._webhook = f"discord-{webhook.fingerprint}", webhook
 
     def messages_in(self, mailing: Mailing) -> Sequence[Post]:
         return mailing.posts
 
     def send(self, mailing: Mailing, index: int) -> None:
-        payload, files = lay_out(mailing.posts[index], mailing.picture)
-        uploads = {
-            f"files[{number}]": (file.filename, file.data, file.media_type)
-            for number, file in enumerate(files)
-        }
+        payload, files = _lay_out(mailing.posts[index], mailing.picture)
         body: dict[str, Any] = {"json": payload}
-        if uploads:
+        if files:
+            parts = ((file.filename, file.data, file.media_type) for file in files)
+            uploads = {f"files[{number}]": part for number, part in enumerate(parts)}
             body = {"data": {"payload_json": json.dumps(payload)}, "files": uploads}
         # Without `wait`, Discord says yes even to a message that it does not keep.
-        self._request("POST", params={"wait": "true", "thread_id": self._webhook.thread}, **body)
+        self._ask("POST", params={"wait": "true", "thread_id": self._webhook.thread}, **body)
 
-    def webhook_name(self) -> str:
+    def try_webhook(self) -> str:
         """Ask Discord about the webhook, which posts nothing."""
-        return str(_json_of(self._request("GET")).get("name", ""))
+        name = self._ask("GET").get("name", "")
+        return f'Discord knows the webhook, and its posts will be signed "{name}".'
 
-    def summary(self, sent: int) -> str:
+    def finish(self, sent: int) -> str:
         return f"Made {counted(sent, 'post')} on Discord."
 
-    def close(self) -> None:
-        self._session.close()
-
-    def _request(self, method: str, **options: Any) -> requests.Response:
+    def _ask(self, method: str, **options: Any) -> dict[str, Any]:
         """Make a request, and raise what its refusal means.
 
         Only a 429 is tried again at once: after any other failure, the post may be there.
         """
         for attempts_left in reversed(range(_ATTEMPTS)):
-            reply = self._request_once(method, **options)
-            is_too_fast = reply.status_code == HTTPStatus.TOO_MANY_REQUESTS
-            wait = _json_of(reply).get("retry_after") if is_too_fast and attempts_left else None
-            if not isinstance(wait, int | float) or wait > _LONGEST_WAIT_SECONDS:
+            status, answer = self._request(method, **options)
+            if status < HTTPStatus.MULTIPLE_CHOICES:
+                return answer
+            wait = answer.get("retry_after") if status == HTTPStatus.TOO_MANY_REQUESTS else None
+            if (
+                not (attempts_left and isinstance(wait, int | float))
+                or wait > _LONGEST_WAIT_SECONDS
+            ):
                 break
             time.sleep(max(0, wait))
-        if reply.status_code >= HTTPStatus.MULTIPLE_CHOICES:
-            raise self._explain(reply)
-        return reply
-
-    def _request_once(self, method: str, **options: Any) -> requests.Response:
-        try:
-            return self._session.request(
-                method, self._webhook.url, timeout=TIMEOUT_SECONDS, allow_redirects=False, **options
-            )
-        # The text of these errors holds the URL, so they are neither quoted nor chained.
-        except requests.exceptions.SSLError:
-            raise Halted(
-                f"No trusted connection could be made to Discord. {IF_NOT_TRUSTED}"
-            ) from None
-        except (OSError, ValueError):
-            doubt = " If the post did arrive, it will be there twice." if method == "POST" else ""
-            raise Halted(
-                f"Discord did not answer. It may be down, or this computer offline.{doubt}"
-            ) from None
-
-    def _explain(self, reply: requests.Response) -> Gone | Halted | Refused:
-        token = self._webhook.url.rpartition("/")[2]
-        words = str(_json_of(reply).get("message", "")).replace(token, "…")
-        answer = " ".join([str(reply.status_code), *words.split()])[:_LONGEST_REPLY]
-        said = f'It said "{answer}".'
-        match reply.status_code:
+        words = str(answer.get("message", "")).replace(self._webhook.url.rpartition("/")[2], "…")
+        reply = " ".join([str(status), *words.split()])[:_LONGEST_REPLY]
+        match status:
             case HTTPStatus.UNAUTHORIZED | HTTPStatus.NOT_FOUND:
-                return Gone(
+                raise Gone(
                     "Discord does not know the webhook in CAMPAIGN_DISCORD_URL, so its posts are "
                     f"dropped. It was deleted, or not copied whole. {HOW_TO_GET_ONE}"
                 )
             case HTTPStatus.BAD_REQUEST | HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
-                remedy = _REMEDIES.get(str(_json_of(reply).get("code")), "")
-                return Refused(f"Discord would not take it. {said} {remedy}".strip())
+                remedy = _REMEDIES.get(str(answer.get("code")), "")
+                raise Refused(f'Discord would not take it. It said "{reply}". {remedy}'.strip())
             case HTTPStatus.TOO_MANY_REQUESTS:
-                return Halted(f"Discord asks for a pause between posts. {said} Try later.")
-        return Halted(f"Discord is not taking posts just now. {said} Try later.")
+                raise Halted(
+                    f'Discord asks for a pause between posts. It said "{reply}". Try later.'
+                )
+        raise Halted(f'Discord is not taking posts just now. It said "{reply}". Try later.')
+
+    def _request(self, method: str, **options: Any) -> tuple[int, dict[str, Any]]:
+        """The reply's status and its object. A gateway in between may send a web page instead."""
+        url, answer = self._webhook.url, None
+        try:
+            with requests.Session() as session:
+                trust_the_system(session)
+                session.headers["User-Agent"] = _USER_AGENT
+                session.trust_env = url.startswith("https")  # no proxy gets the URL in the clear
+                reply = session.request(
+                    method, url, timeout=_TIMEOUT_SECONDS, allow_redirects=False, **options
+                )
+        # The text of these errors holds the URL, so they are neither quoted nor chained.
+        except requests.exceptions.SSLError:
+            why = f"No trusted connection could be made to Discord. {IF_NOT_TRUSTED}"
+            raise Halted(why) from None
+        except (OSError, ValueError):
+            why = "Discord did not answer. It may be down, or this computer offline."
+            doubt = " If the post did arrive, it will be there twice." if method == "POST" else ""
+            raise Halted(why + doubt) from None
+        with suppress(ValueError):
+            answer = reply.json()
+        return reply.status_code, answer if isinstance(answer, dict) else {}
 
 
-def _json_of(reply: requests.Response) -> dict[str, Any]:
-    """The reply's object. A gateway in between may answer with a web page instead."""
-    try:
-        answer = reply.json()
-    except ValueError:
-        return {}
-    return answer if isinstance(answer, dict) else {}
-
-
-def lay_out(post: Post, picture: Attachment | None) -> tuple[dict[str, Any], list[Attachment]]:
+def _lay_out(post: Post, picture: Attachment | None) -> tuple[dict[str, Any], list[Attachment]]:
     """The post as a Discord message, and the files that go with it.
 
     A post that is too long is cut, and then carries its whole text as a file.
@@ -202,19 +190,18 @@ def _cut_description(sections: Sequence[Section]) -> str:
     room = _LONGEST_DESCRIPTION - len(ending)
     longest_line = room // (2 * len(sections)) - 40  # escaping can double a line
 
+    def cut(section: Section, most_lines: int) -> Section:
+        paragraphs = [clipped(line, longest_line) for line in section.paragraphs[:most_lines]]
+        points = [clipped(line, longest_line) for line in section.points[:most_lines]]
+        if rest := len(section.points) - len(points):
+            points.append(f"… and {rest} more")
+        return Section(section.heading, paragraphs, points)
+
     def cut_to(most_lines: int) -> str:
-        return _description([_cut(section, most_lines, longest_line) for section in sections])
+        return _description([cut(section, most_lines) for section in sections])
 
     choices = range(1, _MOST_LINES)
     return cut_to(bisect(choices, room, key=lambda lines: _length(cut_to(lines)))) + ending
-
-
-def _cut(section: Section, most_lines: int, longest_line: int) -> Section:
-    paragraphs = [clipped(line, longest_line) for line in section.paragraphs[:most_lines]]
-    points = [clipped(line, longest_line) for line in section.points[:most_lines]]
-    if rest := len(section.points) - len(points):
-        points.append(f"… and {rest} more")
-    return Section(section.heading, tuple(paragraphs), tuple(points))
 
 
 def _description(sections: Sequence[Section]) -> str:

@@ -15,8 +15,7 @@ from sheets_sync.base.files import safe_name, write_atomically
 from sheets_sync.books import open_book
 from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.delivery.channels import Channels
-from sheets_sync.delivery.mail.account import NO_SENDER
+from sheets_sync.delivery.channels import NO_SENDER, Channels
 from sheets_sync.demo.pretend_club import PretendMailbox, made_up_results, type_in
 from sheets_sync.job.run import Options, Run, run_campaign
 from sheets_sync.news.rendering import Rendering

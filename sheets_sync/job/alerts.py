@@ -21,17 +21,19 @@ from sheets_sync.campaign.deadlines import HOUR
 from sheets_sync.campaign.due import Verdict, has_lost_its_deadline, without_a_deadline
 from sheets_sync.delivery.channels import Channels
 from sheets_sync.delivery.outbox import Outbox
-from sheets_sync.news.messages.mailing import ORGANISER, Button, Letter, Mailing, Post, Section
-from sheets_sync.news.messages.pieces import (
-    addressed,
-    contacts,
-    filled,
+from sheets_sync.news.log import without_rule_numbers
+from sheets_sync.news.messages.mailing import (
+    ORGANISER,
+    Button,
+    Letter,
+    Mailing,
+    Post,
+    Section,
     shortened,
-    without_rule_numbers,
 )
+from sheets_sync.news.messages.writer import Writer
 from sheets_sync.news.players_copy import as_players_see
 from sheets_sync.reading.sources import is_secret
-from sheets_sync.record.entries import Postponement
 
 # A workbook left open, or Google being down, is only news once it has held up a turn this long.
 _PATIENCE = 3 * HOUR
@@ -68,7 +70,9 @@ def tell_of_problems(
     if not campaign.history.ruleset:  # until set-up, the organiser is at the keyboard
         return
     book_folder, memo = campaign.folder, campaign.folder.last_seen()
-    deadline = _deadline_in_force(campaign, memo)
+    deadline = campaign.deadline_in_seconds
+    if campaign.review.setup_errors and memo.digest == campaign.record.digest:
+        deadline = memo.deadline or deadline  # a slip on Settings may be the very error
     missed = deadline if deadline and deadline <= now else campaign.history.postponed_at
     errors = list(_errors(campaign, due.errors, is_overdue=missed is not None))
     first_seen = {each.mark: memo.errors_seen.get(each.mark, now) for each in errors}
@@ -87,13 +91,6 @@ def tell_of_problems(
         _queue(_mailing(campaign, due, to_tell, channels), sorted(to_tell.items()), book_folder)
     marks = (*memo.told, *(each.mark for each in notices))
     book_folder.remember(errors_seen=first_seen, errors_told=told, told=marks)
-
-
-def _deadline_in_force(campaign: Campaign, memo: LastSeen) -> int | None:
-    """The open turn's. A slip on Settings may be the very error, and then moves no deadline."""
-    if campaign.review.setup_errors and memo.digest == campaign.record.digest:
-        return memo.deadline or campaign.deadline_in_seconds
-    return campaign.deadline_in_seconds
 
 
 def _is_time_again(told_at: int, now: int, deadline: int | None, missed: int | None) -> bool:
@@ -151,7 +148,7 @@ def _alert(campaign: Campaign, problem: Problem, readers: Sequence[str], cause: 
 def _by_reader(campaign: Campaign, alerts: Sequence[_Alert]) -> defaultdict[str, list[_Alert]]:
     """The alerts of each reader who can be reached. One who gets an address later hears then."""
     named = {reader for alert in alerts for reader in alert.readers}
-    reached = {_ORGANISER, _CHAT, *(p.id for p in contacts(campaign, named) if p.email)}
+    reached = {_ORGANISER, _CHAT, *(player.id for player in Writer(campaign).reached(named))}
     by_reader = defaultdict(list)
     for alert in alerts:
         for reader in reached.intersection(alert.readers):
@@ -162,41 +159,28 @@ def _by_reader(campaign: Campaign, alerts: Sequence[_Alert]) -> defaultdict[str,
 def _mailing(
     campaign: Campaign, due: Verdict, alerts: dict[str, list[_Alert]], channels: Channels
 ) -> Mailing:
-    turn, book = turn_name(campaign.state.turn), campaign.book
-
-    def subject(reader: str) -> str:
-        topic = alerts[reader][0].topic or f"an error is keeping {turn} open"  # errors come first
-        return f"{campaign.name}: {topic}"
-
-    def sections(reader: str) -> tuple[Section, ...]:
+    writer, turn, book = Writer(campaign), turn_name(campaign.state.turn), campaign.book
+    letters, posts = [], []
+    for reader, theirs in sorted(alerts.items(), key=lambda item: (item[0] == _ORGANISER, item[0])):
         errors, notices = list[str](), list[str]()
-        for each in alerts[reader]:
-            line = each.shared_line
-            if reader == _ORGANISER:
-                line = _ready(campaign.with_orders(each.line), book)
+        for each in theirs:
+            line = campaign.with_orders(each.line) if reader == _ORGANISER else each.shared_line
             (notices if each.topic else errors).append(line)
         advice = f"Mend this, or ask the organiser to. Until then, {turn} cannot close."
+        advice = due.reason if reader == _ORGANISER else advice
+        to_mend = Section("What to mend", [advice], shortened([*dict.fromkeys(errors)]))
+        sections = [to_mend] if errors else []
+        if notices:
+            sections.append(Section("Worth a look" if errors else "", points=shortened(notices)))
+        news = theirs[0].topic or f"an error is keeping {turn} open"  # errors come first
         if reader == _ORGANISER:
-            advice = _ready(due.reason, book)
-        return filled(
-            Section(
-                "What to mend", (advice,) if errors else (), shortened([*dict.fromkeys(errors)])
-            ),
-            Section("Worth a look" if errors else "", points=shortened(notices)),
-        )
-
-    letters = [
-        letter
-        for reader in sorted(alerts)
-        for letter in addressed(campaign, subject(reader), [reader], sections).letters
-    ]
-    if _ORGANISER in alerts:
-        letters.append(_to_organiser(book, channels, subject(_ORGANISER), sections(_ORGANISER)))
-    if _CHAT not in alerts:
-        return Mailing("", tuple(letters))
-    button = Button("The campaign sheet", book.link) if book.link else None
-    post = Post(subject(_CHAT), sections(_CHAT), button=button)
-    return Mailing("", tuple(letters), posts=(post,))
+            letters.append(letter_to_organiser(book, channels, writer.headline(news), *sections))
+        elif reader == _CHAT:
+            button = Button("The campaign sheet", book.link) if book.link else None
+            posts.append(Post(writer.headline(news), sections, button=button))
+        else:
+            letters.append(writer.letter(writer.contacts([reader])[0], news, sections))
+    return Mailing("", letters, posts=posts)
 
 
 def tell_of_stall(error: Exception, book: Book, channels: Channels, now: int) -> None:
@@ -212,17 +196,20 @@ def tell_of_stall(error: Exception, book: Book, channels: Channels, now: int) ->
     missed = memo.deadline if memo.deadline and memo.deadline <= now else None
     marks = last.marks if mark in last.marks else (*last.marks[-9:], mark)
     if marks != last.marks or _is_time_again(last.at, now, memo.deadline, missed):
-        section = Section("What to do", ("campaign cannot run.",), (_ready(cause, book),))
-        letter = _to_organiser(book, channels, "The campaign is stalled", [section])
-        _queue(Mailing("", (letter,)), mark, book_folder)
+        section = Section("What to do", ["campaign cannot run."], [cause])
+        letter = letter_to_organiser(book, channels, "The campaign is stalled", section)
+        _queue(Mailing("", [letter]), mark, book_folder)
         book_folder.remember(stall_told=Told(marks, now))
 
 
-def postponement_letter(campaign: Campaign, entry: Postponement, channels: Channels) -> Letter:
-    advice = f"To close it now all the same: `campaign run BOOK --through {entry.turn}`."
-    text = _ready(f"{entry.text} {campaign.with_orders(advice)}", campaign.book)
-    subject = f"{campaign.name}: turn {entry.turn}'s deadline has moved"
-    return _to_organiser(campaign.book, channels, subject, [Section("What to do", (text,))])
+def letter_to_organiser(book: Book, channels: Channels, subject: str, *sections: Section) -> Letter:
+    """A letter whose commands are ready to paste."""
+
+    def ready(texts: Sequence[str]) -> list[str]:
+        return [spell_out(text, book.place, as_called()) for text in texts]
+
+    spelt = [Section(each.heading, ready(each.paragraphs), ready(each.points)) for each in sections]
+    return Letter(channels.organiser, ORGANISER, subject, subject, spelt, book.link)
 
 
 def _queue(mailing: Mailing, content: object, book_folder: BookFolder) -> None:
@@ -234,14 +221,3 @@ def _queue(mailing: Mailing, content: object, book_folder: BookFolder) -> None:
 
 def _mark(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
-
-
-def _ready(text: str, book: Book) -> str:
-    """The text with its commands ready for the organiser to paste."""
-    return spell_out(text, book.place, as_called())
-
-
-def _to_organiser(
-    book: Book, channels: Channels, subject: str, sections: Sequence[Section]
-) -> Letter:
-    return Letter(channels.organiser, ORGANISER, subject, subject, tuple(sections), book.link)

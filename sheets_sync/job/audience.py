@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from sheets_sync.base import variables
@@ -106,7 +105,7 @@ def allowed(channels: Channels, book_folder: BookFolder, campaign: Campaign | No
     if not webhook or book_folder.last_seen().channel == webhook.fingerprint:
         return channels
     if campaign is None:
-        return replace(channels, webhook=None)
+        return channels._replace(webhook=None)
     is_example = any(is_made_up(player.email) for player in campaign.players_today)
     others = (other.last_seen() for other in book_folder.others())
     is_taken = any(seen.channel == webhook.fingerprint or seen.is_older for seen in others)
@@ -118,7 +117,7 @@ def allowed(channels: Channels, book_folder: BookFolder, campaign: Campaign | No
         is_meant = not (is_taken and is_example)
     if is_meant and not is_example:
         book_folder.remember(channel=webhook.fingerprint)
-    return channels if is_meant else replace(channels, webhook=None)
+    return channels if is_meant else channels._replace(webhook=None)
 
 
 def has_its_channel(book_folder: BookFolder) -> bool:

@@ -4,6 +4,7 @@ The Record knows which have been taken. The home folder's note of what has been 
 saves looking again, so a run that dies at any point loses none and repeats none.
 """
 
+import hashlib
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -87,18 +88,21 @@ def fetch(campaign: Campaign, open_mailbox: OpenMailbox | None, now: int) -> Fet
     if campaign.parsed.today.has_faulty_rows:
         # A reply could be turned away for a slip of the organiser's.
         return Fetched(campaign, lines=["Any replies wait until the errors are mended."])
-    from sheets_sync.job.taking import Taking, not_yet_taken
-
     looked = campaign.folder.read_note(_FILE, _Looked)
     if looked and (
         looked.codes != codes.fingerprint or looked.digest not in campaign.record.digests
     ):
         looked = None
     since = min(campaign.record.entries[0].at, int(time.time())) - 2 * _DAY
+    known, new = {id for taken in campaign.replies_taken for id in taken.ids}, {}
     with open_mailbox() as mailbox:
         found = mailbox.search(codes.tag, since, looked.seen if looked else {})
-        read = {envelope: codes.read(envelope.subject) for envelope in found}
-        new = not_yet_taken({e: code for e, code in read.items() if code}, campaign)
+        genuine = {envelope: code for envelope in found if (code := codes.read(envelope.subject))}
+        for envelope, code in genuine.items():
+            id = hashlib.sha256(ascii((envelope.id, code.signature)).encode()).hexdigest()[:16]
+            if id not in known:
+                known.add(id)
+                new[envelope] = id
         texts = mailbox.texts(list(new)[: limits.REPLIES_A_RUN])
 
     fetched = Fetched(campaign, looked=_Looked(codes.tag, since, mailbox.seen, codes.fingerprint))
@@ -106,10 +110,16 @@ def fetch(campaign: Campaign, open_mailbox: OpenMailbox | None, now: int) -> Fet
         waiting = counted(left, "more reply", "more replies")
         fetched.hold = Verdict("wait", f"Nothing closes until the next run has taken {waiting}.")
     if texts:
-        taking = Taking(campaign, codes, now)
-        taking.take([(e, code, texts[e]) for e, code in new.items() if e in texts])
-        fetched.campaign, fetched.answers, fetched.lines = taking.finish()
-    if strangers := list(read.values()).count(None):
+        from sheets_sync.job.taking import Taking
+
+        taking = Taking(campaign)
+        for envelope in (envelope for envelope in new if envelope in texts):
+            taking.add(new[envelope], envelope, genuine[envelope], texts[envelope])
+        fetched.answers = taking.finish(now)
+        fetched.campaign = fetched.answers.campaign
+        fetched.lines.append(f"The mailbox has {counted(len(texts), 'new reply', 'new replies')}.")
+        fetched.lines += fetched.answers.for_organiser()
+    if strangers := len(found) - len(genuine):
         fetched.lines.append(
             f"Passed over: {counted(strangers, 'message')} whose code is not genuine. It was "
             "altered, or its player's address has changed since."

@@ -27,8 +27,7 @@ from sheets_sync.campaign.due import (
     waiting_notes,
 )
 from sheets_sync.delivery.channels import Channels
-from sheets_sync.delivery.outbox import Outbox
-from sheets_sync.delivery.sending import Delivery
+from sheets_sync.delivery.outbox import Delivery, Outbox
 from sheets_sync.job.audience import allowed
 from sheets_sync.job.closing import live_step
 from sheets_sync.job.replies import is_quiet

@@ -23,8 +23,7 @@ from sheets_sync.campaign.due import (
     without_a_deadline,
 )
 from sheets_sync.delivery.channels import Channels
-from sheets_sync.delivery.outbox import Outbox
-from sheets_sync.delivery.sending import Delivery
+from sheets_sync.delivery.outbox import Delivery, Outbox
 from sheets_sync.job.audience import NOT_ITS_CHANNEL, allowed
 from sheets_sync.job.closing import close_open_turn, live_step
 from sheets_sync.job.replies import Fetched, OpenMailbox, fetch
@@ -187,7 +186,7 @@ def save_and_send(
 
         outbox.drop_unlanded(before.record.digests)
         if fetched and fetched.answers:
-            outbox.queue(fetched.answers.mailing(after))
+            outbox.queue(fetched.answers.for_players(after))
         queue_news(before, rendering, channels, now)
         due = stopped or verdict(after, now)
         tell_of_problems(after, due, channels, now, options.patience)

@@ -1,23 +1,23 @@
 """Making one entry of a run's new replies: each is understood, judged, and kept or refused."""
 
-import hashlib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from msgspec import structs
 
 from rules.problems import Source
 from rules.rows import DRAW, PASS, GameRow, Order, PlayerId, TurnRow
-from rules.words import counted, grouped, turn_name
+from rules.words import grouped, turn_name
 from sheets_sync.base import limits
 from sheets_sync.base.addresses import without_addresses
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.codes import Code, Codes
+from sheets_sync.campaign.codes import Code
 from sheets_sync.campaign.examining import examine
-from sheets_sync.news.messages.answers import Answers, Reply, report_line
+from sheets_sync.delivery.mail.mailbox import Envelope
+from sheets_sync.news.messages.answers import Answers, Reply
 from sheets_sync.reading.replies import FIRST_ROW, fates, is_one_game, read_rows
 from sheets_sync.reading.reply_lines import LineReader, TypedRow, own_lines
 from sheets_sync.reading.rows import cell_text
@@ -27,161 +27,124 @@ from sheets_sync.record.locked_rows import encrypted
 from sheets_sync.schema.people import result_in
 from sheets_sync.schema.text import Unreadable, fold
 
-if TYPE_CHECKING:
-    from sheets_sync.delivery.mail.mailbox import Envelope
-
 _DAY = 24 * 60 * 60
-_MOST_LINES = 30
 _PASSED_ON = re.compile(r"\W*\w{1,4} ?[:\uff1a]")  # Re:, Fwd: and their like in other languages
-
-
-def not_yet_taken(codes: dict["Envelope", Code], campaign: Campaign) -> dict["Envelope", Code]:
-    """Those of these messages that the Record does not know, each once."""
-    known = {id for taken in campaign.replies_taken for id in taken.ids}
-    new = {}
-    for envelope, code in codes.items():
-        if (id := _id_of(envelope, code)) not in known:
-            known.add(id)
-            new[envelope] = code
-    return new
-
-
-def _id_of(envelope: "Envelope", code: Code) -> str:
-    return hashlib.sha256(ascii((envelope.id, code.signature)).encode()).hexdigest()[:16]
 
 
 class Taking:
     """One run's new replies, on their way into one entry."""
 
-    def __init__(self, campaign: Campaign, codes: Codes, now: int) -> None:
-        self._campaign, self._codes, self._now = campaign, codes, now
-        self._name = campaign.inputs.roster.name
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign, self._roster = campaign, campaign.inputs.roster
         self._lines = LineReader(campaign.parsed)
         self._reader = TurnReader(campaign.ruleset, campaign.parsed.today, campaign.history)
-        self._taken = Taken()
-        self._replies: list[Reply] = []
+        self._taken, self._replies, self._ending = Taken(), list[Reply](), set[int]()
         self._games = list(campaign.history.mailed_games)
-        self._orders = sum(len(taken.orders) for taken in campaign.replies_taken)
+        self._first_order = FIRST_ROW + sum(len(taken.orders) for taken in campaign.replies_taken)
         self._tapped = {each for taken in campaign.replies_taken for each in taken.buttons}
         self._rows = list(campaign.full_review.inputs.of(TurnRow))
         """The open turn's that count so far."""
-        self._fixtures: defaultdict[PlayerId, list[tuple[PlayerId, ...]]] = defaultdict(list)
-        for fixture in campaign.views.fixtures() if campaign.state.is_running else ():
-            for player in fixture.players if len(fixture.players) > 1 else ():
-                self._fixtures[player].append(fixture.players)
+        fixtures = campaign.views.fixtures() if campaign.state.is_running else ()
+        self._pairings = [fixture.players for fixture in fixtures if len(fixture.players) > 1]
 
-    def take(self, messages: Sequence[tuple["Envelope", Code, str]]) -> None:
-        """Understand these, oldest first, and keep the rows of those that have no fault."""
+    def add(self, id: str, envelope: Envelope, code: Code, text: str) -> None:
+        """Understand one more message. They come oldest first."""
+        reply = Reply(code.player, code.turn, envelope.arrived)
+        try:
+            self._understand(reply, self._typed_rows(envelope, code, without_addresses(text)))
+        except Unreadable as fault:
+            reply.refuse(f"{fault.message} {fault.remedy}")
+        self._taken.ids.append(id)
+        self._replies.append(reply)
+
+    def finish(self, now: int) -> Answers:
+        """Keep the rows of those that have no fault. The answers' campaign has the entry."""
         # Asking the rules is slow, so replies that share no player are put to them together.
         rounds: defaultdict[int, list[Reply]] = defaultdict(list)
         next_round: dict[PlayerId, int] = {}
-        for envelope, code, text in messages:
-            reply = Reply(code.player, code.turn, envelope.arrived)
-            try:
-                self._understand(reply, self._typed_rows(envelope, code, text))
-            except Unreadable as fault:
-                reply.refuse(f"{fault.message} {fault.remedy}")
-            self._taken.ids.append(_id_of(envelope, code))
-            self._replies.append(reply)
-            games = (row for row, _ in reply.rows if isinstance(row, GameRow))
-            players = {reply.player, *(player for game in games for player in game.players)}
-            if reply.rows:
-                number = max(next_round.get(player, 0) for player in players)
-                rounds[number].append(reply)
-                next_round |= dict.fromkeys(players, number + 1)
-        for _, replies in sorted(rounds.items()):
+        for reply in (reply for reply in self._replies if reply.games or reply.orders):
+            players = {reply.player, *(p for _, game in reply.games for p in game.players)}
+            number = max(next_round.get(player, 0) for player in players)
+            rounds[number].append(reply)
+            next_round |= dict.fromkeys(players, number + 1)
+        for replies in rounds.values():
             self._judge(replies)
 
-    def finish(self) -> tuple[Campaign, Answers, list[str]]:
-        """The campaign with the entry, the answers, and what the organiser is told."""
-        before, taken = self._campaign, self._taken
+        before, answered = self._campaign, self._to_answer(now)
         assert before.secret
-        answered = self._to_answer()
         games = self._games[len(before.history.mailed_games) :]
-        locked = encrypted(taken, before.secret)
-        entry = Replies(turn=before.state.turn, at=self._now, games=games, locked=locked)
-        after = before.after(entry, before.secret)
-        lines = [f"  {report_line(game, after.inputs.roster)}" for game in games[:_MOST_LINES]]
-        lines += ["  The Replies tab has the rest."] if len(games) > _MOST_LINES else []
-        count = counted(len(self._replies), "new reply", "new replies")
-        return after, Answers(after, answered, games), [f"The mailbox has {count}.", *lines]
+        locked = encrypted(self._taken, before.secret)
+        entry = Replies(turn=before.state.turn, at=now, games=games, locked=locked)
+        return Answers(before.after(entry, before.secret), answered, self._ending)
 
-    def _typed_rows(self, envelope: "Envelope", code: Code, text: str) -> list[TypedRow]:
-        tag, text = self._codes.tag, without_addresses(text)
-        headline = envelope.subject.partition("[" + tag)[0].split(": ")[-2:]
-        lines = list(own_lines(text, tag, "" if code.cells else ": ".join(headline)))
+    def _typed_rows(self, envelope: Envelope, code: Code, text: str) -> list[TypedRow]:
         if not code.cells:
-            return self._lines.rows(lines, None)
+            headline = envelope.subject.partition("[" + code.tag)[0].split(": ")[-2:]
+            return self._lines.rows(own_lines(text, code.tag, ": ".join(headline)), None)
         tab = self._lines.orders if code.is_order else self._lines.results
-        rows = self._lines.rows(lines, TypedRow(tab, dict(code.cells)))
+        rows = self._lines.rows(own_lines(text, code.tag, ""), TypedRow(tab, dict(code.cells)))
         is_unchanged = rows[0].cells == code.cells
         for field in (column.field for column in tab.columns if column.is_a_wish_list):
             if is_unchanged and code.cells.get(field, PASS) != PASS:
                 rows[0].cells[field] = ", ".join(self._wishes_after(code, field))
         subject = envelope.subject.removeprefix(f"{self._campaign.name}: ")
-        is_passed_on = envelope.is_in_a_thread or _PASSED_ON.match(subject)
         if code.signature not in self._tapped:
             self._tapped.add(code.signature)
             self._taken.buttons.append(code.signature)
-        elif is_passed_on and is_unchanged:
+        elif is_unchanged and (envelope.is_in_a_thread or _PASSED_ON.match(subject)):
             return rows[1:]  # passing a button's mail on, or chatting under it, is no second tap
         return rows
 
     def _wishes_after(self, code: Code, field: str) -> list[str]:
         """A tapped tile, and then those wished for before, which may be for another game."""
-        rows = (*self._rows, *(row for reply in self._replies for row, _ in reply.rows))
         earlier: Sequence[str] = ()
-        for row in rows:
+        for row in (*self._rows, *(row for reply in self._replies for row, _ in reply.orders)):
             if isinstance(row, Order) and (row.player, row.turn) == (code.player, code.turn):
                 earlier = getattr(row, field) or earlier
         return [tile for tile in dict.fromkeys([code.cells[field], *earlier]) if tile != PASS]
 
     def _understand(self, reply: Reply, rows: Sequence[TypedRow]) -> None:
-        state = self._campaign.state
-        name = turn_name(reply.turn)
-        if rows and reply.turn > state.turn:
-            raise Unreadable(
-                f"The organiser has reopened {turn_name(state.turn)}, so {name} is not open.",
-                "Send it again when it is.",
-            )
+        name, open_turn = turn_name(reply.turn), self._campaign.state.turn
+        if rows and reply.turn > open_turn:
+            fault = f"The organiser has reopened {turn_name(open_turn)}, so {name} is not open."
+            raise Unreadable(fault, "Send it again when it is.")
         if len(rows) > limits.ROWS_A_REPLY:
-            most = limits.ROWS_A_REPLY
-            raise Unreadable(f"A reply can have at most {most} games and orders.", "Send several.")
-        for tab, cells in rows:
-            if fold(cells.pop("turn", "")) not in ("", str(reply.turn), name):
+            fault = f"A reply can have at most {limits.ROWS_A_REPLY} games and orders."
+            raise Unreadable(fault, "Send several.")
+        for typed in rows:
+            if fold(typed.cells.pop("turn", "")) not in ("", str(reply.turn), name):
                 raise Unreadable(
                     f"The letter that you answered is for {name}, and so is any reply to it.",
                     "Leave out Turn, and answer the letter of the turn that you mean.",
                 )
-            if cells.keys() <= {"notes"}:  # "Note: I am away next week" is for the organiser
+            if typed.cells.keys() <= {"notes"}:  # "Note: I am away next week" is for the organiser
                 continue
-            if tab is self._lines.results:
-                reply.rows.append(self._game(reply, TypedRow(tab, cells)))
+            if typed.tab is self._lines.results:
+                reply.games.append(self._game(reply, typed))
             elif reply.turn < len(self._campaign.history.closings):
                 reply.has_late_order = True
             else:
-                reply.rows.append(self._read(reply, TypedRow(tab, cells)))
+                reply.orders.append(self._read(reply, typed))
 
-    def _game(self, reply: Reply, typed: TypedRow) -> tuple[TurnRow, MailedGame]:
-        cells, roster = typed.cells, self._campaign.inputs.roster
-        is_open = reply.turn == self._campaign.state.turn
-        fixtures = self._fixtures[reply.player] if is_open else []
+    def _game(self, reply: Reply, typed: TypedRow) -> tuple[GameRow, MailedGame]:
+        campaign, cells = self._campaign, typed.cells
+        is_open = reply.turn == campaign.state.turn
         if "opponent" not in cells:
-            if len(fixtures) != 1:
+            pairings = [players for players in self._pairings if reply.player in players]
+            if not is_open or len(pairings) != 1:
                 raise Unreadable("It does not say whom you played.", "Add a line for Opponent.")
-            enemies = roster.enemies(reply.player, fixtures[0])
-            partners = [p for p in fixtures[0] if p not in (reply.player, *enemies)]
-            cells["opponent"] = ", ".join(map(self._name, enemies))
-            cells["player"] = ", ".join(map(self._name, [reply.player, *partners]))
+            own = self._roster.teams_for(reply.player, pairings[0])[0]
+            cells["opponent"] = ", ".join(self._roster.name(p) for p in pairings[0] if p not in own)
+            cells["player"] = ", ".join(map(self._roster.name, own))
         row, mailed = self._read(reply, typed)
         assert isinstance(row, GameRow)
-        says: Literal["result", "challenge", "not played"] = (
-            "result" if row.is_played else "challenge"
-        )
+        says: Literal["result", "challenge", "not played"] = "challenge"
         if result_in(cells.get("winner", "")) == "not played":
             says = "not played"
-        elif says == "challenge" and not (is_open and self._campaign.next_challenger):
-            is_live = self._campaign.ruleset.live.has_live_challenges(self._campaign.inputs)
+        elif row.is_played:
+            says = "result"
+        elif not (is_open and campaign.next_challenger):
+            is_live = campaign.ruleset.live.has_live_challenges(campaign.inputs)
             too_late = ", and the time for challenges is over" if is_live else ""
             raise Unreadable(f"It does not say who won{too_late}.", "Add a line for Winner.")
         for field, score in zip(("score", "opponent_score"), row.scores, strict=True):
@@ -198,27 +161,24 @@ class Taking:
 
     def _read(self, reply: Reply, typed: TypedRow) -> tuple[TurnRow, MailedRow]:
         """The row as its tab's readers take it, and as it would be kept."""
-        tab, cells = typed.tab, {"player": self._name(reply.player), **typed.cells}
+        tab, cells = typed.tab, {"player": self._roster.name(reply.player), **typed.cells}
         if unknown := cells.keys() - {column.field for column in tab.columns}:
             raise Unreadable(f"The rules no longer have {min(unknown)}.", "Ask the organiser.")
         mailed = MailedRow(FIRST_ROW, reply.arrived, reply.player, reply.turn, cells)
         parsed = next(iter(read_rows([mailed], tab, self._reader, "Reply")), None)
         if parsed is None:
             raise Unreadable("An order in it is only half given.", "Say what is to be done.")
-        if parsed.row is None:
+        row = parsed.row
+        if row is None:
             problem = min(parsed.problems, key=lambda problem: not problem.is_error)
             raise Unreadable(problem.message, problem.remedy)
-        row = parsed.row
-        speaker = row.players[0] if isinstance(row, GameRow) else parsed.player
-        if speaker != reply.player:
-            raise Unreadable(
-                "You can report only your own games, and give only your own orders.",
-                "Leave out Player, or name yourself first.",
-            )
+        if reply.player != (row.players[0] if isinstance(row, GameRow) else parsed.player):
+            fault = "You can report only your own games, and give only your own orders."
+            raise Unreadable(fault, "Leave out Player, or name yourself first.")
         # "me" and a short name are kept as what they meant when they were sent.
         for column in tab.columns:
             if column.required and column.field != "turn" and (value := getattr(row, column.field)):
-                cells[column.field] = cell_text(value, column, self._campaign.inputs.roster)
+                cells[column.field] = cell_text(value, column, self._roster)
         return row, mailed
 
     def _judge(self, replies: Sequence[Reply]) -> None:
@@ -227,36 +187,39 @@ class Taking:
         counting = (game for game in self._games if fate_of[game.number] == "counts")
         standing = grouped(counting, lambda game: game.player)
         for reply in replies:
-            self._refuse_doubles(reply, standing[reply.player])
-        for turn in {reply.turn for reply in replies}:
-            self._put_to_the_rules([reply for reply in replies if reply.turn == turn], turn)
+            for fault in list(self._doubles(reply, standing[reply.player])):
+                reply.refuse(fault)
+        for turn, theirs in grouped(replies, lambda reply: reply.turn).items():
+            self._put_to_the_rules(theirs, turn)
         for reply in replies:
-            self._keep(reply, standing[reply.player])
+            reply.games = [(row, self._kept(g, standing[reply.player])) for row, g in reply.games]
+            for place, (row, order) in enumerate(reply.orders):
+                order = structs.replace(order, number=self._first_order + len(self._taken.orders))
+                reply.orders[place] = row, order
+                self._taken.orders.append(order)
 
-    def _refuse_doubles(self, reply: Reply, standing: Sequence[MailedGame]) -> None:
-        """Refuse what could be one thing said twice, or two things."""
-        for place, (row, mailed) in enumerate(reply.rows):
-            earlier = [each for each, _ in reply.rows[:place]]
-            if isinstance(mailed, MailedGame):
-                is_repeated = any(
-                    isinstance(r, GameRow) and is_one_game(mailed, r) for r in earlier
+    def _doubles(self, reply: Reply, standing: Sequence[MailedGame]) -> Iterable[str]:
+        """A fault for whatever could be one thing said twice, or two things."""
+        for place, (_, game) in enumerate(reply.games):
+            is_repeated = any(is_one_game(game, earlier) for earlier, _ in reply.games[:place])
+            same = [each for each in standing if each.says == "result" and is_one_game(game, each)]
+            meetings = [p for p in self._pairings if {*p} == {*game.players}] if same else []
+            is_named = game.stake or "game" in game.cells
+            if is_repeated or len(same) > 1 or (len(meetings) > 1 and not is_named):
+                yield (
+                    f"It is not clear which of your games with {game.cells['opponent']} is meant. "
+                    "Tap that game's button, or add a line for Game, with 1 for the first and 2 "
+                    "for the second."
                 )
-                same = [g for g in standing if g.says == "result" and is_one_game(mailed, g)]
-                paired = [p for p in self._fixtures[reply.player] if {*p} == {*mailed.players}]
-                is_named = mailed.stake or "game" in mailed.cells
-                if is_repeated or (same and len(paired) > 1 and not is_named) or len(same) > 1:
-                    reply.refuse(
-                        "It is not clear which of your games with "
-                        f"{mailed.cells['opponent']} is meant. Tap that game's button, or add a "
-                        "line for Game, with 1 for the first and 2 for the second."
-                    )
-            elif any(purchase := self._purchase(row)):
-                own = (r for r in self._rows if isinstance(r, Order) and r.player == reply.player)
-                if purchase in map(self._purchase, (*own, *earlier)):
-                    reply.refuse(
-                        "You have ordered that purchase already, so leave it out. To buy a second, "
-                        "give it other words under Spend on."
-                    )
+        own = (row for row in self._rows if isinstance(row, Order) and row.player == reply.player)
+        bought = [self._purchase(row) for row in own] if reply.orders else []
+        for purchase in (self._purchase(row) for row, _ in reply.orders):
+            if any(purchase) and purchase in bought:
+                yield (
+                    "You have ordered that purchase already, so leave it out. To buy a second, "
+                    "give it other words under Spend on."
+                )
+            bought.append(purchase)
 
     def _purchase(self, row: TurnRow) -> list[str]:
         """What an order buys, column by column."""
@@ -269,12 +232,10 @@ class Taking:
         Other reports of its games are left out, as it is no fault to disagree with one.
         """
         campaign, history = self._campaign, self._campaign.history
-        tried = [
-            (reply, row)
-            for reply in replies
-            for row, mailed in reply.rows
-            if not isinstance(mailed, MailedGame) or mailed.says != "not played"
-        ]
+        tried: list[tuple[Reply, TurnRow]] = []
+        for reply in replies:
+            tried += ((reply, row) for row, game in reply.games if game.says != "not played")
+            tried += ((reply, row) for row, _ in reply.orders)
         rows = [replace(row, source=Source("Reply", n)) for n, (_, row) in enumerate(tried)]
         if turn < len(history.closings):
             state, setup = history.state_before(turn), history.closings[turn].setup
@@ -289,40 +250,32 @@ class Taking:
             self._rows += [row for reply, row in tried if not reply.faults]
 
     def _without_games_of(self, replies: Sequence[Reply]) -> list[TurnRow]:
-        games: defaultdict[PlayerId, list[MailedGame]] = defaultdict(list)
-        for reply in replies:
-            for game in (mailed for _, mailed in reply.rows if isinstance(mailed, MailedGame)):
-                for player in game.players:
-                    games[player].append(game)
+        games = {p: reply.games for reply in replies for _, g in reply.games for p in g.players}
         return [
             row
             for row in self._rows
             if not isinstance(row, GameRow)
-            or not any(is_one_game(game, row) for game in games[row.players[0]])
+            or not any(is_one_game(game, row) for _, game in games.get(row.players[0], ()))
         ]
 
-    def _keep(self, reply: Reply, standing: Sequence[MailedGame]) -> None:
-        for _, mailed in reply.rows:
-            if not isinstance(mailed, MailedGame):
-                reply.orders.append(structs.replace(mailed, number=FIRST_ROW + self._orders))
-                self._orders += 1
-                continue
-            if mailed.game == 1:  # R3 must not take it for a running number
-                mailed.cells.pop("game", None)
-            earlier = next((g for g in reversed(standing) if is_one_game(mailed, g)), None)
-            if earlier and (earlier.cells == mailed.cells or mailed.says == "challenge"):
-                reply.games.append((earlier, False))
-            else:
-                game = structs.replace(mailed, number=FIRST_ROW + len(self._games))
-                self._games.append(game)
-                reply.games.append((game, bool(earlier and earlier.says == "result")))
-        self._taken.orders += reply.orders
+    def _kept(self, game: MailedGame, standing: Sequence[MailedGame]) -> MailedGame:
+        """The report as the Record has it, which is an earlier one if it says nothing new."""
+        if game.game == 1:  # R3 must not take it for a running number
+            game.cells.pop("game", None)
+        earlier = next((each for each in reversed(standing) if is_one_game(game, each)), None)
+        if earlier and (earlier.cells == game.cells or game.says == "challenge"):
+            return earlier
+        game = structs.replace(game, number=FIRST_ROW + len(self._games))
+        self._games.append(game)
+        if earlier and earlier.says == "result":
+            self._ending.add(game.number)
+        return game
 
-    def _to_answer(self) -> list[Reply]:
+    def _to_answer(self, now: int) -> list[Reply]:
         """The replies that get an answer. The limits end any loop with an automatic one."""
         campaign, taken = self._campaign, self._taken
         earlier = list(zip(campaign.history.replies, campaign.replies_taken, strict=True))
-        today = Counter(p for e, t in earlier if 0 <= self._now - e.at < _DAY for p in t.answered)
+        today = Counter(p for e, t in earlier if 0 <= now - e.at < _DAY for p in t.answered)
         hinted = {p for e, t in earlier if e.turn == campaign.state.turn for p in t.hinted}
         replies = [r for r in self._replies if today[r.player] < limits.ANSWERS_A_DAY]
         hinted.update(reply.player for reply in replies if not reply.is_empty)

@@ -24,8 +24,7 @@ from sheets_sync.schema.common_settings import JobSettings
 MOST_LINES = 20_000
 """The Log stops here, well within what campaign reads and what Google takes in good time."""
 BY_JOB = "[automatic]"
-RULE_NUMBERS = r"[ABCDGJM]\d\d?(?:, [A-Z]\d\d?)*"
-_CITATION = re.compile(rf"\(({RULE_NUMBERS})\)(?=\.|$| \[)")
+_RULES = r"[ABCDGJM]\d\d?(?:, [A-Z]\d\d?)*"
 
 
 def announcement(entry: Entry, job_settings: JobSettings) -> list[str]:
@@ -140,4 +139,9 @@ def _cited(rules: str) -> str:
 
 
 def _with_rules_named(text: str) -> str:
-    return _CITATION.sub(lambda found: _cited(found[1]), text)
+    return re.sub(rf"\(({_RULES})\)(?=\.|$| \[)", lambda found: _cited(found[1]), text)
+
+
+def without_rule_numbers(text: str) -> str:
+    """The Log and Problems cite the rules. To a player on a phone, "(G4)" looks like a tile."""
+    return re.sub(rf" \(rules? [^()]*\)| \({_RULES}\)(?=\.)", "", text)

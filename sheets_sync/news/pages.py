@@ -16,7 +16,6 @@ from sheets_sync.drawing.blocks import Block
 from sheets_sync.drawing.layout import lay_out, mark, new_page, waiting_page
 from sheets_sync.news.log import Log
 from sheets_sync.news.maps import map_page
-from sheets_sync.news.messages.pieces import deadline_sentence
 from sheets_sync.reading.replies import fates, fields_shown, tab_of
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
 from sheets_sync.rulesets.rulebook import rule_blocks
@@ -64,6 +63,14 @@ def record_page(campaign: Campaign) -> Page:
     for row, line in enumerate(campaign.record.lines(), FIRST_FREE_ROW):
         page.put(row, 1, line)
     return mark(page, is_set_up=bool(campaign.record.entries))
+
+
+def deadline_sentence(campaign: Campaign) -> str:
+    if campaign.history.is_reopened:
+        return "This turn has been reopened, and closes when the organiser says."
+    if campaign.deadline:
+        return f"Deadline: {in_words(campaign.deadline)}."
+    return "There is no deadline: the turn closes when the organiser says."
 
 
 def turn_notes(campaign: Campaign) -> list[str]:

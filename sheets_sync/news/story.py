@@ -1,7 +1,6 @@
 """The story of a closing: one account, which mail, a chat and the chronicle each set out."""
 
-from collections.abc import Iterator, Sequence
-from copy import copy
+from collections.abc import Iterator
 
 from rules.events import State
 from rules.rows import TurnRow
@@ -9,7 +8,6 @@ from rules.words import turn_name
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.reading.dispatches import added_late
 from sheets_sync.record.history import ClosedTurn
-from sheets_sync.rulesets.news import Happening
 
 
 class Story:
@@ -20,6 +18,7 @@ class Story:
 
     def __init__(self, campaign: Campaign, closed: ClosedTurn, before: State, after: State) -> None:
         self.turn, self.after = closed.entry.turn, after
+        self.title = turn_name(self.turn).capitalize()
         self.inputs = closed.ruleset.inputs(closed.setup, closed.rows_of(TurnRow))
         dispatches = campaign.parsed.dispatches
         earlier = campaign.history.closings[max(0, self.turn - 1)]
@@ -33,21 +32,11 @@ class Story:
         self.happenings = narrator.happenings()
         self.standings = list(narrator.standings())
         self.openings = narrator.openings()
+        self.public_happenings = [each for each in self.happenings if not each.is_personal]
+        self.public_openings = [each for each in self.openings if not each.is_personal]
         self.outlook = list(narrator.outlook()) if after.is_running else []
         self.fixtures = list(narrator.fixtures())
         self.note_on_sizes = narrator.note_on_sizes()
-
-    @property
-    def title(self) -> str:
-        return turn_name(self.turn).capitalize()
-
-    @property
-    def public_happenings(self) -> list[Happening]:
-        return [happening for happening in self.happenings if not happening.is_personal]
-
-    @property
-    def public_openings(self) -> list[Happening]:
-        return [happening for happening in self.openings if not happening.is_personal]
 
 
 def story_of(campaign: Campaign, turn: int) -> Story:
@@ -65,11 +54,3 @@ def stories_of(campaign: Campaign, first_turn: int = 0) -> Iterator[Story]:
         after = campaign.state if is_latest else before.copy().apply(closed.events).apply(since)
         yield Story(campaign, closed, before, after)
         before = after
-
-
-def as_one_run(stories: Sequence[Story]) -> list[Story]:
-    """The stories of turns that closed together. How all but the last opened is now history."""
-    past = [copy(story) for story in stories[:-1]]
-    for story in past:
-        story.happenings = story.happenings + story.openings
-    return [*past, stories[-1]]

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sheets_sync.base.addresses import for_the_wire, is_address
-from sheets_sync.delivery.mail.account import Sender
+from sheets_sync.delivery.channels import Sender
 from sheets_sync.delivery.mail.compose import Composer
 from sheets_sync.news.messages.mailing import Attachment, Section
 from tests.delivery.mailings import PICTURE, WORKBOOK, letter_to, mailing_of

@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 from sheets_sync.base.errors import TryLater, Unusable
 from sheets_sync.delivery.channels import open_channels, read_webhook, try_discord
 from sheets_sync.delivery.discord import as_plain_text
-from sheets_sync.delivery.outbox import Outbox
-from sheets_sync.delivery.sending import Delivery, send_now
+from sheets_sync.delivery.outbox import Delivery, Outbox, send_now
 from sheets_sync.news.messages.mailing import Attachment, Button, Mailing, Post, Section
 from tests.delivery.mailings import PICTURE, WEEK, mailing_of, names_reached
 from tests.servers.discord_fixtures import LOST_REPLY

@@ -8,8 +8,7 @@ from rules.rows import Player
 from sheets_sync.base.errors import TryLater
 from sheets_sync.delivery import outbox as outbox_module
 from sheets_sync.delivery.channels import open_channels
-from sheets_sync.delivery.outbox import Outbox
-from sheets_sync.delivery.sending import Delivery, send_now
+from sheets_sync.delivery.outbox import Delivery, Outbox, send_now
 from sheets_sync.news.messages.mailing import Attachment
 from tests.delivery.mailings import PICTURE, WEEK, WORKBOOK, letter_to, mailing_of, names_reached
 from tests.servers.smtp_fixtures import text_of

@@ -2,11 +2,11 @@ import os
 
 import pytest
 
+from sheets_sync.base.addresses import is_loopback
 from sheets_sync.base.errors import TryLater, Unusable
-from sheets_sync.delivery.channels import open_channels, try_mail
+from sheets_sync.delivery.channels import Server, open_channels, try_mail
 from sheets_sync.delivery.mail import smtp as smtp_module
-from sheets_sync.delivery.mail.account import Server
-from sheets_sync.delivery.sending import Delivery, send_now
+from sheets_sync.delivery.outbox import Delivery, send_now
 from sheets_sync.news.messages.mailing import Section
 from tests.delivery.mailings import WORKBOOK, letter_to, mailing_of, names_reached
 from tests.servers.smtp_fixtures import files_of, text_of
@@ -41,7 +41,7 @@ def test_a_line_that_is_only_a_full_stop_does_not_end_the_letter(smtp, send):
 
 def test_nothing_goes_in_the_clear_to_another_computer(start_smtp, send, monkeypatch):
     start_smtp("clear")
-    monkeypatch.setattr(Server, "is_loopback", False)
+    monkeypatch.setattr(smtp_module, "is_loopback", lambda host: False)
     assert "offers no encryption" in failure_of(send())
 
 
@@ -50,7 +50,7 @@ def test_nothing_goes_in_the_clear_to_another_computer(start_smtp, send, monkeyp
     [("localhost", True), ("::1", True), ("192.0.2.1", False), ("localhost.example", False)],
 )
 def test_what_counts_as_this_computer(host, expected):
-    assert Server(host, 25, implicit_tls=False).is_loopback is expected
+    assert is_loopback(host) is expected
 
 
 @pytest.mark.parametrize("mode", ["starttls", "implicit"])

@@ -261,7 +261,8 @@ AS_APPS_WRITE = {
     "Gmail": (
         f"{WON}\nNotes: {NOTES[:66]}\n{NOTES[67:]}\n\nOn Mon, 4 Jan, Club <\n{{club}}> "
         "wrote:\n\n> Opponent: Fay\n> Winner: Fay",
-        "<div>See the plain text.</div>",
+        f'<div dir="auto">Opponent: Eve<div>Winner: me</div><div>Notes: {NOTES}</div></div><br>'
+        "<div>On Mon, 4 Jan, Club wrote:<br></div><blockquote>Opponent: Fay</blockquote>",
     ),
     "iOS Mail": (
         "",

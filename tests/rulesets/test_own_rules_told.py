@@ -4,7 +4,7 @@ import pytest
 
 from sheets_sync.books import open_book
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.news.messages.turn_news import TurnLetters
+from sheets_sync.news.messages.turn_news import TurnNews
 from sheets_sync.news.story import story_of
 from tests.club import Club
 
@@ -47,8 +47,8 @@ def club(tmp_path):
 
 def letters(club):
     campaign = Campaign.read(open_book(str(club.path)))
-    made = TurnLetters(campaign, [story_of(campaign, campaign.state.last_closed)])
-    return {player.name: repr(made.for_player(player).sections) for player in made.readers()}
+    made = TurnNews(campaign, [story_of(campaign, campaign.state.last_closed)])
+    return {player: repr(list(filter(None, made.for_player(player)))) for player in made.readers}
 
 
 def test_the_rules_tab_says_every_row(club):

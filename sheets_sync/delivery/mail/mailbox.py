@@ -16,7 +16,7 @@ from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginEr
 from sheets_sync.base import limits
 from sheets_sync.base.errors import TryLater, Unusable
 from sheets_sync.base.tls import IF_NOT_TRUSTED, tls_context
-from sheets_sync.delivery.mail.account import Server
+from sheets_sync.delivery.channels import Server
 
 _TIMEOUT = 60
 _BATCH = 250  # messages, since servers limit the length of a command
@@ -79,8 +79,7 @@ class Mailbox:
             by_uid = {each.uid: each for each in envelopes if each.folder == folder}
             wanted: defaultdict[str, dict[int, _TextPart]] = defaultdict(dict)
             for uid, items in self._fetch(list(by_uid), ["BODYSTRUCTURE"]):
-                parts = _text_parts(items[b"BODYSTRUCTURE"])
-                if part := min(parts, key=lambda part: part.is_html, default=None):
+                if part := _text_part(items[b"BODYSTRUCTURE"]):
                     wanted[part.section][uid] = part
                 else:
                     texts[by_uid[uid]] = ""
@@ -201,30 +200,32 @@ def _content(items: Mapping[bytes, Any]) -> bytes:
 
 
 class _TextPart(NamedTuple):
-    """Where a message has text, and how that is encoded."""
+    """Where a message has text, and how that is set out and encoded."""
 
     section: str
-    is_html: bool
+    form: bytes
+    """plain, flowed or html."""
     charset: bytes
     encoding: bytes
 
 
-def _text_parts(structure: Any, path: tuple[int, ...] = ()) -> Iterator[_TextPart]:
-    """The parts of a BODYSTRUCTURE that are the message's own text."""
+def _text_part(structure: Any, path: tuple[int, ...] = ()) -> _TextPart | None:
+    """The part of a BODYSTRUCTURE that is the message's own text."""
     if structure.is_multipart:
-        for number, part in enumerate(structure[0], 1):
-            yield from _text_parts(part, (*path, number))
-        return
+        parts = [_text_part(part, (*path, number)) for number, part in enumerate(structure[0], 1)]
+        if structure[1].lower() == b"alternative":
+            parts.reverse()  # HTML comes last, and has its lines as they were typed
+        return next(filter(None, parts), None)
     if (structure[0] or b"").lower() != b"text":
-        return
+        return None
     _, subtype, parameters, _, _, encoding = structure[:6]
     words = [bytes(word).lower() for word in parameters or () if isinstance(word, bytes)]
     named = dict(zip(words[::2], words[1::2], strict=False))
     is_file = b"name" in named or "attachment" in str(structure[9:10]).lower()
-    if subtype.lower() in (b"plain", b"html") and not is_file:
-        section = ".".join(map(str, path)) or "1"
-        is_html = subtype.lower() == b"html"
-        yield _TextPart(section, is_html, named.get(b"charset", b"utf-8"), encoding or b"8bit")
+    if is_file or subtype.lower() not in (b"plain", b"html"):
+        return None
+    section, form = ".".join(map(str, path)) or "1", named.get(b"format", subtype.lower())
+    return _TextPart(section, form, named.get(b"charset", b"utf-8"), encoding or b"8bit")
 
 
 def _text(part: _TextPart, data: bytes) -> str:
@@ -235,34 +236,41 @@ def _text(part: _TextPart, data: bytes) -> str:
         text: str = message.get_content()
     except (LookupError, UnicodeError):  # no such charset
         return ""
-    if part.is_html:
+    if part.form == b"flowed":  # a space ends each long line that the mail program has broken
+        text = re.sub(r"(?m)^([^>\n].{49,} )\r?\n", r"\1", text)
+    elif part.form == b"html":
         page = _PageText()
         page.feed(text.replace("<![", "<!") + "<br>")  # it raises at a marked section that it lacks
-        text = "".join(page.pieces)
+        text = "\n".join(page.lines)
     if len(text) > limits.REPLY_CHARACTERS:
         return text[: limits.REPLY_CHARACTERS].rpartition("\n")[0]
     return text
 
 
 class _PageText(HTMLParser):
-    """The lines of an HTML message, less what it marks as quoted."""
+    """The lines of an HTML message, less what it marks as quoted.
 
-    _UNSHOWN = frozenset({"blockquote", "style", "script", "title"})
-    _BLOCKS = frozenset({"br", "p", "div", "li", "tr", "hr", "h1", "h2", "h3", "blockquote"})
+    A line ends wherever it may, so that no signature runs on from what was typed.
+    """
+
+    _UNSHOWN = ("blockquote", "style", "script", "title")
+    _IN_A_LINE = ("a", "b", "i", "u", "em", "strong", "span", "font", "sup", "wbr", "img")
 
     def __init__(self) -> None:
         super().__init__()
-        self.pieces: list[str] = []
-        self._depth = 0
+        self.lines, self._depth, self._keeps_breaks = [""], 0, False
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
         self._depth += tag in self._UNSHOWN
-        self.pieces += ["\n"] if tag in self._BLOCKS else []
+        self._keeps_breaks |= tag == "pre" or "white-space:pre" in str(attrs).replace(" ", "")
+        if tag == "br" or (tag not in self._IN_A_LINE and self.lines[-1].strip()):
+            self.lines.append("")
 
     def handle_endtag(self, tag: str) -> None:
         self._depth = max(0, self._depth - (tag in self._UNSHOWN))
-        self.pieces += ["\n"] if tag in self._BLOCKS else []
+        if tag not in self._IN_A_LINE and self.lines[-1].strip():
+            self.lines.append("")
 
     def handle_data(self, data: str) -> None:
         if not self._depth:
-            self.pieces.append(re.sub(r"\s+", " ", data))
+            self.lines[-1] += data if self._keeps_breaks else re.sub(r"\s+", " ", data)

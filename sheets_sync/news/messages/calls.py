@@ -4,289 +4,209 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from msgspec import structs
 
-from rules.rows import Player, PlayerId
+from rules.rows import Order, Player, PlayerId
 from rules.words import listed, turn_name
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.deadlines import in_words
 from sheets_sync.campaign.due import end_of_wait, idle_players
-from sheets_sync.news.log import announcement
-from sheets_sync.news.messages.mailing import Button, Mailing, Post, Section
-from sheets_sync.news.messages.pieces import (
-    THE_MAP,
-    addressed,
-    deadline_sentence,
-    discord_ids,
-    filled,
-    has_secret_orders,
-    organisers_copy,
-    shortened,
-    without_rule_numbers,
-)
-from sheets_sync.news.messages.reporting import (
-    free_to_challenge,
-    link_to_tab,
-    mail_buttons,
-    report_button,
-)
-from sheets_sync.news.messages.turn_ahead import TurnAhead, games_section, post_in_turn
-from sheets_sync.news.messages.turn_news import next_turn_section
-from sheets_sync.news.story import stories_of, story_of
+from sheets_sync.news.log import announcement, without_rule_numbers
+from sheets_sync.news.messages.mailing import NOTHING, THE_MAP, Mailing, Post, Section, shortened
+from sheets_sync.news.messages.turn_news import TurnNews
+from sheets_sync.news.messages.writer import Writer
+from sheets_sync.news.story import Story, stories_of, story_of
 from sheets_sync.record.entries import Correction, Reopening
-from sheets_sync.rulesets.news import place_name
 from sheets_sync.rulesets.views import Choice, tile_options
 from sheets_sync.rulesets.wording import has_old_sentences
 
 _MOST_NAMED = 40
 
 
-def call_to_pick(campaign: Campaign, player: PlayerId) -> Mailing:
-    """J15: word to the player whom a live draft is waiting for."""
-    name = campaign.inputs.roster.name(player)
-    free = campaign.ruleset.live.free_tiles(campaign.state)
-    how = (
-        f"Add a row on Orders with Turn 0, {name} under Player, and a free tile under Draft "
-        "picks. List several, best first, and they serve for later picks too."
-    )
-    until = end_of_wait(campaign)
-    when = f"If there is no pick by {until}, one is made automatically." if until else ""
-    names = (place_name(campaign.inputs, tile) for tile in free)
-    tiles = Section("Free tiles", (listed(names, most=_MOST_NAMED),))
-    link = link_to_tab(campaign, "Orders")
-    button = Button("Make the pick", link) if link else None
-    sections = (_task([how, when], button), tiles, THE_MAP)
-    if by_mail := mail_buttons(campaign, player):
-        how = "Tap a free tile in your mail, and send the mail that opens."
-        choice = Choice("Free tiles", tile_options(campaign.inputs, "draft_picks", free))
-        task = _task(["Tap a free tile below the map, and send the mail that opens.", when], None)
-        sections = (task, THE_MAP, Section("", menus=(by_mail.menu(choice, _MOST_NAMED),)))
+class Calls(Writer):
+    """Each public method writes one mailing. Like `check`, none sees a die of the open turn."""
 
-    headline = f"{campaign.name}: it is {name}'s pick"
-    mentions = discord_ids(campaign, [player])
-    post = Post(headline, (Section("", (how,)), tiles), when, button=button, mentions=mentions)
-    headline = f"{campaign.name}: it is your pick"
-    return addressed(campaign, headline, [player], lambda _: sections, [post])
-
-
-def call_to_challenge(campaign: Campaign, player: PlayerId) -> Mailing:
-    """J14: word to the player whose challenge comes next."""
-    roster, name = campaign.inputs.roster, campaign.inputs.roster.name(player)
-    free, by_mail = free_to_challenge(campaign, player), mail_buttons(campaign, player)
-    how = (
-        f"add a row on Results with Turn {campaign.state.turn}, {name} under Player, the Opponent, "
-        "and no Winner yet"
-    )
-    if by_mail:
-        how = "tap their name in the letter, and send the mail that opens"
-    until = end_of_wait(campaign)
-    paragraphs = [
-        f"Challenge {listed(map(roster.name, free), 'or', most=_MOST_NAMED)}: {how}.",
-        *([f"Whoever is not paired by {until} is paired automatically."] if until else []),
-    ]
-    headline = f"{campaign.name}: it is {name}'s turn to challenge"
-    post = post_in_turn(campaign, headline, [Section("", tuple(paragraphs))], [player])
-    button = None if by_mail else report_button(campaign, player)
-    button = button and Button("Make the challenge", button.link)
-    sections = (
-        _task([*paragraphs, deadline_sentence(campaign)], button),
-        Section("", menus=(by_mail.challenges(free),) if by_mail else ()),
-        THE_MAP,
-    )
-    headline = f"{campaign.name}: it is your turn to challenge"
-    return addressed(campaign, headline, [player], lambda _: sections, [post])
-
-
-def games_are_set(campaign: Campaign) -> Mailing:
-    """J14: word of the pairings, once the time for challenging is up."""
-    ahead = TurnAhead(campaign)
-    headline = f"{campaign.name}: turn {campaign.state.turn}'s games are set"
-    post = post_in_turn(campaign, headline, [games_section(campaign, "Games", ahead.fixtures)])
-    players = filter(ahead.games_left, campaign.active_players)
-    return addressed(campaign, headline, players, ahead.with_orders, [post])
-
-
-def last_call(campaign: Campaign, until: datetime) -> Mailing:
-    """G7: word to those whose unreported games are keeping the turn open."""
-    when = f"The deadline has passed, but results are taken until {in_words(until)}."
-    ahead = TurnAhead(campaign, when)
-    headline = f"{campaign.name}: turn {campaign.state.turn} is waiting for the last results"
-    players = list(filter(ahead.games_left, campaign.active_players))
-    games = games_section(campaign, "Not reported yet", ahead.unreported)
-    post = post_in_turn(campaign, headline, [games], players)
-    post = structs.replace(post, when=when, deadline=int(until.timestamp()))
-    return addressed(campaign, headline, players, ahead.sections, [post])
-
-
-def leavers(campaign: Campaign) -> list[PlayerId]:
-    """G4: those who were playing when the open turn opened, and have left since."""
-    state, recorded = campaign.state, campaign.history.setup()
-    if not (state.is_running and recorded):
-        return []
-    gone = state.seated.difference(campaign.active_players)
-    return [p.id for p in recorded.of(Player) if p.id in gone and p.plays_in(state.turn)]
-
-
-def someone_left(campaign: Campaign, leaver: PlayerId) -> Mailing:
-    """Word to those who were still to play someone who has left."""
-    rows = [
-        replace(row, last_turn=None) if isinstance(row, Player) and row.id == leaver else row
-        for row in campaign.inputs.rows
-    ]
-    had_they_stayed = replace(campaign.inputs, rows=rows)
-    fixtures = campaign.ruleset.views(campaign.state, had_they_stayed).fixtures()
-    games = (game.players for game in fixtures if game.is_to_be_played and leaver in game.players)
-    named = {player for players in games for player in players}
-    opponents = [player for player in campaign.active_players if player in named]
-    if not opponents:
-        return Mailing("", ())
-
-    roster, ahead = campaign.inputs.roster, TurnAhead(campaign)
-    name = roster.name(leaver)
-    headline = f"{campaign.name}: {name} has left"
-    news = Section("", (f"{name} has left the campaign, so do not wait for your game with them.",))
-    upshot = f"That leaves {roster.listed(opponents)} a game short."
-    post = Post(headline, (Section("", (upshot,)),))
-    return addressed(campaign, headline, opponents, lambda p: (news, *ahead.sections(p)), [post])
-
-
-def new_buttons(campaign: Campaign, players: Iterable[PlayerId]) -> Mailing:
-    """Word to those whose buttons were ended by a new address, mail account or secret."""
-    ahead = TurnAhead(campaign)
-    text = (
-        "After a change by the organiser, such as to your address, your earlier letters no longer "
-        "work: use this one. If a reply of yours has had no answer, send it again."
-    )
-    news, headline = Section("", (text,)), f"{campaign.name}: your new buttons"
-    return addressed(campaign, headline, players, lambda p: (news, *ahead.with_orders(p)))
-
-
-def _task(paragraphs: list[str], button: Button | None) -> Section:
-    buttons = (button,) if button else ()
-    return Section("What to do", tuple(filter(None, paragraphs)), buttons=buttons)
-
-
-def reminder(campaign: Campaign) -> Mailing:
-    """A letter to each player who still has something to do, and one post for them all.
-
-    Like `check`, it never sees a die.
-    """
-    ahead, idle, faults = TurnAhead(campaign), idle_players(campaign), _faults(campaign)
-    roster = campaign.inputs.roster
-    headline = f"{campaign.name}: turn {campaign.state.turn} closes soon"
-    unless = "Unless you say otherwise"
-    if campaign.codes or has_secret_orders(campaign):
-        unless = "Unless your secret orders say otherwise"
-    concerned = [
-        player
-        for player in campaign.active_players
-        if player in idle or player in faults or ahead.games_left(player)
-    ]
-    unpaired = {player for player in idle if not ahead.games_left(player)}
-
-    def sections_for(player: PlayerId) -> tuple[Section, ...]:
-        points = ["No game of yours has been reported this turn."] if player in unpaired else []
-        for game in ahead.games_left(player):
-            enemies = roster.listed(roster.enemies(player, game.players))
-            points.append(f"Your game against {enemies} has not been reported.")
-        return (
-            *ahead.sections(player, shortened([*points, *faults.get(player, ())])),
-            Section(unless, points=tuple(campaign.views.unless_told(player))),
-            ahead.orders(player),
+    def to_pick(self, player: PlayerId) -> Mailing:
+        """J15: word to the player whom a live draft is waiting for."""
+        campaign, name, live = self.campaign, self.roster.name(player), self.campaign.ruleset.live
+        free = tile_options(campaign.inputs, live.picks_field, live.free_tiles(campaign.state))
+        tiles = Section("Free tiles", [listed((tile.label for tile in free), most=_MOST_NAMED)])
+        until, button = end_of_wait(campaign), self.to_the_tab("Make the pick", Order)
+        when = [f"If there is no pick by {until}, one is made automatically."] if until else []
+        how = (
+            f"Add a row on Orders with Turn 0, {name} under Player, and a free tile under Draft "
+            "picks. List several, best first, and they serve for later picks too."
         )
+        task = Section("What to do", [how, *when], buttons=[button] if button else ())
+        sections = task, tiles, THE_MAP
+        if by_mail := self.buttons(player):
+            how = "Tap a free tile in your mail, and send the mail that opens."
+            tap = "Tap a free tile below the map, and send the mail that opens."
+            menu = by_mail.menu(Choice("Free tiles", free), _MOST_NAMED)
+            sections = Section("What to do", [tap, *when]), THE_MAP, Section("", menus=[menu])
+        post = self.post(f"it is {name}'s pick", [Section("", [how]), tiles], [player])
+        post = structs.replace(post, when="".join(when), button=button)
+        return self.mailing("it is your pick", [player], lambda _: sections, post)
 
-    to_mend = [player for player in concerned if player in faults]
-    for_all = filled(
-        games_section(campaign, "Not reported yet", ahead.unreported),
-        Section("No game yet", (roster.listed(unpaired),) if unpaired else ()),
-        Section("A row on the Problems tab", (roster.listed(to_mend),) if to_mend else ()),
-    )
-    posts = [post_in_turn(campaign, headline, for_all, concerned)] if concerned else []
-    return addressed(campaign, headline, concerned, sections_for, posts)
+    def to_challenge(self, player: PlayerId) -> Mailing:
+        """J14: word to the player whose challenge comes next."""
+        name, free = self.roster.name(player), self.free_to_challenge(player)
+        if by_mail := self.buttons(player):
+            how, button = "tap their name in the letter, and send the mail that opens", None
+        else:
+            how = f"add a row on Results with Turn {self.turn}, {name} under Player, the Opponent, "
+            how += "and no Winner yet"
+            button = self.report_button(player, "Make the challenge")
+        texts = [f"Challenge {listed(map(self.roster.name, free), 'or', most=_MOST_NAMED)}: {how}."]
+        if until := end_of_wait(self.campaign):
+            texts.append(f"Whoever is not paired by {until} is paired automatically.")
+        post = self.post(f"it is {name}'s turn to challenge", [Section("", texts)], [player])
+        task = Section("What to do", [*texts, post.when], buttons=[button] if button else ())
+        sections = task, by_mail.challenges(free) if by_mail else NOTHING, THE_MAP
+        return self.mailing("it is your turn to challenge", [player], lambda _: sections, post)
 
+    def games_are_set(self) -> Mailing:
+        """J14: word of the pairings, once the time for challenging is up."""
+        news = f"turn {self.turn}'s games are set"
+        games = Section("Games", points=[each.line(self.campaign.inputs) for each in self.fixtures])
+        players = filter(self.games_left, self.campaign.active_players)
+        return self.mailing(news, players, self._with_orders, self.post(news, [games]))
 
-def _faults(campaign: Campaign) -> dict[PlayerId, list[str]]:
-    """For each player, the problems in rows that name them."""
-    faults: defaultdict[PlayerId, list[str]] = defaultdict(list)
-    settled = {change.problem for change in campaign.review.late_changes if change.is_settled}
-    for problem in (problem for problem in campaign.problems if problem not in settled):
-        for player in campaign.review.mentioned.get(problem.place, ()):
-            faults[player].append(without_rule_numbers(problem.line))
-    return dict(faults)
+    def last_call(self, until: datetime) -> Mailing:
+        """G7: word to those whose unreported games are keeping the turn open."""
+        news = f"turn {self.turn} is waiting for the last results"
+        when = f"The deadline has passed, but results are taken until {in_words(until)}."
+        players = list(filter(self.games_left, self.campaign.active_players))
+        post = self.post(news, [self._unreported()], players)
+        post = structs.replace(post, when=when, deadline=int(until.timestamp()))
+        return self.mailing(news, players, partial(self.your_turn, when=when), post)
+
+    def someone_left(self, leaver: PlayerId) -> Mailing:
+        """G4: word to those who were still to play someone who has left."""
+        campaign, name = self.campaign, self.roster.name(leaver)
+        rows = [
+            replace(row, last_turn=None) if isinstance(row, Player) and row.id == leaver else row
+            for row in campaign.inputs.rows
+        ]
+        had_they_stayed = campaign.ruleset.views(
+            campaign.state, replace(campaign.inputs, rows=rows)
+        )
+        games = (game.players for game in had_they_stayed.fixtures() if game.is_to_be_played)
+        named = {player for players in games if leaver in players for player in players}
+        opponents = [player for player in campaign.active_players if player in named]
+        news, upshot = (
+            f"{name} has left",
+            f"That leaves {self.roster.listed(opponents)} a game short.",
+        )
+        posts = [Post(self.headline(news), [Section("", [upshot])])] if opponents else []
+        why = Section(
+            "", [f"{name} has left the campaign, so do not wait for your game with them."]
+        )
+        return self.mailing(news, opponents, lambda player: (why, *self.your_turn(player)), *posts)
+
+    def new_buttons(self, players: Iterable[PlayerId]) -> Mailing:
+        """Word to those whose buttons were ended by a new address, mail account or secret."""
+        why = (
+            "After a change by the organiser, such as to your address, your earlier letters no "
+            "longer work: use this one. If a reply of yours has had no answer, send it again."
+        )
+        lead = Section("", [why])
+        return self.mailing("your new buttons", players, lambda p: (lead, *self._with_orders(p)))
+
+    def moved_deadline(self, reason: str) -> Mailing:
+        """Word of the open turn's new deadline, for all its players."""
+        change = "'s deadline has moved" if self.campaign.deadline else " no longer has a deadline"
+        news, why = f"turn {self.turn}{change}", Section("", [reason])
+        players, post = self.campaign.active_players, self.post(news, [why])
+        return self.mailing(news, players, lambda player: (why, *self.your_turn(player)), post)
+
+    def reminder(self) -> Mailing:
+        """A letter to each player who still has something to do, and one post for them all."""
+        campaign, roster, faults = self.campaign, self.roster, self._faults()
+        unpaired = {player for player in idle_players(campaign) if not self.games_left(player)}
+        players = [
+            p for p in campaign.active_players if p in unpaired or p in faults or self.games_left(p)
+        ]
+        is_secret = campaign.codes or self.has_secret_form
+        unless = f"Unless {'your secret orders' if is_secret else 'you'} say otherwise"
+
+        def sections_for(player: PlayerId) -> Iterator[Section]:
+            points = ["No game of yours has been reported this turn."] if player in unpaired else []
+            for game in self.games_left(player):
+                enemies = roster.listed(roster.enemies(player, game.players))
+                points.append(f"Your game against {enemies} has not been reported.")
+            yield from self.your_turn(player, shortened([*points, *faults[player]]))
+            yield Section(unless, points=campaign.views.unless_told(player))
+            yield self.orders(player)
+
+        named = {"No game yet": unpaired, "A row on the Problems tab": faults.keys() & players}
+        lists = (Section(heading, [roster.listed(who)]) for heading, who in named.items() if who)
+        news = f"turn {self.turn} closes soon"
+        posts = [self.post(news, [self._unreported(), *lists], players)] if players else []
+        return self.mailing(news, players, sections_for, *posts)
+
+    def amendment(self, before: Campaign, entry: Correction | Reopening, organiser: str) -> Mailing:
+        """Word of every changed row, for all who played in that turn or since."""
+        campaign, news = self.campaign, f"{turn_name(entry.turn)} has been {amended(entry)}"
+        active = set(campaign.active_players) if campaign.state.is_running else set()
+        points = list(map(without_rule_numbers, entry.changed_rows))
+        if isinstance(entry, Correction):
+            points += map(without_rule_numbers, entry.drift)
+            points += _before_and_after(before, campaign, entry)
+        changes = Section(
+            "What has changed", announcement(entry, campaign.job_settings)[:1], points
+        )
+        upshot = standings = games = the_map = NOTHING
+        if campaign.history.closings:
+            story, the_map = story_of(campaign, campaign.state.last_closed), THE_MAP
+            upshot = Section("", list(self._upshot(before, story)))
+            standings = Section("Standings now", points=[line.text for line in story.standings])
+            games = (
+                TurnNews(campaign, [story]).next_turn() if campaign.state.is_running else NOTHING
+            )
+
+        def sections_for(player: PlayerId) -> Iterable[Section]:
+            own_turn = self._with_orders(player) if player in active else ()
+            return upshot, *own_turn, changes, standings, the_map
+
+        for_all, readers = (
+            [upshot, changes, standings, games],
+            Writer(before).players_since(entry.turn),
+        )
+        mailing = self.mailing(news, readers, sections_for, self.post(news, for_all))
+        return mailing.with_letters(self.organisers_copy(organiser, news, [*for_all, the_map]))
+
+    def _with_orders(self, player: PlayerId) -> Iterable[Section]:
+        return *self.your_turn(player), self.orders(player)
+
+    def _unreported(self) -> Section:
+        games = [each.line(self.campaign.inputs) for each in self.fixtures if each.is_to_be_played]
+        return Section("Not reported yet", points=games)
+
+    def _faults(self) -> dict[PlayerId, list[str]]:
+        """For each player, the problems in rows that name them."""
+        review, faults = self.campaign.review, defaultdict(list)
+        settled = {change.problem for change in review.late_changes if change.is_settled}
+        for problem in (problem for problem in self.campaign.problems if problem not in settled):
+            for player in review.mentioned.get(problem.place, ()):
+                faults[player].append(without_rule_numbers(problem.line))
+        return faults
+
+    def _upshot(self, before: Campaign, story: Story) -> Iterator[str]:
+        """What an amendment does to the whole campaign, if it ends it or takes the end back."""
+        was_over, now = before.state.phase == "finished", self.campaign.state
+        if was_over and now.is_running:
+            yield f"The campaign is not over after all: turn {now.turn} is open."
+        if now.phase == "finished":
+            if not was_over or before.state.turn > now.turn:
+                yield f"The campaign now ends with turn {now.turn}. No later game counts."
+            yield from (headline.text for headline in story.headlines)
 
 
 def amended(entry: Correction | Reopening) -> str:
     return "corrected" if isinstance(entry, Correction) else "reopened"
-
-
-def amendment(
-    before: Campaign,
-    campaign: Campaign,
-    entry: Correction | Reopening,
-    organiser: str,
-) -> Mailing:
-    """Word of every changed row, for all who played in that turn or since."""
-    headline = f"{campaign.name}: {turn_name(entry.turn)} has been {amended(entry)}"
-    upshot, changes = _upshot(before, campaign), _changes(before, campaign, entry)
-    the_map = THE_MAP if campaign.history.closings else Section("")
-    ahead = TurnAhead(campaign) if campaign.state.is_running else None
-    active = set(campaign.active_players)
-
-    def sections_for(player: PlayerId) -> tuple[Section, ...]:
-        own_turn = ahead.with_orders(player) if ahead and player in active else ()
-        return upshot, *own_turn, *changes, the_map
-
-    games = Section("")
-    if ahead:
-        games = next_turn_section(story_of(campaign, campaign.state.last_closed), ahead.fixtures)
-    news = filled(upshot, *changes, games)
-    readers = [
-        player.id
-        for player in before.inputs.roster
-        if player.id in before.state.seated and player.plays_in(entry.turn)
-    ]
-    post = post_in_turn(campaign, headline, news) if ahead else Post(headline, news)
-    mailing = addressed(campaign, headline, readers, sections_for, [post])
-    copy = organisers_copy(campaign, organiser, headline, headline, [*news, the_map])
-    return structs.replace(mailing, letters=(*mailing.letters, copy))
-
-
-def moved_deadline(campaign: Campaign, reason: str) -> Mailing:
-    """Word of the open turn's new deadline, for all its players."""
-    change = "'s deadline has moved" if campaign.deadline else " no longer has a deadline"
-    headline = f"{campaign.name}: turn {campaign.state.turn}{change}"
-    why, ahead = Section("", (reason,)), TurnAhead(campaign)
-    post = post_in_turn(campaign, headline, [why])
-    players = campaign.active_players
-    return addressed(campaign, headline, players, lambda p: (why, *ahead.sections(p)), [post])
-
-
-def _upshot(before: Campaign, campaign: Campaign) -> Section:
-    """What an amendment does to the campaign as a whole, if it ends it or takes the end back."""
-    was, now = before.state, campaign.state
-    lines = []
-    if was.phase == "finished" and now.is_running:
-        lines.append(f"The campaign is not over after all: turn {now.turn} is open.")
-    if now.phase == "finished":
-        if was.phase != "finished" or was.turn > now.turn:
-            lines.append(f"The campaign now ends with turn {now.turn}. No later game counts.")
-        lines += (headline.text for headline in story_of(campaign, now.turn).headlines)
-    return Section("", tuple(lines))
-
-
-def _changes(before: Campaign, campaign: Campaign, entry: Correction | Reopening) -> list[Section]:
-    """The rows that changed, what that did to the news, and the standings."""
-    lead = announcement(entry, campaign.job_settings)[0]
-    points = list(map(without_rule_numbers, entry.changed_rows))
-    if isinstance(entry, Correction):
-        points += map(without_rule_numbers, entry.drift)
-        points += _before_and_after(before, campaign, entry)
-    sections = [Section("What has changed", (lead,), tuple(points))]
-    if campaign.history.closings:
-        standings = story_of(campaign, campaign.state.last_closed).standings
-        sections.append(Section("Standings now", points=tuple(line.text for line in standings)))
-    return sections
 
 
 def _before_and_after(before: Campaign, campaign: Campaign, entry: Correction) -> Iterator[str]:

@@ -4,12 +4,15 @@ An outbox keeps these on disk under their field names. So a field is never renam
 has a default.
 """
 
-from msgspec import Struct
+from collections.abc import Container, Sequence
+
+from msgspec import Struct, structs
 
 from rules.rows import PlayerId
 
 ORGANISER = "Organiser"
 """The name on a letter to the organiser."""
+_MOST_POINTS = 60
 _MEDIA_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "xlsm": "application/vnd.ms-excel.sheet.macroEnabled.12",
@@ -32,24 +35,32 @@ class Menu(Struct, frozen=True):
     """Small buttons under a label, to choose one of."""
 
     label: str
-    buttons: tuple[Button, ...]
+    buttons: Sequence[Button]
 
 
 class Section(Struct, frozen=True):
     """A heading and what stands under it. Any part may be empty."""
 
     heading: str
-    paragraphs: tuple[str, ...] = ()
-    points: tuple[str, ...] = ()
-    table: tuple[tuple[str, ...], ...] = ()
+    paragraphs: Sequence[str] = ()
+    points: Sequence[str] = ()
+    table: Sequence[Sequence[str]] = ()
     """The first row is the header."""
     shows_map: bool = False
-    facts: tuple[tuple[str, str], ...] = ()
+    facts: Sequence[tuple[str, str]] = ()
     """Each is a label and its text, which may have several lines."""
-    buttons: tuple[Button, ...] = ()
+    buttons: Sequence[Button] = ()
     is_boxed: bool = False
     """Set apart from the rest, as a game to play is."""
-    menus: tuple[Menu, ...] = ()
+    menus: Sequence[Menu] = ()
+
+    def __bool__(self) -> bool:
+        """Whether it has more than a heading."""
+        return any(structs.astuple(self)[1:])
+
+
+NOTHING = Section("")
+THE_MAP = Section("The map", shows_map=True)
 
 
 class Letter(Struct, frozen=True):
@@ -60,10 +71,10 @@ class Letter(Struct, frozen=True):
     name: str
     subject: str
     headline: str
-    sections: tuple[Section, ...]
+    sections: Sequence[Section]
     link: str | None = None
     """The shared sheet."""
-    small_print: tuple[str, ...] = ()
+    small_print: Sequence[str] = ()
     player: PlayerId | None = None
     """Whose it is, so that it can follow them to a new address."""
     gets_whole_workbook: bool = False
@@ -73,20 +84,21 @@ class Post(Struct, frozen=True):
     """A message for the club's chat. It shows its mailing's picture, if there is one."""
 
     headline: str
-    sections: tuple[Section, ...] = ()
+    sections: Sequence[Section] = ()
     """Of each, a chat shows the heading, paragraphs and points."""
     when: str = ""
     """The deadline, as a sentence."""
     deadline: int | None = None
     """The same in seconds since 1970, for a chat that can count down to it."""
     button: Button | None = None
-    mentions: tuple[str, ...] = ()
+    mentions: Sequence[str] = ()
     """The Discord ids of those who are to be pinged."""
 
     def as_text(self) -> str:
         """The whole post as plain text."""
-        top = [self.headline, self.when]
-        parts = [top, *([each.heading, *each.paragraphs, *_dashed(each)] for each in self.sections)]
+        parts = [[self.headline, self.when]]
+        for each in self.sections:
+            parts.append([each.heading, *each.paragraphs, *(f"- {point}" for point in each.points)])
         if self.button:
             parts.append([f"{self.button.label}: {self.button.link}"])
         return "\n\n".join("\n".join(filter(None, lines)) for lines in parts)
@@ -108,26 +120,28 @@ class Mailing(Struct, frozen=True):
 
     id: str
     """Says what the occasion is. An outbox sends each id once."""
-    letters: tuple[Letter, ...]
+    letters: Sequence[Letter]
     after_digest: str | None = None
     """Goes out only once the Record has had this digest, which shows that the write landed."""
     picture: Attachment | None = None
     workbook: Attachment | None = None
     """The players' copy."""
     whole_workbook: Attachment | None = None
-    keepsakes: tuple[Attachment, ...] = ()
+    keepsakes: Sequence[Attachment] = ()
     """The chronicle and the moving map, when the campaign is over."""
-    posts: tuple[Post, ...] = ()
+    posts: Sequence[Post] = ()
     remark: str = ""
     """For whoever reads the output of the run that sends it."""
     nonce: str = ""
     """Tells a mailing that is sent again on purpose from the first."""
 
-    def files_for(self, letter: Letter) -> list[Attachment]:
-        """What is attached to a letter, apart from the picture."""
-        workbook = self.whole_workbook if letter.gets_whole_workbook else self.workbook
-        return [file for file in (workbook, *self.keepsakes) if file]
+    def has_landed(self, digests: Container[str]) -> bool:
+        return self.after_digest is None or self.after_digest in digests
+
+    def with_letters(self, *more: Letter) -> "Mailing":
+        return structs.replace(self, letters=[*self.letters, *more])
 
 
-def _dashed(section: Section) -> list[str]:
-    return [f"- {point}" for point in section.points]
+def shortened(points: Sequence[str]) -> Sequence[str]:
+    rest = len(points) - _MOST_POINTS
+    return [*points[:_MOST_POINTS], f"… and {rest} more in the workbook."] if rest > 0 else points

@@ -1,177 +1,38 @@
 """The news of a closing: a letter to each player, the organiser's copy, and one post."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from textwrap import shorten
 from typing import NamedTuple
 
-from rules.rows import Player, PlayerId
+from rules.rows import PlayerId
 from rules.words import turn_name
 from sheets_sync.books.own_tabs import REPLIES
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.drawing.blocks import Block
-from sheets_sync.news.log import announcement
-from sheets_sync.news.messages.mailing import ORGANISER, Letter, Post, Section
-from sheets_sync.news.messages.pieces import (
+from sheets_sync.news.log import announcement, without_rule_numbers
+from sheets_sync.news.messages.mailing import (
+    NOTHING,
+    ORGANISER,
     THE_MAP,
-    contacts,
-    deadline_sentence,
-    filled,
-    letter_to,
-    organisers_copy,
+    Letter,
+    Post,
+    Section,
     shortened,
-    without_rule_numbers,
 )
-from sheets_sync.news.messages.turn_ahead import TurnAhead, post_in_turn
-from sheets_sync.news.story import Story, as_one_run
+from sheets_sync.news.messages.writer import Writer
+from sheets_sync.news.pages import deadline_sentence
+from sheets_sync.news.story import Story
 from sheets_sync.reading.replies import MAILED_ORDERS
 from sheets_sync.record.entries import ClosingEntry, Override
-from sheets_sync.rulesets.news import Fixture, Happening
+from sheets_sync.rulesets.news import Happening
 
 _COLUMNS = 5
 _LONGEST_WHOLE = 24
 _SHOWN_OF_LONGER = 10
 _CHAT_MESSAGE = 2000
 _SMALL_CLUB = 8
-
-
-class TurnLetters:
-    """The letters about the turns that one run closed, which end with the latest."""
-
-    def __init__(self, campaign: Campaign, stories: Sequence[Story]) -> None:
-        self._campaign, self._stories, self._latest = campaign, stories, stories[-1]
-        self._ahead = TurnAhead(campaign) if campaign.state.is_running else None
-        self._active = set(campaign.active_players)
-        self._accounts = [_TurnSections(campaign, story) for story in as_one_run(stories)]
-        self._own_news: defaultdict[PlayerId, list[str]] = defaultdict(list)
-        for happening in self._latest.openings:
-            if happening.is_personal:
-                for player, text in happening.to_player.items():
-                    self._own_news[player].append(text)
-        self._outlook = [*self._latest.public_openings, *self._latest.outlook]
-        self._standings = campaign.views.standings()
-        self._notices = Section("For everyone to know", points=shortened(_notices(campaign)))
-
-    def readers(self) -> list[Player]:
-        """Who is written to. Someone who leaves hears how their last turn went, and no more."""
-        roster, seated = self._campaign.inputs.roster, self._campaign.state.seated
-        players = (p.id for p in roster if p.id in seated and p.plays_in(self._stories[0].turn))
-        return contacts(self._campaign, players)
-
-    def for_player(self, player: Player) -> Letter:
-        ahead = self._ahead if player.id in self._active else None
-        outlook = [
-            happening.told(player.id)
-            for happening in self._outlook
-            if player.id in happening.to_player or not happening.to_player
-        ]
-        headline = _stage_headline(self._campaign, self._latest)
-        orders = ahead.orders(player.id) if ahead else Section("")
-        if orders.menus:
-            outlook.append("The buttons for your orders are below the map.")
-        sections = (
-            *(ahead.sections(player.id, outlook) if ahead else ()),
-            _dispatch_section(self._stories),
-            self._headlines(player.id),
-            self._notices,
-            *(account.own(player.id) for account in self._accounts),
-            THE_MAP,
-            orders,
-            ahead.briefing(player.id, self._own_news[player.id]) if ahead else Section(""),
-            self._accounts[-1].elsewhere(player.id),
-            *(_table(block, player.name) for block in self._standings),
-        )
-        return letter_to(self._campaign, player, headline, sections)
-
-    def for_organiser(self, address: str) -> Letter:
-        campaign = self._campaign
-        headline = _stage_headline(campaign, self._latest)
-        noted = [noted.problem for noted in campaign.history.closings[-1].entry.warnings]
-        problems = [f"{p.cell}: {p.message}" for p in dict.fromkeys([*campaign.problems, *noted])]
-        unreached = [player.name for player in self.readers() if not player.email]
-        sections = (
-            Section("Worth a look (Problems says how to mend each)", points=shortened(problems)),
-            _dispatch_section(self._stories),
-            self._headlines(None),
-            self._notices,
-            *(account.whole() for account in self._accounts),
-            self._next_turn(),
-            Section(
-                "Not mailed, having no address (see campaign contact)", points=shortened(unreached)
-            ),
-            THE_MAP,
-            *(_table(block, ORGANISER) for block in self._standings),
-        )
-        subject = f"{headline} (organiser's copy)"
-        return organisers_copy(campaign, address, subject, headline, sections)
-
-    def _headlines(self, player: PlayerId | None) -> Section:
-        points = [happening.told(player) for happening in self._latest.headlines]
-        return Section("Headlines", points=shortened(points))
-
-    def _next_turn(self) -> Section:
-        if not self._ahead:
-            return Section("")
-        games = next_turn_section(self._latest, self._ahead.fixtures)
-        paragraphs = (deadline_sentence(self._campaign), *games.paragraphs)
-        return Section(games.heading, paragraphs, shortened(games.points))
-
-
-class _TurnSections:
-    """One turn's happenings, sorted by whom they concern."""
-
-    def __init__(self, campaign: Campaign, story: Story) -> None:
-        self._story, self._public = story, story.public_happenings
-        self._about_others = self._public + [
-            each for each in story.public_openings if each.to_player
-        ]
-        self._own: defaultdict[PlayerId, list[str]] = defaultdict(list)
-        for happening in story.happenings:
-            for player in happening.to_player:
-                self._own[player].append(happening.told(player))
-        for noted in campaign.history.closings[story.turn].entry.warnings:
-            for player in noted.players:
-                is_by_mail = noted.problem.tab in (REPLIES, MAILED_ORDERS)
-                where = "Note" if is_by_mail else f"Note, {noted.problem.cell}"
-                note = f"{where}: {noted.problem.message}"
-                self._own[player].append(without_rule_numbers(note))
-
-    def own(self, player: PlayerId) -> Section:
-        turn = self._story.turn
-        own = shortened(self._own[player])
-        return Section(f"How turn {turn} went for you" if turn else "Your start", points=own)
-
-    def elsewhere(self, player: PlayerId) -> Section:
-        others = [each for each in self._about_others if player not in each.to_player]
-        points = [happening.told() for happening in others[: _how_many(others)]]
-        if rest := len(others) - len(points):
-            points.append(f"… and {rest} more.")
-        heading = f"Elsewhere in {turn_name(self._story.turn)}"
-        return Section(heading, points=tuple(points))
-
-    def whole(self) -> Section:
-        points = [happening.told() for happening in self._public]
-        return Section(f"What happened in {turn_name(self._story.turn)}", points=shortened(points))
-
-
-def _how_many(lines: Sequence[object]) -> int:
-    """How much of a list about other people to show."""
-    return len(lines) if len(lines) <= _LONGEST_WHOLE else _SHOWN_OF_LONGER
-
-
-def _table(block: Block, reader: str) -> Section:
-    """A block of the standings, cut to fit a phone. The reader's own row is always there."""
-    if not block.header:
-        facts = tuple((str(label), str(text)) for label, text in block.rows)
-        return Section(block.heading, tuple(block.notes), facts=facts)
-    shown = _how_many(block.rows)
-    own = (row for row in block.rows[shown:] if f"{row[0]} (".startswith(f"{reader} ("))
-    rows = [*block.rows[:shown], *own]
-    table = tuple(tuple(map(str, row[:_COLUMNS])) for row in (block.header, *rows))
-    notes = tuple(block.notes)
-    if len(rows) < len(block.rows):
-        notes += ("The workbook has the whole table.",)
-    return Section(block.heading, notes, table=table)
 
 
 class _Detail(NamedTuple):
@@ -192,67 +53,170 @@ _IN_FULL = _Detail()
 _EVER_SHORTER = (_IN_FULL, _Detail(120), _Detail(120, True), _Detail(50, True), _Detail(0, True))
 
 
-def news_post(campaign: Campaign, stories: Sequence[Story], detail: _Detail = _IN_FULL) -> Post:
-    """The post about these turns. Only that of the latest has a deadline and a link."""
-    latest = stories[-1]
-    is_latest = latest.turn == campaign.state.last_closed
-    is_open = is_latest and campaign.state.is_running
+class TurnNews(Writer):
+    """The messages about turns that closed in one run. Only a post may end before the latest."""
 
-    def section(heading: str, happenings: Iterable[Happening]) -> Section:
-        return Section(heading, points=tuple(map(detail.of, happenings)))
+    def __init__(self, campaign: Campaign, stories: Sequence[Story]) -> None:
+        super().__init__(campaign)
+        self._story = story = stories[-1]
+        self._is_latest = story.turn == campaign.state.last_closed
+        self._is_open = self._is_latest and campaign.state.is_running
+        self._active = set(campaign.active_players) if self._is_open else set()
+        self.readers = self.players_since(stories[0].turn)
 
-    fixtures = campaign.views.fixtures() if is_open else latest.fixtures
-    sections = filled(
-        _dispatch_section(stories),
-        section("Headlines", latest.headlines),
-        Section("For everyone to know", points=tuple(_notices(campaign) if is_latest else ())),
-        *(
-            section(f"What happened in {turn_name(story.turn)}", story.public_happenings)
-            for story in as_one_run(stories)
-        ),
-        section("Standings", latest.standings),
-        next_turn_section(latest, fixtures, detail),
-    )
-    if is_open:
-        return post_in_turn(campaign, _stage_headline(campaign, latest), sections)
-    if is_latest:
-        return Post(_stage_headline(campaign, latest), sections)
-    return Post(f"{campaign.name}: after {turn_name(latest.turn)}", sections)
+        # How all but the last turn opened is history by now.
+        self._happenings = {each.turn: each.happenings + each.openings for each in stories[:-1]}
+        self._happenings[story.turn] = story.happenings
+        texts = (text for each in stories for text in (*each.late_dispatches, each.dispatch))
+        lines = [line for text in texts for line in text.splitlines() if line.strip()]
+        self._dispatch = Section("From the organiser", lines)
+        self._notices = _notices(campaign) if self._is_latest else []
+
+    @property
+    def news(self) -> str:
+        """Where the campaign stands, such as "turn 2 is open"."""
+        phase, play_off = self.campaign.state.phase, ", as a play-off"
+        if phase == "finished":
+            return "the campaign is over"
+        return f"turn {self.turn} is open{play_off if phase == 'playoff' else ''}"
+
+    def for_player(self, player: PlayerId) -> Iterator[Section]:
+        story, is_playing = self._story, player in self._active
+        orders = self.orders(player) if is_playing else NOTHING
+        if is_playing:
+            outlook = [*story.public_openings, *story.outlook]
+            points = [
+                each.told(player) for each in outlook if player in (each.to_player or [player])
+            ]
+            if orders:
+                points.append("The buttons for your orders are below the map.")
+            yield from self.your_turn(player, points)
+        yield from self._for_everyone(player)
+        for turn in self._happenings:
+            heading = f"How turn {turn} went for you" if turn else "Your start"
+            yield Section(heading, points=shortened(self._own_news[turn, player]))
+        yield from (THE_MAP, orders)
+        if is_playing:
+            own = (each for each in story.openings if each.is_personal and player in each.to_player)
+            points = [happening.to_player[player] for happening in own]
+            facts = self.campaign.views.turn_briefing(player)
+            yield Section("Where you stand", points=points, facts=facts)
+        yield self._elsewhere(player)
+        yield from (_table(block, self.roster.name(player)) for block in self._standings)
+
+    def for_organiser(self, address: str) -> Letter:
+        campaign, next_turn = self.campaign, NOTHING
+        noted = [noted.problem for noted in campaign.history.closings[-1].entry.warnings]
+        problems = [f"{p.cell}: {p.message}" for p in dict.fromkeys([*campaign.problems, *noted])]
+        unreached = shortened([p.name for p in self.contacts(self.readers) if not p.email])
+        if self._is_open:
+            games = self.next_turn()
+            paragraphs = [deadline_sentence(campaign), *games.paragraphs]
+            next_turn = Section(games.heading, paragraphs, shortened(games.points))
+        sections = (
+            Section("Worth a look (Problems says how to mend each)", points=shortened(problems)),
+            *self._for_everyone(None),
+            *(Section(each.heading, points=shortened(each.points)) for each in self._accounts()),
+            next_turn,
+            Section("Not mailed, having no address (see campaign contact)", points=unreached),
+            THE_MAP,
+            *(_table(block, ORGANISER) for block in self._standings),
+        )
+        return self.organisers_copy(address, self.news, sections)
+
+    def for_chat(self, detail: _Detail = _IN_FULL) -> Post:
+        sections = [
+            self._dispatch,
+            Section("Headlines", points=list(map(detail.of, self._story.headlines))),
+            Section("For everyone to know", points=self._notices),
+            *self._accounts(detail),
+            Section("Standings", points=list(map(detail.of, self._story.standings))),
+            self.next_turn(detail),
+        ]
+        if self._is_latest:
+            return self.post(self.news, sections)
+        headline = self.headline(f"after {turn_name(self._story.turn)}")
+        return Post(headline, list(filter(None, sections)))
+
+    def as_text(self) -> str:
+        """The post as plain text. A small club's is shortened, if need be, to fit one message."""
+        roster, state = self._story.inputs.roster, self._story.after
+        for detail in _EVER_SHORTER if len(roster.active(state, state.turn)) <= _SMALL_CLUB else ():
+            text = self.for_chat(detail).as_text()
+            if len(text) < _CHAT_MESSAGE:
+                return text
+        return self.for_chat().as_text()
+
+    def next_turn(self, detail: _Detail = _IN_FULL) -> Section:
+        story = self._story
+        fixtures = self.fixtures if self._is_open else story.fixtures
+        games_first = sorted(fixtures, key=lambda fixture: len(fixture.players) == 1)
+        games = [fixture.line(story.inputs, is_brief=detail.is_brief) for fixture in games_first]
+        heading = f"Turn {story.after.turn}" + (": games and points" if games else "")
+        paragraphs = (
+            *map(detail.of, [*story.public_openings, *story.outlook]),
+            story.note_on_sizes,
+        )
+        return Section(heading, list(filter(None, paragraphs)), games)
+
+    @cached_property
+    def _standings(self) -> list[Block]:
+        return self.campaign.views.standings()
+
+    @cached_property
+    def _own_news(self) -> dict[tuple[int, PlayerId], list[str]]:
+        """By turn and player: what happened to them, and the warnings on their rows."""
+        own = defaultdict(list)
+        for turn, happenings in self._happenings.items():
+            for happening in happenings:
+                for player in happening.to_player:
+                    own[turn, player].append(happening.told(player))
+            for noted in self.campaign.history.closings[turn].entry.warnings:
+                problem = noted.problem
+                where = "" if problem.tab in (REPLIES, MAILED_ORDERS) else f", {problem.cell}"
+                for player in noted.players:
+                    own[turn, player].append(
+                        without_rule_numbers(f"Note{where}: {problem.message}")
+                    )
+        return own
+
+    def _for_everyone(self, player: PlayerId | None) -> Iterable[Section]:
+        headlines = [happening.told(player) for happening in self._story.headlines]
+        yield self._dispatch
+        yield Section("Headlines", points=shortened(headlines))
+        yield Section("For everyone to know", points=shortened(self._notices))
+
+    def _accounts(self, detail: _Detail = _IN_FULL) -> Iterator[Section]:
+        for turn, happenings in self._happenings.items():
+            points = [detail.of(each) for each in happenings if not each.is_personal]
+            yield Section(f"What happened in {turn_name(turn)}", points=points)
+
+    def _elsewhere(self, player: PlayerId) -> Section:
+        story = self._story
+        news = story.public_happenings + [each for each in story.public_openings if each.to_player]
+        others = [each for each in news if player not in each.to_player]
+        points = [happening.told() for happening in others[: _how_many(others)]]
+        if rest := len(others) - len(points):
+            points.append(f"… and {rest} more.")
+        return Section(f"Elsewhere in {turn_name(story.turn)}", points=points)
 
 
-def news_text(campaign: Campaign, story: Story) -> str:
-    """The post as plain text. A small club's is shortened, if need be, to fit one chat message."""
-    is_small = len(story.inputs.roster.active(story.after, story.after.turn)) <= _SMALL_CLUB
-    for detail in _EVER_SHORTER if is_small else ():
-        text = news_post(campaign, [story], detail).as_text()
-        if len(text) < _CHAT_MESSAGE:
-            return text
-    return news_post(campaign, [story]).as_text()
+def _how_many(lines: Sequence[object]) -> int:
+    """How much of a list about other people to show."""
+    return len(lines) if len(lines) <= _LONGEST_WHOLE else _SHOWN_OF_LONGER
 
 
-def next_turn_section(
-    story: Story, fixtures: Iterable[Fixture], detail: _Detail = _IN_FULL
-) -> Section:
-    games_first = sorted(fixtures, key=lambda fixture: len(fixture.players) == 1)
-    games = tuple(fixture.line(story.inputs, is_brief=detail.is_brief) for fixture in games_first)
-    heading = f"Turn {story.after.turn}" + (": games and points" if games else "")
-    paragraphs = (*map(detail.of, [*story.public_openings, *story.outlook]), story.note_on_sizes)
-    return Section(heading, tuple(filter(None, paragraphs)), games)
-
-
-def _stage_headline(campaign: Campaign, story: Story) -> str:
-    """Where the campaign stands, such as "Joura: turn 2 is open"."""
-    state = story.after
-    if state.phase == "finished":
-        return f"{campaign.name}: the campaign is over"
-    play_off = ", as a play-off" if state.phase == "playoff" else ""
-    return f"{campaign.name}: turn {state.turn} is open{play_off}"
-
-
-def _dispatch_section(stories: Sequence[Story]) -> Section:
-    texts = (text for story in stories for text in (*story.late_dispatches, story.dispatch))
-    lines = (line for text in texts for line in text.splitlines() if line.strip())
-    return Section("From the organiser", tuple(lines))
+def _table(block: Block, reader: str) -> Section:
+    """A block of the standings, cut to fit a phone. The reader's own row is always there."""
+    if not block.header:
+        facts = [(str(label), str(text)) for label, text in block.rows]
+        return Section(block.heading, block.notes, facts=facts)
+    shown = _how_many(block.rows)
+    own = (row for row in block.rows[shown:] if f"{row[0]} (".startswith(f"{reader} ("))
+    rows = [*block.rows[:shown], *own]
+    rest = ["The workbook has the whole table."] if len(rows) < len(block.rows) else []
+    table = [list(map(str, row[:_COLUMNS])) for row in (block.header, *rows)]
+    return Section(block.heading, [*block.notes, *rest], table=table)
 
 
 def _notices(campaign: Campaign) -> list[str]:

@@ -24,8 +24,7 @@ from sheets_sync.cli.computer.setup.questions import (
     heading,
     say,
 )
-from sheets_sync.delivery.channels import try_discord, try_mail, try_replies
-from sheets_sync.delivery.mail.account import read_sender
+from sheets_sync.delivery.channels import read_sender, try_discord, try_mail, try_replies
 from sheets_sync.job.audience import has_its_channel
 
 Trial = Callable[[], str | None]
