@@ -14,8 +14,8 @@ from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
 from sheets_sync.cli.terminal import Call
 from sheets_sync.job.audience import note_outline
-from sheets_sync.news.maps import own_picture
 from sheets_sync.news.own_picture import OwnPicture, read_marks, read_picture
+from sheets_sync.news.pin_page import write_pin_page
 
 _FILE = click.Path(path_type=Path)
 _TO_SEE_IT = "To see the map: `campaign export BOOK map.png`."
@@ -67,7 +67,7 @@ def picture(
             f"{call.book.name} is a copy of another workbook, and shows that one's picture. Change "
             "it there. If the workbook has only been moved, first: `campaign run BOOK`."
         )
-    own = own_picture(campaign, as_typed=True)
+    own = OwnPicture(campaign, as_typed=True)
     if jpeg:
         own.keep(jpeg)
         note_outline(campaign)
@@ -118,8 +118,6 @@ def lay_out(campaign: Campaign, own: OwnPicture, call: Call) -> None:
 
 def _write_page(campaign: Campaign, own: OwnPicture) -> Path:
     """Beside the workbook or, for a Google Sheet, in the current folder."""
-    from sheets_sync.news.pin_page import write_pin_page
-
     book = campaign.book
     beside = Path.cwd() / f"{safe_name(campaign.name)}.xlsx" if book.link else Path(book.place)
     page = beside.with_name(f"{beside.stem}-pins.html")

@@ -2,10 +2,11 @@
 
 import textwrap
 import zlib
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, zip_longest
+from itertools import accumulate, chain, starmap, zip_longest
 
 from rules.words import clipped
 from sheets_sync.base import limits
@@ -35,6 +36,9 @@ _NUMBER = _CELL._replace(align="center")
 _LABEL = _CELL._replace(bold=True)
 _HEADER = _LABEL._replace(fill="E4E8EC")
 
+_Row = list[tuple[int, int, str | int, Style]]
+"""Each cell's first and last column, value and style. A row with none is a gap."""
+
 
 def new_page(title: str, heading: str) -> Page:
     page = Page(title, tab_colour=colours.SLATE, heights={1: 30, 2: 20})
@@ -56,12 +60,20 @@ def mark(page: Page, *, is_set_up: bool) -> Page:
 
 def lay_out(page: Page, blocks: Sequence[Block], widths: Sequence[int] = ()) -> Page:
     """Write the blocks on a `new_page`. Without `widths`, the first columns fill a phone."""
-    writer = _Writer(page, widths or _fitting_widths(blocks))
-    try:
-        for block in blocks:
-            writer.block(block)
-    except _PageIsFull:
-        page.put(limits.FILLED_ROWS, 1, "The rest is left out, as a tab can be no longer.")
+    page.widths = dict(enumerate(widths or _fitting_widths(blocks), 1))
+    edges = [0, *accumulate(page.widths.values())]
+    (title,) = _text(1, str(page.cells[1, 1].value), _TITLE._replace(wrap=True), edges)
+    rows = (row for block in blocks for row in _rows_of(block, edges))
+    for number, row in chain([(1, title)], enumerate(rows, FIRST_FREE_ROW)):
+        if number >= limits.FILLED_ROWS:  # campaign itself would refuse to read a longer one
+            page.put(number, 1, "The rest is left out, as a tab can be no longer.")
+            break
+        if not row:
+            page.heights[number] = _GAP
+        for first, last, value, style in row:
+            page.put_across(Span(number, first, number, last), value, style)
+            if value and isinstance(value, str):
+                fit_row(page, number, value, edges[last] - edges[first - 1], style)
     return page
 
 
@@ -77,71 +89,46 @@ def fit_row(page: Page, row: int, text: str, width: int, style: Style) -> None:
         page.heights[row] = height
 
 
-class _PageIsFull(Exception):
-    """A further row would make a tab that campaign itself refuses to read."""
+def _rows_of(block: Block, edges: Sequence[int]) -> Iterator[_Row]:
+    """`edges` are the columns' sides, in pixels from the left."""
+    if block.heading:
+        yield from _text(1, block.heading, _on(block.colour or colours.SLATE, _HEADING), edges)
+    for note in block.notes:
+        yield from _text(1, note, _NOTE, edges)
+    if block.header:
+        columns = enumerate(zip_longest(block.header, next(iter(block.rows), ())), 1)
+        yield [(n, n, title, _header_over(below)) for n, (title, below) in columns]
+        yield from starmap(_table_row, zip_longest(block.rows, block.row_colours))
+    else:
+        for label, text in block.rows:
+            first, *rest = _text(2, str(text), _CELL, edges)
+            yield [(1, 1, clipped(str(label), _LONGEST_LABEL), _LABEL), *first]
+            yield from rest
+    yield []
 
 
-class _Writer:
-    """Writes blocks down a page, row after row."""
+def _header_over(value: object) -> Style:
+    return _HEADER._replace(align="center") if isinstance(value, int) else _HEADER
 
-    def __init__(self, page: Page, widths: Sequence[int]) -> None:
-        self._page, self._row = page, 1
-        page.widths = dict(enumerate(widths, 1))
-        self._edges = [0, *accumulate(widths)]
-        wide_enough = (column for column, x in enumerate(self._edges) if x >= PHONE_WIDTH)
-        self._last_of_text = next(wide_enough, len(widths))
-        self._text(1, str(page.cells[1, 1].value), _TITLE._replace(wrap=True))
-        self._row = FIRST_FREE_ROW
 
-    def block(self, block: Block) -> None:
-        if block.heading:
-            self._text(1, block.heading, _on(block.colour or colours.SLATE, _HEADING))
-        for note in block.notes:
-            self._text(1, note, _NOTE)
-        if block.header:
-            self._header(block.header, next(iter(block.rows), ()))
-        for line, colour in zip_longest(block.rows, block.row_colours):
-            if block.header:
-                self._table_row(line, colour)
-            else:
-                self._put(1, 1, clipped(str(line[0]), _LONGEST_LABEL), _LABEL)
-                self._text(2, str(line[1]), _CELL)
-        self._page.heights[self._row] = _GAP
-        self._next_row()
+def _table_row(line: Line, colour: Colour | None) -> _Row:
+    row: _Row = []
+    for column, value in enumerate(line, 1):
+        style = _NUMBER if isinstance(value, int) else _CELL
+        shown = clipped(value, limits.CELL_CHARACTERS) if isinstance(value, str) else value
+        row.append((column, column, shown, _on(colour, style) if colour and column == 1 else style))
+    return row
 
-    def _header(self, titles: Sequence[str], first_row: Line) -> None:
-        for column, (title, below) in enumerate(zip_longest(titles, first_row), 1):
-            style = _HEADER._replace(align="center") if isinstance(below, int) else _HEADER
-            self._put(column, column, title, style)
-        self._next_row()
 
-    def _table_row(self, line: Line, colour: Colour | None) -> None:
-        for column, value in enumerate(line, 1):
-            style = _NUMBER if isinstance(value, int) else _CELL
-            if colour and column == 1:
-                style = _on(colour, style)
-            shown = clipped(value, limits.CELL_CHARACTERS) if isinstance(value, str) else value
-            self._put(column, column, shown, style)
-        self._next_row()
-
-    def _text(self, first: int, text: str, style: Style) -> None:
-        last = max(first, self._last_of_text)
-        for piece in _pieces(text, self._width(first, last)):
-            self._put(first, last, piece, style)
-            self._next_row()
-
-    def _put(self, first: int, last: int, value: str | int, style: Style) -> None:
-        self._page.put_across(Span(self._row, first, self._row, last), value, style)
-        if value and isinstance(value, str):
-            fit_row(self._page, self._row, value, self._width(first, last), style)
-
-    def _width(self, first: int, last: int) -> int:
-        return self._edges[last] - self._edges[first - 1]
-
-    def _next_row(self) -> None:
-        self._row += 1
-        if self._row >= limits.FILLED_ROWS:
-            raise _PageIsFull
+def _text(first: int, text: str, style: Style, edges: Sequence[int]) -> list[_Row]:
+    """Across a phone's width, and cut into as many rows as it needs, as one can be only so tall."""
+    last = max(first, min(bisect_left(edges, PHONE_WIDTH), len(edges) - 1))
+    width, pieces = edges[last] - edges[first - 1], [text]
+    height = height_for(text[: limits.CELL_CHARACTERS], width, _NOTE.size, bold=False)
+    if len(text) > limits.CELL_CHARACTERS or height >= TALLEST_ROW:
+        letters = _LINES_IN_A_PIECE * width // _WIDEST_LETTER
+        pieces = [piece for line in text.split("\n") for piece in textwrap.wrap(line, letters)]
+    return [[(first, last, piece, style)] for piece in pieces or [""]]
 
 
 @lru_cache(maxsize=1024)
@@ -176,14 +163,3 @@ def _width_of(texts: Collection[str], most: int) -> int:
     """The width that shows each of these on one line, or else `most`."""
     widest = max((text_width(text, bold=True) for text in texts), default=0)
     return min(most, widest + PADDING + 2)
-
-
-def _pieces(text: str, width: int) -> Iterator[str]:
-    """The text cut into as many rows as it needs, since a row can be only so tall."""
-    is_short = len(text) <= limits.CELL_CHARACTERS
-    if is_short and height_for(text, width, _NOTE.size, bold=False) < TALLEST_ROW:
-        yield text
-        return
-    letters = _LINES_IN_A_PIECE * width // _WIDEST_LETTER
-    for line in text.split("\n"):
-        yield from textwrap.wrap(line, letters)

@@ -1,9 +1,9 @@
 """What a map shows. A rule set describes it once; it is drawn in cells and as a picture."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
 from rules.hexagons import Corner, Edge, edge
 from rules.rows import Tile
@@ -16,9 +16,10 @@ if TYPE_CHECKING:
 
     from sheets_sync.drawing.map.regions import Survey
 
+T = TypeVar("T")
 Form = Literal["hexes", "territories", "list"]
-Boundary = Literal["inner", "allied", "frontier", "front"]
-"""Within a realm; between allies; between a realm and open land; between sides."""
+Boundary = Literal["inner", "allied", "frontier", "front", "shore"]
+"""Within a realm; between allies; between a realm and open land; between sides; at the sea."""
 
 
 class Side(NamedTuple):
@@ -161,7 +162,9 @@ class Scene:
     title: str = ""
     subtitle: str = ""
 
-    def boundary(self, tile: Tile, near: Tile) -> Boundary:
+    def boundary(self, tile: Tile, near: Tile | None) -> Boundary:
+        if near is None:
+            return "shore"
         one, other = self.tiles[tile].holder, self.tiles[near].holder
         if one == other:
             return "inner"
@@ -169,19 +172,11 @@ class Scene:
             return "frontier"
         return "allied" if one.side == other.side else "front"
 
-    def realms(self, touching: Callable[[Tile], Iterable[Tile]]) -> list[tuple[Holder, list[Tile]]]:
+    def realms(self, touching: Mapping[Tile, Sequence[Tile]]) -> list[tuple[Holder, list[Tile]]]:
         """Each stretch of one player's tiles that touch one another, as they are drawn."""
-        left = {tile: look.holder for tile, look in self.tiles.items() if look.holder}
-        realms = []
-        for first in filter(left.__contains__, self.tiles):
-            holder, tiles = left.pop(first), [first]
-            for tile in tiles:
-                for near in touching(tile):
-                    if left.get(near) == holder:
-                        tiles.append(near)
-                        del left[near]
-            realms.append((holder, tiles))
-        return realms
+        held = {tile: holder for tile in touching if (holder := self.tiles[tile].holder)}
+        own = {tile: [n for n in touching[tile] if held.get(n) == held[tile]] for tile in held}
+        return [(held[realm[0]], realm) for realm in islands(own)]
 
     def holdings(self) -> dict[Holder | None, list[Tile]]:
         """Each holder's tiles, side by side and the largest first, with the open ones last."""
@@ -222,3 +217,24 @@ class Traffic:
         """Everyone's initials if there is room, or else the first's and a count of the rest."""
         initials = [runner.initials for runner in self.standing[corner]]
         return initials if len(initials) <= room_for else [initials[0], f"+{len(initials) - 1}"]
+
+
+def distances(start: T, neighbours: Callable[[T], Iterable[T]]) -> dict[T, int]:
+    """The fewest steps to all that can be reached, nearest first."""
+    steps, queue = {start: 0}, [start]
+    for place in queue:
+        for near in neighbours(place):
+            if near not in steps:
+                steps[near] = steps[place] + 1
+                queue.append(near)
+    return steps
+
+
+def islands(neighbours: Mapping[T, Iterable[T]]) -> Iterator[list[T]]:
+    """Each group of places that can reach one another."""
+    seen: set[T] = set()
+    for place in neighbours:
+        if place not in seen:
+            island = list(distances(place, neighbours.__getitem__))
+            seen.update(island)
+            yield island

@@ -2,20 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rules.events import State
-from rules.rows import BoardTile
 from sheets_sync.books import own_tabs
 from sheets_sync.books.grid import Page
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.drawing.layout import new_page
 from sheets_sync.drawing.map.cells import draw_map
 from sheets_sync.drawing.scene import Backdrop, Scene
-
-if TYPE_CHECKING:
-    from sheets_sync.news.own_picture import OwnPicture
 
 
 def scene_now(campaign: Campaign) -> Scene:
@@ -42,28 +36,16 @@ def map_page(campaign: Campaign) -> Page:
     return page
 
 
-def own_picture(campaign: Campaign, *, as_typed: bool = False) -> "OwnPicture":
-    """The club's picture, with the board in play or else with Board as it is, faults and all."""
+def backdrop_of(campaign: Campaign) -> Backdrop | None:
     from sheets_sync.news.own_picture import OwnPicture
 
-    inputs = campaign.inputs
-    board = campaign.parsed.today.setup.of(BoardTile) if as_typed else list(inputs.tiles.values())
-    return OwnPicture(_picture_folder(campaign), board, is_under_hexes=inputs.settings.is_on_hexes)
-
-
-def backdrop_of(campaign: Campaign) -> Backdrop | None:
-    return own_picture(campaign).backdrop() if _picture_folder(campaign).exists() else None
+    return OwnPicture(campaign).backdrop()
 
 
 def map_warning(campaign: Campaign) -> str | None:
-    """Says what the map's picture cannot show, and how to mend that."""
-    of_pins = own_picture(campaign).warning() if _picture_folder(campaign).exists() else None
-    return " ".join(filter(None, (of_pins, missing_fonts(campaign)))) or None
-
-
-def missing_fonts(campaign: Campaign) -> str | None:
-    """A warning if this computer has no font for some name on the map. Latin names cost nothing."""
-    from sheets_sync.drawing.map.fonts import font_warning
+    """Says what the map's picture cannot show, for want of a pin or a font, and how to mend it."""
+    from sheets_sync.drawing.map.picture.lettering import font_warning
+    from sheets_sync.news.own_picture import OwnPicture
 
     roster, names = campaign.inputs.roster, [campaign.name]
     for player in roster:
@@ -71,11 +53,7 @@ def missing_fonts(campaign: Campaign) -> str | None:
         names += [player.short_name or player.name, side if side != player.name else ""]
     for tile, row in campaign.inputs.tiles.items():
         names += [row.name or tile, *row.features]
-    return font_warning(names)
-
-
-def _picture_folder(campaign: Campaign) -> Path:
-    return campaign.own_folder / "picture"
+    return " ".join(filter(None, (OwnPicture(campaign).warning(), font_warning(names)))) or None
 
 
 def _scene(campaign: Campaign, state: State, stage: str) -> Scene:

@@ -2,7 +2,6 @@
 
 import shutil
 import warnings
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
@@ -19,8 +18,8 @@ from sheets_sync import __version__
 from sheets_sync.base import home, limits
 from sheets_sync.base.errors import Unusable
 from sheets_sync.base.files import write_atomically
-from sheets_sync.drawing.map.positions import Position
-from sheets_sync.drawing.map.regions import Stroke, Survey, survey
+from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.drawing.map.regions import Pin, Stroke, Survey, survey
 from sheets_sync.drawing.scene import Backdrop
 
 KeptT = TypeVar("KeptT")
@@ -49,9 +48,12 @@ class Choices(msgspec.Struct, frozen=True, kw_only=True):
 class OwnPicture:
     """A campaign's picture, with its marks and choices. There may be none yet."""
 
-    def __init__(self, folder: Path, board: Sequence[BoardTile], *, is_under_hexes: bool) -> None:
-        self._folder, self.file = folder, folder / "picture.jpeg"
-        self.board, self.is_under_hexes = board, is_under_hexes
+    def __init__(self, campaign: Campaign, *, as_typed: bool = False) -> None:
+        """With the board in play, or else with Board as it is typed, faults and all."""
+        self._folder, inputs = campaign.own_folder / "picture", campaign.inputs
+        self.file, self.is_under_hexes = self._folder / "picture.jpeg", inputs.settings.is_on_hexes
+        typed = campaign.parsed.today.setup
+        self.board = typed.of(BoardTile) if as_typed else list(inputs.tiles.values())
 
     def keep(self, jpeg: bytes) -> None:
         """Take this picture in place of any other, and forget the choices made for that."""
@@ -84,7 +86,7 @@ class OwnPicture:
         return None
 
     @cached_property
-    def pins(self) -> dict[Tile, Position]:
+    def pins(self) -> dict[Tile, Pin]:
         """Those that are on the picture."""
         return {
             row.tile: (row.x, row.y)
@@ -124,36 +126,32 @@ class OwnPicture:
 
     def warning(self) -> str | None:
         """What keeps the picture, or some territories, from being shown."""
+        if not self._folder.exists() or (self.image and self.is_under_hexes):
+            return None
         if not self.image:
             return (
                 "The club's picture is damaged, so the map is drawn without it. Give it again: "
                 "`campaign picture BOOK FILE`."
             )
-        if not self.is_under_hexes and len(self.pins) > limits.PINS:
+        if len(self.pins) > limits.PINS:
             return (
                 f"The club's picture can show up to {limits.PINS} territories, so the map is drawn "
                 "without it. To hear no more of this: `campaign picture BOOK --remove`."
             )
-        unpinned = [row for row in self.board if row.tile not in self.pins]
-        if self.is_under_hexes or not unpinned:
-            return None
-        missing = [row.tile for row in unpinned if row.x is None or row.y is None]
-        astray = [row.tile for row in unpinned if row.tile not in missing]
         faults = []
-        if missing:
+        if missing := [row.tile for row in self.board if row.x is None or row.y is None]:
             faults.append(f"Board has no pin for {listed(missing, most=5)}.")
-        if astray:
+        accounted_for = {*self.pins, *missing}
+        if astray := [row.tile for row in self.board if row.tile not in accounted_for]:
             faults.append(
                 f"Board puts {listed(astray, most=5)} off the picture: X and Y are percentages "
                 "of its width and height, from 0 to 100."
             )
+        effect = "The picture is not used until most territories are on it."
         if self._can_show_the_board:
-            faults.append("The map names such territories only in its legend.")
-        else:
-            faults.append("The picture is not used until most territories are on it.")
-        return " ".join(
-            [*faults, "Place the pins on the page that `campaign picture BOOK` writes."]
-        )
+            effect = "The map names such territories only in its legend."
+        remedy = "Place the pins on the page that `campaign picture BOOK` writes."
+        return " ".join([*faults, effect, remedy]) if faults else None
 
     @property
     def _can_show_the_board(self) -> bool:

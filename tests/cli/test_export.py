@@ -1,7 +1,7 @@
 import pytest
 from PIL import Image
 
-from sheets_sync.drawing.map import fonts
+from sheets_sync.drawing.map.picture import lettering
 from tests.club import JOURA, Club
 
 
@@ -55,7 +55,7 @@ def test_a_turn_that_cannot_be_drawn_is_refused_with_advice(club, tmp_path, name
 
 
 def test_a_name_with_no_font_is_drawn_with_a_warning(club, tmp_path, monkeypatch):
-    monkeypatch.setattr(fonts, "_can_draw", str.isascii)
+    monkeypatch.setattr(lettering, "_can_draw", str.isascii)
     club.set("Campaign name", "戰爭")
     result = club.call("export", tmp_path / "a.png")
     assert result.exit_code == 0

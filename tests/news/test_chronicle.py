@@ -4,7 +4,7 @@ import pytest
 
 from sheets_sync.books import open_book
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.news.chronicle import honours_of, plotted, write_chronicle
+from sheets_sync.news.chronicle import Graph, honours_of, write_chronicle
 from sheets_sync.rulesets.views import Chart, Series
 from tests.club import AUDAAN, JOURA, Club
 
@@ -54,10 +54,11 @@ def test_it_tells_every_turn_in_one_file_with_no_script_and_no_address(finished)
 
 
 def test_the_honours(finished):
-    general, keenest, luckiest = honours_of(finished)
-    assert general == ("Best general", "Ann", "4 tiles")
-    assert keenest == ("Most games", "Ann", "3 games")
-    assert luckiest.names == "Ann"
+    honours = honours_of(finished)
+    assert list(honours) == ["Best general", "Most games", "Luckiest dice"]
+    assert honours["Best general"] == ("Ann", "4 tiles")
+    assert honours["Most games"] == ("Ann", "3 games")
+    assert honours["Luckiest dice"][0] == "Ann"
 
 
 def test_a_race_with_no_games_has_a_chart_and_no_honours(tmp_path):
@@ -74,7 +75,7 @@ def test_a_race_with_no_games_has_a_chart_and_no_honours(tmp_path):
 def test_the_best_is_highest_on_the_chart_and_labels_do_not_overlap(less_is_better):
     finals = sorted([-40, 0, 0, 0, 0, 3, 1000], reverse=not less_is_better)
     series = [Series(f"Side {n}", "123456", [None, 0, last]) for n, last in enumerate(finals)]
-    plot = plotted(Chart("Scores", series, less_is_better))
+    plot = Graph(Chart("Scores", series, less_is_better))
     ends, labels = zip(*((line.points[-1][1], line.label_y) for line in plot.lines), strict=True)
     assert list(ends) == sorted(ends)
     assert all(labels[n] + 14 < labels[n + 1] <= plot.bottom for n in range(6))

@@ -2,9 +2,9 @@ import pytest
 
 from sheets_sync.books import open_book
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.drawing.map import fonts
 from sheets_sync.drawing.map.legend import signs_for
-from sheets_sync.news.maps import map_page, missing_fonts, scene_now, scenes_by_turn
+from sheets_sync.drawing.map.picture import lettering
+from sheets_sync.news.maps import map_page, map_warning, scene_now, scenes_by_turn
 from tests.club import AUDAAN, JOURA, Club
 
 ANN_TAKES_A3 = "1 | Ann | Eve | Ann | A3 | 6 6"
@@ -159,9 +159,9 @@ def test_a_runners_last_move_begins_where_they_stood(tmp_path):
 
 
 def test_a_short_name_in_latin_letters_is_a_remedy_for_a_missing_font(tmp_path, monkeypatch):
-    monkeypatch.setattr(fonts, "_can_draw", str.isascii)
+    monkeypatch.setattr(lettering, "_can_draw", str.isascii)
     players = "Player | Side | Short name \n Ann | N \n Bob | N \n Eve | S \n Fay | S \n 王 | S"
     club = Club(tmp_path / "club.xlsx", JOURA | {"Players": players})
-    assert 'no font for "王"' in missing_fonts(read(club))
+    assert 'no font for "王"' in map_warning(read(club))
     club.type("Players", "C6", "Wang")
-    assert missing_fonts(read(club)) is None
+    assert map_warning(read(club)) is None

@@ -5,20 +5,21 @@ cells, are laid like the bricks of a wall.
 """
 
 from cmath import phase, rect
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import accumulate, count, pairwise, product
+from itertools import accumulate, chain, count, pairwise, product
 from math import pi, sqrt
 from random import Random
 from sys import maxsize
 
 from rules.hexagons import centre
 from rules.rows import Tile
-from sheets_sync.drawing.scene import Key, Scene
+from rules.words import grouped
+from sheets_sync.drawing.scene import Key, Scene, distances, islands
 
-Position = tuple[float, float]
-"""Across and down, in units of about one territory."""
+Point = complex
+"""Across and down. As complex numbers, points are moved, scaled and turned by plain arithmetic."""
 _Graph = tuple[tuple[int, ...], ...]
 _Spring = tuple[int, int, int]
 """Two territories, and how many borders lie between them."""
@@ -45,29 +46,51 @@ _MOST_PLACINGS = 1500
 _ROW_HEIGHT = sqrt(3) / 2
 
 
-def positions_of(scene: Scene) -> dict[Tile, Position]:
+def rounded(point: Point) -> Point:
+    """A half always goes up, so that points which are whole steps apart stay so."""
+    return complex((point.real + 0.5) // 1, (point.imag + 0.5) // 1)
+
+
+def middle_of(points: Sequence[Point]) -> Point:
+    return sum(points) / len(points)
+
+
+class Scatter:
+    """Points that are filed by squares, so that those within a reach are quick to find."""
+
+    def __init__(self, reach: float, points: Iterable[Point] = ()) -> None:
+        self._reach, self._squares = reach, grouped(points, lambda point: rounded(point / reach))
+
+    def add(self, point: Point) -> None:
+        self._squares[rounded(point / self._reach)].append(point)
+
+    def nearest(self, point: Point) -> list[Point]:
+        """Those within reach and some beyond it, the nearest first."""
+        home = rounded(point / self._reach)
+        squares = (self._squares[home + complex(x, y)] for x in (-1, 0, 1) for y in (-1, 0, 1))
+        return sorted(chain(*squares), key=lambda other: abs(other - point))
+
+
+def positions_of(scene: Scene) -> dict[Tile, Point]:
+    """In units of about one territory."""
     tiles = list(scene.tiles)
     numbers = {tile: number for number, tile in enumerate(tiles)}
     graph = tuple(tuple(numbers[near] for near in scene.borders.get(tile, ())) for tile in tiles)
     if sum(map(len, graph)) > _MOST_BORDERS_EACH * len(graph):
         graph = ((),) * len(graph)  # no flat map could show so many, so they are no guide
-    given = tuple(scene.positions.get(tile) for tile in tiles)
+    given = tuple((numbers[t], complex(*scene.positions[t])) for t in tiles if t in scene.positions)
     return dict(zip(tiles, _laid_out(graph, given), strict=True))
 
 
 @lru_cache(maxsize=4)
-def _laid_out(graph: _Graph, given: tuple[Position | None, ...]) -> list[Position]:
-    """Points are complex numbers here, which makes the geometry short."""
-    fixed = _rescaled({n: complex(*position) for n, position in enumerate(given) if position})
+def _laid_out(graph: _Graph, given: tuple[tuple[int, Point], ...]) -> list[Point]:
+    fixed = _rescaled(dict(given)) if given else {}
     is_placed = len(fixed) == len(graph)
-    points = list(fixed.values()) if is_placed else _relaxed(_joined_up(graph), fixed)
-    return [(point.real, point.imag) for point in _spaced_out(points)]
+    return list(_spaced_out(fixed.values() if is_placed else _relaxed(_joined_up(graph), fixed)))
 
 
-def _rescaled(points: Mapping[int, complex]) -> dict[int, complex]:
+def _rescaled(points: Mapping[int, Point]) -> dict[int, Point]:
     """X and Y may be in any unit. This gives each territory about one square of room."""
-    if not points:
-        return {}
     xs, ys = [p.real for p in points.values()], [p.imag for p in points.values()]
     width, height = max(xs) - min(xs), max(ys) - min(ys)
     unit = max(sqrt(width * height / len(points)) * 1.2, max(width, height) / len(points)) or 1
@@ -76,13 +99,7 @@ def _rescaled(points: Mapping[int, complex]) -> dict[int, complex]:
 
 def _joined_up(graph: _Graph) -> _Graph:
     """The borders, with each island tied to the largest, so that it lies beside the rest."""
-    islands: list[list[int]] = []
-    seen: set[int] = set()
-    for number in range(len(graph)):
-        if number not in seen:
-            islands.append(list(_distances(graph, number)))
-            seen.update(islands[-1])
-    shore, *others = sorted(islands, key=len, reverse=True)
+    shore, *others = sorted(islands(dict(enumerate(graph))), key=len, reverse=True)
     shore.reverse()
     joined = [list(near) for near in graph]
     for index, island in enumerate(others):
@@ -93,17 +110,7 @@ def _joined_up(graph: _Graph) -> _Graph:
     return tuple(map(tuple, joined))
 
 
-def _distances(graph: _Graph, start: int) -> dict[int, int]:
-    distances, queue = {start: 0}, [start]
-    for number in queue:
-        for near in graph[number]:
-            if near not in distances:
-                distances[near] = distances[number] + 1
-                queue.append(near)
-    return distances
-
-
-def _relaxed(graph: _Graph, fixed: Mapping[int, complex]) -> list[complex]:
+def _relaxed(graph: _Graph, fixed: Mapping[int, Point]) -> list[Point]:
     """Makes distances on paper as like distances in borders as it can (stress minimisation).
 
     networkx has this too, but only with numpy and scipy. The seed is fixed, so that the map
@@ -113,9 +120,7 @@ def _relaxed(graph: _Graph, fixed: Mapping[int, complex]) -> list[complex]:
     rounds = max(4, min(_ROUNDS, _MOST_PULLS // max(1, 2 * len(springs))))
     tries = max(1, min(_MOST_TRIES, _MOST_PULLS // max(1, 2 * rounds * len(springs))))
     attempts = [_settled(len(graph), springs, fixed, rounds, chance) for _ in range(tries)]
-    best = attempts[0]
-    if tries > 1:
-        best = min(attempts, key=lambda points: _blocked_borders(points, graph))
+    best = min(attempts, key=lambda at: _blocked_borders(at, graph)) if tries > 1 else attempts[0]
     return best if fixed else _upright(best)
 
 
@@ -125,7 +130,7 @@ def _springs(graph: _Graph) -> list[_Spring]:
     from_landmarks = dict.fromkeys(range(len(graph)), len(graph))
     for _ in range(min(len(graph), _MOST_LANDMARKS, _MOST_SPRINGS // len(graph))):
         landmark = max(from_landmarks, key=from_landmarks.__getitem__)
-        for number, distance in _distances(graph, landmark).items():
+        for number, distance in distances(landmark, graph.__getitem__).items():
             from_landmarks[number] = min(from_landmarks[number], distance)
             if distance > 1:
                 springs.add((min(number, landmark), max(number, landmark), distance))
@@ -133,8 +138,8 @@ def _springs(graph: _Graph) -> list[_Spring]:
 
 
 def _settled(
-    size: int, springs: list[_Spring], fixed: Mapping[int, complex], rounds: int, chance: Random
-) -> list[complex]:
+    size: int, springs: list[_Spring], fixed: Mapping[int, Point], rounds: int, chance: Random
+) -> list[Point]:
     """Pulls on one spring after another, more gently in each round."""
     points = [fixed.get(n, complex(chance.random(), chance.random())) for n in range(size)]
     strongest = max((length for _, _, length in springs), default=1) ** 2
@@ -154,7 +159,7 @@ def _settled(
     return points
 
 
-def _blocked_borders(points: Sequence[complex], graph: _Graph) -> int:
+def _blocked_borders(points: Sequence[Point], graph: _Graph) -> int:
     """How often a third territory lies between two that border each other."""
     borders = ((points[a], points[b]) for a, near in enumerate(graph) for b in near if a < b)
     return sum(
@@ -164,31 +169,22 @@ def _blocked_borders(points: Sequence[complex], graph: _Graph) -> int:
     )
 
 
-def _upright(points: list[complex]) -> list[complex]:
+def _upright(points: list[Point]) -> list[Point]:
     """Turned so that the map's longer way runs down, as a phone's screen does."""
-    middle = sum(points) / len(points)
+    middle = middle_of(points)
     angle = phase(sum((point - middle) ** 2 for point in points)) / 2 + pi / 2
     return [(point - middle) * rect(1, -angle) for point in points]
 
 
-def _spaced_out(points: Sequence[complex]) -> Iterator[complex]:
+def _spaced_out(points: Iterable[Point]) -> Iterator[Point]:
     """Moves each point that crowds an earlier one outwards along a spiral, until it has room."""
-    squares: defaultdict[complex, list[complex]] = defaultdict(list)
-    steps = Counter[complex]()
-
-    def square_of(point: complex) -> complex:
-        return complex(round(point.real), round(point.imag))
-
-    def is_crowded(point: complex) -> bool:
-        nearby = (squares[square_of(point) + complex(x, y)] for x in (-1, 0, 1) for y in (-1, 0, 1))
-        return any(abs(point - other) < _LEAST_GAP for square in nearby for other in square)
-
+    placed, steps = Scatter(_LEAST_GAP), Counter[Point]()
     for wanted in points:
-        point, home = wanted, square_of(wanted)
-        while is_crowded(point):
+        point, home = wanted, rounded(wanted)
+        while any(abs(point - other) < _LEAST_GAP for other in placed.nearest(point)):
             steps[home] += 1
             point = wanted + rect(0.3 * sqrt(steps[home]), steps[home] * _GOLDEN_ANGLE)
-        squares[square_of(point)].append(point)
+        placed.add(point)
         yield point
 
 
@@ -210,7 +206,7 @@ class BrickPlan:
         self.rows = max(down.values(), default=0) + 1
         self.halves = max(across.values(), default=0) + 2
         self.notes: list[Key] = []
-        if _is_shortened(down) or _is_shortened(across):
+        if any(max(way) - min(way) > max(way.values()) for way in (down, across) if way):
             self.notes.append(Key("Long empty stretches of the board are drawn shorter."))
         self._tiles = {place: tile for tile, place in self.places.items()}
 
@@ -233,14 +229,14 @@ def _best_bricks(scene: Scene) -> dict[Tile, Brick]:
         pairs = ((tile, near) for tile in bricks for near in _around(bricks[tile]))
         return sum(tiles.get(near) in scene.borders.get(tile, ()) for tile, near in pairs)
 
-    points = [complex(*position) for position in positions_of(scene).values()]
+    points = positions_of(scene).values()
     ways = list(product(_SCALES, _SHIFTS, _SHIFTS))[: max(1, _MOST_PLACINGS // len(points))]
     moved = ([point * scale + complex(x, y) for point in points] for scale, x, y in ways)
     attempts = (dict(zip(scene.tiles, _nearest_bricks(way), strict=True)) for way in moved)
     return max(attempts, key=borders_kept)
 
 
-def _nearest_bricks(points: Sequence[complex]) -> Iterator[Brick]:
+def _nearest_bricks(points: Sequence[Point]) -> Iterator[Brick]:
     """For each point in turn, the free brick that is nearest to it."""
     taken: set[Brick] = set()
     for point in points:
@@ -262,7 +258,3 @@ def _closed_up(positions: Iterable[int], longest_step: int) -> dict[int, int]:
     ordered = sorted(set(positions))
     steps = (min(after - before, longest_step) for before, after in pairwise(ordered))
     return dict(zip(ordered, accumulate(steps, initial=0), strict=False))
-
-
-def _is_shortened(moved: dict[int, int]) -> bool:
-    return len({old - new for old, new in moved.items()}) > 1

@@ -8,7 +8,7 @@ would leak through the first gap in a line.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from heapq import heappop, heappush
-from itertools import compress, product
+from itertools import compress, groupby, product
 from math import dist
 from statistics import median
 from typing import Annotated, NamedTuple
@@ -17,9 +17,15 @@ from msgspec import Meta
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 
 from rules.rows import Tile
-from sheets_sync.drawing.map.positions import Position
+from sheets_sync.drawing.map.positions import Point, middle_of
 
 Pixel = tuple[int, int]
+Pin = tuple[float, float]
+"""In percentages of the picture's width and height."""
+Loop = list[tuple[float, float, Tile | None]]
+"""The points of an outline, each with the tile beyond it. It runs anticlockwise round a hole."""
+_Steps = dict[Point, list[tuple[Point, int]]]
+"""From each corner of a region's pixels: to the next, and the number of who is across the way."""
 _Percentage = Annotated[float, Meta(ge=0, le=100)]
 
 WORKING_SIZE = 800
@@ -27,7 +33,7 @@ WORKING_SIZE = 800
 _DISC = 8
 _STROKE = 5
 _SHORTEST_BORDER = 5
-_SHORE_POINTS, _CONTACT_POINTS = 60, 9
+_SMOOTHING = 4
 
 # Contrasts are from 0 to 255. A step over plain ground costs 1.
 _FREE_CONTRAST = 6
@@ -59,48 +65,22 @@ class Stroke(NamedTuple):
     points: Sequence[tuple[_Percentage, _Percentage]]
 
 
-class Region(NamedTuple):
-    """The part of the picture that is one territory."""
-
-    box: tuple[int, int, int, int]
-    bits: bytes
-    """Which pixels of the box are the territory's."""
-    shore: list[Pixel]
-    """Some points of its outline."""
-    contacts: dict[Tile, list[Pixel]]
-    """Some points, in order, along its border with each region that it touches."""
-
-    @property
-    def mask(self) -> Image.Image:
-        left, top, right, bottom = self.box
-        return Image.frombytes("1", (right - left, bottom - top), self.bits).convert("L")
-
-
 class Survey(NamedTuple):
     """All that was found on a picture."""
 
     size: tuple[int, int]
-    regions: dict[Tile, Region]
+    regions: dict[Tile, list[Loop]]
+    touching: list[tuple[Tile, Tile]]
+    """Each pair once, in the order of the pins."""
     has_sea: bool
     is_lettered: bool
     """Whether most territories have writing on them, which is taken to be their names."""
 
-    @property
-    def touching(self) -> list[tuple[Tile, Tile]]:
-        """Each pair once, in the order of the pins."""
-        order = {tile: number for number, tile in enumerate(self.regions)}
-        return [
-            (tile, near)
-            for tile, region in self.regions.items()
-            for near in region.contacts
-            if order[tile] < order[near]
-        ]
-
 
 def survey(
-    picture: Image.Image, pins: Mapping[Tile, Position], strokes: Sequence[Stroke] = ()
+    picture: Image.Image, pins: Mapping[Tile, Pin], strokes: Sequence[Stroke] = ()
 ) -> Survey:
-    """Grow a region from each pin. Pins are in percentages of the picture's width and height."""
+    """Grow a region from each pin."""
     scale = WORKING_SIZE / max(picture.size)
     size = max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
     picture = picture.resize(size, Image.Resampling.HAMMING)
@@ -125,9 +105,14 @@ def survey(
     for radius in range(_DISC, -1, -1):  # so that discs which overlap are shared out
         _dots(ImageDraw.Draw(owners), zip(spots, range(len(spots)), strict=True), radius)
 
-    regions = dict(_regions(owners, list(pins), spots))
-    lettered = sum(_has_lettering(region, ink) for region in regions.values())
-    return Survey(size, regions, sea.getbbox() is not None, lettered > len(regions) / 2)
+    tiles = dict(enumerate(pins))
+    steps = _steps_round(owners)
+    lengths = Counter((n, near) for n in tiles for ways in steps[n].values() for _, near in ways)
+    long_enough = sorted(pair for pair, length in lengths.items() if length >= _SHORTEST_BORDER)
+    touching = [(tiles[one], tiles[other]) for one, other in long_enough if one < other]
+    # Of pins that are on one pixel, all but the last have only that spot.
+    regions = {tiles[n]: list(_loops(steps[n], tiles)) or [[(*spots[n], None)]] for n in tiles}
+    return Survey(size, regions, touching, bool(sea.getbbox()), _is_lettered(ink, owners, regions))
 
 
 def ink_of(picture: Image.Image) -> Image.Image:
@@ -147,7 +132,7 @@ def _darkest(image: Image.Image, reach: int) -> Image.Image:
     return image.filter(ImageFilter.MinFilter(2 * reach + 1))
 
 
-def _pixel(position: Position, size: tuple[int, int]) -> Pixel:
+def _pixel(position: Pin, size: tuple[int, int]) -> Pixel:
     (x, y), (width, height) = position, size
     return min(width - 1, int(x * width / 100)), min(height - 1, int(y * height / 100))
 
@@ -257,40 +242,40 @@ def _grown(seeds: Image.Image, sea: Image.Image, contrast: Image.Image) -> Image
     return ImageOps.crop(framed, 1)
 
 
-def _regions(
-    owners: Image.Image, tiles: Sequence[Tile], spots: Sequence[Pixel]
-) -> Iterator[tuple[Tile, Region]]:
+def _steps_round(owners: Image.Image) -> dict[int, _Steps]:
+    """Each region's way along the cracks between its pixels and others', the highest first."""
     width, flat = owners.width + 2, _numbers(ImageOps.expand(owners, 1, _NOBODY))
-    rims: list[defaultdict[int, list[Pixel]]] = [defaultdict(list) for _ in tiles]
-    for step in (1, width):
-        for place, (one, other) in enumerate(zip(flat, flat[step:], strict=False)):
+    steps: defaultdict[int, _Steps] = defaultdict(lambda: defaultdict(list))
+    # A pixel's foot and its right side, clockwise, as seen from its lower right corner.
+    for offset, start, end in ((width, 0, -1), (1, -1j, 0)):
+        for place, (one, other) in enumerate(zip(flat, flat[offset:], strict=False)):
             if one != other:
-                for owner, across, at in ((one, other, place), (other, one, place + step)):
-                    if owner != _NOBODY:
-                        rims[owner][across].append((at % width - 1, at // width - 1))
-
-    for number, (tile, rim) in enumerate(zip(tiles, rims, strict=True)):
-        outline = [point for points in rim.values() for point in points] or [spots[number]]
-        xs, ys = zip(*outline, strict=True)
-        box = min(xs), min(ys), max(xs) + 1, max(ys) + 1
-        part = owners.crop(box)
-        inside = bytes([owner == number for owner in _numbers(part)])
-        bits = Image.frombytes("1", part.size, inside, "raw", "1;8").tobytes()
-        contacts = {
-            tiles[across]: _in_order(points, _CONTACT_POINTS)
-            for across, points in sorted(rim.items())
-            if across != _NOBODY and len(points) >= _SHORTEST_BORDER
-        }
-        yield tile, Region(box, bits, _in_order(outline, _SHORE_POINTS), contacts)
+                corner = complex(place % width, place // width)
+                steps[one][corner + start].append((corner + end, other))
+                steps[other][corner + end].append((corner + start, one))
+    return steps
 
 
-def _in_order(points: list[Pixel], count: int) -> list[Pixel]:
-    """So many of the points, from one end of their longer side to the other."""
-    across, down = (max(axis) - min(axis) for axis in zip(*points, strict=True))
-    ordered = sorted(points, key=lambda point: point[0 if across > down else 1])
-    return [ordered[n * (len(ordered) - 1) // (count - 1)] for n in range(count)]
+def _loops(steps: _Steps, tiles: Mapping[int, Tile]) -> Iterator[Loop]:
+    """Walks the steps until none is left, and smooths their stairs away."""
+    for corner in steps:
+        walked = []
+        while steps[corner]:
+            following, beyond = steps[corner].pop()
+            walked.append((corner, beyond))
+            corner = following
+        loop: Loop = []
+        for beyond, stretch in groupby(walked, key=lambda step: step[1]):
+            first, *rest = (corner for corner, _ in stretch)
+            means = [middle_of(rest[n : n + _SMOOTHING]) for n in range(0, len(rest), _SMOOTHING)]
+            loop += [(point.real, point.imag, tiles.get(beyond)) for point in (first, *means)]
+        if loop:
+            yield loop
 
 
-def _has_lettering(region: Region, ink: Image.Image) -> bool:
-    inland = region.mask.filter(ImageFilter.BoxBlur(3)).point(lambda level: 255 * (level > 250))
-    return sum(ink.crop(region.box).histogram(inland)[_INK:]) >= _LEAST_LETTERING
+def _is_lettered(ink: Image.Image, owners: Image.Image, regions: dict[Tile, list[Loop]]) -> bool:
+    inland = ink.point(lambda level: level >= _INK)
+    for loop in (loop for loops in regions.values() for loop in loops):
+        ImageDraw.Draw(inland).line([(x, y) for x, y, _ in (*loop, loop[0])], 0, 7, "curve")
+    inked = Counter(compress(_numbers(owners), inland.tobytes()))
+    return sum(inked[n] >= _LEAST_LETTERING for n in range(len(regions))) > len(regions) / 2

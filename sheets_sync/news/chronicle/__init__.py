@@ -21,7 +21,6 @@ from sheets_sync.news.maps import scene_now
 from sheets_sync.news.story import stories_of
 from sheets_sync.rulesets.views import Chart, Feat
 
-_LEFT, _RIGHT, _TOP, _BOTTOM = 34, 246, 12, 222
 _LABEL_HEIGHT = 15
 _MOST_LINES = 12
 _MOST_TICKS = 6
@@ -39,9 +38,7 @@ def write_chronicle(campaign: Campaign, pictures: Sequence[PictureFile]) -> byte
     `pictures` has the map after each closing or, before set-up, the empty board.
     """
     stories = list(stories_of(campaign))
-    chart = None
-    if len(stories) > 1:
-        chart = plotted(campaign.views.chart())
+    graph = Graph(campaign.views.chart()) if len(stories) > 1 else None
     environment = Environment(
         loader=PackageLoader(__name__, "."),
         autoescape=True,
@@ -56,8 +53,8 @@ def write_chronicle(campaign: Campaign, pictures: Sequence[PictureFile]) -> byte
         is_finished=campaign.state.phase == "finished",
         stories=stories,
         pictures=[f"image/{kind};base64,{b64encode(data).decode()}" for data, kind in pictures],
-        chart=chart,
-        honours=honours_of(campaign) if chart else [],
+        graph=graph,
+        honours=honours_of(campaign) if graph else {},
     )
     return page.encode(errors="replace")
 
@@ -71,48 +68,35 @@ class ScoreLine(NamedTuple):
     label_y: float
 
 
-class PlottedChart(NamedTuple):
-    """A chart, ready for the template."""
+class Graph:
+    """Where each line and label of a chart goes. The better score is the higher on the page."""
 
-    chart: Chart
-    lines: list[ScoreLine]
-    """Only the leaders, if there are many. The table beneath has everyone."""
-    levels: list[tuple[int, float]]
-    turns: list[tuple[int, float]]
-    left: int = _LEFT
-    right: int = _RIGHT
-    bottom: int = _BOTTOM
+    left, right, top, bottom = 34, 246, 12, 222
 
+    def __init__(self, chart: Chart) -> None:
+        shown = [series for series in chart.series[:_MOST_LINES] if series.values[-1] is not None]
+        values = [value for series in shown for value in series.values if value is not None]
+        self.chart, self.levels = chart, _ticks(min(values, default=0), max(values, default=0))
+        self._last_turn = len(shown[0].values) - 1 if shown else 0
+        self.turns = [turn for turn in _ticks(0, self._last_turn) if turn <= self._last_turn]
+        self.lines: list[ScoreLine] = []
+        """Only the leaders, if there are many. The table beneath has everyone."""
+        label_y = float(self.top - _LABEL_HEIGHT)
+        for place, (name, colour, scores) in enumerate(shown):
+            points = [(self.x_of(t), self.y_of(s)) for t, s in enumerate(scores) if s is not None]
+            lowest = self.bottom - (len(shown) - 1 - place) * _LABEL_HEIGHT
+            label_y = min(max(points[-1][1], label_y + _LABEL_HEIGHT), lowest)
+            ink = mix(colour, BLACK, 0.2) if luminance(colour) > _PALE else colour
+            label = f"{scores[-1]} {clipped(name, _LONGEST_NAME)}"
+            self.lines.append(ScoreLine(label, ink, points, label_y))
 
-def plotted(chart: Chart) -> PlottedChart | None:
-    """Where each line and label of the chart goes.
+    def x_of(self, turn: int) -> float:
+        return round(self.left + (self.right - self.left) * turn / self._last_turn, 1)
 
-    The better score is always the higher on the page.
-    """
-    shown = [series for series in chart.series[:_MOST_LINES] if series.values[-1] is not None]
-    values = [value for series in shown for value in series.values if value is not None]
-    if not values:
-        return None
-    levels, last_turn = _ticks(min(values), max(values)), len(shown[0].values) - 1
-
-    def x_of(turn: int) -> float:
-        return round(_LEFT + (_RIGHT - _LEFT) * turn / last_turn, 1)
-
-    def y_of(value: int) -> float:
-        share = (value - levels[0]) / (levels[-1] - levels[0])
-        return round(_TOP + (_BOTTOM - _TOP) * (share if chart.less_is_better else 1 - share), 1)
-
-    lines, above = [], float(_TOP - _LABEL_HEIGHT)
-    for place, (name, colour, scores) in enumerate(shown):
-        points = [
-            (x_of(turn), y_of(score)) for turn, score in enumerate(scores) if score is not None
-        ]
-        lowest = _BOTTOM - (len(shown) - 1 - place) * _LABEL_HEIGHT
-        above = min(max(points[-1][1], above + _LABEL_HEIGHT), lowest)
-        ink = mix(colour, BLACK, 0.2) if luminance(colour) > _PALE else colour
-        lines.append(ScoreLine(f"{scores[-1]} {clipped(name, _LONGEST_NAME)}", ink, points, above))
-    turns = [(turn, x_of(turn)) for turn in _ticks(0, last_turn) if turn <= last_turn]
-    return PlottedChart(chart, lines, [(level, y_of(level)) for level in levels], turns)
+    def y_of(self, value: int) -> float:
+        share = (value - self.levels[0]) / (self.levels[-1] - self.levels[0])
+        down = share if self.chart.less_is_better else 1 - share
+        return round(self.top + (self.bottom - self.top) * down, 1)
 
 
 def _ticks(low: int, high: int) -> range:
@@ -123,35 +107,19 @@ def _ticks(low: int, high: int) -> range:
     return range(first * step, max(ceil(high / step), first + 1) * step + 1, step)
 
 
-class Honour(NamedTuple):
-    """A title, who has earned it, and by what."""
-
-    title: str
-    names: str
-    feat: str
-
-
-def honours_of(campaign: Campaign) -> list[Honour]:
-    """The honours that have been earned.
-
-    Ties are shared. An honour that nobody has earned is left out.
-    """
-    awards = {
-        **campaign.views.honours(),
-        "Most games": _most_games(campaign),
+def honours_of(campaign: Campaign) -> dict[str, tuple[str, str]]:
+    """Each title that has been earned: by whom, and for what. Ties are shared."""
+    roster, played = campaign.inputs.roster, (g for g in campaign.state.games if not g.unplayed)
+    games = Counter(player for game in played for player in game.players if player in roster)
+    awards = campaign.views.honours() | {
+        "Most games": (highest(games), counted(max(games.values(), default=0), "game")),
         "Luckiest dice": _luckiest(campaign),
     }
-    return [
-        Honour(title, campaign.inputs.roster.listed(players, most=_MOST_NAMED), feat)
+    return {
+        title: (roster.listed(players, most=_MOST_NAMED), feat)
         for title, (players, feat) in awards.items()
         if players
-    ]
-
-
-def _most_games(campaign: Campaign) -> Feat:
-    played = (game for game in campaign.state.games if not game.unplayed)
-    games = Counter(p for game in played for p in game.players if p in campaign.inputs.roster)
-    return highest(games), counted(max(games.values(), default=0), "game")
+    }
 
 
 def _luckiest(campaign: Campaign) -> Feat:

@@ -2,16 +2,13 @@
 
 from base64 import b64encode
 from hashlib import sha256
-from io import BytesIO
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from PIL import Image, ImageFilter
 
 from sheets_sync.books.table import Broken, Table, Value
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.drawing.colours import side_colour
-from sheets_sync.drawing.map.regions import Survey
 from sheets_sync.news.own_picture import OwnPicture
 from sheets_sync.reading.headers import Headers
 from sheets_sync.reading.input_tabs import InputTabs
@@ -19,7 +16,6 @@ from sheets_sync.schema.names import BETWEEN_ITEMS
 from sheets_sync.schema.text import as_text
 
 _PLACED = ("tile", "borders", "x", "y")
-_TINT = "80"
 
 
 def write_pin_page(campaign: Campaign, picture: OwnPicture, command: str) -> bytes:
@@ -43,7 +39,8 @@ def write_pin_page(campaign: Campaign, picture: OwnPicture, command: str) -> byt
         command=command,
         given=given,
         picture=b64encode(picture.file.read_bytes()).decode(),
-        regions=b64encode(_tinted(survey)).decode() if survey else "",
+        survey=survey,
+        colour_of=side_colour,
         has_regions=not picture.choices.only_pins,
     )
     return page.encode(errors="replace")
@@ -84,16 +81,6 @@ def _shown(value: Value) -> str:
     if isinstance(value, Broken):
         return value.error or ""
     return value if isinstance(value, str) else as_text(value)
-
-
-def _tinted(survey: Survey) -> bytes:
-    """A PNG to lay over the picture, with each region outlined and coloured."""
-    image, file = Image.new("RGBA", survey.size), BytesIO()
-    for number, region in enumerate(survey.regions.values()):
-        image.paste(f"#{side_colour(number)}{_TINT}", region.box, region.mask)
-        image.paste("white", region.box, region.mask.filter(ImageFilter.FIND_EDGES))
-    image.save(file, "PNG")
-    return file.getvalue()
 
 
 def _digest(*parts: object) -> str:

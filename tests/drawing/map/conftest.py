@@ -1,16 +1,16 @@
 import pytest
 
-from sheets_sync.drawing.map.picture.canvas import Canvas
+from sheets_sync.drawing.map.picture.lettering import Face
 
 
 @pytest.fixture
 def written(monkeypatch):
-    """Every line of text that is drawn, with its left end."""
-    lines, draw = [], Canvas.text
+    """Every line of text that is inked."""
+    lines, write = [], Face.write
 
-    def text(canvas, at, line, face, ink):
-        lines.append((line, at))
-        draw(canvas, at, line, face, ink)
+    def noted(face, text, *how, **more):
+        lines.append(text)
+        return write(face, text, *how, **more)
 
-    monkeypatch.setattr(Canvas, "text", text)
+    monkeypatch.setattr(Face, "write", noted)
     return lines

@@ -32,10 +32,6 @@ def holders(players, sides=2, names=NAMES):
     return made
 
 
-def words(written):
-    return [line for line, _ in written]
-
-
 def hex_scene(looks, extra_borders=(), **more):
     return Scene(looks, borders=hex_board(tuple(looks), extra_borders).neighbours, **more)
 

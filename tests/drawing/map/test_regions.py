@@ -9,24 +9,29 @@ from PIL import Image, ImageChops, ImageColor, ImageDraw, ImageStat
 
 from rules.board import Board
 from sheets_sync.drawing.map.picture import MOST_PIXELS, draw_board, draw_to_send
+from sheets_sync.drawing.map.picture.canvas import mask_of
 from sheets_sync.drawing.map.picture.plots import geometry_of
 from sheets_sync.drawing.map.regions import Stroke, survey
 from sheets_sync.drawing.scene import Backdrop, Capture, Flag, Scene, Stake, TileLook
 from tests.drawing.map.paintings import WATER, island
-from tests.drawing.map.scenes import holders, owned_scene, raced_scene, words
+from tests.drawing.map.scenes import holders, owned_scene, raced_scene
 
 ANN, EVE = holders(2, names=("Ann", "Eve"))
 PINS = {"West": (20, 50), "Middle": (45, 50), "Isle": (85, 50)}
 
 
+def masks(found):
+    return {
+        tile: mask_of(
+            found.size, [[complex(x, y) for x, y, _ in (*loop, loop[0])] for loop in loops]
+        )
+        for tile, loops in found.regions.items()
+    }
+
+
 def owner_at(found, x, y):
-    across, down = found.size[0] * x // 100, found.size[1] * y // 100
-    for tile, region in found.regions.items():
-        left, top, right, bottom = region.box
-        is_in_box = left <= across < right and top <= down < bottom
-        if is_in_box and region.mask.getpixel((across - left, down - top)):
-            return tile
-    return None
+    pixel = found.size[0] * x // 100, found.size[1] * y // 100
+    return next((tile for tile, mask in masks(found).items() if mask.getpixel(pixel)), None)
 
 
 @cache
@@ -49,8 +54,8 @@ def scene_on(backdrop, *held, **more):
 
 
 def drawn(scene):
-    canvas, keys = draw_board(scene, MOST_PIXELS)
-    return canvas.image, [key.text for key in keys]
+    image, keys = draw_board(scene, MOST_PIXELS)
+    return image, [key.text for key in keys]
 
 
 def like(colour):
@@ -70,8 +75,8 @@ def test_regions_stop_at_lines_and_colours_and_leave_the_sea(across, down, how):
     painting = island(across, down, **how)
     found = survey(painting.image, painting.pins)
     numbers = Image.new("L", found.size)
-    for number, region in enumerate(found.regions.values(), 1):
-        numbers.paste(number, region.box, region.mask)
+    for number, mask in enumerate(masks(found).values(), 1):
+        numbers.paste(number, mask=mask)
     wrong = ImageChops.difference(numbers, painting.truth.resize(found.size, 0))
     assert wrong.histogram()[0] > 0.96 * wrong.width * wrong.height
     suggested = set(map(frozenset, found.touching))
@@ -110,6 +115,20 @@ def test_a_region_is_a_disc_at_the_least_and_a_plain_picture_has_no_sea():
     assert not found.has_sea
 
 
+def test_a_lake_and_an_enclave_are_holes_in_the_region_round_them():
+    image = Image.new("RGB", (1200, 600), WATER)
+    for colour, box in (("tan", (300, 150, 900, 450)), ("green", (700, 250, 800, 350))):
+        image.paste(colour, box)
+    image.paste(WATER, (450, 250, 550, 350))
+    pins = {"Isle": (62.5, 50), "West": (30, 50), "Middle": (30, 50)}  # two are on one pixel
+    found = survey(image, pins, [Stroke(None, [(42, 50)])])
+    assert [owner_at(found, x, 50) for x in (42, 52, 65)] == [None, "Middle", "Isle"]
+    taken = [Capture(tile, EVE) for tile in pins]
+    picture, _ = drawn(scene_on(Backdrop(image, pins, found, False), EVE, ANN, EVE, captures=taken))
+    assert picture.getpixel((500, 300)) == WATER
+    assert picture.getpixel((870, 420)) == like(ANN.colour)
+
+
 def test_a_holder_is_one_colour_on_any_land_open_land_none_and_the_sea_as_painted():
     image, keys = drawn(scene_on(coast(), ANN, ANN, None))
     assert image.getpixel((115, 235)) == like(ANN.colour)
@@ -146,7 +165,7 @@ def test_all_that_the_drawn_map_marks_is_marked(written, has_regions):
     pictures = {drawn(replace(plain, **change))[0].tobytes() for change in ({}, *changes)}
     assert len(pictures) == len(changes) + 1
     holder = "Ann" if has_regions else "AN"
-    assert {holder, "from Eve", "EV 1", "Westmark", "Isle"} <= set(words(written))
+    assert {holder, "from Eve", "EV 1", "Westmark", "Isle"} <= set(written)
 
 
 def test_with_only_pins_the_picture_is_as_painted_but_for_discs_and_lines():
@@ -162,7 +181,7 @@ def test_labels_keep_off_the_pictures_own_lettering(written):
     everyone = holders(6, 6, names=("Ann", "Bob", "Chloé", "Dmitri", "Eve", "Fay"))
     looks = {t: TileLook("", ("Fort",), h) for t, h in zip(painting.pins, everyone, strict=True)}
     image, _ = drawn(Scene(looks, "territories", backdrop=backdrop))
-    assert words(written) == [holder.label for holder in everyone]
+    assert written == [holder.label for holder in everyone]
     lettering = painting.image.convert("L").point(lambda level: 255 * (level < 15))
     assert image.convert("L").histogram(lettering)[40:] == [0] * 216
 
@@ -180,7 +199,7 @@ def test_hexes_are_fitted_to_the_picture_which_shows_through(make):
     scene = replace(make(), backdrop=Backdrop(painting))
     image, _ = drawn(scene)
     plots = geometry_of(scene, MOST_PIXELS).plots.values()
-    downs = [y for plot in plots for _, y in plot.outline]
+    downs = [corner.imag for plot in plots for corner in plot.outlines[0]]
     assert image.size == painting.size and 0 < min(downs) < 40 and 860 < max(downs) < 900
     assert image.getpixel((5, 5)) == painting.getpixel((5, 5))
     blank, _ = drawn(replace(scene, backdrop=Backdrop(Image.new("RGB", painting.size, "grey"))))

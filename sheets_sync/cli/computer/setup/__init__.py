@@ -30,8 +30,7 @@ from sheets_sync.cli.computer.setup.questions import (
 )
 from sheets_sync.cli.terminal import Call
 from sheets_sync.job.audience import note_outline
-from sheets_sync.news.maps import own_picture
-from sheets_sync.news.own_picture import read_picture
+from sheets_sync.news.own_picture import OwnPicture, read_picture
 from sheets_sync.rulesets.styles_contract import styles_of
 from sheets_sync.starter.contents import Contents
 from sheets_sync.starter.create import create_book
@@ -87,7 +86,7 @@ def _go_through(book_name: str | None) -> None:
 
 def _ask_for_picture(campaign: Campaign, call: Call) -> None:
     """Raises a `Stop` if territories are to be placed on it, since starting would fix them."""
-    own = own_picture(campaign, as_typed=True)
+    own = OwnPicture(campaign, as_typed=True)
     if own.file.exists():
         return
     heading(

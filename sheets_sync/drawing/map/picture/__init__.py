@@ -1,6 +1,6 @@
 """The map as a picture: the board between its title and its legend, for one moment or many."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from io import BytesIO
 from math import ceil
 from textwrap import wrap
@@ -8,15 +8,16 @@ from typing import Literal, NamedTuple
 
 from PIL import Image, ImageOps
 
-from sheets_sync.drawing.colours import BLACK, GOLD, PAPER, SEA, SLATE, WHITE, ink_on, mix
-from sheets_sync.drawing.map.legend import LONG_LEGEND, flow, has_swatch, repeats_name, signs_for
-from sheets_sync.drawing.map.picture.canvas import Box, Canvas, Point
+from sheets_sync.drawing.colours import BLACK, GOLD, PAPER, SLATE, WHITE, ink_on, mix
+from sheets_sync.drawing.map.legend import LONG_LEGEND, flow, has_swatch
+from sheets_sync.drawing.map.picture.canvas import Canvas, Figure, column, panel, piled, row
 from sheets_sync.drawing.map.picture.cards import Cards
-from sheets_sync.drawing.map.picture.icons import INK, draw_icon
+from sheets_sync.drawing.map.picture.icons import INK, icon
 from sheets_sync.drawing.map.picture.land import DrawnLand
 from sheets_sync.drawing.map.picture.lettering import MOST_SQUEEZE, Face, fit
-from sheets_sync.drawing.map.picture.pieces import MOST_BANNERS_DRAWN, marks_of, rows_of
-from sheets_sync.drawing.map.picture.plots import WIDTH, Geometry, geometry_of
+from sheets_sync.drawing.map.picture.overlay import Overlay
+from sheets_sync.drawing.map.picture.pieces import crowds_of_banners, keys_to_pieces
+from sheets_sync.drawing.map.picture.plots import WIDTH, geometry_of
 from sheets_sync.drawing.map.picture.race import DrawnRace
 from sheets_sync.drawing.scene import Key, Scene
 
@@ -30,8 +31,6 @@ _ANIMATION_WIDTH = 800
 _FRAME_MILLISECONDS = 1500
 _LAST_FRAME_MILLISECONDS = 5000
 
-_SHALLOWS = ((0.62, mix(SEA, WHITE, 0.25)), (0.3, mix(SEA, WHITE, 0.55)))
-"""Paler water along the coast, and its width as a share of a tile's radius."""
 _MARGIN = 40
 _TITLE_BAND = 112
 _HEADLINE_BAND = 100
@@ -56,7 +55,7 @@ class PictureFile(NamedTuple):
 
 def draw_picture(scene: Scene) -> bytes:
     """The map as a PNG, in full detail."""
-    image = _framed(scene, *draw_board(scene, MOST_PIXELS))
+    image = _framed(scene, *draw_board(scene, MOST_PIXELS), _MOST_KEYS)
     return _encoded(image if scene.backdrop else _in_few_colours(image, 256), "png").data
 
 
@@ -80,9 +79,9 @@ def draw_to_send(scene: Scene, most_pixels: int, most_bytes: int) -> PictureFile
         return file
 
     board, keys = draw_board(scene, most_pixels)
-    file = packed(image := _framed(scene, board, keys))
+    file = packed(image := _framed(scene, board, keys, _MOST_KEYS))
     if len(file.data) >= most_bytes and LONG_LEGEND < len(scene.legend) <= _MOST_KEYS:
-        file = packed(image := _framed(scene, board, keys, most=LONG_LEGEND))
+        file = packed(image := _framed(scene, board, keys, LONG_LEGEND))
     scale = 1.0
     while len(file.data) >= most_bytes:
         scale *= _LEAST_SHRINKING * (most_bytes / len(file.data)) ** 0.7
@@ -117,175 +116,101 @@ def _in_few_colours(image: Image.Image, colours: int) -> Image.Image:
     return image.quantize(colours, Image.Quantize.FASTOCTREE)
 
 
-def draw_board(scene: Scene, most_pixels: int) -> tuple[Canvas, list[Key]]:
+def draw_board(scene: Scene, most_pixels: int) -> tuple[Image.Image, list[Key]]:
     """The middle of the picture, of whichever kind of board, and the keys to its marks."""
-    signs, backdrop = signs_for(scene), scene.backdrop
-    rows = rows_of(scene, signs)
-    unexplained = {
-        feature
-        for tile, look in scene.tiles.items()
-        for feature in look.features
-        if not repeats_name(feature, tile, look)
-    }
-    keys = [Key(name, icon=sign.icon) for name, sign in signs.items() if name in unexplained]
-    keys += _mark_keys(scene)
-    if backdrop and backdrop.pins:
-        from sheets_sync.drawing.map.picture.overlay import Overlay
-
-        overlay = Overlay(scene, backdrop, rows)
-        canvas = overlay.canvas
-        keys += overlay.draw()
+    keys, crowds = keys_to_pieces(scene), crowds_of_banners(scene)
+    painter: Overlay | DrawnLand | DrawnRace
+    if scene.backdrop and scene.backdrop.pins:
+        painter = Overlay(scene, scene.backdrop)
     elif scene.form == "list" or not scene.tiles:
-        canvas = Cards(scene, rows).draw(most_pixels)
+        return Cards(scene).draw(most_pixels), [*keys, *crowds]
     else:
-        geometry = geometry_of(scene, most_pixels)
-        if backdrop:
-            canvas = Canvas.of(backdrop.image, geometry.width, geometry.height)
-        else:
-            canvas = _sea_around(geometry)
-        painter = DrawnLand if scene.runners is None else DrawnRace
-        keys += [*painter(canvas, scene, geometry, rows).draw(), *geometry.notes]
-    return canvas, [*keys, *_left_off(scene)]
+        kind = DrawnLand if scene.runners is None else DrawnRace
+        painter = kind(scene, geometry_of(scene, most_pixels))
+    painter.draw()
+    return painter.canvas.image, [*keys, *painter.keys, *crowds]
 
 
-def _sea_around(geometry: Geometry) -> Canvas:
-    canvas = Canvas(Box(0, 0, geometry.width, geometry.height), SEA)
-    shore = [edge for plot in geometry.plots.values() for edge in plot.edges if not edge.across]
-    for share, colour in _SHALLOWS:
-        for edge in shore:
-            canvas.line(edge.path, min(geometry.radius, 90) * share, colour)
-    return canvas
-
-
-def _mark_keys(scene: Scene) -> Iterator[Key]:
-    is_cards = scene.form == "list" and not scene.backdrop
-    if scene.captures:
-        yield Key(f"Taken in turn {scene.last_turn}", icon="capture" if is_cards else "taken")
-    if any(stake.is_battle for stake in scene.stakes):
-        yield Key(f"Battle in turn {scene.last_turn + 1}", icon="battle")
-    if "target" in marks_of(scene).values():
-        yield Key("Unopposed", icon="target")
-    if scene.banners:
-        yield Key("Banner", icon="banner")
-    if any(banner.fortified for banner in scene.banners):
-        yield Key("Fortified", icon="wall")
-    if not is_cards and any(banner.came_from for banner in scene.banners):
-        yield Key("Its march", icon="march")
-
-
-def _left_off(scene: Scene) -> Iterator[Key]:
-    """Notes of the territories and the banners that the board cannot show."""
-    pins = scene.backdrop.pins if scene.backdrop else {}
-    places = [
-        f"{look.name or tile} ({look.holder.label if look.holder else 'open'})"
-        for tile, look in scene.tiles.items()
-        if pins and tile not in pins
-    ]
-    if places:
-        yield Key(f"Not on the picture: {', '.join(places)}")
-    for tile, banners in scene.banners_by_tile().items():
-        if len(banners) > MOST_BANNERS_DRAWN:
-            names = (b.name + (" (fortified)" if b.fortified else "") for b in banners)
-            yield Key(f"Banners on {tile}: {', '.join(names)}")
-
-
-def _framed(scene: Scene, board: Canvas, keys: list[Key], most: int = _MOST_KEYS) -> Image.Image:
+def _framed(scene: Scene, board: Image.Image, keys: list[Key], most: int) -> Image.Image:
     """The title, the board and a legend of at most so many players, one above the other."""
-    players = scene.legend
+    players, width = scene.legend, max(WIDTH, board.width)
     if len(players) > most:
         sides = [key._replace(heading=False) for key in players if key.heading][:most]
         players = [*sides, Key("The Map tab lists every player, with their colour and initials.")]
-    width = max(WIDTH, board.image.width)
-    bands = [_title_band(scene, width), board]
-    if scene.headline:
-        bands.append(_headline_band(scene, width))
-    bands.append(legend_band([*players, *keys, *scene.notes], width))
-
-    image, top = Image.new("RGB", (width, sum(band.image.height for band in bands)), f"#{INK}"), 0
-    for band in bands:
-        image.paste(band.image, ((width - band.image.width) // 2, top))
-        top += band.image.height
-    return image
+    legend = legend_band([*players, *keys, *scene.notes], width)
+    title, headline = _title_band(scene, width), _headline_band(scene, width)
+    whole = column(title, Figure.of(board), headline, legend)
+    canvas = Canvas(Image.new("RGB", (width, int(whole.height)), f"#{INK}"))
+    canvas.put(whole, complex(width, whole.height) / 2)
+    return canvas.image
 
 
-def _title_band(scene: Scene, width: int) -> Canvas:
+def _title_band(scene: Scene, width: int) -> Figure:
     """The campaign's name on the left, and the turn on the right."""
-    canvas, middle = Canvas(Box(0, 0, width, _TITLE_BAND), INK), _TITLE_BAND / 2
-    face = Face(38)
-    turn = scene.subtitle.capitalize()
-    turn_starts = width - _MARGIN - face.width(turn)
-    canvas.text((turn_starts, middle), turn, face, GOLD)
-    room = turn_starts - 2 * _MARGIN
-    if title := fit(scene.title, room, _TITLE_BAND - 24, Face(54, bold=True)):
-        canvas.write((_MARGIN + title.width / 2, middle), title, WHITE, flush_left=True)
-    return canvas
+    turn = Face(38).write(scene.subtitle.capitalize(), GOLD)
+    room = width - 3 * _MARGIN - turn.width
+    title = fit(scene.title, room, _TITLE_BAND - 24, Face(54, bold=True))
+    return row(title.inked(WHITE, flush_in=room), Figure(_MARGIN, _TITLE_BAND), turn)
 
 
-def _headline_band(scene: Scene, width: int) -> Canvas:
+def _headline_band(scene: Scene, width: int) -> Figure:
     """The winners between two crowns, or whatever else everyone should know."""
-    canvas = Canvas(Box(0, 0, width, _HEADLINE_BAND), GOLD if scene.has_winners else PAPER)
-    x, y = width / 2, _HEADLINE_BAND / 2
+    if not scene.headline:
+        return Figure()
     room = width - 2 * (_MARGIN + _CROWN * 1.5)
-    if words := fit(scene.headline, room, _HEADLINE_BAND - 16, Face(48, bold=True)):
-        box = canvas.write((x, y), words, INK)
-        if scene.has_winners:
-            draw_icon(canvas, (box.left - _CROWN, y), "crown", _CROWN)
-            draw_icon(canvas, (box.right + _CROWN, y), "crown", _CROWN)
-    return canvas
+    words = fit(scene.headline, room, _HEADLINE_BAND - 16, Face(48, bold=True)).inked(INK)
+    if scene.has_winners:
+        crown, gap = icon("crown", _CROWN), Figure(_CROWN / 2)
+        words = row(crown, gap, words, gap, crown)
+    return piled(panel(width, _HEADLINE_BAND, GOLD if scene.has_winners else PAPER), words)
 
 
-def legend_band(keys: Sequence[Key], width: int) -> Canvas:
-    size = 29 if len(keys) <= LONG_LEGEND else 22
-    step, room = round(size * _LINE_HEIGHT), width - 2 * _MARGIN
-
-    def face_of(key: Key) -> Face:
-        return Face(round(size * 1.15), bold=True) if key.heading else Face(size)
-
-    def indent_of(key: Key) -> float:
-        return size * _SWATCH_ROOM if has_swatch(key) else 0
+def legend_band(keys: Sequence[Key], width: int) -> Figure:
+    size, room = 29 if len(keys) <= LONG_LEGEND else 22, width - 2 * _MARGIN
 
     def width_of(key: Key) -> float:
-        wanted = indent_of(key) + face_of(key).width(key.text) + size * _GAP_BETWEEN_COLUMNS
-        return min(wanted, room // 2) if has_swatch(key) else wanted
+        wanted = _face_of(key, size).width(key.text) + size * _GAP_BETWEEN_COLUMNS
+        return min(wanted + size * _SWATCH_ROOM, room // 2) if has_swatch(key) else wanted
 
-    placed: list[tuple[Key, Point, list[str], float]] = []
-    rule, y = None, _MARGIN * 0.7
-    for row, columns in flow(keys, room, width_of):
-        if y > _TALLEST_LEGEND:
-            placed.append((_CUT_SHORT, (_MARGIN, y + step / 2), [_CUT_SHORT.text], room))
-            y += step
+    rows: list[Figure] = []
+    follows_players = False
+    for line, columns in flow(keys, room, width_of):
+        if sum(each.height for each in rows) > _TALLEST_LEGEND:
+            rows.append(_entry(_CUT_SHORT, size, room))
             break
-        if placed and row[0].icon and placed[-1][0].fill and rule is None:
-            rule, y = y + size * 0.2, y + size * 0.9
-        elif placed and row[0].heading:
-            y += size * 0.3
-        share, most_lines = room // columns, 1
-        for index, key in enumerate(row):
-            free = share - indent_of(key) - size * _GAP_BETWEEN_COLUMNS + 1
-            # Counting letters is near enough, since each line is squeezed to fit.
-            share_that_fits = free / MOST_SQUEEZE / (face_of(key).width(key.text) or 1)
-            lines = wrap(key.text, max(1, int(len(key.text) * share_that_fits)))
-            placed.append((key, (_MARGIN + index * share, y + step / 2), lines, free))
-            most_lines = max(most_lines, len(lines))
-        y += most_lines * step + size * _GAP_BETWEEN_ROWS
-
-    canvas = Canvas(Box(0, 0, width, y + _MARGIN * 0.4), WHITE)
-    if rule:
-        canvas.fill(mix(WHITE, SLATE, 0.2), Box(_MARGIN, rule, width - _MARGIN, rule + 2))
-    for key, (x, y), lines, free in placed:
-        if has_swatch(key):
-            _swatch(canvas, (x + size * 0.8, y), key, size)
-        for index, line in enumerate(lines):
-            at = x + indent_of(key), y + index * step
-            canvas.text(at, line, face_of(key).squeezed(line, free), BLACK)
-    return canvas
+        if line[0].icon and follows_players:
+            rows.append(piled(Figure(0, size * 0.8), panel(room, 2, mix(WHITE, SLATE, 0.2))))
+        elif line[0].heading and rows:
+            rows.append(Figure(0, size * 0.3))
+        rows.append(row(*(_entry(key, size, room // columns) for key in line)).flush_left(room))
+        follows_players = bool(line[0].fill)
+    legend = column(*rows)
+    return piled(panel(width, legend.height + _MARGIN * 1.1, WHITE), legend)
 
 
-def _swatch(canvas: Canvas, at: Point, key: Key, size: int) -> None:
-    if key.fill is None:
-        draw_icon(canvas, at, key.icon, size * 1.35)
-        return
-    box = Box.around((round(at[0]), round(at[1])), round(size * 0.8) * 2, round(size * 0.68) * 2)
-    canvas.lay(Canvas(box, key.fill, key.texture, size // 2))
-    canvas.line((*box.corners, box.corners[0]), 2, INK)
-    canvas.initials(at, key.initials, size * 0.75, box.width - 8, ink_on(key.fill))
+def _face_of(key: Key, size: int) -> Face:
+    return Face(round(size * 1.15), bold=True) if key.heading else Face(size)
+
+
+def _entry(key: Key, size: int, width: int) -> Figure:
+    """One key of the legend, with its words wrapped to this width."""
+    face, swatch = _face_of(key, size), _swatch(key, size) if has_swatch(key) else Figure()
+    free = width - swatch.width - size * _GAP_BETWEEN_COLUMNS + 1
+    # Counting letters is near enough, since each line is squeezed to fit.
+    letters = len(key.text) * free / MOST_SQUEEZE / (face.width(key.text) or 1)
+    lines = [face.write(line, BLACK, free) for line in wrap(key.text, max(1, int(letters)))]
+    words = column(*(line._replace(height=size * _LINE_HEIGHT).flush_left(free) for line in lines))
+    return row(swatch, words, Figure(0, words.height + size * _GAP_BETWEEN_ROWS)).flush_left(width)
+
+
+def _swatch(key: Key, size: int) -> Figure:
+    width, height = round(size * 0.8) * 2, round(size * 0.68) * 2
+    layers = [icon(key.icon, round(size * 1.35))]
+    if key.fill:
+        face = Face(round(size * 0.75), bold=True)
+        layers = [
+            panel(width + 2, height + 2, INK),
+            panel(width - 2, height - 2, key.fill, key.texture, size // 2),
+            face.write(key.initials, ink_on(key.fill), within=width - 8),
+        ]
+    return piled(Figure(width), *layers).flush_left(size * _SWATCH_ROOM)

@@ -5,14 +5,22 @@ from itertools import chain
 from math import sin
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import GOLD, RED, WHITE
-from sheets_sync.drawing.map.picture.canvas import Canvas, Point, Polyline, draw_stroke, ring
-from sheets_sync.drawing.map.picture.lettering import Stamp
+from sheets_sync.drawing.map.picture.canvas import (
+    OVERSIZE,
+    Figure,
+    Polyline,
+    draw_stroke,
+    piled,
+    ring,
+)
+from sheets_sync.drawing.map.picture.lettering import Face
 
 INK = "1F2630"
+WIDTH_OF_AN_ICON = 1.06
 _STONE = "F7F3E8"
 _SHADE = "B4AEA2"
 _SLATE = "4D6C99"
@@ -23,7 +31,6 @@ _FLAME = "F2762E"
 _GRID = 20
 _MARGIN = 1.5
 _OUTLINE = 1.7
-_OVERSIZE = 4
 
 
 class _Part(NamedTuple):
@@ -38,7 +45,7 @@ class _Part(NamedTuple):
 
 def _path(points: str) -> Polyline:
     pairs = (pair.split(",") for pair in points.split())
-    return tuple((float(x), float(y)) for x, y in pairs)
+    return [complex(float(x), float(y)) for x, y in pairs]
 
 
 def _solid(points: str, colour: Colour = _STONE) -> _Part:
@@ -50,25 +57,25 @@ def _detail(points: str, colour: Colour = INK, stroke: float = 0) -> _Part:
 
 
 def _wave(y: float, height: float = 1.6, stroke: float = 2.4) -> _Part:
-    path = tuple((x / 2, y + height * sin(x / 2.9)) for x in range(2, 39))
+    path = [complex(x / 2, y + height * sin(x / 2.9)) for x in range(2, 39)]
     return _Part(path, _WATER, stroke)
 
 
-def _pine(x: float, y: float, size: float) -> _Part:
-    half = ((0, 0), (3.4, 5.5), (1.9, 5.5), (5, 11.5), (0.9, 11.5), (0.9, 14))
-    whole = (*half, *((-across, down) for across, down in reversed(half)))
-    return _Part(tuple((x + across * size, y + down * size) for across, down in whole), _LEAF)
+def _pine(top: complex, size: float) -> _Part:
+    shape = _path("0,0 3.4,5.5 1.9,5.5 5,11.5 0.9,11.5 0.9,14")
+    mirrored = [-point.conjugate() for point in reversed(shape)]
+    return _Part([top + point * size for point in (*shape, *mirrored)], _LEAF)
 
 
 def _mound(x: float, half_width: float, height: float) -> _Part:
     steps = (step / 6 for step in range(-6, 7))
-    return _Part(tuple((x + half_width * t, 17 - height * (1 - t * t)) for t in steps), _LEAF)
+    return _Part([complex(x + half_width * t, 17 - height * (1 - t * t)) for t in steps], _LEAF)
 
 
-_DISC = ring((10, 10), 9.5)
-_STAR = tuple(chain(*zip(ring((10, 11), 10, 5, -90), ring((10, 11), 4.3, 5, -54), strict=True)))
-_HEXAGON = ring((10, 10), 8, 6, 30)
-_RED_DISC = (_Part(ring((10, 10), 10), WHITE), _Part(ring((10, 10), 9), RED, outlined=False))
+_MIDDLE = 10 + 10j
+_STAR = tuple(chain(*zip(ring(10 + 11j, 10, 5, -90), ring(10 + 11j, 4.3, 5, -54), strict=True)))
+_HEXAGON = ring(_MIDDLE, 8, 6, 30)
+_RED_DISC = (_Part(ring(_MIDDLE, 10), WHITE), _Part(ring(_MIDDLE, 9), RED, outlined=False))
 ARROW = _path("-1,-0.17 0.05,-0.27 -0.04,-0.66 1,0 -0.04,0.66 0.05,0.27 -1,0.17")
 """From −1 to 1, pointing to the right."""
 
@@ -98,8 +105,8 @@ _ICONS: dict[str, tuple[_Part, ...]] = {
     ),
     "star": (_Part(_STAR, GOLD),),
     "coins": (
-        _Part(ring((13, 8), 6), GOLD),
-        _Part(ring((7.5, 12), 6.5), GOLD),
+        _Part(ring(13 + 8j, 6), GOLD),
+        _Part(ring(7.5 + 12j, 6.5), GOLD),
         _detail("7.5,9.2 7.5,14.8", stroke=1.4),
     ),
     "river": (_wave(6.5), _wave(13.5)),
@@ -109,7 +116,7 @@ _ICONS: dict[str, tuple[_Part, ...]] = {
         _Part(_path("13,15 14,9 16.5,5"), _LEAF, 1.8),
         _wave(16.5, 0.9),
     ),
-    "forest": (_pine(14.5, 3.5, 1.05), _pine(6.5, 1, 1.28)),
+    "forest": (_pine(14.5 + 3.5j, 1.05), _pine(6.5 + 1j, 1.28)),
     "ruins": (
         _solid("3,17 3,5 6.4,5 6.4,17"),
         _solid("8.8,17 8.8,5 12.2,5 12.2,17"),
@@ -163,15 +170,15 @@ _ICONS: dict[str, tuple[_Part, ...]] = {
         _detail("10,0.8 17.8,3.5 17.5,11 14.8,16 10,19.5", _WATER),
     ),
     "landing pad": (
-        _Part(ring((10, 10), 10, 8, 22.5), GOLD),
-        _Part(ring((10, 10), 7.3), INK, outlined=False),
+        _Part(ring(_MIDDLE, 10, 8, 22.5), GOLD),
+        _Part(ring(_MIDDLE, 7.3), INK, outlined=False),
         _detail("10,3.6 12,7 12.1,11.5 14.2,14.6 11,13.8 9,13.8 5.8,14.6 7.9,11.5 8,7", WHITE),
     ),
     "flame": (
         _solid("10.5,0.5 14.5,6 17,12 16,16.3 12.6,19 7.4,19 4,16.3 3,12 5.3,6.5 7.3,9", _FLAME),
         _detail("10.3,9.5 13.2,14.8 11.8,18 8.4,18 7,15", GOLD),
     ),
-    "badge": (_Part(_DISC, _STONE),),
+    "badge": (_Part(ring(_MIDDLE, 9.5), _STONE),),
     "battle": (
         *_RED_DISC,
         _detail("5.3,14.7 14.6,5.4", WHITE, 1.7),
@@ -181,12 +188,12 @@ _ICONS: dict[str, tuple[_Part, ...]] = {
     ),
     "target": (
         *_RED_DISC,
-        _Part(ring((10, 10), 5.8), WHITE, outlined=False),
-        _Part(ring((10, 10), 3), RED, outlined=False),
+        _Part(ring(_MIDDLE, 5.8), WHITE, outlined=False),
+        _Part(ring(_MIDDLE, 3), RED, outlined=False),
     ),
-    "capture": (_Part(tuple((10 + 9.5 * x, 10 + 9.5 * y) for x, y in ARROW), WHITE),),
+    "capture": (_Part([_MIDDLE + 9.5 * point for point in ARROW], WHITE),),
     "taken": (
-        _Part(ring((10, 10), 10.4, 6, 30), _SLATE),
+        _Part(ring(_MIDDLE, 10.4, 6, 30), _SLATE),
         _Part((*_HEXAGON, _HEXAGON[0]), WHITE, 1.8, outlined=False),
     ),
     "banner": (
@@ -197,30 +204,24 @@ _ICONS: dict[str, tuple[_Part, ...]] = {
         _solid("0.5,16 0.5,6 4.7,6 4.7,9.5 7.9,9.5 7.9,6 12.1,6 12.1,9.5 15.3,9.5 15.3,6 19.5,6 "
                "19.5,16", _SHADE),
     ),
-    "march": tuple(_Part(ring((x, 10), 1.7), WHITE) for x in (2.5, 10, 17.5)),
+    "march": tuple(_Part(ring(x + 10j, 1.7), WHITE) for x in (2.5, 10, 17.5)),
     "link": tuple(_detail(f"{x},10 {x + 3.5},10", stroke=2) for x in (1, 8.2, 15.4)),
     "move": (_Part(_path("7,4 13.5,10 7,16"), WHITE, 2.4),),
 }  # fmt: skip
 
 
-def draw_icon(canvas: Canvas, at: Point, icon: str, size: float) -> None:
-    """Any name that is not a picture's is written on a plain badge."""
-    canvas.stamp(at, _stamp(icon if icon in _ICONS else "badge", round(size)))
-    if icon not in _ICONS:
-        canvas.initials(at, icon, size * 0.5, size * 0.76, INK)
-
-
 @lru_cache(maxsize=256)
-def _stamp(icon: str, size: int) -> Stamp:
-    side = max(1, round(size * (1 + 2 * _MARGIN / _GRID))) * _OVERSIZE
-    scale = side / (_GRID + 2 * _MARGIN)
-    image = Image.new("RGBA", (side, side))
-    draw = ImageDraw.Draw(image)
-    for part in _ICONS[icon]:
-        path = tuple(((x + _MARGIN) * scale, (y + _MARGIN) * scale) for x, y in part.path)
+def icon(name: str, size: int) -> Figure:
+    """Any name that is not a picture's is written on a plain badge."""
+    if name not in _ICONS:
+        letters = Face(round(size / 2), bold=True).write(name, INK, within=size * 0.76)
+        return piled(icon("badge", size), letters)
+    side = max(1, round(size * (1 + 2 * _MARGIN / _GRID))) * OVERSIZE
+    image, scale = Image.new("RGBA", (side, side)), side / (_GRID + 2 * _MARGIN)
+    for part in _ICONS[name]:
+        path = [(point + complex(_MARGIN, _MARGIN)) * scale for point in part.path]
         if part.outlined:
             outline = path if part.stroke else (*path, path[0])
-            draw_stroke(draw, outline, (part.stroke + _OUTLINE) * scale, f"#{INK}")
-        draw_stroke(draw, path, part.stroke * scale, f"#{part.colour}")
-    image = image.reduce(_OVERSIZE)
-    return Stamp(image, -image.width // 2, -image.height // 2)
+            draw_stroke(image, outline, (part.stroke + _OUTLINE) * scale, f"#{INK}")
+        draw_stroke(image, path, part.stroke * scale, f"#{part.colour}")
+    return piled(Figure(size * WIDTH_OF_AN_ICON, size), Figure.of(image.reduce(OVERSIZE)))

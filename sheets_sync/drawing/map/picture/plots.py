@@ -1,17 +1,17 @@
 """The shape of each tile in the picture: a hexagon, or a territory with a wandering border."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
-from heapq import nsmallest
-from itertools import pairwise
-from math import ceil, dist, sin, sqrt
+from itertools import groupby, pairwise
+from math import ceil, sin, sqrt
 from statistics import fmean, median
 from typing import NamedTuple
 
+from PIL import Image
+
 from rules.rows import Tile
-from rules.words import grouped
-from sheets_sync.drawing.map.picture.canvas import Box, Point, Polyline, between, ring
-from sheets_sync.drawing.map.positions import BrickPlan, positions_of
+from sheets_sync.drawing.colours import SEA, WHITE, mix
+from sheets_sync.drawing.map.picture.canvas import Box, Canvas, Polyline, area_of, between, ring
+from sheets_sync.drawing.map.positions import BrickPlan, Point, Scatter, positions_of
 from sheets_sync.drawing.scene import Key, Scene
 
 WIDTH = 1200
@@ -20,23 +20,20 @@ _MARGIN = 44
 _TALLEST_USUAL = 1500
 _LARGEST_RADIUS = 125
 _READABLE_RADIUS = {"hexes": 26, "territories": 50, "race": 52}
-_LEAST_DETAILED_RADIUS = 18
 _PIXELS_BETWEEN_BENDS = 12
 _LONGEST_SIDE = 6000
 _MOST_STRETCH = 1.25
 _FILLED = 0.96
+_SHALLOWS = ((0.62, mix(SEA, WHITE, 0.25)), (0.3, mix(SEA, WHITE, 0.55)))
+"""Paler water along the coast, and its width as a share of a tile's radius."""
 
 # These are in units of one territory.
 _STRAIT = 0.045
 _SWAY = 0.032
 _NEAREST_RIVALS = 14
 
-
-class PlotEdge(NamedTuple):
-    """A stretch of a tile's outline, and the tile on its other side."""
-
-    path: Polyline
-    across: Tile | None
+Fence = list[tuple[Point, Tile | None]]
+"""The corners of an outline, clockwise, each with the tile beyond the side that starts there."""
 
 
 class Plot(NamedTuple):
@@ -45,200 +42,175 @@ class Plot(NamedTuple):
     middle: Point
     radius: float
     """About how far its edges are from its middle."""
-    shape: Polyline
-    """The outline, as seen from the middle."""
-    edges: tuple[PlotEdge, ...]
-    """Clockwise."""
+    outlines: Sequence[Polyline]
+    """Closed paths. Only a region of the club's own picture may have several."""
+    edges: Sequence[tuple[Polyline, Tile | None]]
+    """Each stretch of them, and the tile on its other side."""
 
-    @property
-    def outline(self) -> Polyline:
-        left, top = self.middle
-        return tuple([(left + x, top + y) for x, y in self.shape])
+    @classmethod
+    def within(cls, fences: Sequence[Fence], middle: Point, radius: float) -> "Plot":
+        outlines, edges = [outline_of(fence) for fence in fences], []
+        for fence, outline in zip(fences, outlines, strict=True):
+            start = 0
+            for across, sides in groupby(across for _, across in fence):
+                end = start + len(list(sides))
+                edges.append((outline[start : end + 1], across))
+                start = end
+        return cls(middle, radius, outlines, edges)
 
     @property
     def touching(self) -> list[Tile]:
-        return [edge.across for edge in self.edges if edge.across]
+        return [across for _, across in self.edges if across]
 
     def width_at(self, down: float) -> float:
         """The width of the widest centred line that fits, this many radii below the middle."""
-        return _chord(self.shape, down * self.radius)
+        y = self.middle.imag + down * self.radius
+        crossings = [
+            between(start, end, (y - start.imag) / (end - start).imag).real
+            for start, end in pairwise(self.outlines[0])
+            if (start.imag <= y) != (end.imag <= y)
+        ]
+        return round(2 * min([abs(x - self.middle.real) for x in crossings], default=0))
 
 
 class Geometry(NamedTuple):
     """The whole board, with y counted from its own top."""
 
     plots: dict[Tile, Plot]
-    width: int
-    height: int
+    size: tuple[int, int]
     radius: float
     """Of a usual tile. Lines and marks are in proportion to it."""
     notes: Sequence[Key] = ()
 
-    @property
-    def has_room(self) -> bool:
-        """Whether tiles are large enough for fine detail: codes, rims and arrows."""
-        return self.radius >= _LEAST_DETAILED_RADIUS
+    def canvas(self, scene: Scene) -> Canvas:
+        """What the board lies on: the club's picture, or else the sea."""
+        if scene.backdrop:
+            return Canvas(scene.backdrop.image.resize(self.size, Image.Resampling.LANCZOS))
+        canvas = Canvas(Image.new("RGB", self.size, f"#{SEA}"))
+        for share, colour in _SHALLOWS:
+            for path in shores_of(self.plots):
+                canvas.line(path, min(self.radius, 90) * share, colour)
+        return canvas
+
+
+def shores_of(plots: Mapping[Tile, Plot]) -> Iterator[Polyline]:
+    return (path for plot in plots.values() for path, across in plot.edges if not across)
+
+
+def outline_of(fence: Fence) -> Polyline:
+    return [corner for corner, _ in (*fence, fence[0])]
 
 
 def geometry_of(scene: Scene, most_pixels: int) -> Geometry:
-    if scene.form != "hexes":
-        return _territories(scene, most_pixels)
-    plan = BrickPlan(scene)
-    readable = _READABLE_RADIUS["hexes" if scene.runners is None else "race"]
-    if scene.backdrop:
-        return _hexagons_over(scene.backdrop.image.size, plan, readable, most_pixels)
-    return _hexagons_at_sea(plan, readable, most_pixels)
+    return (_hexagons if scene.form == "hexes" else _territories)(scene, most_pixels)
 
 
 def _fitting_radius(across: float, down: float, readable: int, most_pixels: int) -> float:
-    """Fills the usual width, or goes wider to stay readable, but not past what a phone can open.
-
-    `across` and `down` are the board's size in radii.
-    """
+    """Fills the usual width, or goes wider to stay readable. The board's size is in radii."""
     usual = min((WIDTH - 2 * _MARGIN) / across, _TALLEST_USUAL / down, _LARGEST_RADIUS)
-    allowed = min(_LONGEST_SIDE / max(across, down), sqrt(most_pixels / (across * down)))
-    return min(max(usual, readable), allowed)
+    return min(max(usual, readable), _most_scale(across, down, most_pixels))
 
 
-def _hexagons_at_sea(plan: BrickPlan, readable: int, most_pixels: int) -> Geometry:
-    radius = _fitting_radius(plan.halves, (plan.rows + 1 / 3) * sqrt(3), readable, most_pixels)
-    half = max(1, int(radius))
-    rise = max(1, round(half / sqrt(3)))
-    width = max(WIDTH, plan.halves * half + 2 * _MARGIN)
-    return _hexagons(plan, half, rise, width, (3 * plan.rows + 1) * rise + 2 * _MARGIN)
+def _most_scale(width: float, height: float, most_pixels: int) -> float:
+    """At any more, a phone might not open the picture."""
+    return min(_LONGEST_SIDE / max(width, height), sqrt(most_pixels / (width * height)))
 
 
-def _hexagons_over(
-    size: tuple[int, int], plan: BrickPlan, readable: int, most_pixels: int
-) -> Geometry:
-    """As large as the picture has room for, and stretched a little to fill more of it."""
-    across, down = size[0] / plan.halves, size[1] / (3 * plan.rows + 1) * sqrt(3)
-    across, down = min(across, down * _MOST_STRETCH), min(down, across * _MOST_STRETCH)
-    wanted = max(min(WIDTH / size[0], 2 * WIDTH / size[1]), readable / min(across, down))
-    scale = min(wanted, _LONGEST_SIDE / max(size), sqrt(most_pixels / (size[0] * size[1])))
-    half = max(1, int(across * scale * _FILLED))
-    rise = max(1, int(down * scale * _FILLED / sqrt(3)))
-    width, height = (max(1, round(side * scale)) for side in size)
-    return _hexagons(plan, half, rise, width, height)
-
-
-def _hexagons(plan: BrickPlan, half: int, rise: int, width: int, height: int) -> Geometry:
+def _hexagons(scene: Scene, most_pixels: int) -> Geometry:
     """Everything falls on whole pixels, so that one stamp serves for every tile."""
+    plan = BrickPlan(scene)
+    halves, rises = plan.halves, 3 * plan.rows + 1
+    readable = _READABLE_RADIUS["hexes" if scene.runners is None else "race"]
+    if scene.backdrop:  # as large as it has room for, and stretched a little to fill more of it
+        width, height = scene.backdrop.image.size
+        across, down = width / halves, height / rises * sqrt(3)
+        across, down = min(across, down * _MOST_STRETCH), min(down, across * _MOST_STRETCH)
+        wanted = max(min(WIDTH / width, 2 * WIDTH / height), readable / min(across, down))
+        scale = min(wanted, _most_scale(width, height, most_pixels))
+        half = max(1, int(across * scale * _FILLED))
+        rise = max(1, int(down * scale * _FILLED / sqrt(3)))
+        width, height = max(1, round(width * scale)), max(1, round(height * scale))
+    else:
+        half = max(1, int(_fitting_radius(halves, rises / sqrt(3), readable, most_pixels)))
+        rise = max(1, round(half / sqrt(3)))
+        width, height = max(WIDTH, halves * half + 2 * _MARGIN), rises * rise + 2 * _MARGIN
+
     # Clockwise from the upper left, as in `Corners.of_tile`.
-    upper = (-half, -rise), (0, -2 * rise), (half, -rise)
-    shape = (*upper, *((-x, -y) for x, y in upper))
-    left, top = (width - plan.halves * half) // 2, (height - (3 * plan.rows + 1) * rise) // 2
-    radius = min(half, round(rise * sqrt(3)))
-    plots = {}
-    for tile, (row, across) in plan.places.items():
-        x, y = left + (across + 1) * half, top + (3 * row + 2) * rise
-        corners = [(x + right, y + down) for right, down in (*shape, shape[0])]
-        edges = tuple(map(PlotEdge, pairwise(corners), plan.around(tile)))
-        plots[tile] = Plot((x, y), radius, shape, edges)
-    return Geometry(plots, width, height, radius, plan.notes)
+    upper = complex(-half, -rise), complex(0, -2 * rise), complex(half, -rise)
+    shape = (*upper, *(-corner for corner in upper), upper[0])
+    origin = complex((width - halves * half) // 2, (height - rises * rise) // 2)
+    radius, plots = min(half, round(rise * sqrt(3))), {}
+    for tile, (row, x) in plan.places.items():
+        middle = origin + complex((x + 1) * half, (3 * row + 2) * rise)
+        outline = [middle + corner for corner in shape]
+        edges = list(zip(pairwise(outline), plan.around(tile), strict=True))
+        plots[tile] = Plot(middle, radius, [outline], edges)
+    return Geometry(plots, (width, height), radius, plan.notes)
 
 
 def _territories(scene: Scene, most_pixels: int) -> Geometry:
     cells = _cells(positions_of(scene), scene)
-    box = Box.holding(edge.path[0] for edges in cells.values() for edge in edges)
-    readable = _READABLE_RADIUS["territories"]
-    unit = 2 * _fitting_radius(2 * box.width, 2 * box.height, readable, most_pixels)
-    width = max(WIDTH, round(box.width * unit) + 2 * _MARGIN)
-    left, top = (width - box.width * unit) / 2 - box.left * unit, _MARGIN - box.top * unit
-
-    def in_pixels(start: Point, end: Point) -> Polyline:
-        parts = max(1, ceil(dist(start, end) * unit / _PIXELS_BETWEEN_BENDS))
-        points = (_swayed(between(start, end, part / parts)) for part in range(parts + 1))
-        return tuple((left + x * unit, top + y * unit) for x, y in points)
+    left, top, right, bottom = Box.holding([at for cell in cells.values() for at, _ in cell])
+    across, down = right - left, bottom - top
+    unit = 2 * _fitting_radius(2 * across, 2 * down, _READABLE_RADIUS["territories"], most_pixels)
+    size = max(WIDTH, round(across * unit) + 2 * _MARGIN), round(down * unit) + 2 * _MARGIN
+    origin = (complex(*size) - complex(left + right, top + bottom) * unit) / 2
 
     plots = {}
-    for tile, straight in cells.items():
-        edges = tuple(PlotEdge(in_pixels(*path), across) for path, across in straight)
-        outline = tuple(point for edge in edges for point in edge.path[:-1])
-        x, y = middle = _centroid(outline)
-        reaches = [dist(middle, point) for point in outline]
-        radius = (min(reaches) + fmean(reaches) * 0.95) / 2
-        shape = tuple((across - x, down - y) for across, down in outline)
-        plots[tile] = Plot(middle, radius, shape, edges)
-    usual = median(plot.radius for plot in plots.values())
-    return Geometry(plots, width, round(box.height * unit) + 2 * _MARGIN, usual)
+    for tile, cell in cells.items():
+        fence: Fence = []
+        for (start, beyond), end in zip(cell, outline_of(cell)[1:], strict=True):
+            parts = ceil(abs(end - start) * unit / _PIXELS_BETWEEN_BENDS)
+            bends = (_swayed(between(start, end, part / parts)) for part in range(parts))
+            fence += [(origin + bend * unit, beyond) for bend in bends]
+        outline = outline_of(fence)
+        moments = ((one + other) * area_of((one, other)) for one, other in pairwise(outline))
+        centroid = sum(moments) / 3 / area_of(outline)
+        reaches = [abs(corner - centroid) for corner, _ in fence]
+        plots[tile] = Plot.within([fence], centroid, (min(reaches) + fmean(reaches) * 0.95) / 2)
+    return Geometry(plots, size, median(plot.radius for plot in plots.values()))
 
 
-def _cells(sites: Mapping[Tile, Point], scene: Scene) -> dict[Tile, list[PlotEdge]]:
+def _cells(sites: Mapping[Tile, Point], scene: Scene) -> dict[Tile, Fence]:
     """Each territory is the land that is nearest to its position, out to a coast.
 
     A strait parts those that would touch but have no border, so what touches always borders.
     """
-    cells = {}
-    for tile, rivals in _nearest(sites):
-        site, borders = sites[tile], scene.borders.get(tile, ())
-        spans = [dist(site, sites[near]) for near in borders if near in rivals] or [1]
-        coast = ring(site, min(1.0, max(0.6, 0.36 * (fmean(spans) + max(spans)))), 20)
-        edges = [PlotEdge(path, None) for path in pairwise((*coast, coast[0]))]
+    tiles, scatter, cells = {at: tile for tile, at in sites.items()}, Scatter(2, sites.values()), {}
+    for tile, site in sites.items():
+        rivals = [tiles[at] for at in scatter.nearest(site)[1 : 1 + _NEAREST_RIVALS]]
+        borders = scene.borders.get(tile, ())
+        spans = [abs(site - sites[near]) for near in borders if near in rivals] or [1]
+        reach = min(1.0, max(0.6, 0.36 * (fmean(spans) + max(spans))))
+        cell: Fence = [(corner, None) for corner in ring(site, reach, 20)]
         for rival in rivals:
-            edges = _cut(edges, site, sites[rival], rival if rival in borders else None)
-        cells[tile] = edges
+            cell = _cut(cell, site, sites[rival], rival if rival in borders else None)
+        cells[tile] = cell
 
-    def is_shared(tile: Tile, edge: PlotEdge) -> bool:
-        return any(other.across == tile for other in cells.get(edge.across or "", ()))
-
+    reached = {(near, tile) for tile, cell in cells.items() for _, near in cell}
     return {
-        tile: [edge if is_shared(tile, edge) else PlotEdge(edge.path, None) for edge in edges]
-        for tile, edges in cells.items()
+        tile: [(corner, near if (tile, near) in reached else None) for corner, near in cell]
+        for tile, cell in cells.items()
     }
 
 
-def _nearest(sites: Mapping[Tile, Point]) -> Iterator[tuple[Tile, list[Tile]]]:
-    """Each territory, with those that are near enough to take land from it."""
-    squares = grouped(sites, lambda tile: (sites[tile][0] // 2, sites[tile][1] // 2))
-    for tile, (x, y) in sites.items():
-        around = ((x // 2 + i, y // 2 + j) for i in (-1, 0, 1) for j in (-1, 0, 1))
-        others = (other for square in around for other in squares[square] if other != tile)
-        by_distance = ((dist((x, y), sites[other]), other) for other in others)
-        yield tile, [other for _, other in nsmallest(_NEAREST_RIVALS, by_distance)]
-
-
-def _cut(edges: list[PlotEdge], site: Point, rival: Point, across: Tile | None) -> list[PlotEdge]:
+def _cut(cell: Fence, site: Point, rival: Point, across: Tile | None) -> Fence:
     """What is left of a convex outline on the site's side of the halfway line."""
-    gap = dist(site, rival)
-    limit = gap / 2 - (0 if across else _STRAIT)
-    east, south = (rival[0] - site[0]) / gap, (rival[1] - site[1]) / gap
-    points = [*(edge.path[0] for edge in edges), edges[0].path[0]]
-    depths = [(x - site[0]) * east + (y - site[1]) * south - limit for x, y in points]
-    if max(depths) <= 0:
-        return edges
-    corners: list[tuple[Point, Tile | None]] = []
-    for ((start, end), neighbour), first, last in zip(edges, depths, depths[1:], strict=False):
+    gap, kept = abs(rival - site), Fence()
+    limit, turn = gap / 2 - (0 if across else _STRAIT), gap / (rival - site)
+    for (start, beyond), end in zip(cell, outline_of(cell)[1:], strict=True):
+        first, last = ((start - site) * turn).real - limit, ((end - site) * turn).real - limit
         if first <= 0:
-            corners.append((start, neighbour))
+            kept.append((start, beyond))
         if (first <= 0) != (last <= 0):
             crossing = between(start, end, first / (first - last))
-            corners.append((crossing, across if first <= 0 else neighbour))
-    closed = pairwise((*corners, corners[0]))
-    return [PlotEdge((start, end), neighbour) for (start, neighbour), (end, _) in closed]
+            kept.append((crossing, across if first <= 0 else beyond))
+    return kept
 
 
 def _swayed(point: Point) -> Point:
     """Bends the whole map a little, so that neighbours' borders wander together."""
-    x, y = point
+    x, y = point.real, point.imag
     across = sin(6.1 * y + 2.3 * x) + 0.5 * sin(15.7 * y - 7.1 * x + 1)
     down = sin(5.3 * x - 2.9 * y + 2) + 0.5 * sin(16.9 * x + 6.7 * y)
-    return x + _SWAY * across, y + _SWAY * down
-
-
-def _centroid(outline: Polyline) -> Point:
-    area = x = y = 0.0
-    for (x1, y1), (x2, y2) in pairwise((*outline, outline[0])):
-        cross = x1 * y2 - x2 * y1
-        area, x, y = area + cross, x + (x1 + x2) * cross, y + (y1 + y2) * cross
-    return x / (3 * area), y / (3 * area)
-
-
-@lru_cache(maxsize=256)
-def _chord(shape: Polyline, down: float) -> float:
-    crossings = [
-        abs(x1 + (x2 - x1) * (down - y1) / (y2 - y1))
-        for (x1, y1), (x2, y2) in pairwise((*shape, shape[0]))
-        if (y1 <= down) != (y2 <= down)
-    ]
-    return 2 * min(crossings, default=0)
+    return point + _SWAY * complex(across, down)
