@@ -246,7 +246,7 @@ def test_a_run_leaves_replies_past_its_limit_to_the_next_and_closes_nothing(phon
 def test_a_run_that_is_killed_is_finished_by_the_next(phones, smtp, when, pattern):
     phones.write("Ann", WON)
     command = [sys.executable, "-m", "tests.job.dying", when, pattern, "run", phones.club.path]
-    killed = subprocess.run([*command, "--now", MONDAY], cwd=Path(__file__).parents[2])
+    killed = subprocess.run([*command, "--now", MONDAY], cwd=Path(__file__).parents[3])
     assert killed.returncode == -signal.SIGKILL
     sent = smtp.take()
     assert_taken_once(phones)
