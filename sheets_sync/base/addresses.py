@@ -3,6 +3,7 @@
 import ipaddress
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from unicodedata import category
 
 _ATOM = r"[^\s@.,;:<>()\[\]\\\"]+"
@@ -12,7 +13,7 @@ _LONGEST = 254
 
 MADE_UP = "made-up.invalid"
 """The domain of the example club's addresses."""
-_WITHHELD = "[address]"
+WITHHELD = "[address]"
 _IN_TEXT = re.compile(
     r"""(?<![\w.%+-])[\w.%+-][\w.%+'-]{0,99}(?:@|%40)(?:[\w-]++\.)+[^\W\d_][\w-]++  # mail
     | (?:(?<![\w/.])|(?<=users/))\d{17,20}(?!\w)  # Discord, but no hash or link to a channel""",
@@ -36,17 +37,9 @@ def is_made_up(address: str) -> bool:
     return address.strip().lower().endswith(f"@{MADE_UP}")
 
 
-def without_addresses(text: str, stand_in: Callable[[str], str | None] = lambda _: None) -> str:
-    """The text with no email address or Discord id in it, but where `stand_in` keeps one.
-
-    `stand_in` says what to put in the place of each, or gives None for the usual mark.
-    """
-
-    def replaced(found: re.Match[str]) -> str:
-        text = stand_in(found[0])
-        return _WITHHELD if text is None else text
-
-    return _IN_TEXT.sub(replaced, text) if _HINT.search(text) else text
+def without_addresses(text: str, stand_in: Callable[[str], str] = lambda _: WITHHELD) -> str:
+    """The text with what `stand_in` gives in place of each email address or Discord id."""
+    return _IN_TEXT.sub(lambda found: stand_in(found[0]), text) if _HINT.search(text) else text
 
 
 def with_addresses_cut(text: str) -> str:
@@ -58,13 +51,11 @@ def with_addresses_cut(text: str) -> str:
 def for_the_wire(address: str) -> str:
     """The address with its domain in ASCII, if that is the same domain, so any server takes it."""
     mailbox, _, domain = address.strip().rpartition("@")
-    try:
+    with suppress(UnicodeError):
         encoded = domain.encode("idna")
         # Python's codec follows an old standard, which turns straße.de into strasse.de.
         if encoded.decode("idna").lower() == domain.lower():
             domain = encoded.decode("ascii")
-    except UnicodeError:
-        pass
     return f"{mailbox}@{domain}"
 
 

@@ -24,18 +24,16 @@ _LOOKS_LIKE_A_KEY = re.compile(
     | (?i:private.key|refresh_token|client_secret|bearer\s)""",
     re.VERBOSE,
 )
-_LEFT_OUT = "(Its message is left out, as it may hold a password or a key.)"
 
 
 def report(error: BaseException) -> str:
     """The traceback, with no variable's value and no message that might hold a credential."""
-    credentials = _credentials()
+    pieces = {piece for credential in _credentials() for piece in _pieces(credential)}
     parts = [f"campaign {__version__}, Python {platform.python_version()}, {sys.platform}\n"]
     for each in reversed(_with_causes(error)):
-        frames = "".join(traceback.format_tb(each.__traceback__))
-        message = str(each)
-        if _may_hold(message, credentials):
-            message = _LEFT_OUT
+        frames, message = "".join(traceback.format_tb(each.__traceback__)), str(each)
+        if _LOOKS_LIKE_A_KEY.search(message) or any(piece in message for piece in pieces):
+            message = "(Its message is left out, as it may hold a password or a key.)"
         kind = type(each).__name__
         parts.append(f"Traceback (most recent call last):\n{frames}{kind}: {message}\n")
     return "\n".join(parts)
@@ -76,12 +74,6 @@ def _credentials() -> set[str]:
     with suppress(Stop):
         found.update(secret.decode(errors="replace") for secret in secrets.known())
     return found
-
-
-def _may_hold(message: str, credentials: set[str]) -> bool:
-    """Whether a message looks like a key, or has even a part of a credential in it."""
-    pieces = (piece for credential in credentials for piece in _pieces(credential))
-    return bool(_LOOKS_LIKE_A_KEY.search(message)) or any(piece in message for piece in pieces)
 
 
 def _pieces(credential: str) -> Iterator[str]:

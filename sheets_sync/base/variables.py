@@ -73,13 +73,15 @@ def unsaved(book_folder: Path | None = None) -> list[str]:
 def ignored_lines(book_folder: Path | None = None) -> Iterator[str]:
     """A sentence for each mistyped line of the files. None quotes it, as it may hold a password."""
     for file in _files(book_folder):
-        for line in filter(_is_mistyped, _lines(file)):
-            text = line.original.string
-            blank_lines = text.removesuffix(text.lstrip()).count("\n")
-            yield (
-                f"Line {line.original.line + blank_lines} of {file} is ignored. "
-                f"Write it as NAME='value', where NAME is one of {', '.join(NAMES)}."
-            )
+        for line in _lines(file):
+            is_meant_for_us = (line.key or "").upper().startswith("CAMPAIGN")
+            if line.error or (is_meant_for_us and line.key not in NAMES):
+                text = line.original.string
+                blank_lines = text.removesuffix(text.lstrip()).count("\n")
+                yield (
+                    f"Line {line.original.line + blank_lines} of {file} is ignored. "
+                    f"Write it as NAME='value', where NAME is one of {', '.join(NAMES)}."
+                )
 
 
 def save(file: Path, values: Mapping[str, str]) -> None:
@@ -127,11 +129,6 @@ def _set(values: Mapping[str, str]) -> None:
 
 def _files(book_folder: Path | None) -> list[Path]:
     return [env_file(), env_file(book_folder)] if book_folder else [env_file()]
-
-
-def _is_mistyped(line: "Binding") -> bool:
-    is_meant_for_us = (line.key or "").upper().startswith("CAMPAIGN")
-    return line.error or (is_meant_for_us and line.key not in NAMES)
 
 
 def _lines(file: Path) -> list["Binding"]:

@@ -5,7 +5,7 @@ formulas, pivot caches, its properties, texts that no cell uses) is never in a c
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 from itertools import count
 
@@ -25,8 +25,8 @@ def copy_of(tables: Sequence[Table], pages: Sequence[Page]) -> bytes:
     """An .xlsx of these tables, with the pages in place of those that have their titles."""
     fresh = {page.title.lower(): page for page in pages}
     copied = [table.title for table in tables if table.title.lower() not in fresh]
-    titles = iter(_legal_titles(copied, taken=set(fresh)))
-    ordered = [fresh.get(table.title.lower()) or _page_of(table, next(titles)) for table in tables]
+    legal = _legal_titles(copied, taken=set(fresh))
+    ordered = [fresh.get(tab.title.lower()) or _page_of(tab, legal[tab.title]) for tab in tables]
     by_title = {page.title.lower(): page for page in (*ordered, *pages)}
     return workbook_of(list(by_title.values()) or [Page("Sheet1")])
 
@@ -70,23 +70,18 @@ def _cell_of(value: Value) -> Cell:
             return Cell((value - DAY_ZERO) / _DAY, style)
 
 
-def _legal_titles(titles: list[str], taken: set[str]) -> list[str]:
+def _legal_titles(titles: list[str], taken: set[str]) -> dict[str, str]:
     """A different title that Excel accepts for each. Those that it already accepts choose first."""
-    taken = taken | {"history"}  # Excel keeps this one for itself
-    legal = list(titles)
-    for index, title in sorted(enumerate(titles), key=lambda pair: _fitted(pair[1]) != pair[1]):
-        legal[index] = next(each for each in _candidates(title) if each.lower() not in taken)
-        taken.add(legal[index].lower())
+    taken, legal = taken | {"history"}, {}  # Excel keeps this one for itself
+    for title in sorted(titles, key=lambda title: _fitted(title) != title):
+        candidates = (_fitted(title, number) for number in count(1))
+        legal[title] = next(each for each in candidates if each.lower() not in taken)
+        taken.add(legal[title].lower())
     return legal
 
 
-def _candidates(title: str) -> Iterator[str]:
-    yield _fitted(title)
-    for number in count(2):
-        yield _fitted(title, f" ({number})")
-
-
-def _fitted(title: str, suffix: str = "") -> str:
+def _fitted(title: str, number: int = 1) -> str:
+    suffix = f" ({number})" if number > 1 else ""
     # Excel counts UTF-16 units, so an emoji is two.
     units = title.encode("utf-16-le", "replace")[: 2 * (_TITLE_LENGTH - len(suffix))]
     return _NOT_IN_A_TITLE.sub("_", units.decode("utf-16-le", "ignore")) + suffix

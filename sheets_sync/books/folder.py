@@ -5,7 +5,6 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from copy import copy
 from datetime import UTC, datetime
 from itertools import groupby
 from pathlib import Path
@@ -81,20 +80,14 @@ class LastSeen(msgspec.Struct, frozen=True, kw_only=True):
 class BookFolder:
     """Where this computer keeps one workbook's lock, backups, outbox, contacts and picture."""
 
-    def __init__(self, book: Book) -> None:
+    def __init__(self, book: Book, path: Path | None = None) -> None:
+        """The book's own folder or, with `path`, one beside it."""
         label = re.sub(r"\W+", "-", "sheet" if book.link else Path(book.place).stem, flags=re.ASCII)
         place = hashlib.sha256(os.fsencode(book.place)).hexdigest()[:10]
-        self.path = home.folder() / "books" / f"{label[:30]}-{place}"
-        self._suffix = book.suffix
-
-    @property
-    def label(self) -> str:
+        self._book, self.path = book, path or home.folder() / "books" / f"{label[:30]}-{place}"
+        self.backups = self.path / "backups"
+        self.label = self.path.name.rpartition("-")[0]
         """The workbook's name, more or less."""
-        return self.path.name.rpartition("-")[0]
-
-    @property
-    def backups(self) -> Path:
-        return self.path / "backups"
 
     def others(self) -> list["BookFolder"]:
         """The folders of this computer's other workbooks."""
@@ -102,7 +95,7 @@ class BookFolder:
             paths = sorted(memo.parent for memo in self.path.parent.glob(f"*/{_MEMO}"))
         except OSError:
             return []
-        return [self._at(path) for path in paths if path != self.path]
+        return [BookFolder(self._book, path) for path in paths if path != self.path]
 
     def original(self, campaign_id: str) -> "BookFolder | None":
         """The folder of another workbook, which this computer takes for this very campaign."""
@@ -130,7 +123,7 @@ class BookFolder:
         """Set aside what was kept for an earlier one, which may go on under another name."""
         if not (self.last_seen().digest or private_files(self.path)):
             return
-        aside = self._at(self.path.with_name(f"{self.path.name}-{datetime.now(UTC):{_STAMP}}"))
+        aside = BookFolder(self._book, Path(f"{self.path}-{datetime.now(UTC):{_STAMP}}"))
         self.hand_on_to(aside)
         aside.remember(place="")
         accounts = variables.read(variables.env_file(aside.path))
@@ -138,30 +131,22 @@ class BookFolder:
         if accounts:
             variables.save(variables.env_file(self.path), accounts)
 
-    def _at(self, path: Path) -> "BookFolder":
-        folder = copy(self)
-        folder.path = path
-        return folder
-
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keep other runs on this computer out. The system lets go if this one dies."""
         from filelock import FileLock, Timeout
 
-        lock = FileLock(self.path / "lock")
         home.make_folder()
         with home.on_disk():
             self.path.mkdir(parents=True, exist_ok=True)
             try:
-                lock.acquire(timeout=0)
+                held = FileLock(self.path / "lock").acquire(timeout=0)
             except Timeout:
                 raise TryLater(
                     "Another run is at work on this workbook. Try again in a minute."
                 ) from None
-        try:
+        with held:
             yield
-        finally:
-            lock.release()
 
     def last_seen(self) -> LastSeen:
         """What is remembered."""
@@ -184,7 +169,7 @@ class BookFolder:
 
     def back_up(self, workbook: bytes, label: str) -> Path:
         """Save a copy, and clear away old ones. Those labelled turn-1 and up stay for good."""
-        path = self.backups / f"{datetime.now(UTC):{_STAMP}}-{label}{self._suffix}"
+        path = self.backups / f"{datetime.now(UTC):{_STAMP}}-{label}{self._book.suffix}"
         with home.on_disk():
             passing = sorted(p for p in self.backups.glob("[0-9]*") if not _FOR_GOOD.search(p.name))
             # A write that fails every hour must not crowd out the older backups.

@@ -1,7 +1,7 @@
 """The job's own tabs: how they are marked, and how they are told from people's."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain, count
 
 from sheets_sync.base.errors import Unusable
@@ -79,7 +79,9 @@ class OwnTabs:
         found = next(chain(marked, twins), None)
         self.clashes |= {title: name for title in twins if title != found}
         taken = {title.casefold() for title in self._all_titles}
-        return found or next(title for title in _spellings(name) if title.casefold() not in taken)
+        numbered = (f"{name} (campaign {number})" for number in count(2))
+        spellings = chain([name, f"{name} (campaign)"], numbered)
+        return found or next(title for title in spellings if title.casefold() not in taken)
 
     def _find_mark(self, title: str) -> bool:
         """Look for the mark on a tab, and remember it if it is there."""
@@ -89,9 +91,3 @@ class OwnTabs:
                     self._marks[title] = value
                     return True
         return False
-
-
-def _spellings(name: str) -> Iterator[str]:
-    yield name
-    yield f"{name} (campaign)"
-    yield from (f"{name} (campaign {number})" for number in count(2))

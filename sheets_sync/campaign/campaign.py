@@ -25,10 +25,9 @@ from sheets_sync.reading.input_tabs import InputTabs
 from sheets_sync.reading.replies import is_mailed_order
 from sheets_sync.reading.sources import PUBLIC_SOURCES, Sources, is_secret, with_sources
 from sheets_sync.reading.workbook import ParsedWorkbook, read_workbook
-from sheets_sync.record.codec import Record
+from sheets_sync.record.codec import Record, decrypted
 from sheets_sync.record.entries import Correction, Entry, Reopening, Taken
 from sheets_sync.record.history import History, Incoherent
-from sheets_sync.record.locked_rows import decrypted
 from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.rulesets.views import Views
 from sheets_sync.schema.common_settings import SETTINGS_TAB, JobSettings

@@ -28,9 +28,9 @@ from sheets_sync.campaign.setup_changes import newcomers, setup_changes
 from sheets_sync.job.replay import Replays, stays_secret
 from sheets_sync.reading.dispatches import dispatch_marks
 from sheets_sync.reading.sources import is_secret
+from sheets_sync.record.codec import encrypted
 from sheets_sync.record.entries import ClosingEntry, Interim, NotedWarning, store_events, store_rows
 from sheets_sync.record.history import History
-from sheets_sync.record.locked_rows import lock
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
 
 
@@ -111,6 +111,7 @@ class Closer:
 
         warnings = dict.fromkeys(p for p in found if not p.is_error and is_public(p))
         errors = dict.fromkeys(problem for problem in problems if problem.is_error)
+        standing = store_rows(filter(stays_secret, inputs.of(Order)))
         return ClosingEntry(
             turn=state.turn,
             at=0,
@@ -131,7 +132,7 @@ class Closer:
             ],
             secret_orders=review.parsed.has_orders_book,
             occasions=None if inputs.published is None else done.occasions.met,
-            locked_rows=lock(list(filter(stays_secret, inputs.of(Order))), keys.secret),
+            locked_rows=encrypted(standing, keys.secret) if standing else "",
         )
 
 

@@ -16,7 +16,6 @@ from sheets_sync.base.errors import NeedsMending
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.reading.sources import is_secret
 from sheets_sync.record.history import ClosedTurn
-from sheets_sync.record.locked_rows import unlock
 from sheets_sync.rulesets.facts import worded
 from sheets_sync.rulesets.wording import Reader, has_old_sentences
 
@@ -35,7 +34,7 @@ class Replays:
 
     def standing_orders(self, closed: ClosedTurn) -> list[TurnRow]:
         """Its standing secret orders. If a lost secret locked them, today's stand in."""
-        rows = unlock(closed, self._secret)
+        rows = closed.unlock(self._secret)
         if rows is not None:
             return rows
         today = self._campaign.full_review.parsed.rows
@@ -44,7 +43,7 @@ class Replays:
 
     def require_standing_orders(self, closed: ClosedTurn) -> None:
         """Refuse if its own are lost, unless today's give what was published."""
-        if unlock(closed, self._secret) is not None:
+        if closed.unlock(self._secret) is not None:
             return
         turn = turn_name(closed.entry.turn)
         if self._campaign.sources.lack(self._campaign.history):

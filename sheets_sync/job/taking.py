@@ -22,8 +22,8 @@ from sheets_sync.reading.replies import FIRST_ROW, fates, is_one_game, read_rows
 from sheets_sync.reading.reply_lines import LineReader, TypedRow, own_lines
 from sheets_sync.reading.rows import cell_text
 from sheets_sync.reading.turns import TurnReader
+from sheets_sync.record.codec import encrypted
 from sheets_sync.record.entries import MailedGame, MailedRow, Replies, Taken
-from sheets_sync.record.locked_rows import encrypted
 from sheets_sync.schema.people import result_in
 from sheets_sync.schema.text import Unreadable, fold
 

@@ -1,15 +1,18 @@
 """The Record as lines of text that survive Excel, LibreOffice and Google.
 
 Plain JSON does not survive them, so each entry is zlib in base64, cut into pieces that fit a cell.
+Secret orders (M8) are kept in it encrypted, so that only the organiser's secret can read them.
 """
 
 import base64
 import hashlib
 import hmac
+import os
 import re
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import msgspec
 
@@ -20,8 +23,11 @@ FORMAT = 3
 """The one that is written. Every older one is read."""
 _PIECE = 30_000
 _LARGEST_RECORD = 200 * 1024 * 1024  # unpacked
+_LOCK, _NONCE_BYTES = b"locked rows", 12
+_BLOCK = 256  # padded to a multiple of this, so that the length does not tell what was ordered
 _NO_ENTRIES = hashlib.sha256(b"").hexdigest()
 _SEAL = re.compile(rf"([0-9a-f]{{64}}):([0-9a-f]{{16}}):([0-9a-f]{{64}})|{_NO_ENTRIES}::")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -60,8 +66,7 @@ class Record:
         if _may_hold_an_address(data):
             entry = without_any_address(entry, self.entries)
             data = msgspec.json.encode(entry)
-        text = base64.b64encode(zlib.compress(data)).decode()
-        return self._extended(entry, text)
+        return self._extended(entry, base64.b64encode(zlib.compress(data)).decode())
 
     def signed(self, secret: bytes) -> "Record":
         """The Record with a fresh seal."""
@@ -111,7 +116,12 @@ def decode(lines: Iterable[object]) -> Record:
             parts[label].append(text)
         else:
             damage = "something has been typed into it"
-    _check_format(parts["format"])
+    for text in parts["format"]:
+        if re.fullmatch("[0-9]{1,8}", text) and int(text) > FORMAT:
+            raise Unusable(
+                f"The Record has format {int(text)}, and this version of campaign reads up to "
+                f"format {FORMAT}. Please upgrade campaign; the workbook has not been touched."
+            )
 
     record, room = Record(), _LARGEST_RECORD
     for text in parts["entry"]:
@@ -139,10 +149,24 @@ def _may_hold_an_address(data: bytes) -> bool:
     return b"@" in data or b"%40" in data
 
 
-def _check_format(formats: list[str]) -> None:
-    for text in formats:
-        if re.fullmatch("[0-9]{1,8}", text) and int(text) > FORMAT:
-            raise Unusable(
-                f"The Record has format {int(text)}, and this version of campaign reads up to "
-                f"format {FORMAT}. Please upgrade campaign; the workbook has not been touched."
-            )
+def encrypted(value: object, secret: bytes) -> str:
+    from cryptography.hazmat.primitives.ciphers.aead import AESGCM  # few runs need it
+
+    plain, nonce = msgspec.json.encode(value), os.urandom(_NONCE_BYTES)
+    plain += b" " * (-len(plain) % _BLOCK)
+    cipher = AESGCM(hmac.digest(secret, _LOCK, "sha256"))
+    return base64.b64encode(nonce + cipher.encrypt(nonce, plain, None)).decode()
+
+
+def decrypted(text: str, secret: bytes, kind: type[T]) -> T | None:
+    """What `encrypted` was given. None if that was with another secret."""
+    from cryptography.exceptions import InvalidTag
+    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+    cipher = AESGCM(hmac.digest(secret, _LOCK, "sha256"))
+    try:
+        data = base64.b64decode(text)
+        plain = cipher.decrypt(data[:_NONCE_BYTES], data[_NONCE_BYTES:], None)
+    except (InvalidTag, ValueError):
+        return None
+    return msgspec.json.decode(plain, type=kind)

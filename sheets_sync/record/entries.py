@@ -11,7 +11,7 @@ from rules.events import Audience, Event
 from rules.occasions import Occasion
 from rules.problems import Problem
 from rules.rows import Player, PlayerId, Row, Tile
-from sheets_sync.base.addresses import without_addresses
+from sheets_sync.base.addresses import WITHHELD, without_addresses
 from sheets_sync.rulesets.facts import worded
 
 Hex = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
@@ -54,28 +54,33 @@ class _Dated(Struct, frozen=True, kw_only=True):
     """Two computers that do the same in the same second can still tell whose write landed."""
 
 
-class ClosingEntry(_Dated, frozen=True, tag="closing", kw_only=True):
-    """A turn closes, or set-up is done: all that went into it, and all that came of it."""
+class StepEntry(_Dated, frozen=True, kw_only=True):
+    """An entry that moves the campaign on: what went into it, and what came of it."""
 
-    deadline: Moment | None
     rules: str
-    revision: int = 0
-    """Of the rules that closed it. Closings from before revisions were stored have 0."""
     salt: str
-    key: Hex
-    next_key_hash: Hex | None
     settings: dict[str, Any]
     rows: StoredRows
     """The set-up tabs whole, and the rows that were carried out."""
     events: list[StoredEvent]
+    secret_orders: bool = False
+    """M8: whether a workbook of secret orders was read."""
+
+
+class ClosingEntry(StepEntry, frozen=True, tag="closing", kw_only=True):
+    """A turn closes, or set-up is done."""
+
+    deadline: Moment | None
+    revision: int = 0
+    """Of the rules that closed it. Closings from before revisions were stored have 0."""
+    key: Hex
+    next_key_hash: Hex | None
     changes: list[str]
     """What is different from the closing before, or from the one that was taken back."""
     skipped: list[str]
     warnings: list[NotedWarning]
-    secret_orders: bool = False
-    """M8: whether a workbook of secret orders was read."""
     locked_rows: str = ""
-    """The standing orders from that workbook, encrypted. They are not among `rows`."""
+    """The standing secret orders, encrypted. They are not among `rows`."""
     occasions: list[Occasion] | None = None
     """D1: if the turn had closed before, the names that its dice were rolled under this time."""
     left_out: list[str] = []
@@ -84,17 +89,8 @@ class ClosingEntry(_Dated, frozen=True, tag="closing", kw_only=True):
     """R10: by turn, a mark for each paragraph of Dispatches that has gone out by now."""
 
 
-class Interim(_Dated, frozen=True, tag="interim", kw_only=True):
-    """J14, J15: events in the course of an open turn. They show no key."""
-
-    rules: str
-    salt: str
-    settings: dict[str, Any]
-    rows: StoredRows
-    """The first step of a live draft has the set-up tabs. Any other has no rows or settings."""
-    events: list[StoredEvent]
-    secret_orders: bool = False
-    """M8: whether a workbook of secret orders was read."""
+class Interim(StepEntry, frozen=True, tag="interim", kw_only=True):
+    """J14, J15: events in an open turn, with no key. Only a draft's first has rows or settings."""
 
 
 class Reopening(_Dated, frozen=True, tag="reopening", kw_only=True):
@@ -213,12 +209,12 @@ def without_any_address(entry: Entry, earlier: Iterable[Entry]) -> Entry:
 
     One that an older format took as a player's name must stay, since rolls are named after it.
     """
-    with_rows = (each for each in (*earlier, entry) if isinstance(each, ClosingEntry | Interim))
+    with_rows = (each for each in (*earlier, entry) if isinstance(each, StepEntry))
     players = (row for each in with_rows for row in each.rows.get(Player.stored_as, ()))
     names = {str(row.get(field)) for row in players for field in ("id", "name")}
 
-    def if_in_a_name(address: str) -> str | None:
-        return address if any(address in name for name in names) else None
+    def if_in_a_name(address: str) -> str:
+        return address if any(address in name for name in names) else WITHHELD
 
     def cleared(value: Any) -> Any:
         match value:

@@ -13,22 +13,13 @@ from rules.inputs import Roster, RowT
 from rules.rows import Player, PlayerId, Row, TurnRow
 from sheets_sync import rulesets
 from sheets_sync.base.errors import Unusable
-from sheets_sync.record.entries import (
-    ClosingEntry,
-    Correction,
-    Entry,
-    Interim,
-    MailedGame,
-    Override,
-    Postponement,
-    Reopening,
-    Replies,
-    StoredEvent,
-)
+from sheets_sync.record import entries as stored
+from sheets_sync.record.codec import decrypted
+from sheets_sync.record.entries import ClosingEntry, Entry, Interim, StepEntry
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
 from sheets_sync.schema.common_settings import JobSettings
 
-EntryT = TypeVar("EntryT", bound=ClosingEntry | Interim, covariant=True)
+EntryT = TypeVar("EntryT", bound=StepEntry, covariant=True)
 
 
 class Incoherent(Exception):
@@ -86,18 +77,18 @@ class UnpackedEntry(Generic[EntryT]):
         kinds = [kind for kind in self.ruleset.row_classes if issubclass(kind, wanted)]
         for kind in kinds:
             if kind not in self._rows:
-                stored = self.entry.rows.get(kind.stored_as, [])
-                self._rows[kind] = [msgspec.convert(row, kind) for row in stored]
+                rows = self.entry.rows.get(kind.stored_as, [])
+                self._rows[kind] = [msgspec.convert(row, kind) for row in rows]
         return [row for kind in kinds for row in self._rows[kind] if isinstance(row, wanted)]
 
-    def _outcome(self, event: StoredEvent) -> Outcome | None:
+    def _outcome(self, event: stored.StoredEvent) -> Outcome | None:
         kinds = self.ruleset.outcomes_by_name
         if event.kind and event.kind not in kinds:
             raise Incoherent(f"there is no outcome {event.kind}")
         return msgspec.convert(event.outcome, kinds[event.kind]) if event.kind else None
 
 
-Step = UnpackedEntry[ClosingEntry | Interim]
+Step = UnpackedEntry[StepEntry]
 
 
 class ClosedTurn(UnpackedEntry[ClosingEntry]):
@@ -113,6 +104,14 @@ class ClosedTurn(UnpackedEntry[ClosingEntry]):
         state: State = self.ruleset.state_class()
         return state.apply(event for entry in self._before for event in entry.events)
 
+    def unlock(self, secret: bytes) -> list[TurnRow] | None:
+        """M8: its standing secret orders, or None if the secret has changed since."""
+        locked = self.entry.locked_rows
+        rows = decrypted(locked, secret, stored.StoredRows) if locked else {}
+        if rows is None:
+            return None
+        return ClosedTurn(msgspec.structs.replace(self.entry, rows=rows)).rows_of(TurnRow)
+
     @property
     def issued(self) -> list[Event]:
         """The events with which it opened the next turn."""
@@ -127,7 +126,7 @@ class History:
         """Those that stand, by turn."""
         self.interims: list[UnpackedEntry[Interim]] = []
         """Those that stand, oldest first."""
-        self.replies: list[Replies] = []
+        self.replies: list[stored.Replies] = []
         self.replies_undone = 0
         """How many of them came before a live draft was begun afresh, which ended their picks."""
         self.is_reopened = False
@@ -185,7 +184,7 @@ class History:
         return self._latest.ruleset if self._latest else None
 
     @property
-    def mailed_games(self) -> list[MailedGame]:
+    def mailed_games(self) -> list[stored.MailedGame]:
         """Every report that has come by mail, whether or not it counts."""
         return [game for entry in self.replies for game in entry.games]
 
@@ -244,11 +243,9 @@ class History:
                 self.is_reopened = False
                 self.opened_at, self.postponed_at = entry.at, None
             case Interim():
-                self._require_open(entry.turn, entry.rules)
+                self._admit(entry)
                 self.interims.append(UnpackedEntry(entry))
-                self.salt = entry.salt
-                self.has_used_secret_orders |= entry.secret_orders
-            case Reopening():
+            case stored.Reopening():
                 if self.closings:
                     self.closings.pop()
                     self.is_reopened = True
@@ -257,26 +254,24 @@ class History:
                 # Taking back set-up takes back its draft, so that the board can be changed.
                 self._keep_interims_before(entry.turn + 1 if self.closings else 0)
                 self.postponed_at = None
-            case Correction():
+            case stored.Correction():
                 self._correct(entry)
-            case Replies():
+            case stored.Replies():
                 self.replies.append(entry)
-            case Postponement():
+            case stored.Postponement():
                 self.postponed_at = entry.at
-            case Override(key_hash=str(key_hash)):
+            case stored.Override(key_hash=str(key_hash)):
                 self.key_hashes[entry.turn] = key_hash
 
     def _close(self, entry: ClosingEntry) -> None:
-        self._require_open(entry.turn, entry.rules)
+        self._admit(entry)
         self.closings.append(ClosedTurn(entry, self._before(entry.turn)))
         self._every_closing.append(self.closings[-1])
-        self.salt = entry.salt
-        self.has_used_secret_orders |= entry.secret_orders
         self.keys[entry.turn] = bytes.fromhex(entry.key)
         if entry.next_key_hash:
             self.key_hashes[entry.turn + 1] = entry.next_key_hash
 
-    def _correct(self, entry: Correction) -> None:
+    def _correct(self, entry: stored.Correction) -> None:
         if not (self.closings and entry.closings):
             raise Incoherent("there is nothing to correct")
         if not self.closings[-1].entry.next_key_hash:  # it may set a finished campaign going
@@ -290,6 +285,8 @@ class History:
     def _keep_interims_before(self, turn: int) -> None:
         self.interims = [step for step in self.interims if step.entry.turn < turn]
 
-    def _require_open(self, turn: int, rules: str) -> None:
-        if turn != len(self.closings) or (self.ruleset and rules != self.ruleset.key):
-            raise Incoherent(f"turn {turn} is out of place")
+    def _admit(self, entry: StepEntry) -> None:
+        if entry.turn != len(self.closings) or (self.ruleset and entry.rules != self.ruleset.key):
+            raise Incoherent(f"turn {entry.turn} is out of place")
+        self.salt = entry.salt
+        self.has_used_secret_orders |= entry.secret_orders

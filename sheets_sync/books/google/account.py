@@ -28,13 +28,11 @@ _HOW_TO_GET_A_KEY = (
 )
 
 
-class TemporaryFailure(Exception):
-    """A failure that may pass. Its text finishes the sentence "Google Sheets …"."""
+class TemporaryFailure(TryLater):
+    """A failure that may pass. The `advice` is what to look into if it does not."""
 
-    def __init__(self, what: str, *, advice: str = "") -> None:
-        super().__init__(what)
-        self.advice = advice
-        """What to look into if it does not pass."""
+    def __init__(self, what: str, advice: str = "") -> None:
+        super().__init__(f"Google Sheets {what}. Try again later. {advice}".strip())
 
 
 class NoKeyFile(Unusable):
@@ -95,22 +93,20 @@ class Account:
         except (TransportError, requests.RequestException) as error:
             cause = error.__cause__ if isinstance(error, TransportError) else error
             if isinstance(cause, requests.exceptions.SSLError):
-                what = "could not be reached by a trusted connection"
-                raise TemporaryFailure(what, advice=IF_NOT_TRUSTED) from None
-            raise TemporaryFailure("could not be reached, or did not finish answering") from None
+                failure = "could not be reached by a trusted connection", IF_NOT_TRUSTED
+            else:
+                failure = "could not be reached, or did not finish answering", "Check the network."
+            raise TemporaryFailure(*failure) from None
 
 
 def try_sign_in() -> str | None:
     """Sign in once, and say as whom. None if this computer has no key file at all."""
     try:
         account = Account()
-        with account.failures_explained():
-            account.credentials.refresh(partial(sign_in_request(), timeout=_SIGN_IN_SECONDS))  # type: ignore[no-untyped-call]
     except NoKeyFile:
         return None
-    except TemporaryFailure as failure:
-        advice = failure.advice or "Check the network, and try again."
-        raise TryLater(f"Google Sheets {failure}. {advice}") from None
+    with account.failures_explained():
+        account.credentials.refresh(partial(sign_in_request(), timeout=_SIGN_IN_SECONDS))  # type: ignore[no-untyped-call]
     return str(account)
 
 

@@ -10,7 +10,7 @@ from google.auth.transport.requests import AuthorizedSession
 from gspread.exceptions import APIError
 from gspread.http_client import HTTPClient
 
-from sheets_sync.base.errors import TryLater, Unusable
+from sheets_sync.base.errors import Stop, Unusable
 from sheets_sync.base.tls import trust_the_system
 from sheets_sync.base.variables import SHEETS_URL
 from sheets_sync.books.google.account import Account, TemporaryFailure, is_passing, sign_in_request
@@ -67,12 +67,7 @@ class Connection:
             | tenacity.stop_before_delay(PATIENCE_SECONDS),
             reraise=True,
         )
-        try:
-            return retrying(self._attempt, method, self._url + path, **options)
-        except TemporaryFailure as failure:
-            message = f"Google Sheets {failure}, even after several tries."
-            remedy = f"Run the same command again later. {failure.advice}".strip()
-            raise TryLater(f"{message} {remedy}") from None
+        return retrying(self._attempt, method, self._url + path, **options)
 
     def _attempt(self, method: str, url: str, **options: Any) -> Json:
         try:
@@ -81,7 +76,7 @@ class Connection:
         except APIError as error:
             raise self._refusal(error, writing=method == "post") from None
 
-    def _refusal(self, error: APIError, *, writing: bool) -> TemporaryFailure | Unusable:
+    def _refusal(self, error: APIError, *, writing: bool) -> Stop:
         """The failure that an error from Google stands for."""
         status, said = error.response.status_code, json.dumps(error.error)
         link, account = self.link, self.account
@@ -92,7 +87,7 @@ class Connection:
             return TemporaryFailure("is busy with someone else's change (error 409)")
         if status == 500 and writing:
             advice = f"If it lasts, {account} may have view-only access. {make_editor}"
-            return TemporaryFailure("is having trouble (error 500)", advice=advice)
+            return TemporaryFailure("is having trouble (error 500)", advice)
         if is_passing(status):
             return TemporaryFailure(f"is having trouble (error {status})")
         if status == 401 or "ACCESS_TOKEN_SCOPE_INSUFFICIENT" in said:
