@@ -1,10 +1,11 @@
 """A campaign at one moment: its Record, what people have typed, and what follows from the two."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from rules.events import State
 from rules.inputs import Inputs
@@ -15,9 +16,9 @@ from sheets_sync.base.command_text import as_called, spell_out
 from sheets_sync.base.errors import NeedsMending, Stop
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
-from sheets_sync.books.own_tabs import RECORD, OwnTabs
+from sheets_sync.books.own_tabs import OwnTabs
 from sheets_sync.campaign.codes import Codes
-from sheets_sync.campaign.conflicts import stored_record, with_conflicts
+from sheets_sync.campaign.conflicts import spare_tabs, stored_record, stranded_rows
 from sheets_sync.campaign.deadlines import open_deadline
 from sheets_sync.campaign.review import Review
 from sheets_sync.reading.contacts import load_contacts
@@ -32,14 +33,6 @@ from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.rulesets.views import Views
 from sheets_sync.schema.common_settings import SETTINGS_TAB, JobSettings
 from sheets_sync.schema.dates import known_zone
-
-
-class SecretFault(NamedTuple):
-    """A problem that only the organiser and one player may hear of."""
-
-    problem: Problem
-    player: PlayerId | None
-    """Whose secret row it is in, if that can be told."""
 
 
 class Campaign:
@@ -75,7 +68,9 @@ class Campaign:
     def from_snapshot(cls, book: Book, sources: Sources) -> "Campaign":
         """The campaign in a book that has been read. Entries that make no sense count as damage."""
         own_tabs = OwnTabs(book, book.titles)
-        record = _record_in(own_tabs)
+        record = stored_record(own_tabs)
+        if own_tabs.show_a_campaign and not (record.entries or record.damage):
+            record = Record(damage="it has been deleted, emptied or renamed")
         while record.entries and not _is_signed_here(record):
             try:
                 return cls(book, own_tabs, record, History.checked(record.entries), sources)
@@ -123,12 +118,13 @@ class Campaign:
         """What people have typed. Raises `NeedsMending` if the rule set is not known."""
         if not isinstance(self._parsed, ParsedWorkbook):
             raise NeedsMending("\n".join(p.line for p in self._parsed))
-        settings = self._parsed.today.setup.settings
+        typed, record = self._parsed, self.record
+        settings, rows = typed.today.setup.settings, list(typed.rows)
         settings["time_zone"] = settings["time_zone"] or self._zone_if_blank()
-        copies = self.sources.copies
-        return with_conflicts(
-            self._parsed, self.own_tabs, self.book.place, copies, self.record, self.history
-        )
+        for copy in self.sources.copies:
+            rows += stranded_rows(copy, self.book, typed, record, self.history)
+        problems = [*typed.problems, *spare_tabs(self.own_tabs, record)]
+        return replace(typed, rows=rows, problems=problems)
 
     @property
     def ruleset(self) -> AnyRuleSet:
@@ -182,42 +178,36 @@ class Campaign:
         return Review(with_sources(self.parsed, self.history, sources), self.history)
 
     @cached_property
-    def secret_faults(self) -> list[SecretFault]:
-        """M8: the problems that are found only once the secret rows are read too.
+    def secret_faults(self) -> dict[Problem, PlayerId | None]:
+        """M8: the problems that only the secret rows show, each with whose row it is, if known.
 
         Those of an order by mail are not among them, as not even the organiser hears of one.
         """
         if not self.knows_its_rules or self.full_review is self.review:
-            return []
+            return {}
         full, known = self.full_review, set(self.review.problems)
         owners = {row.source.place: row.player for row in full.parsed.rows if is_secret(row.source)}
         new = (p for p in full.problems if p not in known and not is_mailed_order(p))
-        return [SecretFault(p, owners.get(p.place)) for p in new if p.is_error or is_secret(p)]
+        return {p: owners.get(p.place) for p in new if p.is_error or is_secret(p)}
 
     @cached_property
     def problems(self) -> list[Problem]:
         """All that is wrong, errors first. One notice stands for any `secret_faults`."""
-        if not isinstance(self._parsed, ParsedWorkbook):
-            return self._parsed
         if not self.secret_faults:
-            return self.review.problems
-        blocking = {*self.full_review.setup_errors, *self.full_review.row_errors}
-        is_blocking = any(fault.problem in blocking for fault in self.secret_faults)
+            return self.problems_in_full
+        blocking = (*self.full_review.setup_errors, *self.full_review.row_errors)
         nowhere = Source("Secret orders", 1)
-        notice = (nowhere.error if is_blocking else nowhere.warning)(
-            "",
-            "There is a fault in the secret orders (M8).",
-            "Only its player and the organiser are told what it is.",
-        )
+        report = nowhere.error if self.secret_faults.keys() & blocking else nowhere.warning
+        who = "Only its player and the organiser are told what it is."
+        notice = report("", "There is a fault in the secret orders (M8).", who)
         return sorted([*self.review.problems, notice], key=lambda problem: not problem.is_error)
 
     @property
     def problems_in_full(self) -> list[Problem]:
         """The problems for the organiser's eyes alone: the secret ones in place of their notice."""
-        if not self.secret_faults:
-            return self.problems
-        problems = [*self.review.problems, *(fault.problem for fault in self.secret_faults)]
-        return sorted(problems, key=lambda problem: not problem.is_error)
+        if not isinstance(self._parsed, ParsedWorkbook):
+            return self._parsed
+        return sorted([*self.review.problems, *self.secret_faults], key=lambda p: not p.is_error)
 
     @cached_property
     def state(self) -> State:
@@ -322,17 +312,6 @@ class Campaign:
         if recorded := self.history.setup() or next(set_ups, None):
             return recorded.job_settings.time_zone
         return known_zone(self.book.time_zone())
-
-    def record_error(self, message: str, remedy: str) -> Problem:
-        """An error that is in the Record as a whole."""
-        return Source(self.own_tabs.titles[RECORD], 1).error("", message, remedy)
-
-
-def _record_in(own_tabs: OwnTabs) -> Record:
-    record = stored_record(own_tabs)
-    if own_tabs.show_a_campaign and not (record.entries or record.damage):
-        return Record(damage="it has been deleted, emptied or renamed")
-    return record
 
 
 def _is_signed_here(record: Record) -> bool:

@@ -1,6 +1,5 @@
 """When turns end. Deadlines keep to the club's wall clock, through summer time too."""
 
-from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import count
 
@@ -29,8 +28,11 @@ def open_deadline(job_settings: JobSettings, history: History) -> datetime | Non
 
 def first_after(job_settings: JobSettings, moment: int) -> datetime:
     """The first deadline after this moment that is not skipped."""
-    days_gone = int(moment - _first(job_settings).timestamp()) // _DAY
-    series = _series(job_settings, start=max(0, days_gone // job_settings.days_per_turn - 1))
+    first, days = _first(job_settings), job_settings.days_per_turn
+    turns_gone = max(0, int(moment - first.timestamp()) // _DAY // days - 1)
+    # Adding days goes by the wall clock. The round trip mends an hour that summer time skips.
+    on_the_wall = (first + timedelta(days=turns * days) for turns in count(turns_gone))
+    series = (each.astimezone(UTC).astimezone(first.tzinfo) for each in on_the_wall)
     kept = (each for each in series if each.date().isoformat() not in job_settings.skip_deadlines)
     return next(deadline for deadline in kept if deadline.timestamp() > moment)
 
@@ -65,11 +67,3 @@ def _first(job_settings: JobSettings) -> datetime:
         return datetime.combine(date.fromisoformat(typed), _END_OF_DAY, zone)
     first = datetime.fromisoformat(typed)
     return first.astimezone(zone) if first.tzinfo else first.replace(tzinfo=zone)
-
-
-def _series(job_settings: JobSettings, start: int) -> Iterator[datetime]:
-    first = _first(job_settings)
-    for turns in count(start):
-        # Adding days goes by the wall clock. The round trip mends an hour that summer time skips.
-        on_the_wall = first + timedelta(days=turns * job_settings.days_per_turn)
-        yield on_the_wall.astimezone(UTC).astimezone(first.tzinfo)

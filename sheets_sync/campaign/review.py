@@ -8,21 +8,21 @@ from typing import Any
 
 from rules.events import State
 from rules.inputs import Inputs
-from rules.problems import Place, Problem
+from rules.problems import Problem
 from rules.reports import by_game, has_result
 from rules.rows import EVERY_TURN, GameRow, Player, PlayerId, Row
 from rules.words import listed
 from sheets_sync.campaign.deadlines import idle_skips
 from sheets_sync.campaign.examining import Examined, examine, rows_within
-from sheets_sync.campaign.late_changes import late_changes, setting_that_ended
+from sheets_sync.campaign.late_changes import late_changes, reopen_and_close
 from sheets_sync.campaign.late_games import LateGames
-from sheets_sync.reading.doubts import Doubt
 from sheets_sync.reading.replies import as_fits_its_source
 from sheets_sync.reading.turns import ParsedRow
 from sheets_sync.reading.workbook import ParsedWorkbook
 from sheets_sync.record.history import History
 from sheets_sync.rulesets.contract import Setup
 from sheets_sync.schema.common_settings import SETTINGS_TAB
+from sheets_sync.schema.declarations import field_name
 from sheets_sync.schema.text import stem
 
 
@@ -33,37 +33,44 @@ class Review:
         self.late = LateGames(parsed, history)
         parsed = self.late.parsed
         self.parsed, self._history, self._ruleset = parsed, history, parsed.ruleset
+        self.rows_by_place = {row.source.place: row for row in parsed.rows}
+        self.mentioned = {row.source.place: tuple(sorted(row.mentioned)) for row in parsed.rows}
+        """The players named in each row."""
         self.state: State = history.state if history.ruleset else parsed.ruleset.state_class()
-        self._last_turn = max(parsed.today.setup.settings["turns"], self.state.turn)
+        self._is_over = self.state.phase == "finished"
         self.due_rows = [row for row in parsed.rows if self._is_due(row)]
+        due = {row.source.place for row in self.due_rows}
+        self.doubts = [
+            doubt
+            for doubt in parsed.doubts
+            if self._is_now(doubt.turn) or (doubt.row.place in due and not doubt.hides_rows)
+        ]
+        """R2: those that hold this closing."""
 
-        today = None if parsed.today.has_faulty_rows else self._examine(parsed.today.setup)
-        rule_problems = [*today.setup_errors, *today.warnings] if today else []
-        self.doubts = self._due_doubts()
-        binding = dict.fromkeys(doubt.problem for doubt in self.doubts if not doubt.can_be_skipped)
-        self.setup_errors = [p for p in (*parsed.problems, *binding, *rule_problems) if p.is_error]
-
-        self.setup, examined = self._usable_setup(today)
+        self.setup, examined, rule_problems = self._usable_setup()
         self.inputs: Inputs[Any] = examined.inputs.at(self.state.turn)
+        binding = dict.fromkeys(doubt.problem for doubt in self.doubts if not doubt.can_be_skipped)
+        of_setup = [*parsed.problems, *binding, *rule_problems, *self._idle_skips()]
+        self.setup_errors = [problem for problem in of_setup if problem.is_error]
+        out_of_turn = list(filter(None, map(self._out_of_turn, parsed.rows)))
         errors = [
             *(problem for row in self.due_rows for problem in row.problems if problem.is_error),
             *examined.row_errors,
             *dict.fromkeys(doubt.problem for doubt in self.doubts if doubt.can_be_skipped),
-            *(self._past_the_end(row) for row in parsed.rows if self._is_beyond_the_end(row)),
+            *(problem for problem in out_of_turn if problem.is_error),
         ]
         self.late_changes = list(late_changes(self.late, self.inputs))
         late = [change.problem for change in self.late_changes]
         fitted = partial(as_fits_its_source, history=history)
         self.row_errors = [p for p in (*map(fitted, errors), *late) if p.is_error]
-        every = [*parsed.problems, *binding, *rule_problems, *errors, *self._row_problems()]
-        found = dict.fromkeys([*map(fitted, every), *late])
-        self.problems = sorted(found, key=lambda p: (not p.is_error, p.tab, p.row))
-        self.mentioned = {row.source.place: row.mentioned for row in parsed.rows}
-        """The players named in each row, by its tab and number."""
 
-    @cached_property
-    def rows_by_place(self) -> dict[Place, ParsedRow]:
-        return {row.source.place: row for row in self.parsed.rows}
+        closed = range(len(history.closings))
+        of_rows = [p for row in parsed.rows if row.closing not in closed for p in row.problems]
+        rows = (each.row for each in parsed.rows if each.row)
+        slips = self._ruleset.live.draft_slips(self.state, self.inputs, rows)
+        every = map(fitted, (*of_setup, *errors, *of_rows, *out_of_turn, *slips))
+        found = dict.fromkeys([*every, *late, *self._end_put_off()])
+        self.problems = sorted(found, key=lambda p: (not p.is_error, p.tab, p.row))
 
     def players_of(self, problem: Problem) -> list[PlayerId]:
         """R9: those whose row it is in, and anyone else who sent it."""
@@ -77,10 +84,16 @@ class Review:
         tabs = (SETTINGS_TAB, *self._ruleset.tabs_by_row.values())
         return stem(problem.tab) in {stem(tab.title) for tab in tabs if not tab.for_players}
 
+    @cached_property
+    def state_shown(self) -> State:
+        """The state with any live challenges that are on Results so far."""
+        state: State = self._ruleset.live.arranged(self.state, self.inputs)
+        return state
+
     def have_played(self) -> set[PlayerId]:
-        """Those who have a game with a result in the open turn."""
+        """Those who count towards the quorum, and have a game with a result in the open turn."""
         games = filter(has_result, by_game(self.inputs.of(GameRow)))
-        return {player for rows in games for player in rows[0].players}
+        return {player for rows in games for player in rows[0].players} & set(self.expected)
 
     @cached_property
     def expected(self) -> list[PlayerId]:
@@ -97,19 +110,13 @@ class Review:
         with_a_game = [player for player in players if player in paired]
         return with_a_game if len(with_a_game) < self._quorum_of(players) else players
 
-    @cached_property
-    def state_shown(self) -> State:
-        """The state with any live challenges that are on Results so far."""
-        state: State = self._ruleset.live.arranged(self.state, self.inputs)
-        return state
-
     def has_quorum(self, *, once_mended: bool = False) -> bool:
         """Whether enough players have played for the turn to close.
 
         With `once_mended`, a faulty row of Results counts as a game, so that a typo is not taken
         for a holiday.
         """
-        played = len(self.have_played().intersection(self.expected))
+        played = len(self.have_played())
         if once_mended and any(doubt.hides_rows for doubt in self.doubts):
             return True
         if once_mended:
@@ -128,75 +135,86 @@ class Review:
         share = float(self.setup.settings_in(self.state.turn)["quorum_percent"]) / 100
         return math.ceil(round(len(players) * share, 6))
 
-    def _usable_setup(self, today: Examined | None) -> tuple[Setup, Examined]:
-        """Today's if it is fit for the rules; otherwise the last that was, if there is one."""
-        setup = self.parsed.today.setup
-        if (today is None or today.setup_errors) and (recorded := self._history.setup()):
-            setup = Setup(setup.settings, _with_contacts(recorded.rows, setup.of(Player)))
-            return setup, self._examine(setup)
-        return setup, today or Examined(self._ruleset.inputs(setup), [], [], [])
+    def _is_now(self, turn: int | None) -> bool:
+        return not self._is_over and turn in (self.state.turn, EVERY_TURN)
 
-    def _row_problems(self) -> Iterator[Problem]:
-        for row in self.parsed.rows:
-            if not self._is_closed(row):
-                yield from (*row.problems, *self._waiting(row))
-        yield from _idle_skips(self.parsed)
-        rows = (parsed.row for parsed in self.parsed.rows if parsed.row)
-        yield from self._ruleset.live.draft_slips(self.state, self.inputs, rows)
+    def _is_due(self, row: ParsedRow) -> bool:
+        if row.closing is None and not self._is_over:
+            # No game belongs to set-up, whatever its Turn was meant to be.
+            return self.state.is_running or not issubclass(row.tab.row, GameRow)
+        return self._is_now(row.closing)
+
+    def _usable_setup(self) -> tuple[Setup, Examined, list[Problem]]:
+        """Today's set-up or, if that is unfit for the rules, the last that was fit.
+
+        With it come the due rows as examined under it, and what the rules say of today's.
+        """
+        today, recorded = self.parsed.today, self._history.setup()
+        examined = Examined(self._ruleset.inputs(today.setup))
+        if not today.has_faulty_rows:
+            examined = self._examine(today.setup)
+        # Once it is over, the warnings are all about a closing that will not come.
+        problems = [p for p in examined.others if p.is_error or not self._is_over]
+        if not (recorded and (today.has_faulty_rows or any(p.is_error for p in problems))):
+            return today.setup, examined, problems
+        setup = Setup(today.setup.settings, _with_contacts(recorded.rows, today.setup.of(Player)))
+        return setup, self._examine(setup), problems
 
     def _examine(self, setup: Setup) -> Examined:
         rows, sources = rows_within(self.due_rows, setup), self.parsed.today.setting_sources
-        examined = examine(self._ruleset, self.state, setup, rows, None, sources)
-        if self.state.phase == "finished":
-            examined.warnings.clear()  # they are all about a closing that will not come
-        return examined
+        return examine(self._ruleset, self.state, setup, rows, None, sources)
 
-    def _is_due(self, row: ParsedRow) -> bool:
-        if self.state.phase == "finished":
-            return False
-        if row.closing is None:  # no game belongs to set-up, whatever its Turn was meant to be
-            return self.state.is_running or not issubclass(row.tab.row, GameRow)
-        return row.closing in (self.state.turn, EVERY_TURN)
+    def _out_of_turn(self, parsed: ParsedRow) -> Problem | None:
+        """What is to be said of a row whose turn has not come."""
+        state, row, turn = self.state, parsed.row, parsed.turn or 0
+        last = max(self.parsed.today.setup.settings["turns"], state.turn)
+        if turn > last and state.is_running and not self._ruleset.has_play_offs:
+            message = f"There is no turn {turn}: the campaign ends with turn {last} (G3)."
+            remedy = "Mend the Turn, or raise Turns on Settings."
+            return parsed.source.error("turn", message, remedy)
+        if row is None or row.closing <= state.turn:
+            return None
+        if self._is_over:
+            message = f"The campaign ended with turn {state.turn}, so this row does not count."
+            remedy = (
+                f"If its Turn is a slip, mend it. To play on, raise {self._ended_by} on Settings, "
+                "and `campaign check BOOK` will say what to do next."
+            )
+        elif isinstance(row, GameRow) and turn > max(1, state.turn):
+            message = f"This game is for turn {turn}, so it waits until then."
+            remedy = f"If it belongs to the open turn, type {max(1, state.turn)}."
+        else:
+            return None
+        return parsed.source.warning("turn", message, remedy)
 
-    def _due_doubts(self) -> list[Doubt]:
-        """R2: those that hold this closing."""
-        if self.state.phase == "finished":
-            return []
-        due, turns = {row.source.place for row in self.due_rows}, (self.state.turn, EVERY_TURN)
-        doubts = self.parsed.doubts
-        return [d for d in doubts if d.turn in turns or (d.row.place in due and not d.hides_rows)]
+    @property
+    def _ended_by(self) -> str:
+        """The title of the setting that brought a finished campaign to its end."""
+        is_early = self.state.turn < self._history.closings[-1].setup.settings["turns"]
+        return "Win at" if is_early else "Turns"
 
-    def _is_closed(self, row: ParsedRow) -> bool:
-        return row.closing is not None and 0 <= row.closing < len(self._history.closings)
-
-    def _is_beyond_the_end(self, row: ParsedRow) -> bool:
-        is_checked = self.state.is_running and not self._ruleset.has_play_offs
-        return is_checked and (row.turn or 0) > self._last_turn
-
-    def _past_the_end(self, row: ParsedRow) -> Problem:
-        return row.source.error(
-            "turn",
-            f"There is no turn {row.turn}: the campaign ends with turn {self._last_turn} (G3).",
-            "Mend the Turn, or raise Turns on Settings.",
-        )
-
-    def _waiting(self, row: ParsedRow) -> Iterator[Problem]:
-        if row.row is None or row.row.closing <= self.state.turn or self._is_beyond_the_end(row):
+    def _end_put_off(self) -> Iterator[Problem]:
+        """A warning if a finished campaign's end has been put off, which says how to play on."""
+        if not self._is_over:
             return
-        if self.state.phase == "finished":
-            yield row.source.warning(
-                "turn",
-                f"The campaign ended with turn {self.state.turn}, so this row does not count.",
-                "If its Turn is a slip, mend it. To play on, raise "
-                f"{setting_that_ended(self._history)} on Settings, and `campaign check BOOK` will "
-                "say what to do next.",
+        today, then = self.parsed.today, self._history.closings[-1].setup.settings
+        field = field_name(self._ended_by)
+        source, value = today.setting_sources.get(field), today.setup.settings[field]
+        if source and then[field] is not None and (value is None or value > then[field]):
+            last = min(then["turns"], self.state.turn)  # play-offs are taken back too
+            yield source.warning(
+                "value",
+                f"The campaign ended with turn {self.state.turn}, so raising {self._ended_by} does "
+                "nothing by itself (G3).",
+                f"To play on, the organiser runs {reopen_and_close(last, last, self._history)}.",
             )
-        elif isinstance(row.row, GameRow) and row.row.turn > max(1, self.state.turn):
-            yield row.source.warning(
-                "turn",
-                f"This game is for turn {row.turn}, so it waits until then.",
-                f"If it belongs to the open turn, type {max(1, self.state.turn)}.",
-            )
+
+    def _idle_skips(self) -> Iterator[Problem]:
+        source = self.parsed.today.setting_sources.get("skip_deadlines")
+        days = listed(idle_skips(self.parsed.today.setup.job_settings), "or", most=5)
+        if source and days:
+            message = f"No deadline falls on {days}, so there is nothing to skip."
+            yield source.warning("value", message, "Type the date of the deadline itself.")
 
 
 def _with_contacts(recorded: Sequence[Row], today: Sequence[Player]) -> list[Row]:
@@ -208,13 +226,3 @@ def _with_contacts(recorded: Sequence[Row], today: Sequence[Player]) -> list[Row
         else row
         for row in recorded
     ]
-
-
-def _idle_skips(parsed: ParsedWorkbook) -> Iterator[Problem]:
-    source = parsed.today.setting_sources.get("skip_deadlines")
-    if source and (days := idle_skips(parsed.today.setup.job_settings)):
-        yield source.warning(
-            "value",
-            f"No deadline falls on {listed(days, 'or', most=5)}, so there is nothing to skip.",
-            "Type the date of the deadline itself.",
-        )

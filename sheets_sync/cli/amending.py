@@ -8,7 +8,7 @@ from rules.words import turn_name
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
 from sheets_sync.cli.terminal import Call
-from sheets_sync.job.amend import Amendment, amend, correction, reopening
+from sheets_sync.job.amend import Corrector, amending, reopening
 from sheets_sync.job.run import Options, Run
 from sheets_sync.news.log import announcement
 from sheets_sync.news.pages import standings_blocks
@@ -27,19 +27,16 @@ def reopen(call: Call, yes: bool, now: int) -> None:
     Example:
       campaign reopen joura.xlsx
     """
-
-    def approve(entry: Amendment, before: Campaign, _: Campaign) -> bool:
+    with amending(call.book, Options(now=now, channels=call.channels, sources=call.sources)) as run:
+        before, entry = run.campaign, reopening(run.campaign, now)
+        run.add(entry)
         what = f"the close of turn {entry.turn}" if entry.turn else "set-up"
         if before.state.is_running:
             what += f", and all that was announced for turn {entry.turn + 1}"
         if not before.history.closings:
             what = "every pick of the draft"
         call.say(f"This takes back {what}.", *(f"  {row}" for row in entry.changed_rows))
-        return _is_approved(call, "Reopen it?", yes=yes)
-
-    options = Options(now=now, channels=call.channels, sources=call.sources)
-    result = amend(call.book, lambda campaign, _: reopening(campaign, now), approve, options)
-    _finish(call, result, _after_reopening(result.campaign))
+        _apply(call, run, "Reopen it?", _after_reopening(run.campaign), yes=yes)
 
 
 def _after_reopening(campaign: Campaign) -> str:
@@ -79,36 +76,26 @@ def correct(call: Call, first: int, yes: bool, skip_errors: bool, now: int) -> N
     Example:
       campaign correct joura.xlsx --from 2
     """
-
-    def propose(campaign: Campaign, secret: bytes) -> Amendment | None:
-        entry = correction(campaign, secret, first, now, skip_errors=skip_errors)
+    with amending(call.book, Options(now=now, channels=call.channels, sources=call.sources)) as run:
+        entry = Corrector(run.campaign, run.secret).correction(first, now, skip_errors=skip_errors)
         if entry is None:
-            call.say(
-                f"No row has changed from {turn_name(first)} on, so there is nothing to correct."
-            )
-        return entry
-
-    def approve(entry: Amendment, before: Campaign, after: Campaign) -> bool:
-        call.say(*announcement(entry, after.job_settings)[1:], "")
-        for label, campaign in (("Before", before), ("After", after)):
+            since = turn_name(first)
+            call.say(f"No row has changed from {since} on, so there is nothing to correct.")
+            return
+        run.add(entry)
+        call.say(*announcement(entry, run.campaign.job_settings)[1:], "")
+        for label, campaign in (("Before", run.before), ("After", run.campaign)):
             blocks = standings_blocks(campaign)
             call.show([b._replace(heading=f"{label}: {b.heading}") for b in blocks])
-        return _is_approved(call, "Apply this correction?", yes=yes)
-
-    options = Options(now=now, channels=call.channels, sources=call.sources)
-    done = "The correction is made and logged. Carry on as usual: `campaign run BOOK`."
-    _finish(call, amend(call.book, propose, approve, options), done)
+        done = "The correction is made and logged. Carry on as usual: `campaign run BOOK`."
+        _apply(call, run, "Apply this correction?", done, yes=yes)
 
 
-def _is_approved(call: Call, question: str, *, yes: bool) -> bool:
-    if yes or (terminal.is_interactive() and terminal.ask(question)):
-        return True
-    call.say("Nothing has been changed. To apply it, run the same command with --yes.")
-    return False
-
-
-def _finish(call: Call, result: Run, done: str) -> None:
-    if result.added:
-        call.tell_of(result.delivery)
-        call.say(result.campaign.with_orders(done))
-    sys.exit(result.exit_status)
+def _apply(call: Call, run: Run, question: str, done: str, *, yes: bool) -> None:
+    if not (yes or (terminal.is_interactive() and terminal.ask(question))):
+        call.say("Nothing has been changed. To apply it, run the same command with --yes.")
+        return
+    run.save_and_send()
+    call.tell_of(run.delivery)
+    call.say(run.campaign.with_orders(done))
+    sys.exit(run.exit_status)

@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterator
 
 from rules.words import counted
-from sheets_sync.base import secrets
 from sheets_sync.base.errors import NeedsMending
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.due import (
@@ -37,8 +36,7 @@ def check(call: Call, now: int) -> None:
       campaign check joura.xlsx
     """
     campaign = Campaign.read(call.book, call.sources)
-    secret = secrets.find(campaign.record.knows_secret)
-    trust.require_sound(campaign, secret)
+    trust.require_sound(campaign)
     fetched = replies.fetch(campaign, call.mailbox, now)
     campaign = fetched.campaign
     call.say(*fetched.lines)
@@ -46,7 +44,7 @@ def check(call: Call, now: int) -> None:
     call.say(f"{tally(campaign.problems_in_full) or 'No problems'}.", *still_missing(campaign))
     due = fetched.hold or verdict(campaign, now)
     call.say(*map(campaign.with_orders, _outlook(campaign, due, now)))
-    if wrong_secret := trust.missing_secret(campaign, secret):
+    if wrong_secret := trust.missing_secret(campaign):
         call.say(f"A run here would stop, though. {wrong_secret}")
     if reason := call.sources.lack(campaign.history):
         call.say(f"The secret orders have not been checked. {reason}")

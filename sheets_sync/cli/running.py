@@ -10,8 +10,7 @@ import click
 from sheets_sync.cli import terminal
 from sheets_sync.cli.computer.run_log import scheduled_run
 from sheets_sync.cli.terminal import Call
-from sheets_sync.job.routine import run_or_repeat
-from sheets_sync.job.run import Options
+from sheets_sync.job.run import Options, run_or_repeat
 
 
 @click.command

@@ -12,8 +12,7 @@ import click
 from sheets_sync.base.errors import Stop, Unusable
 from sheets_sync.cli import terminal
 from sheets_sync.cli.terminal import Call
-from sheets_sync.job.routine import run_or_repeat
-from sheets_sync.job.run import Options
+from sheets_sync.job.run import Options, run_or_repeat
 
 # Google allows 60 reads a minute, and a look at a sheet takes three. This leaves room for a write.
 _LEAST_SECONDS_PER_SHEET = 5

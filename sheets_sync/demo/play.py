@@ -17,7 +17,7 @@ from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.delivery.channels import NO_SENDER, Channels
 from sheets_sync.demo.pretend_club import PretendMailbox, made_up_results, type_in
-from sheets_sync.job.run import Options, Run, run_campaign
+from sheets_sync.job.run import Options, Run
 from sheets_sync.news.rendering import Rendering
 from sheets_sync.reading.sources import Sources
 from sheets_sync.rulesets.contract import AnyRuleSet
@@ -78,7 +78,9 @@ def play(ruleset: AnyRuleSet, folder: Path) -> Iterator[str]:
 def _run(place: str, options: Options) -> Run:
     book = open_book(place)
     with BookFolder(book).locked():
-        return run_campaign(Campaign.read(book, options.sources), options)
+        run = Run(Campaign.read(book, options.sources), options)
+        run.do_what_is_due()
+    return run
 
 
 def _reply(

@@ -18,7 +18,7 @@ from sheets_sync.books.folder import BookFolder, LastSeen, Told
 from sheets_sync.books.own_tabs import REPLIES
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.deadlines import HOUR
-from sheets_sync.campaign.due import Verdict, has_lost_its_deadline, without_a_deadline
+from sheets_sync.campaign.due import Verdict, lost_deadline
 from sheets_sync.delivery.channels import Channels
 from sheets_sync.delivery.outbox import Outbox
 from sheets_sync.news.log import without_rule_numbers
@@ -102,7 +102,7 @@ def _is_time_again(told_at: int, now: int, deadline: int | None, missed: int | N
 
 def _errors(campaign: Campaign, errors: Sequence[Problem], *, is_overdue: bool) -> Iterator[_Alert]:
     review = campaign.full_review
-    secret = {fault.problem for fault in campaign.secret_faults}
+    secret = campaign.secret_faults
     for error, seen in zip(errors, as_players_see(errors, campaign), strict=True):
         players = review.players_of(error)
         is_open = is_overdue or not review.is_the_organisers(error)
@@ -114,7 +114,7 @@ def _errors(campaign: Campaign, errors: Sequence[Problem], *, is_overdue: bool) 
 
 def _notices(campaign: Campaign, due: Verdict, memo: LastSeen) -> Iterator[_Alert]:
     """What holds no turn, but would go unseen on a Problems tab that nobody opens."""
-    for problem, player in campaign.secret_faults:
+    for problem, player in campaign.secret_faults.items():
         if problem not in due.errors:
             alert = _alert(campaign, problem, [player] if player else [], problem.level)
             yield alert._replace(topic="a secret order needs a look")
@@ -124,9 +124,9 @@ def _notices(campaign: Campaign, due: Verdict, memo: LastSeen) -> Iterator[_Aler
             alert = _alert(campaign, for_players, change.players, None)
             topic = "a late game" if change.is_settled else "a game of a closed turn needs a look"
             yield alert._replace(mark=_mark(change.news), line=change.problem.line, topic=topic)
-    if has_lost_its_deadline(campaign, memo):
+    if warning := lost_deadline(campaign):
         mark = _mark("no deadline", memo.latest_deadline)
-        yield _Alert(mark, without_a_deadline(campaign), "", [_ORGANISER], "the deadline is gone")
+        yield _Alert(mark, warning, "", [_ORGANISER], "the deadline is gone")
 
 
 def _alert(campaign: Campaign, problem: Problem, readers: Sequence[str], cause: object) -> _Alert:

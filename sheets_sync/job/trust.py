@@ -1,17 +1,19 @@
 """Whether the Record is the one that was last written, and is signed with this secret."""
 
 from rules.dice import closing_key, key_hash
+from rules.problems import Source
 from sheets_sync.base import secrets
 from sheets_sync.base.errors import NeedsMending, Unusable
+from sheets_sync.books.own_tabs import RECORD
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.job.closing import Keys
+from sheets_sync.job.closing import Closer
 from sheets_sync.record.entries import Override
 
 
 class Distrusted(NeedsMending):
     """The Record has failed its check, so nothing is written."""
 
-    def __init__(self, campaign: Campaign, fault: str) -> None:
+    def __init__(self, campaign: Campaign) -> None:
         copy = campaign.folder.backups / campaign.folder.last_seen().copy
         restore = "Restore the workbook from your own latest mail, or from its version history"
         if copy.is_file():
@@ -20,16 +22,17 @@ class Distrusted(NeedsMending):
             f"{restore}, and enter again any rows typed since. To go on with the Record as it is, "
             "which everyone will see in the Log: `campaign run BOOK --accept-record`."
         )
-        self.campaign, self.problem = campaign, campaign.record_error(fault, remedy)
+        source = Source(campaign.own_tabs.titles[RECORD], 1)
+        self.campaign, self.problem = campaign, source.error("", _record_fault(campaign), remedy)
         super().__init__(self.problem.line)
 
 
-def _record_fault(campaign: Campaign, secret: bytes | None) -> str:
+def _record_fault(campaign: Campaign) -> str:
     """What is wrong with the Record, if anything. Only the right secret checks its signature."""
     record, last_seen = campaign.record, campaign.folder.last_seen()
     if record.damage:
         return record.damage_in_words
-    if secret and record.knows_secret(secret) and not record.is_signed_by(secret):
+    if campaign.secret and not record.is_signed_by(campaign.secret):
         return "The Record has been edited: its signature does not match."
     if last_seen.digest and last_seen.digest not in record.digests:
         return (
@@ -39,64 +42,59 @@ def _record_fault(campaign: Campaign, secret: bytes | None) -> str:
     return ""
 
 
-def require_sound(campaign: Campaign, secret: bytes | None) -> None:
+def require_sound(campaign: Campaign) -> None:
     """Refuse a Record that a run would refuse."""
-    if fault := _record_fault(campaign, secret):
-        raise Distrusted(campaign, fault)
+    if _record_fault(campaign):
+        raise Distrusted(campaign)
 
 
 def require_whole(campaign: Campaign) -> None:
     """Refuse a damaged Record. Commands that only show the campaign take any other copy."""
     if campaign.record.damage:
-        raise Distrusted(campaign, campaign.record.damage_in_words)
+        raise Distrusted(campaign)
 
 
-def missing_secret(campaign: Campaign, secret: bytes | None) -> str:
-    """Why this secret will not do for the campaign. Empty if it will."""
-    record = campaign.record
-    if not (record.entries and record.secret_mark) or (secret and record.knows_secret(secret)):
+def missing_secret(campaign: Campaign) -> str:
+    """What to say if this computer lacks the campaign's secret. Otherwise empty."""
+    if campaign.secret or not (campaign.record.entries and campaign.record.secret_mark):
         return ""
     return (
         "This computer lacks the secret that this campaign was signed with. "
-        f"{secrets.how_to_get(record.knows_secret)} If it is lost, go on with "
+        f"{secrets.how_to_get(campaign.record.knows_secret)} If it is lost, go on with "
         "`campaign run BOOK --new-secret`, which everyone will see in the Log."
     )
 
 
 def trusted(
-    campaign: Campaign, now: int, *, accept_record: bool = False, new_secret: bool = False
+    campaign: Campaign, now: int, *, accept_record: bool, new_secret: bool
 ) -> tuple[Campaign, bytes]:
     """The campaign, with an entry for each check that the organiser overrode, and the secret."""
-    secret = secrets.find(campaign.record.knows_secret)
-    fault = _record_fault(campaign, secret)
-    wrong_secret = missing_secret(campaign, secret)
+    fault, lack = _record_fault(campaign), missing_secret(campaign)
     if fault and not accept_record:
-        raise Distrusted(campaign, fault)
-    if wrong_secret and not new_secret:
-        raise Unusable(wrong_secret)
-    secret = secret or _fitting_the_keys(campaign) or secrets.for_a_new_campaign()
+        raise Distrusted(campaign)
+    if lack and not new_secret:
+        raise Unusable(lack)
+    secret = secrets.find(campaign.record.knows_secret) or _fitting_the_keys(campaign)
+    secret = secret or secrets.for_a_new_campaign()
     secrets.back_up()
-    if wrong_secret:  # so that this very run can sign new buttons
+    if lack:  # so that this very run can sign new buttons
         secrets.keep(secret)
 
-    state, texts = campaign.state, []
-    if fault:
-        texts.append(f"the organiser went on with a Record that failed its check. {fault}")
-    promised = campaign.history.key_hashes.get(state.turn) if state.is_running else None
-    actual = key_hash(Keys(campaign.history, secret).of(state.turn)) if promised else None
+    history, state = campaign.history, campaign.state
+    promised = history.key_hashes.get(state.turn) if state.is_running else None
+    actual = key_hash(Closer(campaign, secret).key_of(state.turn)) if promised else None
+    texts = [f"a Record that failed its check. {fault}"] if fault else []
     if promised != actual:
-        texts.append(
-            "the organiser went on with a new secret. This turn's key is a new one; the old one "
-            f"had the SHA-256 {promised}."
-        )
-    elif wrong_secret:
-        texts.append("the organiser went on with a new secret.")
-    if wrong_secret and campaign.history.replies:
+        old = f"the old one had the SHA-256 {promised}"
+        texts.append(f"a new secret. This turn's key is a new one; {old}.")
+    elif lack:
+        texts.append("a new secret.")
+    if lack and history.replies:
         texts[-1] += " This turn's orders by mail are lost, and earlier letters cannot be answered."
     for text in texts:
-        campaign = campaign.after(
-            Override(turn=state.turn, at=now, text=text, key_hash=actual), secret
-        )
+        told = f"the organiser went on with {text}"
+        override = Override(turn=state.turn, at=now, text=told, key_hash=actual)
+        campaign = campaign.after(override, secret)
     return campaign, secret
 
 

@@ -6,8 +6,7 @@ import pytest
 
 from sheets_sync.books import open_book
 from sheets_sync.delivery.channels import open_channels
-from sheets_sync.job.routine import run_or_repeat
-from sheets_sync.job.run import Options
+from sheets_sync.job.run import Options, run_or_repeat
 from tests.clubs import EVERYONE, FIRST_DEADLINE, JUST_AFTER, MONDAY, recipients
 from tests.servers.smtp_fixtures import ORGANISER, text_of
 

@@ -5,8 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from sheets_sync.books import open_book
 from sheets_sync.delivery.channels import open_channels
-from sheets_sync.job.routine import run_or_repeat
-from sheets_sync.job.run import Options
+from sheets_sync.job.run import Options, run_or_repeat
 from tests.clubs import EVERYONE, PLAYERS, recipients
 from tests.servers.smtp_fixtures import text_of
 

@@ -13,7 +13,7 @@ import msgspec
 import pytest
 
 from rules.rows import Row
-from sheets_sync.job.replay import Replays
+from sheets_sync.job.amend import Corrector
 from sheets_sync.record.entries import ClosingEntry, store_events, store_rows
 from sheets_sync.record.history import ClosedTurn
 from tests.clubs import MONDAY, TABS, FileClub, recipients, standing
@@ -82,7 +82,8 @@ def test_every_kind_of_entry_outcome_row_and_setting_is_read_whole(club):
 
 
 def test_its_turns_replay_as_they_were_published(club):
-    assert list(Replays(club.campaign, b"").drift(0)) == []
+    corrector = Corrector(club.campaign, b"")
+    assert not any(map(corrector.drift, corrector.history.closings))
 
 
 def test_it_can_be_corrected_and_carried_on_to_the_end(club):

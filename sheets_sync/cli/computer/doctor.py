@@ -140,7 +140,7 @@ def _others_can_read(file: Path) -> bool:
 
 def _workbook(campaign: Campaign) -> Finding:
     book = campaign.book
-    trust.require_sound(campaign, secrets.find(campaign.record.knows_secret))
+    trust.require_sound(campaign)
     if not campaign.is_a_campaign:
         raise Unusable(f"{book.name} holds no campaign. To start one: `campaign setup`.")
     file = Path(book.place)
