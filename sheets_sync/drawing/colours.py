@@ -20,6 +20,8 @@ RULED = "D5D9DE"
 PAPER = "F8F2E0"
 """Land that nobody holds."""
 SEA = "BFD8E2"
+INK = "1F2630"
+"""The picture's outlines."""
 GOLD = "F4CB55"
 RED = "B3171B"
 

@@ -9,7 +9,7 @@ from sheets_sync.drawing.map.picture.lettering import Face, fit
 
 
 def glyphs_of(text, bold):
-    return lettering._shape(text, bold)[0]
+    return [number for _, number, _ in lettering._shape(text, bold)[0]]
 
 
 def stamps(text, face):
@@ -46,7 +46,7 @@ def test_a_name_with_no_font_is_named_with_the_remedy_and_still_drawn(font_folde
     warning = lettering.font_warning(["Ann", "王小明", "Zoë", "Rex 🐉"])
     assert 'no font for "王小明" and "Rex 🐉"' in warning
     assert "Short name" in warning
-    assert [glyph.number for glyph in glyphs_of("王小明", bold=False)] == [0, 0, 0]
+    assert glyphs_of("王小明", bold=False) == [0, 0, 0]
 
 
 @pytest.mark.parametrize(
@@ -64,15 +64,13 @@ def test_hebrew_and_arabic_run_from_right_to_left_and_their_numbers_do_not(font_
 
 def test_arabic_letters_join():
     needs_a_font_for("ب")
-    (alone,) = {glyph.number for glyph in glyphs_of("ب", bold=True)} - {
-        glyph.number for glyph in glyphs_of("ببب", bold=True)
-    }
+    (alone,) = set(glyphs_of("ب", bold=True)) - set(glyphs_of("ببب", bold=True))
     assert alone
 
 
 def test_a_hindi_vowel_sign_goes_before_its_consonant():
     needs_a_font_for("कि")
-    assert glyphs_of("कि", bold=True)[1].number == glyphs_of("क", bold=True)[0].number
+    assert glyphs_of("कि", bold=True)[1] == glyphs_of("क", bold=True)[0]
 
 
 def test_an_emoji_keeps_its_colours():

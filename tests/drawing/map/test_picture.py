@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, ImageChops, ImageColor
 
 from rules.hexagons import hexagon, tile_at
-from sheets_sync.drawing.colours import BLACK, PAPER, RED, WHITE
+from sheets_sync.drawing.colours import BLACK, INK, PAPER, RED, WHITE
 from sheets_sync.drawing.map.legend import signs_for
 from sheets_sync.drawing.map.picture import (
     MOST_PIXELS,
@@ -16,7 +16,6 @@ from sheets_sync.drawing.map.picture import (
     draw_to_send,
     legend_band,
 )
-from sheets_sync.drawing.map.picture.icons import INK
 from sheets_sync.drawing.map.picture.land import DrawnLand
 from sheets_sync.drawing.map.picture.plots import geometry_of
 from sheets_sync.drawing.scene import Capture, Flag, Key, Runner, Scene, Stake, TileLook

@@ -23,7 +23,7 @@ PINS = {"West": (20, 50), "Middle": (45, 50), "Isle": (85, 50)}
 def masks(found):
     return {
         tile: mask_of(
-            found.size, [[complex(x, y) for x, y, _ in (*loop, loop[0])] for loop in loops]
+            (0, 0, *found.size), [[complex(x, y) for x, y, _ in (*loop, loop[0])] for loop in loops]
         )
         for tile, loops in found.regions.items()
     }

@@ -8,15 +8,14 @@ from typing import Literal, NamedTuple
 
 from PIL import Image, ImageOps
 
-from sheets_sync.drawing.colours import BLACK, GOLD, PAPER, SLATE, WHITE, ink_on, mix
+from sheets_sync.drawing.colours import BLACK, GOLD, INK, PAPER, SLATE, WHITE, ink_on, mix
 from sheets_sync.drawing.map.legend import LONG_LEGEND, flow, has_swatch
 from sheets_sync.drawing.map.picture.canvas import Canvas, Figure, column, panel, piled, row
 from sheets_sync.drawing.map.picture.cards import Cards
-from sheets_sync.drawing.map.picture.icons import INK, icon
 from sheets_sync.drawing.map.picture.land import DrawnLand
 from sheets_sync.drawing.map.picture.lettering import MOST_SQUEEZE, Face, fit
 from sheets_sync.drawing.map.picture.overlay import Overlay
-from sheets_sync.drawing.map.picture.pieces import crowds_of_banners, keys_to_pieces
+from sheets_sync.drawing.map.picture.pieces import crowds_of_banners, icon, keys_to_pieces
 from sheets_sync.drawing.map.picture.plots import WIDTH, geometry_of
 from sheets_sync.drawing.map.picture.race import DrawnRace
 from sheets_sync.drawing.scene import Key, Scene

@@ -6,7 +6,6 @@ megabytes. So each distinct shape is drawn oversize once, shrunk to a mask, and 
 
 from cmath import rect
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import lru_cache
 from itertools import pairwise
 from math import ceil, floor, radians
@@ -19,6 +18,8 @@ from sheets_sync.drawing.colours import BLACK, WHITE, Texture, ink_on, mix
 from sheets_sync.drawing.map.positions import Point, rounded
 
 Polyline = Sequence[Point]
+Box = tuple[int, int, int, int]
+"""Left, top, right and bottom, as Pillow has them."""
 
 OVERSIZE = 4
 STEPPED = [round(level / 85) * 85 for level in range(256)]
@@ -27,47 +28,6 @@ _TEXTURE_STRENGTH = 0.17
 _STRIPES = {"rising": 1 - 1j, "falling": 1 + 1j, "level": 1, "upright": 1j}
 _DEEPEST, _PALER = 160, 0.45  # how much of a picture's shade, and of its light, shows through
 _DARK_LAND = 90
-
-
-class Box(NamedTuple):
-    """A rectangle, with y running downwards."""
-
-    left: float
-    top: float
-    right: float
-    bottom: float
-
-    @classmethod
-    def around(cls, middle: Point, width: float, height: float) -> "Box":
-        x, y = middle.real, middle.imag
-        return cls(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
-
-    @classmethod
-    def holding(cls, points: Polyline) -> "Box":
-        xs, ys = [point.real for point in points], [point.imag for point in points]
-        return cls(min(xs), min(ys), max(xs), max(ys))
-
-    @property
-    def pixels(self) -> tuple[int, int, int, int]:
-        return floor(self.left), floor(self.top), ceil(self.right), ceil(self.bottom)
-
-    def widened(self, by: float) -> "Box":
-        return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
-
-    def meeting(self, others: Iterable["Box"]) -> list["Box"]:
-        """Those of the others that share some area with it."""
-        left, top, right, bottom = self
-        return [
-            box
-            for box in others
-            if box.left < right and left < box.right and box.top < bottom and top < box.bottom
-        ]
-
-    def overlap(self, other: "Box") -> float:
-        """The area that the two share."""
-        across = min(self.right, other.right) - max(self.left, other.left)
-        down = min(self.bottom, other.bottom) - max(self.top, other.top)
-        return max(0, across) * max(0, down)
 
 
 class Stamp(NamedTuple):
@@ -126,7 +86,7 @@ def column(*figures: Figure) -> Figure:
 def panel(
     width: float, height: float, fill: Colour, texture: Texture = "plain", pitch: int = 0
 ) -> Figure:
-    return Figure.of(_wash(Box(0, 0, width, height), fill, texture, pitch))
+    return Figure.of(wash((0, 0, ceil(width), ceil(height)), fill, texture, pitch))
 
 
 def pill(width: float, height: float, fill: Colour) -> Figure:
@@ -142,19 +102,17 @@ def stroke(path: Polyline, width: float, colour: Colour, opacity: float = 1) -> 
 
 
 class Canvas:
-    """An image to draw on. A patch of a larger one keeps the larger one's coordinates."""
+    """An image to draw on."""
 
-    def __init__(self, image: Image.Image, corner: Point = 0) -> None:
-        self.image, self._corner = image, corner
+    def __init__(self, image: Image.Image) -> None:
+        self.image = image
 
-    def put(self, figure: Figure, middle: Point = 0) -> Box:
-        """Returns the room that it has taken."""
+    def put(self, figure: Figure, middle: Point) -> None:
         for stamp in figure.stamps:
             self._stamp(stamp, rounded(middle))
-        return Box.around(middle, figure.width, figure.height)
 
     def _stamp(self, stamp: Stamp, shift: Point = 0) -> None:
-        at, ink = stamp.corner + shift - self._corner, stamp.ink
+        at, ink = stamp.corner + shift, stamp.ink
         source = f"#{ink}" if isinstance(ink, str) else ink
         self.image.paste(source, (int(at.real), int(at.imag)), stamp.mask)
 
@@ -183,40 +141,28 @@ class Canvas:
             corner, _, mask = _pie(radius, index / len(colours))
             self._stamp(Stamp(corner, colour, mask), rounded(at))
 
-    @contextmanager
-    def within(self, outlines: Sequence[Polyline]) -> Iterator["Patch"]:
-        """A patch to draw on. Only what is within the outlines is kept, and its rim is rough."""
-        patch = Patch(self.image, outlines)
-        yield patch
-        self.image.paste(patch.image, patch.box.pixels, patch.mask)
+
+def shaded(colour: Image.Image, grey: Image.Image, mask: Image.Image) -> Image.Image:
+    """The colour with the grey's light and shade. What is usual within the mask has neither."""
+    usual = ImageStat.Stat(grey, mask).median[0]
+    deeper = _DEEPEST / max(usual, _DARK_LAND)
+    steps = ((n - usual) * (deeper if n < usual else _PALER) for n in range(256))
+    relief = grey.point([max(0, 128 + round(step)) for step in steps])
+    return ImageChops.hard_light(colour, relief.convert("RGB"))
 
 
-class Patch(Canvas):
-    """A copy of that part of an image which is within some outlines."""
-
-    def __init__(self, image: Image.Image, outlines: Sequence[Polyline]) -> None:
-        self.box = Box.holding([point for outline in outlines for point in outline])
-        super().__init__(image.crop(self.box.pixels), complex(*self.box.pixels[:2]))
-        moved = ([point - self._corner for point in outline] for outline in outlines)
-        self.mask = mask_of(self.image.size, moved)
-
-    def paint(self, fill: Colour, texture: Texture, pitch: int, shade: Image.Image | None) -> None:
-        """Cover it with a colour, through which the light and shade of a whole picture may show."""
-        self.image = _wash(self.box, fill, texture, pitch)
-        if shade:
-            grey = shade.crop(self.box.pixels)
-            usual = ImageStat.Stat(grey, self.mask).median[0]
-            deeper = _DEEPEST / max(usual, _DARK_LAND)
-            steps = ((n - usual) * (deeper if n < usual else _PALER) for n in range(256))
-            relief = grey.point([max(0, 128 + round(step)) for step in steps])
-            self.image = ImageChops.hard_light(self.image, relief.convert("RGB"))
+def box_round(points: Iterable[Point], margin: float = 0) -> Box:
+    xs, ys = zip(*[(point.real, point.imag) for point in points], strict=True)
+    left, top = floor(min(xs) - margin), floor(min(ys) - margin)
+    return left, top, ceil(max(xs) + margin), ceil(max(ys) + margin)
 
 
-def mask_of(size: tuple[int, int], outlines: Iterable[Polyline]) -> Image.Image:
+def mask_of(box: Box, outlines: Iterable[Polyline]) -> Image.Image:
     """What is within the outlines. One that runs anticlockwise is a hole in an earlier one."""
-    mask = Image.new("L", size)
+    left, top, right, bottom = box
+    mask, corner = Image.new("L", (right - left, bottom - top)), complex(left, top)
     for outline in outlines:
-        draw_stroke(mask, outline, 0, 255 if area_of(outline) > 0 else 0)
+        draw_stroke(mask, [at - corner for at in outline], 0, 255 if area_of(outline) > 0 else 0)
     return mask
 
 
@@ -251,7 +197,7 @@ def ring(middle: Point, radius: float, points: int = 24, turned: float = 0) -> l
 
 def pointing(shape: Polyline, at: Point, way: Point, size: float) -> Polyline:
     """A shape that points to the right, scaled, moved to `at` and turned to point this way."""
-    return [at + point * size * way / (abs(way) or 1) for point in shape]
+    return tuple(at + point * size * way / (abs(way) or 1) for point in shape)
 
 
 def draw_stroke(image: Image.Image, path: Polyline, width: float, fill: int | str) -> None:
@@ -268,7 +214,7 @@ def draw_stroke(image: Image.Image, path: Polyline, width: float, fill: int | st
 
 @lru_cache(maxsize=512)
 def _mask(shape: tuple[Point, ...], width: float, opacity: float) -> tuple[Point, Image.Image]:
-    left, top, right, bottom = Box.holding(shape).widened(width / 2 + 1).pixels
+    left, top, right, bottom = box_round(shape, width / 2 + 1)
     corner = complex(left, top)
     mask = Image.new("L", ((right - left) * OVERSIZE, (bottom - top) * OVERSIZE))
     draw_stroke(mask, [(point - corner) * OVERSIZE for point in shape], width * OVERSIZE, 255)
@@ -283,9 +229,9 @@ def _pie(radius: float, eaten: float) -> Stamp:
     return stroke((0, *rim[round(eaten * len(rim)) :], rim[0]), 0, BLACK)
 
 
-def _wash(box: Box, fill: Colour, texture: Texture, pitch: int) -> Image.Image:
+def wash(box: Box, fill: Colour, texture: Texture, pitch: int) -> Image.Image:
     """A texture is faint dots or stripes, `pitch` apart, which line up from box to box."""
-    left, top, right, bottom = box.pixels
+    left, top, right, bottom = box
     image = Image.new("RGB", (right - left, bottom - top), f"#{fill}")
     if texture != "plain":
         swatch, ink = _swatch(texture, pitch), mix(fill, ink_on(fill), _TEXTURE_STRENGTH)

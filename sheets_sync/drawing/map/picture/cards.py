@@ -7,11 +7,10 @@ from PIL import Image
 from rules.rows import Tile
 from rules.words import listed
 from sheets_sync.books.grid import Colour
-from sheets_sync.drawing.colours import PAPER, RED, SEA, WHITE, ink_on, mix
+from sheets_sync.drawing.colours import INK, PAPER, RED, SEA, WHITE, ink_on, mix
 from sheets_sync.drawing.map.picture.canvas import Canvas, Figure, column, panel, piled, row
-from sheets_sync.drawing.map.picture.icons import INK, icon
 from sheets_sync.drawing.map.picture.lettering import Face, fit
-from sheets_sync.drawing.map.picture.pieces import pieces_of, row_of, span_of
+from sheets_sync.drawing.map.picture.pieces import icon, pieces_of, row_of, span_of
 from sheets_sync.drawing.map.picture.plots import WIDTH
 from sheets_sync.drawing.scene import Holder, Scene
 

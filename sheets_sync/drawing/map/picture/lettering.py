@@ -1,7 +1,7 @@
 """Text in any script: the font for each letter, its pixels, and the largest setting that fits.
 
 Roboto draws Latin, Greek and Cyrillic, and fonts that are installed here the rest. HarfBuzz joins
-the letters. Pillow can only where a system library happens to be, as on Windows and macOS it isn't.
+the letters. Pillow can do that only with a system library, which Windows and macOS lack.
 """
 
 import os
@@ -110,14 +110,6 @@ class Typesetting(NamedTuple):
         return text._replace(stamps=[*halos, *text.stamps])
 
 
-class _Glyph(NamedTuple):
-    """One shape of a font, placed in ems from the start of the baseline."""
-
-    font: harfbuzz.Font
-    number: int
-    at: Point
-
-
 @lru_cache(maxsize=8192)
 def fit(text: str, width: float, height: float, largest: Face, smallest: float = 0) -> Typesetting:
     """The largest way to set the text without breaking a word. Of equal sizes, fewer lines win.
@@ -158,8 +150,8 @@ def _line(text: str, face: Face, ink: Colour) -> Figure:
         if not _is_in_colour(font):
             outlines.transform = transform
             outlines.draw_glyph(font, number)
-        elif (extents := font.get_glyph_extents(number)) and extents.width:
-            stamps.append(_emoji(font, number, extents, transform))
+        elif (extents := font.get_glyph_extents(number)) and extents.width and scale:
+            stamps += _emoji(font, number, extents, transform)
     if (raster := outlines.render()) and raster.extents.width:
         box = raster.extents
         mask = Image.frombytes("L", (box.width, box.height), raster.buffer, "raw", "L", box.stride)
@@ -174,7 +166,7 @@ def _is_in_colour(font: harfbuzz.Font) -> bool:
     return bool(font.face.has_color_png or font.face.has_color_paint or font.face.has_color_layers)
 
 
-def _emoji(font: harfbuzz.Font, number: int, extents: object, transform: object) -> Stamp:
+def _emoji(font: harfbuzz.Font, number: int, extents: object, transform: object) -> list[Stamp]:
     """Linux and macOS keep their emoji as little PNGs, and Windows as layers of outlines."""
     painter = harfbuzz.RasterPaint()
     painter.transform = transform
@@ -185,14 +177,15 @@ def _emoji(font: harfbuzz.Font, number: int, extents: object, transform: object)
         image = Image.open(BytesIO(png)).convert("RGBA").resize(size)
     else:
         painter.paint_glyph(font, number)
-        raster = painter.render()
+        if not (raster := painter.render()):
+            return []
         image = Image.frombytes("RGBA", size, raster.buffer, "raw", "BGRa", raster.extents.stride)
-    return Stamp(complex(box.x_origin, box.y_origin), image, image)
+    return [Stamp(complex(box.x_origin, box.y_origin), image, image)]
 
 
 @lru_cache(maxsize=8192)
-def _shape(text: str, bold: bool) -> tuple[list[_Glyph], float]:
-    """The glyphs of one line, from left to right, and its width in ems."""
+def _shape(text: str, bold: bool) -> tuple[list[tuple[harfbuzz.Font, int, Point]], float]:
+    """A line's glyphs from left to right, each with its font and place, and its width, in ems."""
     glyphs, pen = [], 0.0
     for run, font, is_backwards in _runs(text, bold):
         buffer = harfbuzz.Buffer()
@@ -203,7 +196,7 @@ def _shape(text: str, bold: bool) -> tuple[list[_Glyph], float]:
         em = font.face.upem
         for info, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
             at = pen + complex(place.x_offset, place.y_offset) / em
-            glyphs.append(_Glyph(font, info.codepoint, at))
+            glyphs.append((font, info.codepoint, at))
             pen += place.x_advance / em
     return glyphs, pen
 

@@ -1,28 +1,18 @@
 """Territories on the club's own picture: tinted regions or plain discs, and all that marks them."""
 
-from itertools import product
+from itertools import chain, product
 from math import pi, sqrt
 from statistics import median
 
 from PIL import Image, ImageChops, ImageFilter, ImageStat
 
 from rules.rows import Tile
-from sheets_sync.drawing.colours import WHITE, ink_on, mix
-from sheets_sync.drawing.map.picture.canvas import (
-    Box,
-    area_of,
-    column,
-    draw_stroke,
-    mask_of,
-    piled,
-    pill,
-    ring,
-)
-from sheets_sync.drawing.map.picture.icons import INK
+from sheets_sync.drawing.colours import INK, WHITE, ink_on, mix
+from sheets_sync.drawing.map.picture import canvas
+from sheets_sync.drawing.map.picture.land import Painter, tag, towards
 from sheets_sync.drawing.map.picture.lettering import Face, Typesetting, fit
-from sheets_sync.drawing.map.picture.painter import Painter, tag, towards
 from sheets_sync.drawing.map.picture.pieces import in_tiers, row_of
-from sheets_sync.drawing.map.picture.plots import WIDTH, Geometry, Plot, outline_of, shores_of
+from sheets_sync.drawing.map.picture.plots import WIDTH, Geometry, Plot, outline_of
 from sheets_sync.drawing.map.positions import Point
 from sheets_sync.drawing.map.regions import ink_of
 from sheets_sync.drawing.scene import Backdrop, Holder, Key, Scene
@@ -86,18 +76,19 @@ class Overlay(Painter):
     def _tint(self) -> None:
         """Each region in its holder's colour, with the picture's light and shade, and its lines."""
         if self.shade and ImageStat.Stat(self.shade).median[0] < _PALE_PICTURE:
-            for path in shores_of(self.plots):  # blue land must show on a blue sea
+            for path in self.shores:  # blue land must show on a blue sea
                 self.canvas.line(path, 8, WHITE, 0.7)
         for tile, plot in self.plots.items():
-            holder = self.scene.tiles[tile].holder
-            self.paint([tile], holder.colour if holder else _OPEN_LAND, is_rimmed=False)
+            holder, rim = self.scene.tiles[tile].holder, []
+            if tile in self.captures:  # its white rim must show beside a heavy line too
+                for path, across in plot.edges:
+                    front = (
+                        self.radius * 0.14 if self.scene.boundary(tile, across) == "front" else 0
+                    )
+                    rim.append(canvas.stroke(path, 10 + front, WHITE))
+            self.paint([tile], holder.colour if holder else _OPEN_LAND, rim)
             for outline in plot.outlines:  # borders are no lettering
-                draw_stroke(self._losses, [point / _GRAIN for point in outline], 2, 0)
-        for tile in self.captures:  # its white rim must show beside a heavy line too
-            with self.canvas.within(self.plots[tile].outlines) as patch:
-                for path, across in self.plots[tile].edges:
-                    is_front = self.scene.boundary(tile, across) == "front"
-                    patch.line(path, 10 + self.radius * 0.14 if is_front else 10, WHITE)
+                canvas.draw_stroke(self._losses, [point / _GRAIN for point in outline], 2, 0)
         self.draw_boundaries(2, lambda fill: mix(fill, INK, 0.5))
 
     def _draw_crossing(self, *ends: Plot) -> None:
@@ -122,7 +113,7 @@ class Overlay(Painter):
         for (casing, colour), width in product(((3, WHITE), (0, INK)), lines):
             self.canvas.long_lines(lines[width], width + casing, colour)
         for tile, plot in self.plots.items():
-            self.taken.append(Box.around(plot.middle, 8, 8).widened(self._disc_size(tile)))
+            self.free.paste(0, canvas.box_round([plot.middle], self._disc_size(tile) + 4))
 
     def _disc_size(self, tile: Tile) -> float:
         return self.radius * (_HELD_DISC if self.scene.tiles[tile].holder else _OPEN_DISC)
@@ -149,9 +140,9 @@ class Overlay(Painter):
         if (capture := self.captures.get(tile)) and capture.loser:
             text = capture.caption(min(self.names[capture.loser][:2], key=len))
             figures.append(tag(Typesetting((text,), face), fill))
-        width, height, _ = column(*figures)
+        width, height, _ = canvas.column(*figures)
         if height:
-            _, middle = self._best_place([tile], width + 4, height)
+            _, middle = self._best_place([tile], width, height)
             self.draw_stack(tile, figures, middle - height / 2 * 1j)
 
     def _draw_label(self, holder: Holder, tiles: list[Tile]) -> None:
@@ -164,37 +155,34 @@ class Overlay(Painter):
             if loss < _GOOD_PLACE:
                 break
         layers = (3, INK), (0, WHITE), (-4, holder.colour)
-        plate = [pill(width + wider, height + wider, colour) for wider, colour in layers]
-        label = piled(*plate, face.write(name, ink_on(holder.colour)))
-        self.taken.append(self.canvas.put(label, middle))
+        plate = [canvas.pill(width + wider, height + wider, colour) for wider, colour in layers]
+        self.place(canvas.piled(*plate, face.write(name, ink_on(holder.colour))), middle)
 
     def _best_place(self, tiles: list[Tile], width: float, height: float) -> tuple[int, Point]:
         """How much a box of this size must hide, and its middle: on this land, and well inside."""
         outlines = [line for tile in tiles for line in self.plots[tile].outlines]
         if not self._survey:
-            disc = ring(self.plots[tiles[0]].middle, self._disc_size(tiles[0]) + 6)
+            disc = canvas.ring(self.plots[tiles[0]].middle, self._disc_size(tiles[0]) + 6)
             outlines = [[*disc, disc[0]]]
-        land = Box.holding([point for outline in outlines for point in outline])
-        margin, free = max(width, height), Image.new("L", self._losses.size, 255)
-        for box in land.widened(margin).meeting(self.taken):
-            free.paste(0, _in_grains(box.widened(2)))
-        own = mask_of(free.size, [[point / _GRAIN for point in line] for line in outlines])
+        outlines = [[point / _GRAIN for point in outline] for outline in outlines]
+        across, down = width / _GRAIN + 1, height / _GRAIN + 1
+        margin = max(across, down)
+        window = canvas.box_round(chain(*outlines), margin)
+        corner, far = complex(*window[:2]) * _GRAIN, complex(*window[2:]) * _GRAIN
+        taken = ImageChops.invert(self.free.crop(canvas.box_round((corner, far))).reduce(_GRAIN))
+        elsewhere = canvas.mask_of(window, outlines).point(lambda n: 0 if n else _OFF_ITS_LAND)
 
-        window = _in_grains(land.widened(margin))
-        spread = ImageFilter.BoxBlur((width / _GRAIN / 2, height / _GRAIN / 2))
-        elsewhere = own.crop(window).point(lambda level: 0 if level else _OFF_ITS_LAND)
-        taken = ImageChops.invert(free.crop(window))  # as is what lies beyond the picture's edge
+        spread = ImageFilter.BoxBlur((across / 2, down / 2))
         losses = ImageChops.add(self._losses.crop(window), elsewhere).filter(spread)
         losses = ImageChops.add(losses, taken.filter(spread).point(_ON_WHAT_IS_TAKEN))
         # It may hang over the edge of its land, but must not part from it.
-        x, y = (round((margin - side / 2) / _GRAIN) for side in (width, height))
+        x, y = round(margin - across / 2), round(margin - down / 2)
         losses = losses.crop((x, y, losses.width - x, losses.height - y))
         fringe = Image.radial_gradient("L").resize(losses.size)
         levels = ImageChops.add(losses, fringe.point(lambda n: n * _AT_THE_FRINGE // 255)).tobytes()
         best = levels.index(min(levels))
-        down, across = divmod(best, losses.width)
-        middle = complex(window[0] + x + across + 0.5, window[1] + y + down + 0.5) * _GRAIN
-        return losses.tobytes()[best], middle
+        row, place = divmod(best, losses.width)
+        return losses.tobytes()[best], corner + complex(x + place + 0.5, y + row + 0.5) * _GRAIN
 
 
 def _geometry_of(scene: Scene, backdrop: Backdrop) -> Geometry:
@@ -208,7 +196,7 @@ def _geometry_of(scene: Scene, backdrop: Backdrop) -> Geometry:
         if survey:
             zoom, loops = width / survey.size[0], survey.regions[tile]
             fences = [[(complex(x, y) * zoom, near) for x, y, near in loop] for loop in loops]
-            area = sum(area_of(outline_of(fence)) for fence in fences)
+            area = sum(canvas.area_of(outline_of(fence)) for fence in fences)
             plots[tile] = Plot.within(fences, pin, sqrt(abs(area) / pi) * 0.8)
         else:  # a disc has no edges, so a point on the line to each neighbour stands for one
             radius = min((abs(at - pin) for at in pins.values() if at != pin), default=WIDTH) * 0.6
@@ -217,8 +205,3 @@ def _geometry_of(scene: Scene, backdrop: Backdrop) -> Geometry:
             plots[tile] = Plot(pin, radius, (), edges)
     usual = median(plot.radius for plot in plots.values())
     return Geometry(plots, (width, height), min(max(usual, _LEAST_RADIUS), _MOST_RADIUS))
-
-
-def _in_grains(box: Box) -> tuple[int, int, int, int]:
-    left, top, right, bottom = (round(side / _GRAIN) for side in box)
-    return left, top, right, bottom

@@ -1,16 +1,13 @@
 """The shape of each tile in the picture: a hexagon, or a territory with a wandering border."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby, pairwise
 from math import ceil, sin, sqrt
 from statistics import fmean, median
 from typing import NamedTuple
 
-from PIL import Image
-
 from rules.rows import Tile
-from sheets_sync.drawing.colours import SEA, WHITE, mix
-from sheets_sync.drawing.map.picture.canvas import Box, Canvas, Polyline, area_of, between, ring
+from sheets_sync.drawing.map.picture.canvas import Polyline, area_of, between, ring
 from sheets_sync.drawing.map.positions import BrickPlan, Point, Scatter, positions_of
 from sheets_sync.drawing.scene import Key, Scene
 
@@ -24,8 +21,6 @@ _PIXELS_BETWEEN_BENDS = 12
 _LONGEST_SIDE = 6000
 _MOST_STRETCH = 1.25
 _FILLED = 0.96
-_SHALLOWS = ((0.62, mix(SEA, WHITE, 0.25)), (0.3, mix(SEA, WHITE, 0.55)))
-"""Paler water along the coast, and its width as a share of a tile's radius."""
 
 # These are in units of one territory.
 _STRAIT = 0.045
@@ -82,20 +77,6 @@ class Geometry(NamedTuple):
     """Of a usual tile. Lines and marks are in proportion to it."""
     notes: Sequence[Key] = ()
 
-    def canvas(self, scene: Scene) -> Canvas:
-        """What the board lies on: the club's picture, or else the sea."""
-        if scene.backdrop:
-            return Canvas(scene.backdrop.image.resize(self.size, Image.Resampling.LANCZOS))
-        canvas = Canvas(Image.new("RGB", self.size, f"#{SEA}"))
-        for share, colour in _SHALLOWS:
-            for path in shores_of(self.plots):
-                canvas.line(path, min(self.radius, 90) * share, colour)
-        return canvas
-
-
-def shores_of(plots: Mapping[Tile, Plot]) -> Iterator[Polyline]:
-    return (path for plot in plots.values() for path, across in plot.edges if not across)
-
 
 def outline_of(fence: Fence) -> Polyline:
     return [corner for corner, _ in (*fence, fence[0])]
@@ -150,11 +131,11 @@ def _hexagons(scene: Scene, most_pixels: int) -> Geometry:
 
 def _territories(scene: Scene, most_pixels: int) -> Geometry:
     cells = _cells(positions_of(scene), scene)
-    left, top, right, bottom = Box.holding([at for cell in cells.values() for at, _ in cell])
-    across, down = right - left, bottom - top
+    xs, ys = zip(*[(at.real, at.imag) for cell in cells.values() for at, _ in cell], strict=True)
+    across, down = max(xs) - min(xs), max(ys) - min(ys)
     unit = 2 * _fitting_radius(2 * across, 2 * down, _READABLE_RADIUS["territories"], most_pixels)
     size = max(WIDTH, round(across * unit) + 2 * _MARGIN), round(down * unit) + 2 * _MARGIN
-    origin = (complex(*size) - complex(left + right, top + bottom) * unit) / 2
+    origin = (complex(*size) - complex(min(xs) + max(xs), min(ys) + max(ys)) * unit) / 2
 
     plots = {}
     for tile, cell in cells.items():
