@@ -23,6 +23,7 @@ _ROWS_TO_TYPE_IN = 1000
 _MARK_CELL = (2, 1)
 _MARK_LENGTH = 20
 _BEING_DRAWN = "This tab is being drawn. If it stays empty: campaign run"
+_CONTENTS = "userEnteredValue,userEnteredFormat"
 _CELL_CHARACTERS = 50_000
 _BLOCK_BYTES = 100_000
 """Roughly. Blocks are small so that a long page can be shared out among several batches."""
@@ -159,9 +160,7 @@ class Destination:
         for table_id in old.table_ids:  # its typed columns would refuse formats, and fail the batch
             yield {"deleteTable": {"tableId": table_id}}
         yield {"unmergeCells": {"range": self._whole}}
-        yield {
-            "updateCells": {"range": self._whole, "fields": "userEnteredValue,userEnteredFormat"}
-        }
+        yield {"updateCells": {"range": self._whole, "fields": _CONTENTS}}
         wanted = self._properties(old.row_count, old.column_count)
         grid = wanted["gridProperties"]
         fields = ["title", "hidden", "tabColorStyle", *(f"gridProperties.{name}" for name in grid)]

@@ -106,9 +106,8 @@ class Splice:
                 entry = self._tabs[self._workbook.tabs.index(tab)]
                 entry.set("state", "hidden" if page.hidden else "visible")
         for place, address in page.addresses.items():
-            self._link(
-                part, sheet.mail_link_id(place), "hyperlink", f"mailto:{quote(address, '@')}"
-            )
+            mailto = f"mailto:{quote(address, '@')}"
+            self._link(part, sheet.mail_link_id(place), "hyperlink", mailto)
         if page.notes:
             words, _ = self._add_part(part, "comments", "comments/comment1.xml")
             boxes, link_id = self._add_part(part, "vmlDrawing", "drawings/commentsDrawing1.vml")
@@ -130,8 +129,7 @@ class Splice:
 
     def _clear(self, part: str) -> sheet.Fittings:
         """Take away what redrawing a tab would leave dangling, and return what it keeps."""
-        for kind in ("hyperlink", "table", "tableSingleCells"):
-            self._unlink(part, kind)
+        self._unlink(part, "hyperlink", "table", "tableSingleCells")
         try:
             old = self._workbook.open_rows(part)
             formulas = sum(f"<{old.prefix}f" in batch for batch in old.batches())
@@ -176,21 +174,17 @@ class Splice:
         link = {"Id": link_id, "Type": f"{LINKS}/{kind}", "Target": target, "TargetMode": mode}
         add_child(self._links(source), element("Relationship", "", **link))
 
-    def _unlink(self, source: str, kind: str) -> None:
-        """Take away a part's links of one kind, and the parts that they lead to."""
-        targets = [
-            link.target for link in self._archive.links(source).values() if link.kind == kind
-        ]
-        if targets:
+    def _unlink(self, source: str, *kinds: str) -> None:
+        """Take away a part's links of these kinds, and the parts that they lead to."""
+        links = [link for link in self._archive.links(source).values() if link.kind in kinds]
+        for kind in {link.kind for link in links}:
             _remove(self._links(source), "Type", f"{LINKS}/{kind}")
-        if kind == "hyperlink":
-            return
-        queries = [link.target for part in targets for link in self._archive.links(part).values()]
-        for part in (*targets, *queries):  # an Excel table may have one
+        parts = [link.target for link in links if link.kind != "hyperlink"]
+        queries = [link.target for part in parts for link in self._archive.links(part).values()]
+        for part in (*parts, *queries):  # an Excel table may have one
             self._types_without(part)
-            self._changes |= {
-                name: None for name in (part, links_part(part)) if name in self._archive
-            }
+            stored = (name for name in (part, links_part(part)) if name in self._archive)
+            self._changes |= dict.fromkeys(stored, None)
 
     def _links(self, source: str) -> Element:
         part = links_part(source)
