@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import click
 
@@ -19,7 +19,7 @@ from sheets_sync.books.folder import BookFolder
 from sheets_sync.books.google.account import try_sign_in
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli.computer import run_log, schedulers
-from sheets_sync.cli.computer.private import whereabouts
+from sheets_sync.cli.computer.private import secret_of
 from sheets_sync.cli.computer.schedule import require_orders, unsaved_warning
 from sheets_sync.cli.terminal import Call
 from sheets_sync.delivery.channels import try_discord, try_mail, try_replies
@@ -29,13 +29,15 @@ from sheets_sync.job.audience import has_its_channel
 from sheets_sync.news.maps import map_warning
 from sheets_sync.news.pages import tally
 
+Finding = tuple[Literal["ok", "off", "note", "FAILED"], str]
+"""How one part is, and the words for it. "off" means that it is not set up, which is no failure."""
+
 _COLOURS = {"ok": "green", "off": None, "note": "yellow", "FAILED": "red"}
 _INSTALL = "`campaign schedule BOOK --install`"
 _ENDINGS = {
     None: "has not ended, or was cut short",
     0: "ended well",
     1: "found something to mend in the workbook",
-    2: "failed",
     3: "left something for the next run to try again",
 }
 
@@ -53,199 +55,161 @@ def doctor(book_name: str | None) -> None:
       campaign doctor joura.xlsx
     """
     with Call(book_name or None).opened() as call:
-        _examine(call.book if book_name else None, call)
+        levels = []
+        for part, (level, text) in _Checks(call.book if book_name else None).findings():
+            label = click.style(f"{level:<7}", fg=_COLOURS[level])
+            first, *more = text.splitlines()
+            call.say(f"{label} {part}: {first}", *(f"{'':<8}{line}" for line in more))
+            levels.append(level)
+        if failures := levels.count("FAILED"):
+            raise Unusable(f"\n{counted(failures, 'part')} failed. Mend as above, and try again.")
+        call.say(f"\nNothing has failed{', but see the notes' if 'note' in levels else ''}.")
+        if not book_name:
+            call.say("To try a campaign as well, name its workbook: `campaign doctor BOOK`.")
 
 
-def _examine(book: Book | None, call: Call) -> None:
-    levels = []
-    for part, (level, text) in _findings(book):
-        label = click.style(f"{level:<7}", fg=_COLOURS[level])
-        first, *more = text.splitlines()
-        call.say(f"{label} {part}: {first}", *(f"{'':<8}{line}" for line in more))
-        levels.append(level)
-    if failures := levels.count("FAILED"):
-        raise Unusable(f"\n{counted(failures, 'part')} failed. Mend as above, and try again.")
-    notes = ", but see the notes" if "note" in levels else ""
-    call.say(f"\nNothing has failed{notes}.")
-    if not book:
-        call.say("To try a campaign as well, name its workbook: `campaign doctor BOOK`.")
+class _Checks:
+    """The checks of this computer, and of one workbook if that is named."""
 
+    def __init__(self, book: Book | None) -> None:
+        self._book = book
+        self._campaign: Campaign | None = None
+        """Once the workbook has been read."""
 
-class Finding(NamedTuple):
-    """How one part is. "off" means that it is not set up, which is no failure."""
+    def findings(self) -> Iterator[tuple[str, Finding]]:
+        """Each part's name with its finding, as soon as that is known."""
+        yield "Home folder", _tried(self._home_folder)
+        if self._book:
+            yield "Workbook", _tried(self._workbook, self._book)
+        yield "Secret", _tried(self._secret)
+        yield "Google", _tried(_google)
+        yield "Mail", _tried(_account, try_mail, "Mail is only saved. To send it")
+        yield "Replies", _tried(_account, try_replies, "Players cannot report by mail. To let them")
+        yield "Discord", _tried(self._discord)
+        yield "Fonts", _tried(self._fonts)
+        if self._book:
+            yield "Schedule", _tried(self._schedule, self._book)
+            return
+        found = [(book.place, *_tried(self._schedule, book)) for book in run_log.noted_books()]
+        scheduled = [(place, level, text) for place, level, text in found if level != "off"]
+        for place, level, text in scheduled:
+            yield f"Schedule of {place}", (level, spell_out(text, place, as_called()))
+        if not scheduled:
+            yield "Schedule", ("off", "No campaign is known to run by itself here.")
 
-    level: Literal["ok", "off", "note", "FAILED"]
-    text: str
+    def _home_folder(self) -> Finding:
+        folder = home.folder()
+        with home.on_disk():
+            nearest = next(path for path in (folder, *folder.parents) if path.exists())
+            with tempfile.TemporaryFile(dir=nearest) as trial:
+                trial.write(b"trial")
+        if nearest != folder:
+            return "ok", f"{folder} will be made when it is first needed."
+        private = [variables.env_file(), *filter(None, secrets.known().values())]
+        if self._book:
+            private.append(variables.env_file(BookFolder(self._book).path))
+        exposed = [quote(str(f)) for f in private if f.exists() and f.stat().st_mode & 0o044]
+        # Windows has no such modes, and keeps a user's folders to that user.
+        if exposed and os.name != "nt" and folder.stat().st_mode & 0o011:
+            fault = "Other users of this computer can read a password or secret there."
+            return "note", f"{fault} To stop that: `chmod 600 {' '.join(exposed)}`."
+        return "ok", str(folder)
 
+    def _workbook(self, book: Book) -> Finding:
+        self._campaign = campaign = Campaign.read(book)
+        trust.require_sound(campaign)
+        if not campaign.is_a_campaign:
+            raise Unusable(f"{book.name} holds no campaign. To start one: `campaign setup`.")
+        file = Path(book.place)
+        if not book.link and not (os.access(file, os.W_OK) and os.access(file.parent, os.W_OK)):
+            raise Unusable(f"{file} or its folder is read-only. Allow yourself to write to both.")
+        summary = f"{campaign.name}, {campaign.stage}." if campaign.knows_its_rules else "It opens."
+        if original := campaign.folder.last_seen().copy_of:
+            advice = "To make it the real one: `campaign run BOOK --real`."
+            return "note", f"{summary} As a copy of {original}, it sends nothing. {advice}"
+        if campaign.problems:
+            return "note", f"{summary} It has {tally(campaign.problems)}: `campaign check BOOK`."
+        return "ok", summary
 
-def _findings(book: Book | None) -> Iterator[tuple[str, Finding]]:
-    """Each part's name with its finding, as soon as that is known."""
-    yield "Home folder", _tried(_home_folder, book)
-    campaign = None
-    if book:
+    def _secret(self) -> Finding:
+        known = secrets.known()
+        if self._campaign and self._campaign.record.secret_mark:
+            where = known[secret_of(self._campaign)] or "the variable CAMPAIGN_SECRET"
+            return "ok", f"This campaign's is in {where}"
+        if known:
+            return "ok", f"This computer has {counted(len(known), 'secret')}."
+        return "off", "There is none yet. The first run makes one."
+
+    def _discord(self) -> Finding:
+        success = try_discord()
+        if not success and self._book:
+            return "off", "Nothing is posted. To name a channel: `campaign setup BOOK`."
+        if not success:
+            return "off", "No channel is shared by all campaigns. Each can have its own."
+        shared = variables.saved().get(variables.DISCORD_URL)
+        is_shared = os.environ.get(variables.DISCORD_URL) == shared
+        if self._book and is_shared and not has_its_channel(BookFolder(self._book)):
+            advice = "To make it this campaign's channel: `campaign setup BOOK`."
+            return "note", f"{success} It hears only of the first campaign to use it. {advice}"
+        return "ok", success
+
+    def _fonts(self) -> Finding:
         try:
-            campaign = Campaign.read(book)
+            Face(20).width("Ann")
+        except OSError:
+            raise Unusable("The map's own font cannot be loaded. Install campaign again.") from None
+        if not (self._campaign and self._campaign.knows_its_rules):
+            return "ok", "The map can show names in Latin, Greek and Cyrillic letters."
+        warning = map_warning(self._campaign)
+        return ("note", warning) if warning else ("ok", "The map can show every name.")
+
+    def _schedule(self, book: Book) -> Finding:
+        plan = schedulers.for_this_system()(book)
+        log, notes = plan.log, plan.log.notes()
+        try:
+            if not plan.is_installed():
+                return "off", f"It does not run by itself. To have it do so: {_INSTALL}."
         except Stop as stop:
-            yield "Workbook", Finding("FAILED", str(stop))
-        else:
-            yield "Workbook", _tried(_workbook, campaign)
-    yield "Secret", _tried(_secret, campaign)
-    yield "Google", _tried(_google)
-    yield "Mail", _tried(_account, try_mail, "Mail is only saved. To send it")
-    yield "Replies", _tried(_account, try_replies, "Players cannot report by mail. To let them")
-    yield "Discord", _tried(_discord, book)
-    yield "Fonts", _tried(_fonts, campaign)
-    if book:
-        yield "Schedule", _tried(_schedule, book, campaign)
-    else:
-        yield from _every_schedule()
+            # A scheduler that will not answer is no failure to someone who has never used it.
+            return "FAILED" if notes.place else "note", str(stop)
+        if notes.python and not os.path.lexists(notes.python):
+            remedy = f"Install it afresh: {_INSTALL}."
+            return "FAILED", f"It starts {notes.python}, which is gone. {remedy}"
+        if self._campaign and notes.installed_at:  # what a pasted line says is not known
+            require_orders(self._campaign, notes.orders)
+
+        lines = ["It is installed, and has not run yet."]
+        if notes.ran_at is not None:
+            when = datetime.fromtimestamp(notes.ran_at)
+            ending = _ENDINGS.get(notes.exit_status, "failed")
+            lines = [f"Its last run, on {when.day} {when:%B %Y at %H:%M}, {ending}."]
+        if notes.exit_status:
+            lines += [f"  {line}" for line in log.last_words()]
+            lines.append(f"The next run will try again. The whole log is {log.file}")
+        latest_sign = max(notes.ran_at or 0, notes.installed_at or 0)
+        if latest_sign and (time.time() - latest_sign) / 60 > 2 * notes.every:
+            remedy = f"see {log.file}, and install it afresh: {_INSTALL}."
+            lines.append(f"It has missed runs. Unless this computer was off or asleep, {remedy}")
+        if warning := unsaved_warning(plan):
+            lines.append(warning)
+        if notes.exit_status == Unusable.exit_status:
+            return "FAILED", "\n".join(lines)
+        return "note" if len(lines) > 1 else "ok", "\n".join(lines)
 
 
 def _tried(check: Callable[..., Finding], *arguments: object) -> Finding:
     try:
         return check(*arguments)
     except Stop as stop:
-        return Finding("FAILED", str(stop))
-
-
-def _home_folder(book: Book | None) -> Finding:
-    folder = home.folder()
-    with home.on_disk():
-        nearest = next(path for path in (folder, *folder.parents) if path.exists())
-        with tempfile.TemporaryFile(dir=nearest) as trial:
-            trial.write(b"trial")
-    if nearest != folder:
-        return Finding("ok", f"{folder} will be made when it is first needed.")
-    private = [variables.env_file(), *filter(None, secrets.known().values())]
-    if book:
-        private.append(variables.env_file(BookFolder(book).path))
-    if exposed := [quote(str(file)) for file in private if _others_can_read(file)]:
-        return Finding(
-            "note",
-            "Other users of this computer can read a password or secret there. "
-            f"To stop that: `chmod 600 {' '.join(exposed)}`.",
-        )
-    return Finding("ok", str(folder))
-
-
-def _others_can_read(file: Path) -> bool:
-    """Whether other users can read the file.
-
-    Windows has no such modes, and keeps a user's folders to that user.
-    """
-    if os.name == "nt" or not file.exists():
-        return False
-    return bool(home.folder().stat().st_mode & 0o011 and file.stat().st_mode & 0o044)
-
-
-def _workbook(campaign: Campaign) -> Finding:
-    book = campaign.book
-    trust.require_sound(campaign)
-    if not campaign.is_a_campaign:
-        raise Unusable(f"{book.name} holds no campaign. To start one: `campaign setup`.")
-    file = Path(book.place)
-    if not book.link and not (os.access(file, os.W_OK) and os.access(file.parent, os.W_OK)):
-        raise Unusable(f"{file} or its folder is read-only. Allow yourself to write to both.")
-    summary = f"{campaign.name}, {campaign.stage}." if campaign.knows_its_rules else "It opens."
-    if original := campaign.folder.last_seen().copy_of:
-        advice = "To make it the real one: `campaign run BOOK --real`."
-        return Finding("note", f"{summary} As a copy of {original}, it sends nothing. {advice}")
-    if campaign.problems:
-        advice = f"It has {tally(campaign.problems)}: `campaign check BOOK`."
-        return Finding("note", f"{summary} {advice}")
-    return Finding("ok", summary)
-
-
-def _secret(campaign: Campaign | None) -> Finding:
-    if campaign and campaign.record.secret_mark:
-        return Finding("ok", f"This campaign's is in {whereabouts(campaign.record)}")
-    if known := secrets.known():
-        return Finding("ok", f"This computer has {counted(len(known), 'secret')}.")
-    return Finding("off", "There is none yet. The first run makes one.")
+        return "FAILED", str(stop)
 
 
 def _google() -> Finding:
     if account := try_sign_in():
-        return Finding("ok", f"Signed in as {account}. A sheet must have it as an Editor.")
-    return Finding("off", "There is no key file. Only a Google Sheet needs one.")
+        return "ok", f"Signed in as {account}. A sheet must have it as an Editor."
+    return "off", "There is no key file. Only a Google Sheet needs one."
 
 
 def _account(trial: Callable[[], str | None], if_off: str) -> Finding:
-    if success := trial():
-        return Finding("ok", success)
-    return Finding("off", f"{if_off}: `campaign setup`.")
-
-
-def _discord(book: Book | None) -> Finding:
-    success = try_discord()
-    if not success and book:
-        return Finding("off", "Nothing is posted. To name a channel: `campaign setup BOOK`.")
-    if not success:
-        return Finding("off", "No channel is shared by all campaigns. Each can have its own.")
-    shared = variables.saved().get(variables.DISCORD_URL)
-    is_shared = os.environ.get(variables.DISCORD_URL) == shared
-    if book and is_shared and not has_its_channel(BookFolder(book)):
-        advice = "To make it this campaign's channel: `campaign setup BOOK`."
-        return Finding("note", f"{success} It hears only of the first campaign to use it. {advice}")
-    return Finding("ok", success)
-
-
-def _fonts(campaign: Campaign | None) -> Finding:
-    try:
-        Face(20).width("Ann")
-    except OSError:
-        raise Unusable("The map's own font cannot be loaded. Install campaign again.") from None
-    if not (campaign and campaign.knows_its_rules):
-        return Finding("ok", "The map can show names in Latin, Greek and Cyrillic letters.")
-    if warning := map_warning(campaign):
-        return Finding("note", warning)
-    return Finding("ok", "The map can show every name.")
-
-
-def _every_schedule() -> Iterator[tuple[str, Finding]]:
-    """A finding for each workbook that is scheduled here, with its own name in the remedies."""
-    found = [(book, _tried(_schedule, book)) for book in run_log.noted_books()]
-    scheduled = [(book, finding) for book, finding in found if finding.level != "off"]
-    for book, (level, text) in scheduled:
-        yield f"Schedule of {book.place}", Finding(level, spell_out(text, book.place, as_called()))
-    if not scheduled:
-        yield "Schedule", Finding("off", "No campaign is known to run by itself here.")
-
-
-def _schedule(book: Book, campaign: Campaign | None = None) -> Finding:
-    notes = run_log.read(book)
-    try:
-        is_installed = schedulers.for_this_system().is_installed(book)
-    except Stop as stop:
-        # A scheduler that will not answer is no failure to someone who has never used it.
-        return Finding("FAILED" if notes.place else "note", str(stop))
-    if not is_installed:
-        return Finding("off", f"It does not run by itself. To have it do so: {_INSTALL}.")
-    if notes.python and not os.path.lexists(notes.python):
-        raise Unusable(f"It starts {notes.python}, which is gone. Install it afresh: {_INSTALL}.")
-    if campaign and notes.installed_at:  # what a pasted line says is not known
-        require_orders(campaign, notes.orders)
-    return _recent_runs(book, notes)
-
-
-def _recent_runs(book: Book, notes: run_log.Notes) -> Finding:
-    lines = ["It is installed, and has not run yet."]
-    if notes.ran_at is not None:
-        when = datetime.fromtimestamp(notes.ran_at)
-        ending = _ENDINGS.get(notes.exit_status, "failed")
-        lines = [f"Its last run, on {when.day} {when:%B %Y at %H:%M}, {ending}."]
-    if notes.exit_status:
-        lines += [f"  {line}" for line in run_log.last_words(book)]
-        lines.append(f"The next run will try again. The whole log is {run_log.log_file(book)}")
-    latest_sign = max(notes.ran_at or 0, notes.installed_at or 0)
-    minutes_silent = (time.time() - latest_sign) / 60
-    if latest_sign and minutes_silent > 2 * notes.every:
-        lines.append(
-            "It has missed runs. Unless this computer was off or asleep, see "
-            f"{run_log.log_file(book)}, and install it afresh: {_INSTALL}."
-        )
-    if warning := unsaved_warning(book):
-        lines.append(warning)
-    if notes.exit_status == Unusable.exit_status:
-        return Finding("FAILED", "\n".join(lines))
-    return Finding("note" if len(lines) > 1 else "ok", "\n".join(lines))
+    success = trial()
+    return ("ok", success) if success else ("off", f"{if_off}: `campaign setup`.")

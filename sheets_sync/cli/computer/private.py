@@ -1,24 +1,30 @@
 """The `contact` and `secret` commands, for what only this computer keeps of a campaign."""
 
+import zlib
+from io import BytesIO
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile, is_zipfile
 
 import click
 from msgspec.structs import replace
 
 from rules.rows import Player
 from rules.words import listed
-from sheets_sync.base import secrets
+from sheets_sync.base import home, limits, secrets
 from sheets_sync.base.addresses import is_address
 from sheets_sync.base.errors import NeedsMending, Unusable
+from sheets_sync.books.folder import PRIVATE_FILE, keep_private_files, private_files
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
 from sheets_sync.cli.terminal import Call
-from sheets_sync.job import handover
-from sheets_sync.job.audience import note_outline
+from sheets_sync.job.audience import kept_records, note_outline
 from sheets_sync.reading.contacts import Contact, contact_of, load_contacts, save_contacts
-from sheets_sync.record.codec import Record
 from sheets_sync.schema.people import DISCORD_ID, EMAIL
 from sheets_sync.schema.text import Unreadable, fold, quoted, suggestion
+
+_SECRET = "secret"
+"""Its name in the file that hands a campaign over."""
+_LONGEST_SECRET = 100_000
 
 
 @terminal.command()
@@ -114,38 +120,73 @@ def secret(call: Call, given: Path | None) -> None:
             "it on: `campaign run BOOK`."
         )
     if given:
-        file = handover.take_on(campaign, given)
-        call.say(
-            f"That is this campaign's secret, and it is now kept in {file}",
-            "Next, to see that all else is ready here: `campaign doctor BOOK`.",
-        )
-        if campaign.history.replies:
-            call.say(
-                "Players' buttons write to the last organiser's mailbox. If yours is another, "
-                "send them new ones: `campaign mail BOOK`."
-            )
-        return
-    the_secret = _secret_of(campaign.record)
+        _take_on(campaign, given, call)
+    else:
+        _hand_over(campaign, call)
+
+
+def secret_of(campaign: Campaign) -> bytes:
+    """That of a campaign that is set up. Raises a `Stop` if this computer lacks it."""
+    if found := secrets.find(campaign.record.knows_secret):
+        return found
+    advice = secrets.how_to_get(campaign.record.knows_secret)
+    raise Unusable(f"This computer lacks the campaign's secret. {advice}")
+
+
+def _hand_over(campaign: Campaign, call: Call) -> None:
+    """Write one file, with the campaign's secret, contacts and picture, and nothing else."""
+    its_secret, file, packed = secret_of(campaign), campaign.own_folder / "handover.zip", BytesIO()
+    with ZipFile(packed, "w") as archive:
+        for name, data in {_SECRET: its_secret, **private_files(campaign.own_folder)}.items():
+            archive.writestr(name, data)
+    home.write(file, packed.getvalue())
     call.say(
-        f"This campaign's secret is in {handover.pack(campaign, the_secret)}",
+        f"This campaign's secret is in {file}",
         "That file also has its contacts and picture. Keep a copy of it safe, or give it to "
         "the next organiser, and to no player.",
         "They add it on their computer: `campaign secret BOOK --add FILE`.",
     )
-    if others := handover.others_signed_with(the_secret, campaign):
+    others = {}  # older campaigns share a secret
+    for folder, record in kept_records(campaign.folder):
+        if record.knows_secret(its_secret) and record.campaign_id != campaign.record.campaign_id:
+            seen = folder.last_seen()
+            others[record.campaign_id] = seen.copy_of or seen.place or folder.label
+    if others:
         call.say(
-            f"Take care: the same secret rolls the dice of {listed(others)}, so whoever gets "
-            "it can work those out too."
+            f"Take care: the same secret rolls the dice of {listed(others.values())}, so whoever "
+            "gets it can work those out too."
         )
 
 
-def whereabouts(record: Record) -> str:
-    """The file or variable that holds the secret of a campaign that is set up."""
-    return str(secrets.known()[_secret_of(record)] or "the variable CAMPAIGN_SECRET")
+def _take_on(campaign: Campaign, file: Path, call: Call) -> None:
+    """Keep what a file holds, be it a packed one or a bare secret."""
+    contents = _contents(file)
+    its_secret = contents.pop(_SECRET, b"").strip()
+    if not campaign.record.knows_secret(its_secret):
+        raise Unusable(
+            "That file does not hold this campaign's secret, so nothing was added. On the computer "
+            "that ran the campaign, this makes the right file: `campaign secret BOOK`."
+        )
+    keep_private_files(campaign.own_folder, contents)
+    call.say(f"That is this campaign's secret, and it is now kept in {secrets.add(its_secret)}")
+    call.say("Next, to see that all else is ready here: `campaign doctor BOOK`.")
+    if campaign.history.replies:
+        call.say(
+            "Players' buttons write to the last organiser's mailbox. If yours is another, "
+            "send them new ones: `campaign mail BOOK`."
+        )
 
 
-def _secret_of(record: Record) -> bytes:
-    if found := secrets.find(record.knows_secret):
-        return found
-    advice = secrets.how_to_get(record.knows_secret)
-    raise Unusable(f"This computer lacks the campaign's secret. {advice}")
+def _contents(file: Path) -> dict[str, bytes]:
+    """What is ours in the file, by name. Empty if it is damaged or far too large."""
+    try:
+        if not is_zipfile(file):
+            with file.open("rb") as bare:
+                return {_SECRET: bare.read(_LONGEST_SECRET)}
+        with ZipFile(file) as archive:
+            if sum(each.file_size for each in archive.infolist()) > limits.FILE_BYTES:
+                return {}
+            names = (n for n in archive.namelist() if n == _SECRET or PRIVATE_FILE.fullmatch(n))
+            return {name: archive.read(name) for name in names}
+    except (OSError, BadZipFile, RuntimeError, EOFError, zlib.error):
+        return {}

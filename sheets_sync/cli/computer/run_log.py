@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from pathlib import Path
 
 import msgspec
 
@@ -31,37 +30,34 @@ class Notes(msgspec.Struct, frozen=True, kw_only=True):
     """None while the run is at work, or if it was killed."""
 
 
-def read(book: Book) -> Notes:
-    """The notes on this workbook, which are empty if there are none or they are damaged."""
-    return BookFolder(book).read_note(_NOTES, Notes) or Notes()
+class RunLog:
+    """One workbook's notes, and the `file` that takes the output of its scheduled runs."""
 
+    def __init__(self, book: Book) -> None:
+        self._place, self.folder = book.place, BookFolder(book).path
+        self.file = self.folder / "campaign.log"
 
-def note(book: Book, **changes: object) -> None:
-    """Change some of the notes on this workbook."""
-    notes = msgspec.structs.replace(read(book), place=book.place, **changes)
-    home.write(BookFolder(book).path / _NOTES, msgspec.json.encode(notes))
+    def notes(self) -> Notes:
+        """They are empty if there are none, or they are damaged."""
+        return read_note(self.folder / _NOTES, Notes) or Notes()
+
+    def note(self, **changes: object) -> None:
+        notes = msgspec.structs.replace(self.notes(), place=self._place, **changes)
+        home.write(self.folder / _NOTES, msgspec.json.encode(notes))
+
+    def last_words(self) -> list[str]:
+        """The last few lines that the latest scheduled run printed."""
+        try:
+            text = self.file.read_text("utf-8", errors="replace")
+        except OSError:
+            return []
+        return f"\n{text}".rpartition("\n--- ")[2].splitlines()[1:][-3:]
 
 
 def noted_books() -> list[Book]:
     """Every workbook that has been scheduled on this computer."""
-    files = sorted(home.folder().glob(f"books/*/{_NOTES}"))
-    noted = (read_note(file, Notes) for file in files)
+    noted = (read_note(file, Notes) for file in sorted(home.folder().glob(f"books/*/{_NOTES}")))
     return [open_book(notes.place) for notes in noted if notes and notes.place]
-
-
-def log_file(book: Book) -> Path:
-    """The file that takes the output of scheduled runs."""
-    return BookFolder(book).path / "campaign.log"
-
-
-def last_words(book: Book) -> list[str]:
-    """The last few lines that the latest scheduled run printed."""
-    try:
-        text = log_file(book).read_text("utf-8", errors="replace")
-    except OSError:
-        return []
-    latest = ("\n" + text).rpartition("\n--- ")[2]
-    return latest.splitlines()[1:][-3:]
 
 
 @contextmanager
@@ -70,21 +66,19 @@ def scheduled_run(book_name: str, now: int, *, as_json: bool = False) -> Iterato
 
     def note_if_possible(**changes: object) -> None:
         with suppress(Stop):
-            note(open_book(book_name), **changes)
+            RunLog(open_book(book_name)).note(**changes)
 
     note_if_possible(ran_at=now, exit_status=None)
     if sys.stdout is None:  # pythonw has no output, and Task Scheduler cannot redirect it
         with suppress(Stop, OSError):
             # It stays open until the process ends, so that word of a crash gets there too.
-            log = log_file(open_book(book_name))
-            sys.stdout = sys.stderr = log.open("a", encoding="utf-8", errors="replace")
+            file = RunLog(open_book(book_name)).file
+            sys.stdout = sys.stderr = file.open("a", encoding="utf-8", errors="replace")
     echo(f"--- {datetime.fromtimestamp(now, UTC).astimezone():%Y-%m-%d %H:%M %Z}", err=as_json)
     try:
         yield
-    except SystemExit as ending:
-        note_if_possible(exit_status=ending.code or 0)
-        raise
-    except Exception:
-        note_if_possible(exit_status=Unusable.exit_status)
+    except (SystemExit, Exception) as end:
+        status = (end.code or 0) if isinstance(end, SystemExit) else Unusable.exit_status
+        note_if_possible(exit_status=status)
         raise
     note_if_possible(exit_status=0)

@@ -11,98 +11,42 @@ import time
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from pathlib import Path
-from typing import Protocol
-from xml.sax.saxutils import escape
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from rules.words import counted
 from sheets_sync.base import home
 from sheets_sync.base.errors import TryLater, Unusable
 from sheets_sync.base.files import write_atomically
 from sheets_sync.books.book import Book
-from sheets_sync.books.folder import BookFolder
-from sheets_sync.cli.computer.run_log import log_file
+from sheets_sync.cli.computer.run_log import RunLog
 
 _PATIENCE_SECONDS = 120  # macOS may first ask the organiser for leave
-
-Result = subprocess.CompletedProcess[bytes]
-
-# Only XML can set what a laptop needs: the three settings about batteries and missed starts.
-_TASK = """\
-<?xml version="1.0" encoding="UTF-16"?>
-<Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
-  <RegistrationInfo>
-    <Description>Runs the campaign in {place}</Description>
-  </RegistrationInfo>
-  <Triggers>
-    <TimeTrigger>
-      <StartBoundary>{start}</StartBoundary>
-      <Repetition>
-        <Interval>PT{every}M</Interval>
-      </Repetition>
-    </TimeTrigger>
-  </Triggers>
-  <Principals>
-    <Principal id="Organiser">
-      <LogonType>InteractiveToken</LogonType>
-      <RunLevel>LeastPrivilege</RunLevel>
-    </Principal>
-  </Principals>
-  <Settings>
-    <DisallowStartIfOnBatteries>false</DisallowStartIfOnBatteries>
-    <StopIfGoingOnBatteries>false</StopIfGoingOnBatteries>
-    <StartWhenAvailable>true</StartWhenAvailable>
-    <MultipleInstancesPolicy>IgnoreNew</MultipleInstancesPolicy>
-    <ExecutionTimeLimit>PT1H</ExecutionTimeLimit>
-  </Settings>
-  <Actions Context="Organiser">
-    <Exec>
-      <Command>{program}</Command>
-      <Arguments>{arguments}</Arguments>
-    </Exec>
-  </Actions>
-</Task>
-"""
+_TASK_SCHEMA = "http://schemas.microsoft.com/windows/2004/02/mit/task"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Schedule:
-    """One workbook's schedule. It relies on no PATH and no working folder."""
+    """One workbook's schedule. It relies on no PATH and no working folder.
+
+    Each kind gives a `line` to paste, and can `install` or `remove` the workbook's one entry, be
+    that installed or pasted. Its `HABITS` are what the organiser should know of when it runs.
+    """
 
     book: Book
-    deadline: datetime
     every: int = 60
     """Minutes, which divide an hour or are whole hours that divide a day."""
     orders: str | None = None
     """What to give to `run --orders`."""
+    deadline: datetime | None = None
 
-    @property
-    def folder(self) -> Path:
-        return BookFolder(self.book).path
-
-    @property
-    def log(self) -> Path:
-        return log_file(self.book)
-
-    @property
-    def start(self) -> tuple[int, int]:
-        """The hour and minute of each day's first run, such that one falls just after deadlines."""
-        local = self.deadline.astimezone()
-        just_after = local.hour * 60 + local.minute + 1
-        return divmod(just_after % self.every, 60)
-
-    @property
-    def start_time(self) -> str:
-        return "{:02}:{:02}".format(*self.start)
-
-    @property
-    def minutes(self) -> list[int]:
-        """The minutes past the hour at which it runs."""
-        return list(range(self.start[1], 60, self.every))
-
-    @property
-    def hours(self) -> list[int]:
-        """The hours in which it runs. Empty means all of them."""
-        return list(range(self.start[0], 24, self.every // 60)) if self.every > 60 else []
+    def __post_init__(self) -> None:
+        self.log = RunLog(self.book)
+        local = (self.deadline or datetime.now()).astimezone()
+        self.hour, self.minute = divmod((local.hour * 60 + local.minute + 1) % self.every, 60)
+        """Of each day's first run, such that one falls just after deadlines."""
+        self.minutes = range(self.minute, 60, self.every)
+        self.hours = range(self.hour, 24, self.every // 60) if self.every > 60 else ()
+        """Those in which it runs. Empty means all of them."""
 
     @property
     def in_words(self) -> str:
@@ -113,33 +57,12 @@ class Schedule:
     def command(self, *options: str) -> list[str]:
         """The program and its arguments. `options` are those that go before `run`."""
         # -P keeps a folder called "rules" in the working directory from being imported.
-        python = [sys.executable, "-P", "-X", "utf8"]
-        run = ["run", self.book.place, "--timestamp"]
+        python = [sys.executable, "-P", "-X", "utf8", "-m", "sheets_sync"]
         orders = ["--orders", self.orders] if self.orders else []
-        return [*python, "-m", "sheets_sync", *options, *run, *orders]
+        return [*python, *options, "run", self.book.place, "--timestamp", *orders]
 
 
-class Scheduler(Protocol):
-    """One system's scheduler. A workbook has at most one entry, be it installed or pasted."""
-
-    HABITS: str
-    """What the organiser should know of when it runs."""
-    HOW_TO_PASTE: str
-
-    def line(self, plan: Schedule) -> str:
-        """The line for an organiser who would rather make the entry by hand."""
-
-    def install(self, plan: Schedule) -> None:
-        """Make the workbook's entry, in place of any that it has."""
-
-    def remove(self, book: Book) -> None:
-        """Take out the workbook's entry, and no other."""
-
-    def is_installed(self, book: Book) -> bool:
-        """Whether the workbook has an entry."""
-
-
-class Cron:
+class Cron(Schedule):
     """Linux and its kin: a line in the user's crontab."""
 
     HABITS = (
@@ -149,59 +72,52 @@ class Cron:
     _NONE_YET = re.compile(rb"no crontab|can't open .*no such file", re.IGNORECASE)
     _REMEDY = "The crontab is as it was. Once `crontab -e` works here, try again."
 
-    def line(self, plan: Schedule) -> str:
-        minutes = ",".join(map(str, plan.minutes))
-        hours = ",".join(map(str, plan.hours)) or "*"
-        variable = f"CAMPAIGN_HOME={self._quote(str(home.folder()))}"
-        log = self._quote(str(plan.log))
-        command = " ".join(map(self._quote, plan.command()))
-        return f"{minutes} {hours} * * * {variable} {command} >> {log} 2>&1"
+    def line(self) -> str:
+        minutes, hours = (",".join(map(str, each)) or "*" for each in (self.minutes, self.hours))
+        folder, log, *command = map(self._quote, (home.folder(), self.log.file, *self.command()))
+        return f"{minutes} {hours} * * * CAMPAIGN_HOME={folder} {' '.join(command)} >> {log} 2>&1"
 
-    def install(self, plan: Schedule) -> None:
-        self._write([*self._without(plan.book), self.line(plan)])
+    def install(self) -> None:
+        self._replace_its_lines(self.line())
 
-    def remove(self, book: Book) -> None:
-        if self.is_installed(book):
-            self._write(self._without(book))
+    def remove(self) -> None:
+        if Cron.is_installed(self):
+            self._replace_its_lines()
 
-    def is_installed(self, book: Book) -> bool:
-        return bool(shutil.which("crontab")) and any(self._runs(book, it) for it in self._read())
+    def is_installed(self) -> bool:
+        return bool(shutil.which("crontab")) and any(map(self._is_its_line, self._crontab()))
 
-    def _without(self, book: Book) -> list[str]:
-        return [each for each in self._read() if not self._runs(book, each)]
+    def _replace_its_lines(self, *lines: str) -> None:
+        others = [line for line in self._crontab() if not self._is_its_line(line)]
+        text = "".join(f"{line}\n" for line in (*others, *lines))
+        _require(_call("crontab", "-", given=os.fsencode(text)), self._REMEDY)
 
-    def _runs(self, book: Book, crontab_line: str) -> bool:
+    def _is_its_line(self, line: str) -> bool:
         """Whether a line is one that `schedule`, of any version, made for this workbook."""
-        if crontab_line.lstrip().startswith("#"):
-            return False
         try:
-            words = shlex.split(crontab_line)
+            words = [] if line.lstrip().startswith("#") else shlex.split(line)
         except ValueError:
             return False
-        wanted = ["-m", "sheets_sync", "run", book.place]
+        wanted = ["-m", "sheets_sync", "run", self.book.place]
         return any(words[at : at + len(wanted)] == wanted for at in range(len(words)))
 
-    def _read(self) -> list[str]:
-        """The crontab's lines. One that cannot be read must never be taken for an empty one."""
+    def _crontab(self) -> list[str]:
+        """Its lines. One that cannot be read must never be taken for an empty one."""
         listing = _call("crontab", "-l")
         if listing.returncode and self._NONE_YET.search(listing.stderr):
             return []
-        _require_success(listing, self._REMEDY)
-        text = os.fsdecode(listing.stdout)
-        return text.removesuffix("\n").split("\n") if text else []
+        _require(listing, self._REMEDY)
+        return os.fsdecode(listing.stdout).removesuffix("\n").split("\n") if listing.stdout else []
 
-    def _write(self, lines: list[str]) -> None:
-        text = "".join(f"{each}\n" for each in lines)
-        _require_success(_call("crontab", "-", given=os.fsencode(text)), self._REMEDY)
-
-    def _quote(self, word: str) -> str:
+    def _quote(self, value: object) -> str:
         r"""One word of a command. To cron a bare % ends a line; outside quotes, \% is safe."""
+        word = str(value)
         if "\n" in word or "\\\\" in word:
             raise Unusable(f"cron cannot take a line break or two backslashes. Rename {word}")
         return "\\%".join(shlex.quote(part) if part else "" for part in word.split("%"))
 
 
-class Launchd:
+class Launchd(Cron):
     """macOS: an agent, which unlike cron catches up after sleep and can be let into Documents."""
 
     HABITS = (
@@ -212,143 +128,143 @@ class Launchd:
     HOW_TO_PASTE = f"{Cron.HOW_TO_PASTE} On a Mac, cron may not read Documents or Desktop."
     SECONDS_TO_UNLOAD = 2.0
 
-    def line(self, plan: Schedule) -> str:
-        return cron.line(plan)
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._label, self._user = f"local.campaign.{self.log.folder.name}", f"gui/{os.getuid()}"
+        self._file = Path.home() / "Library" / "LaunchAgents" / f"{self._label}.plist"
 
-    def agent(self, plan: Schedule) -> bytes:
+    def agent(self) -> bytes:
         """The agent's property list."""
-        times = [{"Minute": minute} for minute in plan.minutes]
-        if plan.hours:
-            times = [{"Hour": hour, "Minute": plan.minutes[0]} for hour in plan.hours]
+        times = [{"Hour": hour, "Minute": self.minute} for hour in self.hours]
         agent = {
-            "Label": self._file(plan.book).stem,
-            "ProgramArguments": plan.command(),
+            "Label": self._label,
+            "ProgramArguments": self.command(),
             "EnvironmentVariables": {"CAMPAIGN_HOME": str(home.folder())},
-            "StartCalendarInterval": times,  # StartInterval would skip what fell due in sleep
+            # StartInterval would skip what fell due in sleep.
+            "StartCalendarInterval": times or [{"Minute": minute} for minute in self.minutes],
             # Only a run by the agent itself shows whether macOS lets it read the workbook.
             "RunAtLoad": True,
             "MaterializeDatalessFiles": True,  # or a workbook that is online only cannot be read
-            "StandardOutPath": str(plan.log),
-            "StandardErrorPath": str(plan.log),
+            "StandardOutPath": str(self.log.file),
+            "StandardErrorPath": str(self.log.file),
         }
         return plistlib.dumps(agent)
 
-    def install(self, plan: Schedule) -> None:
-        file, service = self._file(plan.book), self._service(plan.book)
+    def install(self) -> None:
         try:
-            # launchd refuses a file that others may edit.
-            write_atomically(file, self.agent(plan), mode=0o644)
+            write_atomically(self._file, self.agent(), mode=0o644)  # others must not edit it
         except OSError as error:
-            raise Unusable(f"{file} cannot be written: {error.strerror}.") from None
-        if _call("launchctl", "bootout", service).returncode == 0:
+            raise Unusable(f"{self._file} cannot be written: {error.strerror}.") from None
+        if _call("launchctl", "bootout", f"{self._user}/{self._label}").returncode == 0:
             time.sleep(self.SECONDS_TO_UNLOAD)  # bootout can return before the old agent has gone
-        _call("launchctl", "enable", service)
-        loading = _call("launchctl", "bootstrap", f"gui/{os.getuid()}", str(file))
+        _call("launchctl", "enable", f"{self._user}/{self._label}")
+        loading = _call("launchctl", "bootstrap", self._user, str(self._file))
         if loading.returncode:
-            file.unlink()
-        remedy = "No agent is installed. Try again in Terminal, at the Mac itself."
-        _require_success(loading, remedy)
-        cron.remove(plan.book)
+            self._file.unlink()
+        _require(loading, "No agent is installed. Try again in Terminal, at the Mac itself.")
+        super().remove()
 
-    def remove(self, book: Book) -> None:
-        _call("launchctl", "bootout", self._service(book))  # which fails if it is not loaded
-        self._file(book).unlink(missing_ok=True)
-        cron.remove(book)
+    def remove(self) -> None:
+        _call("launchctl", "bootout", f"{self._user}/{self._label}")  # fails if it is not loaded
+        self._file.unlink(missing_ok=True)
+        super().remove()
 
-    def is_installed(self, book: Book) -> bool:
-        return self._file(book).exists() or cron.is_installed(book)
-
-    def _file(self, book: Book) -> Path:
-        label = f"local.campaign.{BookFolder(book).path.name}"
-        return Path.home() / "Library" / "LaunchAgents" / f"{label}.plist"
-
-    def _service(self, book: Book) -> str:
-        return f"gui/{os.getuid()}/{self._file(book).stem}"
+    def is_installed(self) -> bool:
+        return self._file.exists() or super().is_installed()
 
 
-class TaskScheduler:
+class WindowsTask(Schedule):
     """Windows: a task. An installed one has the name of a pasted one, and so replaces it."""
 
     HABITS = "It runs while you are logged in, on battery too, and catches up after sleep."
     HOW_TO_PASTE = "Paste that line into a Command Prompt. Such a task does not run on battery."
-    _REMEDY = 'Open Task Scheduler, delete the task "{name}" if it is there, and try again.'
 
-    def task(self, plan: Schedule) -> bytes:
-        """The task as XML. A task cannot set a variable, so the home folder is an argument."""
-        python, *arguments = plan.command("--home", str(home.folder()))
-        yesterday = date.today() - timedelta(days=1)
-        fields = {
-            "place": plan.book.place,
-            "start": f"{yesterday}T{plan.start_time}:00",
-            "every": str(plan.every),
-            "program": subprocess.list2cmdline([self._without_window(Path(python))]),
-            "arguments": subprocess.list2cmdline(arguments),
-        }
-        for name in re.findall(r"%(?=([^%]+)%)", fields["arguments"]):
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._name = f"campaign {self.log.folder.name}"
+        self._start = f"{self.hour:02}:{self.minute:02}"
+
+    def task(self) -> bytes:
+        """The task as XML, since nothing else can set what a laptop needs."""
+        # A task cannot set a variable, so the home folder is an argument.
+        python, *words = self.command("--home", str(home.folder()))
+        arguments, yesterday = subprocess.list2cmdline(words), date.today() - timedelta(days=1)
+        for name in re.findall(r"%(?=([^%]+)%)", arguments):
             if name.upper() in os.environ:
                 raise Unusable(
                     f"Task Scheduler would take %{name}% for a variable. "
                     "Rename the file or folder that has it in its name."
                 )
-        escaped = {name: escape(value) for name, value in fields.items()}
-        return _TASK.format_map(escaped).encode("utf-16")
+        folder = Path(os.path.realpath(Path(python).parent))  # the Store's Python may divert it
+        program = "pythonw.exe" if os.path.lexists(folder / "pythonw.exe") else Path(python).name
+        texts = {
+            "RegistrationInfo/Description": f"Runs the campaign in {self.book.place}",
+            "Triggers/TimeTrigger/StartBoundary": f"{yesterday}T{self._start}:00",
+            "Triggers/TimeTrigger/Repetition/Interval": f"PT{self.every}M",
+            "Principals/Principal/LogonType": "InteractiveToken",
+            "Principals/Principal/RunLevel": "LeastPrivilege",
+            "Settings/DisallowStartIfOnBatteries": "false",
+            "Settings/StopIfGoingOnBatteries": "false",
+            "Settings/StartWhenAvailable": "true",
+            "Settings/MultipleInstancesPolicy": "IgnoreNew",
+            "Settings/ExecutionTimeLimit": "PT1H",
+            "Actions/Exec/Command": subprocess.list2cmdline([folder / program]),
+            "Actions/Exec/Arguments": arguments,
+        }
+        task = Element("Task", version="1.2", xmlns=_TASK_SCHEMA)
+        for path, text in texts.items():
+            _element(task, path).text = text
+        _element(task, "Principals/Principal").set("id", "Organiser")
+        _element(task, "Actions").set("Context", "Organiser")
+        xml = tostring(task, encoding="unicode")
+        return f'<?xml version="1.0" encoding="UTF-16"?>\n{xml}'.encode("utf-16")
 
-    def line(self, plan: Schedule) -> str:
+    def line(self) -> str:
         """A schtasks command. That takes only 261 characters, so it runs a script."""
-        script = plan.folder / "run.cmd"
-        home.write(script, self._batch_file(plan).encode())
-        if plan.every < 60:
-            period = f"MINUTE /MO {plan.every}"
-        else:
-            hours = plan.every // 60
-            period = {1: "HOURLY", 24: "DAILY"}.get(hours, f"HOURLY /MO {hours}")
-        return (
-            f"schtasks /Create /F /SC {period} /ST {plan.start_time} "
-            f'/TN "{self._name(plan.book)}" /TR "\\"{script}\\""'
-        )
+        words = (f"CAMPAIGN_HOME={home.folder()}", str(self.log.file), *self.command())
+        variable, log, *command = ('"' + word.replace("%", "%%") + '"' for word in words)
+        lines = ("@chcp 65001 > nul", f"@set {variable}", f"@{' '.join(command)} >> {log} 2>&1")
+        script = self.log.folder / "run.cmd"
+        home.write(script, "".join(f"{line}\r\n" for line in lines).encode())
+        hours = self.every // 60
+        periods = {0: f"MINUTE /MO {self.every}", 1: "HOURLY", 24: "DAILY"}
+        when = f"/SC {periods.get(hours, f'HOURLY /MO {hours}')} /ST {self._start}"
+        return f'schtasks /Create /F {when} /TN "{self._name}" /TR "\\"{script}\\""'
 
-    def install(self, plan: Schedule) -> None:
-        file, name = plan.folder / "task.xml", self._name(plan.book)
-        home.write(file, self.task(plan))
-        creating = _call("schtasks", "/Create", "/F", "/TN", name, "/XML", str(file))
-        _require_success(creating, self._REMEDY.format(name=name))
+    def install(self) -> None:
+        file = self.log.folder / "task.xml"
+        home.write(file, self.task())
+        self._change("/Create", "/XML", str(file))
 
-    def remove(self, book: Book) -> None:
-        deleting = _call("schtasks", "/Delete", "/F", "/TN", self._name(book))
-        _require_success(deleting, self._REMEDY.format(name=self._name(book)))
+    def remove(self) -> None:
+        self._change("/Delete")
 
-    def is_installed(self, book: Book) -> bool:
-        return _call("schtasks", "/Query", "/TN", self._name(book)).returncode == 0
+    def is_installed(self) -> bool:
+        return _call("schtasks", "/Query", "/TN", self._name).returncode == 0
 
-    def _name(self, book: Book) -> str:
-        return f"campaign {BookFolder(book).path.name}"
-
-    def _without_window(self, python: Path) -> Path:
-        """pythonw, by the real path of its folder, which the Store's Python may have diverted."""
-        folder = Path(os.path.realpath(python.parent))
-        windowless = folder / "pythonw.exe"
-        return windowless if os.path.lexists(windowless) else folder / python.name
-
-    def _batch_file(self, plan: Schedule) -> str:
-        def quoted(text: object) -> str:
-            return '"' + str(text).replace("%", "%%") + '"'
-
-        variable = quoted(f"CAMPAIGN_HOME={home.folder()}")
-        command = " ".join(map(quoted, plan.command()))
-        lines = ("@chcp 65001 > nul", f"@set {variable}", f"@{command} >> {quoted(plan.log)} 2>&1")
-        return "".join(f"{each}\r\n" for each in lines)
+    def _change(self, how: str, *more: str) -> None:
+        task = f'the task "{self._name}"'
+        remedy = f"Open Task Scheduler, delete {task} if it is there, and try again."
+        _require(_call("schtasks", how, "/F", "/TN", self._name, *more), remedy)
 
 
-cron, launchd, windows = Cron(), Launchd(), TaskScheduler()
+Scheduler = Cron | WindowsTask
 
 
-def for_this_system() -> Scheduler:
-    """Task Scheduler on Windows, launchd on macOS, and cron anywhere else."""
-    by_system: dict[str, Scheduler] = {"win32": windows, "darwin": launchd}
-    return by_system.get(sys.platform, cron)
+def for_this_system() -> type[Scheduler]:
+    by_system: dict[str, type[Scheduler]] = {"win32": WindowsTask, "darwin": Launchd}
+    return by_system.get(sys.platform, Cron)
 
 
-def _call(program: str, *arguments: str, given: bytes = b"") -> Result:
+def _element(parent: Element, path: str) -> Element:
+    """The element at this path, which is made if need be."""
+    for tag in path.split("/"):
+        found = parent.find(tag)
+        parent = SubElement(parent, tag) if found is None else found
+    return parent
+
+
+def _call(program: str, *arguments: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
     """Run a program, with `given` as its input. The caller judges its exit status."""
     path = shutil.which(program)
     if path is None:
@@ -370,7 +286,7 @@ def _call(program: str, *arguments: str, given: bytes = b"") -> Result:
         raise Unusable(f"{path} cannot be started: {error.strerror}.") from None
 
 
-def _require_success(result: Result, remedy: str) -> None:
+def _require(result: subprocess.CompletedProcess[bytes], remedy: str) -> None:
     """Stop with the program's own words, if it failed."""
     if result.returncode:
         words = (result.stderr or result.stdout).decode(errors="replace")

@@ -59,7 +59,7 @@ def start_system(tmp_path, monkeypatch):
         monkeypatch.setenv("PATH", str(system.folder / "bin"))
         monkeypatch.setenv("HOME", str(tmp_path / "user"))
         monkeypatch.setattr(schedulers, "for_this_system", lambda: scheduler)
-        monkeypatch.setattr(schedulers.launchd, "SECONDS_TO_UNLOAD", 0)
+        monkeypatch.setattr(schedulers.Launchd, "SECONDS_TO_UNLOAD", 0)
         return system
 
     return start
@@ -67,9 +67,9 @@ def start_system(tmp_path, monkeypatch):
 
 @pytest.fixture
 def linux(start_system):
-    return start_system(schedulers.cron)
+    return start_system(schedulers.Cron)
 
 
-@pytest.fixture(params=["cron", "launchd", "windows"])
+@pytest.fixture(params=["Cron", "Launchd", "WindowsTask"])
 def any_system(request, start_system):
     return start_system(getattr(schedulers, request.param))

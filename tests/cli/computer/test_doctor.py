@@ -6,7 +6,7 @@ import pytest
 
 from sheets_sync.base import variables
 from sheets_sync.books import open_book
-from sheets_sync.cli.computer import run_log
+from sheets_sync.cli.computer.run_log import RunLog
 from tests.club import call
 from tests.clubs import secret_file
 
@@ -94,10 +94,10 @@ def test_the_schedule_tells_when_it_last_ran_and_how_that_ended(timed):
     assert f"{now.astimezone():%Y at %H:%M}, ended well" in examine(timed.path)["Schedule"]
 
     timed.path.rename(timed.path.with_name("moved.xlsx"))
-    run_log.log_file(book).write_text(timed.call("run", "--timestamp").output)
+    RunLog(book).file.write_text(timed.call("run", "--timestamp").output)
     finding = examine(status=2)[f"Schedule of {book.place}"]
     assert finding.startswith("FAILED")
-    assert run_log.last_words(book)[-1] in finding
+    assert RunLog(book).last_words()[-1] in finding
     timed.call("schedule", "--remove")
     assert examine()["Schedule"].startswith("off")
 
@@ -105,14 +105,14 @@ def test_the_schedule_tells_when_it_last_ran_and_how_that_ended(timed):
 def test_a_schedule_that_has_stopped_running_is_noticed(timed):
     book = open_book(str(timed.path))
     timed.call("schedule", "--install")
-    run_log.note(book, installed_at=int(time.time()) - 3 * 3600)
+    RunLog(book).note(installed_at=int(time.time()) - 3 * 3600)
     assert "missed runs" in examine(timed.path)["Schedule"]
-    run_log.note(book, python="/an/old/python")
+    RunLog(book).note(python="/an/old/python")
     assert f"schedule {timed.path} --install" in examine(timed.path, status=2)["Schedule"]
 
 
 def test_a_scheduler_that_refuses_fails_only_a_campaign_that_was_scheduled(timed, linux):
     linux.put_program("crontab", "echo 'You are not allowed' >&2; exit 1")
     assert "not allowed" in examine(timed.path)["Schedule"]
-    run_log.note(open_book(str(timed.path)), installed_at=1)
+    RunLog(open_book(str(timed.path))).note(installed_at=1)
     assert failed(examine(timed.path, status=2)) == ["Schedule"]

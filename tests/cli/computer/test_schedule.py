@@ -104,9 +104,9 @@ def test_under_pythonw_a_run_writes_its_own_log(timed, monkeypatch):
             print("--- today\nGoogle is down.", file=sys.stderr)
             sys.exit(3)
         sys.stdout.close()
-    notes = run_log.read(book)
+    notes = run_log.RunLog(book).notes()
     assert (notes.ran_at, notes.exit_status) == (5, 3)
-    assert run_log.last_words(book) == ["Google is down."]
+    assert run_log.RunLog(book).last_words() == ["Google is down."]
 
 
 def test_the_home_folder_can_be_given_as_an_argument(joura, tmp_path):

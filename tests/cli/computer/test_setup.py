@@ -10,7 +10,7 @@ from PIL import Image
 
 from sheets_sync.base import variables
 from sheets_sync.base.errors import Unusable
-from sheets_sync.cli.computer.setup import accounts, design, questions
+from sheets_sync.cli.computer import accounts, questions, setup
 from tests.club import call
 from tests.clubs import FileClub, SheetClub, recipients, secret_file
 from tests.phones import buttons_of
@@ -187,7 +187,7 @@ def test_a_campaign_whose_secret_is_elsewhere_is_not_scheduled(timed, home, linu
 )
 def test_players_are_read_as_people_list_them(typed):
     expected = [{"Player": "Ann Lee", "Email": "ann@club.example"}, {"Player": "Bob"}]
-    assert design.read_players("", [], typed) == expected
+    assert setup.read_players("", [], typed) == expected
 
 
 @pytest.mark.parametrize(
@@ -195,7 +195,7 @@ def test_players_are_read_as_people_list_them(typed):
 )
 def test_a_slip_among_the_players_is_refused(typed):
     with pytest.raises(Unusable):
-        design.read_players("", [{"Player": "Eve"}], typed)
+        setup.read_players("", [{"Player": "Eve"}], typed)
 
 
 @pytest.mark.parametrize(

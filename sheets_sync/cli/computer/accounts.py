@@ -14,7 +14,7 @@ from sheets_sync.base.errors import Stop, TryLater, Unusable
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
 from sheets_sync.books.google.account import try_sign_in
-from sheets_sync.cli.computer.setup.questions import (
+from sheets_sync.cli.computer.questions import (
     as_path,
     ask,
     ask_until_good,
@@ -146,8 +146,7 @@ def _provider_of(domain: str) -> _Provider | None:
 def set_up_discord(book: Book) -> None:
     """Ask for this campaign's own channel."""
     heading(
-        "Discord",
-        "campaign can post this campaign's news and map in a channel of your club's.",
+        "Discord", "campaign can post this campaign's news and map in a channel of your club's."
     )
     book_folder = BookFolder(book).path
     file = variables.env_file(book_folder)

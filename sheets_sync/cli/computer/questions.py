@@ -5,8 +5,8 @@ import os
 import re
 import shutil
 import sys
-import textwrap
 from collections.abc import Callable
+from textwrap import TextWrapper
 from typing import TypeVar
 
 import click
@@ -23,14 +23,12 @@ def heading(title: str, explanation: str) -> None:
     explain(explanation)
 
 
-def explain(text: str) -> None:
-    """Print a paragraph so that it fits the window."""
-    say(textwrap.fill(text, width(), break_long_words=False, break_on_hyphens=False))
-
-
-def width() -> int:
-    """How long a line may be."""
-    return min(shutil.get_terminal_size().columns - 1, 100)
+def explain(text: str, indent: int = 0) -> None:
+    """Print a paragraph so that it fits the window. `indent` is for all but its first line."""
+    wrapper = TextWrapper(break_long_words=False, break_on_hyphens=False)
+    wrapper.width = min(shutil.get_terminal_size().columns - 1, 100)
+    wrapper.subsequent_indent = " " * indent
+    say(wrapper.fill(text))
 
 
 def say(*lines: str) -> None:
