@@ -202,7 +202,8 @@ class LongPart(PartText):
         while (end := self._pending.find(self._list_end)) < 0:
             yield self._take(max(0, self._pending.rfind(self._item_start)))
             self._require_more()
-        yield self._take(end)
+        if end:  # an empty list may have been closed by its own start tag
+            yield self._take(end)
 
     def items(self, batch: str) -> list[Element]:
         """One batch, parsed."""

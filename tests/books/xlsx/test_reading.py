@@ -179,3 +179,10 @@ def test_a_row_that_is_left_open_does_not_hide_those_after_it(path):
     book = opened(path, bare("<row><c><v>1</v></c><row><c><v>2</v></c></row>"))
     with pytest.raises(Unusable, match="damaged"):
         book.table("Results", last_row=5)
+
+
+@pytest.mark.parametrize("rows", ["<sheetData/>", "<sheetData />", "<sheetData> </sheetData>"])
+def test_an_empty_tab_as_each_program_saves_it(path, rows):
+    parts = bare(after='<mergeCells><mergeCell ref="A1:B1"/></mergeCells>')
+    table = opened(path, edited(parts, SHEET, "<sheetData></sheetData>", rows)).table("Results")
+    assert (table.rows, table.merges) == ({}, [Span(1, 1, 1, 2)])
