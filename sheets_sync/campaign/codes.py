@@ -11,6 +11,7 @@ import hmac
 import re
 from base64 import b32decode, b32encode
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from copy import copy
 from hashlib import shake_256
 from typing import NamedTuple
@@ -20,6 +21,7 @@ from zlib import crc32
 import msgspec
 
 from rules.rows import Player, PlayerId
+from rules.words import turn_name
 
 Cells = Mapping[str, str | int | Sequence[str | int]]
 """What a button says, by field. Each value is a player's id, a tile, or anything as it is typed."""
@@ -67,12 +69,12 @@ class Codes:
     @property
     def fingerprint(self) -> str:
         """Differs whenever other codes would be genuine."""
-        signatures = (self._sign(player, b"") for player in self._players.values())
+        signatures = (self._sign(player, b"") for player in self._players)
         return shake_256(b"".join(sorted(signatures))).hexdigest(8)
 
     def mark_of(self, player: PlayerId) -> str:
         """Differs whenever this player's earlier buttons would not work."""
-        return self._sign(self._players[player], self._reply_to.lower().encode())[:4].hex()
+        return self._sign(player, self._reply_to.lower().encode())[:4].hex()
 
     def for_turn(self, turn: int) -> "Codes":
         """The same campaign's codes for another turn."""
@@ -88,28 +90,30 @@ class Codes:
 
     def subject(self, player: PlayerId, text: str) -> str:
         """The subject of a letter that this player can answer."""
-        return self._with_code(text, player, {}, is_order=False)
+        return self._coded(player, text, {}, is_order=False)
 
     def game_link(self, player: PlayerId, text: str, cells: Cells, body: str = "") -> str:
         """A mailto link that reports a game, with `text` as its subject.
 
         `body` may have lines to fill in, such as "Score: ". With no `cells`, they say it all.
         """
-        return self._link(self._with_code(text, player, cells, is_order=False), body)
+        return self._link(self._coded(player, text, cells, is_order=False), body)
 
     def order_link(self, player: PlayerId, cells: Cells, body: str = "") -> str:
         """A mailto link that gives an order. Nothing in it spells out the `cells`."""
-        text = f"My order for turn {self._turn}" if self._turn else "My order for set-up"
-        return self._link(self._with_code(text, player, cells, is_order=True), body)
+        text = f"My order for {turn_name(self._turn)}"
+        return self._link(self._coded(player, text, cells, is_order=True), body)
 
     def read(self, subject: str) -> Code | None:
         """The code in a subject. None if it has none that is genuine today."""
         # Mail programs fold a long subject anywhere.
         found = re.search(rf"{self.tag}([a-z2-7]+)", "".join(subject.lower().split()))
         hint, signature, plain = self._opened(found[1] if found else "")
-        for player in self._players.values():
+        for player in self._players:
             if _hint(player) == hint and hmac.compare_digest(self._sign(player, plain), signature):
-                return self._unpacked(player, plain, signature)
+                turn, is_order, said = msgspec.msgpack.decode(plain.lstrip(b"\0"), type=_Content)
+                cells = dict(map(self._unpacked, said))
+                return Code(self.tag, player, turn, is_order, cells, signature.hex())
         return None
 
     def renewed(self, text: str, player: PlayerId) -> str:
@@ -117,48 +121,46 @@ class Codes:
 
         def signed_afresh(found: re.Match[str]) -> str:
             *_, plain = self._opened(found[2])
-            return found[1] + self._sealed(self._players[player], plain)
+            return found[1] + self._sealed(player, plain)
 
         return re.sub(rf"({self.tag}(?: |%20))([a-z2-7]+)", signed_afresh, text)
 
-    def _with_code(self, text: str, player_id: PlayerId, cells: Cells, *, is_order: bool) -> str:
-        said = [self._packed(field, value) for field, value in cells.items()]
+    def _coded(self, player: PlayerId, text: str, cells: Cells, *, is_order: bool) -> str:
+        said = []
+        for field, value in cells.items():
+            values = [value] if isinstance(value, str | int) else value
+            said.append([self._packed(str(word)) for word in (field, *values)])
         plain = msgspec.msgpack.encode((self._turn, is_order, said))
         if is_order:
             plain = bytes(-len(plain) % _ORDER_BYTES) + plain
-        code = self._sealed(self._players[player_id], plain)
-        return f"{text[:_LONGEST_TEXT]} [{self.tag} {code}]"
+        return f"{text[:_LONGEST_TEXT]} [{self.tag} {self._sealed(player, plain)}]"
 
-    def _sealed(self, player: Player, plain: bytes) -> str:
+    def _sealed(self, player: PlayerId, plain: bytes) -> str:
         signature = self._sign(player, plain)
         return _spelt(_hint(player) + signature + self._enciphered(plain, signature))
 
     def _opened(self, code: str) -> tuple[bytes, bytes, bytes]:
         """A code's hint, its signature and what it says. All are empty if it is misspelt."""
-        data = _unspelt(code)
-        hint, signature = data[:_HINT], data[_HINT : _HINT + _SIGNATURE]
-        return hint, signature, self._enciphered(data[_HINT + _SIGNATURE :], signature)
+        with suppress(ValueError):
+            data = b32decode(code.upper() + "=" * (-len(code) % 8))
+            if _spelt(data) == code:
+                hint, signature = data[:_HINT], data[_HINT : _HINT + _SIGNATURE]
+                return hint, signature, self._enciphered(data[_HINT + _SIGNATURE :], signature)
+        return b"", b"", b""
 
-    def _packed(self, field: str, value: str | int | Sequence[str | int]) -> list[str | int]:
-        values = [value] if isinstance(value, str | int) else value
-        words = [field, *(str(each) for each in values)]
-        return [
-            _number(word) if len(word) > 4 and self._words.get(_number(word)) == word else word
-            for word in words
-        ]
+    def _packed(self, word: str) -> str | int:
+        return _number(word) if len(word) > 4 and self._words.get(_number(word)) == word else word
 
-    def _unpacked(self, player: Player, plain: bytes, signature: bytes) -> Code:
-        turn, is_order, said = msgspec.msgpack.decode(plain.lstrip(b"\0"), type=_Content)
-        cells = {}
-        for packed in said:
-            field, *words = (self._words.get(w, "?") if isinstance(w, int) else w for w in packed)
-            names = (self._players[w].name if w in self._players else w.strip() for w in words)
-            cells[field] = ", ".join(names)
-        return Code(self.tag, player.id, turn, is_order, cells, signature.hex())
+    def _unpacked(self, packed: list[str | int]) -> tuple[str, str]:
+        """A field, and its value as it would be typed today."""
+        field, *words = (self._words.get(w, "?") if isinstance(w, int) else w for w in packed)
+        names = (self._players[w].name if w in self._players else w.strip() for w in words)
+        return field, ", ".join(names)
 
-    def _sign(self, player: Player, plain: bytes) -> bytes:
+    def _sign(self, player: PlayerId, plain: bytes) -> bytes:
         """It covers the player's address, so that a new one ends their old codes."""
-        signed = msgspec.msgpack.encode((player.id, player.email.strip().lower(), plain))
+        address = self._players[player].email.strip().lower()
+        signed = msgspec.msgpack.encode((player, address, plain))
         return hmac.digest(self._key, signed, "sha256")[:_SIGNATURE]
 
     def _enciphered(self, data: bytes, signature: bytes) -> bytes:
@@ -176,17 +178,9 @@ def _number(word: str) -> int:
     return crc32(word.encode(errors="replace"))
 
 
-def _hint(player: Player) -> bytes:
-    return _number(player.id).to_bytes(4)[:_HINT]
+def _hint(player: PlayerId) -> bytes:
+    return _number(player).to_bytes(4)[:_HINT]
 
 
 def _spelt(data: bytes) -> str:
     return b32encode(data).decode().rstrip("=").lower()
-
-
-def _unspelt(code: str) -> bytes:
-    try:
-        data = b32decode(code.upper() + "=" * (-len(code) % 8))
-    except ValueError:
-        return b""
-    return data if _spelt(data) == code else b""

@@ -32,6 +32,7 @@ from sheets_sync.delivery.channels import Channel, Channels, Deferred, Gone, Hal
 from sheets_sync.news.messages.mailing import ORGANISER, Letter, Mailing, Post, Section
 
 _WEEK = 7 * 24 * 60 * 60
+_UNDELIVERED = "Some of your campaign's news was not delivered"
 
 
 @dataclass
@@ -47,7 +48,7 @@ class Delivery:
     failures: list[str] = field(default_factory=list)
     """Why messages are still owed, and what to do about it."""
     for_organiser: list[str] = field(default_factory=list, compare=False)
-    """Those of `dropped` that are worth a letter."""
+    """Those of `dropped` that are worth a letter, since nobody reads a scheduled run's output."""
 
     @property
     def failure(self) -> str | None:
@@ -128,7 +129,9 @@ class Outbox:
                 for mailing in due:
                     self._work_off(_readdressed(mailing, players, channels, codes), sendings, now)
                 if channels.sender and delivery.for_organiser:
-                    word = _word_of(delivery.for_organiser, channels.organiser, now)
+                    section = Section("What happened", delivery.for_organiser[:])
+                    letter = Letter.to_organiser(channels.organiser, _UNDELIVERED, [section])
+                    word = Mailing(f"undelivered-{now}-{os.urandom(4).hex()}", [letter])
                     self.queue(word)
                     self._work_off(word, sendings, now)
         except TryLater as disk_trouble:
@@ -288,13 +291,6 @@ class _Sending:
 def _readers(failed: _Failed) -> str:
     names = (message.name for message, _ in failed if isinstance(message, Letter))
     return listed(dict.fromkeys(names), most=30)
-
-
-def _word_of(dropped: list[str], organiser: str, now: int) -> Mailing:
-    """A letter about what has been given up, since nobody reads a scheduled run's output."""
-    subject = "Some of your campaign's news was not delivered"
-    letter = Letter(organiser, ORGANISER, subject, subject, [Section("What happened", dropped[:])])
-    return Mailing(f"undelivered-{now}-{os.urandom(4).hex()}", [letter])
 
 
 def _readdressed(

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -14,7 +14,7 @@ from rules.words import turn_name
 from sheets_sync.base.command_text import as_called, spell_out
 from sheets_sync.base.errors import Stop, TryLater
 from sheets_sync.books.book import Book
-from sheets_sync.books.folder import BookFolder, LastSeen, Told
+from sheets_sync.books.folder import BookFolder, Told
 from sheets_sync.books.own_tabs import REPLIES
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.deadlines import HOUR
@@ -22,15 +22,7 @@ from sheets_sync.campaign.due import Verdict, lost_deadline
 from sheets_sync.delivery.channels import Channels
 from sheets_sync.delivery.outbox import Outbox
 from sheets_sync.news.log import without_rule_numbers
-from sheets_sync.news.messages.mailing import (
-    ORGANISER,
-    Button,
-    Letter,
-    Mailing,
-    Post,
-    Section,
-    shortened,
-)
+from sheets_sync.news.messages.mailing import Button, Letter, Mailing, Post, Section, shortened
 from sheets_sync.news.messages.writer import Writer
 from sheets_sync.news.players_copy import as_players_see
 from sheets_sync.reading.sources import is_secret
@@ -51,10 +43,10 @@ class _Alert(NamedTuple):
     mark: str
     """Stays the same from run to run, even if the row moves."""
     line: str
-    """For the organiser."""
-    shared_line: str
-    """For the other readers."""
-    readers: Sequence[str]
+    """For the organiser, who is always told."""
+    shared_line: str = ""
+    """For the other `readers`."""
+    readers: Sequence[str] = ()
     topic: str = ""
     """For the subject of its letter. An error that holds the turn has none."""
 
@@ -69,28 +61,26 @@ def tell_of_problems(
     """
     if not campaign.history.ruleset:  # until set-up, the organiser is at the keyboard
         return
-    book_folder, memo = campaign.folder, campaign.folder.last_seen()
+    writer, memo = _AlertWriter(campaign), campaign.folder.last_seen()
     deadline = campaign.deadline_in_seconds
     if campaign.review.setup_errors and memo.digest == campaign.record.digest:
         deadline = memo.deadline or deadline  # a slip on Settings may be the very error
     missed = deadline if deadline and deadline <= now else campaign.history.postponed_at
-    errors = list(_errors(campaign, due.errors, is_overdue=missed is not None))
+    errors = list(writer.errors(due, is_overdue=missed is not None))
     first_seen = {each.mark: memo.errors_seen.get(each.mark, now) for each in errors}
     errors = [each for each in errors if now - first_seen[each.mark] >= patience]
-    by_mark = {each.mark: each for each in _notices(campaign, due, memo)}
-    notices = [each for mark, each in by_mark.items() if mark not in memo.told]
+    notices = {each.mark: each for each in writer.notices(due) if each.mark not in memo.told}
 
-    told, to_tell = {}, _by_reader(campaign, notices)
-    for reader, theirs in _by_reader(campaign, errors).items():
+    told, to_tell = {}, writer.by_reader(notices.values())
+    for reader, theirs in writer.by_reader(errors).items():
         marks, last = tuple(each.mark for each in theirs), memo.errors_told.get(reader, Told())
         told[reader] = Told(marks, last.at)
         if not set(marks) <= set(last.marks) or _is_time_again(last.at, now, deadline, missed):
             told[reader] = Told(marks, now)
             to_tell[reader][:0] = theirs
     if to_tell:
-        _queue(_mailing(campaign, due, to_tell, channels), sorted(to_tell.items()), book_folder)
-    marks = (*memo.told, *(each.mark for each in notices))
-    book_folder.remember(errors_seen=first_seen, errors_told=told, told=marks)
+        _queue(writer.telling(to_tell, due, channels), sorted(to_tell.items()), campaign.folder)
+    campaign.folder.remember(errors_seen=first_seen, errors_told=told, told=(*memo.told, *notices))
 
 
 def _is_time_again(told_at: int, now: int, deadline: int | None, missed: int | None) -> bool:
@@ -100,87 +90,78 @@ def _is_time_again(told_at: int, now: int, deadline: int | None, missed: int | N
     return bool(missed or not deadline) and now - told_at >= _WEEK
 
 
-def _errors(campaign: Campaign, errors: Sequence[Problem], *, is_overdue: bool) -> Iterator[_Alert]:
-    review = campaign.full_review
-    secret = campaign.secret_faults
-    for error, seen in zip(errors, as_players_see(errors, campaign), strict=True):
-        players = review.players_of(error)
-        is_open = is_overdue or not review.is_the_organisers(error)
-        readers = [*players, _CHAT] if is_open and error not in secret else players
-        alert = _alert(campaign, error, readers, campaign.state.turn)
-        is_private = seen != error and review.is_the_organisers(error)
-        yield alert._replace(shared_line=seen.line) if is_private else alert
+class _AlertWriter(Writer):
+    """Finds what is wrong, and words it for each who is to hear of it."""
 
+    def errors(self, due: Verdict, *, is_overdue: bool) -> Iterator[_Alert]:
+        campaign, review = self.campaign, self.campaign.full_review
+        for error, seen in zip(due.errors, as_players_see(due.errors, campaign), strict=True):
+            readers, is_the_organisers = review.players_of(error), review.is_the_organisers(error)
+            if (is_overdue or not is_the_organisers) and error not in campaign.secret_faults:
+                readers = [*readers, _CHAT]
+            alert = self._alert(error, readers, self.turn)
+            is_private = seen != error and is_the_organisers
+            yield alert._replace(shared_line=seen.line) if is_private else alert
 
-def _notices(campaign: Campaign, due: Verdict, memo: LastSeen) -> Iterator[_Alert]:
-    """What holds no turn, but would go unseen on a Problems tab that nobody opens."""
-    for problem, player in campaign.secret_faults.items():
-        if problem not in due.errors:
-            alert = _alert(campaign, problem, [player] if player else [], problem.level)
-            yield alert._replace(topic="a secret order needs a look")
-    for change in campaign.review.late_changes:
-        if change.news and not change.problem.is_error:
-            for_players = change.problem._replace(remedy=change.advice)
-            alert = _alert(campaign, for_players, change.players, None)
-            topic = "a late game" if change.is_settled else "a game of a closed turn needs a look"
-            yield alert._replace(mark=_mark(change.news), line=change.problem.line, topic=topic)
-    if warning := lost_deadline(campaign):
-        mark = _mark("no deadline", memo.latest_deadline)
-        yield _Alert(mark, warning, "", [_ORGANISER], "the deadline is gone")
+    def notices(self, due: Verdict) -> Iterator[_Alert]:
+        """What holds no turn, but would go unseen on a Problems tab that nobody opens."""
+        for problem, player in self.campaign.secret_faults.items():
+            if problem not in due.errors:
+                alert = self._alert(problem, [player] if player else [], problem.level)
+                yield alert._replace(topic="a secret order needs a look")
+        for late in self.campaign.review.late_changes:
+            if late.news and not late.problem.is_error:
+                advice = self._alert(late.problem._replace(remedy=late.advice)).shared_line
+                topic = "a late game" if late.is_settled else "a game of a closed turn needs a look"
+                yield _Alert(_mark(late.news), late.problem.line, advice, late.players, topic)
+        if warning := lost_deadline(self.campaign):
+            mark = _mark("no deadline", self.campaign.folder.last_seen().latest_deadline)
+            yield _Alert(mark, warning, topic="the deadline is gone")
 
+    def by_reader(self, alerts: Iterable[_Alert]) -> defaultdict[str, list[_Alert]]:
+        """The alerts of each who can be reached. One who gets an address later hears then."""
+        by_reader = defaultdict(list)
+        for alert in alerts:
+            reached = {_ORGANISER, *(player.id for player in self.reached(alert.readers))}
+            for reader in reached | {_CHAT}.intersection(alert.readers):
+                by_reader[reader].append(alert)
+        return by_reader
 
-def _alert(campaign: Campaign, problem: Problem, readers: Sequence[str], cause: object) -> _Alert:
-    """A problem, for the organiser and these readers. It is news again once `cause` changes."""
-    where = problem.cell
-    if is_secret(problem):  # its player cannot see the cell
-        row = campaign.full_review.rows_by_place.get(problem.place)
-        has_a_turn = row and row.turn not in (None, EVERY_TURN)
-        where = f"Your order with Turn {row.turn}" if row and has_a_turn else "Your order"
-    players = sorted(reader for reader in readers if reader != _CHAT)
-    mark = _mark(cause, problem.tab, _CELL.sub("", problem.message), players, _CELL.sub("", where))
-    text = without_rule_numbers(problem.text)
-    if problem.tab != REPLIES:  # a reply is named by its sender
-        text = f"{where}: {text}"
-    shared_line = spell_out(text, campaign.book_name)
-    return _Alert(mark, problem.line, shared_line, [_ORGANISER, *readers])
+    def telling(self, alerts: dict[str, list[_Alert]], due: Verdict, channels: Channels) -> Mailing:
+        turn, book, letters, posts = turn_name(self.turn), self.campaign.book, [], []
+        for reader in sorted(alerts, key=lambda reader: (reader == _ORGANISER, reader)):
+            is_organiser, errors, notices = reader == _ORGANISER, list[str](), list[str]()
+            for each in alerts[reader]:
+                line = self.campaign.with_orders(each.line) if is_organiser else each.shared_line
+                (notices if each.topic else errors).append(line)
+            advice = f"Mend this, or ask the organiser to. Until then, {turn} cannot close."
+            sections = [Section("Worth a look" if errors else "", points=shortened(notices))]
+            if errors:
+                lead, points = due.reason if is_organiser else advice, list(dict.fromkeys(errors))
+                sections.insert(0, Section("What to mend", [lead], shortened(points)))
+            news = alerts[reader][0].topic or f"an error is keeping {turn} open"  # errors are first
+            if is_organiser:
+                letters.append(letter_to_organiser(book, channels, self.headline(news), *sections))
+            elif reader == _CHAT:
+                button = Button("The campaign sheet", book.link) if book.link else None
+                posts.append(Post(self.headline(news), list(filter(None, sections)), button=button))
+            else:
+                letters.append(self.letter(self.contacts([reader])[0], news, sections))
+        return Mailing("", letters, posts=posts)
 
-
-def _by_reader(campaign: Campaign, alerts: Sequence[_Alert]) -> defaultdict[str, list[_Alert]]:
-    """The alerts of each reader who can be reached. One who gets an address later hears then."""
-    named = {reader for alert in alerts for reader in alert.readers}
-    reached = {_ORGANISER, _CHAT, *(player.id for player in Writer(campaign).reached(named))}
-    by_reader = defaultdict(list)
-    for alert in alerts:
-        for reader in reached.intersection(alert.readers):
-            by_reader[reader].append(alert)
-    return by_reader
-
-
-def _mailing(
-    campaign: Campaign, due: Verdict, alerts: dict[str, list[_Alert]], channels: Channels
-) -> Mailing:
-    writer, turn, book = Writer(campaign), turn_name(campaign.state.turn), campaign.book
-    letters, posts = [], []
-    for reader, theirs in sorted(alerts.items(), key=lambda item: (item[0] == _ORGANISER, item[0])):
-        errors, notices = list[str](), list[str]()
-        for each in theirs:
-            line = campaign.with_orders(each.line) if reader == _ORGANISER else each.shared_line
-            (notices if each.topic else errors).append(line)
-        advice = f"Mend this, or ask the organiser to. Until then, {turn} cannot close."
-        advice = due.reason if reader == _ORGANISER else advice
-        to_mend = Section("What to mend", [advice], shortened([*dict.fromkeys(errors)]))
-        sections = [to_mend] if errors else []
-        if notices:
-            sections.append(Section("Worth a look" if errors else "", points=shortened(notices)))
-        news = theirs[0].topic or f"an error is keeping {turn} open"  # errors come first
-        if reader == _ORGANISER:
-            letters.append(letter_to_organiser(book, channels, writer.headline(news), *sections))
-        elif reader == _CHAT:
-            button = Button("The campaign sheet", book.link) if book.link else None
-            posts.append(Post(writer.headline(news), sections, button=button))
-        else:
-            letters.append(writer.letter(writer.contacts([reader])[0], news, sections))
-    return Mailing("", letters, posts=posts)
+    def _alert(self, problem: Problem, readers: Sequence[str] = (), cause: object = None) -> _Alert:
+        """A problem, for these readers. It is news again once `cause` changes."""
+        where, text = problem.cell, without_rule_numbers(problem.text)
+        if is_secret(problem):  # its player cannot see the cell
+            row = self.campaign.full_review.rows_by_place.get(problem.place)
+            has_a_turn = row and row.turn not in (None, EVERY_TURN)
+            where = f"Your order with Turn {row.turn}" if row and has_a_turn else "Your order"
+        players = sorted(reader for reader in readers if reader != _CHAT)
+        message, place = (_CELL.sub("", each) for each in (problem.message, where))
+        mark = _mark(cause, problem.tab, message, players, place)
+        if problem.tab != REPLIES:  # a reply is named by its sender
+            text = f"{where}: {text}"
+        return _Alert(mark, problem.line, spell_out(text, self.campaign.book_name), readers)
 
 
 def tell_of_stall(error: Exception, book: Book, channels: Channels, now: int) -> None:
@@ -209,7 +190,7 @@ def letter_to_organiser(book: Book, channels: Channels, subject: str, *sections:
         return [spell_out(text, book.place, as_called()) for text in texts]
 
     spelt = [Section(each.heading, ready(each.paragraphs), ready(each.points)) for each in sections]
-    return Letter(channels.organiser, ORGANISER, subject, subject, spelt, book.link)
+    return Letter.to_organiser(channels.organiser, subject, spelt, book.link)
 
 
 def _queue(mailing: Mailing, content: object, book_folder: BookFolder) -> None:

@@ -1,6 +1,6 @@
 """A campaign drawn as campaign's own tabs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from rules.problems import Problem
 from rules.rows import GameRow
@@ -14,7 +14,7 @@ from sheets_sync.campaign.deadlines import date_and_time, in_words
 from sheets_sync.campaign.due import end_of_wait, grace_ends
 from sheets_sync.drawing.blocks import Block
 from sheets_sync.drawing.layout import lay_out, mark, new_page, waiting_page
-from sheets_sync.news.log import Log
+from sheets_sync.news.log import log_blocks
 from sheets_sync.news.maps import map_page
 from sheets_sync.reading.replies import fates, fields_shown, tab_of
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
@@ -34,11 +34,17 @@ _FATES = {
 
 def view_pages(campaign: Campaign) -> list[Page]:
     """Every tab that people read. Before set-up, those with something to say or already there."""
-    tabs = campaign.own_tabs
+    tabs, texts = campaign.own_tabs, {own_tabs.LOG: log_blocks(campaign)}
     pages = {own_tabs.PROBLEMS: problems_page(campaign, campaign.problems)}
-    pages |= {name: _page(campaign, name, blocks) for name, blocks in _texts(campaign) if blocks}
     if campaign.knows_its_rules:
         pages[own_tabs.MAP] = map_page(campaign)
+        texts |= {own_tabs.RULES: _rules(campaign), own_tabs.REPLIES: _replies(campaign)}
+    if campaign.history.closings:
+        texts[own_tabs.THIS_TURN] = _this_turn(campaign)
+        texts[own_tabs.STANDINGS] = [*standings_blocks(campaign), campaign.views.history()]
+    elif campaign.history.ruleset:
+        texts[own_tabs.THIS_TURN] = campaign.views.draft(end_of_wait(campaign))
+    pages |= {name: _page(campaign, name, blocks) for name, blocks in texts.items() if blocks}
     for page in pages.values():
         mark(page, is_set_up=bool(campaign.record.entries))
     names = (*own_tabs.VIEWS, own_tabs.REPLIES)
@@ -56,9 +62,8 @@ def rules_page_for_template(ruleset: AnyRuleSet, setup: Setup) -> Page:
 
 def record_page(campaign: Campaign) -> Page:
     """The hidden tab that holds the Record."""
-    page = new_page(
-        campaign.own_tabs.titles[own_tabs.RECORD], "The campaign's record: leave it as it is"
-    )
+    title = campaign.own_tabs.titles[own_tabs.RECORD]
+    page = new_page(title, "The campaign's record: leave it as it is")
     page.hidden, page.widths = True, {1: 620}
     for row, line in enumerate(campaign.record.lines(), FIRST_FREE_ROW):
         page.put(row, 1, line)
@@ -90,20 +95,6 @@ def standings_blocks(campaign: Campaign) -> list[Block]:
     return [Block("The campaign is over", result), *standings] if result else standings
 
 
-def _texts(campaign: Campaign) -> Iterator[tuple[str, list[Block]]]:
-    """The blocks of each tab that is made of text."""
-    history = campaign.history
-    yield own_tabs.LOG, Log(campaign.record.entries, history, campaign.job_settings).blocks()
-    if campaign.knows_its_rules:
-        yield own_tabs.RULES, _rules(campaign)
-        yield own_tabs.REPLIES, _replies(campaign)
-    if history.closings:
-        yield own_tabs.THIS_TURN, _this_turn(campaign)
-        yield own_tabs.STANDINGS, [*standings_blocks(campaign), campaign.views.history()]
-    elif history.ruleset:
-        yield own_tabs.THIS_TURN, campaign.views.draft(end_of_wait(campaign))
-
-
 def _this_turn(campaign: Campaign) -> list[Block]:
     views, name = campaign.views, campaign.inputs.roster.name
     if not campaign.state.is_running:
@@ -115,20 +106,16 @@ def _this_turn(campaign: Campaign) -> list[Block]:
     notes = turn_notes(campaign)
     if campaign.history.closings[-1].entry.secret_orders or campaign.history.replies:
         notes.append("Secret orders count, but nothing on this tab takes them into account.")
-    heading = Block(campaign.stage.capitalize(), notes)
-    return [heading, *_live_challenges(campaign), *views.overview(), *briefings]
-
-
-def _live_challenges(campaign: Campaign) -> Iterator[Block]:
-    """J14: who is next to challenge, how, and until when."""
-    if player := campaign.next_challenger:
-        notes = [
+    blocks = [Block(campaign.stage.capitalize(), notes)]
+    if challenger := campaign.next_challenger:
+        how = [
             "To challenge, add a row on Results with you as Player, your Opponent, and no Winner. "
             "You need not wait for your turn."
         ]
         if until := end_of_wait(campaign):
-            notes.append(f"Anyone who is still short of games is paired after {until}.")
-        yield Block(f"{campaign.inputs.roster.name(player)} is next to challenge", notes)
+            how.append(f"Anyone who is still short of games is paired after {until}.")
+        blocks.append(Block(f"{name(challenger)} is next to challenge", how))
+    return [*blocks, *views.overview(), *briefings]
 
 
 def _replies(campaign: Campaign) -> list[Block]:
@@ -151,16 +138,10 @@ def _replies(campaign: Campaign) -> list[Block]:
 
 
 def _rules(campaign: Campaign) -> list[Block]:
-    is_set_up = bool(campaign.history.closings)
-    blocks = rule_blocks(
-        campaign.ruleset, campaign.inputs, campaign.job_settings, is_set_up=is_set_up
-    )
-    if campaign.review.setup_errors:
-        caution = (
-            "Until the errors on Problems are mended, these may not be the rules that are meant."
-        )
-        blocks.insert(0, Block(notes=[caution]))
-    return blocks
+    settings, is_set_up = campaign.job_settings, bool(campaign.history.closings)
+    blocks = rule_blocks(campaign.ruleset, campaign.inputs, settings, is_set_up=is_set_up)
+    caution = "Until the errors on Problems are mended, these may not be the rules that are meant."
+    return [Block(notes=[caution]), *blocks] if campaign.review.setup_errors else blocks
 
 
 def problems_page(campaign: Campaign, problems: Sequence[Problem]) -> Page:

@@ -2,7 +2,6 @@
 
 import re
 import ssl
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -13,6 +12,7 @@ from typing import Any, NamedTuple
 from imapclient import IMAPClient
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
 
+from rules.words import grouped
 from sheets_sync.base import limits
 from sheets_sync.base.errors import TryLater, Unusable
 from sheets_sync.base.tls import IF_NOT_TRUSTED, tls_context
@@ -74,19 +74,18 @@ class Mailbox:
     def texts(self, envelopes: Sequence[Envelope]) -> dict[Envelope, str]:
         """The text of each message that is still there. No attachment is fetched."""
         texts = {}
-        for folder in dict.fromkeys(envelope.folder for envelope in envelopes):
+        for folder, theirs in grouped(envelopes, lambda envelope: envelope.folder).items():
             self._examine(folder)
-            by_uid = {each.uid: each for each in envelopes if each.folder == folder}
-            wanted: defaultdict[str, dict[int, _TextPart]] = defaultdict(dict)
+            by_uid, parts = {envelope.uid: envelope for envelope in theirs}, {}
             for uid, items in self._fetch(list(by_uid), ["BODYSTRUCTURE"]):
                 if part := _text_part(items[b"BODYSTRUCTURE"]):
-                    wanted[part.section][uid] = part
+                    parts[uid] = part
                 else:
                     texts[by_uid[uid]] = ""
-            for section, part_of in wanted.items():
-                asked = [f"BODY.PEEK[{section}]<0.{_MOST_BYTES}>"]
-                for uid, items in self._fetch(list(part_of), asked):
-                    texts[by_uid[uid]] = _text(part_of[uid], _content(items))
+            for section in {part.section for part in parts.values()}:
+                uids = [uid for uid in parts if parts[uid].section == section]
+                for uid, items in self._fetch(uids, [f"BODY.PEEK[{section}]<0.{_MOST_BYTES}>"]):
+                    texts[by_uid[uid]] = _text(parts[uid], _content(items))
         return texts
 
     def _folders(self) -> list[str]:
@@ -140,14 +139,15 @@ class Mailbox:
 @contextmanager
 def opened_mailbox(server: Server, owner: str) -> Iterator[Mailbox]:
     """Log in to the mailbox of this address. Whatever fails, then or later, is a `Stop`."""
-    context = tls_context() if server.implicit_tls else None
+    user, context = server.user or "", tls_context() if server.implicit_tls else None
     try:
         client = IMAPClient(
             server.host, server.port, ssl=server.implicit_tls, ssl_context=context, timeout=_TIMEOUT
         )
         client.normalise_times = False
         try:
-            _log_in(client, server)
+            log_in = client.login if (user + server.password).isascii() else client.plain_login
+            log_in(user, server.password)
             yield Mailbox(client, owner)
         finally:
             with suppress(OSError, IMAPClientError):
@@ -158,28 +158,18 @@ def opened_mailbox(server: Server, owner: str) -> Iterator[Mailbox]:
             f"CAMPAIGN_IMAP_URL. {IF_NOT_TRUSTED} {_WITHOUT}"
         ) from error
     except (OSError, IMAPClientError) as error:
+        # IMAPClient reports a dropped connection as a refused login.
+        was_dropped = isinstance(error.__context__, IMAPClientAbortError)
+        if isinstance(error, LoginError) and not (was_dropped or _PASSING.search(str(error))):
+            raise Unusable(
+                f"The mailbox at {server} refused the password of {user}. It is "
+                "CAMPAIGN_IMAP_PASSWORD, or else CAMPAIGN_SMTP_PASSWORD. Most providers want an "
+                f"app password, and some want IMAP turned on in their settings. {_WITHOUT}"
+            ) from None
         raise TryLater(
             f"The mailbox at {server} could not be read. Check the connection and "
             f"CAMPAIGN_IMAP_URL. {_WITHOUT}"
         ) from error
-
-
-def _log_in(client: IMAPClient, server: Server) -> None:
-    user, password = server.user or "", server.password
-    try:
-        if f"{user}{password}".isascii():
-            client.login(user, password)
-        else:
-            client.plain_login(user, password)
-    except LoginError as error:
-        # IMAPClient reports a dropped connection as a refused login.
-        if isinstance(error.__context__, IMAPClientAbortError) or _PASSING.search(str(error)):
-            raise
-        raise Unusable(
-            f"The mailbox at {server} refused the password of {user}. It is "
-            "CAMPAIGN_IMAP_PASSWORD, or else CAMPAIGN_SMTP_PASSWORD. Most providers want an app "
-            f"password, and some want IMAP turned on in their settings. {_WITHOUT}"
-        ) from None
 
 
 def _is_automatic(headers: Mapping[str, str]) -> bool:

@@ -4,7 +4,7 @@ An outbox keeps these on disk under their field names. So a field is never renam
 has a default.
 """
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from msgspec import Struct, structs
 
@@ -78,6 +78,14 @@ class Letter(Struct, frozen=True):
     player: PlayerId | None = None
     """Whose it is, so that it can follow them to a new address."""
     gets_whole_workbook: bool = False
+
+    @classmethod
+    def to_organiser(
+        cls, address: str, headline: str, sections: Iterable[Section], link: str | None = None
+    ) -> "Letter":
+        """One that carries the whole workbook, if its mailing has any."""
+        filled = list(filter(None, sections))
+        return cls(address, ORGANISER, headline, headline, filled, link, gets_whole_workbook=True)
 
 
 class Post(Struct, frozen=True):

@@ -6,21 +6,15 @@ from functools import cached_property
 from textwrap import shorten
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from rules.rows import PlayerId
 from rules.words import turn_name
 from sheets_sync.books.own_tabs import REPLIES
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.drawing.blocks import Block
 from sheets_sync.news.log import announcement, without_rule_numbers
-from sheets_sync.news.messages.mailing import (
-    NOTHING,
-    ORGANISER,
-    THE_MAP,
-    Letter,
-    Post,
-    Section,
-    shortened,
-)
+from sheets_sync.news.messages.mailing import NOTHING, THE_MAP, Letter, Post, Section, shortened
 from sheets_sync.news.messages.writer import Writer
 from sheets_sync.news.pages import deadline_sentence
 from sheets_sync.news.story import Story
@@ -120,9 +114,10 @@ class TurnNews(Writer):
             next_turn,
             Section("Not mailed, having no address (see campaign contact)", points=unreached),
             THE_MAP,
-            *(_table(block, ORGANISER) for block in self._standings),
+            *(_table(block) for block in self._standings),
         )
-        return self.organisers_copy(address, self.news, sections)
+        letter = self.organisers_copy(address, self.news, sections)
+        return replace(letter, subject=f"{letter.subject} (organiser's copy)")
 
     def for_chat(self, detail: _Detail = _IN_FULL) -> Post:
         sections = [
@@ -206,7 +201,7 @@ def _how_many(lines: Sequence[object]) -> int:
     return len(lines) if len(lines) <= _LONGEST_WHOLE else _SHOWN_OF_LONGER
 
 
-def _table(block: Block, reader: str) -> Section:
+def _table(block: Block, reader: str = "") -> Section:
     """A block of the standings, cut to fit a phone. The reader's own row is always there."""
     if not block.header:
         facts = [(str(label), str(text)) for label, text in block.rows]

@@ -10,15 +10,7 @@ from rules.rows import DRAW, GameRow, Player, PlayerId, Tile, TurnRow
 from rules.words import listed, ordinal
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.news.messages.buttons import MailButtons
-from sheets_sync.news.messages.mailing import (
-    NOTHING,
-    ORGANISER,
-    Button,
-    Letter,
-    Mailing,
-    Post,
-    Section,
-)
+from sheets_sync.news.messages.mailing import NOTHING, Button, Letter, Mailing, Post, Section
 from sheets_sync.news.pages import deadline_sentence
 from sheets_sync.reading.input_tabs import InputTabs
 from sheets_sync.reading.replies import tab_of
@@ -83,9 +75,7 @@ class Writer:
         return Letter(reader.email, reader.name, subject, headline, filled, link, player=reader.id)
 
     def organisers_copy(self, address: str, news: str, sections: Iterable[Section]) -> Letter:
-        headline, link = self.headline(news), self.campaign.book.link
-        subject, filled = f"{headline} (organiser's copy)", list(filter(None, sections))
-        return Letter(address, ORGANISER, subject, headline, filled, link, gets_whole_workbook=True)
+        return Letter.to_organiser(address, self.headline(news), sections, self.campaign.book.link)
 
     def post(self, news: str, sections: Iterable[Section], to: Iterable[PlayerId] = ()) -> Post:
         """It mentions those whom it is `to`. In a turn, it says how to report, and by when."""
