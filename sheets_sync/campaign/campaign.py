@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from sheets_sync.base.command_text import as_called, spell_out
 from sheets_sync.base.errors import NeedsMending, Stop
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
-from sheets_sync.books.own_tabs import OwnTabs
+from sheets_sync.books.own_tabs import RECORD, OwnTabs
 from sheets_sync.campaign.codes import Codes
 from sheets_sync.campaign.conflicts import spare_tabs, stored_record, stranded_rows
 from sheets_sync.campaign.deadlines import open_deadline
@@ -33,6 +33,23 @@ from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.rulesets.views import Views
 from sheets_sync.schema.common_settings import SETTINGS_TAB, JobSettings
 from sheets_sync.schema.dates import known_zone
+
+
+class Distrusted(NeedsMending):
+    """The Record has failed its check, so nothing is written."""
+
+    def __init__(self, campaign: "Campaign") -> None:
+        copy = campaign.folder.backups / campaign.folder.last_seen().copy
+        restore = "Restore the workbook from your own latest mail, or from its version history"
+        if copy.is_file():
+            restore = f"Restore the backup {copy}"
+        remedy = (
+            f"{restore}, and enter again any rows typed since. To go on with the Record as it is, "
+            "which everyone will see in the Log: `campaign run BOOK --accept-record`."
+        )
+        source = Source(campaign.own_tabs.titles[RECORD], 1)
+        self.campaign, self.problem = campaign, source.error("", campaign.record_fault, remedy)
+        super().__init__(self.problem.line)
 
 
 class Campaign:
@@ -52,7 +69,7 @@ class Campaign:
         parsed: ParsedWorkbook | list[Problem] | None = None,
     ) -> None:
         self.book, self.own_tabs, self.record, self.history = book, own_tabs, record, history
-        self.sources = sources
+        self.sources, self.folder = sources, BookFolder(book)
         if parsed is None:
             contacts = load_contacts(self.own_folder)
             parsed = read_workbook(InputTabs(book, own_tabs.others), history, contacts)
@@ -83,18 +100,11 @@ class Campaign:
         record = self.record.with_entry(entry).signed(secret)
         # Reading is slow. It comes out the same again unless history is rewritten, or there are
         # faulty rows, which are placed by the turn that is open.
-        is_settled = isinstance(self._parsed, ParsedWorkbook) and all(
-            row.row for row in self._parsed.rows
-        )
-        is_amended = isinstance(entry, Reopening | Correction)
-        parsed = self._parsed if is_settled and not is_amended else None
+        typed, is_amended = self._parsed, isinstance(entry, Reopening | Correction)
+        is_settled = isinstance(typed, ParsedWorkbook) and all(row.row for row in typed.rows)
+        parsed = typed if is_settled and not is_amended else None
         history = self.history.after(entry)
         return Campaign(self.book, self.own_tabs, record, history, self.sources, parsed)
-
-    @cached_property
-    def folder(self) -> BookFolder:
-        """What this computer keeps for its workbook."""
-        return BookFolder(self.book)
 
     @cached_property
     def own_folder(self) -> Path:
@@ -140,6 +150,37 @@ class Campaign:
     def secret(self) -> bytes | None:
         """The one that the Record is signed with, if this computer has it."""
         return secrets.find(self.record.knows_secret) if self.record.entries else None
+
+    @property
+    def lack_of_secret(self) -> str:
+        """What to say if this computer lacks the campaign's secret. Otherwise empty."""
+        if self.secret or not (self.record.entries and self.record.secret_mark):
+            return ""
+        return (
+            "This computer lacks the secret that this campaign was signed with. "
+            f"{secrets.how_to_get(self.record.knows_secret)} If it is lost, go on with "
+            "`campaign run BOOK --new-secret`, which everyone will see in the Log."
+        )
+
+    @property
+    def record_fault(self) -> str:
+        """What is wrong with the Record, if anything. Only its own secret checks its signature."""
+        record, last_digest = self.record, self.folder.last_seen().digest
+        if record.damage:
+            return record.damage_in_words
+        if self.secret and not record.is_signed_by(self.secret):
+            return "The Record has been edited: its signature does not match."
+        if last_digest and last_digest not in record.digests:
+            return (
+                "The Record is older than the one that this computer last wrote here, or is "
+                "another campaign's. Someone may have saved a stale copy over the workbook."
+            )
+        return ""
+
+    def require_sound(self, *, only_to_show: bool = False) -> None:
+        """Refuse a Record that a run would refuse. To be shown, any undamaged one will do."""
+        if self.record.damage if only_to_show else self.record_fault:
+            raise Distrusted(self)
 
     @cached_property
     def codes(self) -> Codes | None:
@@ -266,9 +307,8 @@ class Campaign:
     @property
     def name(self) -> str:
         """Its Campaign name, or else its rule set's."""
-        return self.job_settings.campaign_name or (
-            self.ruleset.title if self.knows_its_rules else "Campaign"
-        )
+        title = self.ruleset.title if self.knows_its_rules else "Campaign"
+        return self.job_settings.campaign_name or title
 
     @property
     def book_name(self) -> str:
@@ -281,14 +321,13 @@ class Campaign:
         turn, phase = self.state.turn, self.state.phase
         if phase == "open":
             return f"turn {turn} of {max(turn, self.inputs.settings.turns)}"
-        return {"setup": "before set-up", "playoff": f"turn {turn}, a play-off"}.get(
-            phase, "finished"
-        )
+        stages = {"setup": "before set-up", "playoff": f"turn {turn}, a play-off"}
+        return stages.get(phase, "finished")
 
     def report(self, problems: Sequence[Problem]) -> dict[str, Any]:
         """The JSON of `status` and `run`, with these problems. It has nothing of secret orders."""
-        ruleset, book_name = self.ruleset if self.knows_its_rules else None, self.book.name
-        messages = (spell_out(problem.text, book_name, as_called()) for problem in problems)
+        ruleset = self.ruleset if self.knows_its_rules else None
+        spelt = partial(spell_out, book=self.book.name, program=as_called())
         return {
             "rules": ruleset.key if ruleset else None,
             "phase": self.state.phase,
@@ -296,8 +335,7 @@ class Campaign:
             "deadline": self.deadline.isoformat() if self.deadline else None,
             "winners": [],
             "problems": [
-                {"level": problem.level, "cell": problem.cell, "message": message}
-                for problem, message in zip(problems, messages, strict=True)
+                {"level": p.level, "cell": p.cell, "message": spelt(p.text)} for p in problems
             ],
             **(ruleset.views(self.review.state_shown, self.inputs).report() if ruleset else {}),
         }

@@ -1,6 +1,6 @@
 """What has changed on the set-up tabs since the closing before, for the Log."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from rules.inputs import Roster
 from rules.rows import DatedSetting, Player, Row
@@ -8,7 +8,7 @@ from rules.words import listed
 from sheets_sync.reading.rows import cell_text
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
 from sheets_sync.rulesets.rulebook import rule_blocks
-from sheets_sync.schema.declarations import Column, TabSchema, show
+from sheets_sync.schema.declarations import TabSchema, show
 
 _PRIVATE = ("email", "discord", "short_name", "aliases", "colour")
 """The columns of Players that are of no concern to the other players."""
@@ -17,119 +17,100 @@ _ONLY_DRAWN = ("x", "y", "icon")
 """Moving a pin or choosing an icon changes no rule, and is no news."""
 
 
-def setup_changes(ruleset: AnyRuleSet, before: Setup | None, now: Setup) -> list[str]:
-    """A sentence for each change. At set-up, one for each setting that is not the default.
+class SetupChanges:
+    """Sentences on how a set-up differs from an earlier one or, with none, from the usual."""
 
-    Newcomers are left out, as the rules tell when they join.
-    """
-    # Neither answer to Table dice is unusual: a new workbook starts with no, and a blank is yes.
-    usual = ruleset.default_settings() | {"table_dice": now.settings["table_dice"]}
-    settings = before.settings if before else usual
-    wording = "{} is now {} (was {})." if before else "{} is {} (usually {})."
-    changes = [
-        wording.format(
-            s.title, show(now.settings[s.field]) or "blank", show(settings[s.field]) or "blank"
-        )
-        for s in ruleset.all_settings
-        if settings[s.field] != now.settings[s.field] and (before or s.rule)
-    ]
-    changes += _dated_changes(ruleset, before, now)
-    if before:
-        roster = Roster(now.of(Player))
-        changes += dict.fromkeys(_player_changes(ruleset.players, before, now, roster))
-        for tab in (ruleset.board, *ruleset.rule_tabs):
-            if tab.key_fields:
-                changes += _row_changes(tab, before, now, roster)
-        changes += _rule_changes(ruleset, before, now)
-    return changes
+    def __init__(self, ruleset: AnyRuleSet, before: Setup | None, now: Setup) -> None:
+        # Neither answer to Table dice is unusual: a new workbook has no, and a blank is yes.
+        usual = ruleset.default_settings() | {"table_dice": now.settings["table_dice"]}
+        self._ruleset, self._before, self._now = ruleset, before or Setup(usual, ()), now
+        self._is_first, self._roster = before is None, Roster(now.of(Player))
 
+    def __iter__(self) -> Iterator[str]:
+        """Newcomers are left out, as the rules tell when they join."""
+        yield from self._settings()
+        if not self._is_first:
+            yield from dict.fromkeys(self._players())
+            for tab in (self._ruleset.board, *self._ruleset.rule_tabs):
+                if tab.key_fields:
+                    yield from self._named_rows(tab)
+            yield from self._rules()
 
-def newcomers(before: Setup, now: Setup) -> list[str]:
-    """A sentence for each player who has been added."""
-    known = {player.id for player in before.of(Player)}
-    return [f"{p.name} was added to Players." for p in now.of(Player) if p.id not in known]
+    def newcomers(self) -> list[str]:
+        known = Roster(self._before.of(Player))
+        return [f"{p.name} was added to Players." for p in self._roster if p.id not in known]
 
+    def _settings(self) -> Iterator[str]:
+        wording = "{} is {} (usually {})." if self._is_first else "{} is now {} (was {})."
+        for setting in self._ruleset.all_settings:
+            was, has = self._before.settings[setting.field], self._now.settings[setting.field]
+            if was != has and (setting.rule or not self._is_first):
+                yield wording.format(setting.title, show(has) or "blank", show(was) or "blank")
+        titles = {setting.field: setting.title for setting in self._ruleset.all_settings}
+        old, new = self._before.of(DatedSetting), self._now.of(DatedSetting)
+        for verb, rows, others in (("is", new, old), ("is no longer", old, new)):
+            for row in (row for row in rows if row not in others):
+                value = show(row.value) or "blank"
+                yield f"From turn {row.from_turn}, {titles[row.setting]} {verb} {value}."
 
-def _player_changes(tab: TabSchema, before: Setup, now: Setup, roster: Roster) -> Iterator[str]:
-    for old in before.of(Player):
-        if old.id not in roster:
-            yield f"{old.name} was taken off Players."
-            continue
-        new = roster[old.id]
-        if new.name != old.name:
-            yield f"{old.name} is now called {new.name}."
-        if new.last_turn is None and old.last_turn is not None:
-            yield f"{new.name} is not leaving after all."
-        elif new.last_turn != old.last_turn:
-            yield f"{new.name}'s last turn is turn {new.last_turn}."
-        yield from _side_change(old, new)
-        listed_columns = (column for column in tab.columns if column.field not in _NOT_LISTED)
-        yield from (f"{new.name}'s {text}" for text in _cells(listed_columns, old, new, roster))
+    def _players(self) -> Iterator[str]:
+        for old in self._before.of(Player):
+            if old.id not in self._roster:
+                yield f"{old.name} was taken off Players."
+                continue
+            new = self._roster[old.id]
+            if new.name != old.name:
+                yield f"{old.name} is now called {new.name}."
+            if new.last_turn is None and old.last_turn is not None:
+                yield f"{new.name} is not leaving after all."
+            elif new.last_turn != old.last_turn:
+                yield f"{new.name}'s last turn is turn {new.last_turn}."
+            was, has = old.side_name or old.side, new.side_name or new.side
+            is_alone = (was, has) == (old.name, new.name)  # and so is their own side
+            if was != has and not is_alone:
+                renamed = f"The side {was} is now called {has}."
+                yield renamed if old.side == new.side else f"{new.name} is now on the side {has}."
+            cells = self._cells(self._ruleset.players, old, new, *_NOT_LISTED)
+            yield from (f"{new.name}'s {text}" for text in cells)
 
+    def _named_rows(self, tab: TabSchema) -> Iterator[str]:
+        def by_name(setup: Setup) -> dict[tuple[object, ...], Row]:
+            return {tuple(getattr(r, f) for f in tab.key_fields): r for r in setup.of(tab.row)}
 
-def _side_change(old: Player, new: Player) -> Iterator[str]:
-    was, has = old.side_name or old.side, new.side_name or new.side
-    if was == has or (was, has) == (old.name, new.name):  # someone alone is their own side
-        return
-    if old.side == new.side:
-        yield f"The side {was} is now called {has}."
-    else:
-        yield f"{new.name} is now on the side {has}."
+        old, new = by_name(self._before), by_name(self._now)
+        for key in new | old:
+            label = f"{tab.title}, {' for '.join(map(str, filter(None, key)))}"
+            if key not in new:
+                yield f"{label}: removed."
+            elif old.get(key) != new[key]:
+                unsaid = _ONLY_DRAWN if key in old else (*_ONLY_DRAWN, tab.columns[0].field)
+                cells = self._cells(tab, old.get(key), new[key], *unsaid)
+                yield from (f"{label}: {text}" for text in cells)
 
+    def _cells(self, tab: TabSchema, old: Row | None, new: Row, *unsaid: str) -> Iterator[str]:
+        """A sentence for each cell that has changed, but for the `unsaid` fields."""
+        for column in (column for column in tab.columns if column.field not in unsaid):
+            values = (getattr(row, column.field, None) for row in (old, new))
+            was, has = (cell_text("" if v is None else v, column, self._roster) for v in values)
+            if was != has:
+                yield f"{column.title} is now {has or 'blank'} (was {was or 'blank'})."
 
-def _row_changes(tab: TabSchema, before: Setup, now: Setup, roster: Roster) -> Iterator[str]:
-    old, new = ({_key(row, tab): row for row in setup.of(tab.row)} for setup in (before, now))
-    for key in dict.fromkeys((*new, *old)):
-        if old.get(key) == new.get(key):
-            continue
-        names = (getattr(old.get(key) or new[key], field) for field in tab.key_fields)
-        label = f"{tab.title}, {' for '.join(map(str, filter(None, names)))}"
-        if key not in new:
-            yield f"{label}: removed."
-            continue
-        columns = tab.columns if key in old else tab.columns[1:]
-        of_rules = (column for column in columns if column.field not in _ONLY_DRAWN)
-        yield from (f"{label}: {text}" for text in _cells(of_rules, old.get(key), new[key], roster))
+    def _rules(self) -> list[str]:
+        """Changes to tabs whose rows have no name, such as Earnings, as the Rules tab puts them."""
+        ruleset, before, now = self._ruleset, self._before, self._now
+        unnamed = (tab for tab in ruleset.rule_tabs if not tab.key_fields)
+        changed = [tab.title for tab in unnamed if before.of(tab.row) != now.of(tab.row)]
+        if not changed:
+            return []
 
+        def sentences(setup: Setup) -> dict[str, None]:
+            blocks = rule_blocks(ruleset, ruleset.inputs(setup), setup.job_settings, is_set_up=True)
+            return dict.fromkeys(sentence for block in blocks for sentence in block.notes)
 
-def _cells(columns: Iterable[Column], old: Row | None, new: Row, roster: Roster) -> Iterator[str]:
-    """A sentence for each of these cells that has changed."""
-    for column in columns:
-        values = (getattr(row, column.field, None) for row in (old, new))
-        was, has = (cell_text("" if each is None else each, column, roster) for each in values)
-        if was != has:
-            yield f"{column.title} is now {has or 'blank'} (was {was or 'blank'})."
-
-
-def _key(row: Row, tab: TabSchema) -> object:
-    """What makes a row the same row from one closing to the next."""
-    return tuple(getattr(row, field) for field in tab.key_fields)
-
-
-def _rule_changes(ruleset: AnyRuleSet, before: Setup, now: Setup) -> list[str]:
-    """Changes to the tabs whose rows have no name, such as Earnings, as the Rules tab puts them."""
-    unnamed = (tab for tab in ruleset.rule_tabs if not tab.key_fields)
-    changed = [tab.title for tab in unnamed if before.of(tab.row) != now.of(tab.row)]
-    if not changed:
-        return []
-    kinds = tuple(tab.row for tab in ruleset.rule_tabs)
-    old_rows = [row for row in before.rows if isinstance(row, kinds)]
-    old_rows += (row for row in now.rows if not isinstance(row, kinds))
-    old, new = (_rules(ruleset, setup) for setup in (now._replace(rows=old_rows), now))
-    changes = [f"No longer a rule – {sentence}" for sentence in old if sentence not in new]
-    changes += (f"New rule – {sentence}" for sentence in new if sentence not in old)
-    return changes or [f"{listed(changed)} changed, but the Rules tab reads as it did."]
-
-
-def _rules(ruleset: AnyRuleSet, setup: Setup) -> dict[str, None]:
-    blocks = rule_blocks(ruleset, ruleset.inputs(setup), setup.job_settings, is_set_up=True)
-    return dict.fromkeys(sentence for block in blocks for sentence in block.notes)
-
-
-def _dated_changes(ruleset: AnyRuleSet, before: Setup | None, now: Setup) -> Iterator[str]:
-    titles = {setting.field: setting.title for setting in ruleset.all_settings}
-    old, new = before.of(DatedSetting) if before else [], now.of(DatedSetting)
-    for verb, rows, others in (("is", new, old), ("is no longer", old, new)):
-        for row in (row for row in rows if row not in others):
-            value = show(row.value) or "blank"
-            yield f"From turn {row.from_turn}, {titles[row.setting]} {verb} {value}."
+        kinds = tuple(tab.row for tab in ruleset.rule_tabs)
+        old_rows = [row for row in before.rows if isinstance(row, kinds)]
+        old_rows += (row for row in now.rows if not isinstance(row, kinds))
+        old, new = sentences(now._replace(rows=old_rows)), sentences(now)
+        changes = [f"No longer a rule – {sentence}" for sentence in old if sentence not in new]
+        changes += (f"New rule – {sentence}" for sentence in new if sentence not in old)
+        return changes or [f"{listed(changed)} changed, but the Rules tab reads as it did."]

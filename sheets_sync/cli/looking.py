@@ -16,7 +16,7 @@ from sheets_sync.campaign.due import (
 from sheets_sync.cli import terminal
 from sheets_sync.cli.terminal import Call
 from sheets_sync.drawing.blocks import Block
-from sheets_sync.job import replies, trust
+from sheets_sync.job import replies
 from sheets_sync.job.closing import foreseen_step
 from sheets_sync.news.pages import standings_blocks, tally, turn_notes
 from sheets_sync.record.verify import Audit
@@ -36,7 +36,7 @@ def check(call: Call, now: int) -> None:
       campaign check joura.xlsx
     """
     campaign = Campaign.read(call.book, call.sources)
-    trust.require_sound(campaign)
+    campaign.require_sound()
     fetched = replies.fetch(campaign, call.mailbox, now)
     campaign = fetched.campaign
     call.say(*fetched.lines)
@@ -44,8 +44,8 @@ def check(call: Call, now: int) -> None:
     call.say(f"{tally(campaign.problems_in_full) or 'No problems'}.", *still_missing(campaign))
     due = fetched.hold or verdict(campaign, now)
     call.say(*map(campaign.with_orders, _outlook(campaign, due, now)))
-    if wrong_secret := trust.missing_secret(campaign):
-        call.say(f"A run here would stop, though. {wrong_secret}")
+    if campaign.lack_of_secret:
+        call.say(f"A run here would stop, though. {campaign.lack_of_secret}")
     if reason := call.sources.lack(campaign.history):
         call.say(f"The secret orders have not been checked. {reason}")
     sys.exit(1 if due.errors else 0)
@@ -78,7 +78,7 @@ def status(call: Call) -> None:
     """
     campaign = Campaign.read(call.book)
     with terminal.json_if_distrusted(call.as_json):
-        trust.require_whole(campaign)
+        campaign.require_sound(only_to_show=True)
     if call.as_json:
         terminal.print_json(campaign.report(campaign.problems))
     problems = campaign.review.problems  # stops the command if even the Rules are unknown

@@ -21,13 +21,12 @@ from sheets_sync.base.errors import NeedsMending, Stop, TryLater, Unusable
 from sheets_sync.books import open_book
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
-from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.campaign.campaign import Campaign, Distrusted
 from sheets_sync.delivery.channels import Channels, open_channels, read_reply_address, read_server
 from sheets_sync.delivery.outbox import Delivery
 from sheets_sync.drawing.blocks import Block
 from sheets_sync.job.audience import follow_before_set_up, settle_in
 from sheets_sync.job.replies import OpenMailbox
-from sheets_sync.job.trust import Distrusted, require_whole
 from sheets_sync.reading.sources import Sources
 
 CommandT = TypeVar("CommandT", bound=Callable[..., Any])
@@ -153,7 +152,7 @@ class Call:
     def whole_campaign(self) -> Campaign:
         """The campaign, for a command that only shows it, and so takes any undamaged copy."""
         campaign = Campaign.read(self.book, sources_for(self.book))
-        require_whole(campaign)
+        campaign.require_sound(only_to_show=True)
         return campaign
 
     def say(self, *lines: str, is_error: bool = False) -> None:

@@ -21,7 +21,7 @@ from rules.words import counted, turn_name
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.due import waited_for_until
 from sheets_sync.campaign.examining import changed_rows, rows_within
-from sheets_sync.campaign.setup_changes import newcomers, setup_changes
+from sheets_sync.campaign.setup_changes import SetupChanges
 from sheets_sync.reading.dispatches import dispatch_marks
 from sheets_sync.reading.sources import is_secret
 from sheets_sync.record.codec import encrypted
@@ -50,15 +50,15 @@ class Closer:
         """The closing of the open turn, without the rows that have errors."""
         history, ruleset, review = self.history, self.campaign.ruleset, self.campaign.full_review
         turn, setup, inputs = review.state.turn, review.setup, review.inputs
-        changes = setup_changes(ruleset, history.setup() if turn else None, setup)
+        changes = list(SetupChanges(ruleset, history.setup() if turn else None, setup))
         deadline, earlier = self.campaign.deadline_in_seconds, history.every_closing_of(turn)
         if earlier and history.is_reopened:
             deadline = earlier[-1].entry.deadline  # the next turn's must still come after it
         if earlier and earlier[-1].ruleset.key == ruleset.key:
             then, lead = earlier[-1], f"Since {turn_name(turn)} first closed"
-            since = setup_changes(ruleset, then.setup, setup) + newcomers(then.setup, setup)
+            of_setup = SetupChanges(ruleset, then.setup, setup)
             rows = changed_rows(then, [*inputs.late, *inputs.of(TurnRow)])
-            since += (row.sentence(inputs.roster) for row in rows)
+            since = [*of_setup, *of_setup.newcomers(), *(r.sentence(inputs.roster) for r in rows)]
             changes = [text for text in changes if text not in since]
             changes += [f"{lead}: {text}" for text in since] or [f"{lead}, nothing has changed."]
         problems = [*review.row_errors, *(p for row in review.due_rows for p in row.problems)]

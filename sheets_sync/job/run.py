@@ -13,6 +13,7 @@ from typing import Any
 
 import msgspec
 
+from rules.dice import closing_key, key_hash
 from rules.problems import Problem
 from sheets_sync import __version__
 from sheets_sync.base import limits, secrets
@@ -28,14 +29,13 @@ from sheets_sync.delivery.outbox import Delivery, Outbox
 from sheets_sync.job.audience import NOT_ITS_CHANNEL, allowed
 from sheets_sync.job.closing import Closer
 from sheets_sync.job.replies import Fetched, OpenMailbox, fetch, is_quiet
-from sheets_sync.job.trust import require_sound, trusted
 from sheets_sync.news.log import announcement
 from sheets_sync.news.maps import map_warning
 from sheets_sync.news.pages import turn_notes
 from sheets_sync.news.rendering import Rendering
 from sheets_sync.reading.contacts import load_contacts
 from sheets_sync.reading.sources import Sources
-from sheets_sync.record.entries import ClosingEntry, Entry, Interim, Postponement, Replies
+from sheets_sync.record.entries import ClosingEntry, Entry, Interim, Override, Postponement, Replies
 from sheets_sync.record.history import ClosedTurn, UnpackedEntry
 from sheets_sync.rulesets.wording import log_sentences
 
@@ -106,11 +106,35 @@ class Run:
         return TryLater.exit_status if self.delivery.failure else 0
 
     def check_the_record(self) -> None:
-        """Find the secret, and refuse a Record that fails its check unless told to go on."""
-        asked = self._options
-        self.campaign, self.secret = trusted(
-            self.campaign, asked.now, accept_record=asked.accept_record, new_secret=asked.new_secret
-        )
+        """Find the secret. A failed check stops the run or, if it is overridden, gets an entry."""
+        campaign, history, state = self.campaign, self.campaign.history, self.campaign.state
+        fault, lack = campaign.record_fault, campaign.lack_of_secret
+        if not self._options.accept_record:
+            campaign.require_sound()
+        if lack and not self._options.new_secret:
+            raise Unusable(lack)
+        found = secrets.find(campaign.record.knows_secret)
+        if history.key_hashes and not campaign.record.secret_mark:  # it has lost its seal
+            turn, hashed = max(history.key_hashes.items())
+            found = secrets.find(lambda s: key_hash(closing_key(s, history.salt, turn)) == hashed)
+        self.secret = found or secrets.for_a_new_campaign()
+        secrets.back_up()
+        if lack:  # so that this very run can sign new buttons
+            secrets.keep(self.secret)
+
+        promised = history.key_hashes.get(state.turn) if state.is_running else None
+        actual = key_hash(Closer(campaign, self.secret).key_of(state.turn)) if promised else None
+        texts = [f"a Record that failed its check. {fault}"] if fault else []
+        if lack or promised != actual:
+            texts.append("a new secret.")
+        if promised != actual:
+            texts[-1] += f" This turn's key is a new one; the old one had the SHA-256 {promised}."
+        if lack and history.replies:
+            lost = "This turn's orders by mail are lost, and earlier letters cannot be answered."
+            texts[-1] += f" {lost}"
+        for text in texts:
+            told = f"the organiser went on with {text}"
+            self.add(Override(turn=state.turn, at=self._options.now, text=told, key_hash=actual))
 
     def add(self, entry: Entry) -> None:
         """Add an entry to the Record. Nothing is written yet."""
@@ -119,7 +143,7 @@ class Run:
     def do_what_is_due(self) -> None:
         """Take replies, close turns, save and send."""
         if not self.before.is_a_campaign and not self.before.record.damage:
-            require_sound(self.before)
+            self.before.require_sound()
             self.stopped = verdict(self.before, self._options.now)
             return
         self.check_the_record()

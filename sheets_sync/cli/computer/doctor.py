@@ -24,7 +24,6 @@ from sheets_sync.cli.computer.schedule import require_orders, unsaved_warning
 from sheets_sync.cli.terminal import Call
 from sheets_sync.delivery.channels import try_discord, try_mail, try_replies
 from sheets_sync.drawing.map.picture.lettering import Face
-from sheets_sync.job import trust
 from sheets_sync.job.audience import has_its_channel
 from sheets_sync.news.maps import map_warning
 from sheets_sync.news.pages import tally
@@ -117,7 +116,7 @@ class _Checks:
 
     def _workbook(self, book: Book) -> Finding:
         self._campaign = campaign = Campaign.read(book)
-        trust.require_sound(campaign)
+        campaign.require_sound()
         if not campaign.is_a_campaign:
             raise Unusable(f"{book.name} holds no campaign. To start one: `campaign setup`.")
         file = Path(book.place)

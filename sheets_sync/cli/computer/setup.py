@@ -158,14 +158,13 @@ def _offer_to_start(campaign: Campaign, call: Call) -> None:
 
 def _choose_workbook(book_name: str | None) -> Book | None:
     """The workbook that was named, or else one that is asked about. None if that is skipped."""
-    named = _opened(book_name) if book_name else None
-    if named and _holds_a_campaign(named):
-        return _kept(named)
-    design = _ask_for_design()
-    if design:
-        return _made(design, named) if named else _ask_where(design)
+    named = _Workbook(book_name) if book_name else None
+    if named and named.has_a_campaign:
+        return named.kept()
+    if design := _ask_for_design():
+        return named.made(design) if named else _ask_where(design)
     question = "If you have a workbook, give its file or link"
-    return None if named else ask_until_good(question, _existing)
+    return None if named else ask_until_good(question, lambda name: _Workbook(as_path(name)).kept())
 
 
 def _ask_where(design: Contents) -> Book | None:
@@ -189,47 +188,37 @@ def _new_at(design: Contents, answer: str) -> Book:
     name = as_path(answer)
     if not open_book(name).link and not name.lower().endswith((".xlsx", ".xlsm")):
         name += ".xlsx"
-    book = _opened(name)
-    if not _holds_a_campaign(book):
-        return _made(design, book)
-    if confirm(f"{book.name} has a campaign already. Go on with that one, as it is?"):
-        return _kept(book)
+    chosen = _Workbook(name)
+    if not chosen.has_a_campaign:
+        return chosen.made(design)
+    if confirm(f"{chosen.book.name} has a campaign already. Go on with that one, as it is?"):
+        return chosen.kept()
     raise Unusable("It is never overwritten, so the new campaign needs another.")
 
 
-def _existing(answer: str) -> Book:
-    book = _opened(as_path(answer))
-    if not _holds_a_campaign(book):
-        raise Unusable(f"There is no campaign in {book.place}")
-    return _kept(book)
+class _Workbook:
+    """A workbook by its name, there already or not. A Google key is asked for if it needs one."""
 
+    def __init__(self, name: str) -> None:
+        self.book = book = open_book(name)
+        if book.link and not accounts.google_account():
+            raise Unusable("A Google Sheet cannot be opened without a key file.")
+        is_there = book.link or os.path.exists(book.place)  # noqa: PTH110 - Path raises on bad names
+        with variables.loaded(BookFolder(book).path):
+            self.has_a_campaign = bool(is_there) and Campaign.read(book).is_a_campaign
 
-def _opened(name: str) -> Book:
-    """A workbook by its name, after asking for a Google key if it needs one."""
-    book = open_book(name)
-    if book.link and not accounts.google_account():
-        raise Unusable("A Google Sheet cannot be opened without a key file.")
-    return book
+    def kept(self) -> Book:
+        if not self.has_a_campaign:
+            raise Unusable(f"There is no campaign in {self.book.place}")
+        say(f"Going on with {self.book.place}, which stays as it is.")
+        Call(self.book.name).find_folder(to_run=True)
+        return self.book
 
-
-def _holds_a_campaign(book: Book) -> bool:
-    if not (book.link or os.path.exists(book.place)):  # noqa: PTH110 - Path raises on a bad name
-        return False
-    with variables.loaded(BookFolder(book).path):
-        return Campaign.read(book).is_a_campaign
-
-
-def _kept(book: Book) -> Book:
-    say(f"Going on with {book.place}, which stays as it is.")
-    Call(book.name).find_folder(to_run=True)
-    return book
-
-
-def _made(design: Contents, book: Book) -> Book:
-    with variables.loaded(BookFolder(book).path):
-        create_book(book, design)
-    say(f"Made {book.place}")
-    return book
+    def made(self, design: Contents) -> Book:
+        with variables.loaded(BookFolder(self.book).path):
+            create_book(self.book, design)
+        say(f"Made {self.book.place}")
+        return self.book
 
 
 def _ask_for_design() -> Contents | None:
