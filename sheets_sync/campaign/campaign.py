@@ -121,7 +121,8 @@ class Campaign:
     @property
     def is_a_campaign(self) -> bool:
         """Whether this is a campaign's workbook at all, and not another named by mistake."""
-        return self.knows_its_rules or InputTabs(self.book, self.own_tabs.others).has(SETTINGS_TAB)
+        tabs = InputTabs(self.book, self.own_tabs.others)
+        return self.knows_its_rules or tabs.find(SETTINGS_TAB.title) is not None
 
     @cached_property
     def parsed(self) -> ParsedWorkbook:

@@ -37,7 +37,7 @@ class Taking:
     def __init__(self, campaign: Campaign) -> None:
         self._campaign, self._roster = campaign, campaign.inputs.roster
         self._lines = LineReader(campaign.parsed)
-        self._reader = TurnReader(campaign.ruleset, campaign.parsed.today, campaign.history)
+        self._reader = TurnReader(campaign.parsed.today, campaign.history)
         self._taken, self._replies, self._ending = Taken(), list[Reply](), set[int]()
         self._games = list(campaign.history.mailed_games)
         self._first_order = FIRST_ROW + sum(len(taken.orders) for taken in campaign.replies_taken)

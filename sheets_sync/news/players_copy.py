@@ -15,10 +15,10 @@ from sheets_sync.books.table import Table, Value
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.drawing.layout import mark
 from sheets_sync.news.pages import problems_page
-from sheets_sync.reading.input_tabs import TabRead
+from sheets_sync.reading.input_tabs import InputTab
 from sheets_sync.reading.rows import RawRow
-from sheets_sync.reading.time_stamps import is_time_stamp, stamp_column
 from sheets_sync.schema.common_tabs import CONTACT_FIELDS, DISPATCHES
+from sheets_sync.schema.dates import is_time_stamp
 from sheets_sync.schema.declarations import TabSchema
 
 _WITHHELD = "Something that only the organiser sees needs a look."
@@ -49,7 +49,7 @@ def as_players_see(problems: Sequence[Problem], campaign: Campaign) -> Iterator[
             yield Problem(problem.level, "Organiser", 1, "A", _WITHHELD, "")
 
 
-def _rows_that_go(read: TabRead, campaign: Campaign) -> Iterator[RawRow]:
+def _rows_that_go(read: InputTab, campaign: Campaign) -> Iterator[RawRow]:
     parsed, tab, open_turn = campaign.parsed, read.tab, len(campaign.history.closings)
     if tab is DISPATCHES:
         for raw in read.rows:
@@ -69,12 +69,10 @@ def _rows_that_go(read: TabRead, campaign: Campaign) -> Iterator[RawRow]:
                 yield raw
 
 
-def _table(title: str, read: TabRead, campaign: Campaign) -> Table:
+def _table(title: str, read: InputTab, campaign: Campaign) -> Table:
     tab, rows = read.tab, list(_rows_that_go(read, campaign))
     titles = {c.field: c.title for c in tab.columns if c.kind and c.field not in CONTACT_FIELDS}
-    table, stamps = Table(title), 0
-    if tab.for_players and any(raw.unread for raw in rows):
-        stamps = stamp_column(rows)
+    table, stamps = Table(title), read.stamp_column
     for raw in rows:
         number, places = raw.source.row, raw.header.places
         places = {field: places[field] for field in titles if field in places}

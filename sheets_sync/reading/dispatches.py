@@ -45,14 +45,13 @@ def read_dispatches(
 
     These are only warnings, since a club may have had a tab of this name for its own use.
     """
-    problems: list[Problem] = []
     try:
-        raws = [raw for raws in input_tabs.rows_by_tab(DISPATCHES, problems) for raw in raws]
+        found = input_tabs.read_as(DISPATCHES)
     except Unusable:
-        raws = []
-    input_tabs.unreadable.discard(DISPATCHES.title)
-    if not raws:  # it is empty, or it has no such header and is the club's own
+        found = []
+    if not (found and found[0].rows):  # it is empty, or has no such header and is the club's own
         return {}, []
+    raws, problems = found[0].rows, list(found[0].faults)
     last_turn = context.settings["turns"]
     paragraphs: dict[int, list[str]] = {}
     for raw in (raw for raw in raws if not raw.is_leftover(context)):

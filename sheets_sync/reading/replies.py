@@ -132,7 +132,7 @@ def with_mailed_games(parsed: ParsedWorkbook, history: History) -> ParsedWorkboo
     fate_of = fates(games, parsed)
     counting = {game.number: game for game in games if fate_of[game.number] == "counts"}
     denials = [game for game in games if fate_of[game.number] == "disputes"]
-    reader = TurnReader(parsed.ruleset, parsed.today, history)
+    reader = TurnReader(parsed.today, history)
     rows = read_rows(list(counting.values()), tab, reader, REPLIES, fields_shown(games, tab))
     rows = [_if_denied(row, counting[row.source.row], denials) for row in rows]
     return replace(parsed, rows=[*parsed.rows, *rows])
@@ -151,7 +151,7 @@ def with_mailed_orders(
     orders: Sequence[MailedRow], parsed: ParsedWorkbook, history: History
 ) -> ParsedWorkbook:
     """Adds these orders by mail, which are for turns that are still to close."""
-    reader, tab = TurnReader(parsed.ruleset, parsed.today, history), tab_of(parsed, Order)
+    reader, tab = TurnReader(parsed.today, history), tab_of(parsed, Order)
     mailed = read_rows(orders, tab, reader, MAILED_ORDERS)
     for each in mailed:  # an order that has turned faulty since it was answered holds nothing
         each.problems[:] = [as_fits_its_source(problem, history) for problem in each.problems]

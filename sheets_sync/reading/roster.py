@@ -7,7 +7,6 @@ from rules.problems import Problem, Source
 from rules.rows import Player, PlayerId
 from rules.words import grouped, listed
 from sheets_sync.base.addresses import is_address, without_addresses
-from sheets_sync.reading.rows import changes_to_read_once
 from sheets_sync.schema.declarations import TabSchema
 from sheets_sync.schema.text import fold, quoted
 
@@ -28,11 +27,8 @@ def identify(today: Sequence[Player], known: Sequence[Player]) -> list[Player]:
                 if place not in ids and by_name.get(fold(name)) in unclaimed:
                     ids[place] = by_name[fold(name)]
                     unclaimed.remove(ids[place])
-    used = set(latest)
     for place, player in enumerate(today):
-        if place not in ids:
-            ids[place] = _unused_id(player.name, used)
-            used.add(ids[place])
+        ids[place] = ids.get(place) or _unused_id(player.name, [*latest, *ids.values()])
     return [replace(player, id=ids[place]) for place, player in enumerate(today)]
 
 
@@ -47,29 +43,24 @@ def check_roster(
 ) -> Iterator[Problem]:
     """What is wrong with the Players tab as a whole. `seated` is as last recorded."""
     if not seated and sum(player.plays_in(1) for player in today) < 2:
-        yield top.error(
-            "name", "A campaign needs at least two players.", "Type one name a row on Players."
-        )
+        message = "A campaign needs at least two players."
+        yield top.error("name", message, "Type one name a row on Players.")
     yield from _clashing_names(today)
     by_id = {player.id: player for player in today}
     for before in seated:
-        if (now := by_id.get(before.id)) is None:
+        if before.id in by_id:
+            yield from tab.changes_to_read_once(before, by_id[before.id])
+        else:
             yield top.error(
                 "name",
                 f"{before.name} is in the campaign, but no longer on Players.",
                 f"For a new name or a substitute, put {before.name} under Aliases in the new row. "
                 "For a drop-out, put the row back and fill in Last turn.",
             )
-        else:
-            yield from changes_to_read_once(tab, before, now)
-    for player in today:
-        if player.email and not is_address(player.email):
-            yield player.source.warning(
-                "email",
-                # The cell is not quoted, since every player sees the Problems tab.
-                f"This is not an email address, so {player.name} gets no mail.",
-                "Type one address, such as ann@club.example.",
-            )
+    for player in (player for player in today if player.email and not is_address(player.email)):
+        # The cell is not quoted, since every player sees the Problems tab.
+        message = f"This is not an email address, so {player.name} gets no mail."
+        yield player.source.warning("email", message, "Type one address, such as ann@club.example.")
 
 
 def addresses_as_names(today: Sequence[Player], known: Sequence[Player]) -> Iterator[Problem]:
@@ -77,11 +68,8 @@ def addresses_as_names(today: Sequence[Player], known: Sequence[Player]) -> Iter
     published = {player.name for player in known}
     for player in today:
         if player.name not in published and without_addresses(player.name) != player.name:
-            yield player.source.error(
-                "name",
-                "Everyone sees a player's name, so it cannot hold an address.",
-                "Type only their name here.",
-            )
+            message = "Everyone sees a player's name, so it cannot hold an address."
+            yield player.source.error("name", message, "Type only their name here.")
 
 
 def _clashing_names(players: Sequence[Player]) -> Iterator[Problem]:
@@ -90,15 +78,12 @@ def _clashing_names(players: Sequence[Player]) -> Iterator[Problem]:
     for field, player, name in names + [("aliases", p, a) for p in players for a in p.aliases]:
         holder = holders.setdefault(fold(name), player)
         if holder is not player:
-            yield player.source.error(
-                field,
-                f"{quoted(name)} also stands for the player in {holder.source.cell('name')}.",
-                "Give each player names of their own, such as Ann B and Ann C.",
-            )
+            message = f"{quoted(name)} also stands for the player in {holder.source.cell('name')}."
+            remedy = "Give each player names of their own, such as Ann B and Ann C."
+            yield player.source.error(field, message, remedy)
         elif fold(name) in ("draw", "outsider"):
-            yield player.source.error(
-                field, f"{quoted(name)} has a meaning of its own on Results.", "Add an initial."
-            )
+            message = f"{quoted(name)} has a meaning of its own on Results."
+            yield player.source.error(field, message, "Add an initial.")
 
 
 def identify_sides(

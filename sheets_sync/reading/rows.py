@@ -1,30 +1,25 @@
-"""From a tab's cells to the rows that the rules take, and back to words."""
+"""A row of a tab: its cells under their titles, what they mean, and the way back to words."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterator
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from rules.inputs import Roster
 from rules.problems import Problem, Source
-from rules.rows import EVERY_TURN, Player, PlayerId, Row
-from sheets_sync.base.addresses import is_address, without_addresses
+from rules.rows import EVERY_TURN, PlayerId, Row
+from rules.words import listed
+from sheets_sync.base.addresses import is_address
 from sheets_sync.books.table import Broken, Table, Value, column_letters
-from sheets_sync.reading.headers import Header, Headers, Line, before_aside, in_column
-from sheets_sync.schema.declarations import Column, Context, Kind, TabSchema, show
-from sheets_sync.schema.text import (
-    Unreadable,
-    could_be_name,
-    fold,
-    is_dash,
-    is_nothing,
-    is_zero,
-    stem,
-)
+from sheets_sync.schema.declarations import Column, Context, TabSchema, show
+from sheets_sync.schema.text import Unreadable, fold, is_dash, is_nothing, quoted, stem
+
+Line = dict[int, Value]
+"""A row's filled cells, by column number."""
 
 _REMARKS = ("Notes", "Remarks", "Comments", "Description")
+_ASIDE = re.compile(r"[(\[\n]")
 _TOTAL = re.compile(
     r"((grand|sub|running|(week|turn|round) ?\d+)[- ]?)?"
     r"(totals?|totale|totaal|sum|average|gesamt|summe|insgesamt|somme|suma|итого|合計"
@@ -32,6 +27,72 @@ _TOTAL = re.compile(
     r"( (of|for|games|players|played|points|xp|spent|score|so far|week|turn|round))*"
     r"[ :=]*\d*( games| players)?"
 )
+
+
+def is_marked_as_own(title: str) -> bool:
+    """Whether a column's or tab's title says that it is the club's own, which ends all comment."""
+    return fold(title).endswith("(own)") or fold(title).startswith("club")
+
+
+def before_aside(title: str) -> str:
+    """Winner, of "Winner (or draw)"."""
+    return _ASIDE.split(title.strip(), maxsplit=1)[0]
+
+
+@dataclass(frozen=True)
+class Header:
+    """A row of titles."""
+
+    table: Table
+    tab: TabSchema
+    row: int
+    titles: dict[int, str]
+    """Of every column that has one."""
+    places: dict[str, list[int]]
+    """The columns that answer to each field. A form may repeat one, and the first is read."""
+    reworded: frozenset[str] = frozenset()
+    """Optional fields under a title such as "Dice rolled", which older releases did not read."""
+
+    @cached_property
+    def taken(self) -> set[int]:
+        """The columns that answer to some field."""
+        return {place for places in self.places.values() for place in places}
+
+    @cached_property
+    def spare(self) -> dict[int, str]:
+        """The titles of the columns that are neither read nor marked as the club's own."""
+        unmarked = (place for place in self.titles if not is_marked_as_own(self.titles[place]))
+        return {place: self.titles[place] for place in unmarked if place not in self.taken}
+
+    @cached_property
+    def letters(self) -> dict[str, str]:
+        """Of the column that each field is read from, from left to right."""
+        in_order = sorted(self.places, key=self.places.__getitem__)
+        return {field: column_letters(self.places[field][0]) for field in in_order}
+
+    @cached_property
+    def missing(self) -> list[Column]:
+        """The columns that it must have, and lacks."""
+        lacking = (c for c in self.tab.columns if c.required and c.field not in self.places)
+        return [c for c in lacking if not (c.unless and self.places.keys() >= set(c.unless))]
+
+    def at(self, place: int) -> Source:
+        """Where to report a fault of a column, so that all its rows make one problem."""
+        return Source(self.table.title, self.row, {"": column_letters(place)})
+
+    def title(self, place: int) -> str:
+        return self.titles.get(place, "")
+
+    def is_for_remarks(self, place: int) -> bool:
+        return stem(before_aside(self.title(place))) in map(stem, (*_REMARKS, *self.tab.remarks))
+
+    def not_read(self, place: int, why_it_matters: str, advice: str) -> Problem:
+        """R1, R2: the error for a column that is not read. Its cells may be private."""
+        name, own = f"Column {column_letters(place)} has no title and", "title it Notes (own)"
+        if title := self.title(place):
+            name, own = f"The column {quoted(title)}", "end its title with (own)"
+        remedy = f"{advice} If it is your own, {own}.".strip()
+        return self.at(place).error("", f"{name} is not read, {why_it_matters}.", remedy)
 
 
 class ChosenWord(NamedTuple):
@@ -60,92 +121,68 @@ class ParsedCells(NamedTuple):
 class RawRow:
     """One row that is not a header, with each cell put under its column but not yet understood."""
 
-    def __init__(
-        self, table: Table, header: Header, number: int, line: Line, *, is_above_header: bool
-    ) -> None:
-        self._table, self.tab, self.line = table, header.tab, line
-        self.header = header.over(line)
-        self.source = Source(table.title, number, self.header.letters)
+    def __init__(self, header: Header, number: int, line: Line, *, is_above_header: bool) -> None:
+        def emptiness(place: int) -> tuple[bool, bool]:
+            return place not in line, is_nothing(line.get(place, ""))
+
+        if len(header.places) < len(header.taken):  # R2: of a form's repeats, the filled is read
+            filled_first = {f: sorted(places, key=emptiness) for f, places in header.places.items()}
+            header = replace(header, places=filled_first)
+        self.header, self.tab, self.line = header, header.tab, line
+        self.source = Source(header.table.title, number, header.letters)
         self.is_above_header = is_above_header
-        self.cells: dict[str, Value] = {}
+        places = ((field, header.places[field][0]) for field in header.letters)
+        self.places = {field: at for field, at in places if at in line and not is_dash(line[at])}
+        """The column of each field that is filled, from left to right."""
+        self.cells = {field: line[place] for field, place in self.places.items()}
         """By field. It is empty if only people's own columns are filled."""
-        for field, (place, *_) in self.header.places.items():
-            if place in line and not is_dash(line[place]):
-                self.cells[field] = line[place]
-        if "email" in self.cells and not is_address(str(self.cells["email"]).strip()):
-            cell = number, self.header.places["email"][0]
-            self.cells["email"] = table.addresses.get(cell, self.cells["email"])
+        if "email" in self.cells and not is_address(self.text("email")):
+            behind_it = header.table.addresses.get((number, self.places["email"]))
+            self.cells["email"] = behind_it or self.cells["email"]
 
     def text(self, field: str) -> str:
         """A cell as it is typed, to look a name or word up by."""
         return str(self.cells.get(field, ""))
 
-    def title(self, place: int) -> str:
-        return self.header.titles.get(place, "")
-
     def at(self, place: int) -> Source:
-        return in_column(self.source, place)
-
-    def title_at(self, place: int) -> Source:
-        """Where to report a fault of a column, so that all its rows make one problem."""
-        return self.at(place)._replace(row=self.header.row)
-
-    def is_for_remarks(self, place: int) -> bool:
-        return stem(before_aside(self.title(place))) in map(stem, (*_REMARKS, *self.tab.remarks))
+        """Where to report a problem in any one of its cells."""
+        return self.header.at(place)._replace(row=self.source.row)
 
     @cached_property
     def unread(self) -> Line:
         """The filled cells in columns that are neither read nor marked as the club's own."""
-        header = self.header
-        others = (at for at in self.line if at in header.spare or at not in header.titles)
+        others = (at for at in self.line if at in self.header.spare or at not in self.header.titles)
         return {place: self.line[place] for place in others if not is_dash(self.line[place])}
-
-    @property
-    def aside(self) -> Line:
-        """The unread cells under no title, or beyond a gap in the titles."""
-        first, last = min(self.header.taken), max(self.header.taken)
-
-        def is_attached(place: int) -> bool:
-            between = (place, *range(place, first), *range(last + 1, place))
-            return all(at in self.header.titles for at in between)
-
-        return {place: value for place, value in self.unread.items() if not is_attached(place)}
 
     @property
     def struck(self) -> list[str]:
         """The fields whose cells are crossed out."""
-        row, struck = self.source.row, self._table.struck
-        return [field for field, at in self._filled() if (row, at) in struck] if struck else []
+        row, struck = self.source.row, self.header.table.struck
+        return [field for field, at in self.places.items() if (row, at) in struck] if struck else []
 
     def without(self, fields: Collection[str]) -> "RawRow":
         """The row as if these fields' columns, and any that a form repeats, were not read."""
         places = {f: at[:1] for f, at in self.header.places.items() if f not in fields}
-        header, number = replace(self.header, places=places), self.source.row
-        return RawRow(self._table, header, number, self.line, is_above_header=self.is_above_header)
+        header = replace(self.header, places=places)
+        return RawRow(header, self.source.row, self.line, is_above_header=self.is_above_header)
 
-    def says_something(self, column: Column, context: Context) -> bool:
-        """Whether the cell is filled, and not with a word for nothing. Somebody may be Nil."""
-        value = self.cells.get(column.field)
-        if value is None or column.kind is None:
-            return False
-        if not is_nothing(value):
-            return True
-        if column.kind.reads_nothing or (self.tab.row is Player and column.field == "name"):
-            return could_be_name(value)
-        return column.kind.names_players and context.players.find(str(value)) is not None
+    def said(self, columns: Iterable[Column], context: Context) -> list[Value]:
+        """The cells of these columns that are filled, and not with a word for nothing."""
+        filled = ((c.kind, self.cells[c.field]) for c in columns if c.field in self.cells)
+        return [value for kind, value in filled if kind and kind.is_something(value, context)]
 
     def is_leftover(self, context: Context) -> bool:
         """Whether it holds only what filling down leaves: noughts, or formulas with no result."""
         telling = [column for column in self.tab.columns if column.telling] or self.tab.columns
         if "player" not in self.cells:  # a reworded column may be a club's own
             telling = [column for column in telling if column.field not in self.header.reworded]
-        failed = False
-        for column in telling:
-            if isinstance(self.cells.get(column.field), Broken):
-                failed = True
-            elif self.says_something(column, context):
-                return False
-        return not failed or self._awaits_typing(context)
+        said = self.said(telling, context)
+        if not (said and _are_broken(said)):
+            return not said
+        # A formula may fail just because the cells beside it are not filled in yet.
+        needed = [c for c in self.tab.columns if c.must_be_filled and c.field != "turn"]
+        present = self.said(needed, context)
+        return len(present) < len(needed) and _are_broken(present)
 
     def is_total(self, context: Context) -> bool:
         """Whether it only adds up the rows above it."""
@@ -153,15 +190,13 @@ class RawRow:
         if not _TOTAL.fullmatch(fold(label)) or context.players.find(label):
             return False
         others = (value for f, value in self.cells.items() if value != label and f != "notes")
-        return not any(
-            isinstance(value, str) and value.strip()[:1].isalpha() and not is_nothing(value)
-            for value in others
-        )
+        texts = (value for value in others if isinstance(value, str) and not is_nothing(value))
+        return not any(text.strip()[:1].isalpha() for text in texts)
 
     def crossed_out(self, context: Context) -> Problem | None:
         """R6: an error if it has a line through something that is read."""
         columns = [self.tab.column(field) for field in self.struck if field != "notes"]
-        struck = [column for column in columns if self._is_read(column, context)]
+        struck = [column for column in columns if column.reads(self.cells[column.field], context)]
         if not struck:
             return None
         if len(struck) > 1:
@@ -174,10 +209,10 @@ class RawRow:
 
     def may_be_crossed_out(self) -> Problem | None:
         """R6: an error if a conditional format can cross out a cell, unknown to the file."""
-        spans = [s for s in self._table.may_be_struck if s.top <= self.source.row <= s.bottom]
-        for field, place in self._filled() if spans else ():
-            if field != "notes" and any(span.left <= place <= span.right for span in spans):
-                return self.title_at(place).error(
+        spans = [s for s in self.header.table.may_be_struck if s.top <= self.source.row <= s.bottom]
+        for field, place in self.places.items():
+            if spans and field != "notes" and any(s.left <= place <= s.right for s in spans):
+                return self.header.at(place).error(
                     "",
                     "A conditional format can cross out cells in this column, and the file does "
                     "not say which (R6).",
@@ -189,34 +224,25 @@ class RawRow:
         """What a cell would mean, or None. The context is left as it was."""
         return self.tab.column(field).tried(self.cells.get(field), context)
 
-    def read(self, column: Column, context: Context) -> Any:
-        """What a cell means, or None for a blank. Raises `Unreadable`."""
-        if column.kind and self._is_read(column, context):
-            return read_value(self.cells[column.field], column.kind, context)
-        if column.must_be_filled:
-            raise Unreadable(f"This row has no {column.title}.", "Fill it in, or clear the row.")
-        return column.if_blank(context) if column.if_blank else None
-
-    def parse(self, context: Context) -> ParsedCells:
-        """Read each cell, in the order of the schema, so that one can depend on those before it."""
+    def parse(self, context: Context, columns: Sequence[Column] = ()) -> ParsedCells:
+        """Read these columns, or all. That is in order, so one can depend on those before it."""
         parsed, source = ParsedCells({}, [], set(), []), self.source
         context.row_above = context.row
         context.row, context.mentioned = parsed.values, parsed.mentioned
-        for column in self.tab.columns:
+        for column in columns or self.tab.columns:
             field = column.field
             if field not in self.cells and not (column.required or column.if_blank):
                 continue
             context.chosen = []
             try:
-                if (understood := self.read(column, context)) is not None:
+                if (understood := column.read(self.cells.get(field), context)) is not None:
                     parsed.values[field] = understood
                 parsed.chosen.extend(ChosenWord(*each, source, field) for each in context.chosen)
             except Unreadable as fault:
-                report = source.warning if column.cosmetic else source.error
-                remedy = fault.remedy
                 if field in self.header.reworded:
-                    remedy += f" If the column is not {column.title}, end its title with (own)."
-                parsed.problems.append(report(field, fault.message, remedy))
+                    fault.advise(f"If the column is not {column.title}, end its title with (own).")
+                report = source.warning if column.cosmetic else source.error
+                parsed.problems.append(report(field, fault.message, fault.remedy))
             if len(self.header.places.get(field, ())) > 1 and column.kind and not column.cosmetic:
                 parsed.problems.extend(self._rivals(column))
         return parsed
@@ -231,71 +257,24 @@ class RawRow:
                 remedy = "Clear one, or give the second column another title."
                 yield self.at(place).error("", message, remedy)
 
-    def _filled(self) -> list[tuple[str, int]]:
-        """The field and column of each of `cells`, from left to right."""
-        return [(f, self.header.places[f][0]) for f in self.source.columns if f in self.cells]
 
-    def _is_read(self, column: Column, context: Context) -> bool:
-        if self.says_something(column, context):
-            return True
-        reads_zero = column.kind is not None and column.kind.reads_zero
-        return reads_zero and is_zero(self.cells.get(column.field, ""))
-
-    def _awaits_typing(self, context: Context) -> bool:
-        """A formula may fail just because the cells beside it are not filled in yet."""
-        needed = [c for c in self.tab.columns if c.must_be_filled and c.field != "turn"]
-        present = [self.cells[c.field] for c in needed if self.says_something(c, context)]
-        return len(present) < len(needed) and all(isinstance(value, Broken) for value in present)
+def _are_broken(values: Sequence[Value]) -> bool:
+    return all(isinstance(value, Broken) for value in values)
 
 
-def raw_rows(table: Table, tab: TabSchema, problems: list[Problem]) -> Iterator[RawRow]:
-    """The rows from top to bottom. The faults of headers are added to `problems` on the way."""
-    if not table.rows:
-        return
-    headers = Headers(tab)
-    first = header = headers.find(table)
-    faults = list(header.faults(table.title))
-    problems += faults
-    if any(fault.is_error for fault in faults):
-        return
-    for number, line in _with_merges_filled(table, first).items():
-        if number == first.row:
-            continue
-        if repeated := headers.repeated(table, number, header):
-            problems += [fault for fault in repeated.faults(table.title) if fault.is_error]
-            header = repeated
-        else:
-            yield RawRow(table, header, number, line, is_above_header=number < first.row)
-
-
-def _with_merges_filled(table: Table, header: Header) -> dict[int, Line]:
-    """The rows, where one Turn merged down beside several games is the Turn of each."""
-    rows, numbers = dict(table.rows), list(table.rows)
-    filled_to = {places[0]: header.row for places in header.places.values()}
-    for span in sorted(table.merges, key=lambda span: span.top):
-        value = table.rows.get(span.top, {}).get(span.left)
-        is_new = span.left in filled_to and span.top > filled_to[span.left]
-        if value is not None and is_new and span.left == span.right:
-            filled_to[span.left] = span.bottom
-            for row in numbers[bisect_left(numbers, span.top) : bisect_right(numbers, span.bottom)]:
-                rows[row] = dict(sorted(({span.left: value} | rows[row]).items()))
-    return rows
-
-
-def read_value(value: Value, kind: Kind, context: Context) -> Any:
-    """What a value means. Addresses are taken out first, so that none can be stored or shown."""
-    if isinstance(value, str) and not (kind.reads_addresses or kind.names_players):
-        value = without_addresses(context.players.without_contacts(value))
-    return kind.read(value, context)
-
-
-def changes_to_read_once(tab: TabSchema, before: Row, now: Row) -> Iterator[Problem]:
-    """Problems for the cells that were taken in and have changed. Clearing one is no change."""
-    for column in tab.columns:
-        once = column.read_once
-        if once and getattr(now, column.field) not in (None, "", getattr(before, column.field)):
-            name = getattr(now, tab.columns[0].field)
-            yield now.source.warning(column.field, once.message.format(name=name), once.remedy)
+def unread_rules(raws: Sequence[RawRow]) -> Iterator[Problem]:
+    """R1: an error for each column of a tab of rules that is filled in and not read."""
+    firsts: dict[int, Header] = {}
+    for raw in raws:
+        for place, value in raw.unread.items():
+            if value is not False and not raw.header.is_for_remarks(place):
+                firsts.setdefault(place, raw.header)
+    for place, header in firsts.items():
+        lacking = [c.title for c in header.tab.columns if c.field not in header.places]
+        advice = f"If it is {listed(lacking, 'or')}, give it that title." if lacking else ""
+        if not header.title(place):
+            advice = f"A list goes in one cell, with commas between. {advice}"
+        yield header.not_read(place, "so it would change nothing (R1)", advice.strip())
 
 
 def essence(row: Row) -> tuple[object, ...]:

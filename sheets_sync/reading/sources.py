@@ -38,14 +38,14 @@ def is_secret(place: Problem | Source) -> bool:
 def with_orders_book(book: Book, parsed: ParsedWorkbook, history: History) -> ParsedWorkbook:
     """Adds the orders in a second workbook, which only the organiser can open."""
     tab, input_tabs = tab_of(parsed, Order), InputTabs(book, book.titles, mark=SECRET)
-    if next(input_tabs.tables(tab), None) is None:
+    if not input_tabs.of(tab):
         raise Unusable(
             f"{book.name} has no tab called Orders or Orders form, so it holds no secret "
             "orders. Give one of its tabs such a name."
         )
-    reader = TurnReader(parsed.ruleset, parsed.today, history)
+    reader = TurnReader(parsed.today, history)
     rows = [*parsed.rows, *reader.read(input_tabs, tab)]
-    doubts = find_doubts(input_tabs, [tab], rows, parsed.today.context, history)
+    doubts = find_doubts(input_tabs, [tab], rows, reader)
     return replace(
         parsed,
         rows=rows,

@@ -7,20 +7,20 @@ from pathlib import Path
 from rules.problems import Problem, Source
 from rules.words import listed
 from sheets_sync import rulesets
-from sheets_sync.base import limits
 from sheets_sync.base.command_text import quote
 from sheets_sync.books.book import Book
 from sheets_sync.reading.contacts import Contacts
 from sheets_sync.reading.dispatches import read_dispatches
 from sheets_sync.reading.doubts import Doubt, find_doubts
-from sheets_sync.reading.input_tabs import InputTabs, TabRead
+from sheets_sync.reading.input_tabs import InputTab, InputTabs
 from sheets_sync.reading.rows import RawRow
-from sheets_sync.reading.settings import rules_row
+from sheets_sync.reading.settings import setting_in
 from sheets_sync.reading.setup import ParsedSetup
 from sheets_sync.reading.turns import ParsedRow, TurnReader
 from sheets_sync.record.history import History
 from sheets_sync.rulesets.contract import AnyRuleSet
-from sheets_sync.schema.common_settings import SETTINGS_TAB
+from sheets_sync.schema.common_settings import RULES, SETTINGS_TAB
+from sheets_sync.schema.declarations import TabSchema
 from sheets_sync.schema.text import Unreadable, as_text, quoted
 
 
@@ -36,54 +36,53 @@ class ParsedWorkbook:
     unreadable_tabs: set[str]
     dispatches: dict[int, str]
     """The organiser's words for the news that opens each turn."""
-    tabs_read: dict[str, TabRead]
+    tabs_read: dict[str, InputTab]
     """By their titles in the book. No other tab or column bears on the campaign."""
     doubts: list[Doubt]
     has_orders_book: bool = False
     """Whether a second workbook was read, which later closings must then be given too (M8)."""
 
+    def read_as(self, tab: TabSchema) -> list[InputTab]:
+        """The book's tabs that were taken for this one."""
+        return [each for each in self.tabs_read.values() if each.tab.row is tab.row]
+
 
 def read_workbook(
-    input_tabs: InputTabs, history: History, contacts: Contacts
+    tabs: InputTabs, history: History, contacts: Contacts
 ) -> ParsedWorkbook | list[Problem]:
     """The workbook's rows; or only its problems, if it does not say which rules are played."""
-    settings_rows, problems = input_tabs.rows(SETTINGS_TAB, most=limits.RULE_ROWS)
-    ruleset = history.ruleset
-    if misnamed := list(input_tabs.misnamed(SETTINGS_TAB)):
+    settings_rows, problems = tabs.rows(SETTINGS_TAB)
+    ruleset, top = history.ruleset, Source(tabs.title_of(SETTINGS_TAB), 1)
+    if misnamed := list(tabs.misnamed(SETTINGS_TAB)):
         problems += misnamed
-    elif not input_tabs.has(SETTINGS_TAB):
-        remedy = "Put the tab back." if ruleset else _how_to_begin(input_tabs.book)
-        problems.append(
-            Source("Settings", 1).error("", "This workbook has no Settings tab.", remedy)
-        )
-    elif SETTINGS_TAB.title not in input_tabs.unreadable:
-        row = rules_row(settings_rows)
+    elif not tabs.find(SETTINGS_TAB.title):
+        remedy = "Put the tab back." if ruleset else _how_to_begin(tabs.book)
+        problems.append(top.error("", "This workbook has no Settings tab.", remedy))
+    elif not tabs.unreadable:
+        filled = (row for row in settings_rows if "value" in row.cells)
+        row = next((row for row in filled if setting_in(row, [RULES])), None)
         try:
             ruleset = _named_ruleset(row, ruleset)
         except Unreadable as fault:
-            source = row.source if row else Source(input_tabs.title_of(SETTINGS_TAB), 1)
+            source = row.source if row else top
             problems.append(source.error("value", fault.message, fault.remedy))
     if ruleset is None:
         return problems
-    today = ParsedSetup(input_tabs, settings_rows, ruleset, history, contacts)
-    ruleset = _with_own_columns(ruleset, today, history)
-    reader = TurnReader(ruleset, today, history)
-    rows = [row for tab in ruleset.turn_tabs for row in reader.read(input_tabs, tab)]
-    dispatches, dispatch_warnings = read_dispatches(input_tabs, today.context, history.state.turn)
-    problems += [*today.problems, *reader.problems, *dispatch_warnings]
-    for tab in ruleset.tabs_by_row.values():
-        problems += input_tabs.misnamed(tab)
-    doubts = find_doubts(input_tabs, ruleset.turn_tabs, rows, today.context, history)
-    return ParsedWorkbook(
-        ruleset, today, rows, problems, input_tabs.unreadable, dispatches, input_tabs.read, doubts
-    )
 
-
-def _with_own_columns(ruleset: AnyRuleSet, today: ParsedSetup, history: History) -> AnyRuleSet:
-    """C20: the rule set with the columns that the club's rules read, or did in a closed turn."""
+    today = ParsedSetup(tabs, settings_rows, ruleset, history, contacts)
+    # C20: the club's rules may read columns of its own, or have done so in a closed turn.
     kinds = [tab.row for tab in ruleset.rule_tabs]
     earlier = (row for closed in history.closings for kind in kinds for row in closed.rows_of(kind))
-    return ruleset.with_columns(ruleset.own_columns(chain(earlier, today.setup.rows)))
+    ruleset = ruleset.with_columns(ruleset.own_columns(chain(earlier, today.setup.rows)))
+    reader = TurnReader(today, history)
+    rows = [row for tab in ruleset.turn_tabs for row in reader.read(tabs, tab)]
+    unreadable = tabs.unreadable  # before Dispatches, which may be a tab of the club's own
+    dispatches, dispatch_warnings = read_dispatches(tabs, today.context, history.state.turn)
+    problems += [*today.problems, *reader.problems, *dispatch_warnings]
+    for tab in ruleset.tabs_by_row.values():
+        problems += tabs.misnamed(tab)
+    doubts = find_doubts(tabs, ruleset.turn_tabs, rows, reader)
+    return ParsedWorkbook(ruleset, today, rows, problems, unreadable, dispatches, tabs.read, doubts)
 
 
 def _how_to_begin(book: Book) -> str:
@@ -99,14 +98,12 @@ def _how_to_begin(book: Book) -> str:
 def _named_ruleset(row: RawRow | None, recorded: AnyRuleSet | None) -> AnyRuleSet:
     choices = recorded.title if recorded else listed(rulesets.TITLES.values(), "or")
     if row is None:
-        raise Unreadable(
-            "Settings does not say which Rules are played.", f"Add the setting Rules: {choices}."
-        )
-    key = rulesets.key_for(as_text(row.cells["value"]))
+        message = "Settings does not say which Rules are played."
+        raise Unreadable(message, f"Add the setting Rules: {choices}.")
+    typed = row.cells["value"]
+    key = rulesets.key_for(as_text(typed))
     if key is None:
-        raise Unreadable(
-            f"There are no Rules called {quoted(row.cells['value'])}.", f"Type {choices}."
-        )
+        raise Unreadable(f"There are no Rules called {quoted(typed)}.", f"Type {choices}.")
     if recorded and key != recorded.key:
         raise Unreadable("The Rules were fixed at set-up.", f"Type {choices} again.")
     return rulesets.load(key)

@@ -24,6 +24,7 @@ class JobSettings(Struct, frozen=True, kw_only=True):
 
 
 RULES_HELP = "Which campaign this workbook plays. Fixed at set-up."
+RULES = Setting("Rules", kinds.NAME, RULES_HELP, synonyms=("Rule set",))
 SETTINGS = (
     Setting("Campaign name", kinds.text(80), "Shown on the map and in mail.", is_common=True),
     Setting(

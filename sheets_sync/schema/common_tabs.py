@@ -1,6 +1,7 @@
 """The tabs and columns that every rule set has."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from rules.rows import Adjustment, BoardTile, GameRow, Order, Player, Row, TableRoll
@@ -12,10 +13,19 @@ from sheets_sync.schema.declarations import Column, Context, Kind, TabSchema, ne
 
 _TURN_SYNONYMS = ("Week", "Round", "Turn number", "Turn no", "Week number", "Wk", "Which turn")
 _PLAYER_SYNONYMS = ("Name", "Player name", "Your name", "General", "Commander", "Who are you")
+_OPPONENT_SYNONYMS = (
+    *("Player 2", "Player B", "P2", "Defender", "Versus", "Vs", "Against"),
+    *("Opponent name", "Your opponent", "Who did you play"),
+)
 _LONGEST_NOTE = 500
+# An address is let through, to be refused with the right remedy.
+_NAME_OF_A_PLAYER = kinds.NAME._replace(reads_nothing=True, reads_addresses=True)
 _WINNER = people.winner(has_conceded=False)
+_essential = partial(Column, required=True, telling=True)
+"""A column that its tab must have, and without which a row says nothing."""
 
 CONTACT_FIELDS = ("email", "discord")
+SCORES = ("score", "opponent_score")
 TILE = Column(
     "Tile",
     places.NEW_TILE,
@@ -49,14 +59,12 @@ def players_tab(*own: Column) -> TabSchema:
         Player,
         "One player a row.",
         (
-            Column(
+            _essential(
                 "Player",
-                kinds.NAME._replace(reads_addresses=True),  # to be refused with the right remedy
+                _NAME_OF_A_PLAYER,
                 "The name used everywhere. To rename a player or seat a substitute, change it "
                 "and put the old name under Aliases.",
                 _PLAYER_SYNONYMS,
-                required=True,
-                telling=True,
                 width=140,
                 stored_as="name",
             ),
@@ -154,42 +162,24 @@ def results_tab(
         "One game a row. Either player may report it.",
         (
             _turn(kinds.turn(lowest=1), "The number shown on the This turn tab."),
-            Column(
+            _essential(
                 "Player",
                 player,
                 "Your name, and any partner's." if player is people.TEAM else "Your name.",
                 (*_PLAYER_SYNONYMS, "Player 1", "Player A", "P1", "Challenger", "Attacker"),
-                required=True,
-                telling=True,
             ),
-            Column(
+            _essential(
                 "Opponent",
                 opponent,
                 f"Whom you played: {opponent.takes}.",
-                (
-                    "Player 2",
-                    "Player B",
-                    "P2",
-                    "Defender",
-                    "Versus",
-                    "Vs",
-                    "Against",
-                    "Opponent name",
-                    "Your opponent",
-                    "Who did you play",
-                ),
-                required=True,
-                telling=True,
+                _OPPONENT_SYNONYMS,
             ),
-            Column(
+            _essential(
                 "Winner",
                 winner,
                 "The winner's name, or draw. Blank: not played yet, unless both scores are given.",
                 ("Who won", "Won by", "Victor", "Result", "Winner name"),
-                required=True,
-                unless=("score", "opponent_score"),
-                may_be_blank=True,
-                telling=True,
+                unless=SCORES,
             ),
             Column(
                 "Score",
@@ -273,13 +263,11 @@ def dice_tab(
                 ("Player", "Tile"),
                 stored_as="subject",
             ),
-            Column(
+            _essential(
                 "Dice",
                 _depending_on("roll", dice),
                 "What was rolled, with spaces between.",
                 ("Faces", "Dice rolled"),
-                required=True,
-                telling=True,
                 width=160,
             ),
         ),
@@ -297,22 +285,18 @@ def adjustments_tab(
         (
             _turn(kinds.turn(lowest=0), "The turn at whose end this is carried out."),
             Column("Player", player, "Whom it is for.", _PLAYER_SYNONYMS),
-            Column(
+            _essential(
                 "Change",
                 kinds.choice(*values, **synonyms),
                 change_help,
                 ("Adjustment", "Action"),
-                required=True,
-                telling=True,
                 width=130,
             ),
-            Column(
+            _essential(
                 "Value",
                 _depending_on("change", values),
                 "What the Change takes.",
                 ("Amount",),
-                required=True,
-                telling=True,
                 width=90,
             ),
             Column("Reason", kinds.text(500), "Shown in the Log.", ("Why",), width=260),
@@ -347,13 +331,11 @@ DISPATCHES = TabSchema(
     "The organiser's own words, to head the news.",
     (
         _turn(kinds.turn(lowest=1), "The turn whose opening news this heads."),
-        Column(
+        _essential(
             "Text",
             kinds.prose(limits.CELL_CHARACTERS)._replace(reads_addresses=True),  # not players'
             f"What you want to say, in up to {limits.CELL_CHARACTERS:,} characters.",
             ("Dispatch", "Message"),
-            required=True,
-            telling=True,
             width=600,
         ),
     ),

@@ -89,10 +89,8 @@ def _from_text(value: Value) -> date:
     if letters := _ZONE_NAME.search(text):
         message = Abbreviated(letters[0].strip().upper()).message
         raise Unreadable(message, "Leave it out, and type your nearest big city under Time zone.")
-    if clock := _CLOCK.search(text):
-        text = text[: clock.start()]
-
-    readings = sorted(set(_readings_by_form(text).values()))
+    clock = _CLOCK.search(text)
+    readings = sorted(set(_readings_by_form(_CLOCK.sub("", text)).values()))
     if not readings:
         raise Unreadable(f"{quoted(value)} is not a date with a day, month and year.", _HOW)
     if weekday:
@@ -103,27 +101,34 @@ def _from_text(value: Value) -> date:
         first, second, *_ = (f"{day.day} {day:%B %Y}" for day in readings)
         raise Unreadable(f"{quoted(value)} could be {first} or {second}.", _HOW)
     try:
-        return datetime.combine(readings[0], _time_of_day(clock)) if clock else readings[0]
+        return datetime.combine(readings[0], _time_of(clock)) if clock else readings[0]
     except ValueError:
         raise Unreadable(f"{quoted(value)} has a time that no clock shows.", _HOW) from None
 
 
-def possible_moments(value: Value) -> dict[str, datetime]:
+def possible_moments(value: Value | None) -> dict[str, datetime]:
     """What a time stamp could be, by each form that it fits. It keeps any offset of its own."""
     if isinstance(value, int | float) and int(value) in _SERIALS:
         value = DAY_ZERO + timedelta(days=value)
     if isinstance(value, datetime):
         return {SURE: value}
-    if not isinstance(value, str):
-        return {}
-    text = _ZONE_NAME.sub("", _WEEKDAY.sub("", fold(value[:80]))).strip()
-    clock = _CLOCK.search(text)
+    typed = fold(value[:80]) if isinstance(value, str) else ""
+    text = _ZONE_NAME.sub("", _WEEKDAY.sub("", typed)).strip()
+    clock, readings = _CLOCK.search(text), _readings_by_form(_CLOCK.sub("", text))
     try:
-        time_of_day = _time_of_day(clock) if clock else time()
+        return {form: datetime.combine(day, _time_of(clock)) for form, day in readings.items()}
     except ValueError:
         return {}
-    readings = _readings_by_form(text[: clock.start()] if clock else text)
-    return {form: datetime.combine(day, time_of_day) for form, day in readings.items()}
+
+
+def is_time_stamp(value: Value | None) -> bool:
+    """Whether this is a date with a time, as the first cell of a form's answer is."""
+    return any(moment.time() != time() for moment in possible_moments(value).values())
+
+
+def seconds_of(moment: datetime, zone: str) -> int:
+    """Since 1970. R8: a stamp's own offset counts."""
+    return int(moment.replace(tzinfo=moment.tzinfo or clock_of(zone)).timestamp())
 
 
 @lru_cache(maxsize=1 << 10)
@@ -133,27 +138,25 @@ def _readings_by_form(text: str) -> dict[str, date]:
         return {SURE: date.fromisoformat(text)}
     bare = re.sub(r"(?<=\d)(st|nd|rd|th)\b|\b(the|of|at)\b|(?<=sep)t\b", "", text)
     words = " ".join(re.findall(r"\d+|[^\W\d]+", bare))
+    forms = _FORMS if _THREE_PARTS.fullmatch(words) else ()
+    is_short = re.fullmatch(r"\d\d-\d\d-\d\d", text)  # 27-01-10 may also start with its year
     readings = {}
-    for form in _FORMS if _THREE_PARTS.fullmatch(words) else ():
+    for form in (*forms, "%y %m %d") if is_short else forms:
         with suppress(ValueError):
             readings[form] = datetime.strptime(words, form).date()
-    # 27-01-10 may also start with its year.
-    if re.fullmatch(r"\d\d-\d\d-\d\d", text):
-        with suppress(ValueError):
-            readings["%y %m %d"] = date.fromisoformat(f"20{text}")
     return readings
 
 
-def _time_of_day(clock: re.Match[str]) -> time:
+def _time_of(clock: re.Match[str] | None) -> time:
+    if clock is None:
+        return time()
     hour, minute, second, hours, minutes = (
         int(clock[part] or 0) for part in ("hour", "minute", "second", "hours", "minutes")
     )
     if clock["half"] and hour <= 12:
         hour = hour % 12 + (12 if clock["half"] == "p" else 0)
-    zone = None
-    if clock["utc"] or clock["sign"]:
-        offset = timedelta(hours=hours, minutes=minutes)
-        zone = timezone(-offset if clock["sign"] == "-" else offset)
+    offset = timedelta(hours=hours, minutes=minutes) * (-1 if clock["sign"] == "-" else 1)
+    zone = timezone(offset) if clock["utc"] or clock["sign"] else None
     return time(hour, minute, second, tzinfo=zone)
 
 
@@ -191,10 +194,8 @@ def time_zone(value: Value) -> str:
         if name := _name_of(re.search(_OFFSET, text)):
             return name
     places = dict.fromkeys(_zones_by_place().values())
-    raise Unreadable(
-        f"There is no time zone {quoted(value)}.",
-        suggestion(as_text(value), places, "Type a region and city, such as Europe/London."),
-    )
+    remedy = suggestion(as_text(value), places, "Type a region and city, such as Europe/London.")
+    raise Unreadable(f"There is no time zone {quoted(value)}.", remedy)
 
 
 def clock_of(name: str) -> tzinfo:

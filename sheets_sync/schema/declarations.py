@@ -1,14 +1,17 @@
 """How a tab, column or setting is declared. The parser, the template and the docs all go by it."""
 
-from collections.abc import Callable, Container, Mapping, Sequence
+import re
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Literal, NamedTuple, TypeVar
 
+from rules.problems import Problem
 from rules.rows import DatedSetting, PlayerId, Row
+from sheets_sync.base.addresses import without_addresses
 from sheets_sync.books.table import Value
-from sheets_sync.schema.names import Players, Tiles
-from sheets_sync.schema.text import Suggestions, Unreadable, is_nothing, stem
+from sheets_sync.schema.names import Players, Suggestions, Tiles
+from sheets_sync.schema.text import NAMES_TOO, Unreadable, fold, is_nothing, is_zero, stem
 
 RowT = TypeVar("RowT", bound=Row)
 
@@ -93,8 +96,22 @@ class Kind(NamedTuple):
     is_telltale: Callable[[Value, Context], bool] | None = None
     """R2: whether a value that it can read is a tile or an order's word, under any title."""
 
+    def is_something(self, value: Value, context: Context) -> bool:
+        """Whether a value is no word for nothing. Somebody may be called Nil."""
+        if not is_nothing(value):
+            return True
+        if self.reads_nothing:
+            return fold(str(value)) in NAMES_TOO
+        return self.names_players and context.players.find(str(value)) is not None
 
-def always(_: Context) -> bool:
+    def meaning_of(self, value: Value, context: Context) -> Any:
+        """What is `read`. Addresses are taken out first, so that none can be stored or shown."""
+        if isinstance(value, str) and not (self.reads_addresses or self.names_players):
+            value = without_addresses(context.players.without_contacts(value))
+        return self.read(value, context)
+
+
+def always(*_: object) -> bool:
     return True
 
 
@@ -152,14 +169,26 @@ class Column(NamedTuple):
 
     @property
     def must_be_filled(self) -> bool:
-        return self.required and not self.may_be_blank
+        return self.required and not (self.may_be_blank or self.unless or self.if_blank)
 
     @property
     def is_exact(self) -> bool:
         """Whether it takes only some texts, so that to read one says something about a cell."""
-        return self.kind is not None and not (
-            "text" in self.kind.takes or "name" in self.kind.takes
-        )
+        return self.kind is not None and not re.search("text|name", self.kind.takes)
+
+    def reads(self, value: Value, context: Context) -> bool:
+        """Whether it takes a value for more than a blank."""
+        if self.kind is None:
+            return False
+        return self.kind.is_something(value, context) or (self.kind.reads_zero and is_zero(value))
+
+    def read(self, value: Value | None, context: Context) -> Any:
+        """What a cell means, or None for a blank. Raises `Unreadable`."""
+        if self.kind and value is not None and self.reads(value, context):
+            return self.kind.meaning_of(value, context)
+        if self.must_be_filled:
+            raise Unreadable(f"This row has no {self.title}.", "Fill it in, or clear the row.")
+        return self.if_blank(context) if self.if_blank else None
 
     def tried(self, value: Value | None, context: Context) -> Any:
         """What it would make of this value, or None. The context is left as it was."""
@@ -208,13 +237,19 @@ class TabSchema(NamedTuple):
 
     def with_columns(self, further: Sequence[Column]) -> "TabSchema":
         """The tab with further columns at its end, but before any Game and Notes."""
-        place = next(
-            (n for n, c in enumerate(self.columns) if c.field == "game"), len(self.columns)
-        )
+        place = [*(column.field for column in self.columns), "game"].index("game")
         return self._replace(columns=(*self.columns[:place], *further, *self.columns[place:]))
 
     def has_column(self, field: str) -> bool:
         return any(column.field == field for column in self.columns)
+
+    def changes_to_read_once(self, before: Row, now: Row) -> Iterator[Problem]:
+        """A warning for each cell that was taken in and has changed. To clear one is no change."""
+        for column in self.columns:
+            once, field = column.read_once, column.field
+            if once and getattr(now, field) not in (None, "", getattr(before, field)):
+                name = getattr(now, self.columns[0].field)
+                yield now.source.warning(field, once.message.format(name=name), once.remedy)
 
     @property
     def key_fields(self) -> tuple[str, ...]:

@@ -1,13 +1,13 @@
 """The kinds of cell for text, numbers, turns and fixed words."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from rules.rows import EVERY_TURN
 from rules.words import listed
 from sheets_sync.books.table import Broken, Value
 from sheets_sync.schema import numbers
-from sheets_sync.schema.declarations import Context, Kind
+from sheets_sync.schema.declarations import Context, Kind, Listing
 from sheets_sync.schema.text import Unreadable, as_text, fold, nearest, quoted, stem, tidy
 
 _FORMS = "https://docs.google.com/forms/"
@@ -16,7 +16,7 @@ _FORM_LINK = re.compile(re.escape(_FORMS) + r"[\w/-]+(\?[^\s<>\"\\]*)?", re.ASCI
 _GAP = re.compile(r"\n{3,}")
 _NO_TURN = {"none", "nil", "no", "never", "start", "end"}
 _NO_NUMBER = {
-    *("0", "none", "nil", "no", "off", "never", "no limit", "unlimited", "any", "∞"),
+    *("none", "nil", "no", "off", "never", "no limit", "unlimited", "any", "∞"),
     *("no roll", "auto", "automatic"),
 }
 
@@ -48,25 +48,19 @@ def prose(longest: int) -> Kind:
 
 
 def whole(low: int, high: int, units: Mapping[str, int] | None = None) -> Kind:
-    return Kind(
-        f"{low:,} to {high:,}",
-        lambda value, _: numbers.whole(value, low, high, units),
-        reads_zero=low <= 0,
-    )
+    takes = f"{low:,} to {high:,}"
+    return Kind(takes, lambda value, _: numbers.whole(value, low, high, units), reads_zero=low <= 0)
 
 
 def whole_or_blank(low: int, high: int, units: Mapping[str, int] | None = None) -> Kind:
     """A number for a limit or a roll, where "none" says that there is no such thing."""
-    number = whole(low, high, units)
 
-    def read(value: Value, context: Context) -> int | None:
+    def read(value: Value, _: Context) -> int | None:
         text = fold(as_text(value))
-        if text in _NO_NUMBER and not (text == "0" and low == 0):
-            return None
-        found: int = number.read(value, context)
-        return found
+        is_none = text in _NO_NUMBER or (text == "0" and low != 0)
+        return None if is_none else numbers.whole(value, low, high, units)
 
-    return number._replace(read=read)
+    return whole(low, high, units)._replace(read=read)
 
 
 def decimal(low: int, high: int) -> Kind:
@@ -127,16 +121,12 @@ def turn(*, lowest: int, standing: bool = False) -> Kind:
         number = numbers.turn(value)
         if number >= lowest or (standing and number == EVERY_TURN):
             return number
-        raise Unreadable(
-            f"Turn {quoted(value)} cannot be used on this tab.", f"Type a number from {lowest} up."
-        )
+        message = f"Turn {quoted(value)} cannot be used on this tab."
+        raise Unreadable(message, f"Type a number from {lowest} up.")
 
-    return Kind(
-        f"a turn from {lowest}{', or all' if standing else ''}",
-        read,
-        choices="all turns" if standing else "turns" if lowest else "setup turns",
-        reads_zero=True,
-    )
+    takes = f"a turn from {lowest}{', or all' if standing else ''}"
+    choices: Listing = "all turns" if standing else "turns" if lowest else "setup turns"
+    return Kind(takes, read, choices, reads_zero=True)
 
 
 def until_turn(first: str) -> Kind:
@@ -155,23 +145,13 @@ def until_turn(first: str) -> Kind:
 
 
 def _optional_turn(value: Value, _: Context) -> int | None:
-    if fold(as_text(value)) in _NO_TURN:
-        return None
-    number = numbers.turn(value)
+    number = EVERY_TURN if fold(as_text(value)) in _NO_TURN else numbers.turn(value)
     return None if number == EVERY_TURN else number
 
 
-def is_yes_or_no(value: Value) -> bool:
-    """Whether this is a word for yes or no, or a tick box."""
-    try:
-        numbers.yes_or_no(value)
-    except Unreadable:
-        return False
-    return isinstance(value, str | bool)
-
-
-def _words(value: Value, _: Context) -> tuple[str, ...]:
-    pieces: Sequence[Value] = re.split("[,;\n]", value) if isinstance(value, str) else [value]
+def pieces_of(value: Value, between: str = "[,;\n]") -> tuple[str, ...]:
+    """The texts that a cell lists, with something that matches this pattern between them."""
+    pieces = re.split(between, value if isinstance(value, str) else as_text(value))
     return tuple(filter(None, map(as_text, pieces)))
 
 
@@ -189,6 +169,6 @@ def _form_link(value: Value, _: Context) -> str:
 NAME = text(60)
 HOURS = whole(0, 24 * 366, {"hour": 1, "hr": 1, "h": 1, "day": 24})
 FORM_LINK = Kind("a link to a Google Form", _form_link, as_text=True)
-WORDS = Kind("words, with commas between", _words, as_text=True)
+WORDS = Kind("words, with commas between", lambda value, _: pieces_of(value), as_text=True)
 YES_NO = yes_no()
 OPTIONAL_TURN = Kind("a turn", _optional_turn, reads_zero=True)

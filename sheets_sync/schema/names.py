@@ -6,10 +6,11 @@ from functools import cached_property
 from itertools import chain
 
 from rules.hexagons import is_tile
-from rules.rows import BoardTile, Player, PlayerId, Tile
+from rules.rows import OUTSIDER, BoardTile, Player, PlayerId, Row, Tile
+from rules.words import grouped
 from sheets_sync.base.addresses import without_addresses
 from sheets_sync.books.table import Value
-from sheets_sync.schema.text import Suggestions, Unreadable, as_text, fold, quoted
+from sheets_sync.schema.text import PLAIN_MARKS, Unreadable, as_text, fold, quoted, suggestion
 
 Find = Callable[[str], str | None]
 Unknown = Callable[[str], Unreadable]
@@ -18,11 +19,27 @@ BETWEEN_ITEMS = re.compile("[,;|\u3001\uff0c\uff1b]")
 _BETWEEN_WORDS = re.compile(r"[-\s/&+>→➔➡⇒=.:()\[\]\"“”•\u2010-\u2015\u2212]+")
 _BETWEEN_NAMES = re.compile(r"(?i)\b(?:and|then|or|else|otherwise)\b|-?[/&+>→➔➡⇒•]")
 _NUMBERING = re.compile(r"(?:^|(?<=[\s,;]))\d\d?[.)]")
+_OUTSIDER = re.compile(r"outsider\b\W*+(.{0,60}?)\W*+", re.IGNORECASE)
+_HYPHEN_OR_VERSUS = re.compile(r"(?<=\w\w)-|(?<=\bv)\.|(?<=\bvs)\.")
 _FILLERS = {"and", "then", "or", "else", "otherwise", ""}
 _LONGEST_NAME = 8  # words
 _REFERENCE = re.compile(r"(?:TILE |HEX )?([A-Z]{1,2})[-. ]?0{0,2}([0-9]{1,3})")
 # Cyrillic and Greek letters that a phone shows exactly like the Latin ones.
 _LOOK_ALIKES = str.maketrans("\u0410\u0412\u0421\u0415\u0391\u0392\u0395", "ABCEABE")
+
+
+class Suggestions:
+    """Suggestions for the first few slips only: each is slow, and many have some other cause."""
+
+    def __init__(self, most: int = 40) -> None:
+        self._most = most
+        self._made: dict[tuple[str, str], str] = {}
+
+    def remedy(self, text: str, candidates: Iterable[str], otherwise: str) -> str:
+        slip = text, otherwise
+        if slip not in self._made and len(self._made) < self._most:
+            self._made[slip] = suggestion(text, candidates, otherwise)
+        return self._made.get(slip, otherwise)
 
 
 class Players:
@@ -34,14 +51,13 @@ class Players:
         self._players: dict[PlayerId, Player] = {}
         self._sides: dict[str, str] = {}
         self._contacts: dict[str, str] = {}
-        for roster in rosters:
-            for player in roster:
-                self._players.setdefault(player.id, player)
-                self._sides.setdefault(fold(player.side_name or player.side), player.side)
-                for contact in filter(None, (player.email, player.discord, *player.aliases)):
-                    self._contacts.setdefault(contact.casefold(), player.name)
-                for name in (player.name, *player.aliases):
-                    self._ids.setdefault(fold(name), player.id)
+        for player in chain(*rosters):
+            self._players.setdefault(player.id, player)
+            self._sides.setdefault(fold(player.side_name or player.side), player.side)
+            for contact in filter(None, (player.email, player.discord, *player.aliases)):
+                self._contacts.setdefault(contact.casefold(), player.name)
+            for name in (player.name, *player.aliases):
+                self._ids.setdefault(fold(name), player.id)
 
     def find(self, text: str) -> PlayerId | None:
         name = fold(text)
@@ -49,6 +65,25 @@ class Players:
 
     def find_side(self, text: str) -> str | None:
         return self._sides.get(fold(text)) or None
+
+    def named_in(self, value: Value) -> tuple[PlayerId, ...]:
+        """The players or the outsider that a cell names, if it holds nothing else."""
+        if not isinstance(value, str):
+            return ()
+        try:
+            return read_list(value, self.find, lambda _: Unreadable("", ""))
+        except Unreadable:
+            return (stranger,) if (stranger := outsider(value.strip())) else ()
+
+    def mentioned_in(self, value: Value) -> set[PlayerId]:
+        """The players whose names stand anywhere in a sentence."""
+        words = []
+        for word in re.findall(r"[\w'.-]+", fold(value[:500]) if isinstance(value, str) else ""):
+            # Jean-Luc may be one name, but Ann-Eve is two.
+            words += [word] if self.find(word) else _HYPHEN_OR_VERSUS.split(word)
+        phrases = (words[start : start + n] for start in range(len(words)) for n in (1, 2, 3))
+        names = (" ".join(phrase).removesuffix("'s") for phrase in phrases)
+        return set(filter(None, map(self.find, names)))
 
     def name(self, player: PlayerId) -> str:
         """The name to show for a player or an outsider."""
@@ -73,15 +108,9 @@ class Players:
 class Tiles:
     """The tiles of the board, by reference and by name."""
 
-    def __init__(
-        self,
-        tiles: Collection[Tile],
-        *boards: Callable[[], Iterable[BoardTile]],
-        are_hexes: bool = True,
-    ) -> None:
-        """`boards` give the tiles' names, and are asked only when a name is needed."""
-        self.all, self.are_hexes = tiles, are_hexes
-        self._boards = boards
+    def __init__(self, tiles: Collection[Tile], *setups: Iterable[Row], are_hexes: bool = True):
+        """The rows of `setups` name the tiles. Where two know a name, the earlier decides."""
+        self.all, self.are_hexes, self._setups = tiles, are_hexes, setups
         self._territories = {} if are_hexes else {fold(tile): tile for tile in tiles}
 
     def find(self, text: str) -> Tile | None:
@@ -90,10 +119,8 @@ class Tiles:
             return tile
         named = self._named.get(fold(text), [])
         if len(named) > 1:
-            raise Unreadable(
-                f"Both {named[0].tile} and {named[1].tile} are called {quoted(text)}.",
-                "Type it as it is under Tile on Board.",
-            )
+            message = f"Both {named[0].tile} and {named[1].tile} are called {quoted(text)}."
+            raise Unreadable(message, "Type it as it is under Tile on Board.")
         return named[0].tile if named else None
 
     def unknown(self, text: str, suggestions: Suggestions) -> Unreadable:
@@ -110,13 +137,16 @@ class Tiles:
     @cached_property
     def _named(self) -> dict[str, list[BoardTile]]:
         named: dict[str, list[BoardTile]] = {}
-        for board in self._boards:
-            on_board: dict[str, list[BoardTile]] = {}
-            for row in board():
-                if row.name and row.tile in self.all:
-                    on_board.setdefault(fold(row.name), []).append(row)
-            named = on_board | named
+        for rows in self._setups:
+            board = (row for row in rows if isinstance(row, BoardTile) and row.tile in self.all)
+            named = {**grouped((row for row in board if row.name), lambda r: fold(r.name)), **named}
         return named
+
+
+def outsider(text: str) -> PlayerId | None:
+    """Someone from outside the campaign, if the text says Outsider."""
+    match = _OUTSIDER.fullmatch(without_addresses(text))
+    return f"{OUTSIDER} {match[1]}".rstrip() if match else None
 
 
 def tile_reference(text: str) -> Tile | None:
@@ -126,6 +156,17 @@ def tile_reference(text: str) -> Tile | None:
     typed = fold(text).upper().translate(_LOOK_ALIKES)
     match = _REFERENCE.fullmatch(typed)
     return match[1] + match[2] if match and is_tile(match[1] + match[2]) else None
+
+
+def in_brackets(text: str) -> str:
+    """R5: the word of "(pass)", which is never a name; or else the empty string."""
+    return text[1:-1].strip() if text.startswith("(") and text.endswith(")") else ""
+
+
+def is_in_quotes(text: str) -> bool:
+    """R5: whether this is typed as "Pass" is, which is always a name."""
+    plain = text.translate(PLAIN_MARKS)
+    return len(plain) > 2 and plain[0] in "'\"" and plain[-1] == plain[0]
 
 
 def read_list(
@@ -140,20 +181,20 @@ def read_list(
     text = as_text(value.replace("\n", ",") if isinstance(value, str) else value)
     if text.startswith(("1.", "1)")):
         text = _NUMBERING.sub(",", text)
-    split = _items_by_word if spaces_part else _items_by_conjunction
     items: list[str] = []
     for piece in map(str.strip, BETWEEN_ITEMS.split(text)):
-        items += [item] if (item := find(piece)) else split(piece, find, unknown)
+        if item := find(piece):
+            items.append(item)
+        elif spaces_part:
+            items += _items_by_word(piece, find, unknown)
+        else:
+            for name in filter(None, map(str.strip, _BETWEEN_NAMES.split(piece))):
+                if not (item := find(name)):
+                    raise unknown(name)
+                items.append(item)
     if not items:
         raise unknown(as_text(value))
     return tuple(items)
-
-
-def _items_by_conjunction(piece: str, find: Find, unknown: Unknown) -> Iterator[str]:
-    for name in filter(None, map(str.strip, _BETWEEN_NAMES.split(piece))):
-        if not (item := find(name)):
-            raise unknown(name)
-        yield item
 
 
 def _items_by_word(piece: str, find: Find, unknown: Unknown) -> Iterator[str]:

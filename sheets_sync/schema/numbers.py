@@ -13,7 +13,7 @@ _PICTURES = str.maketrans({picture: f" {face} " for face, picture in enumerate("
 _BETWEEN = re.compile(r"\b(and|then|rolled|2?d6)\b|[-+,;:/\u2044&|.()\[\]\s]")
 _SPACED = re.compile(r"[1-6](( ?[+,&] ?| and | )[1-6])+( ?= ?\d+)?")
 _DOUBLE = re.compile(r"double ([1-6])s?")
-_WITH_TOTAL = (
+_WITH_TOTAL = (  # as in "3+4=7", "7 (3+4)" and "3 4 (7)"
     re.compile(r"(?P<faces>[^=]+)= ?(?P<total>\d+)"),
     re.compile(r"(?P<total>\d+) ?[=(](?P<faces>[^()=]+)\)?"),
     re.compile(r"(?P<faces>[^()]+)\((?P<total>\d+)\)"),
@@ -32,11 +32,11 @@ _NUMBER_WORDS = _COUNTING | dict.fromkeys(("none", "nil", "no", "off", "never"),
 _COUNTED_THINGS = "point pt p xp mp turn round game tile edge st nd rd th"
 _UNITS = {"": 1, "k": 1000, **{stem(unit): 1 for unit in _COUNTED_THINGS.split()}}
 _NUMBER = re.compile(
-    r"(?P<sign>[-+]|minus|plus)? ?(?P<digits>\d[\d.,' ]{0,20}?|[a-z]++) ?\+? ?(?P<unit>[a-z]*)"
+    r"(?P<sign>[-+]|minus|plus)? ?(?P<digits>[.,]?\d[\d.,' ]{0,20}?|[a-z]++) ?\+? ?(?P<unit>[a-z]*)"
 )
-_GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])\d{3}(\1\d{3})*")
-_GROUPED_WITH_NOUGHTS = re.compile(r"\d{1,3}(,\d{3})+\.0+|\d{1,3}(\.\d{3})+,0+")
-_FRACTION = re.compile(r"[-+]?(\d{0,9}[.,]\d\d?|0?[.,]\d{1,17})")
+_GROUPED = re.compile(
+    r"(?P<whole>[1-9]\d{0,2}(?P<mark>[.,' ])\d{3}((?P=mark)\d{3})*)((?!(?P=mark))[.,]0+)?"
+)
 _PERCENTAGE = re.compile(r"\+?(?P<digits>[\d.,]{1,14}|[a-z]{1,9}?) ?(?P<sign>%|per ?cent|pct)?")
 
 _TURN_NAMES = _COUNTING | _numbered("i ii iii iv v vi vii viii ix", 1) | {"setup": 0, "draft": 0}
@@ -55,37 +55,34 @@ _SKIN_TONES = "".join(map(chr, range(0x1F3FB, 0x1F400)))
 
 def whole(value: Value, low: int, high: int, units: Mapping[str, int] | None = None) -> int:
     """A whole number. `units` are words that may follow it, with what each multiplies it by."""
-    if type(value) is int and low <= value <= high:
-        return value
-    _refuse_date(value, "a number")
-    factors = _UNITS | {stem(unit): factor for unit, factor in (units or {}).items()}
-    text = fold(as_text(value)).lstrip("#=")
-    text = re.sub(r"^\((\d+)\)$", r"-\1", text)  # as accountants write it
-    match = _NUMBER.fullmatch(text)
-    if match and (factor := factors.get(stem(match["unit"]))):
-        sign = -1 if match["sign"] in ("-", "minus") else 1
-        for reading in _readings(match["digits"].strip(), is_typed=isinstance(value, str)):
-            number = round(sign * reading * factor, 9)
-            if number == int(number) and low <= number <= high:
-                return int(number)
-    raise Unreadable(
-        f"{quoted(value)} is not a whole number from {low:,} to {high:,}.", "Type one that is."
-    )
+    for number in _amounts(value, units or {}):
+        if low <= round(number, 9) <= high and round(number, 9) == round(number):
+            return round(number)
+    message = f"{quoted(value)} is not a whole number from {low:,} to {high:,}."
+    raise Unreadable(message, "Type one that is.")
 
 
 def decimal(value: Value, low: int, high: int) -> float:
     """A number that need not be whole, such as a score of 12.5."""
-    if isinstance(value, float) and low <= value <= high:
-        return value
-    if isinstance(value, str) and _FRACTION.fullmatch(text := fold(value)):
-        return decimal(float(text.replace(",", ".")), low, high)
+    for number in _amounts(value, {"vp": 1}):
+        if low <= number <= high:
+            return int(number) if number == int(number) else number
+    message = f"{quoted(value)} is not a number from {low:,} to {high:,}."
+    raise Unreadable(message, "Type one that is.")
+
+
+def _amounts(value: Value, units: Mapping[str, int]) -> list[float]:
+    """What a number, with any sign and unit, could mean. The likelier comes first."""
+    if type(value) is int or type(value) is float:
+        return [value]
     _refuse_date(value, "a number")
-    try:
-        return whole(value, low, high, {"vp": 1})
-    except Unreadable:
-        raise Unreadable(
-            f"{quoted(value)} is not a number from {low:,} to {high:,}.", "Type one that is."
-        ) from None
+    factors = _UNITS | {stem(unit): factor for unit, factor in units.items()}
+    text = fold(as_text(value)).lstrip("#=")
+    match = _NUMBER.fullmatch(re.sub(r"^\((\d+)\)$", r"-\1", text))  # as accountants write it
+    if not (match and (factor := factors.get(stem(match["unit"])))):
+        return []
+    sign = -1 if match["sign"] in ("-", "minus") else 1
+    return [round(sign * reading * factor, 9) for reading in _readings(match["digits"].strip())]
 
 
 def turn(value: Value) -> int:
@@ -101,25 +98,22 @@ def turn(value: Value) -> int:
         return int(number)
     if (word := re.sub("[- ]", "", number)) in _TURN_NAMES:
         return _TURN_NAMES[word]
-    raise Unreadable(
-        f"{quoted(value)} is not a turn.", "Type the turn's number, as shown on This turn."
-    )
+    remedy = "Type the turn's number, as shown on This turn."
+    raise Unreadable(f"{quoted(value)} is not a turn.", remedy)
 
 
 def percent(value: Value, high: int) -> float:
     _refuse_date(value, "a percentage")
     match = _PERCENTAGE.fullmatch(fold(as_text(value)))
-    readings = _readings(match["digits"], is_typed=isinstance(value, str)) if match else []
+    readings = _readings(match["digits"]) if match else []
     in_range = [reading for reading in readings if reading <= high]
     if not (match and in_range):
-        raise Unreadable(
-            f"{quoted(value)} is not a percentage from 0 to {high}.", "Type one such as 5%."
-        )
+        message = f"{quoted(value)} is not a percentage from 0 to {high}."
+        raise Unreadable(message, "Type one such as 5%.")
     number = round(value.points if isinstance(value, Percent) else in_range[0], 6)
     if 0 < number < 1 and not match["sign"]:
-        raise Unreadable(
-            f"{number:g} could mean {number:g}% or {number * 100:g}%.", "Type it with a % sign."
-        )
+        message = f"{number:g} could mean {number:g}% or {number * 100:g}%."
+        raise Unreadable(message, "Type it with a % sign.")
     return int(number) if number == int(number) else number
 
 
@@ -130,15 +124,17 @@ def yes_or_no(value: Value, also_yes: tuple[str, ...] = ()) -> bool:
     raise Unreadable(f"{quoted(value)} is neither yes nor no.", "Type yes or no.")
 
 
-def _readings(digits: str, *, is_typed: bool) -> list[float]:
+def is_yes_or_no(value: Value) -> bool:
+    """Whether this is a word for yes or no, or a tick box."""
+    return isinstance(value, str | bool) and fold(str(value)).rstrip(_SKIN_TONES) in _ANSWERS
+
+
+def _readings(digits: str) -> list[float]:
     """What the digits could mean, the likelier first: "1,500" is 1500 before it is 1.5."""
     if digits in _NUMBER_WORDS:
         return [_NUMBER_WORDS[digits]]
-    readings = []
-    if is_typed and _GROUPED.fullmatch(digits):
-        readings.append(float(re.sub(r"\D", "", digits)))
-    elif is_typed and _GROUPED_WITH_NOUGHTS.fullmatch(digits):
-        readings.append(float(re.sub(r"[.,]0+$|\D", "", digits)))
+    grouped = _GROUPED.fullmatch(digits)
+    readings = [float(re.sub(r"\D", "", grouped["whole"]))] if grouped else []
     if re.fullmatch(r"\d*[.,]?\d+", digits):
         readings.append(float(digits.replace(",", ".")))
     return readings
@@ -156,7 +152,10 @@ def faces(value: Value, *, in_pairs: bool) -> tuple[int, ...]:
     """The faces that were rolled. `in_pairs` is for 2D6, where a lone number might be the total."""
     if isinstance(value, datetime):
         return _from_date(value, in_pairs=in_pairs)
-    text, total = _without_total(_spelt_out(value))
+    typed = " ".join(map(str, clock_numbers(value))) if isinstance(value, time) else as_text(value)
+    text, total = _DOUBLE.sub(r"\1 \1", fold(typed)).translate(_PICTURES), None
+    if match := next(filter(None, (form.fullmatch(text) for form in _WITH_TOTAL)), None):
+        text, total = match["faces"], int(match["total"])
     numbers = _BETWEEN.sub(" ", text).split()
     if in_pairs and total is None and re.fullmatch("[2-9]|1[0-2]", " ".join(numbers)):
         raise Unreadable(
@@ -185,20 +184,6 @@ def _two_faces(value: Value, _: Context) -> tuple[int, ...]:
             "Type the two faces of the conquest roll. A counter-roll goes on the Dice tab.",
         )
     return rolled
-
-
-def _spelt_out(value: Value) -> str:
-    if isinstance(value, time):
-        return " ".join(map(str, clock_numbers(value)))
-    return _DOUBLE.sub(r"\1 \1", fold(as_text(value))).translate(_PICTURES)
-
-
-def _without_total(text: str) -> tuple[str, int | None]:
-    """The faces and the total of "3+4=7", "7 (3+4)" or "3 4 (7)"."""
-    for form in _WITH_TOTAL:
-        if match := form.fullmatch(text):
-            return match["faces"], int(match["total"])
-    return text, None
 
 
 def _from_date(value: datetime, *, in_pairs: bool) -> tuple[int, ...]:

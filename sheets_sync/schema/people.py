@@ -6,24 +6,13 @@ from typing import Literal
 
 from rules.rows import DRAW, OUTSIDER, PlayerId, is_outsider
 from rules.words import listed
-from sheets_sync.base.addresses import without_addresses
 from sheets_sync.books.table import Value
-from sheets_sync.schema import numbers
+from sheets_sync.schema import kinds, numbers
 from sheets_sync.schema.declarations import Context, Kind
-from sheets_sync.schema.names import read_list
-from sheets_sync.schema.text import (
-    Unreadable,
-    as_text,
-    fold,
-    in_brackets,
-    is_in_quotes,
-    quoted,
-    suggestion,
-    words_of,
-)
+from sheets_sync.schema.names import in_brackets, is_in_quotes, outsider, read_list
+from sheets_sync.schema.text import Unreadable, as_text, fold, quoted, suggestion, words_of
 
 _NOBODY = {"no", "nobody", "no one", "no-one"}
-_OUTSIDER = re.compile(r"outsider\b\W*+(.{0,60}?)\W*+", re.IGNORECASE)
 _FORFEIT = re.compile(
     r"\b(forfeit\w*|no[- ]?shows?|did(n'?t| not) (show|come|turn up)|walk[- ]?over|w/o|w\.o|ff|dns"
     r"|default\w*|conce[ds]\w+|resign\w*|surrender\w*|absent|kampflos|forfait|abandon\w*)\b"
@@ -62,44 +51,13 @@ _UNMISTAKABLE = {"draw", "tie", "tied"}
 """These are a draw even in a game with Drawbridge or Tiernan."""
 
 
-def outsider(text: str) -> PlayerId | None:
-    """Someone from outside the campaign, if the text says Outsider."""
-    match = _OUTSIDER.fullmatch(without_addresses(text))
-    return f"{OUTSIDER} {match[1]}".rstrip() if match else None
-
-
-def is_bye(value: Value, context: Context) -> bool:
+def is_bye(text: str, context: Context) -> bool:
     """Whether a cell says that there was nobody to play. Somebody may be called Bye, though."""
-    return bool(_BYE.fullmatch(fold(str(value)))) and not context.players.find(str(value))
+    return bool(_BYE.fullmatch(fold(text))) and not context.players.find(text)
 
 
-def is_nobody(value: Value, context: Context) -> bool:
-    return fold(str(value)) in _NOBODY and not context.players.find(str(value))
-
-
-def named_in(value: Value, context: Context) -> tuple[PlayerId, ...]:
-    """The players or the outsider that a cell names, if it holds nothing else."""
-    if not isinstance(value, str):
-        return ()
-    try:
-        return read_list(value, context.players.find, lambda _: Unreadable("", ""))
-    except Unreadable:
-        return (stranger,) if (stranger := outsider(value.strip())) else ()
-
-
-def mentioned_in(value: Value, context: Context) -> set[PlayerId]:
-    """The players whose names stand anywhere in a sentence."""
-    text = fold(value[:500]) if isinstance(value, str) else ""
-    words = []
-    for word in re.findall(r"[\w'.-]+", text):  # Jean-Luc may be one name, but Ann-Eve is two
-        words += (
-            [word]
-            if context.players.find(word)
-            else re.split(r"(?<=\w\w)-|(?<=\bv)\.|(?<=\bvs)\.", word)
-        )
-    phrases = (words[start : start + length] for start in range(len(words)) for length in (1, 2, 3))
-    names = (" ".join(phrase).removesuffix("'s") for phrase in phrases)
-    return set(filter(None, map(context.players.find, names)))
+def is_nobody(text: str, context: Context) -> bool:
+    return fold(text) in _NOBODY and not context.players.find(text)
 
 
 def _player(value: Value, context: Context) -> PlayerId:
@@ -107,7 +65,7 @@ def _player(value: Value, context: Context) -> PlayerId:
     if player := context.players.find(text):
         context.mentioned.add(player)
         return player
-    if len(named_in(value, context)) > 1:
+    if len(context.players.named_in(value)) > 1:
         raise Unreadable(f"{quoted(text)} is more than one player.", "Only one can be named here.")
     raise _unknown(text, context)
 
@@ -123,15 +81,13 @@ def _team(value: Value, context: Context) -> tuple[PlayerId, ...]:
 
 
 def _players_or_nobody(value: Value, context: Context) -> tuple[PlayerId, ...] | None:
-    return None if is_nobody(value, context) else _players(value, context)
+    return None if is_nobody(str(value), context) else _players(value, context)
 
 
 def _unknown(text: str, context: Context) -> Unreadable:
     if _FORFEIT.search(fold(text)):
-        return Unreadable(
-            f"{quoted(text)} is not a player.",
-            "Name both players and the winner, even if one of them conceded or did not come.",
-        )
+        remedy = "Name both players and the winner, even if one of them conceded or did not come."
+        return Unreadable(f"{quoted(text)} is not a player.", remedy)
     return context.players.unknown(text, context.suggestions)
 
 
@@ -142,16 +98,13 @@ def _player_or_outsider(value: Value, context: Context) -> PlayerId:
     try:
         return _player(text, context)
     except Unreadable as fault:
-        remedy = f"{fault.remedy} For someone outside the campaign, type Outsider."
-        raise Unreadable(fault.message, remedy) from None
+        raise fault.advise("For someone outside the campaign, type Outsider.") from None
 
 
 def _aliases(value: Value, context: Context) -> tuple[str, ...]:
-    text = as_text(value)
-    if context.players.find(text):
-        return (text,)  # a former name, which may itself have a comma
-    pieces = re.split(r"[,;/|\n]", value if isinstance(value, str) else text)
-    return tuple(filter(None, map(as_text, pieces)))
+    if context.players.find(as_text(value)):
+        return (as_text(value),)  # a former name, which may itself have a comma
+    return kinds.pieces_of(value, "[,;/|\n]")
 
 
 def _colour(value: Value, _: Context) -> str:
@@ -163,10 +116,8 @@ def _colour(value: Value, _: Context) -> str:
     try:
         return bytes(ImageColor.getrgb(typed)[:3]).hex().upper()
     except ValueError:
-        raise Unreadable(
-            f"{quoted(value)} is not a colour, so one is picked.",
-            "Type a name such as dark red, or a code such as #0072B2.",
-        ) from None
+        remedy = "Type a name such as dark red, or a code such as #0072B2."
+        raise Unreadable(f"{quoted(value)} is not a colour, so one is picked.", remedy) from None
 
 
 def _email(value: Value, _: Context) -> str:
@@ -196,14 +147,17 @@ def result_in(text: str) -> Result | None:
     return _RESULTS.get(_DEGREE.sub("", fold(text)))
 
 
+def winners_by(result: Result | None, own: Winners, others: Winners) -> Winners:
+    """Those who win by a result, as the names under Player see it."""
+    return {"won": own, "me": own[:1], "lost": others, "draw": (DRAW,)}.get(result or "", ())
+
+
 def winner(*, has_conceded: bool, several: bool = False) -> Kind:
     """The kind of a Winner column. `has_conceded` says whether Results has such a column."""
 
     def read(value: Value, context: Context) -> Winners | PlayerId | None:
         found = _WinnerCell(value, context, several=several).winners(has_conceded=has_conceded)
-        if not found:
-            return None
-        return found if several else found[0]
+        return (found if several else found[0]) if found else None
 
     takes = "names, a side, won, lost or draw" if several else "a name, won, lost or draw"
     return PLAYER._replace(takes=takes, read=read, choices="winners")
@@ -222,7 +176,7 @@ class _WinnerCell:
     def winners(self, *, has_conceded: bool) -> Winners:
         text = self._text
         if result := result_in(in_brackets(text)):
-            return self._meaning(result)
+            return winners_by(result, self._own, self._others)
         if named := self._player(text):
             if fold(text) != fold(self._players.name(named)):
                 self._refuse_if_also_a_result(named)
@@ -272,14 +226,8 @@ class _WinnerCell:
         self._refuse_if_short_for_another(text, members)
         return members
 
-    def _meaning(self, result: Result) -> Winners:
-        own, others = self._own, self._others
-        return {"won": own, "me": own[:1], "lost": others, "draw": (DRAW,), "not played": ()}[
-            result
-        ]
-
     def _by_result(self, result: Result) -> Winners:
-        text, meant = self._text, self._meaning(result)
+        text, meant = self._text, winners_by(result, self._own, self._others)
         if self._context.asks and (members := self._side(text)):
             self._refuse_if_also_a_result(members[0])
             return members if is_in_quotes(text) else meant
@@ -295,7 +243,7 @@ class _WinnerCell:
         """R5: an alias or a side such as Victory could be either, unless it is in quotes."""
         text, name = self._text, self._players.name(named)
         result = result_in(text) if self._context.asks and not is_in_quotes(text) else None
-        if result and self._meaning(result)[:1] != (named,):
+        if result and winners_by(result, self._own, self._others)[:1] != (named,):
             message = f"{quoted(text)} could be a result, or a name for {name} (R5)."
             raise Unreadable(message, f"Type {name}, or for the result, ({fold(text)}).")
 

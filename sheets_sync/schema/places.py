@@ -8,17 +8,15 @@ from rules.rows import Tile
 from rules.words import listed, renamed_or_gone
 from sheets_sync.books.table import Value
 from sheets_sync.schema import kinds
-from sheets_sync.schema.declarations import Context, Kind
-from sheets_sync.schema.names import BETWEEN_ITEMS, read_list, tile_reference
-from sheets_sync.schema.text import (
-    Unreadable,
-    as_text,
-    fold,
+from sheets_sync.schema.declarations import Context, Kind, always
+from sheets_sync.schema.names import (
+    BETWEEN_ITEMS,
     in_brackets,
     is_in_quotes,
-    quoted,
-    stem,
+    read_list,
+    tile_reference,
 )
+from sheets_sync.schema.text import Unreadable, as_text, fold, quoted, stem
 
 _PAIR = re.compile(r"(?<![-\w])(\w++) ?- ?(\w++)(?!-)")
 _GONE = " gone"
@@ -42,7 +40,7 @@ def tile_list(words: Mapping[str, str] | None = None) -> Kind:
             spaces_part=tiles.are_hexes,
         )
 
-    return Kind("a list of tiles", read, as_text=True, is_telltale=_whatever_it_reads)
+    return Kind("a list of tiles", read, as_text=True, is_telltale=always)
 
 
 def tile_or_word(typed: str, words: Mapping[str, str], context: Context) -> Tile | None:
@@ -61,10 +59,6 @@ def tile_or_word(typed: str, words: Mapping[str, str], context: Context) -> Tile
     return tile or word
 
 
-def _whatever_it_reads(value: Value, _: Context) -> bool:
-    return True
-
-
 def _tile(value: Value, context: Context) -> Tile:
     if tile := context.tiles.find(as_text(value)):
         return tile
@@ -74,38 +68,27 @@ def _tile(value: Value, context: Context) -> Tile:
 def _refuse_range(value: Value) -> None:
     for pair in _PAIR.findall(fold(as_text(value))):
         first, last = map(tile_reference, pair)
-        if first and last and _have_tiles_between(first, last):
-            raise Unreadable(
-                f"{first}-{last} could be two tiles, or all those between as well.",
-                "Type each tile, with commas between.",
-            )
-
-
-def _have_tiles_between(one: Tile, other: Tile) -> bool:
-    (row, column), (other_row, other_column) = place(one), place(other)
-    return row == other_row and abs(column - other_column) > 1
+        if first and last:
+            (row, column), (last_row, last_column) = place(first), place(last)
+            if row == last_row and abs(column - last_column) > 1:
+                message = f"{first}-{last} could be two tiles, or all those between as well."
+                raise Unreadable(message, "Type each tile, with commas between.")
 
 
 def _new_tile(value: Value, _: Context) -> Tile:
     if tile := tile_reference(as_text(value)):
         return tile
-    raise Unreadable(
-        f"{quoted(value)} is not a tile.",
-        "Type a row from A to ZZ and a column from 1 to 999, such as C4.",
-    )
+    remedy = "Type a row from A to ZZ and a column from 1 to 999, such as C4."
+    raise Unreadable(f"{quoted(value)} is not a tile.", remedy)
 
 
 def _new_tile_or_territory(value: Value, context: Context) -> Tile:
-    if not context.tiles.are_hexes:
-        return _new_territory(value, context)
-    try:
-        return _new_tile(value, context)
-    except Unreadable as fault:
-        remedy = f"{fault.remedy} For places under any name, set Map to territories on Settings."
-        raise Unreadable(fault.message, remedy) from None
-
-
-def _new_territory(value: Value, context: Context) -> Tile:
+    if context.tiles.are_hexes:
+        try:
+            return _new_tile(value, context)
+        except Unreadable as fault:
+            fault.advise("For places under any name, set Map to territories on Settings.")
+            raise
     name: str = kinds.NAME.read(value, context)
     if BETWEEN_ITEMS.search(name):
         raise Unreadable(
@@ -146,11 +129,11 @@ def _unknown_feature(typed: str, context: Context) -> Unreadable:
     return Unreadable(f"There is no feature {quoted(typed)}.", remedy)
 
 
-TILE = Kind("a tile", _tile, choices="tiles", as_text=True, is_telltale=_whatever_it_reads)
+TILE = Kind("a tile", _tile, choices="tiles", as_text=True, is_telltale=always)
 TILES = tile_list()
 NEW_TILE = Kind("a row letter and a column number", _new_tile, as_text=True)
 NEW_TILE_OR_TERRITORY = Kind(
     "a row letter and a column number, or a territory's name", _new_tile_or_territory, as_text=True
 )
-FEATURE = Kind("a feature", _feature, as_text=True, is_telltale=_whatever_it_reads)
+FEATURE = Kind("a feature", _feature, as_text=True, is_telltale=always)
 FEATURES = Kind("a list of features", _features, as_text=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import datetime, time
 from functools import lru_cache
 
-from rules.words import listed
+from rules.words import clipped, listed
 from sheets_sync.base import limits
 from sheets_sync.base.addresses import without_addresses
 from sheets_sync.books.table import Broken, Percent, Value
@@ -15,7 +15,7 @@ _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
     "\ud800-\udfff\ufeff\ufffe\uffff]"
 )
-_PLAIN_PUNCTUATION = str.maketrans(
+PLAIN_MARKS = str.maketrans(
     dict.fromkeys("\u2018\u2019\u201a\u201b\u2032\u02bc\xb4`", "'")
     | dict.fromkeys("\u201c\u201d\u201e\u201f\u2033\xab\xbb", '"')
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
@@ -23,9 +23,9 @@ _PLAIN_PUNCTUATION = str.maketrans(
 )
 _DASHES = "-_.? "
 _ZEROS = {"0", "none", "nil"}
-_NAMES_TOO = {"na", "none", "nil", "null", "nothing", "blank", "empty"}
-_NOTHING = {*_ZEROS, *_NAMES_TOO, "n/a", "n.a", "false", "tba", "tbc", "tbd"}
-_MOST_SUGGESTIONS = 40
+NAMES_TOO = {"na", "none", "nil", "null", "nothing", "blank", "empty"}
+"""The ways to write nothing that somebody, or something, might be called."""
+_NOTHING = {*_ZEROS, *NAMES_TOO, "n/a", "n.a", "false", "tba", "tbc", "tbd"}
 
 
 class Unreadable(Exception):
@@ -34,6 +34,10 @@ class Unreadable(Exception):
     def __init__(self, message: str, remedy: str) -> None:
         super().__init__(message)
         self.message, self.remedy = message, remedy
+
+    def advise(self, further: str) -> "Unreadable":
+        self.remedy += f" {further}"
+        return self
 
 
 @lru_cache(maxsize=1 << 14)
@@ -49,7 +53,7 @@ def fold(text: str) -> str:
     """The text made fit to compare: case, quotes, dashes and Unicode forms make no difference."""
     plain = tidy(text)
     if len(plain) <= limits.CELL_CHARACTERS:
-        plain = unicodedata.normalize("NFKC", plain.translate(_PLAIN_PUNCTUATION))
+        plain = unicodedata.normalize("NFKC", plain.translate(PLAIN_MARKS))
     plain = plain.casefold()
     return " ".join(plain.split()).strip("'\" ").rstrip(".!,;: ") or plain.strip()
 
@@ -65,8 +69,11 @@ def stem(text: str) -> str:
 def as_text(value: Value) -> str:
     """What the cell shows, more or less."""
     match value:
+        case str() if len(text := tidy(value)) <= limits.CELL_CHARACTERS:
+            return text
         case str():
-            return _within_limit(tidy(value))
+            message = f"This cell has more than the limit of {limits.CELL_CHARACTERS:,} characters."
+            raise Unreadable(message, "Shorten it.")
         case bool():
             return str(value).upper()
         case Percent(points):
@@ -85,15 +92,6 @@ def as_text(value: Value) -> str:
     return str(value)
 
 
-def _within_limit(text: str) -> str:
-    if len(text) > limits.CELL_CHARACTERS:
-        raise Unreadable(
-            f"This cell has more than the limit of {limits.CELL_CHARACTERS:,} characters.",
-            "Shorten it.",
-        )
-    return text
-
-
 def clock_numbers(value: time) -> tuple[int, ...]:
     """What was typed, for a spreadsheet to make a time of it: 3:4 or 11:12:13."""
     numbers = value.hour, value.minute, value.second
@@ -103,35 +101,23 @@ def clock_numbers(value: time) -> tuple[int, ...]:
 def quoted(value: Value) -> str:
     """A cell as a problem shows it, to anyone."""
     text = without_addresses(tidy(value) if isinstance(value, str) else as_text(value))
-    return f'"{text if len(text) <= 60 else text[:59] + "…"}"'
+    return f'"{clipped(text, 60)}"'
 
 
 def is_dash(value: Value) -> bool:
-    if not isinstance(value, str) or value[:1].isalnum():
-        return False
-    return not fold(value).strip(_DASHES)
+    return isinstance(value, str) and not (value[:1].isalnum() or fold(value).strip(_DASHES))
 
 
 def is_nothing(value: Value) -> bool:
     """Whether this stands for a blank, as do the 0 and FALSE that filling down leaves."""
     if isinstance(value, str):
-        return _says_nothing(value)
+        return fold(value).strip("()") in _NOTHING or is_dash(value)
     return isinstance(value, int) and not value
-
-
-@lru_cache(maxsize=1 << 14)
-def _says_nothing(text: str) -> bool:
-    return is_dash(text) or fold(text).strip("()") in _NOTHING
 
 
 def is_zero(value: Value) -> bool:
     """Whether this way to write nothing is also an amount."""
     return fold(value) in _ZEROS if isinstance(value, str) else type(value) is int and not value
-
-
-def could_be_name(value: Value) -> bool:
-    """Whether this way to write nothing is something that somebody might be called."""
-    return isinstance(value, str) and fold(value) in _NAMES_TOO
 
 
 def nearest(text: str, candidates: Iterable[str], at_least: float = 0.6) -> str | None:
@@ -141,8 +127,13 @@ def nearest(text: str, candidates: Iterable[str], at_least: float = 0.6) -> str 
 
 def suggestion(text: str, candidates: Iterable[str], otherwise: str) -> str:
     """A question that names every candidate that the text could equally well mean."""
+
+    def is_short_for(name: str) -> bool:
+        """As "Chris H" is for Chris Hale."""
+        return all(any(w.startswith(start) for w in words_of(name)) for start in words_of(text))
+
     names = list(candidates)
-    matches = [name for name in names if _is_part_of(text, name)]
+    matches = list(filter(is_short_for, names)) if words_of(text) else []
     if len(matches) < 2:
         matches = _likeliest(text, names, 0.6) or matches
     return f"Did you mean {listed(matches, 'or', most=5)}?" if matches else otherwise
@@ -152,26 +143,15 @@ def _likeliest(text: str, candidates: Iterable[str], at_least: float) -> list[st
     """The candidates that are most like the text, if they are alike enough."""
     from difflib import SequenceMatcher, get_close_matches
 
-    known = {candidate: _letters_of(candidate[:80]) for candidate in candidates}
-    wanted = _letters_of(text[:80])
+    known = {candidate: letters_of(candidate[:80]) for candidate in candidates}
+    wanted = letters_of(text[:80])
     close = get_close_matches(wanted, set(known.values()), n=6, cutoff=at_least)
     likeness = {letters: SequenceMatcher(None, letters, wanted).ratio() for letters in close}
     best = {letters for letters in close if likeness[letters] == likeness[close[0]]}
-    if not best and at_least < 0.8:
-        best = {letters for letters in known.values() if _one_begins_the_other(letters, wanted)}
+    if not best and at_least < 0.8 and len(wanted) > 2:  # then one may begin the other
+        long_enough = (letters for letters in known.values() if len(letters) > 2)
+        best = {each for each in long_enough if each.startswith(wanted) or wanted.startswith(each)}
     return [candidate for candidate, letters in known.items() if letters in best]
-
-
-def _is_part_of(text: str, name: str) -> bool:
-    """Whether each word of the text begins a word of the name, as "Chris H" does Chris Hale."""
-    wanted, words = words_of(text), words_of(name)
-    begun = (any(word.startswith(start) for word in words) for start in wanted)
-    return bool(wanted) and all(begun)
-
-
-def _one_begins_the_other(one: str, other: str) -> bool:
-    shorter, longer = sorted((one, other), key=len)
-    return len(shorter) > 2 and longer.startswith(shorter)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -182,35 +162,10 @@ def words_of(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\W_]+", plain))
 
 
-def _letters_of(text: str) -> str:
+def letters_of(text: str) -> str:
     return "".join(words_of(text))
-
-
-class Suggestions:
-    """Suggestions for the first few slips only: each is slow, and many have some other cause."""
-
-    def __init__(self, most: int = _MOST_SUGGESTIONS) -> None:
-        self._most = most
-        self._made: dict[tuple[str, str], str] = {}
-
-    def remedy(self, text: str, candidates: Iterable[str], otherwise: str) -> str:
-        slip = text, otherwise
-        if slip not in self._made and len(self._made) < self._most:
-            self._made[slip] = suggestion(text, candidates, otherwise)
-        return self._made.get(slip, otherwise)
 
 
 def or_if_meant(word: str) -> str:
     """R5: the other way out of a near miss."""
     return f"If it is meant, add {word} to the setting Different words."
-
-
-def in_brackets(text: str) -> str:
-    """R5: the word of "(pass)", which is never a name; or else the empty string."""
-    return text[1:-1].strip() if text.startswith("(") and text.endswith(")") else ""
-
-
-def is_in_quotes(text: str) -> bool:
-    """R5: whether this is typed as "Pass" is, which is always a name."""
-    plain = text.translate(_PLAIN_PUNCTUATION)
-    return len(plain) > 2 and plain[0] in "'\"" and plain[-1] == plain[0]

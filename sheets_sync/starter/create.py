@@ -11,8 +11,6 @@ from sheets_sync.books.folder import BookFolder, keep_private_files, private_fil
 from sheets_sync.books.table import Broken, Value
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.reading.contacts import Contact, Contacts, contact_of, load_contacts, save_contacts
-from sheets_sync.reading.headers import Headers
-from sheets_sync.reading.input_tabs import InputTabs
 from sheets_sync.rulesets.styles_contract import TypedRow, TypedValue, board_rows, styles_of
 from sheets_sync.schema.common_settings import SETTINGS_TAB
 from sheets_sync.schema.declarations import Kind, TabSchema, show
@@ -58,8 +56,7 @@ class NextSeason:
 
     def __init__(self, old: Campaign) -> None:
         self._ruleset, self._today = old.ruleset, old.parsed.today
-        self._folder = old.own_folder
-        self._tabs = InputTabs(old.book, old.own_tabs.others)
+        self._folder, self._read_as = old.own_folder, old.parsed.read_as
 
     def begin_in(self, book: Book) -> None:
         """Make the new workbook. An address that was out of the old one stays out of it."""
@@ -97,14 +94,14 @@ class NextSeason:
         """The rows that were understood, so no title or total among them."""
         understood = {row.source.row for row in self._today.setup.of(tab.row)}
         columns = [column for column in tab.columns if column.field not in _COLUMNS_OF_ONE_SEASON]
-        for raw in self._tabs.rows(tab)[0]:
+        for raw in (raw for found in self._read_as(tab) for raw in found.rows):
             if raw.source.row in understood:
                 filled = (column for column in columns if column.field in raw.cells)
                 yield {c.title: _retyped(raw.cells[c.field], c.kind) for c in filled}
 
     def _settings(self) -> Iterator[tuple[str, TypedValue, int]]:
         """Each with its value, and its From turn or 0."""
-        raws, _ = self._tabs.rows(SETTINGS_TAB)
+        raws = (raw for found in self._read_as(SETTINGS_TAB) for raw in found.rows)
         values = {raw.source.row: raw.cells.get("value") for raw in raws}
         typed = [(field, source, 0) for field, source in self._today.setting_sources.items()]
         typed += [(r.setting, r.source, r.from_turn) for r in self._today.setup.of(DatedSetting)]
@@ -118,9 +115,8 @@ class NextSeason:
         """Each tab that is needed or that the old workbook has, with the columns that it had."""
         ruleset = self._ruleset
         for tab in ruleset.tabs_by_row.values():
-            if self._tabs.has(tab) or tab.for_players or tab is ruleset.board:
-                headers = (Headers(tab).find(table) for table in self._tabs.tables(tab))
-                fields = {field for header in headers for field in header.places}
+            if self._read_as(tab) or tab.for_players or tab is ruleset.board:
+                fields = {field for found in self._read_as(tab) for field in found.header.places}
                 yield tab.title, [c.title for c in tab.columns if c.field in fields or not fields]
 
 

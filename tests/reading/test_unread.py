@@ -119,6 +119,14 @@ def test_r1_a_tab_whose_name_is_a_near_miss_of_an_absent_one(title, is_an_error)
         (f"{HEADER} | Name of your team-mate \n {GAME} | Bob", "E1"),
         (f"{HEADER} | Partner \n {GAME} | Bobb", "E1"),
         (f"{HEADER} | Ally \n {GAME} | Bob", "E1"),
+        (f"{HEADER} \n {GAME} | Bob", "E1"),
+        (f"{HEADER} | Notes \n {GAME} | close | Bob", "F1"),
+        ("Turn | Player | Opponent | | Winner \n 1 | Ann | Eve | Bob | Ann", "D1"),
+        ("Turn | Player | 相方 | Opponent | Winner \n 1 | Ann | Bob | Eve | Ann", "C1"),
+        *(
+            (f"{HEADER} | {title} \n {GAME} | Bob", "E1")
+            for title in ("Partenaire", "Mitspieler", "Compañero", "Teampartner", "Allié")
+        ),
         *(
             (f"{HEADER} | {title} \n {GAME} | Bob", "E1")
             for title in ("Partner (if any)", "Other opponent", "Opp B", "Opponent two's name")
@@ -161,6 +169,8 @@ def test_r2_so_is_an_order():
         ("Club partner | Tile (own)", "Bob | B2"),
         ("Date | Rounds | Dice bag | Game night", "@2027-01-05 | 5 | red | 2"),
         ("", "good game | 1500"),
+        ("", "Ann"),
+        ("Schiedsrichter | Árbitro | Alliés", "Bob | Bob | Eldar"),
     ],
 )
 def test_r2_a_clubs_own_columns_stay_quiet(base, titles, cells):
@@ -296,6 +306,9 @@ def test_r2_a_column_that_a_form_repeats(answers, targets):
         (JOURA, "Round | Winner | Loser \n 1 | Ann | Eve", "Results"),
         (JOURA, "Round | Battle | Winner \n 1 | Ann v Eve | Eve", "Results"),
         (AUDAAN, f"Hora | Turno | Nombre | Camino \n {STAMP} | 1 | Ann | sprint", "Orders"),
+        (JOURA, f"Timestamp | Name | Opponent | Who won? \n {STAMP} | Ann | Eve | Ann", "Results"),
+        (JOURA, f"Zeit | Du | Er | Sieger \n {STAMP} | Ann | Eve | Eve", "Results"),
+        (AUDAAN, f"Hora | Nombre | Camino \n {STAMP} | Ann | sprint", "Orders"),
     ],
 )
 def test_r2_a_tab_that_is_not_read_is_known_by_what_it_holds(base, rows, tab):
@@ -323,6 +336,9 @@ def test_r2_a_tab_that_is_not_read_is_known_by_what_it_holds(base, rows, tab):
         "Week | Player | Holds \n 1 | Ann | B2",
         "Week | Painter | Judge | Winner \n 1 | Ann | Bob | Orks",
         "Week | Winner | Judge \n 1 | Ann | Bob",
+        f"Timestamp | Your name | Best sport? \n {STAMP} | Ann | Eve",
+        f"When | Player | Opponent | Table \n {STAMP} | Ann | Eve | 3",
+        "Date | Player | Opponent | Winner \n @2027-01-05 | Ann | Eve | Ann",
         "Lender | Borrower | What \n Ann | Eve | dice",
     ],
 )
@@ -369,6 +385,22 @@ def test_r2_a_doubt_holds_its_own_turn_and_deadline_until_it_is_skipped(tmp_path
     skipped = club.run("--through", 2, "--skip-errors", "--now", "2027-01-18T10:00Z")
     assert (skipped["turn"], cells(club.status(), "error")) == (3, [])
     assert "Skipped by the organiser, Answers!A2" in club.text("Log")
+
+
+@pytest.mark.parametrize(("titles", "cells_"), [("", ""), ("| Points", "| 750")])
+def test_r2_an_answer_with_no_turn_holds_the_turn_in_which_it_was_sent(tmp_path, titles, cells_):
+    form = f"Timestamp | Player | Opponent | Winner {titles} \n {STAMP} | Bob | Eve | Bob {cells_}"
+    club = Club(tmp_path / "club.xlsx", JOURA | {"Answers": form, "Results": HEADER})
+    assert cells(club.run("--through", 1, status=1), "error") == ["Answers!A2"]
+
+    club.add("Results", "1 | Bob | Eve | Bob")
+    assert club.run("--through", 1, "--now", "2027-01-10T10:00Z")["turn"] == 2
+    assert cells(club.status(), "error") == []
+
+    club.add("Answers", f"@2027-01-12T19:30 | Bob | Eve | Bob {cells_}")
+    assert cells(club.run("--through", 2, status=1), "error") == ["Answers!A3"]
+    club.add("Results", "2 | Bob | Eve | Bob")
+    assert club.run("--through", 2, "--now", "2027-01-17T10:00Z")["turn"] == 3
 
 
 def test_a_long_column_of_a_clubs_own_does_not_use_up_the_suggestions():

@@ -99,7 +99,7 @@ def context(**row):
     board = rulesets.load("joura").board.row
     return Context(
         Players(Player(id=name, name=name) for name in NAMES),
-        Tiles(tiles, lambda: [board(tile="C4", name="Cinder Gate")]),
+        Tiles(tiles, [board(tile="C4", name="Cinder Gate")]),
         read().today.context.spellings,
         row=row,
     )

@@ -10,8 +10,7 @@ from sheets_sync.books.table import Broken, Table, Value
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.drawing.colours import side_colour
 from sheets_sync.news.own_picture import OwnPicture
-from sheets_sync.reading.headers import Headers
-from sheets_sync.reading.input_tabs import InputTabs
+from sheets_sync.reading.input_tabs import InputTab
 from sheets_sync.schema.names import BETWEEN_ITEMS
 from sheets_sync.schema.text import as_text
 
@@ -49,11 +48,9 @@ def write_pin_page(campaign: Campaign, picture: OwnPicture, command: str) -> byt
 def _board(campaign: Campaign, picture: OwnPicture) -> dict[str, Any]:
     """All of Board from its header down, so that pasting it back parts no row from its cells."""
     tab = campaign.ruleset.board
-    table = next(InputTabs(campaign.book, campaign.own_tabs.others).tables(tab), Table(tab.title))
-    top, columns = 1, {}
-    if table.rows:
-        header = Headers(tab).find(table)
-        top, columns = header.row, {f: places[0] - 1 for f, places in header.places.items()}
+    board, *_ = campaign.parsed.read_as(tab) or [InputTab(Table(tab.title), tab)]
+    table, top = board.table, board.header.row
+    columns = {field: places[0] - 1 for field, places in board.header.places.items()}
     lines = [table.rows.get(n, {}) for n in range(top, max(table.rows, default=top) + 1)]
     width = max(max(line, default=0) for line in lines)
     titles, *cells = [[_shown(line.get(n + 1, "")) for n in range(width)] for line in lines]
