@@ -162,7 +162,7 @@ class Painter:
                 continue
             left, flag = self.plots[banner.came_from], self._banners_at[banner.tile]
             path = towards(left.middle, flag, left.radius * 0.6), flag
-            steps = {at: box_round([at], size) for at in canvas.dots_along(path, size * 2.1)}
+            steps = {at: box_round([at], size * 1.2) for at in canvas.dots_along(path, size * 2.1)}
             clear = [at for at, box in steps.items() if not self._hidden_by(box)]
             for at in reversed(clear):
                 rings = [(0.8, INK), (0.5, WHITE)]
