@@ -10,7 +10,7 @@ import sheets_sync
 OWN_FIELDS = {"stake", "massacre", "conceded", "draft_picks", "challenges"}
 
 
-@pytest.mark.parametrize("layer", ["record", "campaign", "news", "delivery", "job"])
+@pytest.mark.parametrize("layer", ["record", "reading", "campaign", "news", "delivery", "job"])
 def test_no_layer_above_the_rule_sets_names_their_own_fields(layer):
     found = [
         f"{file.name}:{node.lineno}"

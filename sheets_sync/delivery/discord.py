@@ -86,11 +86,9 @@ class DiscordChannel(Channel):
             status, answer = self._request(method, **options)
             if status < HTTPStatus.MULTIPLE_CHOICES:
                 return answer
-            wait = answer.get("retry_after") if status == HTTPStatus.TOO_MANY_REQUESTS else None
-            if (
-                not (attempts_left and isinstance(wait, int | float))
-                or wait > _LONGEST_WAIT_SECONDS
-            ):
+            is_too_fast = status == HTTPStatus.TOO_MANY_REQUESTS
+            wait = answer.get("retry_after") if is_too_fast and attempts_left else None
+            if not isinstance(wait, int | float) or wait > _LONGEST_WAIT_SECONDS:
                 break
             time.sleep(max(0, wait))
         words = str(answer.get("message", "")).replace(self._webhook.url.rpartition("/")[2], "…")
@@ -104,11 +102,8 @@ class DiscordChannel(Channel):
             case HTTPStatus.BAD_REQUEST | HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
                 remedy = _REMEDIES.get(str(answer.get("code")), "")
                 raise Refused(f'Discord would not take it. It said "{reply}". {remedy}'.strip())
-            case HTTPStatus.TOO_MANY_REQUESTS:
-                raise Halted(
-                    f'Discord asks for a pause between posts. It said "{reply}". Try later.'
-                )
-        raise Halted(f'Discord is not taking posts just now. It said "{reply}". Try later.')
+        why = "asks for a pause between posts" if is_too_fast else "is not taking posts just now"
+        raise Halted(f'Discord {why}. It said "{reply}". Try later.')
 
     def _request(self, method: str, **options: Any) -> tuple[int, dict[str, Any]]:
         """The reply's status and its object. A gateway in between may send a web page instead."""

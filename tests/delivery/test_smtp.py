@@ -1,4 +1,5 @@
 import os
+import smtplib
 
 import pytest
 
@@ -70,6 +71,16 @@ def test_the_wrong_port_fails_instead_of_hanging(start_smtp, send, monkeypatch, 
     monkeypatch.setenv("CAMPAIGN_SMTP_URL", f"{scheme}://127.0.0.1:{server.port}")
     monkeypatch.setattr(smtp_module, "TIMEOUT_SECONDS", 0.3)
     assert "smtps:// with port 465" in failure_of(send())
+
+
+def test_a_connection_that_would_not_be_encrypted_serves_no_later_letter(smtp, send, monkeypatch):
+    def refuse(*_, **__):
+        raise smtplib.SMTPResponseException(454, b"4.7.0 Too much load for TLS")
+
+    monkeypatch.setattr(smtplib.SMTP, "starttls", refuse)
+    smtp.greeted_as = None  # which naming a sender would set
+    assert "not taking mail just now" in failure_of(send())
+    assert smtp.greeted_as is None
 
 
 def test_a_server_that_is_down(smtp, send):

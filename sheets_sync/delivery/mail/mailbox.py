@@ -214,7 +214,8 @@ def _text_part(structure: Any, path: tuple[int, ...] = ()) -> _TextPart | None:
     is_file = b"name" in named or "attachment" in str(structure[9:10]).lower()
     if is_file or subtype.lower() not in (b"plain", b"html"):
         return None
-    section, form = ".".join(map(str, path)) or "1", named.get(b"format", subtype.lower())
+    section = ".".join(map(str, path)) or "1"
+    form = b"html" if subtype.lower() == b"html" else named.get(b"format", b"plain")
     return _TextPart(section, form, named.get(b"charset", b"utf-8"), encoding or b"8bit")
 
 

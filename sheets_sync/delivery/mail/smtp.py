@@ -20,6 +20,7 @@ _SLOWEST_BYTES_A_SECOND = 20_000
 _LOGGED_IN, _OK, _GO_ON, _SEND_IT, _CLOSING = 235, 250, 334, 354, 421
 _PORTS = "In CAMPAIGN_SMTP_URL, smtp:// goes with port 587 and smtps:// with port 465."
 _LONGEST_REPLY = 300
+_ABOUT_ONE_LETTER = (smtplib.SMTPRecipientsRefused, smtplib.SMTPDataError)
 _NO_SUCH_MAILBOX = (
     r"\b5\.1\.\d|\b(no such|unknown|invalid) (user|mailbox|recipient)"
     r"|\b(user|mailbox|recipient) (is |was )?(unknown|not found|does not exist)"
@@ -67,9 +68,8 @@ class SmtpChannel(Channel):
                 raise Refused("the mail server cannot send to an address with accents or the like")
             if connection.sock:
                 # The timeout covers the whole upload, which a slow line needs longer for.
-                connection.sock.settimeout(
-                    TIMEOUT_SECONDS + len(message) // _SLOWEST_BYTES_A_SECOND
-                )
+                upload = len(message) // _SLOWEST_BYTES_A_SECOND
+                connection.sock.settimeout(TIMEOUT_SECONDS + upload)
             options = [] if address.isascii() else ["SMTPUTF8"]
             connection.sendmail(self._sender, [address], message, options)
         except OSError as error:
@@ -152,15 +152,12 @@ class SmtpChannel(Channel):
                 "password.",
             )
         if isinstance(error, smtplib.SMTPAuthenticationError):
-            if says("^4"):
-                return failure(
-                    "refused the login", "That is usually a passing fault, so try later."
-                )
-            return failure(
-                "refused the login",
+            remedy = (
                 "Check the user name in CAMPAIGN_SMTP_URL, and CAMPAIGN_SMTP_PASSWORD. "
-                "Gmail and iCloud need an app password, not the one that you sign in with.",
+                "Gmail and iCloud need an app password, not the one that you sign in with."
             )
+            passing = "That is usually a passing fault, so try later."
+            return failure("refused the login", passing if says("^4") else remedy)
         is_over_quota = says(r"\b5\.4\.5\b|(sending|daily|hourly|submission) ?(quota|limit)")
         if is_over_quota or says("rate limit|too much mail"):
             return failure(
@@ -174,13 +171,12 @@ class SmtpChannel(Channel):
                 "Put your user name in CAMPAIGN_SMTP_URL, as smtp://USER@HOST:587, and set "
                 "CAMPAIGN_SMTP_PASSWORD.",
             )
-        if says(r"\b5\.3\.4\b|too (large|big|much)|message size"):
+        # Only a connection that is wholly set up, and so encrypted, may serve the next letter.
+        is_set_up = isinstance(error, (smtplib.SMTPSenderRefused, *_ABOUT_ONE_LETTER))
+        if is_set_up and says(r"\b5\.3\.4\b|too (large|big|much)|message size"):
             remedy = "Take large pictures out of the workbook, or use another server."
             return failure("finds the message too large", remedy, Deferred)
-        is_about_the_letter = isinstance(
-            error, smtplib.SMTPRecipientsRefused | smtplib.SMTPDataError
-        )
-        if is_about_the_letter and not says("^421"):
+        if isinstance(error, _ABOUT_ONE_LETTER) and not says("^421"):
             # Servers often wait until they are told the recipient before they object to the sender.
             is_about_the_sender = says(r"\b5\.7\.\d|\b5\.1\.[78]\b|sender|outgoing|try again")
             if says("^5") and says(_NO_SUCH_MAILBOX) and not is_about_the_sender:

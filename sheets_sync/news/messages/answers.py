@@ -58,10 +58,8 @@ class Answers(Writer):
         assert campaign.codes
         self._codes, self._replies, self._ending = campaign.codes, replies, ending
         self._new = {game.number: game for game in campaign.history.replies[-1].games}
-        self._results, self._orders = (
-            tab_of(campaign.parsed, GameRow),
-            tab_of(campaign.parsed, Order),
-        )
+        self._results = tab_of(campaign.parsed, GameRow)
+        self._orders = tab_of(campaign.parsed, Order)
         self._fate_of = fates(campaign.history.mailed_games, campaign.parsed)
         late = campaign.review.late.games
         self._late_fates = {row.source.place: game.fate for game in late for row in game.rows}
@@ -132,19 +130,17 @@ class Answers(Writer):
         return [Section("Not understood", [lead], shortened(list(points)))] if points else []
 
     def _own_game(self, player: PlayerId, game: MailedGame, told: Sequence[MailedGame]) -> Section:
-        fate, is_ending = self._fate_of[game.number], game.number in self._ending
+        fate, ends = self._fate_of[game.number], game.number in self._ending
         reached = [each.name for each in self.reached(game.players) if each.id != player]
         paragraphs = [self._account(game, player)]
         if fate == "overruled":
             paragraphs.append("But this game is on the Results tab, which has the last word.")
         elif fate == "taken back":
-            paragraphs = [
-                "Your report is taken back." if is_ending else "It is noted as not played."
-            ]
+            paragraphs = ["Your report is taken back." if ends else "It is noted as not played."]
         elif game.number not in self._new:
             paragraphs.append("You had sent that already, so it counts once.")
             reached = []
-        elif is_ending and not self._is_late(game):
+        elif ends and not self._is_late(game):
             paragraphs.append(
                 "This replaces your earlier report. If it was a rematch, send the first game "
                 "again, and this one with the line “Game: 2”."
@@ -249,9 +245,7 @@ class Answers(Writer):
 
     def _result(self, game: MailedGame, reader: PlayerId | None) -> str:
         if game.says != "result":
-            return (
-                "It was not played." if game.says == "not played" else "It is still to be played."
-            )
+            return "It is still to be played." if game.says == "challenge" else "It was not played."
         if game.winners == (DRAW,):
             return "It was a draw."
         names = ["You" if player == reader else self.roster.name(player) for player in game.winners]

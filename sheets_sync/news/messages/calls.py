@@ -90,20 +90,15 @@ class Calls(Writer):
             replace(row, last_turn=None) if isinstance(row, Player) and row.id == leaver else row
             for row in campaign.inputs.rows
         ]
-        had_they_stayed = campaign.ruleset.views(
-            campaign.state, replace(campaign.inputs, rows=rows)
-        )
-        games = (game.players for game in had_they_stayed.fixtures() if game.is_to_be_played)
+        had_they_stayed = replace(campaign.inputs, rows=rows)
+        fixtures = campaign.ruleset.views(campaign.state, had_they_stayed).fixtures()
+        games = (game.players for game in fixtures if game.is_to_be_played)
         named = {player for players in games if leaver in players for player in players}
         opponents = [player for player in campaign.active_players if player in named]
-        news, upshot = (
-            f"{name} has left",
-            f"That leaves {self.roster.listed(opponents)} a game short.",
-        )
-        posts = [Post(self.headline(news), [Section("", [upshot])])] if opponents else []
-        why = Section(
-            "", [f"{name} has left the campaign, so do not wait for your game with them."]
-        )
+        upshot = Section("", [f"That leaves {self.roster.listed(opponents)} a game short."])
+        news = f"{name} has left"
+        posts = [Post(self.headline(news), [upshot])] if opponents else []
+        why = Section("", [f"{news} the campaign, so do not wait for your game with them."])
         return self.mailing(news, opponents, lambda player: (why, *self.your_turn(player)), *posts)
 
     def new_buttons(self, players: Iterable[PlayerId]) -> Mailing:
@@ -155,26 +150,22 @@ class Calls(Writer):
         if isinstance(entry, Correction):
             points += map(without_rule_numbers, entry.drift)
             points += _before_and_after(before, campaign, entry)
-        changes = Section(
-            "What has changed", announcement(entry, campaign.job_settings)[:1], points
-        )
+        lead = announcement(entry, campaign.job_settings)[0]
+        changes = Section("What has changed", [lead], points)
         upshot = standings = games = the_map = NOTHING
         if campaign.history.closings:
             story, the_map = story_of(campaign, campaign.state.last_closed), THE_MAP
             upshot = Section("", list(self._upshot(before, story)))
             standings = Section("Standings now", points=[line.text for line in story.standings])
-            games = (
-                TurnNews(campaign, [story]).next_turn() if campaign.state.is_running else NOTHING
-            )
+            if campaign.state.is_running:
+                games = TurnNews(campaign, [story]).next_turn()
 
         def sections_for(player: PlayerId) -> Iterable[Section]:
             own_turn = self._with_orders(player) if player in active else ()
             return upshot, *own_turn, changes, standings, the_map
 
-        for_all, readers = (
-            [upshot, changes, standings, games],
-            Writer(before).players_since(entry.turn),
-        )
+        for_all = [upshot, changes, standings, games]
+        readers = Writer(before).players_since(entry.turn)
         mailing = self.mailing(news, readers, sections_for, self.post(news, for_all))
         return mailing.with_letters(self.organisers_copy(organiser, news, [*for_all, the_map]))
 

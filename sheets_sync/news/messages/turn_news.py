@@ -78,9 +78,10 @@ class TurnNews(Writer):
         story, is_playing = self._story, player in self._active
         orders = self.orders(player) if is_playing else NOTHING
         if is_playing:
-            outlook = [*story.public_openings, *story.outlook]
             points = [
-                each.told(player) for each in outlook if player in (each.to_player or [player])
+                happening.told(player)
+                for happening in (*story.public_openings, *story.outlook)
+                if player in happening.to_player or not happening.to_player
             ]
             if orders:
                 points.append("The buttons for your orders are below the map.")
@@ -148,11 +149,8 @@ class TurnNews(Writer):
         games_first = sorted(fixtures, key=lambda fixture: len(fixture.players) == 1)
         games = [fixture.line(story.inputs, is_brief=detail.is_brief) for fixture in games_first]
         heading = f"Turn {story.after.turn}" + (": games and points" if games else "")
-        paragraphs = (
-            *map(detail.of, [*story.public_openings, *story.outlook]),
-            story.note_on_sizes,
-        )
-        return Section(heading, list(filter(None, paragraphs)), games)
+        paragraphs = list(map(detail.of, [*story.public_openings, *story.outlook]))
+        return Section(heading, list(filter(None, [*paragraphs, story.note_on_sizes])), games)
 
     @cached_property
     def _standings(self) -> list[Block]:
@@ -169,10 +167,9 @@ class TurnNews(Writer):
             for noted in self.campaign.history.closings[turn].entry.warnings:
                 problem = noted.problem
                 where = "" if problem.tab in (REPLIES, MAILED_ORDERS) else f", {problem.cell}"
+                note = without_rule_numbers(f"Note{where}: {problem.message}")
                 for player in noted.players:
-                    own[turn, player].append(
-                        without_rule_numbers(f"Note{where}: {problem.message}")
-                    )
+                    own[turn, player].append(note)
         return own
 
     def _for_everyone(self, player: PlayerId | None) -> Iterable[Section]:

@@ -24,11 +24,8 @@ class Writer:
     """Writes one campaign's messages. In a headline, the `news` follows the campaign's name."""
 
     def __init__(self, campaign: Campaign) -> None:
-        self.campaign, self.roster, self.turn = (
-            campaign,
-            campaign.inputs.roster,
-            campaign.state.turn,
-        )
+        self.campaign = campaign
+        self.roster, self.turn = campaign.inputs.roster, campaign.state.turn
         self.has_secret_form = campaign.history.has_used_secret_orders or campaign.sources.orders
         self._form = campaign.job_settings.report_link
         # While Players has an error, the roster is the Record's, which has no addresses.
@@ -44,9 +41,8 @@ class Writer:
 
     def players_since(self, turn: int) -> list[PlayerId]:
         """Someone who leaves hears how their last turn went, and no more."""
-        return [
-            p.id for p in self.roster if p.id in self.campaign.state.seated and p.plays_in(turn)
-        ]
+        seated = self.campaign.state.seated
+        return [each.id for each in self.roster if each.id in seated and each.plays_in(turn)]
 
     def mailing(
         self,
@@ -119,9 +115,8 @@ class Writer:
         alone = (fixture for fixture in self._fixtures_of[player] if len(fixture.players) == 1)
         points = [*(f"{fixture.line(campaign.inputs, player)}." for fixture in alone), *points]
         button = None if games and self._form else self.report_button(player)
-        yield Section(
-            f"Your {campaign.stage}", paragraphs, points, buttons=[button] if button else ()
-        )
+        buttons = [button] if button else []
+        yield Section(f"Your {campaign.stage}", paragraphs, points, buttons=buttons)
 
         meetings: Counter[object] = Counter()
         for fixture in self._fixtures_of[player]:
