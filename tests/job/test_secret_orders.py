@@ -105,7 +105,7 @@ def test_a_fault_is_for_the_rows_own_player_and_not_for_whoever_it_names(audaan,
     audaan.run()
     orders = make_orders("1 | Ann | Quagmire | Bob")
     campaign = Campaign.read(open_book(str(audaan.path)), Sources(open_book(str(orders.path))))
-    assert [fault.player for fault in campaign.secret_faults] == ["Ann"]
+    assert list(campaign.secret_faults.values()) == ["Ann"]
 
 
 def test_a_standing_order_is_locked_in_the_record_and_a_correction_still_uses_it(
