@@ -5,13 +5,14 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import cycle, groupby, islice
 
-from rules.audaan.inputs import AudaanInputs, Settings
-from rules.audaan.state import AudaanClosing, AudaanState, Placed
+from rules.audaan.state import AudaanClosing, AudaanInputs, AudaanState, Placed, Settings
 from rules.events import Fact
 from rules.hexagons import Corner, corners_of, hexagon, hexagon_centre
 from rules.problems import Problem
 from rules.rows import SPACEPORT, BoardTile, Player, Tile
 from rules.words import listed
+
+_LOT_SIDES = 1_000_000
 
 
 class Course:
@@ -19,7 +20,7 @@ class Course:
 
     def __init__(self, inputs: AudaanInputs) -> None:
         self.corners = corners_of(tuple(inputs.tiles))
-        self.spaceport = _spaceports(inputs)[0].tile
+        self.spaceport = next(t for t, row in inputs.tiles.items() if SPACEPORT in row.features)
         self.finish = frozenset(self.corners.of_tile[self.spaceport])
         self.edges_left = self.corners.edges_to(self.finish)
         """Corners on islands, which have no way to the spaceport, are left out."""
@@ -32,26 +33,15 @@ def features_for(radius: int) -> dict[Tile, tuple[str, ...]]:
 
 
 def check_spaceport(inputs: AudaanInputs) -> Iterator[Problem]:
-    spaceports = _spaceports(inputs)
+    spaceports = [row for row in inputs.tiles.values() if SPACEPORT in row.features]
     if not spaceports:
-        yield inputs.first_source(BoardTile).error(
-            "features",
-            "No tile is the Spaceport, so there is nothing to race for (A2).",
-            "Type Spaceport under Features for one tile, usually the centre.",
-        )
+        message = "No tile is the Spaceport, so there is nothing to race for (A2)."
+        remedy = "Type Spaceport under Features for one tile, usually the centre."
+        yield inputs.first_source(BoardTile).error("features", message, remedy)
     for row in spaceports[1:]:
-        yield row.source.error(
-            "features",
-            f"{row.tile} and {spaceports[0].tile} are both Spaceports, but the race has one (A2).",
-            "Take Spaceport off all but one tile.",
-        )
-
-
-def _spaceports(inputs: AudaanInputs) -> list[BoardTile]:
-    return [row for row in inputs.tiles.values() if SPACEPORT in row.features]
-
-
-_LOT_SIDES = 1_000_000
+        both = f"{row.tile} and {spaceports[0].tile} are both Spaceports"
+        remedy = "Take Spaceport off all but one tile."
+        yield row.source.error("features", f"{both}, but the race has one (A2).", remedy)
 
 
 class Started(Fact):
@@ -68,25 +58,40 @@ class StartDistances(Fact):
     settings: Settings
 
 
-def check_starts(state: AudaanState, inputs: AudaanInputs) -> Iterator[Problem]:
+def check_starts(state: AudaanState, inputs: AudaanInputs) -> list[Problem]:
+    """Errors for the Starts of those who are about to join or, failing that, what is unfair."""
     course, joining = inputs.derived(Course), inputs.roster.joining(state, state.turn + 1)
-    taken = {trails[0][0]: player for player, trails in state.trails.items()}
-    errors = []
-    for player in joining:
-        if not (start := player.start):
-            continue
+    taken, problems = {corner: player for player, corner in state.starts.items()}, []
+    for player, start in ((player, player.start) for player in joining if player.start):
         if start not in course.rim:
             nearest = sorted(sorted(course.rim, key=lambda corner: abs(corner - start))[:3])
             message = f"Corner {start} is not on the rim, or is cut off from the rest (A2)."
             remedy = f"Type a rim corner such as {listed(nearest, 'or')}, or leave Start blank."
-            errors.append(player.source.error("start", message, remedy))
+            problems.append(player.source.error("start", message, remedy))
         elif (holder := taken.setdefault(start, player.id)) != player.id:
             message = f"Corner {start} is already {inputs.roster.name(holder)}'s start (A2)."
             remedy = "Choose another rim corner, or leave Start blank."
-            errors.append(player.source.error("start", message, remedy))
-    yield from errors
-    if joining and not errors:
-        yield from _unfair_starts(state, joining, course)
+            problems.append(player.source.error("start", message, remedy))
+    if problems or not joining:
+        return problems
+
+    typed = [player.start for player in joining if player.start]
+    starts = [*state.starts.values(), *typed, *_deal(state, joining, course)]
+    distances = {course.edges_left.get(corner, 0) for corner in starts}
+    source = max(joining, key=lambda player: course.edges_left.get(player.start or 0, 0)).source
+    if len(distances) > 1:
+        edges = f"{min(distances)} to {max(distances)} edges"
+        message = f"The starts are unequal: {edges} from the spaceport (A2)."
+        remedy = (
+            'To choose them, fill in Start before the players are seated, or use "move to" on '
+            "Adjustments afterwards."
+        )
+        problems.append(source.warning("start", message, remedy))
+    if len(set(starts)) < len(starts):
+        message = "The rim has fewer free corners than there are players, so some share a start"
+        remedy = "A larger board gives everyone a corner of their own."
+        problems.append(source.warning("start", f"{message} (A2).", remedy))
+    return problems
 
 
 def seat_players(closing: AudaanClosing, turn: int) -> None:
@@ -97,15 +102,10 @@ def seat_players(closing: AudaanClosing, turn: int) -> None:
     drawn = sorted(lots, key=lambda player: (lots[player].total, player))
     dealt = dict(zip(drawn, _deal(closing.state, joining, course), strict=True))
     for player in joining:
-        corner = player.start or dealt[player.id]
-        closing.tell(
-            Started(corner, course.edges_left[corner]),
-            "A2, G4" if turn > 1 else "A2",
-            [player.id],
-            Placed(player.id, corner),
-            [] if player.start else [lots[player.id]],
-            by_job=not player.start,
-        )
+        corner, rule = player.start or dealt[player.id], "A2, G4" if turn > 1 else "A2"
+        started, placed = Started(corner, course.edges_left[corner]), Placed(player.id, corner)
+        rolls = [] if player.start else [lots[player.id]]
+        closing.tell(started, rule, [player.id], placed, rolls, by_job=not player.start)
 
 
 @lru_cache(maxsize=8)
@@ -125,10 +125,9 @@ def nearest_starts(
 
 
 def _deal(state: AudaanState, joining: Sequence[Player], course: Course) -> list[Corner]:
-    taken = {player.start for player in joining if player.start}
-    taken |= {trails[0][0] for trails in state.trails.values()}
-    taken |= {state.position(player) for player in state.ways}
-    return nearest_starts(course, sum(not player.start for player in joining), frozenset(taken))
+    typed = [player.start for player in joining if player.start]
+    taken = frozenset([*typed, *state.starts.values(), *map(state.position, state.ways)])
+    return nearest_starts(course, len(joining) - len(typed), taken)
 
 
 def _spread(
@@ -155,26 +154,3 @@ def _middle(course: Course, corners: Collection[Corner]) -> tuple[float, float]:
     """The mean position of these corners, in half tiles, of which a row is √3 high."""
     lines, xs = zip(*(course.corners.spots[corner] for corner in corners), strict=True)
     return sum(xs) / len(corners), sum(lines) / len(corners) * math.sqrt(3)
-
-
-def _unfair_starts(
-    state: AudaanState, joining: Sequence[Player], course: Course
-) -> Iterator[Problem]:
-    new = [player.start for player in joining if player.start] + _deal(state, joining, course)
-    starts = new + [trails[0][0] for trails in state.trails.values()]
-    distances = {course.edges_left.get(corner, 0) for corner in starts}
-    source = max(joining, key=lambda player: course.edges_left.get(player.start or 0, 0)).source
-    if len(distances) > 1:
-        yield source.warning(
-            "start",
-            f"The starts are unequal: {min(distances)} to {max(distances)} edges from the "
-            "spaceport (A2).",
-            'To choose them, fill in Start before the players are seated, or use "move to" on '
-            "Adjustments afterwards.",
-        )
-    if len(set(starts)) < len(starts):
-        yield source.warning(
-            "start",
-            "The rim has fewer free corners than there are players, so some share a start (A2).",
-            "A larger board gives everyone a corner of their own.",
-        )

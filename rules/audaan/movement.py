@@ -1,21 +1,22 @@
-"""A9, A11, A12: the Move, which everyone makes at once."""
+"""A9–A12: what a step costs, where a Route leads, and the Move, which everyone makes at once."""
 
-from collections.abc import Iterator, Mapping
-from itertools import pairwise
-from typing import Literal, NamedTuple
+import heapq
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Set
+from functools import cached_property
+from itertools import chain, pairwise
+from typing import NamedTuple
 
 from rules.audaan.course import Course
-from rules.audaan.earnings import MovementPoints
-from rules.audaan.inputs import AudaanInputs, AudaanOrder, RouteWord
-from rules.audaan.routes import Friends, Navigator, Tolls
-from rules.audaan.state import AudaanClosing, AudaanState, Move, Path
+from rules.audaan.games import MovementPoints
+from rules.audaan.state import AudaanClosing, AudaanInputs, AudaanOrder, AudaanState, Move, Path
 from rules.events import Fact
 from rules.hexagons import Corner
-from rules.problems import Problem
-from rules.rows import EVERY_TURN, PlayerId
+from rules.rows import EVERY_TURN, PlayerId, Tile
 from rules.words import listed
 
-Plan = RouteWord | Literal["route", "rest"]
+# A step weighs its cost times this, plus one, so that one number sorts by cost and then by edges.
+_PER_POINT = 1 << 20
 
 
 class Step(Fact):
@@ -31,10 +32,95 @@ class Step(Fact):
         return f"{self.cost} ({self.reason})" if self.reason else str(self.cost)
 
 
+class Roads:
+    """What each step costs, given the Apocalypse and everyone's lines, and the ways to the goals.
+
+    A mover's `friends` are those whose lines cost them nothing extra.
+    """
+
+    def __init__(self, state: AudaanState, inputs: AudaanInputs) -> None:
+        self._roster, self._settings = inputs.roster, inputs.settings
+        course = inputs.derived(Course)
+        self._corners, self._apocalyptic = course.corners, state.apocalyptic
+        self._scorched = {c for tile in state.apocalyptic for c in self._corners.of_tile[tile]}
+        self._lines: defaultdict[Corner, set[PlayerId]] = defaultdict(set)
+        for player, trails in state.trails.items():
+            self.add_line(player, chain(*trails))
+        occupied = map(state.position, inputs.roster.active(state, state.turn))
+        self.goals = course.finish.difference(occupied) or course.finish
+
+    def add_line(self, player: PlayerId, corners: Iterable[Corner]) -> None:
+        for corner in corners:
+            self._lines[corner].add(player)
+
+    def cost(self, start: Corner, end: Corner, friends: Set[PlayerId] | None = None) -> int:
+        """The highest that applies. With no mover, lines are left aside."""
+        cost = self._settings.edge_cost
+        if (start in self._scorched or end in self._scorched) and self._touched(start, end):
+            cost = max(cost, self._settings.apocalypse_cost)
+        if friends is not None and not self._lines[end] <= friends:
+            cost = max(cost, self._settings.line_cost)
+        return cost
+
+    def step(self, start: Corner, end: Corner, friends: Set[PlayerId]) -> Step:
+        cost, reasons = self.cost(start, end, friends), []
+        if cost > self._settings.edge_cost:
+            tiles, rivals = self._touched(start, end), self._lines[end] - friends
+            if tiles and cost == self._settings.apocalypse_cost:
+                reasons.append(f"Apocalyptic {listed(tiles)}")
+            if rivals and cost == self._settings.line_cost:
+                names = self._roster.listed(rivals, most=3)
+                reasons.append(f"the lines of {names}" if len(rivals) > 1 else f"{names}'s line")
+        return Step(start, end, cost, ", ".join(reasons))
+
+    def advance(self, start: Corner, friends: Set[PlayerId]) -> Path:
+        """One edge nearer: the cheapest, then the lowest number."""
+        edges = self._corners.edges_to(self.goals)
+        if start not in edges:
+            return ()
+        nearer = [near for near in self._corners.neighbours[start] if edges[near] < edges[start]]
+        return (min(nearer, key=lambda near: self.cost(start, near, friends)),)
+
+    def sprint(self, start: Corner, friends: Set[PlayerId]) -> Path:
+        """The cheapest way; then the fewest edges; then the lowest numbers, step by step."""
+        ways = self._best_ways([start], friends, self._weights_left)
+        return next((way[1:] for way, _ in ways if way[-1] in self.goals), ())
+
+    @cached_property
+    def _weights_left(self) -> dict[Corner, int]:
+        """From each corner to a goal with lines left aside, which is the same for everyone."""
+        return {way[-1]: weight for way, weight in self._best_ways(self.goals, None, {})}
+
+    def _best_ways(
+        self, starts: Iterable[Corner], friends: Set[PlayerId] | None, left: Mapping[Corner, int]
+    ) -> Iterator[tuple[Path, int]]:
+        """The best way to each corner, with its weight. This is A*, and `left` its estimate."""
+        queue: list[tuple[int, Path, int]] = [(0, (start,), 0) for start in sorted(starts)]
+        settled = set()
+        while queue:
+            _, way, weight = heapq.heappop(queue)
+            if way[-1] in settled:
+                continue
+            settled.add(way[-1])
+            yield way, weight
+            for near in self._corners.neighbours[way[-1]]:
+                if near not in settled:
+                    further = weight + self.cost(way[-1], near, friends) * _PER_POINT + 1
+                    heapq.heappush(queue, (further + left.get(near, 0), (*way, near), further))
+
+    def _touched(self, start: Corner, end: Corner) -> list[Tile]:
+        """The Apocalyptic tiles that the step touches."""
+        at_start, at_end = self._corners.tiles_at[start], self._corners.tiles_at[end]
+        tiles = [tile for tile in dict.fromkeys(at_start + at_end) if tile in self._apocalyptic]
+        if self._settings.apocalypse_touches == "edge":
+            return [tile for tile in tiles if tile in at_start and tile in at_end]
+        return tiles
+
+
 class Walk(NamedTuple):
     """As much of a route as a player can pay for."""
 
-    steps: tuple[Step, ...]
+    steps: list[Step]
     too_dear: Step | None
     """The step that the points did not stretch to."""
 
@@ -48,7 +134,8 @@ class Moved(Fact):
 
     earned: MovementPoints
     start: Corner
-    plan: Plan
+    plan: str
+    """A word of Route, or "follow their Route", or "rest"."""
     outcome: Move
 
 
@@ -68,118 +155,94 @@ class MustRest(Fact):
 class Race:
     """The Move as things stand after A8. It needs no dice, so anyone may see it."""
 
-    def __init__(
-        self, state: AudaanState, inputs: AudaanInputs, earned: Mapping[PlayerId, MovementPoints]
-    ) -> None:
-        self._state, self._inputs, self.earned = state, inputs, earned
-        self._course = inputs.derived(Course)
-        self.orders = inputs.orders(AudaanOrder, "route")
-        self._tolls = Tolls(state, inputs)
-        self._navigator = Navigator(self._course, self._tolls, map(state.position, earned))
+    def __init__(self, closing: AudaanClosing, earned: Mapping[PlayerId, MovementPoints]) -> None:
+        self._closing, self._state, self.earned = closing, closing.state, earned
+        self._course = closing.inputs.derived(Course)
+        self.roads = Roads(closing.state, closing.inputs)
+        self.orders = closing.inputs.orders(AudaanOrder, "route")
+        self._typed = {p: self._typed_route(o) for p, o in self.orders.items() if p in earned}
 
-    def word(self, player: PlayerId) -> RouteWord | None:
+    def word(self, player: PlayerId) -> str | None:
         """What the player's Route says, or stands for if blank. None if it lists corners."""
         if order := self.orders.get(player):
             return order.route if isinstance(order.route, str) else None
-        settings = self._inputs.settings
+        settings = self._closing.settings
         is_last_dash = settings.without_a_route == "advance" and self._state.turn >= settings.turns
         return "sprint" if is_last_dash else settings.without_a_route
 
-    def route(self, player: PlayerId) -> Path:
-        if player in self._state.resting:
-            return ()
-        word = self.word(player)
-        return self.way(player, word) if word else self._connected(player)[0]
-
-    def way(self, player: PlayerId, word: RouteWord) -> Path:
+    def way(self, player: PlayerId, word: str | None) -> Path:
+        """The corners that a word stands for or, with none, those that the player has typed."""
         start = self._state.position(player)
+        if not word:
+            return self._typed[player]
         if word == "stay" or start in self._course.finish:
             return ()
-        find = self._navigator.advance if word == "advance" else self._navigator.sprint
-        return find(start, self._friends(player))
+        find = self.roads.advance if word == "advance" else self.roads.sprint
+        return find(start, self.earned[player].friends)
 
-    def steps(self, player: PlayerId, route: Path, tolls: Tolls | None = None) -> Iterator[Step]:
-        """Each step of the route with its cost, by these tolls or as things stand."""
-        tolls, friends = tolls or self._tolls, self._friends(player)
-        for edge in pairwise((self._state.position(player), *route)):
-            yield Step(*edge, tolls.cost(*edge, friends), tolls.reason(*edge, friends))
-
+    @cached_property
     def walks(self) -> dict[PlayerId, Walk]:
         """A11: cut each route short, add them all to the lines, then price and cut them again."""
-        first = {p: self._walk(p, self.route(p), self._tolls) for p in self.earned}
-        crowded = Tolls(self._state, self._inputs)
-        for player, walk in first.items():
-            crowded.add_line(player, walk.path)
-        again = {player: self._walk(player, walk.path, crowded) for player, walk in first.items()}
-        return {p: Walk(w.steps, w.too_dear or first[p].too_dear) for p, w in again.items()}
+        crowded, first = Roads(self._state, self._closing.inputs), {}
+        for player in self.earned:
+            route = () if player in self._state.resting else self.way(player, self.word(player))
+            first[player] = self._walk(player, route, self.roads)
+            crowded.add_line(player, first[player].path)
+        return {p: self._walk(p, walk.path, crowded, walk.too_dear) for p, walk in first.items()}
 
-    def move(self, closing: AudaanClosing) -> tuple[PlayerId, ...]:
+    def move(self) -> tuple[PlayerId, ...]:
         """Move everyone. Returns those who rest next turn."""
-        resting, settings = [], self._inputs.settings
-        for player, walk in self.walks().items():
-            self._tell_move(closing, player, walk)
-            if len(walk.steps) > settings.free_edges and self._state.turn < settings.turns:
+        resting = []
+        closing, state, settings = self._closing, self._state, self._closing.settings
+        for player, walk in self.walks.items():
+            earned, costs = self.earned[player], tuple(step.cost for step in walk.steps)
+            plan, rule = self.word(player) or "follow their Route", "A6, A9"
+            if player in state.resting:
+                plan, rule = "rest", "A6, A12"
+            elif not (walk.steps or walk.too_dear):
+                plan = "stay"
+            by_job = player not in self.orders and plan != "rest"
+            outcome = Move(state.turn, player, earned.points, walk.path, costs)
+            moved = Moved(earned, state.position(player), plan, outcome)
+            closing.tell(moved, rule, [player], outcome, by_job=by_job)
+            for step in walk.steps:
+                closing.tell(step, "A10", [player], by_job=by_job)
+            if walk.too_dear:
+                stopped = StoppedShort(walk.too_dear, earned.points - sum(costs))
+                closing.tell(stopped, "A10, A11", [player])
+            if len(costs) > settings.free_edges and state.turn < settings.turns:
+                closing.tell(MustRest(len(costs)), "A12", [player])
                 resting.append(player)
-                closing.tell(MustRest(len(walk.steps)), "A12", [player])
         return tuple(resting)
 
-    def _tell_move(self, closing: AudaanClosing, player: PlayerId, walk: Walk) -> None:
-        state, earned = self._state, self.earned[player]
-        costs = tuple(step.cost for step in walk.steps)
-        plan: Plan = self.word(player) or "route"
-        if player in state.resting:
-            plan = "rest"
-        elif not (walk.steps or walk.too_dear):
-            plan = "stay"
-        by_job = player not in self.orders and plan != "rest"
-        rule = "A6, A12" if plan == "rest" else "A6, A9"
-        outcome = Move(state.turn, player, earned.points, walk.path, costs)
-        moved = Moved(earned, state.position(player), plan, outcome)
-        closing.tell(moved, rule, [player], outcome, by_job=by_job)
-        for step in walk.steps:
-            closing.tell(step, "A10", [player], by_job=by_job)
-        if walk.too_dear:
-            stopped = StoppedShort(walk.too_dear, earned.points - sum(costs))
-            closing.tell(stopped, "A10, A11", [player])
+    def _typed_route(self, order: AudaanOrder) -> Path:
+        """The order's corners as far as they follow edges, with a warning if any go unused."""
+        problems, start = self._closing.problems, self._state.position(order.player)
+        name = self._closing.roster.name(order.player)
+        is_resting = order.player in self._state.resting
+        if is_resting and order.turn != EVERY_TURN and order.route != "stay":
+            message = f"{name} is resting this turn, so this Route is not used (A12)."
+            problems.append(order.source.warning("route", message, "Give it the next Turn."))
+        if is_resting or isinstance(order.route, str):
+            return ()
+        route = order.route[1:] if order.route[0] == start else order.route
+        for place, (end, stray) in enumerate(pairwise((start, *route))):
+            if stray not in (near := self._course.corners.neighbours[end]):
+                why = f"corner {stray} is no neighbour of it"
+                message = f"{name}'s Route stops at {end}: {why} (A9)."
+                remedy = f"From {end} the next corner is {listed(near, 'or')}."
+                problems.append(order.source.warning("route", message, remedy))
+                return route[:place]
+        return route
 
-    def check_routes(self) -> Iterator[Problem]:
-        for player, order in self.orders.items():
-            if player not in self.earned:
-                continue
-            name, start = self._inputs.roster.name(player), self._state.position(player)
-            if player in self._state.resting:
-                if order.turn != EVERY_TURN and order.route != "stay":
-                    message = f"{name} is resting this turn, so this Route is not used (A12)."
-                    yield order.source.warning("route", message, "Give it the next Turn.")
-                continue
-            path, stray = self._connected(player)
-            if stray:
-                end = path[-1] if path else start
-                yield order.source.warning(
-                    "route",
-                    f"{name}'s Route stops at {end}: corner {stray} is no neighbour of it (A9).",
-                    f"From {end} the next corner is "
-                    f"{listed(self._course.corners.neighbours[end], 'or')}.",
-                )
-
-    def _connected(self, player: PlayerId) -> tuple[Path, Corner | None]:
-        """A typed route as far as it follows edges, and the corner that does not."""
-        typed, start = self.orders[player].route, self._state.position(player)
-        route = () if isinstance(typed, str) else typed[1:] if typed[0] == start else typed
-        for place, (corner, following) in enumerate(pairwise((start, *route))):
-            if following not in self._course.corners.neighbours[corner]:
-                return route[:place], following
-        return route, None
-
-    def _friends(self, player: PlayerId) -> Friends:
-        return self.earned[player].beaten | {player}
-
-    def _walk(self, player: PlayerId, route: Path, tolls: Tolls) -> Walk:
+    def _walk(self, player: PlayerId, route: Path, roads: Roads, cut: Step | None = None) -> Walk:
+        """`cut` is the step at which the route has been cut short already."""
         left = self.earned[player].points
-        taken: list[Step] = []
-        for step in self.steps(player, route, tolls):
+        steps: list[Step] = []
+        for edge in pairwise((self._state.position(player), *route)):
+            step = roads.step(*edge, self.earned[player].friends)
             if step.cost > left:
-                return Walk(tuple(taken), step)
+                return Walk(steps, step)
             left -= step.cost
-            taken.append(step)
-        return Walk(tuple(taken), None)
+            steps.append(step)
+        return Walk(steps, cut)

@@ -1,13 +1,62 @@
-"""Where an Au'daan campaign stands, and the outcomes that change it."""
+"""An Au'daan campaign: its settings and rows, its state, and the outcomes that change it."""
 
 from collections.abc import Collection, Container
 from dataclasses import dataclass, field
+from typing import Literal
 
-from rules.audaan.inputs import Settings
 from rules.closing import Closing
-from rules.events import Fact, Outcome, State, outcomes_in
+from rules.events import Fact, Outcome, State
 from rules.hexagons import Corner, corners_of
-from rules.rows import PlayerId, Tile
+from rules.inputs import CommonSettings, Inputs
+from rules.rows import Order, PlayerId, Row, TableRoll, Tile
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(CommonSettings):
+    """Au'daan's settings."""
+
+    xp_per_game: int = 1
+    xp_per_win: int = 1
+    apocalyptic_tiles_per_turn: int = 2
+    apocalypse_lasts: Literal["campaign", "turn"] = "campaign"
+    movement_per_game: int = 1
+    movement_per_win: int = 1
+    outside_games: int = 1
+    loser_may_take_a_spaceport_corner: bool = True
+    without_a_route: Literal["advance", "stay"] = "advance"
+    edge_cost: int = 2
+    apocalypse_cost: int = 3
+    apocalypse_touches: Literal["corner", "edge"] = "corner"
+    line_cost: int = 3
+    free_edges: int = 1
+
+
+AudaanInputs = Inputs[Settings]
+
+
+class AudaanOrder(Order):
+    """A row of Au'daan's Orders."""
+
+    route: tuple[Corner, ...] | Literal["stay", "advance", "sprint"] = ()
+    push_back: tuple[PlayerId, ...] = ()
+    retreat_to: Corner | None = None
+    spend_xp: int = 0
+    spend_on: str = ""
+
+
+class AudaanRoll(TableRoll):
+    """A row of Au'daan's Dice."""
+
+    FOR_NOBODY = ("apocalypse",)
+
+
+class Effect(Row, stored_as="Effects"):
+    """A row of Effects."""
+
+    roll: int
+    name: str
+    text: str = ""
+
 
 Path = tuple[Corner, ...]
 
@@ -31,6 +80,10 @@ class AudaanState(State):
 
     def position(self, player: PlayerId) -> Corner:
         return self.ways[player][-1]
+
+    @property
+    def starts(self) -> dict[PlayerId, Corner]:
+        return {player: trails[0][0] for player, trails in self.trails.items()}
 
     def fits(self, players: Container[PlayerId], tiles: Collection[Tile]) -> bool:
         corners = corners_of(tuple(tiles)).neighbours
@@ -157,6 +210,3 @@ class Weather(Outcome, Fact, stored_as="Weather"):
 
     def faces(self) -> tuple[int, ...]:
         return (self.face,) * len(self.tiles)
-
-
-OUTCOMES = outcomes_in("rules.events", "rules.audaan")

@@ -3,50 +3,31 @@
 from collections.abc import Iterator
 
 from rules.audaan.course import Course
-from rules.audaan.inputs import AudaanInputs, Effect
-from rules.audaan.state import Apocalypse, AudaanClosing, AudaanState, Weather
+from rules.audaan.state import Apocalypse, AudaanClosing, AudaanInputs, AudaanState, Effect, Weather
 from rules.closing import TableDice
 from rules.dice import Roll
 from rules.events import Fact
 from rules.hexagons import place
 from rules.problems import Problem
 from rules.rows import PlayerId, Tile
+from rules.words import grouped
 
 ENDANGERED = "In your games, all difficult terrain is dangerous."
-STANDARD_EFFECTS = (
-    Effect(
-        roll=1,
-        name="Eldritch Storm",
-        text="Any double on a psychic test passes it automatically, and brings Perils of the Warp "
-        "as well.",
-    ),
-    Effect(
-        roll=2,
-        name="Lightning Strikes",
-        text="As each player's turn starts, lightning finds the other army's tallest unit: D3 hits "
-        "at Strength 10, AP 4.",
-    ),
-    Effect(roll=3, name="Dust Clouds", text="The whole game uses the Night Fighting rules."),
-    Effect(
-        roll=4,
-        name="EM Disruption",
-        text="−1 Initiative and −2 Leadership for every vehicle, and for every other mechanical "
-        "model that is not Troops (such as servitors, drones, Techmarines and Necrons). Each roll "
-        "for Vehicle Damage adds one Crew Shaken result.",
-    ),
-    Effect(
-        roll=5,
-        name="Earthquake",
-        text="Roll a D6 as each player's turn starts. Every move in that turn is 1\" shorter on "
-        'a 1–3, and 1" longer on a 4–6.',
-    ),
-    Effect(
-        roll=6,
-        name="Hurricane Winds",
-        text="Nothing can reduce the distance of a scatter. Against shooting, every unit gets a "
-        "6+ cover save.",
-    ),
-)
+STANDARD_EFFECTS = {
+    "Eldritch Storm": "Any double on a psychic test passes it automatically, and brings Perils of "
+    "the Warp as well.",
+    "Lightning Strikes": "As each player's turn starts, lightning finds the other army's tallest "
+    "unit: D3 hits at Strength 10, AP 4.",
+    "Dust Clouds": "The whole game uses the Night Fighting rules.",
+    "EM Disruption": "−1 Initiative and −2 Leadership for every vehicle, and for every other "
+    "mechanical model that is not Troops (such as servitors, drones, Techmarines and Necrons). "
+    "Each roll for Vehicle Damage adds one Crew Shaken result.",
+    "Earthquake": "Roll a D6 as each player's turn starts. Every move in that turn is 1\" shorter "
+    'on a 1–3, and 1" longer on a 4–6.',
+    "Hurricane Winds": "Nothing can reduce the distance of a scatter. Against shooting, every unit "
+    "gets a 6+ cover save.",
+}
+"""Each one's text by its name, from a roll of 1 to a roll of 6."""
 
 
 class ApocalypseSpread(Fact):
@@ -55,13 +36,12 @@ class ApocalypseSpread(Fact):
     tiles: dict[Tile, bool]
 
 
-def effects_table(inputs: AudaanInputs) -> dict[int, Effect]:
-    """The effect of each face. A club's row with a standard name and no Text keeps that text."""
-    table = {effect.roll: effect for effect in STANDARD_EFFECTS}
-    texts = {effect.name.casefold(): effect.text for effect in STANDARD_EFFECTS}
+def effects_table(inputs: AudaanInputs) -> dict[int, tuple[str, str]]:
+    """Each face's name and text. A club's row with a standard name and no Text keeps that text."""
+    table = dict(enumerate(STANDARD_EFFECTS.items(), 1))
+    texts = {name.casefold(): text for name, text in STANDARD_EFFECTS.items()}
     for row in inputs.of(Effect):
-        text = row.text or texts.get(row.name.casefold(), "")
-        table[row.roll] = Effect(roll=row.roll, name=row.name, text=text)
+        table[row.roll] = row.name, row.text or texts.get(row.name.casefold(), "")
     return table
 
 
@@ -76,27 +56,19 @@ def check_apocalypse_dice(state: AudaanState, inputs: AudaanInputs) -> Iterator[
         for tile in row.dice:
             if tile in spared:
                 why = "the spaceport" if tile == spaceport else "Apocalyptic already"
-                yield row.source.warning(
-                    "dice",
-                    f"{tile} is {why}, so it is passed over (A4).",
-                    "The next tile typed takes its place, or else one that is rolled for you.",
-                )
+                message = f"{tile} is {why}, so it is passed over (A4)."
+                remedy = "The next tile typed takes its place, or else one that is rolled for you."
+                yield row.source.warning("dice", message, remedy)
             spared.add(str(tile))
 
 
 def roll_weather(closing: AudaanClosing) -> None:
     _spread_apocalypse(closing)
-    state, inputs = closing.state, closing.inputs
-    by_face: dict[int, dict[Tile, Roll]] = {}
-    for tile in inputs.tiles:
-        if tile not in state.apocalyptic:
-            roll = closing.roll("effect", tile)
-            by_face.setdefault(roll.faces[0], {})[tile] = roll
-    effects = inputs.derived(effects_table)
-    for face, rolls in sorted(by_face.items()):
-        effect = effects[face]
-        weather = Weather(face, effect.name, effect.text, tuple(rolls))
-        closing.tell(weather, "A5", rolls=rolls.values())
+    tiles = (tile for tile in closing.inputs.tiles if tile not in closing.state.apocalyptic)
+    rolls = {tile: closing.roll("effect", tile) for tile in tiles}
+    for face, alike in sorted(grouped(rolls, lambda tile: rolls[tile].faces[0]).items()):
+        weather = Weather(face, *closing.inputs.derived(effects_table)[face], tuple(alike))
+        closing.tell(weather, "A5", rolls=map(rolls.__getitem__, alike))
 
 
 def _lasting(state: AudaanState, inputs: AudaanInputs) -> frozenset[Tile]:

@@ -1,33 +1,25 @@
-"""A Joura turn from start to finish: `validate` and `close`."""
+"""A Joura turn from start to finish: the games that count, `validate` and `close`."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import count
 
 from rules.closing import Closing
 from rules.dice import Dice
 from rules.events import Fact
+from rules.games import Duel, Duels
 from rules.hexagons import steps_between
 from rules.inputs import Roster
-from rules.joura.conquest import ConquestRolls, drawn_games, foresee_targets
-from rules.joura.games import JouraGame, JouraGames
-from rules.joura.inputs import JouraInputs
-from rules.joura.state import JouraClosing, JouraState
-from rules.joura.terrain import Landscape, check_shields
+from rules.joura.conquest import Attempt, Battlefield, JouraClosing, JouraGame, JouraState
+from rules.joura.inputs import JouraInputs, JouraReport, Landscape, check_shields
+from rules.occasions import game_occasion, pairing_occasion
 from rules.problems import Problem
-from rules.rows import Adjustment, PlayerId
+from rules.reports import errors_on
+from rules.rows import DRAW, PASS, Adjustment, PlayerId
+from rules.territory import pairings, turn
 from rules.territory.draft import DraftPlan, check_draft, share_out
-from rules.territory.pairings import Issue, IssueChallenge, bonus, check_wishes, open_challenges
 from rules.territory.state import Pairing
-from rules.territory.turn import (
-    LivePlay,
-    check_turn,
-    count_up,
-    declare_winners,
-    give_tile,
-    open_turn,
-    tiles_left_behind,
-)
-from rules.words import listed
+from rules.words import counted, listed
 
 REVISION = 2
 """Raised whenever a change to the rules could give a closed turn another result."""
@@ -50,12 +42,11 @@ def validate(state: JouraState, inputs: JouraInputs) -> list[Problem]:
     problems = list(_check_rows(state, inputs, games))
     if inputs.settings.challenges != "live":
         problems += games.without_a_winner()
-    problems += foresee_targets(state, inputs, games.late + games.games)
-    return [*problems, *tiles_left_behind(state, inputs)]
-
-
-def reported_games(state: JouraState, inputs: JouraInputs) -> list[JouraGame]:
-    return JouraGames(state, inputs.at(state.turn)).games
+    field = Battlefield(state, inputs)  # Targets out of reach, while there is time to mend them
+    for game in games.late + games.games:
+        if game.winners:
+            problems += field.unused_targets(Attempt.after(game))
+    return [*problems, *turn.tiles_left_behind(state, inputs)]
 
 
 def close(state: JouraState, inputs: JouraInputs, dice: Dice) -> JouraClosing:
@@ -68,73 +59,165 @@ def close(state: JouraState, inputs: JouraInputs, dice: Dice) -> JouraClosing:
     if state.phase == "setup":
         share_out(closing, _draft_plan(inputs))
 
-    ConquestRolls(closing).roll_for(games.tell(closing))
+    # J7: winners go in challenge order, each making all their rolls in row order.
+    places = {player: place for place, player in enumerate(state.order)}
+    won = [game for game in games.tell(closing) if game.winners]
+    field = Battlefield(closing.state, inputs)
+    for game in sorted(won, key=lambda game: places.get(game.winner, len(places))):
+        with closing.because_of(game):
+            field.roll_for(closing, game)
     for row in inputs.of(Adjustment):
-        give_tile(closing, row)
+        turn.give_tile(closing, row)
 
-    closing.tell(count_up(closing, inputs.derived(Landscape).worth), "J13")
+    closing.tell(turn.count_up(closing, inputs.derived(Landscape).worth), "J13")
     if state.turn >= inputs.settings.turns:
-        declare_winners(closing, inputs.roster.sides, "J13")
-    elif open_turn(closing):
-        open_challenges(closing, _challenge_issuer(closing.state, closing.inputs))
+        turn.declare_winners(closing, inputs.roster.sides, "J13")
+    elif turn.open_turn(closing):
+        pairings.open_challenges(closing, _challenge_issuer(closing.state, closing.inputs))
         if any(pairing.bonus_to for pairing in closing.state.pairings):
             closing.tell(MercenariesAllowed(), "J5")
     closing.problems += closing.table.left_over()
     return closing
 
 
+class JouraGames(Duels[JouraReport]):
+    """G1, G6, J6: the open turn's games so far, held against its pairings."""
+
+    def __init__(self, state: JouraState, inputs: JouraInputs) -> None:
+        super().__init__(state, inputs, state.pairings)
+        self.late, self.games = list(self._counting(self.late)), list(self._counting(self.games))
+        self.unreported = dict(enumerate(state.pairings))
+        """The pairings that no game reports, by their places."""
+        self.pairings: dict[JouraGame, Pairing] = {}
+        places = pairings.challenges_reported(state.pairings, (game.players for game in self.games))
+        for game, place in zip(self.games, places, strict=True):
+            if place is not None:
+                self.pairings[game] = self.unreported.pop(place)
+                continue
+            message = f"{inputs.roster.listed(game.players)} were not paired for this game (J6)."
+            remedy = "It counts all the same. If the names or the Turn are a slip, mend them."
+            self.problems.append(game.first.source.warning("opponent", message, remedy))
+
+    def without_a_winner(self) -> Iterator[Problem]:
+        """G2: a warning for each game on Results that has no result."""
+        settled = pairings.to_be_settled(self.unreported.values(), self._state, self._inputs)
+        return self.not_yet_played(settled)
+
+    def tell(self, closing: JouraClosing) -> list[JouraGame]:
+        """Tell the reported games, then what each other pairing counts as (G6). Returns all."""
+        occasions, games = closing.occasions, self.late + self.games
+        played = {g: game_occasion(_series(g), g.players, g.rows, [g.winner]) for g in games}
+        unplayed = {
+            pairing_occasion(_series(pairing), pairing.players, place): pairing
+            for place, pairing in self.unreported.items()
+        }
+        occasions.meet([*played.values(), *unplayed])
+
+        # A late game is named last, so that it moves no die of the turn's own games.
+        for game in self.games + self.late:
+            first_choice = 1 if occasions.key_is_public else game.first.dice_number
+            game.dice_label = occasions.name(played[game], count(first_choice))
+        for game in games:
+            closing.tell(game, "J6, G9" if game.first.late else "J6", game.players, game.outcome)
+        so_far = Counter(player for game in self.games for player in game.players)
+        for occasion, pairing in unplayed.items():
+            (one, other), label = pairing.players, occasions.name(occasion, count(1))
+            is_one_too_many = max(so_far[one], so_far[other]) >= closing.settings.games_per_turn
+            if is_one_too_many or pairings.lapses(pairing, closing.state, closing.inputs):
+                closing.tell(pairings.Lapsed(pairing), "G6", pairing.players)
+                continue
+            winner = pairings.unplayed_winner(closing, pairing, label)
+            row = JouraReport(turn=closing.state.turn, player=one, opponent=other, winner=winner)
+            winners = () if winner == DRAW else (winner,)
+            games.append(Duel(row.players, winners, rows=[row], dice_label=label, unplayed=True))
+            so_far.update(pairing.players)
+            closing.tell(games[-1], "G6", pairing.players, games[-1].outcome)
+        return games
+
+    def _to_agree_on(self, row: JouraReport) -> dict[str, object]:
+        return super()._to_agree_on(row) | {
+            "massacre": row.massacre,
+            "conceded": row.conceded,
+            "mission": row.is_planet_strike,
+            "dice": (self._inputs.settings.table_dice and tuple(sorted(row.dice))) or None,
+        }
+
+    def _counting(self, reported: Sequence[JouraGame]) -> Iterator[JouraGame]:
+        """J6: all but those between allies, or over the limit."""
+        roster, limit = self._roster, self._inputs.settings.games_per_turn
+        so_far: Counter[PlayerId] = Counter()
+        for game in reported:
+            one, other = map(roster.__getitem__, game.players)
+            if one.side == other.side:
+                message = f"{one.name} and {other.name} are allies, so this game cannot count (J6)."
+                remedy = "Mend the names, or delete the row."
+                self.problems += errors_on(game.rows, "opponent", message, remedy)
+            elif over := [player for player in game.players if so_far[player] >= limit]:
+                self.problems += errors_on(
+                    game.rows,
+                    game.first.column_of(over[0]),
+                    f"This game takes {roster.listed(over)} over the limit of "
+                    f"{counted(limit, 'game')} a turn (J6).",
+                    "Mend its Turn, delete the row, or raise Games per turn on Settings.",
+                )
+            else:
+                so_far.update(() if game.first.late else game.players)
+                yield game
+
+
+def _series(game: JouraGame | Pairing) -> str:
+    """Each two players' games are numbered by themselves."""
+    return " v ".join(sorted(game.players))
+
+
 def _check_rows(state: JouraState, inputs: JouraInputs, games: JouraGames) -> Iterator[Problem]:
-    yield from _check_sides(inputs.roster)
+    if len(inputs.roster.sides) != 2:
+        yield from _not_two_sides(inputs.roster)
     yield from check_shields(inputs)
     if state.phase == "setup":
         yield from check_draft(inputs)
     yield from games.problems
-    yield from drawn_games(games.late + games.games)
-    yield from check_wishes(state, inputs)
-    yield from check_turn(state, inputs)
+    for row in (row for game in games.late + games.games if not game.winners for row in game.rows):
+        if row.dice or set(row.targets) - {PASS}:
+            message = "A draw earns no conquest roll, so Targets and Dice are not used (J7)."
+            field = "targets" if row.targets else "dice"
+            yield row.source.warning(field, message, "If somebody won, mend the Winner.")
+    yield from pairings.check_wishes(state, inputs)
+    yield from turn.check_turn(state, inputs)
 
 
-def _check_sides(roster: Roster) -> Iterator[Problem]:
-    """J1: there are exactly two."""
-    if len(roster.sides) == 2:
-        return
+def _not_two_sides(roster: Roster) -> Iterator[Problem]:
     two_largest = [side for side, _ in Counter(roster.side_of.values()).most_common(2)]
     names = [roster.side_name(side) for side in two_largest]
     if len(names) == 1:
-        yield next(iter(roster)).source.error(
-            "side",
-            f"Everyone is on the side {names[0]}, but Joura needs two sides (J1).",
-            "Give the other team's players a Side of their own.",
-        )
+        message = f"Everyone is on the side {names[0]}, but Joura needs two sides (J1)."
+        remedy = "Give the other team's players a Side of their own."
+        yield next(iter(roster)).source.error("side", message, remedy)
     for player in roster:
         if player.side not in two_largest:
-            yield player.source.error(
-                "side",
-                f'"{roster.side_name(player.side)}" would be a third side, but Joura has exactly '
-                "two (J1).",
-                f"Type {listed(names, 'or')}.",
-            )
+            side = roster.side_name(player.side)
+            message = f'"{side}" would be a third side, but Joura has exactly two (J1).'
+            yield player.source.error("side", message, f"Type {listed(names, 'or')}.")
 
 
 def _draft_plan(inputs: JouraInputs) -> DraftPlan:
     return DraftPlan(None, inputs.derived(Landscape).spaceports, "a spaceport", steps_between)
 
 
-def _challenge_issuer(state: JouraState, inputs: JouraInputs) -> IssueChallenge:
+def _challenge_issuer(state: JouraState, inputs: JouraInputs) -> pairings.IssueChallenge:
     """J5: army sizes by the tile counts as the turn opened."""
     tiles, settings = state.tile_counts(), inputs.settings
 
-    def issue(challenger: PlayerId, defender: PlayerId) -> Issue:
+    def issue(challenger: PlayerId, defender: PlayerId) -> pairings.Issue:
         behind, ahead = sorted((challenger, defender), key=tiles.__getitem__)
         gap = tiles[ahead] - tiles[behind]
-        extra = bonus(gap, settings, None if tiles[behind] else settings.nomad_bonus_cap)
+        extra = pairings.bonus(gap, settings, None if tiles[behind] else settings.nomad_bonus_cap)
         sizes = {ahead: settings.game_points, behind: settings.game_points + int(extra.points)}
-        points = sizes[challenger], sizes[defender]
-        bonus_to = behind if extra.terms else None
+        points, bonus_to = (sizes[challenger], sizes[defender]), behind if extra.terms else None
         pairing = Pairing(challenger, defender, points, bonus_to, extra.terms)
-        return Issue(pairing, Challenged(pairing, gap), "J4, J5")
+        return pairings.Issue(pairing, Challenged(pairing, gap), "J4, J5")
 
     return issue
 
 
-LIVE = LivePlay(_draft_plan, _challenge_issuer)
+LIVE = turn.LivePlay(_draft_plan, _challenge_issuer)

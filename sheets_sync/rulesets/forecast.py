@@ -2,16 +2,17 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from rules.inputs import Inputs
 from rules.rows import PlayerId, Report, TurnRow
 from sheets_sync.drawing.blocks import Block
 
 _Z = 1.96  # the true chance is within the range 19 times in 20
+T = TypeVar("T")
 Pair = tuple[PlayerId, PlayerId]
 
 PretendResults = Callable[[Any, Inputs[Any], int, Random], Sequence[TurnRow]]
@@ -67,6 +68,10 @@ class Chance(NamedTuple):
         return {key: round(share, 5) for key, share in shares.items()} | self._asdict()
 
 
+Figures = Mapping[str, tuple[str, Chance]]
+"""By its key in the JSON, each figure with its label."""
+
+
 @dataclass(frozen=True)
 class Sample:
     """The facts of all the campaigns that were played."""
@@ -78,6 +83,10 @@ class Sample:
     def chance(self, fact: Observation, given: Observation | None = None) -> Chance:
         return Chance(self.facts[fact], self.runs if given is None else self.facts[given])
 
+    def certain(self, fact: tuple[object, ...], among: Iterable[T]) -> T | None:
+        """The value with which the fact ends in every run, if there is one."""
+        return next((each for each in among if self.facts[*fact, each] == self.runs), None)
+
 
 class Forecast(NamedTuple):
     """What a sample comes to, for people and for programs."""
@@ -88,6 +97,11 @@ class Forecast(NamedTuple):
     """The rule set's keys of the JSON."""
     advice: list[str]
     """Empty if no figure is bad."""
+
+    def add_figures(self, figures: Figures, *notes: str) -> None:
+        rows = [(label, str(chance)) for label, chance in figures.values()]
+        self.tables.append(Block("How it goes", notes, rows=rows))
+        self.report.update({key: chance.as_json() for key, (_, chance) in figures.items()})
 
 
 class Forecaster(NamedTuple):

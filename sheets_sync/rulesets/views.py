@@ -1,21 +1,20 @@
 """What every rule set shows: its `Views`, its chart, and the common parts of its standings."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from rules.events import State
 from rules.inputs import Inputs
 from rules.rows import Player, PlayerId, Tile
-from rules.words import counted
+from rules.words import counted, signed
 from sheets_sync.books.grid import Colour
-from sheets_sync.drawing.blocks import Block, Labelled
+from sheets_sync.drawing.blocks import Block, Labelled, Line, ranks
 from sheets_sync.drawing.scene import Scene
 from sheets_sync.rulesets.news import Fixture, place_name
 
 RESULT_HEADINGS = ("Won", "Drawn", "Lost")
 CHANGE_NOTE = "Change is since the turn before."
-NEWCOMER = "new"
 
 Feat = tuple[Sequence[PlayerId], str]
 """Some players, and what they have done best at."""
@@ -139,14 +138,39 @@ def name_in_standings(player: Player, state: State) -> str:
     return player.name if player.plays_in(state.turn) else f"{player.name} (left)"
 
 
-def climb(rank: int, rank_before: int) -> str:
-    """A change of rank, such as "▲ 2 places". It is empty if there is none."""
-    arrow = "▲" if rank < rank_before else "▼"
-    return f"{arrow} {counted(abs(rank - rank_before), 'place')}" if rank != rank_before else ""
+def ranking(
+    now: Mapping[str, int], before: Mapping[str, int], unit: str = ""
+) -> Iterator[tuple[str, int, str]]:
+    """Each name, the highest first, with its rank and its change: "+2 tiles, ▲ 1 place"."""
+    ranks_before = ranks(before)
+    for name, rank in ranks(now).items():
+        changes = [] if name in before else ["new"]
+        if unit and (gain := now[name] - before.get(name, now[name])):
+            changes.append(f"{signed(gain)} {unit}{'' if abs(gain) == 1 else 's'}")
+        if climb := ranks_before.get(name, rank) - rank:
+            changes.append(f"{'▲' if climb > 0 else '▼'} {counted(abs(climb), 'place')}")
+        yield name, rank, ", ".join(changes)
 
 
-def turn_headings(closings: int) -> list[str]:
-    return ["Start", *(f"Turn {turn}" for turn in range(1, closings))]
+class Standing(NamedTuple):
+    """A side's or a player's lines on Standings."""
+
+    name: str
+    colour: Colour | None
+    cells: Line
+    values: Sequence[int | None] = ()
+    """As in a `Series`."""
+
+
+def table(heading: str, notes: list[str], header: Sequence[str], of: Sequence[Standing]) -> Block:
+    rows = [(each.name, *each.cells) for each in of]
+    return Block(heading, notes, header, rows, [each.colour for each in of])
+
+
+def turn_by_turn(note: str, who: str, of: Sequence[Standing]) -> Block:
+    turns = range(1, max((len(each.values) for each in of), default=0))
+    lines = [each._replace(cells=["" if n is None else n for n in each.values]) for each in of]
+    return table("Turn by turn", [note], (who, "Start", *(f"Turn {n}" for n in turns)), lines)
 
 
 class Results:

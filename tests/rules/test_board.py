@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from rules.board import hex_board
 from rules.hexagons import Corners, hexagon, hexagon_centre, is_tile, place, steps_between, tile_at
-from rules.joura.terrain import STANDARD_FEATURES, features_for
+from rules.joura.inputs import STANDARD_FEATURES, features_for
 
 shapes = st.sets(st.builds(tile_at, st.integers(1, 5), st.integers(1, 5)), min_size=1)
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rules.dice import Dice, Roll, closing_key, key_hash, roll_off, rolled
-from rules.joura.state import ConquestAttempt
+from rules.joura.conquest import ConquestAttempt
 from tests.rules.joura.positions import before_setup, draw, position, win
 from tests.rules.play import saying, table_roll
 

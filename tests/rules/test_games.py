@@ -1,6 +1,6 @@
 import pytest
 
-from rules.joura.state import ConquestAttempt
+from rules.joura.conquest import ConquestAttempt
 from rules.rows import EVERY_TURN
 from tests.rules.audaan import positions as audaan
 from tests.rules.joura.positions import game, order, position, recruit, win

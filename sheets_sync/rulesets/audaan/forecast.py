@@ -2,26 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from random import Random
 
-from rules.audaan.contests import contests
 from rules.audaan.course import Course
-from rules.audaan.inputs import AudaanInputs, Settings
-from rules.audaan.state import AudaanState
+from rules.audaan.games import contests, knock_out
+from rules.audaan.state import AudaanInputs, AudaanState
 from rules.games import Duels
 from rules.hexagons import Corner
 from rules.rows import OUTSIDER, PlayerId, Report
-from rules.words import counted, listed
-from sheets_sync.drawing.blocks import Block
-from sheets_sync.rulesets.forecast import (
-    Chance,
-    Forecast,
-    Forecaster,
-    Observation,
-    Pair,
-    Sample,
-    coin_tosses,
-)
+from rules.words import counted
+from sheets_sync.drawing.blocks import Block, Line
+from sheets_sync.rulesets import forecast as shared
+from sheets_sync.rulesets.forecast import Chance, Forecast, Forecaster, Observation, Sample
 
 # Advice is given above these.
 _OFTEN_NOBODY = 0.2
@@ -33,42 +26,30 @@ _UNFAIR_GAP = 0.2
 def pretend_results(
     state: AudaanState, inputs: AudaanInputs, games_each: int, random: Random
 ) -> list[Report]:
-    pairs = _games_to_come(state, inputs, games_each, random)
-    return coin_tosses(Report, state.turn, pairs, random)
-
-
-def _games_to_come(
-    state: AudaanState, inputs: AudaanInputs, games_each: int, random: Random
-) -> list[Pair]:
     """Rivals for a corner play each other. The rest is at random, until each has their games.
 
     Anyone left without an opponent plays an outsider, so an odd number slows nobody down.
     """
-    players = inputs.roster.active(state, state.turn)
-    played = Duels[Report](state, inputs).games
-    games: list[Pair] = []
-    for rivals in contests(state, inputs).values():
-        for game in played:
-            if game.winner in rivals and game.loser in rivals:
-                rivals.remove(game.loser)
+    played, still_open = Duels[Report](state, inputs).games, contests(state, inputs)
+    knock_out(still_open, played)
+    pairs: list[shared.Pair] = []
+    for rivals in still_open.values():
         random.shuffle(rivals)
-        games += _in_pairs(rivals)
-    if state.phase != "open":
-        return games
+        pairs += _in_pairs(rivals)
 
+    players = inputs.roster.active(state, state.turn) if state.phase == "open" else []
     wanted = Counter(dict.fromkeys(players, games_each))
-    wanted.subtract(player for game in played for player in game.members)
-    wanted.subtract(player for pair in games for player in pair)
+    wanted.subtract(chain(*(game.members for game in played), *pairs))
     while keen := [player for player in players if wanted[player] > 0]:
         random.shuffle(keen)
         keen.sort(key=lambda player: -wanted[player])  # whoever sits out needs the fewest
         this_round = list(_in_pairs(keen)) or [(keen[0], OUTSIDER)]
-        wanted.subtract(player for pair in this_round for player in pair)
-        games += this_round
-    return games
+        wanted.subtract(chain(*this_round))
+        pairs += this_round
+    return shared.coin_tosses(Report, state.turn, pairs, random)
 
 
-def _in_pairs(players: Sequence[PlayerId]) -> Iterator[Pair]:
+def _in_pairs(players: Sequence[PlayerId]) -> Iterator[shared.Pair]:
     return zip(players[::2], players[1::2], strict=False)
 
 
@@ -96,82 +77,61 @@ def observe(states: Sequence[AudaanState], inputs: AudaanInputs) -> Iterator[Obs
 
 
 def conclude(sample: Sample, state: AudaanState, inputs: AudaanInputs) -> Forecast:
-    course = inputs.derived(Course)
-    starts = {
-        corner: sample.chance(("arrives from", corner), given=("starts on", corner))
-        for corner in sorted(course.edges_left)
-        if sample.facts["starts on", corner]
-    }
-    racers = [p for p in inputs.roster if p.plays_in(max(inputs.settings.turns, state.turn))]
-    arrives = {p.name: sample.chance(("arrives", p.id)) for p in racers}
-    own_start = {
-        p.name: next((c for c in starts if sample.facts["starts", p.id, c] == sample.runs), None)
-        for p in racers
-    }
-    overall = {
+    edges_left, settings = inputs.derived(Course).edges_left, inputs.settings
+    starts = [corner for corner in sorted(edges_left) if sample.facts["starts on", corner]]
+    forecast = Forecast([], [], {"games": sample.games_each, "players": {}, "starts": {}}, [])
+    forecast.assumptions.append(
+        f"Everyone plays {counted(sample.games_each, 'game')} a turn (--games), against members "
+        "at random. Anyone left without an opponent plays an outsider."
+    )
+    if settings.without_a_route == "advance":
+        forecast.assumptions.append(
+            "With no Route, a player advances one edge a turn and sprints in the last, so spare "
+            "points are lost. Players who plan their way may do better."
+        )
+
+    rows: list[Line] = []
+    for player in (p for p in inputs.roster if p.plays_in(max(settings.turns, state.turn))):
+        start = sample.certain(("starts", player.id), starts)
+        arrives = sample.chance(("arrives", player.id))
+        forecast.report["players"][player.name] = {"start": start, "arrives": arrives.as_json()}
+        rows.append((player.name, str(start or "by lot"), str(arrives)))
+    note = "Everyone on the spaceport at the end has arrived, and they share the win."
+    forecast.tables.append(Block("Players", [note], ("Player", "Start", "Arrives"), rows))
+
+    chances = {at: sample.chance(("arrives from", at), given=("starts on", at)) for at in starts}
+    rows = [(corner, edges_left[corner], str(chances[corner])) for corner in starts]
+    forecast.tables.append(Block("Starts", (), ("Corner", "Edges away", "Arrives"), rows))
+    for at, arrives in chances.items():
+        forecast.report["starts"][str(at)] = {"edges": edges_left[at], "arrives": arrives.as_json()}
+
+    figures = {
         "nobody_arrives": ("Nobody arrives", sample.chance("nobody")),
         "everyone_arrives": ("Everyone arrives", sample.chance("everyone")),
         "contest": ("There is a contest", sample.chance("contest")),
         "play_off": ("It goes to a play-off", sample.chance("play-off")),
     }
-    return Forecast(
-        assumptions=list(_assumptions(sample, inputs)),
-        tables=[
-            Block(
-                "Players",
-                ["Everyone on the spaceport at the end has arrived, and they share the win."],
-                ("Player", "Start", "Arrives"),
-                [(name, str(own_start[name] or "by lot"), str(c)) for name, c in arrives.items()],
-            ),
-            Block(
-                "Starts",
-                (),
-                ("Corner", "Edges away", "Arrives"),
-                [(corner, course.edges_left[corner], str(c)) for corner, c in starts.items()],
-            ),
-            Block("How it goes", rows=[(label, str(c)) for label, c in overall.values()]),
-        ],
-        report={
-            "games": sample.games_each,
-            "players": {
-                name: {"start": own_start[name], "arrives": chance.as_json()}
-                for name, chance in arrives.items()
-            },
-            "starts": {
-                str(corner): {"edges": course.edges_left[corner], "arrives": chance.as_json()}
-                for corner, chance in starts.items()
-            },
-            **{key: chance.as_json() for key, (_, chance) in overall.items()},
-        },
-        advice=list(_advice(sample, state, inputs, starts)),
-    )
-
-
-def _assumptions(sample: Sample, inputs: AudaanInputs) -> Iterator[str]:
-    yield (
-        f"Everyone plays {counted(sample.games_each, 'game')} a turn (--games), against members "
-        "at random. Anyone left without an opponent plays an outsider."
-    )
-    if inputs.settings.without_a_route == "advance":
-        yield (
-            "With no Route, a player advances one edge a turn and sprints in the last, so spare "
-            "points are lost. Players who plan their way may do better."
-        )
+    forecast.add_figures(figures)
+    forecast.advice.extend(_advice(sample, state, inputs, chances))
+    return forecast
 
 
 def _advice(
     sample: Sample, state: AudaanState, inputs: AudaanInputs, starts: Mapping[Corner, Chance]
 ) -> Iterator[str]:
-    course, is_early = inputs.derived(Course), state.turn <= 1
+    course, settings, is_early = inputs.derived(Course), inputs.settings, state.turn <= 1
     nobody, everyone, play_off = map(sample.chance, ("nobody", "everyone", "play-off"))
     nearest = min((course.edges_left[corner] for corner in starts), default=0)
     if nobody.share > _OFTEN_NOBODY:
-        yield (
-            f"Nobody arrives in {nobody.percent} of campaigns. "
-            f"{' '.join(_to_ease(state, inputs, nearest))}"
-        )
+        easier = " ".join(_to_ease(state, inputs, nearest))
+        yield f"Nobody arrives in {nobody.percent} of campaigns. {easier}"
 
-    harder = _to_harden(sample.games_each, inputs.settings, nearest)
+    # A race is only hard if an edge takes some wins, and there are no turns to spare.
+    wins = max(1, round(sample.games_each / 3))
+    cost = sample.games_each * settings.movement_per_game + wins * settings.movement_per_win
+    turns = f" and lower Turns to {nearest}" if 0 < nearest < settings.turns else ""
+    dearer = f"raise Edge cost to {max(cost, settings.edge_cost + 1)}"
+    harder = f"For a harder race, {dearer}{turns} on Settings."
     if sample.facts["unsettled"]:
         yield (
             f"A contest is never settled in {sample.chance('unsettled').percent} of campaigns, as "
@@ -187,29 +147,18 @@ def _advice(
     elif everyone.share > _NEARLY_EVERYONE and is_early:
         yield f"Everyone arrives in {everyone.percent} of campaigns. {harder}"
 
-    if starts and is_early:
-        best = max(starts, key=lambda corner: starts[corner].low)
-        worst = min(starts, key=lambda corner: starts[corner].high)
-        if starts[best].low - starts[worst].high > _UNFAIR_GAP:
-            yield (
-                f"The starts are unfair: {starts[best].percent} arrive from corner {best}, but "
-                f"{starts[worst].percent} from corner {worst}. "
-                + (
-                    "Under Start on Players, choose corners that are equally far and evenly spread."
-                    if state.phase == "setup"
-                    else 'Even them up with "move to" rows on Adjustments.'
-                )
-            )
-
-
-def _to_harden(games_each: int, settings: Settings, nearest_start: int) -> str:
-    """A race is only hard if an edge takes some wins, and there are no turns to spare."""
-    wins = max(1, round(games_each / 3))
-    cost = games_each * settings.movement_per_game + wins * settings.movement_per_win
-    changes = [f"raise Edge cost to {max(cost, settings.edge_cost + 1)}"]
-    if 0 < nearest_start < settings.turns:
-        changes.append(f"lower Turns to {nearest_start}")
-    return f"For a harder race, {listed(changes)} on Settings."
+    if not (starts and is_early):
+        return
+    best = max(starts, key=lambda corner: starts[corner].low)
+    worst = min(starts, key=lambda corner: starts[corner].high)
+    if starts[best].low - starts[worst].high > _UNFAIR_GAP:
+        remedy = "Under Start on Players, choose corners that are equally far and evenly spread."
+        if state.phase != "setup":
+            remedy = 'Even them up with "move to" rows on Adjustments.'
+        yield (
+            f"The starts are unfair: {starts[best].percent} arrive from corner {best}, but "
+            f"{starts[worst].percent} from corner {worst}. {remedy}"
+        )
 
 
 def _to_ease(state: AudaanState, inputs: AudaanInputs, nearest_start: int) -> Iterator[str]:

@@ -3,27 +3,15 @@
 import math
 from collections.abc import Collection, Iterator, Sequence
 
-from rules.audaan.contests import ContestLost, ContestOpen, Pushed
-from rules.audaan.course import StartDistances, Started
-from rules.audaan.earnings import XpEarned
-from rules.audaan.inputs import Settings
-from rules.audaan.movement import Moved, MustRest, Step, StoppedShort
-from rules.audaan.state import AudaanState, Purchase, Weather
-from rules.audaan.turn import CornerYielded, Escaped, PlayOffNeeded, RacerAdjusted
+from rules.audaan import course, games, movement, turn
+from rules.audaan.state import AudaanState, Purchase, Settings, Weather
 from rules.audaan.weather import ApocalypseSpread
 from rules.events import Event
 from rules.games import highest
 from rules.rows import PlayerId, Tile
 from rules.words import counted, grouped, listed, signed, some
-from sheets_sync.rulesets.facts import (
-    Wording,
-    headline,
-    log_only,
-    news,
-    personal,
-    verdict,
-    wording_of,
-)
+from sheets_sync.rulesets import facts
+from sheets_sync.rulesets.facts import Wording, headline, log_only, news, personal, wording_of
 from sheets_sync.rulesets.news import Happening, Narrator
 from sheets_sync.rulesets.wording import agreeing, if_you, in_log, place, who, whose
 
@@ -97,126 +85,44 @@ def who_won(winners: Sequence[PlayerId]) -> str:
     return f"{who(*winners)} reached the spaceport and won the campaign!"
 
 
-@wording_of.register
-def _started(fact: Started, event: Event) -> Wording:
-    deed = "joined the race" if event.turn else "landed"
-    edges = in_log(f", {counted(fact.edges_left, 'edge')} from the spaceport", *event.players)
-    return news(f"{who(*event.players)} {deed} on corner {fact.corner}{edges}.")
+_OfTheCourse = course.Started | course.StartDistances | ApocalypseSpread | Weather
+_OfTheEnd = turn.RacerAdjusted | turn.PlayOffNeeded | turn.CornerYielded | turn.Escaped
+_OfGames = games.XpEarned | Purchase | games.ContestOpen | games.ContestLost | games.Pushed
+_OfTheMove = movement.Moved | movement.Step | movement.StoppedShort | movement.MustRest
 
 
 @wording_of.register
-def _start_distances(fact: StartDistances, event: Event) -> Wording:
-    return log_only(what_it_takes(fact.edges, fact.settings))
-
-
-@wording_of.register
-def _xp_earned(fact: XpEarned, event: Event) -> Wording:
-    return personal(
-        f"{who(*event.players)} earned {fact.earned} XP for {counted(fact.games, 'game')} and "
-        f"{some(fact.wins, 'win')} against members{in_log(f', making {fact.in_hand}')}."
-    )
-
-
-@wording_of.register
-def _purchase(fact: Purchase, event: Event) -> Wording:
-    item = f" on {fact.item}" if fact.item else ""
-    left = in_log(f", leaving {fact.in_hand}")
-    return news(f"{who(fact.player)} spent {fact.cost} XP{item}{left}.")
-
-
-@wording_of.register
-def _contest_open(fact: ContestOpen, event: Event) -> Wording:
-    return headline(
-        f"{who(*event.players)} contest corner {fact.corner} of the spaceport: whoever loses "
-        "their game is pushed off."
-    )
-
-
-@wording_of.register
-def _contest_lost(fact: ContestLost, event: Event) -> Wording:
-    won, loser = f"{who(fact.winner)} won the contest for corner {fact.corner}", who(fact.loser)
-    if not fact.retreat:
-        return headline(f"{won}, but {loser} had nowhere to go.")
-    steps = in_log(f" ({' → '.join(map(str, (fact.corner, *fact.retreat)))})")
-    return headline(f"{won}, and drove {loser} back to corner {fact.retreat[-1]}{steps}.")
-
-
-@wording_of.register
-def _pushed(fact: Pushed, event: Event) -> Wording:
-    player, *pushers = event.players
-    them = if_you([player], "you", "them")
-    if fact.has_played:
-        return personal(f"{who(player)} had played, so {who(*pushers)} could not push {them} back.")
-    idle = f"{who(player)} had no game{in_log(' that counts')}"
-    if fact.end is None:
-        return personal(
-            f"{idle}, but there was nowhere for {who(*pushers)} to push {them} back to."
-        )
-    start = in_log(f" from {fact.start}")
-    return news(f"{idle}, so {who(*pushers)} pushed {them} back{start} to corner {fact.end}.")
-
-
-@wording_of.register
-def _moved(fact: Moved, event: Event) -> Wording:
-    player, path = fact.outcome.player, fact.outcome.path
-    if fact.plan == "rest":
-        return personal(f"{who(player)} had {fact.earned}, but rested on corner {fact.start}.")
-    plan = "follow their Route" if fact.plan == "route" else fact.plan
-    tried = "" if fact.plan == "stay" else in_log(f", trying to {plan}")
-    if not path:
-        return personal(
-            f"{who(player)} had {fact.earned}, and stayed on corner {fact.start}{tried}."
-        )
-    points = f"{sum(fact.outcome.costs)} of {if_you([player], 'your', 'their')} {fact.earned}"
-    deed = f"moved {counted(len(path), 'edge')} to corner {path[-1]}"
-    return news(f"{who(player)} {deed}{tried}{in_log(f', for {points}', player)}.")
-
-
-@wording_of.register
-def _step(fact: Step, event: Event) -> Wording:
-    reason = f": {fact.reason}" if fact.reason else ""
-    step = f"{fact.start} → {fact.end}"
-    return log_only(f"{who(*event.players)} moved {step} for {fact.cost}{reason}.")
-
-
-@wording_of.register
-def _stopped_short(fact: StoppedShort, event: Event) -> Wording:
-    step = fact.step
-    return personal(
-        f"{who(*event.players)} stopped on corner {step.start} with {some(fact.left, 'point')} "
-        f"left: the step to {step.end} cost {step.explained}."
-    )
-
-
-@wording_of.register
-def _must_rest(fact: MustRest, event: Event) -> Wording:
-    edges = counted(fact.edges, "edge")
-    return log_only(f"{who(*event.players)} moved {edges}, and so rests next turn.")
-
-
-@wording_of.register
-def _adjusted(fact: RacerAdjusted, event: Event) -> Wording:
-    (player,), row = event.players, fact.row
-    if row.change == "move to":
-        deed = f"moved {who(player)}{in_log(f' from {fact.corner}')} to corner {row.number}"
-    elif row.change == "add xp":
-        deed = f"changed {whose(player)} XP by {signed(row.number)}{in_log(f', to {fact.xp}')}"
-    else:
-        deed = f"changed {whose(player)} movement points by {signed(row.number)}"
-    return news(f"The organiser {deed}{row.because}.")
-
-
-@wording_of.register
-def _apocalypse(fact: ApocalypseSpread, event: Event) -> Wording:
-    typed = [tile for tile, is_typed in fact.tiles.items() if is_typed]
-    return news(f"The Apocalypse has taken {place(*fact.tiles)}.{_table_dice(typed)}")
-
-
-@wording_of.register
-def _weather(fact: Weather, event: Event) -> Wording:
-    typed = [tile for tile, roll in zip(fact.tiles, event.rolls, strict=True) if roll.typed]
-    tiles = listed(fact.tiles)
-    return log_only(f"{fact.name} (rolled {fact.face}) on {tiles}.{_table_dice(typed)}")
+def _of_the_campaign(fact: _OfTheCourse | _OfTheEnd, event: Event) -> Wording:
+    player = who(*event.players)
+    match fact:
+        case course.Started(corner, edges_left):
+            deed = "joined the race" if event.turn else "landed"
+            edges = in_log(f", {counted(edges_left, 'edge')} from the spaceport", *event.players)
+            return news(f"{player} {deed} on corner {corner}{edges}.")
+        case course.StartDistances():
+            return log_only(what_it_takes(fact.edges, fact.settings))
+        case ApocalypseSpread(tiles):
+            typed = [tile for tile, is_typed in tiles.items() if is_typed]
+            return news(f"The Apocalypse has taken {place(*tiles)}.{_table_dice(typed)}")
+        case Weather(face, name):
+            typed = [tile for tile, roll in zip(fact.tiles, event.rolls, strict=True) if roll.typed]
+            return log_only(f"{name} (rolled {face}) on {listed(fact.tiles)}.{_table_dice(typed)}")
+        case turn.RacerAdjusted(row):
+            theirs, change = whose(event.players[0]), signed(row.number)
+            deed = {
+                "move to": f"moved {player}{in_log(f' from {fact.corner}')} to corner {row.number}",
+                "add xp": f"changed {theirs} XP by {change}{in_log(f', to {fact.xp}')}",
+                "add movement": f"changed {theirs} movement points by {change}",
+            }[row.change]
+            return news(f"The organiser {deed}{row.because}.")
+        case turn.PlayOffNeeded():
+            why = "A spaceport corner is still contested"
+            return headline(f"{why}, so the campaign goes on to a play-off.")
+        case turn.CornerYielded(corner):
+            player += f" {agreeing(event.players, 'is', 'are')}"
+            return news(f"{player} not staying for a play-off, and so gave up corner {corner}.")
+        case turn.Escaped():
+            return facts.verdict(who_won(event.players))
 
 
 def _table_dice(tiles: Sequence[Tile]) -> str:
@@ -224,16 +130,56 @@ def _table_dice(tiles: Sequence[Tile]) -> str:
 
 
 @wording_of.register
-def _play_off(fact: PlayOffNeeded, event: Event) -> Wording:
-    return headline("A spaceport corner is still contested, so the campaign goes on to a play-off.")
+def _of_games(fact: _OfGames, event: Event) -> Wording:
+    player, others = who(event.players[0]), who(*event.players[1:])
+    match fact:
+        case games.XpEarned():
+            played = f"{counted(fact.games, 'game')} and {some(fact.wins, 'win')} against members"
+            making = in_log(f", making {fact.in_hand}")
+            return personal(f"{player} earned {fact.earned} XP for {played}{making}.")
+        case Purchase():
+            item = f" on {fact.item}" if fact.item else ""
+            left = in_log(f", leaving {fact.in_hand}")
+            return news(f"{player} spent {fact.cost} XP{item}{left}.")
+        case games.ContestOpen():
+            contest = f"{who(*event.players)} contest corner {fact.corner} of the spaceport"
+            return headline(f"{contest}: whoever loses their game is pushed off.")
+        case games.ContestLost(game, corner, retreat):
+            won, loser = f"{who(game.winner)} won the contest for corner {corner}", who(game.loser)
+            if not retreat:
+                return headline(f"{won}, but {loser} had nowhere to go.")
+            steps = in_log(f" ({' → '.join(map(str, (corner, *retreat)))})")
+            return headline(f"{won}, and drove {loser} back to corner {retreat[-1]}{steps}.")
+        case games.Pushed(has_played, start, end):
+            them = if_you(event.players[:1], "you", "them")
+            idle = f"{player} had no game{in_log(' that counts')}"
+            if has_played:
+                return personal(f"{player} had played, so {others} could not push {them} back.")
+            if end is None:
+                nowhere = f"there was nowhere for {others} to push {them} back to"
+                return personal(f"{idle}, but {nowhere}.")
+            way = f"{in_log(f' from {start}')} to corner {end}"
+            return news(f"{idle}, so {others} pushed {them} back{way}.")
 
 
 @wording_of.register
-def _corner_yielded(fact: CornerYielded, event: Event) -> Wording:
-    player = f"{who(*event.players)} {agreeing(event.players, 'is', 'are')}"
-    return news(f"{player} not staying for a play-off, and so gave up corner {fact.corner}.")
-
-
-@wording_of.register
-def _escaped(fact: Escaped, event: Event) -> Wording:
-    return verdict(who_won(fact.winners))
+def _of_the_move(fact: _OfTheMove, event: Event) -> Wording:
+    player = who(*event.players)
+    match fact:
+        case movement.Moved(earned, start, plan, move):
+            tried = "" if plan == "stay" else in_log(f", trying to {plan}")
+            if plan == "rest":
+                return personal(f"{player} had {earned}, but rested on corner {start}.")
+            if not move.path:
+                return personal(f"{player} had {earned}, and stayed on corner {start}{tried}.")
+            points = f"{sum(move.costs)} of {if_you(event.players, 'your', 'their')} {earned}"
+            deed = f"moved {counted(len(move.path), 'edge')} to corner {move.path[-1]}"
+            return news(f"{player} {deed}{tried}{in_log(f', for {points}', move.player)}.")
+        case movement.Step():
+            reason = f": {fact.reason}" if fact.reason else ""
+            return log_only(f"{player} moved {fact.start} → {fact.end} for {fact.cost}{reason}.")
+        case movement.StoppedShort(step, left):
+            stopped = f"{player} stopped on corner {step.start} with {some(left, 'point')} left"
+            return personal(f"{stopped}: the step to {step.end} cost {step.explained}.")
+        case movement.MustRest(edges):
+            return log_only(f"{player} moved {counted(edges, 'edge')}, and so rests next turn.")

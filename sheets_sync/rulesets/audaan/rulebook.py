@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules.audaan.inputs import AudaanInputs, Settings
+from rules.audaan.state import AudaanInputs, Settings
 from rules.audaan.weather import ENDANGERED, effects_table
 from rules.words import counted
 from sheets_sync.base import limits
@@ -72,32 +72,37 @@ SETTINGS = (
         "A12",
     ),
 )
-_CONTEST = (
-    "Players who stand on the same spaceport corner as a turn opens contest it. Whoever loses a "
-    "game between two of them goes to the nearest free corner"
-)
 
 
 def chapters(inputs: AudaanInputs, turn: int) -> Chapters:
-    settings = inputs.settings
+    settings, effects = inputs.settings, sorted(effects_table(inputs).items())
+    where = "" if settings.loser_may_take_a_spaceport_corner else " off the spaceport"
     return {
-        "Winning": _winning(settings),
+        "Winning": [
+            "You race along the edges of the tiles, from corner to corner, towards the spaceport.",
+            f"Everyone on a corner of the spaceport after {counted(settings.turns, 'turn')} wins.",
+            "If a corner is still shared, play-off turns settle it. In those, nobody moves.",
+        ],
         THE_START: [
             "You start on a corner of your own on the rim: your Start, or one that is dealt."
         ],
         "Games": _games(settings),
-        "Effects": _effects(inputs),
-        "The Apocalypse": _apocalypse(settings),
+        "Effects": [
+            "Each turn, every tile that is not Apocalyptic gets one of these on a D6. A game uses "
+            "the effect of one tile that either player borders, as you agree.",
+            *(f"{face}: {name}. {text}".strip() for face, (name, text) in effects),
+        ],
+        "The Apocalypse": _apocalypse(settings) if settings.apocalyptic_tiles_per_turn else (),
         "Moving": _moving(settings),
-        "Contests and push-backs": _pushing(settings),
-        "Experience": _experience(settings),
+        "Contests and push-backs": [
+            "Players who stand on the same spaceport corner as a turn opens contest it. Whoever "
+            f"loses a game between two of them goes to the nearest free corner{where}.",
+            "If several are as near, you can choose with Retreat to on Orders.",
+            "A player who has no game in a turn goes back one edge, if anyone names them under "
+            "Push back on Orders.",
+        ],
+        "Experience": _experience(settings) if settings.xp_per_game or settings.xp_per_win else (),
     }
-
-
-def _winning(settings: Settings) -> Iterator[str]:
-    yield "You race along the edges of the tiles, from corner to corner, towards the spaceport."
-    yield f"Everyone on a corner of the spaceport after {counted(settings.turns, 'turn')} wins."
-    yield "If a corner is still shared, play-off turns settle it. In those, nobody moves."
 
 
 def _games(settings: Settings) -> Iterator[str]:
@@ -111,18 +116,7 @@ def _games(settings: Settings) -> Iterator[str]:
         )
 
 
-def _effects(inputs: AudaanInputs) -> Iterator[str]:
-    yield (
-        "Each turn, every tile that is not Apocalyptic gets one of these on a D6. A game uses the "
-        "effect of one tile that either player borders, as you agree."
-    )
-    for face, effect in sorted(effects_table(inputs).items()):
-        yield f"{face}: {effect.name}. {effect.text}".strip()
-
-
 def _apocalypse(settings: Settings) -> Iterator[str]:
-    if not settings.apocalyptic_tiles_per_turn:
-        return
     tiles = counted(settings.apocalyptic_tiles_per_turn, "random tile")
     how_long = "for good" if settings.apocalypse_lasts == "campaign" else "for that turn"
     yield f"As each turn opens, the Apocalypse takes {tiles} {how_long}, but never the spaceport."
@@ -132,44 +126,29 @@ def _apocalypse(settings: Settings) -> Iterator[str]:
         yield f"A step that {step} such a tile costs {settings.apocalypse_cost}."
 
 
-def _moving(settings: Settings) -> Iterator[str]:
-    yield f"A step along one edge costs {counted(settings.edge_cost, 'movement point')}."
-    if settings.line_cost > settings.edge_cost:
-        yield (
-            f"A step onto another player's line costs {settings.line_cost}, unless you beat them "
-            "this turn. A line is every corner that they have stood on or passed."
-        )
-    yield (
-        "Where several costs apply, you pay the highest. Everyone moves at once, until their next "
-        "step is more than they have left."
-    )
-    yield (
-        "To choose your way, list corners under Route on Orders. Or type stay, advance (one edge "
-        "nearer the spaceport) or sprint (as far as you can go, by the cheapest way)."
+def _moving(settings: Settings) -> list[str]:
+    line = (
+        f"A step onto another player's line costs {settings.line_cost}, unless you beat them this "
+        "turn. A line is every corner that they have stood on or passed."
     )
     advances = settings.without_a_route == "advance"
-    yield f"With no Route you {'advance, and in the last turn sprint' if advances else 'stay'}."
-    yield (
+    return [
+        f"A step along one edge costs {counted(settings.edge_cost, 'movement point')}.",
+        *([line] if settings.line_cost > settings.edge_cost else []),
+        "Where several costs apply, you pay the highest. Everyone moves at once, until their next "
+        "step is more than they have left.",
+        "To choose your way, list corners under Route on Orders. Or type stay, advance (one edge "
+        "nearer the spaceport) or sprint (as far as you can go, by the cheapest way).",
+        f"With no Route you {'advance, and in the last turn sprint' if advances else 'stay'}.",
         f"Move more than {counted(settings.free_edges, 'edge')}, and you rest next turn: you "
-        "still play, but do not move."
-    )
-
-
-def _pushing(settings: Settings) -> Iterator[str]:
-    may_stay_on = settings.loser_may_take_a_spaceport_corner
-    yield f"{_CONTEST}{'' if may_stay_on else ' off the spaceport'}."
-    yield "If several are as near, you can choose with Retreat to on Orders."
-    yield (
-        "A player who has no game in a turn goes back one edge, if anyone names them under Push "
-        "back on Orders."
-    )
+        "still play, but do not move.",
+    ]
 
 
 def _experience(settings: Settings) -> Iterator[str]:
-    if settings.xp_per_game or settings.xp_per_win:
-        yield from _earnings("experience point", settings.xp_per_game, settings.xp_per_win)
-        yield "Games against outsiders earn none."
-        yield "To spend it, fill in Spend XP and Spend on, on Orders, with a row for each purchase."
+    yield from _earnings("experience point", settings.xp_per_game, settings.xp_per_win)
+    yield "Games against outsiders earn none."
+    yield "To spend it, fill in Spend XP and Spend on, on Orders, with a row for each purchase."
 
 
 def _earnings(unit: str, per_game: int, per_win: int) -> Iterator[str]:

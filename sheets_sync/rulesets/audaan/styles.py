@@ -1,7 +1,7 @@
 """What a new Au'daan workbook starts with."""
 
 from rules.audaan.course import Course, features_for, nearest_starts
-from rules.audaan.inputs import Settings
+from rules.audaan.state import Settings
 from rules.inputs import Inputs
 from rules.rows import BoardTile
 from sheets_sync.rulesets.audaan.news import what_it_takes

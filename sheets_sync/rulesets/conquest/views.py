@@ -1,7 +1,7 @@
 """Conquest's mechanisms, put together as its Rules tab, its JSON, its map and its `Views`."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -79,7 +79,7 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
 
     def scene(self) -> Scene:
         """The land, with what has been built, the banners, and the stakes that Results names."""
-        scene, state, holders = super().scene(), self._state, self._map.holders
+        scene, state, holders = super().scene(), self._state, self._holders
         for tile, look in scene.tiles.items():
             scene.tiles[tile] = look._replace(features=self._turn.ground.sites[tile].features)
         scene.icons = {row.feature: row.icon for row in self._inputs.of(Terrain) if row.icon}
@@ -138,25 +138,17 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
         own = (field for each in self._mechanisms for field in each.beyond_the_result(fixture))
         return [*super().beyond_the_result(player, fixture), *own]
 
-    def _issued_and_reported(self) -> Iterator[Match[Game]]:
-        reports = {id(game.pairing): game for game in self._turn.games}
-        missions = self._state.missions()
-        for place, pairing in enumerate(self._state.pairings):
-            game = reports.get(id(pairing))
-            if game and game.stake != pairing.stake:  # a challenge's players name their own stake
-                pairing = self._with_stake(pairing, game.stake)
-            winners = game.winners if game else ()
-            yield Match(pairing, True, game, winners, place=place, mission=missions.get(place, ""))
-        for game in self._turn.games:
-            if not game.pairing:
-                pairing = self._sizes.pairing(game.players, game.stake)
-                yield Match(pairing, False, game, game.winners)
+    def _reported(self) -> Mapping[Game, Pairing | None]:
+        return {game: game.pairing for game in self._turn.games}
+
+    def _missions(self) -> Mapping[int | None, str]:
+        return self._state.missions()
 
     def _with_stake(self, pairing: Pairing, stake: Tile | None) -> Pairing:
         return self._sizes.with_stake(pairing, stake)
 
-    def _pairing_for(self, row: GameRow) -> Pairing:
-        return self._sizes.pairing(row.players, row.played_for)
+    def _pairing_for(self, players: Sequence[PlayerId], stake: Tile | None) -> Pairing:
+        return self._sizes.pairing(players, stake)
 
     def _notes_on_games(self) -> list[str]:
         if self._state.method.is_paired:

@@ -3,12 +3,12 @@
 from collections import Counter
 from random import Random
 
-from rules.joura.games import JouraGames
+from rules.joura.conquest import JouraState
 from rules.joura.inputs import JouraInputs, JouraReport
-from rules.joura.state import JouraState
+from rules.joura.turn import JouraGames
 from rules.rows import Report
 from rules.words import counted
-from sheets_sync.rulesets.forecast import Forecast, Forecaster, Pair, Sample, coin_tosses
+from sheets_sync.rulesets.forecast import Forecast, Forecaster, Sample, coin_tosses
 from sheets_sync.rulesets.territory.forecast import Remedies, TerritoryForecast, observe
 
 _REMEDIES = Remedies(
@@ -23,23 +23,16 @@ _REMEDIES = Remedies(
 def pretend_results(
     state: JouraState, inputs: JouraInputs, games_each: int, random: Random
 ) -> list[Report]:
-    """A made-up result for each unreported pairing, however keen the club is."""
-    return coin_tosses(JouraReport, state.turn, _games_to_come(state, inputs), random)
-
-
-def _games_to_come(state: JouraState, inputs: JouraInputs) -> list[Pair]:
-    """The pairings that are unreported and would still count (J6)."""
-    played = JouraGames(state, inputs)
-    active = inputs.roster.active(state, state.turn)
+    """A result for each unreported pairing that would count (J6), however keen the club is."""
+    played, active = JouraGames(state, inputs), inputs.roster.active(state, state.turn)
     room = Counter(dict.fromkeys(active, inputs.settings.games_per_turn))
     room.subtract(player for game in played.games for player in game.players)
-    games = []
-    for pairing in played.unreported.values():
-        has_room = all(room[player] > 0 for player in pairing.players)
-        if has_room and pairing.defender:
-            room.subtract(pairing.players)
-            games.append((pairing.challenger, pairing.defender))
-    return games
+    pairs = []
+    for one, other in (pairing.players for pairing in played.unreported.values()):
+        if room[one] > 0 and room[other] > 0:
+            room.subtract((one, other))
+            pairs.append((one, other))
+    return coin_tosses(JouraReport, state.turn, pairs, random)
 
 
 def conclude(sample: Sample, state: JouraState, inputs: JouraInputs) -> Forecast:

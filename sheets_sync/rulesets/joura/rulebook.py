@@ -2,12 +2,18 @@
 
 from collections.abc import Iterator
 
-from rules.joura.inputs import JouraInputs, Settings, Shield, Terrain
-from rules.joura.terrain import SHIELD_GENERATOR, Feature, known_features
+from rules.joura.inputs import (
+    SHIELD_GENERATOR,
+    Feature,
+    JouraInputs,
+    Landscape,
+    Settings,
+    Shield,
+)
 from rules.rows import SPACEPORT
 from rules.words import counted, listed, signed
 from sheets_sync.rulesets.contract import Chapters
-from sheets_sync.rulesets.joura.news import MERCENARIES
+from sheets_sync.rulesets.joura.views import MERCENARIES
 from sheets_sync.rulesets.rulebook import THE_START
 from sheets_sync.rulesets.territory import rulebook as shared
 from sheets_sync.rulesets.territory.tabs import MODIFIER
@@ -54,7 +60,7 @@ SETTINGS = (
 
 def chapters(inputs: JouraInputs, turn: int) -> Chapters:
     on_board = shared.features_on_board(inputs)
-    known = known_features(inputs.of(Terrain))
+    known = inputs.derived(Landscape).features
     features = {name: feature for name, feature in known.items() if name in on_board}
     return {
         "Winning": _winning(inputs.settings, features),

@@ -1,7 +1,7 @@
 """What a new Joura workbook starts with."""
 
 from rules.hexagons import hexagon
-from rules.joura.terrain import features_for
+from rules.joura.inputs import features_for
 from sheets_sync.rulesets.styles_contract import PlayStyle, board_rows, table
 
 STYLES = (

@@ -1,34 +1,82 @@
-"""What Joura shows: above all, each player's games and odds in the open turn."""
+"""What Joura tells and shows: its conquest rolls, and each player's games and odds."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from rules.joura.conquest import Attempt, Battlefield, winners_attempt
-from rules.joura.games import JouraGame, JouraGames, targets_row
+from rules.events import Event
+from rules.joura.conquest import Attempt, Battlefield, JouraGame, JouraState, NoRoll, RolledFor
 from rules.joura.inputs import Settings
-from rules.joura.state import JouraState
-from rules.joura.turn import LIVE
-from rules.rows import GameRow, PlayerId, Tile
+from rules.joura.turn import LIVE, Challenged, JouraGames, MercenariesAllowed
+from rules.rows import SPACEPORT, PlayerId, Tile
 from rules.territory.pairings import IssueChallenge
-from rules.territory.reach import Target
+from rules.territory.reach import ONES, SIXES, Target
 from rules.territory.state import Pairing
-from rules.words import grouped, listed, signed
+from rules.words import counted, grouped, listed, signed
 from sheets_sync.drawing.blocks import Block, Labelled, labelled
-from sheets_sync.rulesets.joura.news import MERCENARIES
-from sheets_sync.rulesets.news import Fixture
-from sheets_sync.rulesets.territory.views import (
-    Match,
-    TerritoryViews,
-    challenge_choice,
-    lines_by_terms,
-    odds,
-    target_choice,
-    terms,
-)
+from sheets_sync.rulesets.facts import Wording, log_only, news, wording_of
+from sheets_sync.rulesets.news import Fixture, place_name
+from sheets_sync.rulesets.territory import views as shared
+from sheets_sync.rulesets.territory.news import TerritoryNarrator, capture_roll_told
+from sheets_sync.rulesets.territory.views import Match, TerritoryViews
 from sheets_sync.rulesets.views import Choice
+from sheets_sync.rulesets.wording import doer, in_log, place, who, whose
 
+MERCENARIES = (
+    "Bonus points may buy mercenaries from other army lists. They fill normal slots and do not "
+    "get the army's special rules."
+)
 _CONQUEST_KEYS = ("turn", "player", "tile", "dice", "modifier", "needs", "captured", "counter")
+
+
+class JouraNarrator(TerritoryNarrator[JouraState]):
+    """Tells a closing of Joura."""
+
+    PRIZE = SPACEPORT
+
+    def note_on_sizes(self) -> str:
+        if not any(pairing.bonus_to for pairing in self.after.pairings):
+            return ""
+        return "Bonus points may buy mercenaries, in normal slots and without your army's rules."
+
+
+@wording_of.register
+def _wording(fact: Challenged | MercenariesAllowed | NoRoll | RolledFor, event: Event) -> Wording:
+    match fact:
+        case MercenariesAllowed():
+            return log_only(MERCENARIES)
+        case Challenged(pairing):
+            sizes = f"{pairing.points[0]} points each"
+            if pairing.bonus_to:
+                behind = f"{who(pairing.bonus_to)} is {counted(fact.tiles_behind, 'tile')} behind"
+                sizes = f"{pairing.points[0]} points against {pairing.points[1]}"
+                sizes += f"; {behind} and gets {pairing.bonus}"
+            challenger, defender = map(who, pairing.players)
+            return log_only(f"{challenger} challenges {defender}: {sizes}.")
+        case NoRoll():
+            other = event.players[1]
+            deed = {
+                "landless": f"found no tile{in_log(f' of {whose(other)}')} left to take",
+                "out of reach": f"had no tile{in_log(f' of {whose(other)}')} in reach",
+                "pass": f"passed up the roll{in_log(f' against {who(other)}')}",
+            }[fact.why]
+            return news(f"{_roller(fact, event, 'but')} {deed}.")
+        case RolledFor(target):
+            (roll,), other = event.rolls, who(event.players[1])
+            has_fallen = target.falls_to(roll.faces)
+            link, verb = ("and", "took") if has_fallen else ("but", "failed to take")
+            doubles = " Two sixes always capture." if roll.faces == SIXES else ""
+            if roll.faces == ONES:
+                doubles = f" Two ones always fail, and give {other} a counter-roll."
+            tile = place(target.tile) + in_log(f" from {other} ({target.how})")
+            told = capture_roll_told(roll, target) + in_log(doubles)
+            return news(f"{_roller(fact, event, link)} {verb} {tile}.{told}")
+
+
+def _roller(fact: NoRoll | RolledFor, event: Event, link: str) -> str:
+    if fact.is_counter:
+        return f"On that double one, {who(event.players[0])} struck back {link}"
+    return doer(event.players[0], link=link)
 
 
 class JouraViews(TerritoryViews[JouraState, Settings, JouraGame]):
@@ -64,37 +112,37 @@ class JouraViews(TerritoryViews[JouraState, Settings, JouraGame]):
         return [("Games", f"You have no pairing {when}.")]
 
     def unless_told(self, player: PlayerId) -> list[str]:
-        return list(dict.fromkeys(self._plan(player, match) for match in self._hopes(player)))
+        plans = []
+        for opponent, game in self._hopes(player):
+            target = self._field.choice(Attempt.after(game) if game else Attempt(player, opponent))
+            if isinstance(target, str):
+                deed = "pass" if target == "pass" else "have no tile in reach"
+            else:
+                deed = f"roll for {place_name(self._inputs, target.tile)}: {shared.odds(target)}"
+            lead = "For beating" if game else "If you beat"
+            plans.append(f"{lead} {self._roster.name(opponent)}, you {deed}.")
+        return list(dict.fromkeys(plans))
 
     def choices(self, player: PlayerId) -> list[Choice]:
         choices = super().choices(player)
-        for opponent in dict.fromkeys(_opponent(player, match) for match in self._hopes(player)):
+        for opponent in dict(self._hopes(player)):
             overland, by_strike = self._in_reach(player, opponent)
             label = f"The tile to take from {self._roster.name(opponent)}"
-            choices += target_choice(self._inputs, label, {**overland, **by_strike})
-        return choices + challenge_choice(self._state, self._inputs, player)
+            choices += shared.target_choice(self._inputs, label, overland | by_strike)
+        return choices + shared.challenge_choice(self._state, self._inputs, player)
 
     def beyond_the_result(self, player: PlayerId, fixture: Fixture) -> list[str]:
         fields = super().beyond_the_result(player, fixture)
-        for opponent in self._roster.enemies(player, fixture.players):
-            overland, by_strike = self._in_reach(player, opponent)
-            if by_strike != overland:
-                return [*fields, "mission"]
-        return fields
+        opponents = self._roster.enemies(player, fixture.players)
+        can_strike = any(self._in_reach(player, opponent)[1] for opponent in opponents)
+        return [*fields, "mission"] if can_strike else fields
 
-    def _issued_and_reported(self) -> Iterator[Match[JouraGame]]:
+    def _reported(self) -> Mapping[JouraGame, Pairing | None]:
         reported = JouraGames(self._state, self._inputs)
-        games, places = reported.games, reported.places
-        reports = dict(zip(places, games, strict=True))
-        for place, pairing in enumerate(self._state.pairings):
-            game = reports.get(place)
-            yield Match(pairing, True, game, game.outcome.victors if game else ())
-        for at, game in zip(places, games, strict=True):
-            if at is None:
-                yield Match(self._pairing_for(game.first), False, game, game.outcome.victors)
+        return {game: reported.pairings.get(game) for game in reported.games}
 
-    def _pairing_for(self, row: GameRow) -> Pairing:
-        return self._issue(*row.players).pairing
+    def _pairing_for(self, players: Sequence[PlayerId], stake: Tile | None) -> Pairing:
+        return self._issue(*players).pairing
 
     def _notes_on_games(self) -> list[str]:
         points = self._settings.game_points
@@ -110,7 +158,8 @@ class JouraViews(TerritoryViews[JouraState, Settings, JouraGame]):
         elif pairing.bonus_to and not match.game:
             facts.append(("Bonus", f"{self._roster.name(pairing.bonus_to)} gets {pairing.bonus}."))
         if match.may_be_won_by(player):
-            facts += labelled("Targets", self._targets(player, _opponent(player, match)))
+            (opponent,) = self._roster.enemies(player, match.players)
+            facts += labelled("Targets", self._targets(player, opponent))
         return facts
 
     @cached_property
@@ -121,44 +170,29 @@ class JouraViews(TerritoryViews[JouraState, Settings, JouraGame]):
     def _field(self) -> Battlefield:
         return Battlefield(self._state, self._inputs)
 
-    def _hopes(self, player: PlayerId) -> list[Match[JouraGame]]:
-        return [m for m in self._matches_of[player] if self._is_on(m) and m.may_be_won_by(player)]
+    def _hopes(self, player: PlayerId) -> Iterator[tuple[PlayerId, JouraGame | None]]:
+        """Each opponent whom the player has beaten, with that game, or still could beat."""
+        for match in self._matches_of[player]:
+            if match.is_on and match.may_be_won_by(player):
+                yield self._roster.enemies(player, match.players)[0], match.game
 
-    def _in_reach(self, player: PlayerId, opponent: PlayerId) -> list[Mapping[Tile, Target]]:
-        """What the player could roll for overland, and then with a Planet Strike."""
-        return [self._field.targets(Attempt(player, opponent, strike)) for strike in (False, True)]
+    def _in_reach(self, player: PlayerId, opponent: PlayerId) -> list[dict[Tile, Target]]:
+        """What the player could roll for overland, and what a Planet Strike adds or eases."""
+        overland = self._field.targets(Attempt(player, opponent))
+        anywhere = self._field.targets(Attempt(player, opponent, is_planet_strike=True)).items()
+        return [overland, {tile: each for tile, each in anywhere if each != overland.get(tile)}]
 
-    def _lines(self, targets: Iterable[Target]) -> Iterator[str]:
-        alike = {text: [t.tile for t in group] for text, group in grouped(targets, terms).items()}
-        return lines_by_terms(self._inputs, alike)
+    def _lines(self, targets: Mapping[Tile, Target]) -> Iterator[str]:
+        alike = grouped(targets, lambda tile: shared.terms(targets[tile]))
+        return shared.lines_by_terms(self._inputs, alike)
 
     def _targets(self, player: PlayerId, opponent: PlayerId) -> Iterator[str]:
-        overland, with_a_strike = self._in_reach(player, opponent)
-        by_strike = [
-            target
-            for tile, target in with_a_strike.items()
-            if tile not in overland or target.dice_needed != overland[tile].dice_needed
-        ]
-        name = self._roster.name(opponent)
+        (overland, by_strike), name = self._in_reach(player, opponent), self._roster.name(opponent)
         if by_strike and not overland:
             yield "Only a Planet Strike gets you in reach."
-        yield from self._lines(overland.values())
+        yield from self._lines(overland)
         yield from (f"{line}, by Planet Strike" for line in self._lines(by_strike))
         if not self._field.now.held[opponent]:
             yield f"None: {name} holds no tiles."
         elif not (overland or by_strike):
             yield f"None: no tile of {name}'s borders your side, and you hold no spaceport."
-
-    def _plan(self, player: PlayerId, match: Match[JouraGame]) -> str:
-        game, opponent = match.game, _opponent(player, match)
-        attempt = winners_attempt(game) if game else Attempt(player, opponent)
-        row = targets_row(game) if game else None
-        target = self._field.choice(attempt, row.targets if row else ())
-        lead = f"{'For beating' if game else 'If you beat'} {self._roster.name(opponent)}"
-        if isinstance(target, str):
-            return f"{lead}, you {'pass' if target == 'pass' else 'have no tile in reach'}."
-        return f"{lead}, you roll for {self._place(target.tile)}: {odds(target)}."
-
-
-def _opponent(player: PlayerId, match: Match[JouraGame]) -> PlayerId:
-    return next(other for other in match.players if other != player)

@@ -1,224 +1,197 @@
 """How a campaign for territory stands: its map, its chart and its tables."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import ClassVar, Generic, TypeVar
 
 from rules.board import PlainList
-from rules.inputs import Roster
+from rules.games import highest
+from rules.inputs import Inputs
 from rules.rows import PlayerId
-from rules.territory.state import TerritoryInputs, TerritoryState
-from rules.words import counted, grouped, listed, signed
+from rules.territory.state import TerritorySettings, TerritoryStateT
+from rules.territory.turn import LivePlay
+from rules.words import counted, grouped, listed
 from sheets_sync.books.grid import Colour
-from sheets_sync.drawing.blocks import Block, Line, ranks
+from sheets_sync.drawing.blocks import Block, Line
 from sheets_sync.drawing.colours import Palette, side_colour, side_texture
 from sheets_sync.drawing.measure import initials_of
 from sheets_sync.drawing.scene import Capture, Form, Holder, Key, Scene, Side, Stake, TileLook
-from sheets_sync.rulesets.views import (
-    CHANGE_NOTE,
-    NEWCOMER,
-    RESULT_HEADINGS,
-    Chart,
-    Results,
-    Series,
-    climb,
-    name_in_standings,
-    turn_headings,
-)
+from sheets_sync.rulesets import views
+from sheets_sync.rulesets.territory.news import best_general, who_won
+from sheets_sync.rulesets.wording import Reader
 
+SettingsT = TypeVar("SettingsT", bound=TerritorySettings)
 _MOST_WINNERS_NAMED = 4
 
 
-class LandMap:
-    """The land in its holders' colours. Before set-up: any Owners, or a live draft's picks."""
+class LandViews(views.Views, Generic[TerritoryStateT, SettingsT]):
+    """Those of the `Views` that are not about the open turn.
 
-    def __init__(self, state: TerritoryState, inputs: TerritoryInputs) -> None:
-        self._state, self._inputs, self._roster = state, inputs, inputs.roster
+    Where everyone plays for themselves, sides and generals are one.
+    """
+
+    live: ClassVar[LivePlay]
+
+    def __init__(self, state: TerritoryStateT, inputs: Inputs[SettingsT]) -> None:
+        self._state, self._inputs = state, inputs
+        self._settings, self._roster = inputs.settings, inputs.roster
+        self._active = set(inputs.roster.active(state, state.turn))
         self._scores = state.tallies[-1].scores if state.tallies else {}
-        self._owners = state.owners or {tile: row.owner for tile, row in inputs.tiles.items()}
-        self.holders = _holders(state, inputs.roster)
-        self._sides = {self._roster.side_of[p]: holder.side for p, holder in self.holders.items()}
-        self._by_score = sorted(self._sides, key=lambda side: -self._scores.get(side, 0))
 
-    def scene(self, picker: PlayerId | None) -> Scene:
-        """The map. `picker` is whoever a live draft is waiting for."""
-        state, rows, holders = self._state, self._inputs.tiles, self.holders
-        tiles = {
-            tile: TileLook(row.name, row.features, holders.get(self._owners.get(tile) or ""))
-            for tile, row in rows.items()
-        }
-        placed = {t: (r.x, r.y) for t, r in rows.items() if not (r.x is None or r.y is None)}
-        captures = [
-            Capture(tile, holders.get(loser or ""), is_abandoned=self._owners[tile] is None)
-            for tile, loser in state.previous_owners.items()
-        ]
-        stakes = [
-            Stake(pairing.stake, tuple(holders[p] for p in pairing.players), pairing.is_a_game)
-            for pairing in state.pairings
-            if pairing.stake
-        ]
+    def scene(self) -> Scene:
+        """The land in its holders' colours. Before set-up: any Owners, or a live draft's picks."""
+        state, rows, holders = self._state, self._inputs.tiles, self._holders
+        owners = state.owners or {tile: row.owner for tile, row in rows.items()}
+        form: Form = "list" if isinstance(self._inputs.board, PlainList) else "territories"
+        picker = self.live.next_pick(state, self._inputs)
+        held = {tile: holders.get(owners.get(tile) or "") for tile in rows}
         return Scene(
-            tiles,
-            self._form(),
+            {tile: TileLook(row.name, row.features, held[tile]) for tile, row in rows.items()},
+            "hexes" if self._settings.is_on_hexes else form,
             self._inputs.board.neighbours,
-            placed,
-            captures=captures,
-            stakes=stakes,
-            legend=list(self._legend()),
+            {tile: (r.x, r.y) for tile, r in rows.items() if not (r.x is None or r.y is None)},
+            captures=[
+                Capture(tile, holders.get(loser or ""), is_abandoned=owners[tile] is None)
+                for tile, loser in state.previous_owners.items()
+            ],
+            stakes=[
+                Stake(pairing.stake, tuple(holders[p] for p in pairing.players), pairing.is_a_game)
+                for pairing in state.pairings
+                if pairing.stake
+            ],
+            legend=list(self._legend(Counter(owners.values()))),
             last_turn=state.last_closed,
-            headline=f"{holders[picker].label} picks next" if picker else self._result(),
+            headline=f"{holders[picker].label} picks next" if picker else self._winners(),
         )
 
-    def chart(self) -> Chart:
+    @cached_property
+    def colours(self) -> Mapping[PlayerId, Colour]:
+        return {player: holder.colour for player, holder in self._holders.items()}
+
+    def result(self) -> list[str]:
+        state, tally = self._state, self._state.tallies[-1]
+        lines = [who_won(state.winners, tally)] if state.phase == "finished" else []
+        if generals := state.best_generals:
+            lines.append(best_general(generals, tally.tiles[generals[0]]))
+        return list(map(Reader(self._roster).say, lines))
+
+    def standings(self) -> list[Block]:
+        sides, generals = self._standings
+        heading, who = ("Sides", "Side") if generals else ("Scores", "Player")
+        header = who, "Rank", "Score", "Change", *views.RESULT_HEADINGS, "Holds"
+        tables = [views.table(heading, [views.CHANGE_NOTE], header, sides)]
+        header = "General", "Rank", "Tiles", "Change", *views.RESULT_HEADINGS, "Side"
+        return [*tables, views.table("Generals", [], header, generals)] if generals else tables
+
+    def history(self) -> Block:
+        sides, generals = self._standings
+        whose = "Each side's score and each general's tiles" if generals else "Each player's score"
+        return views.turn_by_turn(f"{whose}, as each turn closed.", "", sides + generals)
+
+    def chart(self) -> views.Chart:
         series = []
-        for side in self._by_score:
+        for side, (player, *_) in self._by_score.items():
             scores = [tally.scores.get(side) for tally in self._state.tallies]
-            series.append(Series(self._roster.side_name(side), self._sides[side].colour, scores))
-        return Chart("Scores", series)
+            colour = self._holders[player].side.colour
+            series.append(views.Series(self._roster.side_name(side), colour, scores))
+        return views.Chart("Scores", series)
 
-    def _form(self) -> Form:
-        if self._inputs.settings.is_on_hexes:
-            return "hexes"
-        return "list" if isinstance(self._inputs.board, PlainList) else "territories"
+    def honours(self) -> dict[str, views.Feat]:
+        """J13's best generals once the campaign is over, and until then those with most tiles."""
+        tiles = self._state.tallies[-1].tiles
+        best = self._state.best_generals or highest(tiles)
+        return {"Best general": (best, counted(tiles.get(best[0], 0) if best else 0, "tile"))}
 
-    def _legend(self) -> Iterator[Key]:
+    @cached_property
+    def _standings(self) -> tuple[list[views.Standing], list[views.Standing]]:
+        """Those of the sides and, if any has several players, those of the generals."""
+        state, roster, results = self._state, self._roster, views.Results(self._state)
+        seated, latest = roster.in_order(state.seated), state.tallies[-1]
+        members = grouped(seated, roster.side_of.__getitem__)
+        has_teams = len(members) < len(seated)
+        # The latest tally has those who played the last turn. Anyone else has only just joined.
+        veterans = [roster.side_of[player] for player in latest.tiles]
+
+        sides, generals = [], []
+        past = [tally.scores for tally in state.tallies]
+        for side, cells, values in _ranked(members, veterans, past, "point"):
+            player, name = roster[members[side][0]], roster.side_name(side)
+            if not has_teams:
+                own_side = "" if name == player.name else f" ({name})"
+                name = views.name_in_standings(player, state) + own_side
+            held = counted(sum(latest.tiles.get(each, 0) for each in members[side]), "tile")
+            colour = None if has_teams else self.colours[player.id]
+            row = *cells, *results.of(members[side]), held
+            sides.append(views.Standing(name, colour, row, values))
+        past = [tally.tiles for tally in state.tallies]
+        for general, cells, values in _ranked(seated, latest.tiles, past, "tile"):
+            name = views.name_in_standings(roster[general], state)
+            row = *cells, *results.of([general]), roster.side_name(roster.side_of[general])
+            generals.append(views.Standing(name, self.colours[general], row, values))
+        return sides, generals if has_teams else []
+
+    @cached_property
+    def _holders(self) -> dict[PlayerId, Holder]:
+        """Shades of each side's hue. Sides and players come as they were seated, not as listed."""
+        state, roster = self._state, self._roster
+        scored = (side for tally in state.tallies for side in tally.scores)
+        numbers = {side: n for n, side in enumerate(dict.fromkeys((*scored, *roster.sides)))}
+        first_sides = state.tallies[0].scores if state.tallies else roster.sides
+        palette = Palette({player.colour for player in roster}, len(first_sides))
+        sizes = Counter(player.side for player in roster)
+
+        tallied = (player for tally in state.tallies for player in tally.tiles)
+        waiting = (p.id for p in roster if p.id in state.seated or not state.tallies)
+        holders = {}
+        taken: set[str] = set()
+        for player in map(roster.__getitem__, dict.fromkeys((*tallied, *waiting))):
+            label, number = player.short_name or player.name, numbers[player.side]
+            name = roster.side_name(player.side)
+            fill = player.colour or palette.for_member_of(number)
+            side = Side(
+                label if name == player.name else name,
+                fill if sizes[player.side] == 1 else side_colour(number),
+                side_texture(number),
+            )
+            holders[player.id] = Holder(label, initials_of(label, taken), fill, side)
+        return holders
+
+    @cached_property
+    def _by_score(self) -> dict[str, list[PlayerId]]:
+        """The sides that are on the map, the best first, each with its players."""
+        members = grouped(self._holders, self._roster.side_of.__getitem__)
+        return dict(sorted(members.items(), key=lambda side: -self._scores.get(side[0], 0)))
+
+    def _legend(self, tiles: Counter[PlayerId | None]) -> Iterator[Key]:
         """The sides by score, each with its players. A player with no allies needs no heading."""
-        scores, tiles = self._scores, Counter(self._owners.values())
-        members = grouped(self.holders, self._roster.side_of.__getitem__)
-        has_teams = any(holder.side.name != holder.label for holder in self.holders.values())
-        shows_scores = not has_teams and any(
-            scores.get(side, 0) != tiles[players[0]] for side, players in members.items() if scores
-        )
-
-        for side in self._by_score:
+        scores, sides = self._scores, self._by_score.items()
+        has_teams = any(holder.side.name != holder.label for holder in self._holders.values())
+        counts_tiles = not scores or all(scores.get(side, 0) == tiles[p[0]] for side, p in sides)
+        for side, players in sides:
             score = f"score {scores.get(side, 0)}"
             if has_teams:
-                name, colour, texture = self.holders[members[side][0]].side
+                name, colour, texture = self._holders[players[0]].side
                 yield Key(f"{name}: {score}" if scores else name, colour, texture, heading=True)
-            for player in members[side]:
-                holder = self.holders[player]
-                figure = score if shows_scores else counted(tiles[player], "tile")
+            for player in players:
+                holder = self._holders[player]
+                figure = counted(tiles[player], "tile") if has_teams or counts_tiles else score
                 text = f"{holder.label}, {figure}" if any(tiles) else holder.label
                 yield Key(text, holder.colour, holder.side.texture, holder.initials)
 
-    def _result(self) -> str:
-        if self._state.phase != "finished":
-            return ""
-        winners = [self._sides[side].name for side in self._state.winners]
+    def _winners(self) -> str:
+        winners = [self._holders[self._by_score[side][0]].side.name for side in self._state.winners]
         names = listed(winners, most=_MOST_WINNERS_NAMED)
-        if len(winners) > 1:
-            return f"{names} share the victory"
-        return f"Victory for {names}" if names else "Nobody has won"
+        if winners:
+            return f"{names} share the victory" if winners[1:] else f"Victory for {names}"
+        return "Nobody has won" if self._state.phase == "finished" else ""
 
 
-def _holders(state: TerritoryState, roster: Roster) -> dict[PlayerId, Holder]:
-    """Shades of each side's hue. Sides and players come as they were seated, not as listed."""
-    scored = (side for tally in state.tallies for side in tally.scores)
-    numbers = {side: n for n, side in enumerate(dict.fromkeys((*scored, *roster.sides)))}
-    first_sides = state.tallies[0].scores if state.tallies else roster.sides
-    palette = Palette({player.colour for player in roster}, len(first_sides))
-    sizes = Counter(player.side for player in roster)
-
-    tallied = (player for tally in state.tallies for player in tally.tiles)
-    waiting = (p.id for p in roster if p.id in state.seated or not state.tallies)
-    holders = {}
-    taken: set[str] = set()
-    for player in map(roster.__getitem__, dict.fromkeys((*tallied, *waiting))):
-        label, number = player.short_name or player.name, numbers[player.side]
-        name = roster.side_name(player.side)
-        fill = player.colour or palette.for_member_of(number)
-        side = Side(
-            label if name == player.name else name,
-            fill if sizes[player.side] == 1 else side_colour(number),
-            side_texture(number),
-        )
-        holders[player.id] = Holder(label, initials_of(label, taken), fill, side)
-    return holders
-
-
-class Standings:
-    """The tables of Standings. Where everyone plays for themselves, sides and generals are one."""
-
-    def __init__(
-        self, state: TerritoryState, inputs: TerritoryInputs, colours: Mapping[PlayerId, Colour]
-    ) -> None:
-        self._state, self._roster, self._colours = state, inputs.roster, colours
-        seated = self._roster.in_order(state.seated)
-        self._members = grouped(seated, self._roster.side_of.__getitem__)
-        self._results = Results(state)
-        self._has_teams = len(self._members) < len(state.seated)
-
-        latest, earlier = state.tallies[-1], state.tallies[-2:][0]
-        self._tiles = {p: latest.tiles.get(p, 0) for p in seated}
-        scores = {side: latest.scores.get(side, 0) for side in self._members}
-        # The latest tally has those who played the last turn. Anyone else has only just joined.
-        earlier_tiles = {player: earlier.tiles.get(player, 0) for player in latest.tiles}
-        earlier_sides = {self._roster.side_of[player] for player in latest.tiles}
-        earlier_scores = {side: earlier.scores.get(side, 0) for side in earlier_sides}
-        self._sides = _ranking(scores, earlier_scores, "point")
-        self._generals = _ranking(self._tiles, earlier_tiles, "tile")
-
-    def tables(self) -> list[Block]:
-        sides = self._side_table()
-        return [sides, self._general_table()] if self._has_teams else [sides]
-
-    def history(self) -> Block:
-        tallies = self._state.tallies
-        rows: list[Line] = [
-            (self._side_name(side), *(tally.scores.get(side, "") for tally in tallies))
-            for side in self._sides
-        ]
-        colours = [self._side_colour(side) for side in self._sides]
-        note = "Each player's score, as each turn closed."
-        if self._has_teams:
-            note = "Each side's score and each general's tiles, as each turn closed."
-            for player in self._generals:
-                counts = (tally.tiles.get(player, "") for tally in tallies)
-                rows.append((self._name(player), *counts))
-                colours.append(self._colours[player])
-        return Block("Turn by turn", [note], ("", *turn_headings(len(tallies))), rows, colours)
-
-    def _side_table(self) -> Block:
-        rows: list[Line] = []
-        for side, standing in self._sides.items():
-            members = self._members[side]
-            tiles = counted(sum(self._tiles[player] for player in members), "tile")
-            rows.append((self._side_name(side), *standing, *self._results.of(members), tiles))
-        heading, who = ("Sides", "Side") if self._has_teams else ("Scores", "Player")
-        header = (who, "Rank", "Score", "Change", *RESULT_HEADINGS, "Holds")
-        colours = [self._side_colour(side) for side in self._sides]
-        return Block(heading, [CHANGE_NOTE], header, rows, colours)
-
-    def _general_table(self) -> Block:
-        rows: list[Line] = []
-        for player, standing in self._generals.items():
-            side = self._roster.side_name(self._roster.side_of[player])
-            rows.append((self._name(player), *standing, *self._results.of([player]), side))
-        header = ("General", "Rank", "Tiles", "Change", *RESULT_HEADINGS, "Side")
-        return Block("Generals", (), header, rows, [self._colours[p] for p in self._generals])
-
-    def _name(self, player: PlayerId) -> str:
-        return name_in_standings(self._roster[player], self._state)
-
-    def _side_name(self, side: str) -> str:
-        side_name, player = self._roster.side_name(side), self._members[side][0]
-        if self._has_teams:
-            return side_name
-        is_named_after_them = side_name == self._roster.name(player)
-        return self._name(player) if is_named_after_them else f"{self._name(player)} ({side_name})"
-
-    def _side_colour(self, side: str) -> Colour | None:
-        return None if self._has_teams else self._colours[self._members[side][0]]
-
-
-def _ranking(now: Mapping[str, int], before: Mapping[str, int], unit: str) -> dict[str, Line]:
-    """Each name's rank, amount and change, best first."""
-    ranks_before = ranks(before)
-
-    def change(name: str, rank: int) -> str:
-        if name not in before:
-            return NEWCOMER
-        gain = now[name] - before[name]
-        gained = f"{signed(gain)} {unit if abs(gain) == 1 else unit + 's'}" if gain else ""
-        return ", ".join(filter(None, [gained, climb(rank, ranks_before[name])]))
-
-    return {name: (rank, now[name], change(name, rank)) for name, rank in ranks(now).items()}
+def _ranked(
+    names: Iterable[str], veterans: Iterable[str], past: Sequence[Mapping[str, int]], unit: str
+) -> Iterator[tuple[str, Line, list[int | None]]]:
+    """Each name, the best first, with its rank, amount and change, and its amount at each count."""
+    now = {name: past[-1].get(name, 0) for name in names}
+    before = {name: past[-2:][0].get(name, 0) for name in veterans}
+    for name, rank, change in views.ranking(now, before, unit):
+        yield name, (rank, now[name], change), [amounts.get(name) for amounts in past]

@@ -7,8 +7,7 @@
 
 from rules.audaan import turn
 from rules.audaan.course import features_for
-from rules.audaan.inputs import AudaanOrder, Settings
-from rules.audaan.state import AudaanState, Move
+from rules.audaan.state import AudaanOrder, AudaanState, Move, Settings
 from rules.rows import DRAW, OUTSIDER, SPACEPORT, BoardTile, Report
 from tests.rules.play import OPEN_TURN, Campaign, adjustment, player
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rules.audaan.course import Course, features_for
-from rules.audaan.routes import Navigator, Tolls
+from rules.audaan.movement import Roads
 from tests.rules.audaan.positions import (
     before_setup,
     corners,
@@ -110,7 +110,7 @@ def test_a9_a_blank_route_advances_and_sprints_in_the_last_turn(blank, walked):
     assert [move_of(campaign.close(points), "Ann").path for _ in range(2)] == walked
 
 
-def best_of_all_ways(course, tolls, start, goals):
+def best_of_all_ways(course, roads, start, goals):
     """By trying every way that does not cross itself."""
     ways, best = [(0, (start,))], (float("inf"),)
     while ways:
@@ -119,7 +119,7 @@ def best_of_all_ways(course, tolls, start, goals):
             best = min(best, (cost, len(way), way[1:]))
             continue
         for near in set(course.corners.neighbours[way[-1]]).difference(way):
-            ways.append((cost + tolls.cost(way[-1], near, frozenset()), (*way, near)))
+            ways.append((cost + roads.cost(way[-1], near, frozenset()), (*way, near)))
     return best[2]
 
 
@@ -139,12 +139,12 @@ def best_of_all_ways(course, tolls, start, goals):
 def test_a9_a_sprint_is_the_best_of_all_ways(data, settings):
     campaign = position({"Bob": 1}, board=features_for(1), **settings)
     course = Course(campaign.inputs())
-    tolls = Tolls(campaign.state, campaign.inputs())
-    tolls.add_line("Bob", data.draw(st.sets(st.integers(1, 24))))
-    navigator = Navigator(course, tolls, data.draw(st.sets(st.sampled_from(sorted(course.finish)))))
+    roads = Roads(campaign.state, campaign.inputs())
+    roads.add_line("Bob", data.draw(st.sets(st.integers(1, 24))))
+    roads.goals = data.draw(st.sets(st.sampled_from(sorted(course.finish)), min_size=1))
     for start in course.corners.rim:
-        best = best_of_all_ways(course, tolls, start, navigator.goals)
-        assert navigator.sprint(start, frozenset()) == best
+        best = best_of_all_ways(course, roads, start, roads.goals)
+        assert roads.sprint(start, frozenset()) == best
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from itertools import combinations
 import pytest
 
 from rules.audaan.course import Course
-from rules.audaan.inputs import Settings
+from rules.audaan.state import Settings
 from rules.rows import SPACEPORT
 from sheets_sync.rulesets.audaan.news import what_it_takes
 from tests.rules.audaan.positions import STANDARD, STRIP, before_setup, corners, position

@@ -1,7 +1,7 @@
 import pytest
 
 from rules.audaan.course import Course
-from rules.audaan.inputs import Effect
+from rules.audaan.state import Effect
 from rules.audaan.weather import STANDARD_EFFECTS, is_endangered
 from tests.rules.audaan.positions import STANDARD, before_setup, position
 from tests.rules.play import saying, table_roll
@@ -64,7 +64,7 @@ def test_a5_a_clubs_effects_replace_the_standard_ones():
     )
     campaign.close(table_roll("effect", "A1", 1), table_roll("effect", "A2", 2))
     assert campaign.state.effects["A1"].text == "Halve ranges."
-    assert campaign.state.effects["A2"].text == STANDARD_EFFECTS[4].text
+    assert campaign.state.effects["A2"].text == STANDARD_EFFECTS["Earthquake"]
 
 
 def test_a5_a_correction_keeps_the_roll_that_was_issued():

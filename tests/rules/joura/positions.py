@@ -2,8 +2,8 @@
 
 from rules.hexagons import tile_at
 from rules.joura import turn
+from rules.joura.conquest import JouraState
 from rules.joura.inputs import JouraReport, Settings
-from rules.joura.state import JouraState
 from rules.rows import DRAW, BoardTile
 from rules.territory.state import TerritoryOrder
 from tests.rules.play import OPEN_TURN, Campaign, player

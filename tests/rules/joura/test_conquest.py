@@ -2,8 +2,8 @@ from itertools import product
 
 import pytest
 
+from rules.joura.conquest import ConquestAttempt
 from rules.joura.inputs import Shield, Terrain
-from rules.joura.state import ConquestAttempt
 from rules.rows import PASS
 from rules.territory.reach import Target
 from tests.rules.joura.positions import before_setup, draw, order, position, win

@@ -2,7 +2,7 @@ import pytest
 
 from rules.board import hex_board
 from rules.hexagons import hexagon, tile_at
-from rules.joura.terrain import features_for
+from rules.joura.inputs import features_for
 from rules.rows import SPACEPORT, BoardTile
 from rules.territory.state import TileGiven
 from tests.rules.joura.positions import EIGHT, before_setup, order

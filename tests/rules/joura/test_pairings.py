@@ -2,7 +2,7 @@ import pytest
 
 from rules.joura.inputs import Settings
 from rules.territory.pairings import bonus
-from sheets_sync.rulesets.joura.news import MERCENARIES
+from sheets_sync.rulesets.joura.views import MERCENARIES
 from tests.rules.joura.positions import before_setup, draw, order, position, win
 from tests.rules.play import saying, table_roll
 

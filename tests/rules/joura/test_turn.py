@@ -3,9 +3,8 @@ from collections import Counter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.joura.inputs import Terrain
-from rules.joura.state import ConquestAttempt
-from rules.joura.terrain import features_for
+from rules.joura.conquest import ConquestAttempt
+from rules.joura.inputs import Terrain, features_for
 from rules.rows import DRAW, BoardTile
 from tests.rules.joura.positions import before_setup, game, position, recruit, win
 from tests.rules.play import adjustment, saying
