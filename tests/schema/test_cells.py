@@ -6,8 +6,8 @@ import pytest
 
 from rules.rows import DRAW, EVERY_TURN, OUTSIDER, PASS
 from sheets_sync.books.table import Broken, Percent
-from sheets_sync.rulesets.audaan.tabs import CORNER, FACE, ROUTE
-from sheets_sync.rulesets.joura import tabs as joura
+from sheets_sync.rulesets.audaan.definition import CORNER, FACE, ROUTE
+from sheets_sync.rulesets.joura import definition as joura
 from sheets_sync.schema import kinds, people, places
 from tests.reading.typist import reading, refusal
 
