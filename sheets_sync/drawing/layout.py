@@ -1,4 +1,8 @@
-"""Laying blocks down a page, narrow enough for a phone and with nothing cut off."""
+"""Laying blocks down a page, narrow enough for a phone and with nothing cut off.
+
+Spreadsheets do not fit a merged cell's row to its text, and some do not fit any row of a file
+that they did not write. So campaign works out its own heights, erring on the roomy side.
+"""
 
 import textwrap
 import zlib
@@ -7,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain, starmap, zip_longest
+from math import ceil
 
 from rules.words import clipped
 from sheets_sync.base import limits
@@ -14,7 +19,6 @@ from sheets_sync.books.grid import Colour, Page, Span, Style
 from sheets_sync.books.own_tabs import FIRST_FREE_ROW, MARK, WAITING
 from sheets_sync.drawing import colours
 from sheets_sync.drawing.blocks import Block, Line
-from sheets_sync.drawing.measure import PADDING, TALLEST_ROW, height_for, text_width
 
 PHONE_WIDTH = 324
 """What a screen of 360 pixels shows beside the row numbers."""
@@ -27,6 +31,26 @@ _GAP = 12
 _LINES_IN_A_PIECE = 24
 _WIDEST_LETTER = 14
 _LONGEST_LABEL = 200
+
+PADDING = 10
+_TALLEST_ROW = 545  # Excel's limit of 409 points
+_PIXELS_PER_POINT = 4 / 3
+_LINE_SPACING = 1.22
+# Hinting and stand-in fonts widen text a little.
+_ROOMY, _ROOMY_BOLD = 1.05, 1.12
+_EMS = {
+    character: ems
+    for characters, ems in (
+        (" \N{NO-BREAK SPACE}!',./:;I[]fijlt|", 0.28),
+        ('"()-`r', 0.34),
+        ("Jcksvxyz", 0.5),
+        ("mM%", 0.86),
+        ("w", 0.73),
+        ("W@жмфшщыюЖМФШЩЫЮ", 1.0),
+    )
+    for character in characters
+}
+"""Arial's widths, where they are far from the usual for the letter's case."""
 
 _TITLE = Style(size=14, bold=True, ink=colours.SLATE, valign="middle")
 _NOTE = Style(wrap=True)
@@ -125,7 +149,7 @@ def _text(first: int, text: str, style: Style, edges: Sequence[int]) -> list[_Ro
     last = max(first, min(bisect_left(edges, PHONE_WIDTH), len(edges) - 1))
     width, pieces = edges[last] - edges[first - 1], [text]
     height = height_for(text[: limits.CELL_CHARACTERS], width, _NOTE.size, bold=False)
-    if len(text) > limits.CELL_CHARACTERS or height >= TALLEST_ROW:
+    if len(text) > limits.CELL_CHARACTERS or height >= _TALLEST_ROW:
         letters = _LINES_IN_A_PIECE * width // _WIDEST_LETTER
         pieces = [piece for line in text.split("\n") for piece in textwrap.wrap(line, letters)]
     return [[(first, last, piece, style)] for piece in pieces or [""]]
@@ -163,3 +187,46 @@ def _width_of(texts: Collection[str], most: int) -> int:
     """The width that shows each of these on one line, or else `most`."""
     widest = max((text_width(text, bold=True) for text in texts), default=0)
     return min(most, widest + PADDING + 2)
+
+
+def text_width(text: str, size: int = 10, *, bold: bool = False) -> int:
+    """The width of one line of text, in pixels."""
+    return ceil(_ems(text) * _scale(size, bold))
+
+
+@lru_cache(maxsize=4096)
+def height_for(
+    text: str, width: int, size: int = 10, *, bold: bool = False, padding: int = 3
+) -> int:
+    """The height of a row that shows all of `text`, wrapped in a cell of this width."""
+    room = max(2.0, (width - PADDING) / _scale(size, bold))
+    lines = sum(_lines(paragraph, room) for paragraph in text.split("\n"))
+    height = ceil(lines * size * _PIXELS_PER_POINT * _LINE_SPACING)
+    return min(_TALLEST_ROW, height + padding)
+
+
+def _lines(paragraph: str, room: float) -> int:
+    """How many lines a paragraph wraps to, where each is `room` ems wide."""
+    lines, used, space = 1, 0.0, _EMS[" "]
+    for word in map(_ems, paragraph.split(" ")):
+        if used and used + word > room:
+            lines, used = lines + 1, 0.0
+        if word > room:
+            lines, word = lines + int(word // room), word % room
+        used += word + space
+    return lines
+
+
+def _scale(size: int, bold: bool) -> float:
+    return size * _PIXELS_PER_POINT * (_ROOMY_BOLD if bold else _ROOMY)
+
+
+@lru_cache(maxsize=1 << 15)
+def _ems(text: str) -> float:
+    return sum([_EMS.get(character) or _usual_ems(character) for character in text])
+
+
+def _usual_ems(character: str) -> float:
+    if character >= "←":  # symbols and East Asian scripts
+        return 1.0
+    return 0.72 if character.isupper() else 0.56

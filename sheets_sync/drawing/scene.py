@@ -1,13 +1,14 @@
 """What a map shows. A rule set describes it once; it is drawn in cells and as a picture."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, count, groupby, pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
 from rules.hexagons import Corner, Edge, edge
 from rules.rows import Tile
-from rules.words import grouped
+from rules.words import clipped, grouped
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import PAPER, Texture
 
@@ -20,6 +21,51 @@ T = TypeVar("T")
 Form = Literal["hexes", "territories", "list"]
 Boundary = Literal["inner", "allied", "frontier", "front", "shore"]
 """Within a realm; between allies; between a realm and open land; between sides; at the sea."""
+
+LONG_LEGEND = 45
+"""A legend with more keys is set smaller, and a picture that is sent may go without it."""
+_LONGEST_TEXT = 2000
+
+
+class Sign(NamedTuple):
+    """How a feature is shown."""
+
+    icon: str
+    """The name of a picture, or else the letters for a plain badge."""
+    symbol: str
+
+
+_WORDS = {
+    Sign("crown", "♛"): "capital palace",
+    Sign("throne", "♚"): "throne",
+    Sign("star", "✦"): "landmark monument relic wonder objective",
+    Sign("coins", "¤"): "market racket treasure treasury bank gold",
+    Sign("hills", "∩"): "hill highland",
+    Sign("field", "≡"): "farm farmland field",
+    Sign("church", "†"): "abbey church monastery cathedral chapel",
+    Sign("landing pad", "★"): "spaceport starport voidport skyport airport airfield",
+    Sign("shield", "◆"): "shield",
+    Sign("peaks", "▲"): "mountain peak volcano",
+    Sign("river", "≈"): "river lake ford water",
+    Sign("marsh", "≈"): "marsh marshes swamp bog fen",
+    Sign("forest", "♣"): "forest wood woodland jungle",
+    Sign("ruins", "▦"): "ruin",
+    Sign("tower", "♜"): "fort fortress tower watchtower castle bastion keep stronghold citadel",
+    Sign("city", "▥"): "city cities hive",
+    Sign("house", "⌂"): "town village settlement",
+    Sign("factory", "▣"): "factory manufactorum forge foundry refinery workshop works",
+    Sign("mine", "◈"): "mine quarry",
+    Sign("temple", "∆"): "temple shrine",
+    Sign("port", "▼"): "port harbour harbor dock",
+    Sign("power", "ϟ"): "power reactor",
+    Sign("flame", "✹"): "apocalypse",
+}
+_SIGNS = {word: sign for sign, words in _WORDS.items() for word in words.split()}
+_SIGNS |= {sign.icon: sign for sign in _WORDS}
+ICONS = (*sorted(sign.icon for sign in _WORDS), "badge")
+"""What a club may choose for a feature."""
+ICON_SYNONYMS = {word: sign.icon for word, sign in _SIGNS.items()}
+_PLAIN_SYMBOL = "○"
 
 
 class Side(NamedTuple):
@@ -55,6 +101,11 @@ class TileLook(NamedTuple):
     @property
     def colour(self) -> Colour:
         return self.holder.colour if self.holder else self.fill or PAPER
+
+    def is_called(self, feature: str, tile: Tile) -> bool:
+        """Whether the feature is only what the tile is called, and so needs no explaining."""
+        names = (feature, self.name or tile)
+        return len({name.casefold().removeprefix("the ") for name in names}) == 1
 
 
 class Capture(NamedTuple):
@@ -118,6 +169,10 @@ class Key(NamedTuple):
     """Written on the fill."""
     icon: str = ""
     heading: bool = False
+
+    @property
+    def has_swatch(self) -> bool:
+        return bool(self.fill or self.icon) and not self.heading
 
 
 class Backdrop(NamedTuple):
@@ -186,6 +241,21 @@ class Scene:
         by_side = sorted(by_size, key=lambda holder: sides.index(holder.side))
         return {holder: held[holder] for holder in (*by_side, None) if holder in held}
 
+    def signs(self) -> dict[str, Sign]:
+        """Each feature's sign.
+
+        Unless the club chooses so, no two features get the same icon: the longer name has a badge.
+        """
+        features = {feature for look in self.tiles.values() for feature in look.features}
+        signs = {f: _SIGNS[self.icons[f]] for f in features if self.icons.get(f) in _SIGNS}
+        lettered: set[str] = set()
+        for feature in sorted(features - signs.keys(), key=lambda name: (len(name), name)):
+            sign = None if feature in self.icons else _sign_suggested_by(feature)
+            if sign is None or sign in signs.values():
+                sign = Sign(initials_of(feature, lettered), _PLAIN_SYMBOL)
+            signs[feature] = sign
+        return dict(sorted(signs.items()))
+
     def banners_by_tile(self) -> dict[Tile, list[Flag]]:
         return grouped(self.banners, lambda banner: banner.tile)
 
@@ -217,6 +287,42 @@ class Traffic:
         """Everyone's initials if there is room, or else the first's and a count of the rest."""
         initials = [runner.initials for runner in self.standing[corner]]
         return initials if len(initials) <= room_for else [initials[0], f"+{len(initials) - 1}"]
+
+
+def _sign_suggested_by(feature: str) -> Sign | None:
+    """By the last two words run together, as in Space Port, or else the last that is known."""
+    words = re.findall(r"\w+", feature.casefold())
+    tried = ("".join(words[-2:]), *reversed(words))
+    known = (_SIGNS.get(word) or _SIGNS.get(word.removesuffix("s")) for word in tried)
+    return next(filter(None, known), None)
+
+
+def initials_of(name: str, taken: set[str]) -> str:
+    """Two letters of the name that are not taken yet, or else one and a number. It takes them."""
+    letters = [letter for letter in name.upper() if letter.isalnum()] or ["?"]
+    later_words = [word[0] for word in name.upper().split()[1:] if word[0].isalpha()]
+    later_letters = [letter for letter in letters[1:] if letter.isalpha()] or [""]
+    seconds = chain(later_words, later_letters, map(str, count(len(taken) + 1)))
+    initials = next(letters[0] + second for second in seconds if letters[0] + second not in taken)
+    taken.add(initials)
+    return initials
+
+
+def flow(
+    keys: Iterable[Key], width: float, width_of: Callable[[Key], float]
+) -> Iterator[tuple[list[Key], int]]:
+    """Each row of a legend, and how many equal columns it has. Its keys may not fill them all.
+
+    A heading has a row to itself; a run of swatches, or of notes, is set as a table.
+    """
+    bounded = (key._replace(text=clipped(key.text, _LONGEST_TEXT)) for key in keys)
+    for _, group in groupby(bounded, key=lambda key: (key.heading, bool(key.icon), key.has_swatch)):
+        run = list(group)
+        # The widest tenth may wrap, so that one long name does not cost everyone their columns.
+        usual = sorted(map(width_of, run))[len(run) * 9 // 10]
+        columns = 1 if run[0].heading else max(1, int(width // usual))
+        for start in range(0, len(run), columns):
+            yield run[start : start + columns], columns
 
 
 def distances(start: T, neighbours: Callable[[T], Iterable[T]]) -> dict[T, int]:

@@ -9,7 +9,7 @@ from sheets_sync.books.grid import Page
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.drawing.layout import new_page
 from sheets_sync.drawing.map.cells import draw_map
-from sheets_sync.drawing.scene import Backdrop, Scene
+from sheets_sync.drawing.scene import Scene
 
 
 def scene_now(campaign: Campaign) -> Scene:
@@ -34,12 +34,6 @@ def map_page(campaign: Campaign) -> Page:
     page = new_page(campaign.own_tabs.titles[own_tabs.MAP], f"{scene.title}: {scene.subtitle}")
     draw_map(scene, page, own_tabs.FIRST_FREE_ROW + 1)
     return page
-
-
-def backdrop_of(campaign: Campaign) -> Backdrop | None:
-    from sheets_sync.news.own_picture import OwnPicture
-
-    return OwnPicture(campaign).backdrop()
 
 
 def map_warning(campaign: Campaign) -> str | None:

@@ -52,8 +52,8 @@ class OwnPicture:
         """With the board in play, or else with Board as it is typed, faults and all."""
         self._folder, inputs = campaign.own_folder / "picture", campaign.inputs
         self.file, self.is_under_hexes = self._folder / "picture.jpeg", inputs.settings.is_on_hexes
-        typed = campaign.parsed.today.setup
-        self.board = typed.of(BoardTile) if as_typed else list(inputs.tiles.values())
+        in_play = list(inputs.tiles.values())
+        self.board = campaign.parsed.today.setup.of(BoardTile) if as_typed else in_play
 
     def keep(self, jpeg: bytes) -> None:
         """Take this picture in place of any other, and forget the choices made for that."""

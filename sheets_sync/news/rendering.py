@@ -8,7 +8,7 @@ from sheets_sync.base.progress import progress
 from sheets_sync.books.grid import Page
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.drawing.scene import Backdrop, Scene
-from sheets_sync.news.maps import backdrop_of, scene_now, scenes_by_turn
+from sheets_sync.news.maps import scene_now, scenes_by_turn
 from sheets_sync.news.messages.mailing import Attachment
 from sheets_sync.news.pages import record_page, view_pages
 
@@ -82,7 +82,9 @@ class Rendering:
 
     @cached_property
     def _backdrop(self) -> Backdrop | None:
-        return backdrop_of(self.campaign)
+        from sheets_sync.news.own_picture import OwnPicture
+
+        return OwnPicture(self.campaign).backdrop()
 
     @cached_property
     def _picture(self) -> "PictureFile":

@@ -1,7 +1,6 @@
 from sheets_sync.base import limits
 from sheets_sync.drawing.blocks import Block, ranks
-from sheets_sync.drawing.layout import PHONE_WIDTH, lay_out, new_page
-from sheets_sync.drawing.measure import height_for, text_width
+from sheets_sync.drawing.layout import PHONE_WIDTH, height_for, lay_out, new_page, text_width
 
 
 def test_text_is_measured_by_its_letters():

@@ -2,7 +2,6 @@ import pytest
 
 from sheets_sync.books import open_book
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.drawing.map.legend import signs_for
 from sheets_sync.drawing.map.picture import lettering
 from sheets_sync.news.maps import map_page, map_warning, scene_now, scenes_by_turn
 from tests.club import AUDAAN, JOURA, Club
@@ -58,7 +57,7 @@ def test_icon_on_terrain_chooses_a_features_picture(tmp_path):
     tabs = conquest("", "", Terrain=terrain)
     tabs["Board"] = "Tile | Features \n A1 | Void Port, Sea Port \n A2 | Lair, Keep, Mine"
     club = Club(tmp_path / "club.xlsx", tabs)
-    icons = {name: sign.icon for name, sign in signs_for(scene_now(read(club))).items()}
+    icons = {name: sign.icon for name, sign in scene_now(read(club)).signs().items()}
     assert icons == {
         "Void Port": "landing pad",
         "Sea Port": "port",

@@ -14,10 +14,9 @@ from rules.rows import Tile
 from rules.words import clipped, listed
 from sheets_sync.books.grid import Colour, Page, Span, Style
 from sheets_sync.drawing.colours import BLACK, GREY, RED, RULED, SEA, SLATE, WHITE, ink_on, mix
-from sheets_sync.drawing.map.legend import LONG_LEGEND, flow, has_swatch, repeats_name, signs_for
+from sheets_sync.drawing.layout import PADDING, height_for, text_width
 from sheets_sync.drawing.map.positions import BrickPlan, middle_of
-from sheets_sync.drawing.measure import PADDING, height_for, text_width
-from sheets_sync.drawing.scene import Key, Scene, Traffic
+from sheets_sync.drawing.scene import LONG_LEGEND, Key, Scene, Traffic, flow
 
 _HEADLINE = Style(size=12, bold=True, ink=SLATE, valign="middle")
 _HEADLINE_HEIGHT = 30
@@ -250,10 +249,10 @@ def _painted(*colours: Colour) -> Style:
 
 def _lines_of(scene: Scene) -> dict[Tile, list[str]]:
     """What each tile says, beginning with its code."""
-    signs, lines = signs_for(scene), {}
+    signs, lines = scene.signs(), {}
     for tile, look in scene.tiles.items():
         features = [f"{signs[name].symbol} {name}" for name in look.features]
-        is_said = any(repeats_name(name, tile, look) for name in look.features)
+        is_said = any(look.is_called(name, tile) for name in look.features)
         lines[tile] = list(filter(None, [tile, "" if is_said else look.name, *features, look.note]))
     for capture in scene.captures:
         lines[capture.tile].append(f"{_TAKEN} {capture.caption()}")
@@ -329,10 +328,10 @@ def _draw_legend(keys: list[Key], page: Page, pitch: int) -> None:
         for index, key in enumerate(line):
             span = Span(row, index * share * pitch + 2, row, (index + 1) * share * pitch)
             style = _KEY._replace(fill=key.fill, ink=ink_on(key.fill)) if key.fill else _KEY
-            style = style._replace(align="center") if has_swatch(key) else style
+            style = style._replace(align="center") if key.has_swatch else style
             page.put_across(span, key.text, _HEADING if key.heading else style)
         width = share * repeat - gap
         page.heights[row] = max(height_for(k.text, width, bold=True, padding=PADDING) for k in line)
-        if has_swatch(line[0]):
+        if line[0].has_swatch:
             row += 1
             page.heights[row] = _GAP_BETWEEN_SWATCHES

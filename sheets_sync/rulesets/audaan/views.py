@@ -19,8 +19,7 @@ from rules.words import counted, grouped, listed
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.blocks import Block, Labelled, labelled
 from sheets_sync.drawing.colours import Palette
-from sheets_sync.drawing.measure import initials_of
-from sheets_sync.drawing.scene import Key, Runner, Scene, TileLook
+from sheets_sync.drawing.scene import Key, Runner, Scene, TileLook, initials_of
 from sheets_sync.rulesets import views
 from sheets_sync.rulesets.audaan.news import who_won
 from sheets_sync.rulesets.news import Fixture, place_name

@@ -15,7 +15,7 @@ from rules.words import counted
 from sheets_sync.base import limits
 from sheets_sync.books.table import Value
 from sheets_sync.drawing.blocks import Labelled, labelled
-from sheets_sync.drawing.map.legend import ICON_SYNONYMS, ICONS
+from sheets_sync.drawing.scene import ICON_SYNONYMS, ICONS
 from sheets_sync.rulesets.conquest.earnings import OCCASION
 from sheets_sync.rulesets.conquest.gifts import amount_of
 from sheets_sync.rulesets.conquest.mechanism import (

@@ -15,8 +15,17 @@ from rules.words import counted, grouped, listed
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.blocks import Block, Line
 from sheets_sync.drawing.colours import Palette, side_colour, side_texture
-from sheets_sync.drawing.measure import initials_of
-from sheets_sync.drawing.scene import Capture, Form, Holder, Key, Scene, Side, Stake, TileLook
+from sheets_sync.drawing.scene import (
+    Capture,
+    Form,
+    Holder,
+    Key,
+    Scene,
+    Side,
+    Stake,
+    TileLook,
+    initials_of,
+)
 from sheets_sync.rulesets import views
 from sheets_sync.rulesets.territory.news import best_general, who_won
 from sheets_sync.rulesets.wording import Reader

@@ -5,7 +5,6 @@ from random import Random
 from rules.board import hex_board
 from rules.hexagons import centre, corners_of, hexagon
 from sheets_sync.drawing.colours import Palette, side_colour, side_texture
-from sheets_sync.drawing.measure import initials_of
 from sheets_sync.drawing.scene import (
     Capture,
     Flag,
@@ -16,6 +15,7 @@ from sheets_sync.drawing.scene import (
     Side,
     Stake,
     TileLook,
+    initials_of,
 )
 
 NAMES = ("Zoë", "Дмитрий", "Bartholomew Featherstonehaugh", "Łucja", "Kenji", "Mary-Anne O'Neill")

@@ -7,7 +7,6 @@ from PIL import Image, ImageChops, ImageColor
 
 from rules.hexagons import hexagon, tile_at
 from sheets_sync.drawing.colours import BLACK, INK, PAPER, RED, WHITE
-from sheets_sync.drawing.map.legend import signs_for
 from sheets_sync.drawing.map.picture import (
     MOST_PIXELS,
     animate,
@@ -152,7 +151,7 @@ def test_an_extra_border_between_hexagons_is_a_dashed_route():
 
 def test_known_features_get_pictures_and_the_rest_badges_and_none_is_like_another():
     names = ("Mountains", "Dark forest", "Fort", "Castle", "Warp gate", "Webway gate")
-    signs = signs_for(Scene({"A1": TileLook(features=names)}))
+    signs = Scene({"A1": TileLook(features=names)}).signs()
     assert [signs[name].icon for name in names] == ["peaks", "forest", "tower", "CA", "WG", "WE"]
     pictures = [board(hex_scene({"A1": TileLook(features=(name,))})) for name in names[:3]]
     assert all(ImageChops.difference(*pair).getbbox() for pair in combinations(pictures, 2))

@@ -9,7 +9,6 @@ from typing import Literal, NamedTuple
 from PIL import Image, ImageOps
 
 from sheets_sync.drawing.colours import BLACK, GOLD, INK, PAPER, SLATE, WHITE, ink_on, mix
-from sheets_sync.drawing.map.legend import LONG_LEGEND, flow, has_swatch
 from sheets_sync.drawing.map.picture.canvas import Canvas, Figure, column, panel, piled, row
 from sheets_sync.drawing.map.picture.cards import Cards
 from sheets_sync.drawing.map.picture.land import DrawnLand
@@ -18,7 +17,7 @@ from sheets_sync.drawing.map.picture.overlay import Overlay
 from sheets_sync.drawing.map.picture.pieces import crowds_of_banners, icon, keys_to_pieces
 from sheets_sync.drawing.map.picture.plots import WIDTH, geometry_of
 from sheets_sync.drawing.map.picture.race import DrawnRace
-from sheets_sync.drawing.scene import Key, Scene
+from sheets_sync.drawing.scene import LONG_LEGEND, Key, Scene, flow
 
 MOST_PIXELS = 12_000_000
 """For the board. Phones cannot open much more."""
@@ -169,7 +168,7 @@ def legend_band(keys: Sequence[Key], width: int) -> Figure:
 
     def width_of(key: Key) -> float:
         wanted = _face_of(key, size).width(key.text) + size * _GAP_BETWEEN_COLUMNS
-        return min(wanted + size * _SWATCH_ROOM, room // 2) if has_swatch(key) else wanted
+        return min(wanted + size * _SWATCH_ROOM, room // 2) if key.has_swatch else wanted
 
     rows: list[Figure] = []
     follows_players = False
@@ -193,7 +192,7 @@ def _face_of(key: Key, size: int) -> Face:
 
 def _entry(key: Key, size: int, width: int) -> Figure:
     """One key of the legend, with its words wrapped to this width."""
-    face, swatch = _face_of(key, size), _swatch(key, size) if has_swatch(key) else Figure()
+    face, swatch = _face_of(key, size), _swatch(key, size) if key.has_swatch else Figure()
     free = width - swatch.width - size * _GAP_BETWEEN_COLUMNS + 1
     # Counting letters is near enough, since each line is squeezed to fit.
     letters = len(key.text) * free / MOST_SQUEEZE / (face.width(key.text) or 1)

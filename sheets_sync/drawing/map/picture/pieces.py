@@ -14,7 +14,6 @@ from PIL import Image
 from rules.rows import Tile
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import GOLD, INK, RED, WHITE, ink_on
-from sheets_sync.drawing.map.legend import repeats_name, signs_for
 from sheets_sync.drawing.map.picture import canvas
 from sheets_sync.drawing.map.picture.canvas import Figure, Polyline, piled, ring, row, stroke
 from sheets_sync.drawing.map.picture.lettering import Face
@@ -237,7 +236,7 @@ def icon(name: str, size: int) -> Figure:
 
 
 def pieces_of(scene: Scene) -> dict[Tile, Pieces]:
-    signs, standing, marks = signs_for(scene), scene.banners_by_tile(), _marks(scene)
+    signs, standing, marks = scene.signs(), scene.banners_by_tile(), _marks(scene)
     pieces: dict[Tile, Pieces] = {}
     for tile, look in scene.tiles.items():
         armies = _counted(standing.get(tile, []))
@@ -295,9 +294,9 @@ def keys_to_pieces(scene: Scene) -> list[Key]:
         feature
         for tile, look in scene.tiles.items()
         for feature in look.features
-        if not repeats_name(feature, tile, look)
+        if not look.is_called(feature, tile)
     }
-    keys = {Key(f, icon=sign.icon): f in unexplained for f, sign in signs_for(scene).items()}
+    keys = {Key(f, icon=sign.icon): f in unexplained for f, sign in scene.signs().items()}
     marks, banners, turn = _marks(scene).values(), scene.banners, scene.last_turn
     is_map = scene.form != "list" or bool(scene.backdrop)
     keys |= {
