@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property, lru_cache
 
-from rules.hexagons import neighbours_of, place
+from rules.hexagons import place, touching
 from rules.rows import Tile
 
 Borders = tuple[tuple[Tile, Tile], ...]
@@ -91,8 +91,7 @@ class PlainList(Board):
 @lru_cache(maxsize=8)
 def hex_board(tiles: tuple[Tile, ...], borders: Borders = ()) -> Board:
     """Hexagons in reading order, in any shape, with any further borders."""
-    touching = ((tile, near) for tile, ring in neighbours_of(tiles).items() for near in ring)
-    return Board(sorted(tiles, key=place), (*touching, *borders))
+    return Board(sorted(tiles, key=place), (*touching(tiles), *borders))
 
 
 @lru_cache(maxsize=8)

@@ -54,9 +54,8 @@ class Dice:
     def made(self, roll: Roll) -> bool:
         """Whether every face that the job rolled is the one that this key gives."""
         rolled = enumerate(roll.faces[roll.typed :], roll.typed)
-        return roll.sides > 0 and all(
-            self.face(roll.purpose, d, roll.sides) == f for d, f in rolled
-        )
+        are_right = (self.face(roll.purpose, die, roll.sides) == face for die, face in rolled)
+        return roll.sides > 0 and all(are_right)
 
 
 def closing_key(secret: bytes, salt: str, turn: int) -> bytes:

@@ -60,18 +60,12 @@ def hexagon_centre(radius: int) -> Tile:
     return tile_at(radius + 1, radius + 1)
 
 
-def neighbours_of(tiles: Iterable[Tile]) -> dict[Tile, list[Tile]]:
-    """Each of the tiles, with those of them that it touches."""
+def touching(tiles: Iterable[Tile]) -> Iterator[tuple[Tile, Tile]]:
+    """Each two of these tiles that share an edge."""
     by_centre = {centre(tile): tile for tile in tiles}
-    return {
-        tile: [by_centre[near] for near in _around(*spot) if near in by_centre]
-        for spot, tile in by_centre.items()
-    }
-
-
-def _around(row: int, x: int) -> Iterator[tuple[int, int]]:
-    yield from ((row - 1, x - 1), (row - 1, x + 1), (row, x - 2))
-    yield from ((row, x + 2), (row + 1, x - 1), (row + 1, x + 1))
+    for (row, x), tile in by_centre.items():
+        onwards = (row, x + 2), (row + 1, x - 1), (row + 1, x + 1)
+        yield from ((tile, by_centre[near]) for near in onwards if near in by_centre)
 
 
 Corner = int

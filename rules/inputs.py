@@ -137,7 +137,6 @@ class Inputs(Generic[SettingsT]):
     """Those from before any From turn, once `at` has applied some."""
     late: Sequence[Any] = ()
     """G9: the rows of late games. They are not among `rows`, as they report no pairing."""
-    _by_kind: dict[type[Row], list[Any]] = field(default_factory=dict, init=False, compare=False)
     _derived: dict[object, Any] = field(default_factory=dict, init=False, compare=False)
 
     @property
@@ -162,13 +161,11 @@ class Inputs(Generic[SettingsT]):
             return self
         return self._changed(settings=settings, undated_settings=undated)
 
-    def with_rows(self, rows: Iterable[TurnRow]) -> Self:
+    def with_rows(self, rows: Sequence[TurnRow]) -> Self:
         """These inputs with more rows for the turn. Nothing else is worked out again."""
-        added = list(rows)
-        more = self._changed(rows=[*self.rows, *added])
-        vars(more)["_derived"] = self._derived
-        for kind, found in self._by_kind.items():
-            more._by_kind[kind] = found + [row for row in added if isinstance(row, kind)]
+        more = self._changed(rows=[*self.rows, *rows])
+        added = {kind: [*self.of(kind), *own] for kind, own in _by_kind(rows).items()}
+        vars(more).update(_derived=self._derived, _rows_by_kind=self._rows_by_kind | added)
         return more
 
     def derived(self, make: Callable[[Self], T]) -> T:
@@ -179,9 +176,11 @@ class Inputs(Generic[SettingsT]):
         return made
 
     def of(self, kind: type[RowT]) -> Sequence[RowT]:
-        if kind not in self._by_kind:
-            self._by_kind[kind] = [row for row in self.rows if isinstance(row, kind)]
-        return self._by_kind[kind]
+        return self._rows_by_kind.get(kind, [])
+
+    @cached_property
+    def _rows_by_kind(self) -> dict[type[Row], list[Any]]:
+        return _by_kind(self.rows)
 
     @cached_property
     def roster(self) -> Roster:
@@ -201,9 +200,10 @@ class Inputs(Generic[SettingsT]):
         return {tile: rows[tile] for tile in self.board.tiles}
 
     def _changed(self, **changes: Any) -> Self:
-        """A copy with the same players and board, which need not be worked out again."""
+        """A copy with the same set-up rows, which need not be worked through again."""
         changed = replace(self, **changes)
-        vars(changed).update(roster=self.roster, board=self.board, tiles=self.tiles)
+        kept = ("_rows_by_kind", "roster", "board", "tiles")
+        vars(changed).update({name: getattr(self, name) for name in kept})
         return changed
 
     def first_source(self, kind: type[Row]) -> Source:
@@ -214,3 +214,12 @@ class Inputs(Generic[SettingsT]):
         """Each player's row that decides this field: numbered over standing, later over earlier."""
         filled = [order for order in self.of(kind) if getattr(order, field)]
         return {o.player: o for o in sorted(filled, key=lambda order: order.turn != EVERY_TURN)}
+
+
+def _by_kind(rows: Iterable[Row]) -> dict[type[Row], list[Any]]:
+    """Each row under its class, and under every class that that extends."""
+    found: dict[type[Row], list[Row]] = {}
+    for row in rows:
+        for kind in type(row).__mro__:
+            found.setdefault(kind, []).append(row)
+    return found

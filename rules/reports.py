@@ -255,23 +255,24 @@ def _with_paired_rematches(rows: Sequence[GameRowT], paired: _Paired) -> list[Ga
     return numbered
 
 
-def _is_resent(first: GameRow, again: GameRow) -> bool:
-    results = {(frozenset(row.winners), row.scores) for row in (first, again)}
-    return len(results) == 1 and _was_sent_again(first, again)
+def _is_resent(first: TurnRow, again: TurnRow) -> bool:
+    """Whether two rows have time stamps that are close, and tell of no different results."""
+    games = (row for row in (first, again) if isinstance(row, GameRow))
+    results = {(frozenset(row.winners), row.scores) for row in games}
+    if len(results) > 1 or first.sent is None or again.sent is None:
+        return False
+    return abs(again.sent - first.sent) <= _RESENT_WITHIN
 
 
 def _unlikely_numbers(games: Sequence[Sequence[GameRow]]) -> Iterator[Problem]:
     """Errors where only Game makes two games of two rows, and it seems not to count rematches."""
     of_members = (rows for rows in games if not is_outsider(rows[0].players[-1]))
-    meetings = grouped(of_members, lambda rows: frozenset(rows[0].players))
-    lowest = {key: min(rows[0].game for rows in met) for key, met in meetings.items()}
+    meetings = grouped(of_members, lambda rows: frozenset(rows[0].players)).values()
+    with_no_first = [met for met in meetings if min(rows[0].game for rows in met) > 1]
     all_have_one = all(any(row.is_numbered for row in rows) for rows in games)
     none_alike = len({rows[0].game for rows in games}) == len(games)
-    number_the_rows = all_have_one and none_alike and max(lowest.values(), default=1) > 1
-
-    for key, met in meetings.items():
-        played = filter(has_result, met) if number_the_rows or lowest[key] > 1 else ()
-        for (first, *_), later in combinations(played, 2):
+    for met in meetings if with_no_first and all_have_one and none_alike else with_no_first:
+        for (first, *_), later in combinations(filter(has_result, met), 2):
             if _may_share_a_stake(first, later[0]):
                 cell = first.source.cell("game")
                 to_clear = cell if later[0].game > 1 else "this cell"
@@ -334,7 +335,7 @@ def distinct_purchases(
     for order in orders:
         price, item = purchase_in(order)
         first = firsts.setdefault((order.player, price, item.casefold().rstrip(".!")), order)
-        if first is not order and not _was_sent_again(first, order):
+        if first is not order and not _is_resent(first, order):
             cell = first.source.cell("spend_on")
             error = order.source.error(
                 "spend_on",
@@ -344,9 +345,3 @@ def distinct_purchases(
             )
             problems.append(error)
     return list(firsts.values()), problems
-
-
-def _was_sent_again(first: TurnRow, again: TurnRow) -> bool:
-    if first.sent is None or again.sent is None:
-        return False
-    return abs(again.sent - first.sent) <= _RESENT_WITHIN

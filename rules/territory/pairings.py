@@ -137,16 +137,17 @@ def _search(state: TerritoryState, inputs: TerritoryInputs, wishes: Wishes) -> S
 class Bonus(NamedTuple):
     """Extra army size for being behind."""
 
-    points: Fraction
+    points: Fraction | int
     """At `Game points`, and not yet rounded."""
     terms: str
     """For any other size of game: "+10%"."""
 
 
 @lru_cache  # fractions are slow, and a simulation asks for the same few
-def percent_of(points: int, percent: float) -> Fraction:
+def percent_of(points: int, percent: float) -> Fraction | int:
     """An exact share, so that rounding down never loses a point to binary."""
-    return points * Fraction(str(percent)) / 100
+    share = points * Fraction(str(percent)) / 100
+    return int(share) if share.denominator == 1 else share
 
 
 def bonus(behind: int, settings: TerritorySettings, cap: float | None = None) -> Bonus:

@@ -11,8 +11,7 @@ from sheets_sync.cli import terminal
 from sheets_sync.cli.terminal import Call
 from sheets_sync.drawing.blocks import Block
 from sheets_sync.rulesets.forecast import Forecast
-from sheets_sync.simulation.scenario import Scenario
-from sheets_sync.simulation.workers import sample
+from sheets_sync.simulation import Scenario, sample
 
 _FEW_RUNS = 200
 _SEEDS = 1_000_000

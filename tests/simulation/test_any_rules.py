@@ -9,7 +9,7 @@ from sheets_sync.rulesets.conquest.definition import RULE_SET
 from sheets_sync.rulesets.conquest.forecast import conclude, pretend_results
 from sheets_sync.rulesets.contract import Setup
 from sheets_sync.rulesets.forecast import Sample
-from sheets_sync.simulation.scenario import Scenario
+from sheets_sync.simulation import Scenario
 from tests.rules.conquest.random_clubs import RandomClub
 
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from sheets_sync.simulation.scenario import Scenario
+from sheets_sync.simulation import Scenario
 from tests.club import AUDAAN, JOURA, Club
 from tests.simulation.positions import duel, simulate
 

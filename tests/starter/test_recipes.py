@@ -10,7 +10,7 @@ import pytest
 from sheets_sync.books import open_book
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.rulesets.styles_contract import styles_of
-from sheets_sync.simulation.scenario import Scenario
+from sheets_sync.simulation import Scenario
 from tests.club import Club
 
 PAGE = (Path(__file__).parents[2] / "docs" / "own-rules.md").read_text(encoding="utf-8")

@@ -5,7 +5,7 @@ from sheets_sync import rulesets
 from sheets_sync.books import open_book
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.rulesets.styles_contract import styles_of
-from sheets_sync.simulation.scenario import Scenario
+from sheets_sync.simulation import Scenario
 from sheets_sync.starter.contents import contents_of
 from sheets_sync.starter.create import create_book
 from tests.club import Club, call

@@ -1,1 +1,0 @@
-"""`campaign simulate`: the rest of a campaign, played many times through the real rules."""
