@@ -167,8 +167,8 @@ class _Search:
 
     def _is_new(self, sent: datetime, first_turn: int) -> bool:
         """Whether an answer that names no turn was sent too late for any but the open one."""
-        closed, settings = self._reader.history.closings[first_turn:], self._context.settings
-        return not closed or seconds_of(sent, settings["time_zone"]) > closed[-1].entry.at
+        closed = self._reader.history.closings[first_turn:]
+        return not closed or seconds_of(sent, self._reader.zone) > closed[-1].entry.at
 
 
 class _LooseCells:

@@ -57,19 +57,19 @@ def check_roster(
                 f"For a new name or a substitute, put {before.name} under Aliases in the new row. "
                 "For a drop-out, put the row back and fill in Last turn.",
             )
-    for player in (player for player in today if player.email and not is_address(player.email)):
-        # The cell is not quoted, since every player sees the Problems tab.
-        message = f"This is not an email address, so {player.name} gets no mail."
-        yield player.source.warning("email", message, "Type one address, such as ann@club.example.")
 
 
-def addresses_as_names(today: Sequence[Player], known: Sequence[Player]) -> Iterator[Problem]:
-    """A name is published for ever. One that has been already can stay."""
-    published = {player.name for player in known}
+def addresses_out_of_place(today: Sequence[Player], known: Sequence[Player]) -> Iterator[Problem]:
+    """Those under Player, and what is none under Email. No cell is quoted, as all see Problems."""
+    published = {player.name for player in known}  # for ever, so such a name may as well stay
     for player in today:
         if player.name not in published and without_addresses(player.name) != player.name:
             message = "Everyone sees a player's name, so it cannot hold an address."
             yield player.source.error("name", message, "Type only their name here.")
+        if player.email and not is_address(player.email):
+            message = f"This is not an email address, so {player.name} gets no mail."
+            remedy = "Type one address, such as ann@club.example."
+            yield player.source.warning("email", message, remedy)
 
 
 def _clashing_names(players: Sequence[Player]) -> Iterator[Problem]:

@@ -1,22 +1,72 @@
 """Reading the Settings tab."""
 
 from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import Path
 from typing import Any
 
 from rules.problems import Problem, Source
 from rules.rows import DatedSetting
+from rules.words import listed
+from sheets_sync import rulesets
+from sheets_sync.base.command_text import quote
+from sheets_sync.books.book import Book
 from sheets_sync.books.table import Broken, Value
+from sheets_sync.reading.input_tabs import InputTabs
 from sheets_sync.reading.rows import RawRow, unread_rules
-from sheets_sync.rulesets.contract import AnyRuleSet
-from sheets_sync.schema.common_settings import FROM_TURN, RULES
+from sheets_sync.record.history import History
+from sheets_sync.rulesets.contract import AnyRuleSet, Setup
+from sheets_sync.schema.common_settings import FROM_TURN, RULES, SETTINGS_TAB
 from sheets_sync.schema.dates import Abbreviated
 from sheets_sync.schema.declarations import Context, Setting, show
 from sheets_sync.schema.names import Players, Tiles
-from sheets_sync.schema.text import Unreadable, is_nothing, nearest, quoted, stem
+from sheets_sync.schema.text import Unreadable, as_text, is_nothing, nearest, quoted, stem
 
 
-def setting_in(row: RawRow, settings: Sequence[Setting]) -> Setting | None:
-    """The one that a row names."""
+def read_settings(tabs: InputTabs, history: History) -> "ParsedSettings | list[Problem]":
+    """The settings; or only the problems, if it is not known which rules are played."""
+    rows, problems = tabs.rows(SETTINGS_TAB)
+    ruleset, top = history.ruleset, Source(tabs.title_of(SETTINGS_TAB), 1)
+    if misnamed := list(tabs.misnamed(SETTINGS_TAB)):
+        problems += misnamed
+    elif not tabs.find(SETTINGS_TAB.title):
+        remedy = "Put the tab back." if ruleset else _how_to_begin(tabs.book)
+        problems.append(top.error("", "This workbook has no Settings tab.", remedy))
+    elif not tabs.unreadable:
+        row = next((r for r in rows if _setting_in(r, [RULES]) and "value" in r.cells), None)
+        try:
+            ruleset = _named_ruleset(row, ruleset)
+        except Unreadable as fault:
+            source = row.source if row else top
+            problems.append(source.error("value", fault.message, fault.remedy))
+    return ParsedSettings(rows, problems, ruleset, history) if ruleset else problems
+
+
+def _how_to_begin(book: Book) -> str:
+    """The advice for a workbook of the club's own, which `new` would not write over."""
+    names = (f"{Path(book.name).with_suffix('')}-campaign{n or ''}.xlsx" for n in count())
+    name = "club.xlsx" if book.link else next(name for name in names if not Path(name).exists())
+    return (
+        "So it is not a campaign's, and has been left as it is. Make one beside it, and copy your "
+        f"players in: `campaign new joura {quote(name)}`. For other rules: `campaign setup`."
+    )
+
+
+def _named_ruleset(row: RawRow | None, recorded: AnyRuleSet | None) -> AnyRuleSet:
+    choices = recorded.title if recorded else listed(rulesets.TITLES.values(), "or")
+    if row is None:
+        message = "Settings does not say which Rules are played."
+        raise Unreadable(message, f"Add the setting Rules: {choices}.")
+    typed = row.cells["value"]
+    key = rulesets.key_for(as_text(typed))
+    if key is None:
+        raise Unreadable(f"There are no Rules called {quoted(typed)}.", f"Type {choices}.")
+    if recorded and key != recorded.key:
+        raise Unreadable("The Rules were fixed at set-up.", f"Type {choices} again.")
+    return rulesets.load(key)
+
+
+def _setting_in(row: RawRow, settings: Sequence[Setting]) -> Setting | None:
     name = stem(row.text("setting").replace("%", "percent").partition("(")[0])
     return next((s for s in settings if name in map(stem, (s.title, *s.synonyms))), None)
 
@@ -25,9 +75,10 @@ class ParsedSettings:
     """The Settings tab, understood. A setting that cannot be read keeps its recorded value."""
 
     def __init__(
-        self, rows: Sequence[RawRow], ruleset: AnyRuleSet, recorded: dict[str, Any]
+        self, rows: Sequence[RawRow], problems: list[Problem], ruleset: AnyRuleSet, history: History
     ) -> None:
-        self._ruleset, self._recorded = ruleset, recorded
+        self.ruleset, self.problems = ruleset, problems
+        self._recorded = (history.setup() or Setup({}, ())).settings
         self._defaults = ruleset.default_settings()
         self._context = Context(Players(), Tiles(()))
         self._seen: dict[tuple[str, int | None], tuple[Any, Source]] = {}
@@ -36,10 +87,9 @@ class ParsedSettings:
         self.sources: dict[str, Source] = {}
         """The row of each value that is not left to its default."""
         self.dated: list[DatedSetting] = []
-        self.problems: list[Problem] = []
 
         known = (RULES, *ruleset.all_settings)
-        named = {row: setting for row in rows if (setting := setting_in(row, known))}
+        named = {row: setting for row in rows if (setting := _setting_in(row, known))}
         # The zone goes last, as it is judged by whether there is a deadline.
         for row in sorted(named, key=lambda row: named[row].field == "time_zone"):
             self.problems += self._read(row, named[row])
@@ -100,7 +150,7 @@ class ParsedSettings:
 
     def _may_be_dated(self, setting: Setting) -> bool:
         """G5: the rule set's own settings can change from turn to turn, and so can the quorum."""
-        is_own = setting in self._ruleset.settings and not setting.is_fixed
+        is_own = setting in self.ruleset.settings and not setting.is_fixed
         return is_own or setting.field in ("table_dice", "quorum_percent")
 
     def _can_stand(self, zone: Abbreviated) -> bool:
@@ -110,7 +160,7 @@ class ParsedSettings:
         return is_in_use or not self.values["first_deadline"]
 
     def _keep_fixed(self, top: Source) -> Iterator[Problem]:
-        for setting in (setting for setting in self._ruleset.settings if setting.is_fixed):
+        for setting in (setting for setting in self.ruleset.settings if setting.is_fixed):
             field, title = setting.field, setting.title
             if self._recorded and self._recorded[field] != self.values[field]:
                 self.values[field] = self._recorded[field]

@@ -19,7 +19,7 @@ from sheets_sync.reading.input_tabs import InputTabs
 from sheets_sync.reading.rows import ChosenWord, RawRow, essence, unread_rules
 from sheets_sync.reading.settings import ParsedSettings
 from sheets_sync.record.history import History
-from sheets_sync.rulesets.contract import AnyRuleSet, Setup
+from sheets_sync.rulesets.contract import Setup
 from sheets_sync.schema.declarations import Context, RowT, Spellings, TabSchema
 from sheets_sync.schema.names import Players, Tiles
 from sheets_sync.schema.text import fold, or_if_meant, quoted, stem
@@ -29,13 +29,9 @@ class ParsedSetup:
     """The set-up tabs as they are typed today. Each adds to the context for the next."""
 
     def __init__(
-        self,
-        input_tabs: InputTabs,
-        settings_rows: Sequence[RawRow],
-        ruleset: AnyRuleSet,
-        history: History,
-        contacts: Contacts,
+        self, input_tabs: InputTabs, settings: ParsedSettings, history: History, contacts: Contacts
     ) -> None:
+        ruleset = settings.ruleset
         self._input_tabs, self._ruleset = input_tabs, ruleset
         self._known, self._seated = history.known_players(), history.seated_players()
         self._recorded = history.setup() or Setup({}, ())
@@ -45,7 +41,6 @@ class ParsedSetup:
         """Problems that leave every row fit for the rules."""
         self._chosen: list[ChosenWord] = []
 
-        settings = ParsedSettings(settings_rows, ruleset, self._recorded.settings)
         self.setting_sources = settings.sources
         self._are_hexes = ruleset.inputs(Setup(settings.values, ())).settings.is_on_hexes
         turn_tabs = {tab.title: tab for tab in ruleset.turn_tabs}
@@ -86,7 +81,7 @@ class ParsedSetup:
         if rows:
             self._faults = _once_for_column(self._faults, rows[0].source.columns.get("discord"))
         players = with_contacts(roster.identify(rows, known), contacts)
-        self._faults += roster.addresses_as_names(players, known)
+        self._faults += roster.addresses_out_of_place(players, known)
         if tab.has_column("side"):
             may_be_blank = not tab.column("side").required
             players, changes = roster.identify_sides(players, seated, may_be_blank=may_be_blank)

@@ -70,14 +70,16 @@ class TurnReader:
 
     def __init__(self, today: ParsedSetup, history: History) -> None:
         self.today, self.history = today, history
+        recorded = history.setup() or today.setup
+        self.zone: str = today.setup.settings["time_zone"] or recorded.settings["time_zone"]
+        """R8: that of a form's time stamps. If it is left blank, set-up has recorded one."""
         self._context_of = cache(self._new_context)
         self.problems: list[Problem] = []
         """Those of the tabs as a whole."""
 
     def read(self, input_tabs: InputTabs, tab: TabSchema) -> list[ParsedRow]:
         """The rows of the tab, then those that a form has delivered."""
-        zone = self.today.setup.settings["time_zone"]
-        return [row for found in input_tabs.read_as(tab) for row in self._read(found, zone)]
+        return [row for found in input_tabs.read_as(tab) for row in self._read(found, self.zone)]
 
     def read_table(self, table: Table, tab: TabSchema) -> list[ParsedRow]:
         """The rows of a table that is on no tab. Its time stamps are in UTC."""

@@ -142,7 +142,7 @@ class Column(NamedTuple):
     unless: tuple[str, ...] = ()
     """The fields of other columns that, together, do in place of this required one."""
     may_be_blank: bool = False
-    """Though it is required."""
+    """Though it is required. So may one that has `unless` or `if_blank`."""
     if_blank: Callable[[Context], Any] | None = None
     """What a blank means, if that depends on other cells. It may raise `Unreadable`."""
     telling: bool = False

@@ -75,9 +75,8 @@ def percent_cap(high: int) -> Kind:
     def read(value: Value, _: Context) -> float:
         number = numbers.percent(value, high)
         if number == 0 and fold(as_text(value)) in ("none", "no", "off", "never"):
-            raise Unreadable(
-                f"{quoted(value)} could mean no cap, or a cap of nothing.", f"Type {high}% or 0%."
-            )
+            message = f"{quoted(value)} could mean no cap, or a cap of nothing."
+            raise Unreadable(message, f"Type {high}% or 0%.")
         return number
 
     return percent(high)._replace(read=read)
@@ -135,10 +134,8 @@ def until_turn(first: str) -> Kind:
     def read(value: Value, context: Context) -> int | None:
         last, earliest = _optional_turn(value, context), context.row.get(first, 0)
         if last is not None and last < earliest:
-            raise Unreadable(
-                f"This row would end with turn {last}, before it begins with turn {earliest}.",
-                "Change one of the two.",
-            )
+            message = f"This row would end with turn {last}, before it begins with turn {earliest}."
+            raise Unreadable(message, "Change one of the two.")
         return last
 
     return OPTIONAL_TURN._replace(read=read)

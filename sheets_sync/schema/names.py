@@ -17,7 +17,7 @@ Unknown = Callable[[str], Unreadable]
 
 BETWEEN_ITEMS = re.compile("[,;|\u3001\uff0c\uff1b]")
 _BETWEEN_WORDS = re.compile(r"[-\s/&+>→➔➡⇒=.:()\[\]\"“”•\u2010-\u2015\u2212]+")
-_BETWEEN_NAMES = re.compile(r"(?i)\b(?:and|then|or|else|otherwise)\b|-?[/&+>→➔➡⇒•]")
+_BETWEEN_NAMES = re.compile(r"(?i) ?(\b(and|then|or|else|otherwise)\b|-?[/&+>→➔➡⇒•]) ?")
 _NUMBERING = re.compile(r"(?:^|(?<=[\s,;]))\d\d?[.)]")
 _OUTSIDER = re.compile(r"outsider\b\W*+(.{0,60}?)\W*+", re.IGNORECASE)
 _HYPHEN_OR_VERSUS = re.compile(r"(?<=\w\w)-|(?<=\bv)\.|(?<=\bvs)\.")
@@ -35,11 +35,12 @@ class Suggestions:
         self._most = most
         self._made: dict[tuple[str, str], str] = {}
 
-    def remedy(self, text: str, candidates: Iterable[str], otherwise: str) -> str:
-        slip = text, otherwise
-        if slip not in self._made and len(self._made) < self._most:
-            self._made[slip] = suggestion(text, candidates, otherwise)
-        return self._made.get(slip, otherwise)
+    def none_called(self, text: str, noun: str, names: Iterable[str], advice: str) -> Unreadable:
+        """The fault of a name that is not among these. `advice` is for when none is like it."""
+        if (text, advice) not in self._made and len(self._made) < self._most:
+            self._made[text, advice] = suggestion(text, names, advice)
+        remedy = self._made.get((text, advice), advice)
+        return Unreadable(f"There is no {noun} {quoted(text)}.", remedy)
 
 
 class Players:
@@ -101,8 +102,7 @@ class Players:
             return Unreadable("This is an address or an id, not a name.", f"Did you mean {name}?")
         names = (player.name for player in self._players.values())
         advice = "Use a name from Players, or add this one there under Aliases."
-        remedy = suggestions.remedy(text, names, advice)
-        return Unreadable(f"There is no player {quoted(text)}.", remedy)
+        return suggestions.none_called(text, "player", names, advice)
 
 
 class Tiles:
@@ -131,8 +131,7 @@ class Tiles:
             advice = "Type a name from the Map. In a list, put commas between."
         elif tile_reference(text):
             names = ()
-        remedy = suggestions.remedy(text, names, advice)
-        return Unreadable(f"There is no tile {quoted(text)}.", remedy)
+        return suggestions.none_called(text, "tile", names, advice)
 
     @cached_property
     def _named(self) -> dict[str, list[BoardTile]]:
@@ -181,25 +180,18 @@ def read_list(
     text = as_text(value.replace("\n", ",") if isinstance(value, str) else value)
     if text.startswith(("1.", "1)")):
         text = _NUMBERING.sub(",", text)
+    between = _BETWEEN_WORDS if spaces_part else _BETWEEN_NAMES
     items: list[str] = []
     for piece in map(str.strip, BETWEEN_ITEMS.split(text)):
-        if item := find(piece):
-            items.append(item)
-        elif spaces_part:
-            items += _items_by_word(piece, find, unknown)
-        else:
-            for name in filter(None, map(str.strip, _BETWEEN_NAMES.split(piece))):
-                if not (item := find(name)):
-                    raise unknown(name)
-                items.append(item)
+        items += [item] if (item := find(piece)) else _items_in(piece, between, find, unknown)
     if not items:
         raise unknown(as_text(value))
     return tuple(items)
 
 
-def _items_by_word(piece: str, find: Find, unknown: Unknown) -> Iterator[str]:
-    """At each word, the longest name that starts there."""
-    gaps = list(_BETWEEN_WORDS.finditer(piece))
+def _items_in(piece: str, between: re.Pattern[str], find: Find, unknown: Unknown) -> Iterator[str]:
+    """After each gap, the longest name that starts there."""
+    gaps = list(between.finditer(piece))
     starts = [0, *(gap.end() for gap in gaps)]
     ends = [*(gap.start() for gap in gaps), len(piece)]
     first = 0
@@ -214,5 +206,5 @@ def _items_by_word(piece: str, find: Find, unknown: Unknown) -> Iterator[str]:
         else:
             word = piece[starts[first] : ends[first]]
             if fold(word) not in _FILLERS:
-                raise unknown(piece if len(starts) == 2 else word)
+                raise unknown(piece if len(starts) == 2 and between is _BETWEEN_WORDS else word)
             first += 1

@@ -123,10 +123,9 @@ def _unknown_feature(typed: str, context: Context) -> Unreadable:
     advice = f"The features are {listed(features, most=12)}."
     if len(features) == 1:
         advice = f"The only feature is {listed(features)}."
-    remedy = context.suggestions.remedy(typed, features, advice)
     if stem(typed) in context.former_names:
-        remedy = renamed_or_gone(typed, "Terrain")
-    return Unreadable(f"There is no feature {quoted(typed)}.", remedy)
+        features, advice = {}, renamed_or_gone(typed, "Terrain")
+    return context.suggestions.none_called(typed, "feature", features, advice)
 
 
 TILE = Kind("a tile", _tile, choices="tiles", as_text=True, is_telltale=always)

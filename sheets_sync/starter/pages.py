@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import cast
 
-from sheets_sync import rulesets
 from sheets_sync.base import limits
 from sheets_sync.books import own_tabs
 from sheets_sync.books.book import Book
@@ -13,7 +12,7 @@ from sheets_sync.drawing import colours
 from sheets_sync.drawing.layout import fit_row, waiting_page
 from sheets_sync.news.pages import rules_page_for_template
 from sheets_sync.reading.input_tabs import InputTabs
-from sheets_sync.reading.setup import ParsedSetup
+from sheets_sync.reading.workbook import ParsedWorkbook, read_workbook
 from sheets_sync.record.history import History
 from sheets_sync.rulesets.contract import AnyRuleSet
 from sheets_sync.rulesets.styles_contract import TypedValue
@@ -168,6 +167,6 @@ class _UnsavedPages:
 def _rules_tab(ruleset: AnyRuleSet, pages: Sequence[Page]) -> Page:
     """The Rules tab, written from the other tabs just as a run would write it."""
     tabs = InputTabs(cast("Book", _UnsavedPages(pages)), [page.title for page in pages])
-    settings_rows, _ = tabs.rows(SETTINGS_TAB)
-    parsed = ParsedSetup(tabs, settings_rows, rulesets.load(ruleset.key), History(()), {})
-    return rules_page_for_template(ruleset, parsed.setup)
+    parsed = read_workbook(tabs, History(()), {})
+    assert isinstance(parsed, ParsedWorkbook)
+    return rules_page_for_template(ruleset, parsed.today.setup)

@@ -4,6 +4,9 @@ import pytest
 from openpyxl.formatting.rule import FormulaRule
 from openpyxl.styles import Font
 
+from sheets_sync.books import open_book
+from sheets_sync.books.xlsx import XlsxBook
+from sheets_sync.campaign.campaign import Campaign
 from tests.club import AUDAAN, JOURA, Club, cells
 from tests.reading.typist import CONQUEST, games, problems, read, said, sound_rows
 
@@ -183,6 +186,15 @@ def test_r3_rows_keep_what_tells_one_game_from_two():
         (False, True, None),
         *[(False, False, 1799173800)] * 2,
     ]
+
+
+def test_r8_time_stamps_go_by_the_zone_that_set_up_took_for_a_blank(tmp_path, monkeypatch):
+    monkeypatch.setattr(XlsxBook, "time_zone", lambda _: "Asia/Tokyo")
+    form = "Timestamp | Turn | Player | Targets \n @2027-01-06T03:30 | 1 | Ann | B2"
+    club = Club(tmp_path / "club.xlsx", JOURA | {"Orders form": form})
+    club.run("--through", 0)
+    parsed = Campaign.read(open_book(str(club.path))).parsed
+    assert [row.sent for row in sound_rows(parsed) if row.turn == 1] == [1799173800]
 
 
 def routes(tab, title, *stamps):

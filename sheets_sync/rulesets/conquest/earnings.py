@@ -166,7 +166,6 @@ _COLUMNS = (
         gifts.AMOUNT,
         "A whole number. For army points, 5% will do too; for a stock, dice such as 2D6x10.",
         required=True,
-        may_be_blank=True,
         if_blank=gifts.no_amount,
         telling=True,
         width=90,

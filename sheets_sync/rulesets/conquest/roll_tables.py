@@ -111,7 +111,6 @@ _COLUMNS = (
         Kind("text", _table, as_text=True, introduces="roll table"),
         "The table's name. Blank: that of the row above.",
         required=True,
-        may_be_blank=True,
         if_blank=_table_above,
     ),
     Column(
