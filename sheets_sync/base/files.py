@@ -57,7 +57,9 @@ def overwrite(path: Path, data: bytes, *, check: Callable[[], None]) -> None:
         for copy in (shutil.copymode, shutil.copystat):
             with suppress(OSError):
                 copy(path, draft)
-                os.utime(draft)  # or a sync program would take it for the old file
+        # Even a copystat that failed has set the old time, so a sync program would see no change.
+        with suppress(OSError):
+            os.utime(draft)
         replace(draft, path, check=check)
     with suppress(OSError):  # Windows and some network drives cannot sync a folder
         folder = os.open(path.parent, os.O_RDONLY)

@@ -134,6 +134,16 @@ def test_mode_and_owners_survive_but_the_time_moves_on(path, book):
     assert after.st_mtime > 0
 
 
+def test_the_time_moves_on_even_on_a_drive_that_has_no_modes(path, book, monkeypatch):
+    def refuse(*_, **__):
+        raise PermissionError(errno.EPERM, "Operation not permitted")
+
+    os.utime(path, (0, 0))
+    monkeypatch.setattr(os, "chmod", refuse)
+    book.write(*job_pages())
+    assert path.stat().st_mtime > 0
+
+
 @posix_only
 def test_a_symbolic_link_survives(tmp_path, path, book):
     link = tmp_path / "shortcut.xlsx"
