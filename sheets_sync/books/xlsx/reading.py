@@ -106,7 +106,7 @@ class Workbook:
                 check_length(len(table.rows), tab.title, self.archive.name)
         except ValueError:
             raise self.archive.damaged(f'a cell on the tab "{tab.title}" makes no sense') from None
-        table.rows = dict(sorted(table.rows.items()))
+        table.rows = {row: dict(sorted(table.rows[row].items())) for row in sorted(table.rows)}
         if last_row is None:
             sheet.finish()
             self._add_details(table, sheet.root, tab.part)
@@ -139,7 +139,6 @@ class Workbook:
 
     def _read_row(self, table: Table, number: int, row: Element, styles: dict[int, int]) -> None:
         """Add a row. A cell without a style of its own has its row's, or else its column's."""
-        values = table.rows.get(number, {})  # some programs write one row in several pieces
         row_style = row.get("s") if is_true(row.get("customFormat")) else None
         column, struck_styles = 0, self._struck_styles
         for cell in row:
@@ -148,14 +147,12 @@ class Workbook:
             value, is_struck = self._content(cell) if len(cell) else ("", None)
             if value == "":
                 continue
-            values[column] = value
+            table.rows.setdefault(number, {})[column] = value  # a row may come in several pieces
             if is_struck is None and struck_styles:
                 style = cell.get("s") or row_style
                 is_struck = (whole(style) if style else styles.get(column, 0)) in struck_styles
             if is_struck:
                 table.struck.add((number, column))
-        if values:
-            table.rows[number] = dict(sorted(values.items()))
 
     def _add_details(self, table: Table, sheet: Element, part: str) -> None:
         """Add the merges, the mailto links of filled cells, and where a rule may strike through."""
@@ -178,9 +175,8 @@ class Workbook:
 
     def _can_strike(self, rule: Element) -> bool:
         """Whether a conditional format strikes through, by a shared style or by one of its own."""
-        number = rule.get("dxfId")
-        shared = self._stylesheet.findall("{*}dxfs/*")[whole(number) :][:1] if number else []
-        return any(_strikes(style, ".//{*}font/{*}strike") for style in (rule, *shared))
+        is_shared = "dxfId" in rule.attrib and whole(rule.get("dxfId")) in self._striking_formats
+        return is_shared or _strikes(rule, ".//{*}font/{*}strike")
 
     def _content(self, cell: Element) -> Content:
         kind = cell.get("t")
@@ -231,10 +227,18 @@ class Workbook:
 
     @cached_property
     def _struck_styles(self) -> set[int]:
-        fonts = enumerate(self._stylesheet.iterfind("{*}fonts/*"))
-        struck_fonts = {at for at, font in fonts if _strikes(font, "{*}strike")}
+        struck_fonts = self._that_strike("{*}fonts/*")
         styles = enumerate(self._stylesheet.iterfind("{*}cellXfs/*"))
         return {at for at, style in styles if whole(style.get("fontId")) in struck_fonts}
+
+    @cached_property
+    def _striking_formats(self) -> set[int]:
+        return self._that_strike("{*}dxfs/*")
+
+    def _that_strike(self, path: str) -> set[int]:
+        """The positions, in one of the stylesheet's lists, of the entries that strike through."""
+        entries = enumerate(self._stylesheet.iterfind(path))
+        return {at for at, entry in entries if _strikes(entry, ".//{*}strike")}
 
     def _shared_text(self, index: int) -> Content:
         while not 0 <= index < len(self._texts):
@@ -273,10 +277,13 @@ def _is_only_formatting(batch: str, prefix: str) -> bool:
 
 
 def _column_styles(sheet: Element) -> dict[int, int]:
-    styles = {}
-    for columns in sheet.iterfind("{*}cols/{*}col[@style]"):
-        first, last = whole(columns.get("min")), min(whole(columns.get("max")), _LAST_COLUMN)
-        styles.update(dict.fromkeys(range(first, last + 1), whole(columns.get("style"))))
+    """By column. However many ranges overlap, each column is looked at only once."""
+    ranges = sheet.iterfind("{*}cols/{*}col[@style]")
+    numbers = ([whole(each.get(name)) for name in ("min", "max", "style")] for each in ranges)
+    styles, done = {}, 0
+    for first, last, style in sorted(numbers):
+        first, done = max(first, done + 1), max(done, min(last, _LAST_COLUMN))
+        styles.update(dict.fromkeys(range(first, done + 1), style))
     return styles
 
 

@@ -7,6 +7,7 @@ they are shared, since a phone's previewer may show an inline text as an empty c
 import math
 import textwrap
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from xml.etree.ElementTree import Element, tostring
@@ -112,9 +113,11 @@ def mail_link_id(place: tuple[int, int]) -> str:
     return f"mail{_name(place)}"
 
 
-def shared_texts_xml(texts: SharedTexts) -> str:
+def shared_texts_xml(texts: SharedTexts, parts: Iterable[str]) -> str:
+    """The part that holds them. It must also say how often the other parts use one."""
     items = "".join(f"<si>{_text(each)}</si>" for each in texts)
-    return DECLARATION + element("sst", items, xmlns=MAIN, uniqueCount=len(texts))
+    uses = sum(part.count(' t="s">') for part in parts)
+    return DECLARATION + element("sst", items, xmlns=MAIN, count=uses, uniqueCount=len(texts))
 
 
 def notes_xml(page: Page) -> tuple[str, str]:

@@ -82,7 +82,8 @@ class Splice:
         section(self._index, "calcPr", after=_BEFORE_CALCULATION).set("fullCalcOnLoad", "1")
         if self._texts:
             part, _ = self._add_part(self._workbook.part, "sharedStrings", "sharedStrings.xml")
-            self._changes[part] = sheet.shared_texts_xml(self._texts)
+            others = filter(None, self._changes.values())
+            self._changes[part] = sheet.shared_texts_xml(self._texts, others)
         if self._styles.is_changed:
             self._edited[self._styles_part] = self._styles.root
         for part, root in self._edited.items():

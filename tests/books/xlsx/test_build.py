@@ -67,6 +67,13 @@ def test_a_long_note_gets_a_taller_box():
     assert long > 3 * short
 
 
+def test_shared_texts_come_with_both_their_counts():
+    page = Page("Results")
+    for column, value in enumerate(["Ann", "Ann", ' t="s">', 7], 1):
+        page.put(1, column, value)
+    assert b'count="3" uniqueCount="2"' in unzipped(workbook_of([page]))["xl/sharedStrings.xml"]
+
+
 def test_the_first_visible_tab_is_active():
     workbook = built(Page("Record", hidden=True), Page("Start here"))
     assert workbook.active.title == "Start here"

@@ -175,6 +175,12 @@ def test_a_cell_without_a_style_is_struck_with_its_row_or_column(path):
     }
 
 
+def test_column_ranges_may_come_in_any_order_and_any_number_of_times(path):
+    ranges = '<col min="3" max="16384" style="1"/>' * 100_000 + '<col min="1" max="1" style="1"/>'
+    parts = bare(f"<row>{'<c><v>1</v></c>' * 3}</row>", before=f"<cols>{ranges}</cols>")
+    assert opened(path, with_struck_style(parts)).table("Results").struck == {(1, 1), (1, 3)}
+
+
 def test_a_row_that_is_left_open_does_not_hide_those_after_it(path):
     book = opened(path, bare("<row><c><v>1</v></c><row><c><v>2</v></c></row>"))
     with pytest.raises(Unusable, match="damaged"):
