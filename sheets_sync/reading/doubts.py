@@ -56,22 +56,6 @@ class Doubt(NamedTuple):
     can_be_skipped: bool = True
 
 
-def find_doubts(
-    book: InputTabs, tabs: Sequence[TabSchema], rows: Sequence[ParsedRow], reader: TurnReader
-) -> list[Doubt]:
-    """The doubts of a book whose `tabs` have been read, which gave these rows."""
-    search, doubts = _Search(rows, reader), list[Doubt]()
-    for found in book.read.values():
-        if found.tab.row is Player:
-            doubts += search.on_players(found.rows)
-        elif found.tab in tabs:
-            doubts += (doubt for raw in found.rows for doubt in search.in_row(raw))
-    for table in book.unread_tables(if_any=reader.today.context.players.named_in):
-        headers = [InputTab(table, tab).header for tab in tabs if tab.for_players]
-        doubts += search.on_unread_tab(table, headers, book)
-    return doubts
-
-
 class _Stray(NamedTuple):
     """A game or an order that nothing reads."""
 
@@ -83,11 +67,11 @@ class _Stray(NamedTuple):
     is_told_by: Callable[[ParsedRow], bool]
 
 
-class _Search:
+class DoubtSearch:
     """Looks where nothing reads, for what bears on the open turn or a later one."""
 
-    def __init__(self, rows: Sequence[ParsedRow], reader: TurnReader) -> None:
-        self._reader, self._open_turn = reader, reader.history.state.turn
+    def __init__(self, book: InputTabs, rows: Sequence[ParsedRow], reader: TurnReader) -> None:
+        self._book, self._reader, self._open_turn = book, reader, reader.history.state.turn
         self._context = replace(reader.today.context, row={})
         self._by_place = {parsed.source.place: parsed for parsed in rows}
         self._rows_of: defaultdict[PlayerId, list[ParsedRow]] = defaultdict(list)
@@ -95,7 +79,17 @@ class _Search:
             for player in parsed.mentioned:
                 self._rows_of[player].append(parsed)
 
-    def on_players(self, raws: Sequence[RawRow]) -> Iterator[Doubt]:
+    def doubts(self, tabs: Sequence[TabSchema]) -> Iterator[Doubt]:
+        """Those of the book, whose `tabs` have been read and gave the rows."""
+        for found in self._book.read.values():
+            if found.tab.row is Player:
+                yield from self._on_players(found.rows)
+            elif found.tab in tabs:
+                yield from chain.from_iterable(map(self._in_row, found.rows))
+        for table in self._book.unread_tables(if_any=self._context.players.named_in):
+            yield from self._on_unread_tab(table, [tab for tab in tabs if tab.for_players])
+
+    def _on_players(self, raws: Sequence[RawRow]) -> Iterator[Doubt]:
         turn = self._open_turn
         context = replace(self._context, row={"turn": turn})
         players = [raw for raw in raws if context.players.find(raw.text("name"))]
@@ -105,7 +99,7 @@ class _Search:
         for problem in dict.fromkeys(problems):
             yield Doubt(problem, EVERY_TURN if turn else 0, Source(problem.tab, problem.row))
 
-    def in_row(self, raw: RawRow) -> Iterator[Doubt]:
+    def _in_row(self, raw: RawRow) -> Iterator[Doubt]:
         parsed, context = self._by_place.get(raw.source.place), self._context
         if parsed and parsed.row and (error := raw.may_be_crossed_out()):
             yield Doubt(error, parsed.row.closing, raw.source, can_be_skipped=False)
@@ -121,19 +115,20 @@ class _Search:
             for problem in _unread_columns(raw, replace(context, row={"turn": turn}), named):
                 yield Doubt(problem, turn, raw.source, frozenset(named))
 
-    def on_unread_tab(self, table: Table, headers: list[Header], book: InputTabs) -> list[Doubt]:
+    def _on_unread_tab(self, table: Table, tabs: Sequence[TabSchema]) -> Iterable[Doubt]:
         """One doubt for each turn, at its first such row."""
         firsts: dict[int, Doubt] = {}
+        headers = [InputTab(table, tab).header for tab in tabs]
         for number, line in table.rows.items():
             for stray, turn in self._strays_in(line, headers, is_on_its_tab=False):
                 title, source = stray.header.tab.title, Source(table.title, number)
                 message = f"This tab is not read, but has {stray.noun} that {title} lacks (R2)."
                 advice = f"Copy its rows to {title}."
-                if not (stray.header.missing or book.find(f"{title} form")):
+                if not (stray.header.missing or self._book.find(f"{title} form")):
                     advice = f'Call it "{title} form", or copy its rows to {title}.'
                 error = source.error("", message, f"{advice} {OWN_TAB}")
                 firsts.setdefault(turn, Doubt(error, turn, source, stray.players, hides_rows=True))
-        return list(firsts.values())
+        return firsts.values()
 
     def _beside(self, raw: RawRow) -> Iterator[Doubt]:
         """A row that has slipped out from under the titles, or belongs to a list beside them."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import islice
 
 from rules.problems import Problem, Source
@@ -221,6 +221,7 @@ class InputTabs:
     def __init__(self, book: Book, titles: Collection[str], *, mark: str = "") -> None:
         """`titles` leave out the tabs that campaign writes. `mark` goes before each in sources."""
         self.book, self._titles, self._mark = book, titles, mark
+        self._table = cache(self._marked_table)
         self.read: dict[str, InputTab] = {}
         """By title, the tabs that have been read so far. No other bears on the campaign."""
 
@@ -235,11 +236,10 @@ class InputTabs:
     def title_of(self, tab: TabSchema) -> str:
         return self.find(tab.title) or tab.title
 
-    def of(self, tab: TabSchema, last_row: int | None = None) -> list[InputTab]:
+    def of(self, tab: TabSchema) -> list[InputTab]:
         """The tab itself, then the one to which a form delivers."""
         names = [tab.title, f"{tab.title} form"] if tab.for_players else [tab.title]
-        titles = filter(None, map(self.find, names))
-        found = (InputTab(self._table(title, last_row), tab) for title in titles)
+        found = (InputTab(self._table(title), tab) for title in filter(None, map(self.find, names)))
         return [each for each in found if not tab.known_by or tab.known_by in each.header.places]
 
     def read_as(self, tab: TabSchema) -> list[InputTab]:
@@ -267,10 +267,7 @@ class InputTabs:
 
     def spare_titles(self, tab: TabSchema) -> list[str]:
         """The titles of the columns, on the tab or its form's, that `tab` does not have."""
-        found = self.of(tab, _GLANCE)
-        if any(each.header.missing for each in found):
-            found = self.of(tab)
-        return [title for each in found for title in each.header.spare.values()]
+        return [title for found in self.of(tab) for title in found.header.spare.values()]
 
     def misnamed(self, tab: TabSchema) -> Iterator[Problem]:
         """R1: if the tab is absent, an error for each that is named as Borad or Board (2) is."""
@@ -296,5 +293,5 @@ class InputTabs:
         unread = (title for title in self._titles if self._mark + title not in self.read)
         return [title for title in unread if not is_marked_as_own(title)]
 
-    def _table(self, title: str, last_row: int | None = None) -> Table:
+    def _marked_table(self, title: str, last_row: int | None = None) -> Table:
         return replace(self.book.table(title, last_row), title=self._mark + title)

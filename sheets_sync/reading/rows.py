@@ -196,7 +196,7 @@ class RawRow:
     def crossed_out(self, context: Context) -> Problem | None:
         """R6: an error if it has a line through something that is read."""
         columns = [self.tab.column(field) for field in self.struck if field != "notes"]
-        struck = [column for column in columns if column.reads(self.cells[column.field], context)]
+        struck = [c for c in columns if c.kind and c.kind.is_given(self.cells[c.field], context)]
         if not struck:
             return None
         if len(struck) > 1:

@@ -10,7 +10,7 @@ from rules.rows import EVERY_TURN, Order, TurnRow
 from sheets_sync.base.command_text import ANY_ORDERS, with_orders
 from sheets_sync.base.errors import Unusable
 from sheets_sync.books.book import Book
-from sheets_sync.reading.doubts import find_doubts
+from sheets_sync.reading.doubts import DoubtSearch
 from sheets_sync.reading.input_tabs import InputTabs
 from sheets_sync.reading.replies import (
     is_mailed_order,
@@ -45,7 +45,7 @@ def with_orders_book(book: Book, parsed: ParsedWorkbook, history: History) -> Pa
         )
     reader = TurnReader(parsed.today, history)
     rows = [*parsed.rows, *reader.read(input_tabs, tab)]
-    doubts = find_doubts(input_tabs, [tab], rows, reader)
+    doubts = DoubtSearch(input_tabs, rows, reader).doubts([tab])
     return replace(
         parsed,
         rows=rows,

@@ -6,7 +6,7 @@ from itertools import chain
 from rules.problems import Problem
 from sheets_sync.reading.contacts import Contacts
 from sheets_sync.reading.dispatches import read_dispatches
-from sheets_sync.reading.doubts import Doubt, find_doubts
+from sheets_sync.reading.doubts import Doubt, DoubtSearch
 from sheets_sync.reading.input_tabs import InputTab, InputTabs
 from sheets_sync.reading.settings import read_settings
 from sheets_sync.reading.setup import ParsedSetup
@@ -58,5 +58,5 @@ def read_workbook(
     problems = [*today.problems, *reader.problems, *dispatch_warnings]
     for tab in ruleset.tabs_by_row.values():
         problems += tabs.misnamed(tab)
-    doubts = find_doubts(tabs, ruleset.turn_tabs, rows, reader)
+    doubts = list(DoubtSearch(tabs, rows, reader).doubts(ruleset.turn_tabs))
     return ParsedWorkbook(ruleset, today, rows, problems, unreadable, dispatches, tabs.read, doubts)

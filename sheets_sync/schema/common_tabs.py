@@ -45,13 +45,6 @@ SPEND_ON = Column(
 )
 
 
-class Dispatch(Row):
-    """A row of Dispatches. It is for the news alone, so the rules never see it."""
-
-    turn: int
-    text: str = ""
-
-
 def players_tab(*own: Column) -> TabSchema:
     """The tab Players, with a rule set's own columns after the name."""
     return TabSchema(
@@ -327,7 +320,7 @@ def _depending_on(field: str, by_word: Mapping[str, Kind]) -> Kind:
 
 DISPATCHES = TabSchema(
     "Dispatches",
-    Dispatch,
+    Row,  # it is for the news alone, so the rules never see one
     "The organiser's own words, to head the news.",
     (
         _turn(kinds.turn(lowest=1), "The turn whose opening news this heads."),

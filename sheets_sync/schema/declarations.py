@@ -104,6 +104,10 @@ class Kind(NamedTuple):
             return fold(str(value)) in NAMES_TOO
         return self.names_players and context.players.find(str(value)) is not None
 
+    def is_given(self, value: Value, context: Context) -> bool:
+        """Whether it takes a value for more than a blank."""
+        return self.is_something(value, context) or (self.reads_zero and is_zero(value))
+
     def meaning_of(self, value: Value, context: Context) -> Any:
         """What is `read`. Addresses are taken out first, so that none can be stored or shown."""
         if isinstance(value, str) and not (self.reads_addresses or self.names_players):
@@ -117,16 +121,6 @@ def always(*_: object) -> bool:
 
 def never(_: Context) -> bool:
     return False
-
-
-class ReadOnce(NamedTuple):
-    """What to say when a cell that the campaign has already taken in is changed.
-
-    The message may use {name}, which is the row's first cell.
-    """
-
-    message: str
-    remedy: str
 
 
 class Column(NamedTuple):
@@ -159,7 +153,8 @@ class Column(NamedTuple):
     """On Results: it names the tile that a game is `played_for`."""
     is_used: Callable[[Context], bool] = always
     """R2: whether a campaign's rules use it, so that it must not be lost under another title."""
-    read_once: ReadOnce | None = None
+    read_once: tuple[str, str] | None = None
+    """The message and remedy if it changes once it is taken in. {name} is the row's first cell."""
     width: int = 110
     stored_as: str = ""
 
@@ -176,15 +171,9 @@ class Column(NamedTuple):
         """Whether it takes only some texts, so that to read one says something about a cell."""
         return self.kind is not None and not re.search("text|name", self.kind.takes)
 
-    def reads(self, value: Value, context: Context) -> bool:
-        """Whether it takes a value for more than a blank."""
-        if self.kind is None:
-            return False
-        return self.kind.is_something(value, context) or (self.kind.reads_zero and is_zero(value))
-
     def read(self, value: Value | None, context: Context) -> Any:
         """What a cell means, or None for a blank. Raises `Unreadable`."""
-        if self.kind and value is not None and self.reads(value, context):
+        if self.kind and value is not None and self.kind.is_given(value, context):
             return self.kind.meaning_of(value, context)
         if self.must_be_filled:
             raise Unreadable(f"This row has no {self.title}.", "Fill it in, or clear the row.")
@@ -246,10 +235,10 @@ class TabSchema(NamedTuple):
     def changes_to_read_once(self, before: Row, now: Row) -> Iterator[Problem]:
         """A warning for each cell that was taken in and has changed. To clear one is no change."""
         for column in self.columns:
-            once, field = column.read_once, column.field
-            if once and getattr(now, field) not in (None, "", getattr(before, field)):
-                name = getattr(now, self.columns[0].field)
-                yield now.source.warning(field, once.message.format(name=name), once.remedy)
+            typed = getattr(now, column.field, None)
+            if column.read_once and typed not in (None, "", getattr(before, column.field)):
+                (message, remedy), name = column.read_once, getattr(now, self.columns[0].field)
+                yield now.source.warning(column.field, message.format(name=name), remedy)
 
     @property
     def key_fields(self) -> tuple[str, ...]:

@@ -128,17 +128,12 @@ def turn(*, lowest: int, standing: bool = False) -> Kind:
     return Kind(takes, read, choices, reads_zero=True)
 
 
-def until_turn(first: str) -> Kind:
-    """An optional turn that is not before the one in the row's field `first`."""
-
-    def read(value: Value, context: Context) -> int | None:
-        last, earliest = _optional_turn(value, context), context.row.get(first, 0)
-        if last is not None and last < earliest:
-            message = f"This row would end with turn {last}, before it begins with turn {earliest}."
-            raise Unreadable(message, "Change one of the two.")
-        return last
-
-    return OPTIONAL_TURN._replace(read=read)
+def _until_turn(value: Value, context: Context) -> int | None:
+    last, first = _optional_turn(value, context), context.row.get("from_turn", 0)
+    if last is not None and last < first:
+        message = f"This row would end with turn {last}, before it begins with turn {first}."
+        raise Unreadable(message, "Change one of the two.")
+    return last
 
 
 def _optional_turn(value: Value, _: Context) -> int | None:
@@ -169,3 +164,4 @@ FORM_LINK = Kind("a link to a Google Form", _form_link, as_text=True)
 WORDS = Kind("words, with commas between", lambda value, _: pieces_of(value), as_text=True)
 YES_NO = yes_no()
 OPTIONAL_TURN = Kind("a turn", _optional_turn, reads_zero=True)
+UNTIL_TURN = OPTIONAL_TURN._replace(read=_until_turn)

@@ -19,7 +19,7 @@ from sheets_sync.rulesets.audaan.rulebook import SETTINGS, chapters
 from sheets_sync.rulesets.audaan.views import AudaanViews
 from sheets_sync.rulesets.contract import RuleSet
 from sheets_sync.schema import common_tabs, kinds, numbers, people, places
-from sheets_sync.schema.declarations import Column, Context, Kind, ReadOnce, TabSchema
+from sheets_sync.schema.declarations import Column, Context, Kind, TabSchema
 from sheets_sync.schema.text import Unreadable, as_text, clock_numbers, fold, quoted, stem
 
 _WORDS = {
@@ -138,7 +138,7 @@ PLAYERS = common_tabs.players_tab(
         CORNER,
         "A corner on the rim. Blank: one is dealt. Read once, when they are seated.",
         ("Start corner", "Starting corner"),
-        read_once=ReadOnce(
+        read_once=(
             "Start is read once, so changing it does not move {name} (A2).",
             'Clear the cell. To move them, use "move to" on Adjustments.',
         ),

@@ -71,7 +71,7 @@ IN_FORCE = (
     ),
     Column(
         "Until turn",
-        kinds.until_turn("from_turn"),
+        kinds.UNTIL_TURN,
         "The last turn in which this row holds. Blank: to the end.",
         ("Until", "To turn", "Last turn"),
         width=85,

@@ -3,7 +3,7 @@
 from rules.rows import PASS, BoardTile
 from sheets_sync.books.table import Value
 from sheets_sync.schema import kinds, numbers, people, places
-from sheets_sync.schema.declarations import Column, Context, Kind, ReadOnce
+from sheets_sync.schema.declarations import Column, Context, Kind
 
 
 def _order_dice(value: Value, context: Context) -> tuple[int, ...]:
@@ -43,7 +43,7 @@ OWNER = Column(
     "Leave empty for campaign to draft. Fill in only if you drafted at the table. Read once, "
     "at set-up.",
     ("Owned by", "Holder"),
-    read_once=ReadOnce(
+    read_once=(
         "Owner is read once, at set-up, so this does not change who holds {name}.",
         'Clear the cell. To hand the tile over, use "give tile" on Adjustments.',
     ),
