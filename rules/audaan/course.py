@@ -88,9 +88,11 @@ def check_starts(state: AudaanState, inputs: AudaanInputs) -> list[Problem]:
         )
         problems.append(source.warning("start", message, remedy))
     if len(set(starts)) < len(starts):
-        message = "The rim has fewer free corners than there are players, so some share a start"
+        message = (
+            "The rim has fewer free corners than there are players, so some share a start (A2)."
+        )
         remedy = "A larger board gives everyone a corner of their own."
-        problems.append(source.warning("start", f"{message} (A2).", remedy))
+        problems.append(source.warning("start", message, remedy))
     return problems
 
 

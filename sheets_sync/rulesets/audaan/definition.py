@@ -73,7 +73,10 @@ def _route(value: Value, context: Context) -> tuple[Corner, ...] | str:
         )
     route = tuple(map(int, pieces))
     if len(route) == 1 and route[0] >= 1000:
-        route = _from_thousands(route[0], _corners(context))
+        # A spreadsheet takes the comma of a typed 120,121 for a thousands separator.
+        corners, regrouped = _corners(context), tuple(map(int, f"{route[0]:,}".split(",")))
+        if route[0] not in corners.spots and _follows_edges(regrouped, corners):
+            return regrouped
     if max(route) > _HIGHEST_CORNER:
         raise Unreadable(
             f"{quoted(value)} runs corners together.", "Type them with spaces between."
@@ -86,13 +89,6 @@ def _is_plainly_a_route(value: Value, context: Context) -> bool:
     if isinstance(route, str):
         return True
     return isinstance(value, str) and len(route) > 1 and _follows_edges(route, _corners(context))
-
-
-def _from_thousands(number: int, corners: Corners) -> tuple[Corner, ...]:
-    """The route behind a number, as a typed 120,121 is taken to have a thousands separator."""
-    regrouped = tuple(map(int, f"{number:,}".split(",")))
-    is_route = number not in corners.spots and _follows_edges(regrouped, corners)
-    return regrouped if is_route else (number,)
 
 
 def _from_decimal(value: float, corners: Corners) -> tuple[Corner, ...]:
@@ -128,8 +124,6 @@ ROUTE = Kind(
     is_telltale=_is_plainly_a_route,
 )
 FACE = Kind("one face", _face)
-
-
 _CHANGE = kinds.whole(-1000, 1000)
 
 PLAYERS = common_tabs.players_tab(

@@ -158,8 +158,7 @@ class JouraViews(TerritoryViews[JouraState, Settings, JouraGame]):
         elif pairing.bonus_to and not match.game:
             facts.append(("Bonus", f"{self._roster.name(pairing.bonus_to)} gets {pairing.bonus}."))
         if match.may_be_won_by(player):
-            (opponent,) = self._roster.enemies(player, match.players)
-            facts += labelled("Targets", self._targets(player, opponent))
+            facts += labelled("Targets", self._targets(player, _opponent(player, match)))
         return facts
 
     @cached_property
@@ -174,7 +173,7 @@ class JouraViews(TerritoryViews[JouraState, Settings, JouraGame]):
         """Each opponent whom the player has beaten, with that game, or still could beat."""
         for match in self._matches_of[player]:
             if match.is_on and match.may_be_won_by(player):
-                yield self._roster.enemies(player, match.players)[0], match.game
+                yield _opponent(player, match), match.game
 
     def _in_reach(self, player: PlayerId, opponent: PlayerId) -> list[dict[Tile, Target]]:
         """What the player could roll for overland, and what a Planet Strike adds or eases."""
@@ -196,3 +195,7 @@ class JouraViews(TerritoryViews[JouraState, Settings, JouraGame]):
             yield f"None: {name} holds no tiles."
         elif not (overland or by_strike):
             yield f"None: no tile of {name}'s borders your side, and you hold no spaceport."
+
+
+def _opponent(player: PlayerId, match: Match[JouraGame]) -> PlayerId:
+    return next(other for other in match.players if other != player)

@@ -12,6 +12,13 @@ from sheets_sync.schema import kinds
 from sheets_sync.schema.declarations import Setting
 
 _AHEAD_OR_LIVE = kinds.choice("ahead", "live", in_advance="ahead")
+_UNPLAYED = {
+    "lapses": "it counts for nothing",
+    "draw": "it counts as a draw",
+    "challenger wins": "the challenger wins it",
+    "defender wins": "the defender wins it",
+    "roll off": "the challenger and the defender each roll a D6, and the higher wins it",
+}
 
 SETTINGS = (
     Setting(
@@ -76,11 +83,7 @@ SETTINGS = (
     Setting(
         "Unplayed game",
         kinds.choice(
-            "lapses",
-            "draw",
-            "challenger wins",
-            "defender wins",
-            "roll off",
+            *_UNPLAYED,
             tie="draw",
             roll="roll off",
             dice="roll off",
@@ -121,13 +124,6 @@ SETTINGS = (
 )
 DOUBLES = "Two sixes always capture, and two ones always fail."
 BEST_GENERAL = "The best general is whoever ends with most tiles. Ties are shared."
-_UNPLAYED = {
-    "lapses": "it counts for nothing",
-    "draw": "it counts as a draw",
-    "challenger wins": "the challenger wins it",
-    "defender wins": "the defender wins it",
-    "roll off": "the challenger and the defender each roll a D6, and the higher wins it",
-}
 
 
 def citing(rules: Mapping[str, str]) -> tuple[Setting, ...]:

@@ -5,17 +5,12 @@ from sheets_sync.books.table import Value
 from sheets_sync.schema import kinds, numbers, people, places
 from sheets_sync.schema.declarations import Column, Context, Kind
 
-
-def _order_dice(value: Value, context: Context) -> tuple[int, ...]:
-    """J3: only turn 1's challenge order is on 2D6."""
-    return numbers.faces(value, in_pairs=context.row.get("turn") == 1)
-
-
 MODIFIER = kinds.whole(-20, 20)
 WORTH = kinds.whole(0, 1000)
 TARGETS = places.tile_list(dict.fromkeys(("pass", "no roll", "decline"), PASS))
 PAIRS = Kind("faces", lambda value, _: numbers.faces(value, in_pairs=True))
-ORDER_DICE = Kind("faces", _order_dice)
+# J3: only turn 1's challenge order is on 2D6.
+ORDER_DICE = Kind("faces", lambda value, c: numbers.faces(value, in_pairs=c.row.get("turn") == 1))
 SINGLE_FACES = Kind("faces", lambda value, _: numbers.faces(value, in_pairs=False))
 
 

@@ -270,8 +270,9 @@ class TerritoryViews(
         armies = " v ".join(listed(points[player] for player in team) for team in teams)
         if len(set(points.values())) == 1:
             armies = f"{points[match.players[0]]} each"
+        armies += f", for {stake}" if stake else ""
         mission = f": {match.mission}" if match.mission else ""
-        return names, f"{armies}{stake and f', for {stake}'}{mission}. {self._status(match)}"
+        return names, f"{armies}{mission}. {self._status(match)}"
 
     def _introduction(self, player: PlayerId, match: Match[GameT]) -> Labelled:
         """A game as one of its players is shown it."""
@@ -285,8 +286,9 @@ class TerritoryViews(
         else:
             theirs = listed(f"{name(other)}'s {sizes[other]}" for other in others)
             armies = f"Your {sizes[player]} points against {theirs}"
+        armies += f", for {stake}" if stake else ""
         status = f" {self._status(match)}" if match.game else ""
-        return f"v {listed(map(name, others))}", f"{armies}{stake and f', for {stake}'}.{status}"
+        return f"v {listed(map(name, others))}", f"{armies}.{status}"
 
     def _status(self, match: Match[GameT]) -> str:
         if not match.game:
