@@ -8,7 +8,7 @@ from rules.events import Fact, Played, State
 from rules.inputs import Inputs, Roster
 from rules.problems import Problem
 from rules.reports import Arranged, GameRowT, Reports, Result, errors_on, result_of, with_allies
-from rules.rows import DRAW, GameRow, PlayerId, Report, Tile, is_outsider
+from rules.rows import DRAW, PlayerId, Report, Tile, is_outsider
 from rules.words import listed
 
 SUBSTITUTE = "For a substitute, change Player, put the old name under Aliases and clear Last turn."
@@ -37,10 +37,10 @@ class CountedGame(Generic[GameRowT]):
     def notes(self) -> str:
         return " / ".join(dict.fromkeys(row.notes for row in self.rows if row.notes))
 
-
-def late_from(rows: Sequence[GameRow]) -> int | None:
-    """G9: the turn in which a game was played, if it counts in a later one."""
-    return rows[0].turn if rows and rows[0].late else None
+    @property
+    def late_from(self) -> int | None:
+        """G9: the turn in which it was played, if it counts in a later one."""
+        return self.rows[0].turn if self.rows and self.rows[0].late else None
 
 
 ReportT = TypeVar("ReportT", bound=Report)
@@ -73,7 +73,7 @@ class Duel(CountedGame[ReportT], Fact, frozen=False):
     @property
     def outcome(self) -> Played:
         result = self.first.closing, self.first.player, self.first.opponent, self.winner
-        return Played(*result, late_from(self.rows), unplayed=self.unplayed, notes=self.notes)
+        return Played(*result, self.late_from, unplayed=self.unplayed, notes=self.notes)
 
 
 class Results(Generic[GameRowT, GameT]):
@@ -94,6 +94,11 @@ class Results(Generic[GameRowT, GameT]):
         """G9: they report no pairing, and have been held against their own turn's limit."""
         self.games = list(filter(None, map(self._game, reports.games)))
         """The turn's own, in row order."""
+
+    @property
+    def counted(self) -> list[GameT]:
+        """All that count in the turn, in the order in which they do."""
+        return self.late + self.games
 
     def not_yet_played(self, settled: Container[frozenset[PlayerId]] = ()) -> Iterator[Problem]:
         """G2: a warning for each fixture. G6 gives a result to the players in `settled`."""

@@ -2,35 +2,16 @@
 
 from collections.abc import Iterator
 
-from rules.conquest.claims import Reach
-from rules.conquest.closing import Closing
-from rules.conquest.earnings import Earnings
-from rules.conquest.inputs import (
-    BANNERS,
-    EVERYONE,
-    NOT_STOCKS,
-    TILES,
-    Amount,
-    ConquestInputs,
-    ConquestOrder,
-)
-from rules.conquest.state import (
-    Banner,
-    BannerPlaced,
-    Built,
-    ConquestState,
-    FeatureRemoved,
-    Gift,
-    Granted,
-    StocksChanged,
-)
-from rules.events import Fact
+from rules.conquest.banners import BannerPlaced
+from rules.conquest.inputs import BANNERS, EVERYONE, NOT_STOCKS, TILES, ConquestOrder
+from rules.conquest.play import OpenTurn, Play
+from rules.conquest.state import Banner, Built, ConquestState, Gift, Granted, StocksChanged
+from rules.conquest.tables import Amount
+from rules.events import Fact, Outcome
 from rules.problems import Problem
 from rules.rows import Adjustment, PlayerId, Quantity, Tile
 from rules.territory.state import TileGiven
 from rules.territory.turn import give_tile
-
-_FOR_A_TILE = ("add feature", "remove feature")
 
 
 class GaveUp(Fact):
@@ -45,6 +26,17 @@ class NothingToGiveUp(Fact):
     tiles: int
 
 
+class FeatureRemoved(Outcome, stored_as="FeatureRemoved"):
+    """A tile loses a feature, whether or not it was built."""
+
+    tile: Tile
+    feature: str
+
+    def apply(self, state: ConquestState) -> None:
+        state.built[self.tile] = state.built.get(self.tile, frozenset()) - {self.feature}
+        state.replaced[self.tile] = state.replaced.get(self.tile, frozenset()) | {self.feature}
+
+
 class Adjusted(Fact):
     """A row of Adjustments is carried out."""
 
@@ -52,122 +44,108 @@ class Adjusted(Fact):
     outcome: StocksChanged | Granted | Built | FeatureRemoved | BannerPlaced
 
 
-def tiles_owed(player: PlayerId, earnings: Earnings) -> int:
+def tiles_owed(turn: OpenTurn, player: PlayerId) -> int:
     """How many tiles the turn has so far called on the player to give up."""
-    return max(0, -earnings.total(player, TILES))
+    return max(0, -turn.earnings.total(player, TILES))
 
 
-def to_give_up(player: PlayerId, owed: int, inputs: ConquestInputs, reach: Reach) -> list[Tile]:
-    """The tiles that would go: those under Give up, then the lowest Worth, then the last."""
-    order = inputs.orders(ConquestOrder, "give_up").get(player)
-    free = set(filter(reach.is_takeable, reach.now.held[player]))
+def to_give_up(turn: OpenTurn, player: PlayerId) -> list[Tile]:
+    """The tiles as they would go: those under Give up, then the lowest Worth, then the last."""
+    order = turn.inputs.orders(ConquestOrder, "give_up").get(player)
+    free = set(filter(turn.reach.is_takeable, turn.now.held[player]))
     named = [tile for tile in order.give_up if tile in free] if order else []
-    places = inputs.board.places
-    others = sorted(free, key=lambda tile: (reach.ground.worth(tile), -places[tile]))
-    return list(dict.fromkeys([*named, *others]))[:owed]
+    others = sorted(free, key=lambda tile: (turn.ground.worth(tile), -turn.board.places[tile]))
+    return list(dict.fromkeys([*named, *others]))
 
 
-def give_up_land(closing: Closing, reach: Reach, earnings: Earnings) -> None:
+def give_up_land(play: Play) -> None:
     """Open the tiles that each player owes, in the order."""
-    orders = closing.inputs.orders(ConquestOrder, "give_up")
-    for player in earnings.active():
-        owed = tiles_owed(player, earnings)
-        if not owed:
-            continue
-        tiles = to_give_up(player, owed, closing.inputs, reach)
+    orders = play.inputs.orders(ConquestOrder, "give_up")
+    for player in play.active:
+        owed = tiles_owed(play, player)
+        tiles = to_give_up(play, player)[:owed] if owed else []
         for tile in tiles:
             is_named = player in orders and tile in orders[player].give_up
-            closing.tell(GaveUp(tile), "C21", [player], TileGiven(tile, None), by_job=not is_named)
-            reach.transfer(tile, None)
+            play.tell(GaveUp(tile), "C21", [player], TileGiven(tile, None), by_job=not is_named)
+            play.reach.transfer(tile, None)
         if len(tiles) < owed:
-            closing.tell(NothingToGiveUp(owed - len(tiles)), "C21", [player])
+            play.tell(NothingToGiveUp(owed - len(tiles)), "C21", [player])
 
 
-def check_adjustments(state: ConquestState, inputs: ConquestInputs) -> Iterator[Problem]:
+def check_adjustments(turn: OpenTurn) -> Iterator[Problem]:
     """Rows that name the wrong number of players, or give what no turn will use."""
-    for row in inputs.of(Adjustment):
-        if fault := _fault_in_player(row):
-            yield row.source.error("player", *fault)
-        elif why := _why_idle(row, state, inputs):
+    for row in turn.inputs.of(Adjustment):
+        has_player, is_for_a_tile = row.player or row.group, row.change.endswith(" feature")
+        if row.change == "give tile" and row.group:
+            message = "A tile can be given to only one player (C22)."
+            yield row.source.error("player", message, "Name one player, or nobody to make it open.")
+        elif is_for_a_tile and has_player:
+            why = "changes a tile, whoever holds it, so it takes no Player (C22)."
+            yield row.source.error("player", f'"{row.change}" {why}', "Clear this cell.")
+        elif not (has_player or is_for_a_tile or row.change == "give tile"):
+            remedy = "Type a name, several with commas between, a side, or all."
+            yield row.source.error("player", f'"{row.change}" needs a Player.', remedy)
+        elif why := _why_idle(turn, row):
             yield _does_nothing(row, why)
 
 
-def adjust(closing: Closing, reach: Reach) -> None:
+def adjust(play: Play) -> None:
     """Carry out the rows of Adjustments, in row order."""
-    for row in closing.inputs.of(Adjustment):
-        if _why_idle(row, closing.state, closing.inputs):
+    for row in play.inputs.of(Adjustment):
+        if _why_idle(play, row):
             continue
-        players = _players_of(row, closing.state, closing.inputs)
+        players = _players_of(play, row)
         match row.value:
             case Quantity() as quantity:
-                _add(closing, row, players, quantity)
+                _add(play, row, players, quantity)
             case (int(number), tile):
                 for player in players:
                     outcome = BannerPlaced(Banner(player, number, tile))
-                    closing.tell(Adjusted(row, outcome), "C22", [player], outcome)
+                    play.tell(Adjusted(row, outcome), "C22", [player], outcome)
             case (str(feature), tile):
-                _change_feature(closing, row, feature, tile, reach)
+                _change_feature(play, row, feature, tile)
             case _:
-                give_tile(closing, row)
-                reach.transfer(str(row.value), row.player)
+                give_tile(play.closing, row)
+                play.reach.transfer(str(row.value), row.player)
 
 
-def _players_of(row: Adjustment, state: ConquestState, inputs: ConquestInputs) -> list[PlayerId]:
+def _players_of(turn: OpenTurn, row: Adjustment) -> list[PlayerId]:
     """Those whom the row names, with the active players of each side that it names."""
-    roster = inputs.roster
+    roster = turn.roster
     named = {name for name in (row.player, *row.group) if name and name in roster}
     sides = set(roster.sides if EVERYONE in row.group else row.group) - named
-    active = roster.active(state, state.turn)
-    return roster.in_order(named.union(p for p in active if roster.side_of[p] in sides))
+    return roster.in_order(named.union(p for p in turn.active if roster.side_of[p] in sides))
 
 
-def _add(closing: Closing, row: Adjustment, players: list[PlayerId], quantity: Quantity) -> None:
-    state = closing.state
+def _add(play: Play, row: Adjustment, players: list[PlayerId], quantity: Quantity) -> None:
+    state = play.state
     if len(players) == 1 and quantity.of not in NOT_STOCKS:
-        change = closing.stock_change(players[0], "adjustment", {quantity.of: quantity.amount})
-        closing.tell(Adjusted(row, change), "C22", players, change)
+        change = state.stock_change(players[0], "adjustment", {quantity.of: quantity.amount})
+        play.tell(Adjusted(row, change), "C22", players, change)
     elif players:
         turn = state.turn + 1 if quantity.of in NOT_STOCKS else state.turn
         granted = Granted(tuple(players), (Gift(quantity.of, Amount(quantity.amount), turn),))
-        closing.tell(Adjusted(row, granted), "C22", players, granted)
+        play.tell(Adjusted(row, granted), "C22", players, granted)
 
 
-def _change_feature(
-    closing: Closing, row: Adjustment, feature: str, tile: Tile, reach: Reach
-) -> None:
-    has_it, is_added = feature in reach.ground.sites[tile].features, row.change == "add feature"
-    if has_it == is_added:
+def _change_feature(play: Play, row: Adjustment, feature: str, tile: Tile) -> None:
+    has_it, holder = feature in play.ground.sites[tile].features, play.state.owners[tile]
+    if has_it == (row.change == "add feature"):
         why = f"{tile} has {feature} already" if has_it else f"{tile} has no {feature}"
-        closing.problems.append(_does_nothing(row, why))
+        play.warn(_does_nothing(row, why))
         return
-    holder = closing.state.owners[tile]
-    outcome: Built | FeatureRemoved = FeatureRemoved(tile, feature)
-    if is_added:
-        outcome = reach.ground.gain(holder or "", tile, feature)
-    closing.tell(Adjusted(row, outcome), "C22", filter(None, [holder]), outcome)
-    reach.refresh(tile)
+    gain = play.ground.gain
+    outcome = FeatureRemoved(tile, feature) if has_it else gain(holder or "", tile, feature)
+    play.tell(Adjusted(row, outcome), "C22", filter(None, [holder]), outcome)
+    play.reach.refresh(tile)
 
 
-def _fault_in_player(row: Adjustment) -> tuple[str, str] | None:
-    """A message and a remedy, if the Player does not suit the Change."""
-    has_player = bool(row.player or row.group)
-    if row.change == "give tile":
-        message = "A tile can be given to only one player (C22)."
-        return (message, "Name one player, or nobody to make it open.") if row.group else None
-    if row.change in _FOR_A_TILE:
-        message = f'"{row.change}" changes a tile, whoever holds it, so it takes no Player (C22).'
-        return (message, "Clear this cell.") if has_player else None
-    remedy = "Type a name, several with commas between, a side, or all."
-    return None if has_player else (f'"{row.change}" needs a Player.', remedy)
-
-
-def _why_idle(row: Adjustment, state: ConquestState, inputs: ConquestInputs) -> str:
+def _why_idle(turn: OpenTurn, row: Adjustment) -> str:
     """Why nothing can come of the row, if it is for a next turn or for banners that there lack."""
     gives = row.value.of if isinstance(row.value, Quantity) else ""
-    is_last = state.turn >= inputs.settings.turns
-    if gives in NOT_STOCKS and is_last:
+    if gives in NOT_STOCKS and not turn.next_method:
         return f"{gives} count in the next turn, and there is none"
-    method = (inputs if is_last else inputs.at(state.turn + 1)).settings.method
+    method = turn.next_method or turn.settings.method
     if (gives == BANNERS or row.change == "move banner") and not method.has_banners:
         return f"Pairings is {method.name}, so there are no banners"
     return ""

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from rules.conquest.captures import Captures
-from rules.conquest.closing import Closing
-from rules.conquest.inputs import CLAIMS, ConquestInputs, ConquestOrder, ConquestReport, Terrain
-from rules.conquest.purses import Purse
-from rules.conquest.state import Built, ConquestState, StocksChanged
-from rules.conquest.terrain import Ground
+from rules.conquest.claims import Purse
+from rules.conquest.inputs import CLAIMS, ConquestOrder, ConquestReport
+from rules.conquest.play import OpenTurn, Play
+from rules.conquest.state import Built, StocksChanged
+from rules.conquest.tables import Amount
 from rules.events import Fact
 from rules.occasions import Occasion
 from rules.problems import Problem
@@ -34,22 +33,28 @@ class Bought(Fact):
     outcome: StocksChanged
 
 
-def check_purchases(state: ConquestState, inputs: ConquestInputs) -> Iterator[Problem]:
+def check_build_roll(turn: OpenTurn) -> Iterator[Problem]:
+    rolls = {(each.settings.build_roll or 0, each.settings.dice_count) for each in turn.every_turn}
+    for needs, dice in sorted(rolls):
+        if turn.buildings and needs > 6 * dice:
+            why = f"No roll of {Amount(1, dice=dice)} can reach Build roll, {needs}"
+            yield turn.warning("build_roll", f"{why} (C13).", "Lower it, or leave it blank.")
+
+
+def check_purchases(turn: OpenTurn) -> Iterator[Problem]:
     """What is wrong with rows that build or spend, whatever the turn brings."""
-    yield from _purchases(inputs)[1]
-    for order in inputs.of(ConquestOrder):
+    yield from _purchases(turn)[1]
+    for order in turn.inputs.of(ConquestOrder):
         builds, spends = order.build or order.build_on, order.spend or order.spend_on
-        field = "build" if builds else "spend"
         if not (builds or spends):
             continue
+        field, player = "build" if builds else "spend", turn.roster[order.player]
+        is_seated = player.id in turn.state.seated or not turn.state.is_running
         if order.turn == EVERY_TURN:
             message = f"A row with {field.capitalize()} cannot have Turn all (C13)."
             yield order.source.error(field, message, "Give it a turn's number.")
-        elif not inputs.roster[order.player].plays_in(state.turn) or (
-            state.is_running and order.player not in state.seated
-        ):
-            name = inputs.roster.name(order.player)
-            message = f"{name} is not playing in this turn, so they cannot {field} (C2)."
+        elif not (is_seated and player.plays_in(turn.state.turn)):
+            message = f"{player.name} is not playing in this turn, so they cannot {field} (C2)."
             yield order.source.warning(field, message, "Mend the Turn, or delete the row.")
         if builds and not (order.build and order.build_on):
             message = "Nothing is built, as that takes both Build and Build on (C13)."
@@ -59,72 +64,75 @@ def check_purchases(state: ConquestState, inputs: ConquestInputs) -> Iterator[Pr
             yield order.source.warning("spend", message, "Type the price under Spend.")
 
 
-def building_orders(inputs: ConquestInputs) -> list[ConquestOrder]:
+def building_orders(turn: OpenTurn) -> list[ConquestOrder]:
     """The rows that have both Build and Build on."""
-    return [order for order in inputs.of(ConquestOrder) if order.build and order.build_on]
+    return [order for order in turn.inputs.of(ConquestOrder) if order.build and order.build_on]
 
 
-def foresee_building(
-    state: ConquestState, inputs: ConquestInputs, ground: Ground
-) -> Iterator[Problem]:
+def foresee_building(turn: OpenTurn) -> Iterator[Problem]:
     """Buildings that cannot go up, on tiles that no stake or earlier building may change."""
-    may_change = {pairing.stake for pairing in state.pairings}
-    may_change.update(row.played_for for row in (*inputs.of(ConquestReport), *inputs.late))
-    if inputs.settings.without_a_stake == "choose":
-        may_change.update(inputs.tiles)
-    active = set(inputs.roster.active(state, state.turn)) if state.is_running else set()
-    for order in building_orders(inputs):
-        why = _why_not_there(order, state, inputs, ground) if order.player in active else ""
+    may_change = {pairing.stake for pairing in turn.state.pairings}
+    reports = *turn.inputs.of(ConquestReport), *turn.inputs.late
+    may_change.update(row.played_for for row in reports)
+    if turn.settings.without_a_stake == "choose":
+        may_change.update(turn.board.tiles)
+    for order in building_orders(turn):
+        is_playing = turn.state.is_running and order.player in turn.active
+        why = _why_not_there(turn, order) if is_playing else ""
         if not why:
             may_change.add(order.build_on)
-        elif order.build_on not in may_change or not ground.row(order.build).price:
+        elif order.build_on not in may_change or not turn.ground.row(order.build).price:
             yield _refusal(order, why)
 
 
-def build(captures: Captures, orders: Sequence[ConquestOrder], purses: Sequence[Purse]) -> None:
+def build(play: Play, orders: Sequence[ConquestOrder], purses: Sequence[Purse]) -> None:
     """Carry out one player's orders to build, in row order."""
-    closing, inputs, ground = captures.closing, captures.inputs, captures.reach.ground
+    closing, needs = play.closing, play.settings.build_roll
     occasions = [_occasion(order) for order in orders]
     closing.occasions.meet(occasions)
     for order, occasion in zip(orders, occasions, strict=True):
-        price = ground.row(order.build).price
-        why = _why_not_there(order, closing.state, inputs, ground)
+        player, tile, price = order.player, str(order.build_on), play.ground.row(order.build).price
+        why = _why_not_there(play, order)
         if price and not why:
-            why = _pay(closing, order, price, purses)
+            why = _pay(play, order, price, purses)
         if why or not price:
-            closing.problems.append(_refusal(order, why))
-        else:
-            _put_up(captures, order, price, closing.occasions.name(occasion, count(1)))
-
-
-def buy(closing: Closing) -> None:
-    """Carry out the rows with Spend, in row order."""
-    active = set(closing.inputs.roster.active(closing.state, closing.state.turn))
-    for order in _purchases(closing.inputs)[0]:
-        if not (order.spend and order.player in active):
+            play.warn(_refusal(order, why))
             continue
-        if why := _why_unaffordable(closing, order.player, order.spend):
+        name, dice = closing.occasions.name(occasion, count(1)), play.settings.dice_count
+        rolls = [closing.roll("build", player, name, count=dice)] if needs else []
+        stands = not needs or rolls[0].total >= needs
+        outcome = play.ground.gain(player, tile, order.build) if stands else None
+        tried = BuildTried(order.build, tile, price, needs, outcome)
+        play.tell(tried, "C13", [player], outcome, rolls)
+        play.reach.refresh(tile)
+
+
+def buy(play: Play) -> None:
+    """Carry out the rows with Spend, in row order."""
+    for order in _purchases(play)[0]:
+        if not (order.spend and order.player in play.active):
+            continue
+        if why := _why_unaffordable(play, order.player, order.spend):
             message = f"The whole purchase is refused: {why} (C13)."
             remedy = "Spend less, or order it in a later turn."
-            closing.problems.append(order.source.warning("spend", message, remedy))
+            play.warn(order.source.warning("spend", message, remedy))
         else:
             cost = {order.spend.of: -order.spend.amount}
-            outcome = closing.stock_change(order.player, "purchase", cost, order.spend_on)
-            closing.tell(Bought(outcome), "C13", [order.player], outcome)
+            outcome = play.state.stock_change(order.player, "purchase", cost, order.spend_on)
+            play.tell(Bought(outcome), "C13", [order.player], outcome)
 
 
-def _purchases(inputs: ConquestInputs) -> tuple[list[ConquestOrder], list[Problem]]:
+def _purchases(turn: OpenTurn) -> tuple[list[ConquestOrder], list[Problem]]:
     """R3: the rows with Spend, but for repeats and for those that give a building's own price."""
-    orders = [order for order in inputs.of(ConquestOrder) if order.spend]
-    if not inputs.asks:
+    orders = [order for order in turn.inputs.of(ConquestOrder) if order.spend]
+    if not (orders and turn.inputs.asks):
         return orders, []
-    prices = {row.feature: row.price for row in inputs.of(Terrain) if row.can_be_built}
-    for building in building_orders(inputs):
-        own = (order for order in orders if order.player == building.player)
-        priced = [order for order in own if order.spend == prices.get(building.build)]
+    for building in building_orders(turn):
+        price = turn.ground.row(building.build).price
+        priced = [each for each in orders if (each.player, each.spend) == (building.player, price)]
         priced.sort(key=lambda order: order is not building)
-        if paying := next((order for order in priced if _is_for(order, building)), None):
-            orders = [order for order in orders if order is not paying]
+        paying = next((order for order in priced if _is_for(order, building)), None)
+        orders = [order for order in orders if order is not paying]
     return distinct_purchases(orders, lambda order: (order.spend, order.spend_on))
 
 
@@ -142,60 +150,38 @@ def _occasion(order: ConquestOrder) -> Occasion:
     return Occasion(f"buildings of {order.player}", (order.player,), details)
 
 
-def _pay(closing: Closing, order: ConquestOrder, price: Quantity, purses: Sequence[Purse]) -> str:
+def _pay(play: Play, order: ConquestOrder, price: Quantity, purses: Sequence[Purse]) -> str:
     """Take the price from the player, or say why it cannot be."""
     if price.of != CLAIMS:
-        why = _why_unaffordable(closing, order.player, price)
+        why = _why_unaffordable(play, order.player, price)
         if not why:
             cost = {price.of: -price.amount}
-            closing.note(closing.stock_change(order.player, "building", cost, order.build))
+            play.closing.note(play.state.stock_change(order.player, "building", cost, order.build))
         return why
-    if purse := next((purse for purse in purses if purse.claims >= price.amount), None):
-        purse.claims -= price.amount
+    if purse := next((purse for purse in purses if purse.left >= price.amount), None):
+        purse.left -= price.amount
     elif price.amount:
-        name = closing.inputs.roster.name(order.player)
-        most = max((purse.claims for purse in purses), default=0)
-        return f"it costs {price}, and {name} has {some(most, 'claim')} to spend at once"
+        most = some(max((purse.left for purse in purses), default=0), "claim")
+        return f"it costs {price}, and {play.roster.name(order.player)} has {most} to spend at once"
     return ""
 
 
-def _put_up(captures: Captures, order: ConquestOrder, price: Quantity, attempt: str) -> None:
-    """Put up a building that has been paid for, if any Build roll succeeds."""
-    closing, settings, player = captures.closing, captures.inputs.settings, order.player
-    rolls, stands = [], True
-    if settings.build_roll:
-        typed = closing.table.waiting("build", player)
-        purpose = closing.state.turn, "build", player, attempt
-        rolls.append(closing.dice.roll(*purpose, count=settings.dice_count, table=typed))
-        stands = rolls[0].total >= settings.build_roll
+def _why_not_there(turn: OpenTurn, order: ConquestOrder) -> str:
     tile = str(order.build_on)
-    outcome = captures.reach.ground.gain(player, tile, order.build) if stands else None
-    tried = BuildTried(order.build, tile, price, settings.build_roll, outcome)
-    closing.tell(tried, "C13", [player], outcome, rolls)
-    captures.reach.refresh(tile)
-
-
-def _why_not_there(
-    order: ConquestOrder, state: ConquestState, inputs: ConquestInputs, ground: Ground
-) -> str:
-    tile = str(order.build_on)
-    if not ground.row(order.build).price:
+    if not turn.ground.row(order.build).price:
         return "it has no Price on Terrain"
-    if state.owners[tile] != order.player:
-        return f"{inputs.roster.name(order.player)} does not hold {tile}"
-    return f"{tile} has it already" if order.build in ground.sites[tile].features else ""
+    if turn.state.owners[tile] != order.player:
+        return f"{turn.roster.name(order.player)} does not hold {tile}"
+    return f"{tile} has it already" if order.build in turn.ground.sites[tile].features else ""
 
 
-def _why_unaffordable(closing: Closing, player: PlayerId, price: Quantity) -> str:
-    in_hand = Quantity(closing.state.stock(player, price.of), price.of)
+def _why_unaffordable(turn: OpenTurn, player: PlayerId, price: Quantity) -> str:
+    in_hand = Quantity(turn.state.stock(player, price.of), price.of)
     if price.amount <= max(0, in_hand.amount):
         return ""
-    return f"it costs {price}, and {closing.inputs.roster.name(player)} has {in_hand}"
+    return f"it costs {price}, and {turn.roster.name(player)} has {in_hand}"
 
 
 def _refusal(order: ConquestOrder, why: str) -> Problem:
-    return order.source.warning(
-        "build",
-        f"{order.build} is not built: {why} (C13).",
-        "Nothing is paid. Building comes after stakes, and before claims and income.",
-    )
+    remedy = "Nothing is paid. Building comes after stakes, and before claims and income."
+    return order.source.warning("build", f"{order.build} is not built: {why} (C13).", remedy)

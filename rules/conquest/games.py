@@ -4,15 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, product
 
-from rules.conquest.inputs import (
-    ConquestInputs,
-    ConquestOrder,
-    ConquestReport,
-    Earning,
-    tally_field,
-)
-from rules.conquest.state import ConquestState, Fought
-from rules.events import Fact
+from rules.conquest.inputs import ConquestInputs, ConquestOrder, ConquestReport, tally_field
+from rules.conquest.state import ConquestState
+from rules.conquest.tables import Earning
+from rules.events import Fact, GameResult
 from rules.games import CountedGame, Results
 from rules.occasions import Occasions, game_occasion, pairing_occasion
 from rules.problems import Problem
@@ -21,6 +16,25 @@ from rules.rows import DRAW, PASS, PlayerId, Tile
 from rules.territory.pairings import challenges_reported, to_be_settled
 from rules.territory.state import Pairing
 from rules.words import counted, listed
+
+
+class Fought(GameResult, stored_as="Fought"):
+    """C5: a game between any number of players."""
+
+    winners: tuple[PlayerId, ...]
+    """The first winner first. Empty for a draw."""
+    others: tuple[PlayerId, ...]
+    """The losers, or everyone in a draw."""
+    stake: Tile | None = None
+    margin: float = 0
+
+    @property
+    def players(self) -> tuple[PlayerId, ...]:
+        return self.winners + self.others
+
+    @property
+    def victors(self) -> tuple[PlayerId, ...]:
+        return self.winners
 
 
 class Game(CountedGame[ConquestReport], Fact, frozen=False):
@@ -35,8 +49,7 @@ class Game(CountedGame[ConquestReport], Fact, frozen=False):
     @property
     def is_for_a_paired_stake(self) -> bool:
         """G9: a late game is unpaired, but keeps the stake of the pairing that it had."""
-        late = self.rows[0].late if self.rows else None
-        if late:
+        if self.rows and (late := self.rows[0].late):
             return late.stake_was_paired and late.stake == self.stake
         return bool(self.pairing and self.pairing.stake)
 

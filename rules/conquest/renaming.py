@@ -1,12 +1,37 @@
 """R7: a stock or building outlasts a change of name, and goes only if the club says so."""
 
 from collections.abc import Iterator
+from typing import Literal
 
-from rules.conquest.earnings import stocks_given
-from rules.conquest.inputs import CAPITAL, ConquestInputs, Earning, Terrain
-from rules.conquest.state import ConquestState, Renamed
+from rules.conquest.inputs import CAPITAL, ConquestInputs
+from rules.conquest.state import ConquestState
+from rules.conquest.tables import Earning, Terrain, stocks_given
+from rules.events import Fact, Outcome
 from rules.problems import Problem, Source
 from rules.words import is_the_same_word, renamed_or_gone
+
+
+class Renamed(Outcome, Fact, stored_as="Renamed"):
+    """All that there is of a stock or feature gets a new name or, with none, is dropped."""
+
+    kind: Literal["stock", "feature"]
+    old: str
+    new: str
+
+    def apply(self, state: ConquestState) -> None:
+        if self.kind == "feature":
+            for by_tile in (state.built, state.replaced):
+                for tile in (tile for tile in by_tile if self.old in by_tile[tile]):
+                    by_tile[tile] = (by_tile[tile] | {self.new}) - {self.old, ""}
+            return
+        for player in [player for player, stock in state.stocks if stock == self.old]:
+            amount = state.stocks.pop((player, self.old))
+            gifts = state.gifts.pop((state.turn, player, self.old), ())
+            if self.new:
+                state.stocks[player, self.new] = state.stock(player, self.new) + amount
+            if self.new and gifts:
+                key = state.turn, player, self.new
+                state.gifts[key] = state.gifts.get(key, ()) + gifts
 
 
 def renamings(state: ConquestState, inputs: ConquestInputs) -> list[Renamed]:
@@ -21,15 +46,10 @@ def renamings(state: ConquestState, inputs: ConquestInputs) -> list[Renamed]:
     # A feature that a building has replaced must stay so under its new name.
     replaced = {feature for each in state.replaced.values() for feature in each} - {*built, *known}
     given = stocks_given(inputs)
-    return [
-        *(Renamed("stock", old, _heir(old, stocks)) for old in held if old not in given),
-        *(Renamed("feature", old, _heir(old, features)) for old in built if old not in known),
-        *(
-            Renamed("feature", old, new)
-            for old in sorted(replaced)
-            if (new := _heir(old, features))
-        ),
-    ]
+    lost = [old for old in built if old not in known]
+    lost += [old for old in sorted(replaced) if _heir(old, features)]
+    renamed = [Renamed("stock", old, _heir(old, stocks)) for old in held if old not in given]
+    return renamed + [Renamed("feature", old, _heir(old, features)) for old in lost]
 
 
 def unmeant_losses(state: ConquestState, inputs: ConquestInputs) -> Iterator[Problem]:

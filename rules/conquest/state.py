@@ -1,24 +1,18 @@
-"""Where a Conquest campaign stands, and the outcomes that only Conquest has."""
+"""Where a Conquest campaign stands, and the outcomes that several of its mechanisms have."""
 
 from collections import Counter
-from collections.abc import Collection, Container
-from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from collections.abc import Collection, Container, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeVar
 
-from rules.conquest.inputs import (
-    FREE,
-    METHODS_BY_NAME,
-    NOT_STOCKS,
-    Amount,
-    MethodName,
-    PairingMethod,
-)
-from rules.events import Fact, GameResult, Outcome, outcomes_in
+from rules.conquest.inputs import FREE, NOT_STOCKS, PairingMethod
+from rules.conquest.tables import Amount
+from rules.events import Fact, Outcome
 from rules.rows import PlayerId, Tile
-from rules.territory import state as territory
-from rules.words import grouped
+from rules.territory.state import TerritoryState, TileTried
 
 StockReason = Literal["game", "tally", "capture", "building", "adjustment", "income", "purchase"]
+KeptT = TypeVar("KeptT", bound="Kept")
 
 
 class Banner(NamedTuple):
@@ -37,7 +31,7 @@ class Banner(NamedTuple):
 
 
 @dataclass
-class ConquestState(territory.TerritoryState):
+class ConquestState(TerritoryState):
     """The map, with what has been built on it, everyone's stocks, and the banners."""
 
     method: PairingMethod = FREE
@@ -50,20 +44,33 @@ class ConquestState(territory.TerritoryState):
     """The features that buildings have taken the place of."""
     conquests: list["Attempted"] = field(default_factory=list)
     banners: dict[tuple[PlayerId, int], Banner] = field(default_factory=dict)
-    lapsed_battles: set[tuple[int, Tile]] = field(default_factory=set)
     gifts: dict[tuple[int, PlayerId, str], tuple[Amount, ...]] = field(default_factory=dict)
     """C16: by the turn in which they count, their player and what is given."""
-    table_rolls: list["RolledOn"] = field(default_factory=list)
-    kept_faces: dict[tuple[int, str, str], tuple[int, ...]] = field(default_factory=dict)
-    """By turn, table and player."""
-    titles: list["Awarded"] = field(default_factory=list)
+    kept: list[tuple[int, "Kept"]] = field(default_factory=list)
+    """Each after its turn."""
 
     @property
     def has_games_for_all(self) -> bool:
         return not self.method.is_for_tiles
 
+    def of(self, kind: type[KeptT], turn: int | None = None) -> list[KeptT]:
+        """The outcomes of this kind, oldest first: those of one turn, or of all."""
+        return [each for then, each in self.kept if isinstance(each, kind) and turn in (None, then)]
+
     def stock(self, player: PlayerId, stock: str) -> int:
         return self.stocks.get((player, stock), 0)
+
+    def stock_before_gifts(self, player: PlayerId, stock: str) -> int:
+        """C17: in an open turn, the stock as the previous closing left it."""
+        gifts = self.gifts.get((self.turn, player, stock), ())
+        return self.stock(player, stock) - sum(int(amount.number) for amount in gifts)
+
+    def stock_change(
+        self, player: PlayerId, reason: StockReason, changes: Mapping[str, int], item: str = ""
+    ) -> "StocksChanged":
+        """The outcome of adding these amounts to the player's stocks."""
+        totals = {stock: self.stock(player, stock) + by for stock, by in changes.items()}
+        return StocksChanged(player, reason, dict(changes), totals, item)
 
     def counts(self, of: str) -> Counter[PlayerId]:
         """Also captures, or any stock."""
@@ -73,65 +80,24 @@ class ConquestState(territory.TerritoryState):
             return Counter(attempt.player for attempt in self.conquests if attempt.captured)
         return Counter({player: self.stock(player, of) for player in self.seated})
 
-    def stock_before_gifts(self, player: PlayerId, stock: str) -> int:
-        """C17: in an open turn, the stock as the previous closing left it."""
-        gifts = self.gifts.get((self.turn, player, stock), ())
-        return self.stock(player, stock) - sum(int(amount.number) for amount in gifts)
-
-    def missions(self) -> dict[int | None, str]:
-        """C19: the Names of what was rolled for the open turn's pairings, by their places."""
-        named = (each for each in self.table_rolls if each.turn == self.turn and each.name)
-        by_place = grouped(named, lambda rolled: rolled.pairing)
-        return {place: ", ".join(each.name for each in rolls) for place, rolls in by_place.items()}
-
     def fits(self, players: Container[PlayerId], tiles: Collection[Tile]) -> bool:
         named = {*self.army_points, *(player for player, _ in (*self.stocks, *self.banners))}
-        for named_with in (self.table_rolls, self.titles):
-            named.update(player for each in named_with for player in each.players)
         places = {*self.capitals, *self.built, *(banner.tile for banner in self.banners.values())}
-        return (
-            super().fits(players, tiles)
-            and all(player in players for player in named)
-            and places <= set(tiles)
-        )
+        for _, kept in self.kept:
+            named.update(getattr(kept, "players", ()))
+            places.update(filter(None, [getattr(kept, "tile", None)]))
+        is_known = all(player in players for player in named) and places <= set(tiles)
+        return is_known and super().fits(players, tiles)
 
 
-class CapitalFounded(Outcome, Fact, stored_as="CapitalFounded"):
-    """C3: a player's first pick gains the feature Capital."""
+class Kept(Outcome):
+    """An outcome that the state keeps whole. A mechanism needs no state but its own of these.
 
-    tile: Tile
-
-    def apply(self, state: ConquestState) -> None:
-        state.capitals.add(self.tile)
-
-
-class TurnIssued(Outcome, stored_as="TurnIssued"):
-    """C6, C7: how the open turn is paired, and each army's size before the bonuses."""
-
-    method: MethodName
-    army_points: dict[PlayerId, int]
+    Any `players` or `tile` that it has are held against the roster and the board.
+    """
 
     def apply(self, state: ConquestState) -> None:
-        state.method, state.army_points = METHODS_BY_NAME[self.method], self.army_points
-
-
-class Fought(GameResult, stored_as="Fought"):
-    """C5: a game between any number of players."""
-
-    winners: tuple[PlayerId, ...]
-    """The first winner first. Empty for a draw."""
-    others: tuple[PlayerId, ...]
-    """The losers, or everyone in a draw."""
-    stake: Tile | None = None
-    margin: float = 0
-
-    @property
-    def players(self) -> tuple[PlayerId, ...]:
-        return self.winners + self.others
-
-    @property
-    def victors(self) -> tuple[PlayerId, ...]:
-        return self.winners
+        state.kept.append((state.turn, self))
 
 
 class StocksChanged(Outcome, stored_as="StocksChanged"):
@@ -178,89 +144,11 @@ class Granted(Outcome, stored_as="Granted"):
                     state.stocks[player, gives] = state.stock(player, gives) + int(amount.number)
 
 
-class ScoresMoved(Outcome, stored_as="ScoresMoved"):
-    """C16: the score that a turn's opening gives each side is added to the latest count."""
-
-    changes: dict[str, int]
-
-    def apply(self, state: ConquestState) -> None:
-        latest = state.tallies[-1]
-        scores = {side: was + self.changes.get(side, 0) for side, was in latest.scores.items()}
-        state.tallies[-1] = replace(latest, scores=scores)
-
-
-class RolledOn(Outcome, stored_as="RolledOn"):
-    """C19: a roll on one of the club's tables, with its result as the table then had it."""
-
-    turn: int
-    table: str
-    players: tuple[PlayerId, ...]
-    """Empty for everyone."""
-    tile: Tile | None
-    dice: tuple[int, ...]
-    name: str = ""
-    text: str = ""
-    opens: bool = False
-    """Whether it was made as its turn opened."""
-    pairing: int | None = None
-    """The place in the turn's list of the pairing that it was made for."""
-
-    def apply(self, state: ConquestState) -> None:
-        state.table_rolls.append(self)
-
-    def faces(self) -> tuple[int, ...]:
-        return self.dice
-
-
-class Resized(Outcome, Fact, stored_as="Resized"):
-    """C16: the armies of the pairing at this place in the list, after a roll on its table."""
-
-    place: int
-    points: tuple[int, ...]
-    result: str = ""
-
-    def apply(self, state: ConquestState) -> None:
-        state.pairings[self.place] = replace(state.pairings[self.place], points=self.points)
-
-
-class FacesKept(Outcome, stored_as="FacesKept"):
-    """D2: typed faces that a turn's opening did not use, of a table that its closing rolls too."""
-
-    table: str
-    subject: str
-    unused: tuple[int, ...]
-
-    def apply(self, state: ConquestState) -> None:
-        state.kept_faces[state.turn, self.table, self.subject] = self.unused
-
-
-class Awarded(Outcome, Fact, stored_as="Awarded"):
-    """C20: a title goes to those who have most of something, who may be nobody."""
-
-    title: str
-    most: str
-    players: tuple[PlayerId, ...]
-    count: int
-
-    def apply(self, state: ConquestState) -> None:
-        state.titles.append(self)
-
-
-class Attempted(territory.TileTried, stored_as="Attempted"):
+class Attempted(TileTried, stored_as="Attempted"):
     """C10, C11: a try for a tile, with or without a roll. A stake costs 0."""
 
     holder: PlayerId | None
     cost: int
-
-
-class StakeOpened(Outcome, Fact, stored_as="StakeOpened"):
-    """C10: a drawn game leaves its stake open."""
-
-    tile: Tile
-    holder: PlayerId
-
-    def apply(self, state: ConquestState) -> None:
-        state.owners[self.tile] = None
 
 
 class Built(Outcome, Fact, stored_as="Built"):
@@ -275,102 +163,3 @@ class Built(Outcome, Fact, stored_as="Built"):
         built = state.built.get(self.tile, frozenset())
         state.built[self.tile] = built.difference(self.replaces) | {self.feature}
         state.replaced[self.tile] = state.replaced.get(self.tile, frozenset()).union(self.replaces)
-
-
-class Renamed(Outcome, Fact, stored_as="Renamed"):
-    """R7: all that there is of a stock or feature gets a new name or, with none, is dropped."""
-
-    kind: Literal["stock", "feature"]
-    old: str
-    new: str
-
-    def apply(self, state: ConquestState) -> None:
-        if self.kind == "feature":
-            for by_tile in (state.built, state.replaced):
-                for tile in (tile for tile in by_tile if self.old in by_tile[tile]):
-                    by_tile[tile] = (by_tile[tile] | {self.new}) - {self.old, ""}
-            return
-        for player in [player for player, stock in state.stocks if stock == self.old]:
-            amount = state.stocks.pop((player, self.old))
-            gifts = state.gifts.pop((state.turn, player, self.old), ())
-            if self.new:
-                state.stocks[player, self.new] = state.stock(player, self.new) + amount
-            if self.new and gifts:
-                key = state.turn, player, self.new
-                state.gifts[key] = state.gifts.get(key, ()) + gifts
-
-
-class Razed(Outcome, Fact, stored_as="Razed"):
-    """C13: a captured tile loses what was built on it."""
-
-    tile: Tile
-    features: tuple[str, ...]
-
-    def apply(self, state: ConquestState) -> None:
-        state.built[self.tile] = frozenset()
-
-
-class FeatureRemoved(Outcome, stored_as="FeatureRemoved"):
-    """C22: a tile loses a feature, whether or not it was built."""
-
-    tile: Tile
-    feature: str
-
-    def apply(self, state: ConquestState) -> None:
-        state.built[self.tile] = state.built.get(self.tile, frozenset()) - {self.feature}
-        state.replaced[self.tile] = state.replaced.get(self.tile, frozenset()) | {self.feature}
-
-
-class Mustered(Outcome, stored_as="Mustered"):
-    """M1: all the banners, as they stand before a march."""
-
-    banners: tuple[Banner, ...]
-
-    def apply(self, state: ConquestState) -> None:
-        state.banners = {banner.key: banner for banner in self.banners}
-
-
-class Marched(Outcome, stored_as="Marched"):
-    """M3, M5: a banner ends its march, perhaps where it began."""
-
-    banner: Banner
-
-    def apply(self, state: ConquestState) -> None:
-        state.banners[self.banner.key] = self.banner
-
-
-class BannerPlaced(Outcome, stored_as="BannerPlaced"):
-    """C22: a banner is put on a tile, by the organiser or by a correction."""
-
-    is_announced = False
-
-    banner: Banner
-
-    def apply(self, state: ConquestState) -> None:
-        state.banners[self.banner.key] = self.banner
-
-
-class FellBack(Outcome, stored_as="FellBack"):
-    """M7: a beaten banner goes to a bordering tile, or with none leaves the map."""
-
-    player: PlayerId
-    number: int
-    start: Tile
-    end: Tile | None
-
-    def apply(self, state: ConquestState) -> None:
-        state.banners.pop((self.player, self.number), None)
-        if self.end:
-            state.banners[self.player, self.number] = Banner(self.player, self.number, self.end)
-
-
-class BattleLapsed(Outcome, stored_as="BattleLapsed"):
-    """M7: nobody fought the battle on a tile."""
-
-    tile: Tile
-
-    def apply(self, state: ConquestState) -> None:
-        state.lapsed_battles.add((state.turn, self.tile))
-
-
-OUTCOMES = outcomes_in("rules.territory", "rules.conquest")

@@ -1,15 +1,16 @@
-"""C2, C9, C12, C15: the map as it stands: each player's land, and each tile's features."""
+"""C2, C9, C15: the map at one moment: each player's land, and each tile's features."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
-from rules.conquest.inputs import CAPITAL, NO_ENTRY, ConquestInputs, Terrain
+from rules.conquest.inputs import CAPITAL, NO_ENTRY, ConquestInputs
 from rules.conquest.state import Built, ConquestState
+from rules.conquest.tables import Terrain
 from rules.rows import PlayerId, Tile
-from rules.territory.reach import Holdings, Modifier, lowest_of_each_group
+from rules.territory.reach import Holdings
 
 
 class TileIndex:
@@ -24,7 +25,7 @@ class TileIndex:
         """These tiles, by their numbers."""
         for tile in tiles - self._filed:
             self._by_number[self._number_of(tile)].add(tile)
-            self._filed.add(tile)
+        self._filed |= tiles
         return {n: part for n, filed in self._by_number.items() if (part := tiles & filed)}
 
     def forget(self, tiles: Set[Tile]) -> None:
@@ -45,6 +46,10 @@ class Lands(Holdings):
         """The same for all who share a land."""
         return self._land_names.get(player, player)
 
+    def lands(self, players: Iterable[PlayerId | None]) -> set[Tile]:
+        """Every tile in the land of one of these."""
+        return set().union(*map(self.land, filter(None, players)))
+
     def frontier(self, player: PlayerId) -> Mapping[Tile, int]:
         """The tiles that border the player's land, each with how many of its tiles they border.
 
@@ -57,17 +62,13 @@ class Lands(Holdings):
         return self._frontiers[name]
 
     def transfer(self, tile: Tile, owner: PlayerId | None) -> None:
-        self._shift_frontier(self.owners[tile], tile, -1)
-        self._shift_frontier(owner, tile, 1)
+        for player, change in ((self.owners[tile], -1), (owner, 1)):
+            if player and (frontier := self._frontiers.get(self.land_name(player))) is not None:
+                for near in self.board.neighbours[tile]:
+                    frontier[near] += change
+                    if not frontier[near]:
+                        del frontier[near]
         super().transfer(tile, owner)
-
-    def _shift_frontier(self, player: PlayerId | None, tile: Tile, change: int) -> None:
-        frontier = self._frontiers.get(self.land_name(player)) if player else None
-        if frontier is not None:
-            for near in self.board.neighbours[tile]:
-                frontier[near] += change
-                if not frontier[near]:
-                    del frontier[near]
 
 
 class Site(NamedTuple):
@@ -87,29 +88,16 @@ class _TerrainTab:
     """The Terrain tab, and the board as it was typed. No closing changes either."""
 
     def __init__(self, inputs: ConquestInputs) -> None:
-        self.rows = {(row.feature, row.army): row for row in inputs.of(Terrain)}
-        self.felt_nearby = sorted({row.feature for row in self.rows.values() if row.nearby})
-        """The features that have a Nearby, for any army."""
-        self.has_costs = any(row.cost for row in self.rows.values())
+        self._rows = {(row.feature, row.army): row for row in inputs.of(Terrain)}
         self._tile_worth = inputs.settings.tile_worth
-        self.site, self.modifiers = cache(self._site), cache(self._modifiers)
+        self.felt_nearby = sorted({row.feature for row in inputs.of(Terrain) if row.nearby})
+        """The features that have a Nearby, for any army."""
+        self.row, self.site = cache(self._row), cache(self._site)
         self.sites = {tile: self.site(frozenset(at.features)) for tile, at in inputs.tiles.items()}
-        self.safe = {tile for tile, site in self.sites.items() if site.is_safe}
 
-    def row(self, feature: str) -> Terrain:
-        """The feature's row of Terrain. Without one, it does nothing."""
-        return self.rows.get((feature, "")) or Terrain(feature=feature)
-
-    def _modifiers(self, features: tuple[str, ...], army: str) -> tuple[Modifier, ...]:
-        """The features' own Modifiers, for a tile that this army holds."""
-        groups = (self.row(name).group.casefold() for name in features)
-        each = (Modifier(name, self.value(name, army, "modifier")) for name in features)
-        return tuple(lowest_of_each_group(zip(groups, each, strict=True)))
-
-    def value(self, feature: str, army: str, field: str) -> int:
-        """A feature's Modifier or Nearby: the army's own, if it has one."""
-        own = getattr(self.rows.get((feature, army)), field, None)
-        return (getattr(self.row(feature), field) if own is None else own) or 0
+    def _row(self, feature: str, army: str = "") -> Terrain:
+        """The feature's row of Terrain, or an army's own for it. Without one, it does nothing."""
+        return self._rows.get((feature, army)) or Terrain(feature=feature)
 
     def _site(self, features: frozenset[str]) -> Site:
         rows = [self.row(name) for name in features]
@@ -128,29 +116,26 @@ class Ground:
     """The Terrain tab, laid over the board and what has been built on it."""
 
     def __init__(self, state: ConquestState, inputs: ConquestInputs) -> None:
-        self._state = state
-        self._tab = inputs.derived(_TerrainTab)
+        self._state, self._tab = state, inputs.derived(_TerrainTab)
         self.row, self.felt_nearby = self._tab.row, self._tab.felt_nearby
-        self._by_cost, self._by_worth = TileIndex(self.cost), TileIndex(self.worth)
-        self.sites = dict(self._tab.sites)
-        self.safe = set(self._tab.safe)
-        for tile in (*state.capitals, *state.built):
-            self.refresh(tile)
+        self.sites = self._tab.sites | {t: self._site(t) for t in (*state.capitals, *state.built)}
+        self.safe = {tile for tile, site in self.sites.items() if site.is_safe}
+        self.by_cost = TileIndex(lambda tile: self.sites[tile].cost)
+        self._by_worth = TileIndex(self.worth)
 
     def refresh(self, tile: Tile) -> None:
         """Take in a building that has gone up or come down."""
+        self.sites[tile] = self._site(tile)
+        self.by_cost.forget({tile})
+        self._by_worth.forget({tile})
+        self.safe = self.safe | {tile} if self.sites[tile].is_safe else self.safe - {tile}
+
+    def _site(self, tile: Tile) -> Site:
         state, features = self._state, set(self._tab.sites[tile].features)
         if tile in state.capitals:
             features.add(CAPITAL)
         features.difference_update(state.replaced.get(tile, ()))
-        features.update(state.built.get(tile, ()))
-        self.sites[tile] = self._tab.site(frozenset(features))
-        self._by_cost.forget({tile})
-        self._by_worth.forget({tile})
-        if self.sites[tile].is_safe:
-            self.safe.add(tile)
-        else:
-            self.safe.discard(tile)
+        return self._tab.site(frozenset(features.union(state.built.get(tile, ()))))
 
     def barred(self) -> set[Tile]:
         """M3: the tiles that no banner can enter."""
@@ -166,25 +151,10 @@ class Ground:
     def worth(self, tile: Tile) -> int:
         return self.sites[tile].worth
 
-    def cost(self, tile: Tile) -> int:
-        return self.sites[tile].cost
-
     def with_feature(self, feature: str, tiles: Iterable[Tile]) -> list[Tile]:
         return [tile for tile in tiles if feature in self.sites[tile].features]
-
-    def by_cost(self, tiles: Set[Tile]) -> dict[int, Set[Tile]]:
-        """The tiles, by what their features add to a claim's Cost."""
-        return self._by_cost.split(tiles) if self._tab.has_costs else {0: tiles}
 
     def worth_most(self, tiles: Set[Tile]) -> Set[Tile]:
         """Those of the tiles that have the highest Worth."""
         by_worth = self._by_worth.split(tiles)
         return by_worth[max(by_worth)]
-
-    def modifiers(self, tile: Tile, army: str, beside: Collection[Tile]) -> Iterator[Modifier]:
-        """What features do to a roll for a tile that this army holds, with these tiles beside."""
-        on_tile = self.sites[tile].features
-        yield from self._tab.modifiers(on_tile, army)
-        for name in self.felt_nearby:
-            if name not in on_tile and any(name in self.sites[near].features for near in beside):
-                yield Modifier(f"{name} nearby", self._tab.value(name, army, "nearby"))

@@ -2,7 +2,8 @@
 
 import pytest
 
-from rules.conquest.inputs import HOLD, Amount, Earning
+from rules.conquest.inputs import HOLD
+from rules.conquest.tables import Amount, Earning
 from tests.club import Club
 from tests.reading.typist import CONQUEST, problems, read, said, sound_rows
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from rules.conquest.inputs import FORTIFY, HOLD, Amount, Claim, Earning, Terrain
+from rules.conquest.inputs import FORTIFY, HOLD
+from rules.conquest.tables import Amount, Claim, Earning, Terrain
 from rules.rows import DRAW, PASS, BoardTile, Player, Quantity
 from sheets_sync.books.table import Percent
 from tests.club import Club, cells, table

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from rules.conquest.inputs import Earning, RollTableRow
+from rules.conquest.tables import Earning, RollTableRow
 from sheets_sync.books import open_book
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.rulesets.conquest.conditions import if_in_words

@@ -6,8 +6,10 @@ from random import Random
 import pytest
 
 from rules.conquest.building import BuildTried
-from rules.conquest.inputs import Amount, ConquestReport
-from rules.conquest.state import Attempted, Fought, StocksChanged
+from rules.conquest.games import Fought
+from rules.conquest.inputs import ConquestReport
+from rules.conquest.state import Attempted, StocksChanged
+from rules.conquest.tables import Amount
 from rules.dice import Dice
 from rules.occasions import Occasion, Occasions
 from rules.rows import DRAW

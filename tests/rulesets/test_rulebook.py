@@ -2,7 +2,8 @@ from dataclasses import fields, replace
 
 import pytest
 
-from rules.conquest.inputs import Amount, Claim, Earning, Settings, Terrain
+from rules.conquest.inputs import Settings
+from rules.conquest.tables import Amount, Claim, Earning, Terrain
 from rules.inputs import Inputs
 from rules.rows import BoardTile, DatedSetting, Quantity
 from sheets_sync import rulesets

@@ -6,8 +6,9 @@ from random import Random
 
 import pytest
 
-from rules.conquest.inputs import Amount, Claim, Earning, Settings, Terrain
+from rules.conquest.inputs import Settings
 from rules.conquest.state import ConquestState
+from rules.conquest.tables import Amount, Claim, Earning, Terrain
 from rules.dice import Dice
 from rules.inputs import Inputs
 from rules.rows import BoardTile, DatedSetting, Player, Quantity

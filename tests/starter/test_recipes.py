@@ -7,6 +7,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from rules.conquest.roll_tables import RolledOn
 from sheets_sync.books import open_book
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.rulesets.styles_contract import styles_of
@@ -99,7 +100,7 @@ def assert_plays(organiser, recipe, folder):
     end = Scenario.of(campaign, games_each=1, seed=1).play(0)[-1]
     assert end.phase == "finished"
     assert end.conquests
-    assert bool(end.table_rolls) == ("Roll tables" in recipe)
+    assert bool(end.of(RolledOn)) == ("Roll tables" in recipe)
 
 
 def test_the_worked_example_is_usually_won_as_its_paragraph_says(worked_example, tmp_path):

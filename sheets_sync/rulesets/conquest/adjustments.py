@@ -5,20 +5,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from rules.conquest.adjustments import Adjusted, GaveUp, NothingToGiveUp, tiles_owed, to_give_up
-from rules.conquest.banners.homes import MOST_BANNERS
-from rules.conquest.earnings import Earnings
-from rules.conquest.inputs import (
-    ARMY_POINTS,
-    BANNERS,
-    CLAIMS,
-    EVERYONE,
-    NOT_STOCKS,
-    TILES,
-    Earning,
-    RollTableRow,
+from rules.conquest.adjustments import (
+    Adjusted,
+    FeatureRemoved,
+    GaveUp,
+    NothingToGiveUp,
+    tiles_owed,
+    to_give_up,
 )
-from rules.conquest.state import BannerPlaced, Built, FeatureRemoved, StocksChanged
+from rules.conquest.banners import MOST_BANNERS, BannerPlaced
+from rules.conquest.inputs import ARMY_POINTS, BANNERS, CLAIMS, EVERYONE, NOT_STOCKS, TILES
+from rules.conquest.state import Built, StocksChanged
+from rules.conquest.tables import Giver
 from rules.events import Event
 from rules.rows import Player, PlayerId, Quantity, Tile
 from rules.words import counted, listed
@@ -131,14 +129,14 @@ class Adjustments(Mechanism):
 
     def plans(self, player: PlayerId) -> Iterator[str]:
         owed = self._owed(player)
-        if owed and (tiles := to_give_up(player, owed, self.inputs, self.turn.reach)):
+        if owed and (tiles := to_give_up(self.turn, player)[:owed]):
             named = places_in_words(self.inputs, tiles)
             yield f"You owe {counted(owed, 'tile')}. As the map stands, you give up {named}."
 
     def choices(self, player: PlayerId, enemies: Sequence[PlayerId]) -> Iterator[Choice]:
         if not self._owed(player):
             return
-        tiles = to_give_up(player, len(self.turn.held(player)), self.inputs, self.turn.reach)
+        tiles = to_give_up(self.turn, player)
         if len(tiles) > self._owed(player):
             note = "You can send several tiles to give up: the latest goes first."
             options = tile_options(self.inputs, "give_up", tiles)
@@ -151,18 +149,17 @@ class Adjustments(Mechanism):
     def _owed(self, player: PlayerId) -> int:
         if not self._land_can_be_lost:
             return 0
-        return self._owed_for_games[player] + tiles_owed(player, self.turn.earnings)
+        return self._owed_for_games[player] + tiles_owed(self.turn, player)
 
     @cached_property
     def _land_can_be_lost(self) -> bool:
-        kinds = Earning | RollTableRow
-        return any(isinstance(row, kinds) and row.gives == TILES for row in self.inputs.rows)
+        return any(row.gives == TILES for row in self.inputs.of(Giver))
 
     @cached_property
     def _owed_for_games(self) -> Counter[PlayerId]:
         """What the games that have been reported call for, before any dice."""
-        earnings, owed = Earnings(self.state, self.inputs), Counter[PlayerId]()
-        for due in (due for game in self.turn.games for due in earnings.for_game(game)):
+        earnings, owed = self.turn.earnings, Counter[PlayerId]()
+        for due in (due for game in self.turn.reported.games for due in earnings.for_game(game)):
             if due.row.gives == TILES:
                 owed[due.player] -= int(due.row.amount.number) * len(due.occasions)
         return owed

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from rules.conquest.banners.homes import Disbanded, Raised, Relocated, Withdrew
-from rules.conquest.banners.march import Journey, MarchEnded, Ways, banner_orders
-from rules.conquest.inputs import FORTIFY, HOLD, MARCHES, NO_ENTRY, Amount, Settings, Terrain
+from rules.conquest.banners import Disbanded, Raised, Relocated, Withdrew
+from rules.conquest.inputs import FORTIFY, HOLD, MARCHES, NO_ENTRY, Settings
+from rules.conquest.marches import Journey, Ways, banner_orders
 from rules.conquest.state import Banner
+from rules.conquest.tables import Amount, Terrain
 from rules.dice import rolled
 from rules.events import Event
 from rules.rows import PlayerId, Tile
@@ -215,7 +216,7 @@ class Banners(Mechanism):
 
     @cached_property
     def _ways(self) -> Ways:
-        return Ways(self.state, (self._next_turn or self.turn).inputs, self.turn.ground)
+        return Ways(self._next_turn or self.turn)
 
     def _prospects(self, banner: Banner) -> Iterator[str]:
         """Where the banner is, and where it could go."""
@@ -302,18 +303,18 @@ def _mustered(fact: Raised | Disbanded, event: Event) -> Wording:
 
 
 @wording_of.register
-def _march_ended(fact: MarchEnded, event: Event) -> Wording:
-    journey, tile = fact.journey, place(fact.banner.tile)
-    banner = f"{whose(fact.banner.player)} banner {fact.banner.number}"
-    if journey.goal == FORTIFY and fact.banner.fortified:
+def _march_ended(journey: Journey, event: Event) -> Wording:
+    tile = place(journey.banner.tile)
+    banner = f"{whose(journey.banner.player)} banner {journey.banner.number}"
+    if journey.goal == FORTIFY and journey.banner.fortified:
         return personal(f"{banner} is fortified on {tile}.")
     if journey.goal == FORTIFY:
         return personal(f"{banner} could not fortify, as there is a battle on {tile}.")
-    if journey.goal in (HOLD, journey.banner.tile):
+    if journey.goal in (HOLD, journey.start):
         return personal(f"{banner} held on {tile}.")
     deed = f"stayed on {tile}"
     if journey.passed:
-        deed = f"marched {' → '.join(map(place, (journey.banner.tile, *journey.passed)))}"
+        deed = f"marched {' → '.join(map(place, (journey.start, *journey.passed)))}"
     goal = place(journey.goal) if journey.goal_may_be_told else "its goal"
     if journey.stop == "out of steps":
         deed += f", on its way to {goal}"

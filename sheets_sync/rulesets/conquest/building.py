@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from rules.conquest.building import Bought, BuildTried
-from rules.conquest.earnings import stocks_given
-from rules.conquest.inputs import CLAIMS, SCORE, Award, Terrain
-from rules.conquest.state import Razed, Renamed
+from rules.conquest.claims import Razed
+from rules.conquest.inputs import CLAIMS, SCORE
+from rules.conquest.renaming import Renamed
+from rules.conquest.tables import Terrain, stocks_given
+from rules.conquest.tallies import Award
 from rules.events import Event
 from rules.rows import PlayerId, Tile
 from rules.words import grouped, listed

@@ -1,17 +1,15 @@
 """C9, C11, C12: taking tiles with claims, and the rolls for them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from copy import copy
 from functools import cached_property
 from typing import Any
 
 from rules.conquest.bounds import Bounds
-from rules.conquest.captures import Tried
-from rules.conquest.claims import Offer, Reach
+from rules.conquest.claims import ClaimsLapsed, Purse, Tried, fill_purses
 from rules.conquest.games import Game
-from rules.conquest.inputs import CLAIMS, Claim, ConquestOrder, Earning, Terrain
-from rules.conquest.modifiers import Taker
-from rules.conquest.purses import ClaimsLapsed, Purse, PurseFilled, choose, fill_purses
+from rules.conquest.inputs import CLAIMS, ConquestOrder
+from rules.conquest.reach import Offer, Taker
+from rules.conquest.tables import Claim, Earning, Terrain
 from rules.events import Event
 from rules.rows import PlayerId
 from rules.territory.reach import ONES, SIXES
@@ -183,7 +181,7 @@ class Claims(Mechanism):
 
     def of_game(self, player: PlayerId, match: Match[Game], win: Game | None) -> Iterator[Labelled]:
         if win:
-            winner = Taker(player).after(win, self.turn.stakes.absent_holder(win.pairing))
+            winner = Taker(player).after(win, self.turn.absent_holder(win.pairing))
             yield from labelled("Targets", self._from_the_beaten(winner))
 
     def on_offer(self, player: PlayerId, enemy: PlayerId | None) -> list[str]:
@@ -191,8 +189,7 @@ class Claims(Mechanism):
 
     def plans(self, player: PlayerId) -> Iterator[str]:
         for purse in self._purses.get(player, ()):
-            wishes = purse.wishes(self._orders.get(player))
-            choice = choose(self.turn.reach, purse.taker, purse.claims, wishes)
+            choice = purse.choice(self.turn, self._orders.get(player))
             lead = f"You have {counted(purse.claims, 'claim')}"
             if isinstance(choice, ClaimsLapsed):
                 yield f"{lead}, and {'pass' if choice.passed else 'no tile in range'}."
@@ -214,7 +211,7 @@ class Claims(Mechanism):
 
     @cached_property
     def _purses(self) -> dict[PlayerId, list[Purse]]:
-        return fill_purses(self.state, self.inputs, self.turn.reach, self.turn.games)
+        return fill_purses(self.turn, self.turn.reported.games)
 
     @cached_property
     def _orders(self) -> dict[PlayerId, ConquestOrder]:
@@ -223,28 +220,21 @@ class Claims(Mechanism):
     def _from_the_beaten(self, winner: Taker) -> list[str]:
         """What a winner's claims can take from the beaten, if beating them makes a difference."""
         lines = list(self.turn.lines(self._offers_from(winner)))
-        has_to_wait = self.settings.open_tiles_first and self.turn.reach.now.held[None]
+        has_to_wait = self.settings.open_tiles_first and self.turn.now.held[None]
         return ["If no open tile is in range:", *lines] if lines and has_to_wait else lines
 
     def _offers_from(self, winner: Taker) -> Sequence[Offer]:
         if not any(row.take == "loser's" for row in self.turn.claim_rows):
             return []
-        their_land = set().union(*map(self.turn.reach.now.land, winner.beaten))
-        reach = self._without_rows_for("open").narrowed(their_land)
-        return reach.offers(winner, self._most_claims(winner.player))
+        their_land, claims = self.turn.now.lands(winner.beaten), self._most_claims(winner.player)
+        return self.turn.reach.offers(winner, claims, their_land, without="open")
 
     def _from_anyone(self, player: PlayerId) -> Sequence[Offer]:
-        return self._without_rows_for("loser's").offers(Taker(player), self._most_claims(player))
-
-    def _without_rows_for(self, take: str) -> Reach:
-        reach = copy(self.turn.reach)
-        reach.claim_rows = [row for row in reach.claim_rows if row.take != take]
-        return reach
+        return self.turn.reach.offers(Taker(player), self._most_claims(player), without="loser's")
 
     @cached_property
     def _most_from_a_game(self) -> int:
-        bounds = Bounds(self.state, self.inputs, self.turn.ground)
-        return bounds.from_a_game(bounds.turns[: self.state.turn][-1], CLAIMS)
+        return Bounds(self.turn).from_a_game(self.turn, CLAIMS)
 
     def _most_claims(self, player: PlayerId) -> int:
         """An upper bound on the claims that one purse of the player's could hold."""
@@ -297,7 +287,7 @@ def _rolls(turn: Turn) -> Iterator[str]:
 
 
 @wording_of.register
-def _told(fact: PurseFilled | ClaimsLapsed, event: Event) -> Wording:
+def _told(fact: Purse | ClaimsLapsed, event: Event) -> Wording:
     claims = counted(fact.claims, "claim")
     if isinstance(fact, ClaimsLapsed):
         why = "passed" if fact.passed else "had nothing in range"

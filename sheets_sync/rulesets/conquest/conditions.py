@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from rules.conquest.conditions import FITTING
-from rules.conquest.inputs import TILES, Condition, Test
+from rules.conquest.inputs import TILES
+from rules.conquest.tables import FITTING, Condition, Test
 from rules.inputs import Roster
 from rules.rows import Player
 from rules.words import counted, listed

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from rules.conquest import turn
-from rules.conquest.inputs import CAPITAL, ConquestOrder, ConquestRoll, Settings, Terrain
-from rules.conquest.state import OUTCOMES, ConquestState
+from rules.conquest.inputs import CAPITAL, ConquestOrder, ConquestRoll, Settings
+from rules.conquest.state import ConquestState
+from rules.conquest.tables import Terrain
 from rules.hexagons import hexagon
 from rules.problems import Problem
 from rules.rows import Row, TurnRow
@@ -71,7 +72,7 @@ RULE_SET = RuleSet(
     features={CAPITAL: CAPITAL},
     board_of_radius=lambda radius: dict.fromkeys(hexagon(radius), ()),
     state_class=ConquestState,
-    outcomes=OUTCOMES,
+    outcomes=turn.OUTCOMES,
     validate=turn.validate,
     reported_games=turn.reported_games,
     close=turn.close,

@@ -8,7 +8,6 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from rules.conquest.earnings import stocks_given
 from rules.conquest.gifts import Paid, Payment, Promised
 from rules.conquest.inputs import (
     ARMY_POINTS,
@@ -20,10 +19,9 @@ from rules.conquest.inputs import (
     SCORE_TALLY,
     TILES,
     WIN_BY,
-    Amount,
-    Earning,
     tally_field,
 )
+from rules.conquest.tables import Amount, Earning, stocks_given
 from rules.events import Event
 from rules.inputs import Roster
 from rules.rows import PlayerId, Quantity

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from rules.conquest.armies import Armies, Paired, Size
 from rules.conquest.games import Game
 from rules.conquest.inputs import (
     ARMY_POINTS,
@@ -15,15 +14,14 @@ from rules.conquest.inputs import (
     MARCHES,
     METHODS_BY_NAME,
     SCORE_TALLY,
-    ConquestInputs,
     ConquestReport,
-    Earning,
-    Terrain,
 )
+from rules.conquest.pairings import Armies, Paired, Size
+from rules.conquest.play import OpenTurn
+from rules.conquest.roll_tables import missions_in
 from rules.conquest.state import ConquestState
-from rules.conquest.terrain import Ground
+from rules.conquest.tables import Earning, Terrain
 from rules.events import Event
-from rules.games import late_from
 from rules.rows import PlayerId, Tile
 from rules.territory.state import Pairing
 from rules.words import grouped
@@ -167,12 +165,12 @@ def _army_size(turn: Turn) -> Iterator[str]:
 class ArmySizes:
     """The sizes of any game that could be played in the open turn."""
 
-    def __init__(self, state: ConquestState, inputs: ConquestInputs, ground: Ground) -> None:
-        self._inputs, self._armies = inputs, Armies(state, inputs, ground)
-        self._as_issued, settings = state.army_points, inputs.settings
+    def __init__(self, turn: OpenTurn) -> None:
+        self._inputs, self._armies = turn.inputs, Armies(turn)
+        self._as_issued, settings = turn.state.army_points, turn.settings
         bonuses = settings.bonus_percent_per_tile, settings.bonus_points_per_tile
         self._has_bonuses = any(bonuses) or bool(settings.output_bonus)
-        self._are_all_alike = not self._has_bonuses and len(set(state.army_points.values())) < 2
+        self._are_all_alike = not self._has_bonuses and len(set(self._as_issued.values())) < 2
 
     def pairing(self, players: Sequence[PlayerId], stake: Tile | None) -> Pairing:
         pairing = self._armies.pair(players[:-1], players[-1], stake).pairing
@@ -221,7 +219,7 @@ class ConquestNarrator(TerritoryNarrator[ConquestState]):
         return tile in self.after.capitals or super().is_prize(tile)
 
     def fixtures(self) -> Iterator[Fixture]:
-        missions = self.after.missions()
+        missions = missions_in(self.after)
         for at, fixture in enumerate(super().fixtures()):
             yield fixture._replace(mission=missions.get(at, ""))
 
@@ -279,7 +277,7 @@ def _game(game: Game, event: Event) -> Wording:
         game.winners,
         margin + stake,
         is_unplayed=not game.rows,
-        late_from=late_from(game.rows),
+        late_from=game.late_from,
     )
 
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from rules.conquest.inputs import ARMY_POINTS, BANNERS, CLAIMS, NOT_STOCKS, SCORE, TILES, Amount
+from rules.conquest.inputs import ARMY_POINTS, BANNERS, CLAIMS, NOT_STOCKS, SCORE, TILES
 from rules.conquest.state import Gift
+from rules.conquest.tables import Amount
 from rules.rows import Quantity
 from rules.words import is_near_miss, listed
 from sheets_sync.books.table import Value

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from rules.conquest.earnings import stocks_given
 from rules.conquest.games import Game
-from rules.conquest.inputs import ARMY_POINTS, SCORE, ConquestInputs, Terrain
-from rules.conquest.state import CapitalFounded
-from rules.conquest.turn import WinAtReached
+from rules.conquest.inputs import ARMY_POINTS, SCORE, ConquestInputs
+from rules.conquest.tables import Terrain, stocks_given
+from rules.conquest.turn import CapitalFounded, WinAtReached
 from rules.events import Event
 from rules.rows import BoardTile, PlayerId, Tile
 from rules.territory.draft import is_typed
@@ -166,7 +165,7 @@ class Land(Mechanism):
         stake = match.pairing.stake
         texts = list(self._texts_of([stake])) if stake and stake in self.inputs.tiles else []
         game = Game(match.players, (), stake, pairing=match.pairing if match.is_issued else None)
-        if (texts or match.mission) and (role := self.turn.reach.conditions.role(player, game)):
+        if (texts or match.mission) and (role := self.turn.role(player, game)):
             yield "Your part", f"You are the {role}."
         yield from labelled("The place", texts)
 

@@ -5,25 +5,14 @@ Each has a file here, which also holds the wording of its facts, and its rule in
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from rules.conquest.claims import Offer, Reach
-from rules.conquest.earnings import Earnings
-from rules.conquest.games import Game, ReportedGames
-from rules.conquest.inputs import (
-    CAPITAL,
-    Claim,
-    ConquestInputs,
-    Earning,
-    PairingMethod,
-    RollTableRow,
-    Terrain,
-)
-from rules.conquest.stakes import Stakes
-from rules.conquest.state import ConquestState
-from rules.conquest.terrain import Ground
+from rules.conquest.games import Game
+from rules.conquest.inputs import CAPITAL, PairingMethod
+from rules.conquest.play import OpenTurn
+from rules.conquest.reach import Offer
+from rules.conquest.tables import RollTableRow, Terrain
 from rules.problems import Problem
 from rules.rows import PlayerId, Row, Tile
 from rules.words import to_roll
@@ -41,39 +30,12 @@ from sheets_sync.schema.text import Unreadable, as_text
 _LONGEST_TEXT = 1000
 
 
-class Turn:
-    """One turn as the rules see it, with the games that have been reported. It has no dice."""
-
-    def __init__(self, state: ConquestState, inputs: ConquestInputs) -> None:
-        self.state, self.inputs = state, inputs
-        self.settings, self.roster = inputs.settings, inputs.roster
-        self.has_banners = state.method.has_banners
-        self.earning_rows = [row for row in inputs.of(Earning) if row.is_in_force(state.turn)]
-        in_force = [row for row in inputs.of(Claim) if row.is_in_force(state.turn)]
-        self.stake_rows = [row for row in in_force if row.is_for_stakes]
-        self.claim_rows = [row for row in in_force if not row.is_for_stakes]
-        self.has_rolls = any(row.needs is not None for row in in_force)
-        self.buildings = [row for row in inputs.of(Terrain) if row.can_be_built]
+class Turn(OpenTurn):
+    """The open turn, with what the mechanisms need to tell of it."""
 
     @cached_property
-    def ground(self) -> Ground:
-        return Ground(self.state, self.inputs)
-
-    @cached_property
-    def reach(self) -> Reach:
-        return Reach(self.state, self.inputs, self.ground)
-
-    @cached_property
-    def stakes(self) -> Stakes:
-        return Stakes(self.state, self.inputs, self.reach)
-
-    @cached_property
-    def earnings(self) -> Earnings:
-        return Earnings(self.state, self.inputs)
-
-    @cached_property
-    def games(self) -> list[Game]:
-        return ReportedGames(self.state, self.inputs).games
+    def has_rolls(self) -> bool:
+        return any(row.needs is not None for row in self.claims_in_force)
 
     @cached_property
     def terrain(self) -> list[Terrain]:
@@ -85,16 +47,13 @@ class Turn:
 
     def next_if(self, method: PairingMethod) -> "Turn | None":
         """The map as it stands under the next turn's rules, if that turn is paired in this way."""
-        inputs = self.inputs.at(self.state.turn + 1)
-        if self.state.turn < inputs.settings.turns and inputs.settings.method == method:
-            return Turn(replace(self.state, turn=self.state.turn + 1), inputs)
-        return None
+        return self.in_turn(self.state.turn + 1) if self.next_method == method else None
 
     def needs(self, total: int) -> str:
         return to_roll(total, self.settings.dice_count)
 
     def held(self, player: PlayerId) -> list[Tile]:
-        return self.inputs.board.in_order(self.reach.now.held[player])
+        return self.inputs.board.in_order(self.now.held[player])
 
     def tiles(self, offers: Iterable[Offer], among: Set[Tile] | None = None) -> list[Tile]:
         """The tiles that `lines` lists, in the same order."""

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from rules.conquest.inputs import Claim, Condition
+from rules.conquest.tables import Claim, Condition
 from rules.inputs import Roster
 from rules.words import counted
 from sheets_sync.books.table import Value

@@ -8,10 +8,19 @@ from functools import cached_property
 from typing import Any
 
 from rules.conquest.games import Game
-from rules.conquest.gifts import Received, TableRolled
-from rules.conquest.inputs import CAPITAL, NOT_STOCKS, SCORE, Earning, RollTableRow, Terrain
-from rules.conquest.roll_tables import RollTable, gifts_out_of_place, roll_tables, tables_of
-from rules.conquest.state import Built, Resized, RolledOn
+from rules.conquest.inputs import CAPITAL, NOT_STOCKS, SCORE
+from rules.conquest.roll_tables import (
+    Received,
+    Resized,
+    RolledOn,
+    RollTable,
+    TableRolled,
+    gifts_out_of_place,
+    roll_tables,
+    tables_of,
+)
+from rules.conquest.state import Built
+from rules.conquest.tables import Earning, RollTableRow, Terrain
 from rules.events import Event
 from rules.problems import Problem
 from rules.rows import PlayerId, Row
@@ -249,7 +258,7 @@ class RollTables(Mechanism):
                 "dice": roll.dice,
                 "name": roll.name or None,
             }
-            for roll in self.state.table_rolls
+            for roll in self.state.of(RolledOn)
         ]
         return {"table_rolls": rolls}
 
@@ -269,7 +278,7 @@ class RollTables(Mechanism):
     @cached_property
     def _at_opening(self) -> defaultdict[int | None, list[RolledOn]]:
         """The open turn's rolls that have something to say, by the place of their pairing."""
-        opening = (each for each in self.state.table_rolls if each.opens and _result(each))
+        opening = (each for each in self.state.of(RolledOn) if each.opens and _result(each))
         this_turns = (each for each in opening if each.turn == self.state.turn)
         return grouped(this_turns, lambda rolled: rolled.pairing)
 

@@ -4,13 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 
-from rules.conquest.attacks import AttackChosen, NoAttack
-from rules.conquest.claims import tiles_in
 from rules.conquest.games import Game
-from rules.conquest.inputs import ATTACKS, Claim, ConquestOrder
-from rules.conquest.modifiers import Taker
-from rules.conquest.stakes import NoStakeChosen, StakeFate, StakeKept, StakeRefused
-from rules.conquest.state import StakeOpened
+from rules.conquest.inputs import ATTACKS, ConquestOrder
+from rules.conquest.pairings import AttackChosen, NoAttack
+from rules.conquest.reach import Taker, tiles_in
+from rules.conquest.stakes import (
+    NoStakeChosen,
+    StakeFate,
+    StakeKept,
+    StakeOpened,
+    StakeRefused,
+    Stakes,
+)
+from rules.conquest.tables import Claim
 from rules.events import Event
 from rules.rows import PASS, PlayerId, Tile
 from rules.territory.reach import Target, first_wish
@@ -78,7 +84,7 @@ class Staking(Mechanism):
 
     def __init__(self, turn: Turn) -> None:
         super().__init__(turn)
-        self._next_turn = turn.next_if(ATTACKS)
+        self._stakes, self._next_turn = Stakes(turn), turn.next_if(ATTACKS)
         self._offers = cache(lambda turn, player: turn.reach.attacks(Taker(player)))
 
     def chapters(self) -> dict[str, Iterable[str]]:
@@ -93,22 +99,22 @@ class Staking(Mechanism):
         turn, stake = self.turn, match.pairing.stake
         is_first = win and win.winners[0] == player
         if not match.pairing.is_a_game:
-            fate = turn.stakes.of_lone_attack(player, stake or "")
+            fate = self._stakes.of_lone_attack(match.pairing)
             yield "Stake", f"With no game to play, {self._in_words(fate, player)}"
         elif win and stake and is_first and (win.pairing or not turn.has_banners):
             lead = "As you won" if match.game else "If you win"
-            yield "Stake", f"{lead}, {self._in_words(turn.stakes.of_game(win, stake), player)}"
-        elif win and match.game and is_first and turn.stakes.is_left_to_choose(win):
+            yield "Stake", f"{lead}, {self._in_words(self._stakes.of_game(win, stake), player)}"
+        elif win and match.game and is_first and self._stakes.is_left_to_choose(win):
             yield "Stake", f"As you won, {self._chosen_in_words(win)}"
         elif win and not (match.game or stake or turn.has_banners):
-            held = turn.reach.now.held
-            offers = turn.reach.narrowed(self._open_or_of(win.losers)).attacks(Taker(player))
+            held = turn.now.held
+            offers = turn.reach.attacks(Taker(player), self._open_or_of(win.losers))
             lines = [line for enemy in win.losers for line in turn.lines(offers, held[enemy])]
             lines += (f"Open: {line}" for line in turn.lines(offers, held[None]))
             yield from labelled("Play for", lines)
 
     def on_offer(self, player: PlayerId, enemy: PlayerId | None) -> Iterator[str]:
-        lines = self.turn.lines(self._offers(self.turn, player), self.turn.reach.now.held[enemy])
+        lines = self.turn.lines(self._offers(self.turn, player), self.turn.now.held[enemy])
         return (f"Play for {line}" if enemy else line for line in lines)
 
     def plans(self, player: PlayerId) -> Iterator[str]:
@@ -146,11 +152,11 @@ class Staking(Mechanism):
         return self.inputs.orders(ConquestOrder, "attack_next")
 
     def _open_or_of(self, holders: Iterable[PlayerId]) -> set[Tile]:
-        return set().union(*(self.turn.reach.now.held[holder] for holder in (None, *holders)))
+        return set().union(*(self.turn.now.held[holder] for holder in (None, *holders)))
 
     def _attacks(self, turn: Turn, player: PlayerId) -> Iterator[str]:
         """What the player could attack: by holder, unless there are too many."""
-        offers, now = self._offers(turn, player), turn.reach.now
+        offers, now = self._offers(turn, player), turn.now
         holders = set(map(now.owners.__getitem__, tiles_in(offers)))
         if len(holders) > _MOST_HOLDERS:
             yield from turn.lines(offers)
@@ -160,7 +166,7 @@ class Staking(Mechanism):
             yield from (f"{lead} {line}" for line in turn.lines(offers, now.held[holder]))
 
     def _chosen_in_words(self, game: Game) -> str:
-        choice = self.turn.stakes.chosen(game)
+        choice = self._stakes.chosen(game)
         if isinstance(choice, NoStakeChosen):
             why = "pass" if choice.passed else "none is in range"
             return f"you could choose a stake, but {why}."

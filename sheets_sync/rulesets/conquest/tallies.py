@@ -4,16 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from rules.conquest.inputs import (
-    MOST_IN_A_TALLY,
-    SCORE_TALLY,
-    Award,
-    ConquestInputs,
-    Earning,
-    tally_field,
-)
-from rules.conquest.state import Awarded, ConquestState
-from rules.conquest.tallies import COUNTED_FOR_AWARDS, leaders
+from rules.conquest.inputs import MOST_IN_A_TALLY, SCORE_TALLY, tally_field
+from rules.conquest.tables import Earning
+from rules.conquest.tallies import COUNTED_FOR_AWARDS, Award, Awarded, title_holders
 from rules.events import Event
 from rules.problems import Problem
 from rules.rows import PlayerId, Row
@@ -148,7 +141,7 @@ class Tallying(Mechanism):
         return {"What you earn": _how_to_report(self.turn), "Titles": titles}
 
     def report(self) -> dict[str, Any]:
-        leading, names = leaders(self.state, self.inputs), self.roster.names
+        leading, names = title_holders(self.turn), self.roster.names
         return {"awards": {each.title: names(each.players) for each in leading}}
 
     def orders(self) -> Iterator[str]:
@@ -157,7 +150,7 @@ class Tallying(Mechanism):
 
     def standings(self, colours: Mapping[PlayerId, Colour]) -> Iterator[Block]:
         heading = "Titles" if self.state.phase == "finished" else "Leading for titles"
-        if leading := leaders(self.state, self.inputs):
+        if leading := title_holders(self.turn):
             yield Block(heading, rows=[(each.title, self._holders(each)) for each in leading])
 
     def _holders(self, awarded: Awarded) -> str:
@@ -176,9 +169,9 @@ def _how_to_report(turn: Turn) -> Iterator[str]:
         yield f"On Orders, {title} is a number, or yes for 1. Your rows for a turn add up."
 
 
-def titles(state: ConquestState, inputs: ConquestInputs) -> dict[str, Feat]:
+def titles(turn: Turn) -> dict[str, Feat]:
     """Who leads for each title, or has won it, and with what."""
-    return {each.title: (each.players, _feat(each)) for each in leaders(state, inputs)}
+    return {each.title: (each.players, _feat(each)) for each in title_holders(turn)}
 
 
 def _feat(awarded: Awarded) -> str:

@@ -6,8 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from rules.conquest.games import Game
-from rules.conquest.inputs import ConquestInputs, Settings, Terrain
+from rules.conquest.inputs import ConquestInputs, Settings
+from rules.conquest.roll_tables import missions_in
 from rules.conquest.state import ConquestState
+from rules.conquest.tables import Terrain
 from rules.conquest.turn import LIVE
 from rules.reports import with_allies
 from rules.rows import GameRow, PlayerId, Tile
@@ -98,7 +100,7 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
         return scene
 
     def honours(self) -> dict[str, Feat]:
-        return titles(self._state, self._inputs) | super().honours()
+        return titles(self._turn) | super().honours()
 
     def standings(self) -> list[Block]:
         further = (table for each in self._mechanisms for table in each.standings(self.colours))
@@ -139,10 +141,10 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
         return [*super().beyond_the_result(player, fixture), *own]
 
     def _reported(self) -> Mapping[Game, Pairing | None]:
-        return {game: game.pairing for game in self._turn.games}
+        return {game: game.pairing for game in self._turn.reported.games}
 
     def _missions(self) -> Mapping[int | None, str]:
-        return self._state.missions()
+        return missions_in(self._state)
 
     def _with_stake(self, pairing: Pairing, stake: Tile | None) -> Pairing:
         return self._sizes.with_stake(pairing, stake)
@@ -179,7 +181,7 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
 
     @cached_property
     def _sizes(self) -> ArmySizes:
-        return ArmySizes(self._state, self._inputs, self._turn.ground)
+        return ArmySizes(self._turn)
 
     def _may_still_challenge(self, player: PlayerId) -> bool:
         has_room = len(self._matches_of[player]) < self._settings.games_per_turn
@@ -199,7 +201,7 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
 
     def _enemies_to_show(self, player: PlayerId) -> tuple[list[PlayerId], bool]:
         """The player's enemies or, in a big club, their neighbours; and whether those are all."""
-        side_of, holdings = self._roster.side_of, self._turn.reach.now
+        side_of, holdings = self._roster.side_of, self._turn.now
         if len(self._active) - self._side_sizes[side_of[player]] <= _MOST_ENEMIES:
             enemies = (other for other in self._active if side_of[other] != side_of[player])
             return self._roster.in_order(enemies), True

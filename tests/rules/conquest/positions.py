@@ -3,17 +3,9 @@
 from dataclasses import replace
 
 from rules.conquest import turn
-from rules.conquest.inputs import (
-    Amount,
-    Claim,
-    ConquestOrder,
-    ConquestReport,
-    Earning,
-    RollTableRow,
-    Settings,
-    Terrain,
-)
+from rules.conquest.inputs import ConquestOrder, ConquestReport, Settings
 from rules.conquest.state import Attempted, ConquestState
+from rules.conquest.tables import Amount, Claim, Earning, RollTableRow, Terrain
 from rules.rows import DRAW, BoardTile, DatedSetting, Quantity
 from tests.rules.joura.positions import board
 from tests.rules.play import OPEN_TURN, Campaign, player, table_roll

@@ -3,8 +3,9 @@
 from dataclasses import replace
 from random import Random
 
-from rules.conquest.conditions import FITTING
-from rules.conquest.inputs import EVERYONE, FORTIFY, HOLD, Amount, Award, Condition
+from rules.conquest.inputs import EVERYONE, FORTIFY, HOLD
+from rules.conquest.tables import FITTING, Amount, Condition
+from rules.conquest.tallies import Award
 from rules.hexagons import hexagon
 from rules.rows import EVERY_TURN, PASS, BoardTile, Quantity
 from tests.rules.conquest.positions import (

@@ -2,16 +2,17 @@
 
 from functools import cache
 
-from rules.conquest.conditions import Circumstances, Conditions
-from rules.conquest.inputs import Claim
-from rules.conquest.modifiers import Taker
+from rules.conquest.position import Position
+from rules.conquest.reach import Taker
+from rules.conquest.tables import Claim
+from rules.words import grouped
 
 
 class RuleBook:
     """The map of `now`, with Where and neighbours going by `reach`."""
 
     def __init__(self, inputs, opened, ground, now, reach, changed):
-        self.conditions = Conditions(opened, inputs)
+        self.opened = Position(opened, inputs)
         self.inputs, self.settings, self.ground = inputs, inputs.settings, ground
         self.now, self.reach, self.side_of = now, reach, inputs.roster.side_of
         self.rows = [row for row in inputs.of(Claim) if row.is_in_force(opened.turn)]
@@ -45,8 +46,8 @@ class RuleBook:
             return min(self.distances(of).get(own, 999) for own in land)
 
         holds = not row.holding or self.ground.with_feature(row.holding, land)
-        at = Circumstances(self.ground.sites[tile].features)
-        holds = holds and self.conditions.hold(row.conditions, taker.player, at)
+        at = {"feature": self.ground.sites[tile].features}
+        holds = holds and self.opened.meets(row, taker.player, at)
         if not (holds and self.covers(row, tile, taker)):
             return False
         if not land or row.where == "anywhere":
@@ -59,6 +60,18 @@ class RuleBook:
             return self.side_of[taker.player] in map(self.side_of.get, holders)
         return distance(tile) <= (row.within or 1)
 
+    def of_features(self, tile, army, beside):
+        row, own = self.ground.row, self.ground.sites[tile].features
+
+        def value(name, field):
+            values = (getattr(row(name, army), field), getattr(row(name), field), 0)
+            return next(each for each in values if each is not None)
+
+        groups = grouped(own, lambda name: row(name).group or (name,)).values()
+        nearby = {name for near in beside for name in self.ground.sites[near].features} - set(own)
+        lowest = (min(value(name, "modifier") for name in group) for group in groups)
+        return sum(lowest) + sum(value(name, "nearby") for name in nearby)
+
     def modifier(self, tile, taker):
         settings, holder = self.settings, self.now[tile]
         theirs = self.beside(tile, self.land(holder, self.reach)) if holder else []
@@ -69,7 +82,7 @@ class RuleBook:
             for losers in (taker.massacred, taker.conceders)
         )
         return (
-            sum(modifier.amount for modifier in self.ground.modifiers(tile, army, theirs))
+            self.of_features(tile, army, theirs)
             + settings.further_attempt_modifier * self.rolls_made
             + settings.own_neighbour_modifier * len(own)
             + settings.holder_neighbour_modifier * len(theirs)
@@ -80,7 +93,7 @@ class RuleBook:
     def terms(self, tile, taker, *, as_stake):
         """The cost, Needs and modifier under the row that applies, if there is one."""
         offers = [
-            (0 if as_stake else max(1, row.cost + self.ground.cost(tile)), row.needs or 0)
+            (0 if as_stake else max(1, row.cost + self.ground.sites[tile].cost), row.needs or 0)
             for row in self.rows
             if row.is_for_stakes == as_stake and self.allows(row, tile, taker)
         ]

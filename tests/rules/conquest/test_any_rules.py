@@ -12,13 +12,16 @@ import pytest
 
 from rules.conquest.bounds import Bounds
 from rules.conquest.building import BuildTried
-from rules.conquest.claims import Reach
-from rules.conquest.games import ReportedGames
-from rules.conquest.gifts import Paid, Promised, TableRolled
-from rules.conquest.inputs import ConquestReport, Earning
-from rules.conquest.modifiers import Taker
-from rules.conquest.purses import ClaimsLapsed, PurseFilled
-from rules.conquest.state import Attempted, Built, Fought, Granted, StakeOpened, StocksChanged
+from rules.conquest.claims import ClaimsLapsed, Purse
+from rules.conquest.games import Fought, ReportedGames
+from rules.conquest.gifts import Paid, Promised
+from rules.conquest.inputs import ConquestReport
+from rules.conquest.play import OpenTurn
+from rules.conquest.reach import Taker
+from rules.conquest.roll_tables import TableRolled
+from rules.conquest.stakes import StakeOpened
+from rules.conquest.state import Attempted, Built, Granted, StocksChanged
+from rules.conquest.tables import Earning
 from rules.conquest.terrain import Ground
 from rules.conquest.turn import LIVE
 from rules.occasions import Occasions
@@ -113,7 +116,7 @@ def test_every_claim_is_spent_or_lapses_and_no_purse_is_overspent(turns):
     for closing in turns:
         left = Counter()
         for event in closing.after.events:
-            if isinstance(fact := event.fact, PurseFilled):
+            if isinstance(fact := event.fact, Purse):
                 left[event.players[0]] += fact.claims
             elif isinstance(fact, ClaimsLapsed):
                 assert fact.claims > 0, closing
@@ -166,9 +169,9 @@ def test_no_purse_is_larger_than_the_warnings_allow_for(closings, turns):
     helped = {each.seed for each in closings if any(map(is_a_gift_of_claims, each.rows))}
     for closing in (closing for closing in turns if closing.seed not in helped):
         state, inputs = closing.before.state, closing.before.inputs()
-        bounds = Bounds(state, inputs, Ground(state, inputs))
-        purses = [e.fact.claims for e in closing.after.events if isinstance(e.fact, PurseFilled)]
-        assert max(purses, default=0) <= bounds.purse(bounds.turns[state.turn - 1]), closing
+        turn = OpenTurn(state, inputs.at(state.turn))
+        purses = [e.fact.claims for e in closing.after.events if isinstance(e.fact, Purse)]
+        assert max(purses, default=0) <= Bounds(turn).purse(turn), closing
 
 
 def test_nothing_is_bought_on_credit(closings):
@@ -206,7 +209,8 @@ def test_what_validate_foresees_comes_true(turns):
             is_moot = (
                 problem.column == "stake" and closing.rows[problem.row - 1].stake in taken_at_stake
             )
-            if problem.tab == "Turns" and not is_moot:
+            is_a_maybe = re.search(" would (be chosen|not move)| only if ", problem.message)
+            if problem.tab == "Turns" and not (is_moot or is_a_maybe):
                 assert (problem.place, problem.column) in warned, (closing, problem)
 
 
@@ -270,8 +274,8 @@ def test_c9_c12_reach_agrees_with_the_rule_book_as_the_map_changes(turns):
     for closing in turns[::2]:
         chance, state = Random(closing.seed), closing.before.state.copy()
         inputs = closing.before.inputs().at(state.turn)
-        ground, players = Ground(state, inputs), list(inputs.roster.side_of)
-        reach, now, changed = Reach(state, inputs, ground), dict(state.owners), set()
+        turn, players = OpenTurn(state, inputs, closing.before.state), list(inputs.roster.side_of)
+        ground, reach, now, changed = turn.ground, turn.reach, dict(state.owners), set()
         for_claims = now if inputs.settings.reach == "live" else state.owners
         for tile in chance.sample(list(now), 3):
             player, loser, other = (chance.choice(players) for _ in range(3))
@@ -284,13 +288,13 @@ def test_c9_c12_reach_agrees_with_the_rule_book_as_the_map_changes(turns):
             assert terms_of(targets) == expected.in_range(taker, 2), closing
             if targets:
                 best = min(targets.values(), key=reach.rank).tile
-                assert reach.best(reach.offers(taker, 2)) == best, closing
+                assert reach.choice(reach.offers(taker, 2), ()).tile == best, closing
 
             stakes = RuleBook(
                 inputs, closing.before.state, ground, now, state.owners, changed
             ).attackable(player)
             assert terms_of(targets_in(reach.attacks(Taker(player)))) == stakes, closing
-            one_by_one = filter(None, (reach.stake(Taker(player), each) for each in now))
+            one_by_one = (o.terms for each in now for o in reach.attacks(Taker(player), {each}))
             assert terms_of({target.tile: target for target in one_by_one}) == stakes, closing
 
             now[tile] = chance.choice([None, player])

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from rules.conquest.checks import MOST_CLAIM_ROWS
-from rules.conquest.inputs import Amount
+from rules.conquest.tables import Amount
 from tests.rules.conquest.positions import (
     before_setup,
     claim,

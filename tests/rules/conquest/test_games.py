@@ -2,8 +2,8 @@
 
 import pytest
 
+from rules.conquest.games import Fought
 from rules.conquest.inputs import ConquestRoll
-from rules.conquest.state import Fought
 from rules.rows import EVERY_TURN
 from rules.territory.state import Pairing
 from tests.rules.conquest.positions import (

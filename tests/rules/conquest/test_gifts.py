@@ -4,10 +4,10 @@ from copy import copy
 
 import pytest
 
-from rules.conquest.inputs import Amount, Award, Condition
-from rules.conquest.roll_tables import RollTable, dice_for
-from rules.conquest.state import RolledOn
-from rules.conquest.tallies import leaders
+from rules.conquest.play import OpenTurn
+from rules.conquest.roll_tables import RolledOn, RollTable, dice_for
+from rules.conquest.tables import Amount, Condition
+from rules.conquest.tallies import Award, title_holders
 from tests.rules.conquest.positions import (
     STAKES,
     attacks,
@@ -206,5 +206,6 @@ def test_c20_titles_go_to_all_who_have_most_and_stay_as_they_were_won():
     awards = [Award(title=most, most=most) for most in ("tiles", "games", "wins", "gold")]
     campaign = position("Ann Eve Eve", *awards, *STAKES, turns=1).close(win("Ann", "Eve"))
     campaign.setup = [row for row in campaign.setup if not isinstance(row, Award)]
-    won = {each.title: each.players for each in leaders(campaign.state, campaign.inputs())}
+    turn = OpenTurn(campaign.state, campaign.inputs())
+    won = {each.title: each.players for each in title_holders(turn)}
     assert won == {"tiles": ("Eve",), "games": ("Ann", "Eve"), "wins": ("Ann",), "gold": ()}

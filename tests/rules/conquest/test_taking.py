@@ -2,9 +2,8 @@
 
 import pytest
 
-from rules.conquest.claims import Reach
-from rules.conquest.modifiers import Taker
-from rules.conquest.terrain import Ground
+from rules.conquest.play import OpenTurn
+from rules.conquest.reach import Taker
 from tests.rules.conquest.positions import (
     STAKES,
     claim,
@@ -26,7 +25,7 @@ FIVE = "Ann Bob Eve Fay Kim"
 
 def reach_of(campaign):
     inputs = campaign.inputs()
-    return Reach(campaign.state, inputs, Ground(campaign.state, inputs))
+    return OpenTurn(campaign.state, inputs).reach
 
 
 def in_range(campaign, claims=1):
@@ -218,7 +217,7 @@ def test_c11_the_job_goes_by_cost_then_the_dice_then_worth_then_board_order():
 def test_c11_open_tiles_come_first_only_while_one_is_in_range():
     tables = claim("open"), claim(), claims(3), feature("Wall", cost=5)
     campaign = position(".:Wall . Ann Eve Eve", *tables, open_tiles_first=True)
-    assert not reach_of(campaign).narrowed({"A4"}).offers(Taker("Ann", frozenset(["Eve"])), 3)
+    assert not reach_of(campaign).offers(Taker("Ann", frozenset(["Eve"])), 3, {"A4"})
     assert tries(campaign.close(win("Ann", "Eve", targets="A4"))) == ["A2", "A4", "A5"]
 
 

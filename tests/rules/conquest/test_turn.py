@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.conquest.inputs import Amount
+from rules.conquest.tables import Amount
 from rules.conquest.terrain import Ground
 from rules.hexagons import hexagon, steps_between
 from rules.rows import EVERY_TURN, BoardTile

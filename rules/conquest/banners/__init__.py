@@ -1,1 +1,0 @@
-"""M1–M7: armies that march on the map."""
