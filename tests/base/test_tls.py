@@ -6,7 +6,7 @@ import pytest
 
 from sheets_sync.base.errors import TryLater
 from sheets_sync.books.google import GoogleBook
-from sheets_sync.books.google.account import try_sign_in
+from sheets_sync.books.google.connection import try_sign_in
 from sheets_sync.delivery.channels import try_discord
 
 

@@ -14,8 +14,7 @@ from sheets_sync.base.errors import Stop, TryLater, Unusable
 from sheets_sync.books.book import Book
 from sheets_sync.books.grid import Page
 from sheets_sync.books.table import Table
-from sheets_sync.books.xlsx.archive import CONTENT_TYPES, Archive, PartText
-from sheets_sync.books.xlsx.other_files import INSTEAD
+from sheets_sync.books.xlsx.archive import CONTENT_TYPES, INSTEAD, Archive, PartText
 from sheets_sync.books.xlsx.reading import Workbook
 
 _CONFLICT = "conflict|konflikt|conflit|конфлікт|конфликт|競合|冲突|衝突|충돌"

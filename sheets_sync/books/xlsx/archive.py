@@ -19,9 +19,14 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from sheets_sync.base import limits
 from sheets_sync.base.errors import Unusable
-from sheets_sync.books.xlsx import other_files
 
 CONTENT_TYPES = "[Content_Types].xml"
+INSTEAD = "Name the campaign's .xlsx file instead."
+CONVERT = 'Open it in Excel or LibreOffice, save it as "Excel Workbook (.xlsx)", and use that file.'
+_GO_BACK = "go back to an earlier copy."
+_HAS_A_PASSWORD = "is encrypted with a password. Open it and save it again without one."
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _EMPTY_ZIP = b"PK\x05\x06" + bytes(18)
 _PART_SIGNATURE = b"PK\x01\x02"  # once for each part, in the zip's directory
 _ENCRYPTED = 0x1
@@ -50,16 +55,17 @@ class Archive:
         if data.count(_PART_SIGNATURE) > _MOST_PARTS:
             raise self.damaged(f"it has more than {_MOST_PARTS:,} parts")
         if not data.startswith(b"PK"):
-            raise self.refusal(other_files.not_a_zip(data))
+            raise self.refusal(_not_a_zip(data))
         try:
             self._zip = ZipFile(BytesIO(data))
         except _UNREADABLE:
-            raise self.refusal(other_files.CUT_SHORT) from None
+            remedy = f"Copy or download it again, or {_GO_BACK}"
+            raise self.refusal(f"is cut short or damaged. {remedy}") from None
         self.entries = {_key(entry.filename): entry for entry in self._zip.infolist()}
         """By each part's name in lower case."""
         entries = self.entries.values()
         if any(entry.flag_bits & _ENCRYPTED for entry in entries):
-            raise self.refusal(other_files.HAS_A_PASSWORD)
+            raise self.refusal(_HAS_A_PASSWORD)
         if sum(entry.file_size for entry in entries) > limits.UNPACKED_BYTES:
             raise self.refusal(
                 f"unpacks to more than the limit of {limits.UNPACKED_BYTES // 2**20} MB. "
@@ -79,7 +85,22 @@ class Archive:
 
     def damaged(self, detail: str) -> Unusable:
         """The failure for a file that breaks the rules of the format."""
-        return self.refusal(other_files.damaged(detail))
+        remedy = f"Open it in Excel or LibreOffice and save it again, or {_GO_BACK}"
+        return self.refusal(f"is damaged ({detail}). {remedy}")
+
+    def not_a_workbook(self) -> Unusable:
+        """The failure for a zip with no list of tabs, going by the names in it."""
+        if "xl/workbook.bin" in self:
+            return self.refusal(f"is a binary workbook (.xlsb). {CONVERT}")
+        if "content.xml" in self:
+            return self.refusal(f"is an OpenDocument file (.ods). {CONVERT}")
+        if any(name.endswith((".iwa", "index.zip")) for name in self.entries):
+            remedy = "In Numbers choose File > Export To > Excel, and use that file."
+            return self.refusal(f"is an Apple Numbers file. {remedy}")
+        if any(name.startswith("xl/") for name in self.entries):
+            return self.damaged("its list of tabs is missing")
+        kind = "a zip archive or another kind of document"
+        return self.refusal(f"is {kind}, not a workbook. {INSTEAD}")
 
     @contextmanager
     def reading(self, part: str) -> Iterator[None]:
@@ -237,12 +258,41 @@ def links_part(part: str) -> str:
     return posixpath.join(folder, "_rels", f"{name}.rels")
 
 
+def _not_a_zip(data: bytes) -> str:
+    """What a file seems to be, and the remedy."""
+    if not data:
+        return f"is empty. If it is still being copied or synchronised, wait; otherwise {_GO_BACK}"
+    if data.startswith(_OLD_OFFICE):
+        if "EncryptedPackage".encode("utf-16-le") in data:
+            return _HAS_A_PASSWORD
+        return f"is in an old Office format such as .xls. {CONVERT}"
+    if data.startswith(b"%PDF"):
+        return f"is a PDF, not a workbook. {INSTEAD}"
+    encoding = "utf-16" if data.startswith(_UTF16_MARKS) else "utf-8-sig"
+    start = data[:2048].decode(encoding, "replace").lstrip().lower()
+    if "\0" in start:
+        return f"is not a workbook. {INSTEAD}"
+    if start.startswith("<") and ("<html" in start or "<table" in start):
+        return (
+            "is a web page (HTML), not a workbook. Download it again as .xlsx, "
+            "or give the Google Sheet's link instead."
+        )
+    if start.startswith("<"):
+        return f"is an XML file, not an .xlsx. {CONVERT}"
+    if '"doc_id"' in start:
+        return "is only a shortcut to a Google Sheet. Give the sheet's link instead."
+    return (
+        "is plain text such as CSV, which cannot hold a campaign's tabs. "
+        "Make a workbook with `campaign new`, and paste your rows into it."
+    )
+
+
 def _key(part: str) -> str:
     return part.replace("\\", "/").lstrip("/").lower()
 
 
 def _encoding(start: bytes) -> str:
-    if start.startswith(other_files.UTF16_MARKS):
+    if start.startswith(_UTF16_MARKS):
         return "utf-16"
     if b"\0" in start[:2]:
         return "utf-16-be" if start[0] == 0 else "utf-16-le"

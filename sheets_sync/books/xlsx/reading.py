@@ -17,8 +17,7 @@ from xml.etree.ElementTree import Element
 
 from sheets_sync.base import limits
 from sheets_sync.books.table import DAY_ZERO, Broken, Meaning, Table, Value, as_shown, check_length
-from sheets_sync.books.xlsx import other_files
-from sheets_sync.books.xlsx.archive import Archive, LongPart
+from sheets_sync.books.xlsx.archive import CONVERT, Archive, LongPart
 from sheets_sync.books.xlsx.notation import (
     LINK_ID,
     MAIN,
@@ -65,9 +64,10 @@ class Workbook:
         """The one that lists the tabs."""
         index = archive.tree(self.part) if self.part else Element("nothing")
         if index.tag.rpartition("}")[2] != "workbook":
-            raise archive.refusal(other_files.other_zip(archive.entries))
+            raise archive.not_a_workbook()
         if "purl.oclc.org" in index.tag:
-            raise archive.refusal(other_files.STRICT)
+            kind = 'a "Strict Open XML" spreadsheet, not an ordinary .xlsx'
+            raise archive.refusal(f"is {kind}. {CONVERT}")
 
         self.links = archive.links(self.part)
         self.tabs = list(map(self._tab, index.iterfind(f"{{{MAIN}}}sheets[1]/{{*}}sheet")))

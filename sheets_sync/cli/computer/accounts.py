@@ -13,7 +13,7 @@ from sheets_sync.base.addresses import is_address
 from sheets_sync.base.errors import Stop, TryLater, Unusable
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
-from sheets_sync.books.google.account import try_sign_in
+from sheets_sync.books.google.connection import try_sign_in
 from sheets_sync.cli.computer.questions import (
     as_path,
     ask,

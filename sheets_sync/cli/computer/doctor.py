@@ -16,7 +16,7 @@ from sheets_sync.base.command_text import as_called, quote, spell_out
 from sheets_sync.base.errors import Stop, Unusable
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
-from sheets_sync.books.google.account import try_sign_in
+from sheets_sync.books.google.connection import try_sign_in
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli.computer import run_log, schedulers
 from sheets_sync.cli.computer.private import secret_of

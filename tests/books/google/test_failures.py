@@ -2,7 +2,7 @@ import pytest
 
 from sheets_sync.base.errors import TryLater, Unusable
 from sheets_sync.books.google import GoogleBook, connection
-from sheets_sync.books.google.account import try_sign_in
+from sheets_sync.books.google.connection import try_sign_in
 from sheets_sync.books.xlsx.splice import workbook_of
 from tests.books.pages import page, record, view
 
