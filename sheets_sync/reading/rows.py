@@ -166,23 +166,25 @@ class RawRow:
         header = replace(self.header, places=places)
         return RawRow(header, self.source.row, self.line, is_above_header=self.is_above_header)
 
-    def said(self, columns: Iterable[Column], context: Context) -> list[Value]:
+    def said(self, columns: Iterable[Column], context: Context) -> Iterator[Value]:
         """The cells of these columns that are filled, and not with a word for nothing."""
-        filled = ((c.kind, self.cells[c.field]) for c in columns if c.field in self.cells)
-        return [value for kind, value in filled if kind and kind.is_something(value, context)]
+        for column in columns:
+            value = self.cells.get(column.field)
+            if value is not None and column.kind and column.kind.is_something(value, context):
+                yield value
 
     def is_leftover(self, context: Context) -> bool:
         """Whether it holds only what filling down leaves: noughts, or formulas with no result."""
         telling = [column for column in self.tab.columns if column.telling] or self.tab.columns
         if "player" not in self.cells:  # a reworded column may be a club's own
             telling = [column for column in telling if column.field not in self.header.reworded]
-        said = self.said(telling, context)
-        if not (said and _are_broken(said)):
-            return not said
+        if not _are_broken(self.said(telling, context)):
+            return False
         # A formula may fail just because the cells beside it are not filled in yet.
         needed = [c for c in self.tab.columns if c.must_be_filled and c.field != "turn"]
-        present = self.said(needed, context)
-        return len(present) < len(needed) and _are_broken(present)
+        present = list(self.said(needed, context))
+        awaits_typing = len(present) < len(needed) and _are_broken(present)
+        return awaits_typing or not list(self.said(telling, context))
 
     def is_total(self, context: Context) -> bool:
         """Whether it only adds up the rows above it."""
@@ -258,7 +260,7 @@ class RawRow:
                 yield self.at(place).error("", message, remedy)
 
 
-def _are_broken(values: Sequence[Value]) -> bool:
+def _are_broken(values: Iterable[Value]) -> bool:
     return all(isinstance(value, Broken) for value in values)
 
 

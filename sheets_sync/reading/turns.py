@@ -292,7 +292,8 @@ def _bye(raw: RawRow, context: Context) -> Problem | None:
 
 def _half_a_game(raw: RawRow, context: Context) -> Problem | None:
     """A warning if the row has a Player, and nothing else that tells."""
-    if raw.said((c for c in raw.tab.columns if c.telling and c.field != "player"), context):
+    others = (c for c in raw.tab.columns if c.telling and c.field != "player")
+    if next(raw.said(others, context), None) is not None:
         return None
     message = "This row names no Opponent, so it counts for nothing."
     return raw.source.warning("opponent", message, "Fill in the game, or clear the row.")
@@ -315,7 +316,7 @@ def _cancelled(raw: RawRow) -> Problem | None:
     for_people = (c.field for c in raw.tab.columns if c.field == "notes" or c.kind is None)
     places = (place for field in for_people for place in raw.header.places.get(field, ()))
     for place in (*places, *raw.unread):
-        if fold(str(raw.line.get(place))).strip("()") in people.CANCELLED:
+        if place in raw.line and fold(str(raw.line[place])).strip("()") in people.CANCELLED:
             message = "This says that the game is off, but it has a result (R6)."
             remedy = "To cancel it, type cancelled under Winner. If it counts, clear this cell."
             return raw.at(place).error("", message, remedy)

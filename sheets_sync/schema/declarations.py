@@ -47,7 +47,7 @@ class Context:
     rules_name_an_army: bool = False
     former_names: Container[str] = ()
     """R7: the stems of the features and stocks that the last closing had."""
-    _by_kind: dict[object, list[Any]] = field(default_factory=dict, init=False)
+    _by_kind: dict[object, list[Any]] = field(default_factory=dict)
     asks: bool = True
     """R4, R5: whether a cell with two readings is an error. A turn closed before that is spared."""
 

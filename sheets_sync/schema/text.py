@@ -108,6 +108,7 @@ def is_dash(value: Value) -> bool:
     return isinstance(value, str) and not (value[:1].isalnum() or fold(value).strip(_DASHES))
 
 
+@lru_cache(maxsize=1 << 14, typed=True)
 def is_nothing(value: Value) -> bool:
     """Whether this stands for a blank, as do the 0 and FALSE that filling down leaves."""
     if isinstance(value, str):
