@@ -33,14 +33,19 @@ def find(fits: Fits) -> bytes | None:
 
 
 def for_a_new_campaign() -> bytes:
-    """CAMPAIGN_SECRET, or else 256 random bits as text that can be pasted. It is not yet kept."""
-    return os.fsencode(os.environ.get(variables.SECRET, "").strip() or os.urandom(32).hex())
+    """CAMPAIGN_SECRET, or else a new secret, which is not yet kept."""
+    return os.fsencode(os.environ.get(variables.SECRET, "").strip()) or new_secret()
 
 
 def keep(secret: bytes) -> None:
     """Make sure that this computer has a secret, before anything that it signed is written."""
     if secret not in known():
         add(secret)
+
+
+def new_secret() -> bytes:
+    """256 random bits, as text that can be pasted."""
+    return os.urandom(32).hex().encode()
 
 
 def add(secret: bytes, folder: str = _OWN) -> Path:
