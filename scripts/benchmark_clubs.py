@@ -17,8 +17,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from benchmark_timing import BOOK, CAMPAIGN, close_through, measure, workplace
 
 from sheets_sync import rulesets
-from sheets_sync.rulesets.styles_contract import TypedRow as Row
-from sheets_sync.rulesets.styles_contract import styles_of
+from sheets_sync.starter.contents import TypedRow as Row
+from sheets_sync.starter.contents import styles_of
 
 if TYPE_CHECKING:
     from sheets_sync.campaign.campaign import Campaign

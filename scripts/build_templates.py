@@ -4,8 +4,7 @@ from pathlib import Path
 
 from sheets_sync import rulesets
 from sheets_sync.books.xlsx.splice import workbook_of
-from sheets_sync.rulesets.styles_contract import styles_of
-from sheets_sync.starter.contents import contents_of
+from sheets_sync.starter.contents import contents_of, styles_of
 from sheets_sync.starter.pages import template_pages
 
 FOLDER = Path(__file__).resolve().parent.parent / "templates"

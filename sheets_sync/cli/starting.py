@@ -12,9 +12,8 @@ from sheets_sync.cli import terminal
 from sheets_sync.cli.terminal import Call
 from sheets_sync.drawing.blocks import Block
 from sheets_sync.job.audience import note_outline
-from sheets_sync.rulesets.styles_contract import PlayStyle, styles_of
 from sheets_sync.schema.text import nearest
-from sheets_sync.starter.contents import contents_of, example_players
+from sheets_sync.starter.contents import PlayStyle, contents_of, example_players, styles_of
 from sheets_sync.starter.create import NextSeason, create_book
 
 _LARGEST_RADIUS = 40  # 4,921 tiles
@@ -73,7 +72,7 @@ def new(
         size = radius or chosen.radius_for(len(players))
         create_book(call.book, contents_of(ruleset, chosen, radius=size, players=players))
         advice = chosen.advice_at(size)
-        if radius and chosen.radius is None:
+        if radius and "Board" in chosen.rows:
             advice += " It has no hexes, so --radius plays no part."
         call.say(
             f"Made {call.book.name} for {ruleset.title}. {advice}",

@@ -69,11 +69,15 @@ class RuleSet(Generic[StateT, SettingsT]):
     """Results first."""
     own_columns: Callable[[Iterable[Row]], Mapping[str, Sequence[Column]]] = lambda rows: {}
     """By tab, the further columns that these set-up rows give a meaning to."""
+    tally_columns: Callable[[str, str], Sequence[Column]] = lambda title, tab: ()
+    """Those for one figure that players report on a tab, as a style starts with them."""
     setup_faults: Callable[[Sequence[Row]], Iterable[Problem]] = lambda rows: ()
     """What is wrong with set-up rows taken together. It is asked even if some are faulty."""
     features: Mapping[str, str]
     """Each word for a standard feature, with the feature's own name."""
     board_of_radius: Callable[[int], Mapping[Tile, tuple[str, ...]]]
+    board_advice: Callable[[int], str] | None = None
+    """What `new` says of that board, if a style's own words cannot."""
 
     state_class: type[StateT]
     outcomes: tuple[type[Outcome], ...]

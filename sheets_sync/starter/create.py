@@ -1,7 +1,8 @@
 """Making a new workbook: in a style, or for the season after another's."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from rules.hexagons import STANDARD_RADIUS
 from rules.rows import DatedSetting, Player
@@ -11,11 +12,10 @@ from sheets_sync.books.folder import BookFolder, keep_private_files, private_fil
 from sheets_sync.books.table import Broken, Value
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.reading.contacts import Contact, Contacts, contact_of, load_contacts, save_contacts
-from sheets_sync.rulesets.styles_contract import TypedRow, TypedValue, board_rows, styles_of
 from sheets_sync.schema.common_settings import SETTINGS_TAB
 from sheets_sync.schema.declarations import Kind, TabSchema, show
 from sheets_sync.schema.text import as_text
-from sheets_sync.starter.contents import Contents
+from sheets_sync.starter.contents import Contents, TypedRow, TypedValue, board_rows, styles_of
 from sheets_sync.starter.pages import template_pages
 
 # A Report link is left behind too, as its form would go on delivering to the old workbook.
@@ -28,7 +28,7 @@ def create_book(book: Book, contents: Contents, contacts: Contacts | None = None
     if book.link:
         typed = {
             as_text(row["Player"]): Contact(str(row.get("Email", "")))
-            for row in contents.rows[contents.ruleset.players.title]
+            for row in contents.style.rows["Players"]
         }
         contents, contacts = _for_all_eyes(contents), {**typed, **(contacts or {})}
     book.create(template_pages(contents))
@@ -47,8 +47,9 @@ def _for_all_eyes(contents: Contents) -> Contents:
         texts = {title: value for title, value in row.items() if isinstance(value, str)}
         return {**row, **{title: with_addresses_cut(text) for title, text in texts.items()}}
 
-    rows = {title: list(map(cleared, rows)) for title, rows in contents.rows.items()}
-    return replace(contents, rows=rows, settings=cleared(contents.settings), has_contacts=False)
+    rows = {title: list(map(cleared, rows)) for title, rows in contents.style.rows.items()}
+    style = replace(contents.style, rows=rows, settings=cleared(contents.style.settings))
+    return Contents(contents.ruleset, style, has_contacts=False)
 
 
 class NextSeason:
@@ -74,21 +75,16 @@ class NextSeason:
         ruleset = self._ruleset
         setup_tabs = (ruleset.players, ruleset.board, *ruleset.rule_tabs)
         rows = {tab.title: list(self._rows(tab)) for tab in setup_tabs}
-        style, *other_styles = styles_of(ruleset.key).values()
-        if not rows[ruleset.board.title]:
-            rows[ruleset.board.title] = board_rows(ruleset.board_of_radius(STANDARD_RADIUS))
+        rows["Board"] = rows["Board"] or board_rows(ruleset.board_of_radius(STANDARD_RADIUS))
+        style, *others = styles_of(ruleset.key).values()
+        if others:  # which of several a club began with no longer says how it plays
+            style.introduction, style.for_players = "A new season, by the same rules.", ()
+            style.columns = dict(self._columns())
         settings = list(self._settings())
-        return Contents(
-            ruleset=ruleset,
-            # Which of several styles a club began with no longer says how it plays.
-            introduction="A new season, by the same rules." if other_styles else style.introduction,
-            for_players=() if other_styles else style.for_players,
-            settings={title: value for title, value, from_turn in settings if not from_turn},
-            later_settings=[setting for setting in settings if setting[2]],
-            rows=rows,
-            has_table_dice=self._today.setup.settings["table_dice"],
-            columns=None if style.columns is None else dict(self._columns()),
-        )
+        undated = {title: value for title, value, from_turn in settings if not from_turn}
+        style.settings = undated | {"Table dice": show(self._today.setup.settings["table_dice"])}
+        style.later_settings = [setting for setting in settings if setting[2]]
+        return Contents(ruleset, replace(style, rows=rows, for_organiser=()))
 
     def _rows(self, tab: TabSchema) -> Iterator[TypedRow]:
         """The rows that were understood, so no title or total among them."""

@@ -10,8 +10,8 @@ import pytest
 from rules.conquest.roll_tables import RolledOn
 from sheets_sync.books import open_book
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.rulesets.styles_contract import styles_of
 from sheets_sync.simulation import Scenario
+from sheets_sync.starter.contents import styles_of
 from tests.club import Club
 
 PAGE = (Path(__file__).parents[2] / "docs" / "own-rules.md").read_text(encoding="utf-8")

@@ -4,9 +4,8 @@ import pytest
 from sheets_sync import rulesets
 from sheets_sync.books import open_book
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.rulesets.styles_contract import styles_of
 from sheets_sync.simulation import Scenario
-from sheets_sync.starter.contents import contents_of
+from sheets_sync.starter.contents import contents_of, styles_of
 from sheets_sync.starter.create import create_book
 from tests.club import Club, call
 
@@ -33,11 +32,11 @@ def test_a_style_sets_up_without_a_problem_and_results_alone_make_a_war(tmp_path
 
 @pytest.mark.parametrize("style", STYLES.values(), ids=STYLES)
 def test_a_style_names_only_tabs_columns_and_settings_that_exist(style):
-    ruleset = rulesets.load("conquest").with_columns(style.own_columns)
+    ruleset, style, _ = contents_of(rulesets.load("conquest"), style)
     columns = {tab.title: {c.title for c in tab.columns} for tab in ruleset.tabs_by_row.values()}
     for title, shown in style.columns.items():
-        assert set(shown).union(*style.tables.get(title, ())) <= columns[title]
-    assert style.tables.keys() <= style.columns.keys()
+        assert set(shown).union(*style.rows.get(title, ())) <= columns[title]
+    assert style.rows.keys() <= style.columns.keys()
     assert style.settings.keys() <= {setting.title for setting in ruleset.all_settings}
 
 

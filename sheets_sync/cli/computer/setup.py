@@ -33,11 +33,10 @@ from sheets_sync.cli.computer.questions import (
 from sheets_sync.cli.terminal import Call
 from sheets_sync.job.audience import note_outline
 from sheets_sync.news.own_picture import OwnPicture, read_picture
-from sheets_sync.rulesets.styles_contract import PlayStyle, styles_of
 from sheets_sync.schema import dates
 from sheets_sync.schema.common_settings import JobSettings
 from sheets_sync.schema.text import Unreadable, fold, tidy
-from sheets_sync.starter.contents import Contents, contents_of
+from sheets_sync.starter.contents import Contents, PlayStyle, contents_of, styles_of
 from sheets_sync.starter.create import create_book
 
 _LONGEST_NAME = 60
@@ -179,7 +178,7 @@ def _ask_where(design: Contents) -> Book | None:
         say(f"Make a sheet at https://sheets.new and share it, as an Editor, with {account}")
         if chosen := ask_until_good("The sheet's link", use):
             return chosen
-    name = str(design.settings.get("Campaign name", design.ruleset.key))
+    name = str(design.style.settings.get("Campaign name", design.ruleset.key))
     words = re.findall(r"\w+", name.lower().replace("'", ""))
     return ask_until_good("The file's name", use, default=f"{'-'.join(words) or 'campaign'}.xlsx")
 

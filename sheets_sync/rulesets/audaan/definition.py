@@ -6,15 +6,16 @@ from datetime import datetime, time
 from itertools import pairwise
 
 from rules.audaan import turn
-from rules.audaan.course import features_for
+from rules.audaan.course import Course, features_for, nearest_starts
 from rules.audaan.state import AudaanOrder, AudaanRoll, AudaanState, Effect, Settings
 from rules.audaan.weather import STANDARD_EFFECTS
 from rules.events import outcomes_in
 from rules.games import Duels
 from rules.hexagons import Corner, Corners, corners_of
-from rules.rows import SPACEPORT, Report
+from rules.inputs import Inputs
+from rules.rows import SPACEPORT, BoardTile, Report
 from sheets_sync.books.table import Value
-from sheets_sync.rulesets.audaan.news import AudaanNarrator
+from sheets_sync.rulesets.audaan.news import AudaanNarrator, what_it_takes
 from sheets_sync.rulesets.audaan.rulebook import SETTINGS, chapters
 from sheets_sync.rulesets.audaan.views import AudaanViews
 from sheets_sync.rulesets.contract import RuleSet
@@ -213,6 +214,14 @@ ADJUSTMENTS = common_tabs.adjustments_tab(
 )
 
 
+def _board_advice(radius: int) -> str:
+    features = features_for(radius)
+    rows = [BoardTile(tile=tile, features=features[tile]) for tile in features]
+    course = Course(Inputs(Settings(), rows))
+    edges_left = [course.edges_left[corner] for corner in nearest_starts(course, 1)]
+    return what_it_takes(edges_left, Settings())
+
+
 RULE_SET = RuleSet(
     key="audaan",
     settings_class=Settings,
@@ -223,6 +232,7 @@ RULE_SET = RuleSet(
     turn_tabs=(RESULTS, ORDERS, DICE, ADJUSTMENTS),
     features={SPACEPORT: SPACEPORT},
     board_of_radius=features_for,
+    board_advice=_board_advice,
     state_class=AudaanState,
     outcomes=outcomes_in("rules.events", "rules.audaan"),
     validate=turn.validate,

@@ -45,7 +45,7 @@ def find(text: str, context: Context) -> str | None:
     return title
 
 
-def tally_columns(rows: Iterable[Row]) -> dict[str, list[Column]]:
+def own_columns(rows: Iterable[Row]) -> dict[str, list[Column]]:
     """The columns of Results and Orders that these rows of Earnings have made tallies of."""
     tallies = (row for row in rows if isinstance(row, Earning) and row.tally_on)
     titles = {(row.tally_on, stem(row.paid_for)): row.paid_for for row in tallies}

@@ -10,8 +10,7 @@ from sheets_sync.base.errors import Unusable
 from sheets_sync.books.grid import DropDown, Formula, Listed, Page, Span, Style
 from sheets_sync.books.xlsx import XlsxBook
 from sheets_sync.books.xlsx.splice import workbook_of
-from sheets_sync.rulesets.styles_contract import styles_of
-from sheets_sync.starter.contents import contents_of
+from sheets_sync.starter.contents import contents_of, styles_of
 from tests.books.xlsx.workbooks import SHEET, opened, unzipped
 
 COLUMN_A = Span(2, 1, 500, 1)
