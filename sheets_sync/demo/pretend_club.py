@@ -31,7 +31,7 @@ class PretendMailbox(Mailbox):
     def search(self, word: str, since: int, seen: Seen) -> list[Envelope]:
         return list(self._texts)
 
-    def texts(self, envelopes: Sequence[Envelope]) -> dict[Envelope, str]:
+    def texts(self, envelopes: Sequence[Envelope], word: str) -> dict[Envelope, str]:
         return {envelope: self._texts[envelope] for envelope in envelopes}
 
 

@@ -103,7 +103,7 @@ def fetch(campaign: Campaign, open_mailbox: OpenMailbox | None, now: int) -> Fet
             if id not in known:
                 known.add(id)
                 new[envelope] = id
-        texts = mailbox.texts(list(new)[: limits.REPLIES_A_RUN])
+        texts = mailbox.texts(list(new)[: limits.REPLIES_A_RUN], codes.tag)
 
     fetched = Fetched(campaign, looked=_Looked(codes.tag, since, mailbox.seen, codes.fingerprint))
     if left := len(new) - len(texts):

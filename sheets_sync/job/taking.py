@@ -18,12 +18,14 @@ from sheets_sync.campaign.codes import Code
 from sheets_sync.campaign.examining import examine
 from sheets_sync.delivery.mail.mailbox import Envelope
 from sheets_sync.news.messages.answers import Answers, Reply
+from sheets_sync.news.story import story_of
 from sheets_sync.reading.replies import FIRST_ROW, fates, is_one_game, read_rows
-from sheets_sync.reading.reply_lines import LineReader, TypedRow, own_lines
+from sheets_sync.reading.reply_lines import LineReader, Typed, TypedRow, own_lines
 from sheets_sync.reading.rows import cell_text
 from sheets_sync.reading.turns import TurnReader
 from sheets_sync.record.codec import encrypted
 from sheets_sync.record.entries import MailedGame, MailedRow, Replies, Taken
+from sheets_sync.rulesets.news import Fixture
 from sheets_sync.schema.people import result_in
 from sheets_sync.schema.text import Unreadable, fold
 
@@ -46,12 +48,14 @@ class Taking:
         """The open turn's that count so far."""
         fixtures = campaign.views.fixtures() if campaign.state.is_running else ()
         self._pairings = [fixture.players for fixture in fixtures if len(fixture.players) > 1]
+        self._arranged: dict[int, list[Fixture]] = {}
 
     def add(self, id: str, envelope: Envelope, code: Code, text: str) -> None:
         """Understand one more message. They come oldest first."""
         reply = Reply(code.player, code.turn, envelope.arrived)
         try:
-            self._understand(reply, self._typed_rows(envelope, code, without_addresses(text)))
+            rows, reply.has_cut_notes = self._typed(envelope, code, without_addresses(text))
+            self._understand(reply, rows)
         except Unreadable as fault:
             reply.refuse(f"{fault.message} {fault.remedy}")
         self._taken.ids.append(id)
@@ -77,23 +81,24 @@ class Taking:
         entry = Replies(turn=before.state.turn, at=now, games=games, locked=locked)
         return Answers(before.after(entry, before.secret), answered, self._ending)
 
-    def _typed_rows(self, envelope: Envelope, code: Code, text: str) -> list[TypedRow]:
+    def _typed(self, envelope: Envelope, code: Code, text: str) -> Typed:
         if not code.cells:
             headline = envelope.subject.partition("[" + code.tag)[0].split(": ")[-2:]
-            return self._lines.rows(own_lines(text, code.tag, ": ".join(headline)), None)
+            return self._lines.read(own_lines(text, code.tag, ": ".join(headline)), None)
         tab = self._lines.orders if code.is_order else self._lines.results
-        rows = self._lines.rows(own_lines(text, code.tag, ""), TypedRow(tab, dict(code.cells)))
-        is_unchanged = rows[0].cells == code.cells
+        button = TypedRow(tab, dict(code.cells))
+        typed = self._lines.read(own_lines(text, code.tag, ""), button)
+        is_unchanged = button.cells == code.cells
         for field in (column.field for column in tab.columns if column.is_a_wish_list):
             if is_unchanged and code.cells.get(field, PASS) != PASS:
-                rows[0].cells[field] = ", ".join(self._wishes_after(code, field))
+                button.cells[field] = ", ".join(self._wishes_after(code, field))
         subject = envelope.subject.removeprefix(f"{self._campaign.name}: ")
         if code.signature not in self._tapped:
             self._tapped.add(code.signature)
             self._taken.buttons.append(code.signature)
         elif is_unchanged and (envelope.is_in_a_thread or _PASSED_ON.match(subject)):
-            return rows[1:]  # passing a button's mail on, or chatting under it, is no second tap
-        return rows
+            del typed.rows[0]  # passing a button's mail on, or chatting under it, is no second tap
+        return typed
 
     def _wishes_after(self, code: Code, field: str) -> list[str]:
         """A tapped tile, and then those wished for before, which may be for another game."""
@@ -154,10 +159,20 @@ class Taking:
             **structs.asdict(mailed),
             players=row.players,
             game=row.game,
-            stake=row.played_for,
+            stake=row.played_for if self._was_arranged(row) else None,
             says=says,
             winners=_winners(row),
         )
+
+    def _was_arranged(self, row: GameRow) -> bool:
+        """C6: whether a pairing, or a row with no result yet, has this game's stake."""
+        if row.played_for and row.turn not in self._arranged:
+            rows = (each.row for each in self._campaign.review.parsed.rows)
+            games = (each for each in rows if isinstance(each, GameRow) and each.turn == row.turn)
+            fixtures = [Fixture(g.players, stake=g.played_for) for g in games if not g.is_played]
+            self._arranged[row.turn] = fixtures + story_of(self._campaign, row.turn - 1).fixtures
+        theirs = (each for each in self._arranged.get(row.turn, ()) if each.stake == row.played_for)
+        return any(len({*each.players} & {*row.players}) > 1 for each in theirs)
 
     def _read(self, reply: Reply, typed: TypedRow) -> tuple[TurnRow, MailedRow]:
         """The row as its tab's readers take it, and as it would be kept."""
@@ -177,7 +192,8 @@ class Taking:
             raise Unreadable(fault, "Leave out Player, or name yourself first.")
         # "me" and a short name are kept as what they meant when they were sent.
         for column in tab.columns:
-            if column.required and column.field != "turn" and (value := getattr(row, column.field)):
+            is_named = (column.required and column.field != "turn") or column.is_the_stake
+            if is_named and (value := getattr(row, column.field)):
                 cells[column.field] = cell_text(value, column, self._roster)
         return row, mailed
 

@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import Literal
 
 from rules.problems import Problem, Source
-from rules.rows import GameRow, Order, TurnRow
+from rules.rows import GameRow, Order, Tile, TurnRow
+from rules.words import grouped
 from sheets_sync.books.own_tabs import FIRST_FREE_ROW, REPLIES
 from sheets_sync.books.table import Table, Value
 from sheets_sync.reading.turns import ParsedRow, TurnReader
@@ -73,9 +74,19 @@ def as_fits_its_source(problem: Problem, history: History) -> Problem:
 
 
 def is_one_game(game: MailedGame, other: MailedGame | GameRow) -> bool:
-    """G1, C5: whether two reports are of the same game. One with no Stake fits any."""
+    """G1: whether two reports are of the same game.
+
+    A report has a `stake` only if a game was arranged for that tile. Any other Stake may be a slip
+    or its mending, so it takes a Game number to make a further game.
+    """
     stake = other.stake if isinstance(other, MailedGame) else other.played_for
     return _meeting(game) == _meeting(other) and len({game.stake, stake} - {None}) < 2
+
+
+def stake_of(game: MailedGame, parsed: ParsedWorkbook) -> Tile | None:
+    """The tile that a report says was played for, whether that was arranged or not."""
+    fields = (column.field for column in tab_of(parsed, GameRow).columns if column.is_the_stake)
+    return game.stake or next(map(game.cells.get, fields), None)
 
 
 def fates(games: Sequence[MailedGame], parsed: ParsedWorkbook) -> dict[int, Fate]:
@@ -87,8 +98,11 @@ def fates(games: Sequence[MailedGame], parsed: ParsedWorkbook) -> dict[int, Fate
         fate_of |= _upon(game, [other for other in meeting if is_one_game(game, other)])
         meeting[:] = [g for g in (*meeting, game) if fate_of[g.number] in ("counts", "disputes")]
     for row in _settled_on_results(parsed):
-        overruled = (g for g in standing[_meeting(row)] if is_one_game(g, row))
-        fate_of |= {game.number: "overruled" for game in overruled if game.says != "challenge"}
+        results = [game for game in standing[_meeting(row)] if game.says != "challenge"]
+        # R3: on Results, another Stake is another game.
+        fitting = [g for g in results if len({stake_of(g, parsed), row.played_for} - {None}) < 2]
+        overruled = (game for game in results if any(is_one_game(game, g) for g in fitting))
+        fate_of |= {game.number: "overruled" for game in overruled}
     return fate_of
 
 
@@ -131,20 +145,31 @@ def with_mailed_games(parsed: ParsedWorkbook, history: History) -> ParsedWorkboo
     games, tab = history.mailed_games, tab_of(parsed, GameRow)
     fate_of = fates(games, parsed)
     counting = {game.number: game for game in games if fate_of[game.number] == "counts"}
-    denials = [game for game in games if fate_of[game.number] == "disputes"]
-    reader = TurnReader(parsed.today, history)
-    rows = read_rows(list(counting.values()), tab, reader, REPLIES, fields_shown(games, tab))
-    rows = [_if_denied(row, counting[row.source.row], denials) for row in rows]
-    return replace(parsed, rows=[*parsed.rows, *rows])
+    standing = grouped((g for g in games if fate_of[g.number] in ("counts", "disputes")), _meeting)
+    reader, rows = TurnReader(parsed.today, history), list(parsed.rows)
+    for row in read_rows(list(counting.values()), tab, reader, REPLIES, fields_shown(games, tab)):
+        game = counting[row.source.row]
+        rivals = (other for other in standing[_meeting(game)] if is_one_game(game, other))
+        disputes = filter(None, (_dispute(game, other, parsed) for other in rivals))
+        errors = [row.source.error("winner", message, "") for message in disputes]
+        rows.append(row._replace(row=None, problems=errors[:1]) if errors else row)
+    return replace(parsed, rows=rows)
 
 
-def _if_denied(row: ParsedRow, game: MailedGame, denials: Sequence[MailedGame]) -> ParsedRow:
-    denial = next((each for each in denials if is_one_game(game, each)), None)
-    if denial is None or game.says != "result":
-        return row
-    names = game.cells["player"], denial.cells["player"]
-    message = f"{names[0]} has reported this game, but {names[1]} says that it was not played (G1)."
-    return row._replace(row=None, problems=[row.source.error("winner", message, "")])
+def _dispute(game: MailedGame, other: MailedGame, parsed: ParsedWorkbook) -> str:
+    """What another report of a game has against this one, that the rules would not notice."""
+    if game.says != "result" or other.says == "challenge" or other is game:
+        return ""
+    reported, name = f"{game.cells['player']} has reported this game", other.cells["player"]
+    if other.says == "not played":
+        return f"{reported}, but {name} says that it was not played (G1)."
+    ours, theirs = stake_of(game, parsed), stake_of(other, parsed)
+    if not (ours and theirs) or ours == theirs:
+        return ""
+    return (
+        f"{reported} for {ours}, but {name} for {theirs} (G1). If there were two games, agree on "
+        "the first, and send the second with the line “Game: 2”."
+    )
 
 
 def with_mailed_orders(

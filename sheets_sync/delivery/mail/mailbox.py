@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from email import message_from_bytes, policy
-from html.parser import HTMLParser
 from typing import Any, NamedTuple
 
 from imapclient import IMAPClient
@@ -17,10 +16,11 @@ from sheets_sync.base import limits
 from sheets_sync.base.errors import TryLater, Unusable
 from sheets_sync.base.tls import IF_NOT_TRUSTED, tls_context
 from sheets_sync.delivery.channels import Server
+from sheets_sync.delivery.mail.texts import MOST_BYTES, TextPart, text_parts
 
 _TIMEOUT = 60
 _BATCH = 250  # messages, since servers limit the length of a command
-_MOST_BYTES = 10 * limits.REPLY_CHARACTERS  # quoted-printable takes up to nine for a letter
+_MOST_PARTS = 10
 _HEADERS = (
     "Subject Message-ID Date From To Cc In-Reply-To Content-Type Auto-Submitted Return-Path "
     "Precedence List-Id X-Autoreply"
@@ -71,21 +71,32 @@ class Mailbox:
                     found.append(envelope)
         return sorted(found, key=lambda envelope: envelope.arrived)
 
-    def texts(self, envelopes: Sequence[Envelope]) -> dict[Envelope, str]:
+    def texts(self, envelopes: Sequence[Envelope], word: str) -> dict[Envelope, str]:
         """The text of each message that is still there. No attachment is fetched."""
-        texts = {}
+        texts: dict[Envelope, str] = {}
         for folder, theirs in grouped(envelopes, lambda envelope: envelope.folder).items():
             self._examine(folder)
-            by_uid, parts = {envelope.uid: envelope for envelope in theirs}, {}
-            for uid, items in self._fetch(list(by_uid), ["BODYSTRUCTURE"]):
-                if part := _text_part(items[b"BODYSTRUCTURE"]):
-                    parts[uid] = part
-                else:
-                    texts[by_uid[uid]] = ""
-            for section in {part.section for part in parts.values()}:
-                uids = [uid for uid in parts if parts[uid].section == section]
-                for uid, items in self._fetch(uids, [f"BODY.PEEK[{section}]<0.{_MOST_BYTES}>"]):
-                    texts[by_uid[uid]] = _text(parts[uid], _content(items))
+            fetched = self._fetch([envelope.uid for envelope in theirs], ["BODYSTRUCTURE"])
+            shapes = {uid: items[b"BODYSTRUCTURE"] for uid, items in fetched}
+            pages = self._read({uid: text_parts(shapes[uid], as_html=True) for uid in shapes}, word)
+            found = {uid: text for uid, text in pages.items() if text.strip()}
+            blank = pages.keys() - found.keys()
+            found |= self._read({uid: text_parts(shapes[uid]) for uid in blank}, word)
+            texts |= {envelope: found[envelope.uid] for envelope in theirs if envelope.uid in found}
+        return texts
+
+    def _read(self, wanted: Mapping[int, Sequence[TextPart]], word: str) -> dict[int, str]:
+        """By UID, the whole lines among the first characters of these parts."""
+        pieces, texts = dict[tuple[int, TextPart], str](), {}
+        places = [(uid, part) for uid, parts in wanted.items() for part in parts[:_MOST_PARTS]]
+        for section, theirs in grouped(places, lambda place: place[1].section).items():
+            part_of = dict(theirs)
+            for uid, items in self._fetch(list(part_of), [f"BODY.PEEK[{section}]<0.{MOST_BYTES}>"]):
+                pieces[uid, part_of[uid]] = part_of[uid].text(_content(items), word)
+        gone = {uid for uid, part in places if (uid, part) not in pieces}
+        for uid in wanted.keys() - gone:
+            text = "".join(f"{pieces[uid, part]}\n" for part in wanted[uid][:_MOST_PARTS])
+            texts[uid] = text[: limits.REPLY_CHARACTERS + 1].rpartition("\n")[0]
         return texts
 
     def _folders(self) -> list[str]:
@@ -187,81 +198,3 @@ def _is_automatic(headers: Mapping[str, str]) -> bool:
 def _content(items: Mapping[bytes, Any]) -> bytes:
     """The one piece of a message that was fetched. Servers spell its name in their own ways."""
     return next((value or b"" for name, value in items.items() if name.startswith(b"BODY[")), b"")
-
-
-class _TextPart(NamedTuple):
-    """Where a message has text, and how that is set out and encoded."""
-
-    section: str
-    form: bytes
-    """plain, flowed or html."""
-    charset: bytes
-    encoding: bytes
-
-
-def _text_part(structure: Any, path: tuple[int, ...] = ()) -> _TextPart | None:
-    """The part of a BODYSTRUCTURE that is the message's own text."""
-    if structure.is_multipart:
-        parts = [_text_part(part, (*path, number)) for number, part in enumerate(structure[0], 1)]
-        if structure[1].lower() == b"alternative":
-            parts.reverse()  # HTML comes last, and has its lines as they were typed
-        return next(filter(None, parts), None)
-    if (structure[0] or b"").lower() != b"text":
-        return None
-    _, subtype, parameters, _, _, encoding = structure[:6]
-    words = [bytes(word).lower() for word in parameters or () if isinstance(word, bytes)]
-    named = dict(zip(words[::2], words[1::2], strict=False))
-    is_file = b"name" in named or "attachment" in str(structure[9:10]).lower()
-    if is_file or subtype.lower() not in (b"plain", b"html"):
-        return None
-    section = ".".join(map(str, path)) or "1"
-    form = b"html" if subtype.lower() == b"html" else named.get(b"format", b"plain")
-    return _TextPart(section, form, named.get(b"charset", b"utf-8"), encoding or b"8bit")
-
-
-def _text(part: _TextPart, data: bytes) -> str:
-    """The whole lines among the first characters of a part."""
-    headers = b"Content-Type: text/plain; charset=%b\r\nContent-Transfer-Encoding: %b\r\n\r\n"
-    message = message_from_bytes(headers % part[2:] + data, policy=policy.default)
-    try:
-        text: str = message.get_content()
-    except (LookupError, UnicodeError):  # no such charset
-        return ""
-    if part.form == b"flowed":  # a space ends each long line that the mail program has broken
-        text = re.sub(r"(?m)^([^>\n].{49,} )\r?\n", r"\1", text)
-    elif part.form == b"html":
-        page = _PageText()
-        page.feed(text.replace("<![", "<!") + "<br>")  # it raises at a marked section that it lacks
-        text = "\n".join(page.lines)
-    if len(text) > limits.REPLY_CHARACTERS:
-        return text[: limits.REPLY_CHARACTERS].rpartition("\n")[0]
-    return text
-
-
-class _PageText(HTMLParser):
-    """The lines of an HTML message, less what it marks as quoted.
-
-    A line ends wherever it may, so that no signature runs on from what was typed.
-    """
-
-    _UNSHOWN = ("blockquote", "style", "script", "title")
-    _IN_A_LINE = ("a", "b", "i", "u", "em", "strong", "span", "font", "sup", "wbr", "img")
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.lines, self._depth, self._keeps_breaks = [""], 0, False
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self._depth += tag in self._UNSHOWN
-        self._keeps_breaks |= tag == "pre" or "white-space:pre" in str(attrs).replace(" ", "")
-        if tag == "br" or (tag not in self._IN_A_LINE and self.lines[-1].strip()):
-            self.lines.append("")
-
-    def handle_endtag(self, tag: str) -> None:
-        self._depth = max(0, self._depth - (tag in self._UNSHOWN))
-        if tag not in self._IN_A_LINE and self.lines[-1].strip():
-            self.lines.append("")
-
-    def handle_data(self, data: str) -> None:
-        if not self._depth:
-            self.lines[-1] += data if self._keeps_breaks else re.sub(r"\s+", " ", data)

@@ -5,8 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from msgspec import structs
-
 from rules.rows import DRAW, GameRow, Order, Player, PlayerId, TurnRow
 from rules.words import grouped, listed, turn_name
 from sheets_sync.books.own_tabs import REPLIES
@@ -17,12 +15,15 @@ from sheets_sync.news.messages.buttons import MailButtons, possible_results
 from sheets_sync.news.messages.mailing import Letter, Mailing, Section, shortened
 from sheets_sync.news.messages.writer import Writer
 from sheets_sync.news.pages import deadline_sentence
-from sheets_sync.reading.replies import MAILED_ORDERS, fates, is_one_game, tab_of
+from sheets_sync.reading.replies import MAILED_ORDERS, fates, is_one_game, stake_of, tab_of
 from sheets_sync.record.entries import MailedGame, MailedRow
-from sheets_sync.rulesets.news import place_name
 
 _MOST_GAMES = 12
 _MOST_LINES = 30
+_CUT_NOTES = (
+    "What stood under your Notes was left out, in case it was a signature. If it was more of them, "
+    "send the game again with Notes that fit on one line."
+)
 
 
 @dataclass
@@ -37,6 +38,7 @@ class Reply:
     orders: list[tuple[TurnRow, MailedRow]] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     has_late_order: bool = False
+    has_cut_notes: bool = False
 
     @property
     def is_empty(self) -> bool:
@@ -99,6 +101,8 @@ class Answers(Writer):
             *(self._their_game(player, game) for game in others[-_MOST_GAMES:]),
             *self._own_orders(replies),
         ]
+        if any(reply.has_cut_notes and reply.games for reply in replies):
+            sections.append(Section("", [_CUT_NOTES]))
         if refusals:
             news = "a reply of yours did not count"
         elif own or any(reply.orders for reply in replies):
@@ -159,7 +163,7 @@ class Answers(Writer):
 
     def _game(self, player: PlayerId, game: MailedGame, paragraphs: list[str]) -> Section:
         """A report's box: a button for each other result and, in a dispute, for that one too."""
-        heading = self.game_heading(player, game.players, game.stake)
+        heading = self.game_heading(player, game.players, stake_of(game, self.campaign.parsed))
         heading += f", game {game.game}" if game.game > 1 else ""
         heading += f", in turn {game.turn}" if self._is_late(game) else ""
         points, buttons = list(map(without_rule_numbers, self._remarks(game))), []
@@ -173,28 +177,7 @@ class Answers(Writer):
             for label, winners in results.items():
                 if can_agree or set(winners).isdisjoint(game.winners):
                     buttons.append(button(game, label, winners[0]))
-        if twin := self._twin(game):
-            first, second = (place_name(self.campaign.inputs, g.stake or "") for g in (twin, game))
-            points.append(
-                f"A game for {first} is reported too, so two games count. If there was only one, "
-                "tap the stake that it was not for."
-            )
-            buttons.append(button(twin, f"Not for {first}", "not played"))
-            buttons.append(button(game, f"Not for {second}", "not played"))
         return Section(heading, paragraphs, points, buttons=buttons, is_boxed=True)
-
-    def _twin(self, game: MailedGame) -> MailedGame | None:
-        """R3: a result that only its Stake tells from this one, unless both were paired."""
-
-        def is_staked(each: MailedGame) -> bool:
-            return bool(each.stake) and each.says == "result" and self._is_news(each)
-
-        paired = [p for p in self.campaign.state.paired_games if {*p} == {*game.players}]
-        if len(paired) > 1 or self._is_late(game) or not is_staked(game):
-            return None
-        unstaked = structs.replace(game, stake=None)
-        rivals = filter(is_staked, self.campaign.history.mailed_games)
-        return next((g for g in rivals if g.stake != game.stake and is_one_game(unstaked, g)), None)
 
     def _remarks(self, game: MailedGame) -> Iterator[str]:
         """What is wrong with a report or, if its turn has closed, what has become of it."""

@@ -7,7 +7,7 @@ from rules.rows import DRAW, GameRow, Order, PlayerId
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.codes import Cells, Codes
 from sheets_sync.news.messages.mailing import NOTHING, Button, Menu, Section
-from sheets_sync.reading.replies import tab_of
+from sheets_sync.reading.replies import stake_of, tab_of
 from sheets_sync.record.entries import MailedGame
 from sheets_sync.rulesets.news import Fixture
 from sheets_sync.rulesets.views import Choice, Option
@@ -55,7 +55,8 @@ class MailButtons:
 
     def correction(self, game: MailedGame, label: str, winner: str) -> Button:
         """A button that gives a reported game this Winner."""
-        cells = self._naming(Fixture(game.players, stake=game.stake), game.game)
+        fixture = Fixture(game.players, stake=stake_of(game, self._campaign.parsed))
+        cells = self._naming(fixture, game.game)
         words = f", my game with {self._roster.listed(cells['opponent'])}: {label}"
         return self._button(label, words, cells | {"winner": [winner]})
 

@@ -1,13 +1,14 @@
 """What all letters and posts share: who is reached, and what each is to do in the open turn."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import count, islice
 from urllib.parse import quote
 
 from rules.rows import DRAW, GameRow, Player, PlayerId, Tile, TurnRow
-from rules.words import listed, ordinal
+from rules.words import grouped, listed, ordinal
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.news.messages.buttons import MailButtons
 from sheets_sync.news.messages.mailing import NOTHING, Button, Letter, Mailing, Post, Section
@@ -118,12 +119,8 @@ class Writer:
         buttons = [button] if button else []
         yield Section(f"Your {campaign.stage}", paragraphs, points, buttons=buttons)
 
-        meetings: Counter[object] = Counter()
-        for fixture in self._fixtures_of[player]:
-            meeting = frozenset(fixture.players), fixture.stake
-            meetings[meeting] += 1
-            if fixture.is_to_be_played:
-                yield self._box(player, fixture, meetings[meeting])
+        for place, game in enumerate(games):
+            yield self._box(player, game, self._number_of(game, games[:place]))
         by_mail = self.buttons(player)
         if by_mail and not self._form:
             yield by_mail.free_games(apart_from=opponents)
@@ -179,6 +176,18 @@ class Writer:
             yield f"Report each game on {tab}, with {self.turn} under Turn."
         if self.has_secret_form and not campaign.codes:
             yield "Orders are secret: give them on the secret form, not on the shared Orders tab."
+
+    @cached_property
+    def _results_of(self) -> dict[frozenset[PlayerId], list[GameRow]]:
+        results = (row for row in self.campaign.inputs.of(GameRow) if row.is_played)
+        return grouped(results, lambda row: frozenset(row.players))
+
+    def _number_of(self, game: Fixture, before: Sequence[Fixture]) -> int:
+        """R3: the first Game number that neither a result nor a game `before` this one has."""
+        players = frozenset(game.players)
+        taken = {r.game for r in self._results_of[players] if game.stake in (None, r.played_for)}
+        alike = sum({*each.players} == players and each.stake == game.stake for each in before)
+        return next(islice((number for number in count(1) if number not in taken), alike, None))
 
     def _box(self, player: PlayerId, fixture: Fixture, number: int) -> Section:
         """One game to play, which is this pair's of that `number` in the turn."""

@@ -2,7 +2,6 @@
 
 import pytest
 
-from rules.rows import GameRow
 from tests.club import JOURA
 from tests.clubs import FIRST_DEADLINE, JUST_AFTER, MONDAY, FileClub, assert_settled, standing
 from tests.phones import buttons_of
@@ -168,24 +167,6 @@ def test_a_live_challenge_goes_by_mail_and_outlasts_its_result(playing, joura):
     assert not joura.status()["problems"]
     assert [(p.challenger, p.defender) for p in joura.campaign.state.pairings] == [("Fay", "Bob")]
     assert joura.campaign.review.have_played() == {"Bob", "Fay"}
-
-
-def test_one_game_that_is_sent_with_two_stakes_is_mended_with_a_tap(playing, tmp_path):
-    tabs = {
-        "Settings": "Setting | Value \n Rules | Conquest",
-        "Players": JOURA["Players"],
-        "Board": "Tile | Owner \n A1 | Ann \n A2 | Eve \n A3 | Eve \n B1 | Bob \n B2 | Fay",
-        "Claims": "Take | Where \n loser's | anywhere",
-        "Results": "Turn | Player | Opponent | Winner",
-    }
-    phones = playing(FileClub(tmp_path / "club.xlsx", tabs))
-    for stake in ("A3", "A2"):
-        phones.write("Ann", f"{WON} | Stake: {stake}")
-        phones.run()
-    assert all("so two games count" in phones.told(each) for each in ("Ann", "Eve"))
-    phones.tap("Ann", "Not for A3")
-    phones.run()
-    assert [row.stake for row in phones.club.campaign.inputs.of(GameRow)] == ["A2"]
 
 
 def test_a_pair_that_meets_twice_must_say_which_game(playing, make_club):

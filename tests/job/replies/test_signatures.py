@@ -1,11 +1,22 @@
 """A signature has no `--` before it as often as not. It never goes out, and spoils nothing."""
 
+import textwrap
+
 from tests.servers.imap_fixtures import message
 
 WON = "Opponent: Eve\nWinner: me"
 NOTES = "The bridge held for five turns, although nobody thought that it would"
 SIGNATURES = [
     "07700 900123",
+    "ann",
+    "cheers, ann",
+    "Sent from my phone.",
+    "ann smith, 12 private road.",
+    "or call me on 07700 900123.",
+    "mobile 06 90 01 23.",
+    "see www.private.example.",
+    "write to ann@private.example.",
+    "Note: this mail is private",
     "ann smith, 12 Private Road",
     "Tel: 07700 900123\nSent from my phone",
     "Sent from my phone. Note: private and confidential",
@@ -32,6 +43,29 @@ def test_it_is_not_read_under_a_typed_reply_or_a_button(phones):
     assert kept(phones) == [{"notes": NOTES}, {}]
     letters = " ".join(map(phones.told, ("Ann", "Bob", "Eve", "Fay"))).lower()
     assert [word for word in ("900123", "private", "not understood") if word in letters] == []
+
+
+def test_notes_that_plain_text_has_wrapped_are_whole(phones):
+    story = (
+        "the bridge held until turn 5, although nobody at the table thought that it would, and "
+        "I took the ford with all that was left of the army, which by then was not very much."
+    )
+    notes = {width: f"At {width}, {story}" for width in range(72, 79)}
+    for width, text in notes.items():
+        phones.write("Ann", f"{WON}\n{textwrap.fill(f'Notes: {text}', width)}\n\nAnn Smith")
+    phones.write("Bob", f"Opponent: Fay\nWinner: me\nNotes: {NOTES}\nhold. Challenge next: Eve")
+    phones.run()
+    assert sorted(cells["notes"] for cells in kept(phones)) == [*notes.values(), f"{NOTES} hold."]
+    assert "Challenge next “Eve”" in phones.told("Bob")
+    assert "left out" not in phones.told("Ann") + phones.told("Bob")
+
+
+def test_only_its_writer_is_told_that_a_line_under_notes_was_left_out(phones):
+    phones.write("Ann", f"{WON}\nNotes: {NOTES}\nhold so long.\nThen it fell.")
+    phones.run()
+    assert kept(phones) == [{"notes": f"{NOTES} hold so long."}]
+    assert "under your Notes was left out" in phones.told("Ann")
+    assert "left out" not in phones.told("Eve")
 
 
 def test_it_is_not_read_where_a_buttons_body_was_lost(phones):
