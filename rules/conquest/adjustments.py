@@ -52,7 +52,7 @@ def tiles_owed(turn: OpenTurn, player: PlayerId) -> int:
 def to_give_up(turn: OpenTurn, player: PlayerId) -> list[Tile]:
     """The tiles as they would go: those under Give up, then the lowest Worth, then the last."""
     order = turn.inputs.orders(ConquestOrder, "give_up").get(player)
-    free = set(filter(turn.reach.is_takeable, turn.now.held[player]))
+    free = turn.now.held[player] & turn.reach.takeable
     named = [tile for tile in order.give_up if tile in free] if order else []
     others = sorted(free, key=lambda tile: (turn.ground.worth(tile), -turn.board.places[tile]))
     return list(dict.fromkeys([*named, *others]))

@@ -133,7 +133,7 @@ class Captures:
             # D1: only rolls are counted, so that a tile taken without one moves no die.
             purpose = label, reach.rolls_made[player] - earlier_rolls + 1
             self.attempt(player, choice, purse.games, purpose, by_job=choice.tile not in wishes)
-            has_missed = purse.left and reach.is_takeable(choice.tile)
+            has_missed = purse.left and choice.tile in reach.takeable
             again = reach.once_more(choice, purse.taker, purse.left) if has_missed else None
 
     def attempt(

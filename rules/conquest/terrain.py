@@ -1,7 +1,7 @@
 """C2, C9, C15: the map at one moment: each player's land, and each tile's features."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from functools import cache
 from itertools import chain
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from rules.conquest.inputs import CAPITAL, NO_ENTRY, ConquestInputs
 from rules.conquest.state import Built, ConquestState
 from rules.conquest.tables import Terrain
 from rules.rows import PlayerId, Tile
-from rules.territory.reach import Holdings
+from rules.territory.reach import Holdings, Modifier, lowest_of_each_group
 
 
 class TileIndex:
@@ -25,7 +25,7 @@ class TileIndex:
         """These tiles, by their numbers."""
         for tile in tiles - self._filed:
             self._by_number[self._number_of(tile)].add(tile)
-        self._filed |= tiles
+            self._filed.add(tile)
         return {n: part for n, filed in self._by_number.items() if (part := tiles & filed)}
 
     def forget(self, tiles: Set[Tile]) -> None:
@@ -61,6 +61,10 @@ class Lands(Holdings):
             self._frontiers[name] = Counter(chain.from_iterable(neighbours))
         return self._frontiers[name]
 
+    def rings(self, player: PlayerId) -> Iterator[Set[Tile]]:
+        """The tiles that border the player's land, then those one border further, and so on."""
+        yield from self.board.rings(self.frontier(player), avoiding=self.land(player))
+
     def transfer(self, tile: Tile, owner: PlayerId | None) -> None:
         for player, change in ((self.owners[tile], -1), (owner, 1)):
             if player and (frontier := self._frontiers.get(self.land_name(player))) is not None:
@@ -93,11 +97,23 @@ class _TerrainTab:
         self.felt_nearby = sorted({row.feature for row in inputs.of(Terrain) if row.nearby})
         """The features that have a Nearby, for any army."""
         self.row, self.site = cache(self._row), cache(self._site)
+        self.modifiers = cache(self._modifiers)
         self.sites = {tile: self.site(frozenset(at.features)) for tile, at in inputs.tiles.items()}
 
     def _row(self, feature: str, army: str = "") -> Terrain:
         """The feature's row of Terrain, or an army's own for it. Without one, it does nothing."""
         return self._rows.get((feature, army)) or Terrain(feature=feature)
+
+    def _modifiers(self, features: tuple[str, ...], army: str) -> tuple[Modifier, ...]:
+        """The features' own Modifiers, for a tile that this army holds."""
+        groups = (self.row(name).group.casefold() for name in features)
+        each = (Modifier(name, self.value(name, army, "modifier")) for name in features)
+        return tuple(lowest_of_each_group(zip(groups, each, strict=True)))
+
+    def value(self, feature: str, army: str, field: str) -> int:
+        """A feature's Modifier or Nearby: the army's own, if it has one."""
+        own = getattr(self.row(feature, army), field)
+        return (getattr(self.row(feature), field) if own is None else own) or 0
 
     def _site(self, features: frozenset[str]) -> Site:
         rows = [self.row(name) for name in features]
@@ -118,6 +134,7 @@ class Ground:
     def __init__(self, state: ConquestState, inputs: ConquestInputs) -> None:
         self._state, self._tab = state, inputs.derived(_TerrainTab)
         self.row, self.felt_nearby = self._tab.row, self._tab.felt_nearby
+        self.modifiers, self.value = self._tab.modifiers, self._tab.value
         self.sites = self._tab.sites | {t: self._site(t) for t in (*state.capitals, *state.built)}
         self.safe = {tile for tile, site in self.sites.items() if site.is_safe}
         self.by_cost = TileIndex(lambda tile: self.sites[tile].cost)
@@ -125,10 +142,11 @@ class Ground:
 
     def refresh(self, tile: Tile) -> None:
         """Take in a building that has gone up or come down."""
-        self.sites[tile] = self._site(tile)
-        self.by_cost.forget({tile})
-        self._by_worth.forget({tile})
-        self.safe = self.safe | {tile} if self.sites[tile].is_safe else self.safe - {tile}
+        if (site := self._site(tile)) != self.sites[tile]:
+            self.sites[tile] = site
+            self.by_cost.forget({tile})
+            self._by_worth.forget({tile})
+            self.safe = self.safe | {tile} if site.is_safe else self.safe - {tile}
 
     def _site(self, tile: Tile) -> Site:
         state, features = self._state, set(self._tab.sites[tile].features)
