@@ -16,7 +16,7 @@ _COMMANDS = {  # in order of use, each with its module and its line of help
     "demo": ("starting", "Play three example campaigns, to see what you get."),
     "new": ("starting", "Make a workbook for a new campaign."),
     "run": ("running", "Set up, or close the turn if it is due."),
-    "watch": ("watching", "For club night: run again and again until Ctrl-C."),
+    "watch": ("running", "For club night: run again and again until Ctrl-C."),
     "check": ("looking", "List problems and missing results. Changes nothing."),
     "status": ("looking", "Show the standings."),
     "verify": ("looking", "Check every die that campaign has rolled."),
@@ -36,9 +36,6 @@ _COMMANDS = {  # in order of use, each with its module and its line of help
 
 class _LoadedWhenCalled(click.Group):
     """A group that imports no command but the one that is called."""
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:

@@ -7,9 +7,10 @@ import click
 from rules.words import turn_name
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.cli import terminal
+from sheets_sync.cli.running import options_for
 from sheets_sync.cli.terminal import Call
 from sheets_sync.job.amend import Corrector, amending, reopening
-from sheets_sync.job.run import Options, Run
+from sheets_sync.job.run import Run
 from sheets_sync.news.log import announcement
 from sheets_sync.news.pages import standings_blocks
 
@@ -27,7 +28,7 @@ def reopen(call: Call, yes: bool, now: int) -> None:
     Example:
       campaign reopen joura.xlsx
     """
-    with amending(call.book, Options(now=now, channels=call.channels, sources=call.sources)) as run:
+    with amending(call.book, options_for(call, now)) as run:
         before, entry = run.campaign, reopening(run.campaign, now)
         run.add(entry)
         what = f"the close of turn {entry.turn}" if entry.turn else "set-up"
@@ -53,14 +54,7 @@ def _after_reopening(campaign: Campaign) -> str:
 
 
 @terminal.command(to_run=True)
-@click.option(
-    "--from",
-    "first",
-    type=click.IntRange(0),
-    required=True,
-    metavar="N",
-    help="The first turn to close again.",
-)
+@terminal.number_option("--from", "first", required=True, help="The first turn to close again.")
 @_yes_option
 @terminal.skip_errors_option
 @terminal.orders_option
@@ -76,7 +70,7 @@ def correct(call: Call, first: int, yes: bool, skip_errors: bool, now: int) -> N
     Example:
       campaign correct joura.xlsx --from 2
     """
-    with amending(call.book, Options(now=now, channels=call.channels, sources=call.sources)) as run:
+    with amending(call.book, options_for(call, now)) as run:
         entry = Corrector(run.campaign, run.secret).correction(first, now, skip_errors=skip_errors)
         if entry is None:
             since = turn_name(first)

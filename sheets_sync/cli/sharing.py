@@ -39,7 +39,7 @@ _WHOLE_SAVED = (
 
 @click.command
 @terminal.book_argument
-@click.option("--turn", type=click.IntRange(0), metavar="N", help="The news as turn N closed.")
+@terminal.number_option("--turn", help="The news as turn N closed.")
 @click.option("--post", is_flag=True, help="Post it on Discord as well, with the map.")
 def news(book_name: str, turn: int | None, post: bool) -> None:
     """Print what happened in the latest turn, the standings, the next games and the deadline.
@@ -131,12 +131,7 @@ def _tell_of(delivery: Delivery, call: Call) -> None:
 
 @terminal.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-@click.option(
-    "--turn",
-    type=click.IntRange(min=0),
-    metavar="N",
-    help="For a .png: the map after turn N. Turn 0 is set-up.",
-)
+@terminal.number_option("--turn", help="For a .png: the map after turn N. Turn 0 is set-up.")
 @click.option("--whole", is_flag=True, help="For a workbook: all of it, not the players' copy.")
 @click.option("--force", is_flag=True, help="Replace a workbook that is there already.")
 def export(call: Call, file: Path, turn: int | None, whole: bool, force: bool) -> None:

@@ -18,20 +18,14 @@ _SEEDS = 1_000_000
 
 
 @terminal.command()
-@click.option(
-    "--runs",
-    type=click.IntRange(1, 100_000),
-    default=1000,
-    show_default=True,
-    metavar="N",
-    help="How many campaigns to play.",
+@terminal.number_option(
+    "--runs", least=1, most=100_000, default=1000, help="How many campaigns to play."
 )
-@click.option(
+@terminal.number_option(
     "--games",
-    type=click.IntRange(1, 20),
+    least=1,
+    most=20,
     default=2,
-    show_default=True,
-    metavar="N",
     help="Each player's games a turn, where players arrange their own.",
 )
 @click.option("--seed", type=int, metavar="S", help="A whole number. The same one repeats a trial.")

@@ -31,10 +31,10 @@ def _ruleset_key(_: click.Context, __: click.Parameter, typed: str) -> str:
 @click.option(
     "--style", metavar="NAME", help="How Conquest is played. Leave it out to see the list."
 )
-@click.option(
+@terminal.number_option(
     "--radius",
-    type=click.IntRange(1, _LARGEST_RADIUS),
-    metavar="N",
+    least=1,
+    most=_LARGEST_RADIUS,
     help="Rings of tiles around the centre: 2 gives 19 tiles, 3 gives 37 (the usual), 4 gives 61.",
 )
 @click.option("--example", is_flag=True, help="Fill in a roster, to try things out.")

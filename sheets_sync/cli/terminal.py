@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property, partial, wraps
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import click
 
@@ -29,7 +29,8 @@ from sheets_sync.job.audience import follow_before_set_up, settle_in
 from sheets_sync.job.replies import OpenMailbox
 from sheets_sync.reading.sources import Sources
 
-CommandT = TypeVar("CommandT", bound=Callable[..., Any])
+Function = Callable[..., None]
+Option = Callable[[Function], Function]
 _MOST_PROBLEMS = 100
 INTERRUPTED = 130  # what a shell reports for Ctrl-C
 
@@ -73,7 +74,13 @@ skip_errors_option = click.option(
 )
 
 
-def mail_options(command: CommandT) -> CommandT:
+def number_option(*names: str, least: int = 0, most: int | None = None, **more: Any) -> Option:
+    """An option that takes a whole number, N."""
+    kind = click.IntRange(least, most)
+    return click.option(*names, type=kind, metavar="N", show_default=True, **more)
+
+
+def mail_options(command: Function) -> Function:
     """Give a command --no-mail and --out."""
     no_mail_option = click.option("--no-mail", is_flag=True, help="Send, save and post nothing.")
     return no_mail_option(out_option(command))
@@ -92,25 +99,31 @@ class Call:
     no_replies: bool = False
     no_mail: bool = False
     out: Path | None = None
+    real: bool = False
+
+    @classmethod
+    def taken_from(cls, given: dict[str, Any]) -> Self:
+        """A call of the shared options. They are taken out, which leaves the command's own."""
+        return cls(**{name: given.pop(name) for name in given.keys() & cls.__annotations__})
 
     @contextmanager
-    def opened(self, *, to_run: bool = False, as_real: bool = False) -> Iterator[Self]:
+    def opened(self, *, to_run: bool = False) -> Iterator[Self]:
         """The frame of a command: its variables are loaded, and a `Stop` ends it politely.
 
         `to_run` is for a command that may write or send, and so must know a copy when it meets one.
         """
         with self.exit_on_stop():
-            folder = None if self.book_name is None else self.find_folder(to_run, as_real)
+            folder = None if self.book_name is None else self.find_folder(to_run)
             self.say(*variables.ignored_lines(folder), is_error=True)
             with variables.loaded(folder):
                 yield self
 
-    def find_folder(self, to_run: bool, as_real: bool = False) -> Path:
+    def find_folder(self, to_run: bool) -> Path:
         """The workbook's own folder, with what was kept for it under any earlier name."""
         folder = BookFolder(self.book).path
         with variables.loaded(folder):
             follow_before_set_up(self.book)
-            if to_run and (news := settle_in(self.book, as_real=as_real)):
+            if to_run and (news := settle_in(self.book, as_real=self.real)):
                 self.say(news)
         return folder
 
@@ -206,14 +219,13 @@ class Call:
         echo(shown.get().removesuffix("\n"), err=self.as_json)
 
 
-def command(*, to_run: bool = False) -> Callable[[Callable[..., None]], click.Command]:
+def command(*, to_run: bool = False) -> Callable[[Function], click.Command]:
     """Make a command that takes BOOK. It gets an opened `Call` in place of the shared options."""
 
-    def decorate(function: Callable[..., None]) -> click.Command:
+    def decorate(function: Function) -> click.Command:
         @wraps(function)
         def framed(**given: Any) -> None:
-            shared = {name: given.pop(name) for name in given.keys() & Call.__annotations__}
-            with Call(**shared).opened(to_run=to_run) as call:
+            with Call.taken_from(given).opened(to_run=to_run) as call:
                 function(call, **given)
 
         return click.command(book_argument(framed))

@@ -23,7 +23,7 @@ def watch(monkeypatch):
             action()
 
         clock = SimpleNamespace(time=time.time, sleep=sleep)
-        monkeypatch.setattr("sheets_sync.cli.watching.time", clock)
+        monkeypatch.setattr("sheets_sync.cli.running.time", clock)
         result = club.call("watch", "--no-mail", *flags)
         assert result.exit_code == 0, result.output
         return SimpleNamespace(looks=result.output.split("--- ")[1:], waits=waits)

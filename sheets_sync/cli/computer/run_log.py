@@ -12,7 +12,7 @@ from sheets_sync.base.errors import Stop, Unusable
 from sheets_sync.books import open_book
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder, read_note
-from sheets_sync.cli.terminal import echo
+from sheets_sync.cli.terminal import Call
 
 _NOTES = "schedule.json"
 
@@ -61,20 +61,20 @@ def noted_books() -> list[Book]:
 
 
 @contextmanager
-def scheduled_run(book_name: str, now: int, *, as_json: bool = False) -> Iterator[None]:
+def scheduled_run(call: Call, now: int) -> Iterator[None]:
     """Print the time, and note how the run ends. A failure to note it never stops the run."""
 
     def note_if_possible(**changes: object) -> None:
         with suppress(Stop):
-            RunLog(open_book(book_name)).note(**changes)
+            RunLog(call.book).note(**changes)
 
     note_if_possible(ran_at=now, exit_status=None)
     if sys.stdout is None:  # pythonw has no output, and Task Scheduler cannot redirect it
         with suppress(Stop, OSError):
             # It stays open until the process ends, so that word of a crash gets there too.
-            file = RunLog(open_book(book_name)).file
+            file = RunLog(call.book).file
             sys.stdout = sys.stderr = file.open("a", encoding="utf-8", errors="replace")
-    echo(f"--- {datetime.fromtimestamp(now, UTC).astimezone():%Y-%m-%d %H:%M %Z}", err=as_json)
+    call.say(f"--- {datetime.fromtimestamp(now, UTC).astimezone():%Y-%m-%d %H:%M %Z}")
     try:
         yield
     except (SystemExit, Exception) as end:

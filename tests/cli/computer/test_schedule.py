@@ -7,6 +7,7 @@ import pytest
 
 from sheets_sync.books import open_book
 from sheets_sync.cli.computer import run_log
+from sheets_sync.cli.terminal import Call
 from tests.club import call
 from tests.clubs import EVERYONE, TABS, FileClub, recipients
 
@@ -100,7 +101,7 @@ def test_under_pythonw_a_run_writes_its_own_log(timed, monkeypatch):
     with monkeypatch.context() as pythonw:
         pythonw.setattr(sys, "stdout", None)
         pythonw.setattr(sys, "stderr", None)
-        with pytest.raises(SystemExit), run_log.scheduled_run(book.place, now=5):
+        with pytest.raises(SystemExit), run_log.scheduled_run(Call(book.place), now=5):
             print("--- today\nGoogle is down.", file=sys.stderr)
             sys.exit(3)
         sys.stdout.close()

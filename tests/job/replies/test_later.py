@@ -127,7 +127,7 @@ def test_watch_takes_replies_as_they_come(phones, monkeypatch):
         phones.write("Ann", texts.pop())
 
     monkeypatch.setattr(
-        "sheets_sync.cli.watching.time", SimpleNamespace(time=time.time, sleep=sleep)
+        "sheets_sync.cli.running.time", SimpleNamespace(time=time.time, sleep=sleep)
     )
     assert "Ann v Eve. Ann won." in phones.run(command="watch")
     assert len(phones.letters) == 2
