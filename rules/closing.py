@@ -1,4 +1,4 @@
-"""One closing as it goes along, and its dice: those that it rolls, and the Dice tab's (D2)."""
+"""One closing as it goes along, with the Dice tab's faces (D2); and what comes between two."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,22 +6,22 @@ from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
 from rules.dice import Dice, Roll
-from rules.events import Event, Fact, GameResult, Outcome, State
+from rules.events import Event, Fact, GameResult, Outcome, State, StateT
 from rules.inputs import CommonSettings, Inputs, SettingsT
 from rules.occasions import Occasions
 from rules.problems import Problem
-from rules.rows import GameRow, PlayerId, TableRoll, TurnRow
+from rules.rows import GameRow, PlayerId, TableRoll, Tile, TurnRow
 
-KeptT = TypeVar("KeptT", bound=State, covariant=True)
+ClosedT = TypeVar("ClosedT", bound=State, covariant=True)
 
 
-class Closing(Generic[KeptT, SettingsT]):
+class Closing(Generic[ClosedT, SettingsT]):
     """What a closing goes by, its events and problems, and its own copy of the state.
 
     With no dice it is a rehearsal, which anyone may see.
     """
 
-    def __init__(self, state: KeptT, inputs: Inputs[SettingsT], dice: Dice | None = None) -> None:
+    def __init__(self, state: ClosedT, inputs: Inputs[SettingsT], dice: Dice | None = None) -> None:
         self.before, self.state = state, state.copy()
         self.inputs, self.roster = inputs, inputs.roster
         """Once the next turn has opened, `inputs` have its settings."""
@@ -119,11 +119,10 @@ class TableDice:
         last_rows = {_stream_of(row): row for row in self.rows}
         for key, row in last_rows.items():
             if left := self._waiting[key]:
-                yield row.source.warning(
-                    "dice",
-                    f"No {row.roll} roll called for these dice: {' '.join(map(str, left))} (D2).",
-                    "If they were meant for another roll, check this row's Turn, Roll and For.",
-                )
+                faces = " ".join(map(str, left))
+                message = f"No {row.roll} roll called for these dice: {faces} (D2)."
+                remedy = "If they were meant for another roll, check this row's Turn, Roll and For."
+                yield row.source.warning("dice", message, remedy)
 
 
 def _stream_of(row: TableRoll) -> tuple[str, str, bool]:
@@ -134,10 +133,58 @@ def refused_dice(inputs: Inputs[CommonSettings]) -> Iterator[Problem]:
     """D2: an error for each row with typed dice, where the job rolls them all."""
     if inputs.asks and not inputs.settings.table_dice:
         for row in (row for row in inputs.of(TurnRow) if getattr(row, "dice", ())):
-            yield row.source.error(
-                "dice",
-                "Typed dice cannot be used, because Table dice is set to no (D2).",
-                "Clear this cell, and they are rolled for you; or set Table dice to yes."
-                if isinstance(row, GameRow)
-                else "Clear this row, and they are rolled for you; or set Table dice to yes.",
-            )
+            what = "cell" if isinstance(row, GameRow) else "row"
+            message = "Typed dice cannot be used, because Table dice is set to no (D2)."
+            remedy = f"Clear this {what}, and they are rolled for you; or set Table dice to yes."
+            yield row.source.error("dice", message, remedy)
+
+
+class BetweenClosings(Generic[StateT]):
+    """A rule set's live draft and live challenges. This base is for one that has neither."""
+
+    picks_field = ""
+    """The field of Orders that names a pick."""
+
+    def is_drafting(self, state: StateT, inputs: Inputs[Any]) -> bool:
+        """Whether set-up is a live draft."""
+        return False
+
+    def next_pick(self, state: StateT, inputs: Inputs[Any]) -> PlayerId | None:
+        """Whom a live draft is waiting for."""
+        return None
+
+    def free_tiles(self, state: StateT) -> list[Tile]:
+        """Those that can still be picked."""
+        return []
+
+    def draft_slips(
+        self, state: StateT, inputs: Inputs[Any], rows: Iterable[TurnRow]
+    ) -> Iterable[Problem]:
+        """Warnings for picks that people believe they have made. The rows are of any turn."""
+        return ()
+
+    def has_live_challenges(self, inputs: Inputs[Any]) -> bool:
+        """Whether players make their own challenges as each turn opens."""
+        return False
+
+    def next_challenger(self, state: StateT, inputs: Inputs[Any]) -> PlayerId | None:
+        """Whose challenge is waited for, in a state that `arranged` has given."""
+        return None
+
+    def free_enemies(self, state: StateT, inputs: Inputs[Any], player: PlayerId) -> list[PlayerId]:
+        """Those whom the player can still challenge."""
+        return []
+
+    def hours_to_wait(self, state: StateT, inputs: Inputs[Any]) -> int | None:
+        """How long a pick or the challenges are waited for. None is for ever."""
+        return None
+
+    def arranged(self, state: StateT, inputs: Inputs[Any]) -> StateT:
+        """The state with the challenges that are on Results so far."""
+        return state
+
+    def step(
+        self, state: StateT, inputs: Inputs[Any], dice: Dice, *, is_overdue: bool
+    ) -> Closing[StateT, Any] | None:
+        """Whatever picks or pairings are due now, if any may be."""
+        return None

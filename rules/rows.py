@@ -200,7 +200,7 @@ class GameRow(TurnRow, stored_as="Results"):
     @property
     def identity(self) -> Hashable:
         """G1: what the rows that report one game have in common."""
-        return self.late or (frozenset(self.players), self.game)
+        return self.late or (frozenset(self.players), self.game), self.played_for
 
     def column_of(self, player: PlayerId) -> str:
         """The field that names one of its players."""

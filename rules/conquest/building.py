@@ -7,7 +7,7 @@ from itertools import count
 from rules.conquest.claims import Purse
 from rules.conquest.inputs import CLAIMS, ConquestOrder, ConquestReport
 from rules.conquest.play import OpenTurn, Play
-from rules.conquest.state import Built, StocksChanged
+from rules.conquest.state import Built
 from rules.conquest.tables import Amount
 from rules.events import Fact
 from rules.occasions import Occasion
@@ -25,12 +25,6 @@ class BuildTried(Fact):
     price: Quantity
     needs: int | None
     outcome: Built | None
-
-
-class Bought(Fact):
-    """Something is bought off the map."""
-
-    outcome: StocksChanged
 
 
 def check_build_roll(turn: OpenTurn) -> Iterator[Problem]:
@@ -119,7 +113,7 @@ def buy(play: Play) -> None:
         else:
             cost = {order.spend.of: -order.spend.amount}
             outcome = play.state.stock_change(order.player, "purchase", cost, order.spend_on)
-            play.tell(Bought(outcome), "C13", [order.player], outcome)
+            play.tell(outcome, "C13", [order.player])
 
 
 def _purchases(turn: OpenTurn) -> tuple[list[ConquestOrder], list[Problem]]:

@@ -1,6 +1,7 @@
 """Whether Earnings, Claims and Terrain make sense, with each other, the board and the settings."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import fields
 from functools import cache, cached_property
 
 from rules.conquest.bounds import Bounds
@@ -18,26 +19,22 @@ MOST_EARNINGS_DICE = 100_000
 MOST_CAPTURE_ROLLS = 10_000
 MOST_TABLE_ROLLS = 10_000
 
-_NOT_FOR_AN_ARMY = (
-    *("group", "worth", "cost", "safe", "price", "output", "entry"),
-    *("defender_points", "text"),
-)
+_FOR_AN_ARMY = ("source", "feature", "army", "modifier", "nearby", "icon", "was")
 
 
-class Tables:
+class Tables(Bounds):
     """The tables, held against the board and against every turn's settings."""
 
     def __init__(self, today: Position) -> None:
-        self._today, self._inputs, self._ground = today, today.inputs, today.ground
-        self._bounds, self._turns = Bounds(today), today.every_turn
-        self._claims = today.inputs.of(Claim)
+        super().__init__(today)
+        self._turns, self._claims = today.every_turn, today.inputs.of(Claim)
         self._spending = [row for row in self._claims if not row.is_for_stakes]
         self._features = [row for row in today.inputs.of(Terrain) if not row.army]
         lasting = {row.feature for row in self._features if row.safe and not row.price}
         sites = self._ground.sites.items()
         self._takeable = [tile for tile, site in sites if lasting.isdisjoint(site.features)]
         """All but those that are Safe for good. A Safe building may yet be replaced."""
-        self._richest_purse = max(map(self._bounds.purse, self._turns))
+        self._richest_purse = max(map(self.purse, self._turns))
 
     def __iter__(self) -> Iterator[Problem]:
         """Errors for what cannot be played, and warnings for what cannot work."""
@@ -54,10 +51,9 @@ class Tables:
 
     @cached_property
     def _feature_costs(self) -> dict[Tile, int]:
-        return {tile: self._bounds.cost_of_features(tile) for tile in self._takeable}
+        return {tile: self.cost_of_features(tile) for tile in self._takeable}
 
     def _limits(self) -> Iterator[Problem]:
-        bounds = self._bounds
         fullest = max(self._turns, key=lambda turn: len(turn.claims_in_force))
         if len(rows := fullest.claims_in_force) > MOST_CLAIM_ROWS:
             yield rows[MOST_CLAIM_ROWS].source.error(
@@ -67,12 +63,12 @@ class Tables:
                 "Delete some. Of the rows that allow a tile, only the cheapest is used.",
             )
         remedy = "Give this row a Most."
-        yield from self._too_many("times on tables", bounds.table_rolls, MOST_TABLE_ROLLS, remedy)
+        yield from self._too_many("times on tables", self.table_rolls, MOST_TABLE_ROLLS, remedy)
         remedy = "Give this row a Most, or roll fewer dice and multiply them, as in 2D6x10."
-        yield from self._too_many("dice", bounds.dice_for_amounts, MOST_EARNINGS_DICE, remedy)
-        richest = max(self._turns, key=bounds.capture_rolls)
-        if (rolls := bounds.capture_rolls(richest)) > MOST_CAPTURE_ROLLS:
-            giving = bounds.gains(richest, CLAIMS)
+        yield from self._too_many("dice", self.dice_for_amounts, MOST_EARNINGS_DICE, remedy)
+        richest = max(self._turns, key=self.capture_rolls)
+        if (rolls := self.capture_rolls(richest)) > MOST_CAPTURE_ROLLS:
+            giving = self.gains(richest, CLAIMS)
             yield max(giving, key=lambda row: row.amount.number).source.error(
                 "amount",
                 f"So many claims could call for {rolls:,} capture rolls in one turn, and the limit "
@@ -110,7 +106,7 @@ class Tables:
 
     def _earnings(self) -> Iterator[Problem]:
         for row in self._inputs.of(Earning):
-            if row.is_for_a_feature and not self._bounds.tiles_with(row.paid_for):
+            if row.is_for_a_feature and not self.tiles_with(row.paid_for):
                 message = f"This row is never paid, as {_nowhere(row.paid_for)} (C8)."
                 yield row.source.warning("paid_for", message, "Add it under Features on Board.")
             if row.most == 0:
@@ -160,11 +156,11 @@ class Tables:
         """The field at fault and the reason, if the row can never allow a tile."""
         if not self._takeable:
             return "take", "every tile is Safe"
-        if row.holding and not self._bounds.tiles_with(row.holding):
+        if row.holding and not self.tiles_with(row.holding):
             return "holding", _nowhere(row.holding)
         if row.where == "beside an ally" and not self._today.roster.has_teams:
             return "where", "nobody has an ally"
-        if row.needs and row.needs > max(map(self._bounds.roll, turns)):
+        if row.needs and row.needs > max(map(self.roll, turns)):
             return "needs", f"no roll of {turns[0].settings.capture_dice} can reach {row.needs}"
         if row.cost == "stake" or not self._richest_purse:
             return None
@@ -179,12 +175,11 @@ class Tables:
     def _terrain(self) -> Iterator[Problem]:
         richest = self._richest_purse
         for row in self._inputs.of(Terrain):
-            blank = Terrain(feature=row.feature)
-            for field in _NOT_FOR_AN_ARMY if row.army else ():
-                if getattr(row, field) != getattr(blank, field):
+            for field in fields(row) if row.army else ():
+                if field.name not in _FOR_AN_ARMY and getattr(row, field.name) != field.default:
                     message = "A row with an Army changes only Modifier and Nearby (C12)."
                     remedy = f"Move this to the row for {row.feature} that has no Army."
-                    yield row.source.warning(field, message, remedy)
+                    yield row.source.warning(field.name, message, remedy)
             if row.price and row.price.of == CLAIMS and 0 < richest < row.price.amount:
                 yield row.source.warning(
                     "price",
@@ -194,7 +189,7 @@ class Tables:
                 )
         with_output = (row.feature for row in self._features if row.output)
         has_a_bonus = any(turn.settings.output_bonus for turn in self._turns)
-        if has_a_bonus and not any(map(self._bounds.tiles_with, with_output)):
+        if has_a_bonus and not any(map(self.tiles_with, with_output)):
             message = "Nobody can get the Output bonus, as no tile has any Output (C7)."
             remedy = "Give a feature an Output on Terrain, or set this to 0."
             yield self._today.warning("output_bonus", message, remedy)
@@ -217,7 +212,7 @@ class Tables:
 
     def _win_at(self) -> Iterator[Problem]:
         last_turn_of = {turn.settings.win_at: turn for turn in self._turns}
-        reach = [(goal, self._bounds.score(turn)) for goal, turn in last_turn_of.items() if goal]
+        reach = [(goal, self.score(turn)) for goal, turn in last_turn_of.items() if goal]
         tile_worths = {turn.settings.tile_worth for turn in self._turns}
         if reach and len(tile_worths) == 1 and all(goal > most for goal, most in reach):
             goal, most = reach[-1]
@@ -237,7 +232,7 @@ class Tables:
         may_change = opens_tiles or len(self._spending) < len(self._claims) or not is_typed(inputs)
         yield from self._tiles_too_dear(may_change=may_change)
 
-        if any(turn.settings.capitals for turn in turns) and not self._bounds.tiles_with(CAPITAL):
+        if any(turn.settings.capitals for turn in turns) and not self.tiles_with(CAPITAL):
             message = "There will be no capitals: with Owners typed, Board must name its own (C3)."
             remedy = "Type Capital under Features for each, or set this to no."
             yield self._today.warning("capitals", message, remedy)
@@ -276,7 +271,7 @@ class Tables:
             yield self._inputs.tiles[too_dear[0]].source.warning("features", message, remedy)
 
         capital = self._ground.row(CAPITAL)
-        is_founded = self._bounds.capitals and not (capital.safe or capital.price)
+        is_founded = self.capitals and not (capital.safe or capital.price)
         least = capital.cost + min(self._feature_costs.values())
         has_one = self._ground.with_feature(CAPITAL, self._ground.sites)
         if is_founded and not has_one and capital.cost > 0 and least > max(c for _, c in to_spare):
@@ -288,7 +283,7 @@ class Tables:
 
     def _richest_purse_for(self, row: Claim) -> float:
         after_a_win = row.take == "loser's"
-        purses = (self._bounds.purse(turn, after_a_win=after_a_win) for turn in self._turns_of(row))
+        purses = (self.purse(turn, after_a_win=after_a_win) for turn in self._turns_of(row))
         return max(purses, default=0)
 
 

@@ -1,7 +1,6 @@
 """Conquest's settings, its words, and the rows that players type."""
 
 import math
-from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
@@ -178,10 +177,6 @@ class ConquestReport(GameRow):
     def for_stake(self, stake: Tile) -> Self:
         return replace(self, stake=stake)
 
-    @property
-    def identity(self) -> Hashable:
-        return super().identity, self.played_for
-
     def own_cells(self) -> dict[str, int]:
         theirs = {f"Opponent {title}": figure for title, figure in self.opponent_tallies}
         return dict(self.tallies) | theirs
@@ -189,8 +184,6 @@ class ConquestReport(GameRow):
     def figure(self, player: PlayerId, tally: str) -> int | None:
         """C20: what the row gives one of the game's players for a tally, if anything."""
         is_own = player in self.player
-        if not is_own and player not in self.opponent:
-            return None
         if tally == SCORE_TALLY:
             score = self.score if is_own else self.opponent_score
             return None if score is None else max(0, math.floor(score))

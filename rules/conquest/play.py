@@ -35,9 +35,10 @@ class Play(OpenTurn):
     """
 
     def __init__(self, closing: ConquestClosing, *, opens: bool = False) -> None:
-        # Renaming, live challenges and the draft count as part of how the turn opened.
-        opened = closing.state.copy() if closing.events and not opens else closing.before
-        super().__init__(closing.state, closing.inputs, None if opens else opened)
+        opened = closing.state if opens else closing.before
+        if closing.events and not opens:  # renaming, live challenges and the draft come first
+            opened = closing.state.copy()
+        super().__init__(closing.state, closing.inputs, opened)
         self.closing, self.tell, self.warn = closing, closing.tell, closing.problems.append
 
     def roll(

@@ -100,8 +100,8 @@ class Kept(Outcome):
         state.kept.append((state.turn, self))
 
 
-class StocksChanged(Outcome, stored_as="StocksChanged"):
-    """C8, C13: a player is paid, or pays."""
+class StocksChanged(Outcome, Fact, stored_as="StocksChanged"):
+    """C8, C13: a player is paid, or pays. A purchase is its own fact."""
 
     player: PlayerId
     reason: StockReason

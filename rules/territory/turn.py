@@ -7,11 +7,10 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
-from rules.closing import Closing, refused_dice
+from rules.closing import BetweenClosings, Closing, refused_dice
 from rules.dice import Dice, roll_off
 from rules.events import Fact, Joined, Reached
 from rules.games import SUBSTITUTE, highest, why_absent
-from rules.live import BetweenClosings
 from rules.problems import Problem
 from rules.reports import Reports
 from rules.rows import Adjustment, GameRow, Order, PlayerId, Tile, TurnRow

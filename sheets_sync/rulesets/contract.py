@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar
 
 from msgspec.structs import asdict
 
-from rules.closing import Closing
+from rules.closing import BetweenClosings, Closing
 from rules.dice import Dice
 from rules.events import Event, Joined, Outcome, Reached, StateT
 from rules.games import CountedGame
 from rules.inputs import CommonSettings, Inputs, RowT
-from rules.live import BetweenClosings
 from rules.problems import Problem
 from rules.rows import DatedSetting, GameRow, Row, Tile, TurnRow
 from sheets_sync.rulesets import TITLES

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from rules.conquest.building import Bought, BuildTried
+from rules.conquest.building import BuildTried
 from rules.conquest.claims import Razed
 from rules.conquest.inputs import CLAIMS, SCORE
 from rules.conquest.renaming import Renamed
+from rules.conquest.state import StocksChanged
 from rules.conquest.tables import Terrain, stocks_given
 from rules.conquest.tallies import Award
 from rules.events import Event
@@ -148,7 +149,7 @@ def _build_tried(fact: BuildTried, event: Event) -> Wording:
 
 
 @wording_of.register
-def _told(fact: Renamed | Razed | Bought, event: Event) -> Wording:
+def _told(fact: Renamed | Razed | StocksChanged, event: Event) -> Wording:
     match fact:
         case Renamed():
             fate = f"is now called {fact.new}" if fact.new else "is gone"
@@ -156,8 +157,8 @@ def _told(fact: Renamed | Razed | Bought, event: Event) -> Wording:
         case Razed():
             what = f"the {listed(fact.features)} on {place(fact.tile)}"
             return news(f"{doer(*event.players)} razed {what}.")
-        case Bought(outcome=paid):
-            cost = quantities({stock: -change for stock, change in paid.changes.items()})
-            item = f" on {paid.item}" if paid.item else ""
-            left = in_log(f", leaving {quantities(paid.totals)}")
-            return news(f"{who(paid.player)} spent {cost}{item}{left}.")
+        case StocksChanged():
+            cost = quantities({stock: -change for stock, change in fact.changes.items()})
+            item = f" on {fact.item}" if fact.item else ""
+            left = in_log(f", leaving {quantities(fact.totals)}")
+            return news(f"{who(fact.player)} spent {cost}{item}{left}.")

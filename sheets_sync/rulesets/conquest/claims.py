@@ -200,10 +200,11 @@ class Claims(Mechanism):
     def choices(self, player: PlayerId, enemies: Sequence[PlayerId]) -> Iterator[Choice]:
         tiles = self.turn.tiles(self._from_anyone(player))
         yield from target_choice(self.inputs, "The tiles to claim", tiles)
+        shown = set(tiles)
         for enemy in enemies:
             theirs = self.turn.tiles(self._offers_from(Taker(player, frozenset([enemy]))))
             label = f"The tile to take from {self.roster.name(enemy)}"
-            yield from target_choice(self.inputs, label, (t for t in theirs if t not in tiles))
+            yield from target_choice(self.inputs, label, (t for t in theirs if t not in shown))
 
     def orders(self) -> Iterator[str]:
         if self.turn.claim_rows:
