@@ -102,7 +102,7 @@ def create_with(program: str, trial: Trial, size: Size, turns: int, folder: Path
     """As `create`, but by another version's `new`, since it may not know today's settings."""
     import openpyxl
 
-    from sheets_sync.demo.pretend_club import type_in
+    from sheets_sync.demo import type_in
 
     folder.mkdir(parents=True)
     style = ("--style", trial.style) if trial.rules == "conquest" else ()
@@ -121,7 +121,7 @@ def build(key: str, size: Size, turns: int, folder: Path, other: str = "") -> No
     """Leaves a campaign with turn 5 typed in. `other` is a `campaign` to play it with instead."""
     from sheets_sync.books import open_book
     from sheets_sync.campaign.campaign import Campaign
-    from sheets_sync.demo.pretend_club import made_up_results, type_in
+    from sheets_sync.demo import made_up_results, type_in
 
     if other:
         create_with(other, TRIALS[key], size, turns, folder)
@@ -137,7 +137,7 @@ def build(key: str, size: Size, turns: int, folder: Path, other: str = "") -> No
 
 def build_long(key: str, size: Size, turns: int, folder: Path) -> None:
     """Leaves a campaign with turn 50 typed in. Its games ignore the pairings, to save 50 runs."""
-    from sheets_sync.demo.pretend_club import type_in
+    from sheets_sync.demo import type_in
 
     settings: Row = {"Turns": turns, "First deadline": f"{date.today() + timedelta(days=7)} 20:00"}
     players = sorted(create(TRIALS[key], size, settings, folder), key=lambda p: p.get("Side", ""))
@@ -158,7 +158,7 @@ def build_hard(key: str, size: Size, turns: int, folder: Path) -> None:
     import openpyxl
 
     from rules.hexagons import hexagon
-    from sheets_sync.demo.pretend_club import type_in
+    from sheets_sync.demo import type_in
 
     names = [f"Player {number}" for number in range(1, size.players + 1)]
     claims: list[Row] = [{"Take": "open", "Where": "adjacent"}]

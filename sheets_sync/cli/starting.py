@@ -139,7 +139,7 @@ def demo(folder: Path | None) -> None:
         names = chain(["campaign-demo"], (f"campaign-demo-{number}" for number in count(2)))
         folder = next(path for path in map(Path, names) if not path.exists())
     with Call().opened() as call:
-        from sheets_sync.demo.play import play
+        from sheets_sync.demo import play
 
         try:
             folder.mkdir(parents=True, exist_ok=True)

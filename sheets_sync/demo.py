@@ -1,6 +1,6 @@
 """`campaign demo`: a made-up club types its results, and the real job does the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from datetime import date, timedelta
@@ -9,6 +9,9 @@ from pathlib import Path
 from random import Random
 from time import time
 
+import openpyxl
+
+from rules.rows import GameRow
 from rules.words import counted
 from sheets_sync.base.errors import NeedsMending
 from sheets_sync.base.files import safe_name, write_atomically
@@ -16,12 +19,14 @@ from sheets_sync.books import open_book
 from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.delivery.channels import NO_SENDER, Channels
-from sheets_sync.demo.pretend_club import PretendMailbox, made_up_results, type_in
+from sheets_sync.delivery.mail.mailbox import Envelope, Mailbox, Seen
 from sheets_sync.job.run import Options, Run
 from sheets_sync.news.rendering import Rendering
 from sheets_sync.reading.sources import Sources
 from sheets_sync.rulesets.contract import AnyRuleSet
-from sheets_sync.starter.contents import TypedRow, contents_of, example_players, styles_of
+from sheets_sync.rulesets.styles_contract import TypedRow, TypedValue
+from sheets_sync.schema.declarations import field_name
+from sheets_sync.starter.contents import contents_of, example_players, styles_of
 from sheets_sync.starter.create import create_book
 
 _GAMES_EACH = 2  # enough for some to win a race, and not for all
@@ -30,6 +35,26 @@ _WEEKS_AGO = 7
 _WEEK = 7 * 24 * 60 * 60
 _SHOWS_A_REPLY = "joura"
 _STYLES = {"conquest": "realms"}  # the other two campaigns show hexes already
+_DRAWS = 0.1
+_NOTE_SIZE = (300, 120)
+
+
+class _PretendMailbox(Mailbox):
+    """The made-up organiser's, which is on no server."""
+
+    def __init__(self) -> None:
+        self.seen = {}
+        self._texts: dict[Envelope, str] = {}
+
+    def deliver(self, subject: str, text: str, at: int) -> None:
+        number = len(self._texts)
+        self._texts[Envelope("INBOX", number, str(number), subject, at, True)] = text
+
+    def search(self, word: str, since: int, seen: Seen) -> list[Envelope]:
+        return list(self._texts)
+
+    def texts(self, envelopes: Sequence[Envelope], word: str) -> dict[Envelope, str]:
+        return {envelope: self._texts[envelope] for envelope in envelopes}
 
 
 def play(ruleset: AnyRuleSet, folder: Path) -> Iterator[str]:
@@ -41,7 +66,7 @@ def play(ruleset: AnyRuleSet, folder: Path) -> Iterator[str]:
     contents = contents_of(ruleset, style, settings=settings, players=example_players(style))
     create_book(open_book(str(path)), contents)
     mail = folder / "mail" / ruleset.key
-    random, mailbox = Random(), PretendMailbox()
+    random, mailbox = Random(), _PretendMailbox()
     options = Options(
         now=0,
         channels=Channels(mail),
@@ -83,7 +108,7 @@ def _run(place: str, options: Options) -> Run:
 
 
 def _reply(
-    game: TypedRow, campaign: Campaign, mailbox: PretendMailbox, options: Options
+    game: TypedRow, campaign: Campaign, mailbox: _PretendMailbox, options: Options
 ) -> Iterator[str]:
     """Have one game reported by mail, and tell of the reply and of its answer."""
     assert campaign.codes and options.channels
@@ -98,3 +123,47 @@ def _reply(
     text = next(part for part in letter.walk() if part.get_content_type() == "text/plain")
     yield f"    The next run answers, in {file}"
     yield from (f"      > {line}" for line in text.get_content().splitlines() if line.strip("- "))
+
+
+def made_up_results(campaign: Campaign, games_each: int, random: Random) -> list[TypedRow]:
+    """The rows of Results for the open turn. A play-off has no draws, so that it ends."""
+    pretend_results, state = campaign.ruleset.forecaster().pretend_results, campaign.state
+    taken = {row.identity for row in campaign.inputs.of(GameRow) if row.is_played}
+    rows = []
+    for game in pretend_results(state, campaign.inputs, games_each, random):
+        if isinstance(game, GameRow):
+            while game.identity in taken:  # or G1 would take a rematch for a second report
+                game = replace(game, game=game.game + 1)
+            taken.add(game.identity)
+            rows.append(_as_typed(game, campaign))
+    for row in rows:
+        if state.phase == "open" and "Score" not in row and random.random() < _DRAWS:
+            row["Winner"] = "draw"
+    return [*rows]
+
+
+def _as_typed(game: GameRow, campaign: Campaign) -> dict[str, TypedValue]:
+    fields, name = vars(game), campaign.inputs.roster.name
+    row: dict[str, TypedValue] = {"Turn": game.turn}
+    for title in ("Player", "Opponent", "Winner"):
+        who = fields[title.lower()]
+        row[title] = name(who) if isinstance(who, str) else ", ".join(map(name, who))
+    for title in ("Score", "Opponent score", "Stake"):
+        if (value := fields.get(field_name(title))) is not None:
+            row[title] = value
+    row.update(game.own_cells())
+    return row | {"Game": game.game} if game.game > 1 else row
+
+
+def type_in(path: Path, rows_by_tab: Mapping[str, Sequence[TypedRow]]) -> None:
+    """Stands in for people's spreadsheet program. The job itself never saves this way."""
+    workbook = openpyxl.load_workbook(path)
+    for title, rows in rows_by_tab.items():
+        header = [str(cell.value) for cell in workbook[title][1]]
+        for row in rows:
+            workbook[title].append([row.get(column) for column in header])
+    for sheet in workbook.worksheets:
+        for cell in sheet[1]:
+            if cell.comment:  # openpyxl forgets how big they were
+                cell.comment.width, cell.comment.height = _NOTE_SIZE
+    workbook.save(path)

@@ -1,1 +1,0 @@
-"""`campaign demo`, and the made-up club that plays it."""
