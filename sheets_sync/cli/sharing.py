@@ -21,7 +21,6 @@ from sheets_sync.news.maps import map_warning
 from sheets_sync.news.messages.mailing import Mailing
 from sheets_sync.news.messages.turn_news import TurnNews
 from sheets_sync.news.rendering import Rendering
-from sheets_sync.news.story import story_of
 
 _SAVED = {
     ".png": "The map is saved as {file}, ready to post in the club's chat.",
@@ -56,8 +55,7 @@ def news(book_name: str, turn: int | None, post: bool) -> None:
             raise Unusable(f"Turn {turn} has not closed. --turn takes a turn from 0 to {latest}.")
         if post and turn not in (None, latest):
             raise Unusable("Only the latest news can be posted. Leave out --turn or --post.")
-        story = story_of(campaign, latest if turn is None else turn)
-        terminal.echo(TurnNews(campaign, [story]).as_text())
+        terminal.echo(TurnNews(campaign, [latest if turn is None else turn]).as_text())
         if post:
             _post_again(campaign, call)
 
@@ -77,10 +75,7 @@ def mail(call: Call, to: str | None, dry_run: bool) -> None:
         raise Unusable(f'"{to}" is not an email address. Give --to one such as me@club.example.')
     channels = _channels(call)
     rendering = Rendering(_set_up_campaign(call, "mail to send"))
-    if to:
-        mailing = trial_mailing(rendering, to)
-    else:
-        mailing = closing_mailing(rendering, channels, rendering.campaign.state.last_closed)
+    mailing = trial_mailing(rendering, to) if to else closing_mailing(rendering, channels)
     if dry_run:
         for letter in mailing.letters:
             call.say(f"{letter.name} <{letter.address}>: {letter.headline}")
@@ -115,7 +110,7 @@ def _post_again(campaign: Campaign, call: Call) -> None:
     channels = allowed(_channels(call), campaign.folder, campaign)
     if not channels.webhook:
         raise Unusable("This campaign has no Discord channel. To name one: `campaign setup BOOK`.")
-    post = TurnNews(campaign, [story_of(campaign, campaign.state.last_closed)]).for_chat()
+    post = TurnNews(campaign).for_chat()
     picture = Rendering(campaign).map_to_send("map")
     delivery = send_now(Mailing("news", (), picture=picture, posts=(post,)), channels)
     _tell_of(delivery, call)

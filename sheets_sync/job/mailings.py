@@ -22,7 +22,6 @@ from sheets_sync.news.messages.calls import Calls, amended
 from sheets_sync.news.messages.mailing import Attachment, Mailing, Section
 from sheets_sync.news.messages.turn_news import TurnNews
 from sheets_sync.news.rendering import Rendering
-from sheets_sync.news.story import stories_of
 from sheets_sync.record import entries
 
 _DEADLINE = "deadline-moved"
@@ -78,10 +77,9 @@ def _due_now(campaign: Campaign, now: int) -> Iterator[tuple[str, Callable[[], M
         yield f"call-to-challenge-{turn}-{made}-{player}", partial(calls.to_challenge, player)
 
 
-def closing_mailing(rendering: Rendering, channels: Channels, first_turn: int) -> Mailing:
-    """The letters and the post about the closings from this turn on."""
-    campaign = rendering.campaign
-    writer = TurnNews(campaign, list(stories_of(campaign, first_turn)))
+def closing_mailing(rendering: Rendering, channels: Channels, turns: Sequence[int] = ()) -> Mailing:
+    """The letters and the post about the closings of these turns, or else of the latest."""
+    campaign, writer = rendering.campaign, TurnNews(rendering.campaign, turns)
     mailing = writer.mailing(writer.news, writer.readers, writer.for_player, writer.for_chat())
     mailing = mailing.with_letters(writer.for_organiser(channels.organiser))
     return _with_files(mailing, turn_name(campaign.state.last_closed), rendering)
@@ -91,7 +89,7 @@ def trial_mailing(rendering: Rendering, address: str) -> Mailing:
     """What the first player would get about the latest closing, addressed to someone else."""
     campaign, turn = rendering.campaign, rendering.campaign.state.last_closed
     campaign.codes = campaign.codes and campaign.codes.for_a_trial()
-    writer = TurnNews(campaign, list(stories_of(campaign, turn)))
+    writer = TurnNews(campaign)
     if players := writer.contacts(writer.readers):
         letter = writer.letter(players[0], writer.news, writer.for_player(players[0].id))
     else:
@@ -124,7 +122,7 @@ def _news_of(
         mailing = Calls(campaign).amendment(before, latest, channels.organiser)
         return _with_files(mailing, f"{turn_name(latest.turn)} {amended(latest)}", rendering)
     if closed := [entry.turn for entry in added if isinstance(entry, entries.ClosingEntry)]:
-        return closing_mailing(rendering, channels, closed[0])
+        return closing_mailing(rendering, channels, closed)
     if isinstance(latest, entries.Interim) and campaign.state.is_running:
         return _once_written(Calls(campaign).games_are_set(), "games set", campaign)
     if not isinstance(latest, entries.Postponement):

@@ -46,7 +46,7 @@ class Typed(NamedTuple):
 
     rows: list[TypedRow]
     has_cut_notes: bool
-    """Whether a line straight under Notes was left out."""
+    """Whether a line straight under Notes, or a sentence further down, was left out."""
 
 
 def own_lines(text: str, tag: str, headline: str) -> Iterator[str]:
@@ -122,9 +122,11 @@ class LineReader:
         has_signed_off = follows_one = has_cut_notes = False
         for line in lines:
             cells, title = list(self._cells(line)), fold(line.partition(":")[0].strip("-*•_ "))
-            if line and follows_one and _is_note(meant[-1][0]):
-                cells = [] if cells and _is_note(cells[0][0]) else cells
-                has_cut_notes |= not cells
+            is_under_notes = bool(meant) and _is_note(meant[-1][0])
+            if is_under_notes and follows_one and cells and _is_note(cells[0][0]):
+                cells = []
+            if is_under_notes and not cells and any(map(str.isalnum, line)):
+                has_cut_notes |= follows_one or bool(_SENTENCE_END.search(line))
             is_in_place = follows_one or (title in self._titles and not has_signed_off)
             follows_one = bool(cells) and (is_in_place or any(map(self._is_plainly_meant, cells)))
             if follows_one:

@@ -5,7 +5,6 @@ import pytest
 from sheets_sync.books import open_book
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.news.messages.turn_news import TurnNews
-from sheets_sync.news.story import story_of
 from tests.club import Club
 
 TABS = {
@@ -47,7 +46,7 @@ def club(tmp_path):
 
 def letters(club):
     campaign = Campaign.read(open_book(str(club.path)))
-    made = TurnNews(campaign, [story_of(campaign, campaign.state.last_closed)])
+    made = TurnNews(campaign)
     return {player: repr(list(filter(None, made.for_player(player)))) for player in made.readers}
 
 

@@ -34,9 +34,11 @@ class TextPart(NamedTuple):
             text: str = decoded.decode(self.charset, "replace")
         except (LookupError, ValueError):  # no such charset
             return ""
+        if self.form == "html":
+            return "\n".join(_Page(text, word).lines)
         if self.form == "flowed":  # a space ends each long line that the mail program has broken
-            return re.sub(r"(?m)^([^>\n].{49,} )\r?\n", r"\1", text)
-        return "\n".join(_Page(text, word).lines) if self.form == "html" else text
+            text = re.sub(r"(?m)^([^>\n].{49,} )\r?\n", r"\1", text)
+        return re.sub(r"(?m)^>.*\n", "", text)  # or a long quote would use up all that is read
 
 
 def text_parts(shape: Any, path: tuple[int, ...] = (), *, as_html: bool = False) -> list[TextPart]:
@@ -88,10 +90,10 @@ class _Page(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
         self._keeps_breaks |= tag == "pre" or "white-space:pre" in str(attrs).replace(" ", "")
-        if tag == "br":
-            self.lines.append("")
-        else:
+        if tag != "br":
             self.handle_endtag(tag)
+        if tag in ("br", "hr"):
+            self.lines.append("")
 
     def handle_endtag(self, tag: str) -> None:
         if self.lines[-1].strip(" ") and not _IN_A_LINE.fullmatch(tag):

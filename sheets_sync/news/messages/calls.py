@@ -158,7 +158,7 @@ class Calls(Writer):
             upshot = Section("", list(self._upshot(before, story)))
             standings = Section("Standings now", points=[line.text for line in story.standings])
             if campaign.state.is_running:
-                games = TurnNews(campaign, [story]).next_turn()
+                games = TurnNews(campaign).next_turn()
 
         def sections_for(player: PlayerId) -> Iterable[Section]:
             own_turn = self._with_orders(player) if player in active else ()

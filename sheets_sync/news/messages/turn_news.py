@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from textwrap import shorten
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from sheets_sync.news.log import announcement, without_rule_numbers
 from sheets_sync.news.messages.mailing import NOTHING, THE_MAP, Letter, Post, Section, shortened
 from sheets_sync.news.messages.writer import Writer
 from sheets_sync.news.pages import deadline_sentence
-from sheets_sync.news.story import Story
+from sheets_sync.news.story import stories_of
 from sheets_sync.reading.replies import MAILED_ORDERS
 from sheets_sync.record.entries import ClosingEntry, Override
 from sheets_sync.rulesets.news import Happening
@@ -50,8 +51,11 @@ _EVER_SHORTER = (_IN_FULL, _Detail(120), _Detail(120, True), _Detail(50, True), 
 class TurnNews(Writer):
     """The messages about turns that closed in one run. Only a post may end before the latest."""
 
-    def __init__(self, campaign: Campaign, stories: Sequence[Story]) -> None:
+    def __init__(self, campaign: Campaign, turns: Sequence[int] = ()) -> None:
+        """With no `turns`, they are about the latest."""
         super().__init__(campaign)
+        turns = turns or [campaign.state.last_closed]
+        stories = list(islice(stories_of(campaign, turns[0]), len(turns)))
         self._story = story = stories[-1]
         self._is_latest = story.turn == campaign.state.last_closed
         self._is_open = self._is_latest and campaign.state.is_running

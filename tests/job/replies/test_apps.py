@@ -63,7 +63,7 @@ PAGES = {
     ),
     "with a photo pasted in first": (TYPED, PHOTO + DIVS),
     "below a quote that has grown huge": (
-        f"> The letter.\n\n{TYPED}",
+        "> The letter.\n" * 2000 + TYPED,
         f"<blockquote>{WORD.format('The letter.') * 4000}</blockquote>{DIVS}",
     ),
     "with a text part that only points to the other": ("This message is in HTML.", DIVS),
@@ -89,6 +89,16 @@ def test_a_page_is_read_without_its_quote_and_signature(phones, imap):
         page = page.replace("{subject}", subject).replace("{letter}", html_of(letter))
         imap.deliver(message(f"RE: {subject}", text, html=page))
     assert cells_of(phones) == [as_typed(NOTES.replace("would not", app)) for app in PAGES]
+
+
+def test_no_signature_or_quote_that_is_set_apart_is_taken_for_more_notes(phones, imap):
+    subject = phones.subject("Ann")
+    header = HEADER.format(subject=subject)
+    for page in (f"{DIVS}<hr><div>{header}</div>", f"{DIVS}<br><div>Sent from my phone</div>"):
+        imap.deliver(message(subject, html=page))
+    imap.deliver(message(subject, f"{TYPED}\n{'_' * 32}\nFrom: Club\nSubject: {subject}\nPlay."))
+    phones.run()
+    assert "You won" in phones.told("Ann") and "left out" not in phones.told("Ann")
 
 
 def test_outlooks_blank_line_sets_a_signature_apart(phones, imap):

@@ -61,10 +61,11 @@ def test_notes_that_plain_text_has_wrapped_are_whole(phones):
 
 
 def test_only_its_writer_is_told_that_a_line_under_notes_was_left_out(phones):
-    phones.write("Ann", f"{WON}\nNotes: {NOTES}\nhold so long.\nThen it fell.")
+    phones.write("Ann", f"{WON}\nNotes: {NOTES}\nhold so long.\nThen it fell")
+    phones.write("Bob", "Opponent: Fay | Winner: me | Notes: It held. |  | Then it fell.")
     phones.run()
-    assert kept(phones) == [{"notes": f"{NOTES} hold so long."}]
-    assert "under your Notes was left out" in phones.told("Ann")
+    assert kept(phones) == [{"notes": f"{NOTES} hold so long."}, {"notes": "It held."}]
+    assert all("under your Notes was left out" in phones.told(each) for each in ("Ann", "Bob"))
     assert "left out" not in phones.told("Eve")
 
 
