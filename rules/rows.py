@@ -137,8 +137,6 @@ class GameRow(TurnRow, stored_as="Results"):
     """A row of Results."""
 
     game: int = 1
-    score: float | None = field(default=None, compare=False)
-    opponent_score: float | None = field(default=None, compare=False)
     notes: str = field(default="", compare=False)
     """For the news alone, so changing them changes no game."""
     rolls_as: int | None = field(default=None, compare=False)
@@ -171,7 +169,7 @@ class GameRow(TurnRow, stored_as="Results"):
     @property
     def scores(self) -> tuple[float | None, float | None]:
         """Those of its two `lists`."""
-        return self.score, self.opponent_score
+        raise NotImplementedError
 
     @property
     def played_for(self) -> Tile | None:
@@ -218,6 +216,8 @@ class Report(GameRow):
     opponent: PlayerId
     winner: PlayerId | None = None
     """If it is not typed, the one with the higher score. So the scores tell no row from another."""
+    score: float | None = field(default=None, compare=False)
+    opponent_score: float | None = field(default=None, compare=False)
 
     @property
     def lists(self) -> tuple[tuple[PlayerId], tuple[PlayerId]]:
@@ -226,6 +226,10 @@ class Report(GameRow):
     @property
     def winners(self) -> tuple[PlayerId, ...]:
         return (self.winner,) if self.winner else ()
+
+    @property
+    def scores(self) -> tuple[float | None, float | None]:
+        return self.score, self.opponent_score
 
     @property
     def identity(self) -> Hashable:

@@ -170,6 +170,10 @@ class ConquestReport(GameRow):
         return self.winner
 
     @property
+    def scores(self) -> tuple[float | None, float | None]:
+        return self.score, self.opponent_score
+
+    @property
     def played_for(self) -> Tile | None:
         stake = self.stake or (self.late.stake if self.late else None)
         return None if stake == PASS else stake

@@ -29,7 +29,10 @@ class LateChange(NamedTuple):
 
     problem: Problem
     news: object = None
-    """If the organiser is to be told at once: what stays the same until there is more to tell."""
+    """If the organiser is to be told at once: what stays the same until there is more to tell.
+
+    The home folder keeps a hash of it, so a later version must give the same.
+    """
     players: Sequence[PlayerId] = ()
     """Those who are told too."""
     is_settled: bool = False

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import product
 from typing import Any, Literal, NamedTuple
 
 from rules.events import Event, GameResult, State
@@ -17,6 +18,7 @@ from sheets_sync.campaign.examining import examine, match_rows, setup_to_correct
 from sheets_sync.reading.rows import essence
 from sheets_sync.reading.turns import ParsedRow
 from sheets_sync.reading.workbook import ParsedWorkbook
+from sheets_sync.record.entries import ClosingEntry
 from sheets_sync.record.history import ClosedTurn, History
 
 Late = Literal["counts", "lapses", "refused", "settled unplayed", "perhaps counted"]
@@ -189,7 +191,19 @@ class LateGames:
 def was_left_out(row: ParsedRow, history: History) -> bool:
     """Whether --skip-errors has passed over the row, just as it stands."""
     mark = _mark(row)
-    return any(mark in closed.entry.left_out for closed in history.closings)
+    return any(
+        mark in closed.entry.left_out or _is_quoted_by(closed.entry, row)
+        for closed in history.closings
+    )
+
+
+def _is_quoted_by(closing: ClosingEntry, row: ParsedRow) -> bool:
+    """Whether format 1 or 2 skipped it for a text that is still there, and may be read by now."""
+    if closing.left_out or closing.turn != row.turn or not row.raw:
+        return False
+    typed = [(row.source.cell(field), row.raw.text(field)) for field in row.raw.cells]
+    skipped = product(closing.skipped, typed)
+    return any(f"{cell}:" in said and f'"{text}"' in said for said, (cell, text) in skipped)
 
 
 def skipped_in_format_2(source: Source, closed: ClosedTurn) -> bool:

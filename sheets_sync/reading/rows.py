@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -160,9 +160,9 @@ class RawRow:
         row, struck = self.source.row, self.header.table.struck
         return [field for field, at in self.places.items() if (row, at) in struck] if struck else []
 
-    def without(self, fields: Collection[str]) -> "RawRow":
+    def without(self, unread: Collection[str]) -> "RawRow":
         """The row as if these fields' columns, and any that a form repeats, were not read."""
-        places = {f: at[:1] for f, at in self.header.places.items() if f not in fields}
+        places = {f: at[:1] for f, at in self.header.places.items() if f not in unread}
         header = replace(self.header, places=places)
         return RawRow(header, self.source.row, self.line, is_above_header=self.is_above_header)
 
@@ -281,8 +281,7 @@ def unread_rules(raws: Sequence[RawRow]) -> Iterator[Problem]:
 
 def essence(row: Row) -> tuple[object, ...]:
     """What a row says, wherever it stands. A no says as much as a blank."""
-    compared = (field.name for field in row.__dataclass_fields__.values() if field.compare)
-    values = (getattr(row, name) for name in compared)
+    values = (getattr(row, field.name) for field in fields(row) if field.compare)
     return type(row), *[None if value is False else value for value in values]
 
 

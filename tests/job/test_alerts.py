@@ -1,5 +1,6 @@
 """R8, R9: an error reaches those who can mend it, and no turn closes for want of a deadline."""
 
+import shutil
 from email import message_from_bytes, policy
 
 import pytest
@@ -7,7 +8,8 @@ import pytest
 from sheets_sync.books import open_book
 from sheets_sync.delivery.channels import open_channels
 from sheets_sync.job.run import Options, run_or_repeat
-from tests.clubs import EVERYONE, FIRST_DEADLINE, JUST_AFTER, MONDAY, recipients
+from tests.clubs import EVERYONE, FIRST_DEADLINE, JUST_AFTER, MONDAY, FileClub, recipients
+from tests.record.test_format_3 import FROZEN
 from tests.servers.smtp_fixtures import ORGANISER, text_of
 
 ANN, BOB, EVE, FAY, _ = EVERYONE
@@ -152,3 +154,16 @@ def test_r8_a_deadline_that_no_closing_recorded_is_missed_too(audaan):
     audaan.set("First deadline", None)
     assert audaan.run("--now", TUESDAY)["turn"] == 1
     assert audaan.run("--through", 1)["turn"] == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "mark"),
+    [("joura", "8e875b84421f769a"), ("audaan", "6124d1baeb8c5a4b"), ("saga", "d2f58ceb8a9add8f")],
+)
+def test_r9_a_changed_game_has_the_mark_that_home_folders_hold(name, mark, tmp_path, monkeypatch):
+    """With another, an organiser who upgrades would be told of it again."""
+    monkeypatch.setenv("CAMPAIGN_SECRET", (FROZEN / "secret").read_text())
+    club = FileClub(shutil.copy(FROZEN / f"{name}.xlsx", tmp_path))
+    club.type("Results", "D3", "draw")
+    club.call("run", "--through", 0, "--now", MONDAY, "--out", tmp_path / "mail")
+    assert club.book_folder.last_seen().told == (mark,)

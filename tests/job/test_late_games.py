@@ -247,6 +247,20 @@ def test_g9_rows_that_format_2_skipped_hold_no_later_turn(joura, smtp, monkeypat
     assert games(joura) == [(2, "Bob", "Fay", "Bob")]
 
 
+def test_g9_a_row_that_format_2_skipped_does_not_count_once_it_can_be_read(joura, monkeypatch):
+    joura.play(1, "Ann | Evv | Ann", "Bob | Fay | Bob")
+    with monkeypatch.context() as as_format_2:
+        as_format_2.setattr("sheets_sync.campaign.late_games.LateGames.marks_of", lambda *_: [])
+        joura.run("--through", 1, "--skip-errors")
+    joura.type("Players", "D4", "Evv")  # under Aliases
+    assert "the organiser skipped" in joura.run()["problems"][0]["message"]
+    joura.run("--through", 2)
+    assert games(joura)[1:] == []
+    joura.type("Results", "C2", "Eve")
+    joura.run("--through", 3)
+    assert games(joura)[1:] == [(3, "Ann", "Eve", "Ann")]
+
+
 def test_g9_a_rematch_is_not_taken_for_a_counted_row_that_has_been_garbled(joura):
     joura.through(1)
     joura.type("Results", "C2", "Evv")
