@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, Generic, NamedTuple
 
 from rules.events import Audience, Event, GameResult, StateT
-from rules.games import Duel
+from rules.games import CountedGame, Duel
 from rules.inputs import Inputs
 from rules.rows import PlayerId, Report, Tile
 from rules.words import listed
@@ -109,7 +109,6 @@ class Narrator(ABC, Generic[StateT]):
             for event in events
             if event.wording
         ]
-        self._everyone = Reader(self.roster, place_name=partial(place_name, inputs))
 
     def headlines(self) -> list[Happening]:
         """What matters most, in that order."""
@@ -157,12 +156,8 @@ class Narrator(ABC, Generic[StateT]):
 
     def announce(self, text: str, own: Mapping[PlayerId, str] = {}) -> Happening:
         """News for everyone, with other words for some players."""
-        everyone = self._everyone
-        return Happening(
-            everyone.say(text),
-            everyone._replace(is_brief=True).say(text),
-            {player: everyone._replace(player=player).say(words) for player, words in own.items()},
-        )
+        to_player = {player: self._to(player).say(words) for player, words in own.items()}
+        return Happening(self._to().say(text), self._to(is_brief=True).say(text), to_player)
 
     def the_idle(self) -> Iterator[Happening]:
         """Word to each who had no game, in a turn in which players arranged their own."""
@@ -202,18 +197,17 @@ class Narrator(ABC, Generic[StateT]):
                 own.setdefault(player, list(public))
                 if event.audience == "players":
                     own[player].append(event)
-        game, everyone = events[0].outcome, self._everyone
+        game = events[0].outcome
         return Happening(
-            everyone.passage(public or events),
-            everyone._replace(is_brief=True).passage(public or events),
-            {
-                player: everyone._replace(player=player).passage(theirs)
-                for player, theirs in own.items()
-                if player in self.roster
-            },
+            self._to().passage(public or events),
+            self._to(is_brief=True).passage(public or events),
+            {each: self._to(each).passage(own[each]) for each in own if each in self.roster},
             " ".join(game.notes.split()) if isinstance(game, GameResult) else "",
             is_personal=not public,
         )
+
+    def _to(self, player: PlayerId | None = None, *, is_brief: bool = False) -> Reader:
+        return Reader(self.roster, player, is_brief, place_name=partial(place_name, self.inputs))
 
     def _named_in(self, text: str) -> list[PlayerId]:
         return [player for player in named_in(text) if player in self.roster]
@@ -225,22 +219,14 @@ def place_name(inputs: Inputs[Any], tile: Tile) -> str:
     return f"{name} ({tile})" if name and name != tile else tile
 
 
-def result_told(
-    players: Sequence[PlayerId],
-    winners: Sequence[PlayerId],
-    details: str,
-    *,
-    is_unplayed: bool,
-    late_from: int | None = None,
-) -> Wording:
+def result_told(game: CountedGame[Any], details: str, *, is_unplayed: bool) -> Wording:
     """Who beat whom, with the details that only the Log has."""
-    if winners:
-        losers = [player for player in players if player not in winners]
-        result = f"{doer(*winners)} beat {who(*losers)}{' by default' if is_unplayed else ''}"
-    else:
-        result = f"{doer(*players)} {'did not play, and drew' if is_unplayed else 'drew'}"
-    if late_from:
-        result += f" in a late game from turn {late_from}"
+    result = f"{doer(*game.players)} {'did not play, and drew' if is_unplayed else 'drew'}"
+    if game.winners:
+        losers = who(*(player for player in game.players if player not in game.winners))
+        result = f"{doer(*game.winners)} beat {losers}{' by default' if is_unplayed else ''}"
+    if game.late_from:
+        result += f" in a late game from turn {game.late_from}"
     why = ", as the Unplayed game setting has it" if is_unplayed else ""
     return news(f"{result}{in_log(details + why)}{STOP}")
 
@@ -248,7 +234,4 @@ def result_told(
 @wording_of.register(Duel)
 def _game(game: Duel[Report], event: Event) -> Wording:
     number = f" (game {game.first.game})" if game.first.game > 1 and not game.unplayed else ""
-    played = game.outcome
-    return result_told(
-        game.players, played.victors, number, is_unplayed=game.unplayed, late_from=played.late_from
-    )
+    return result_told(game, number, is_unplayed=game.unplayed)

@@ -5,14 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from rules.conquest.adjustments import (
-    Adjusted,
-    FeatureRemoved,
-    GaveUp,
-    NothingToGiveUp,
-    tiles_owed,
-    to_give_up,
-)
+from rules.conquest import adjustments as rule
 from rules.conquest.banners import MOST_BANNERS, BannerPlaced
 from rules.conquest.inputs import ARMY_POINTS, BANNERS, CLAIMS, EVERYONE, NOT_STOCKS, TILES
 from rules.conquest.state import Built, StocksChanged
@@ -129,14 +122,14 @@ class Adjustments(Mechanism):
 
     def plans(self, player: PlayerId) -> Iterator[str]:
         owed = self._owed(player)
-        if owed and (tiles := to_give_up(self.turn, player)[:owed]):
+        if owed and (tiles := rule.to_give_up(self.turn, player)[:owed]):
             named = places_in_words(self.inputs, tiles)
             yield f"You owe {counted(owed, 'tile')}. As the map stands, you give up {named}."
 
     def choices(self, player: PlayerId, enemies: Sequence[PlayerId]) -> Iterator[Choice]:
         if not self._owed(player):
             return
-        tiles = to_give_up(self.turn, player)
+        tiles = rule.to_give_up(self.turn, player)
         if len(tiles) > self._owed(player):
             note = "You can send several tiles to give up: the latest goes first."
             options = tile_options(self.inputs, "give_up", tiles)
@@ -149,7 +142,7 @@ class Adjustments(Mechanism):
     def _owed(self, player: PlayerId) -> int:
         if not self._land_can_be_lost:
             return 0
-        return self._owed_for_games[player] + tiles_owed(self.turn, player)
+        return self._owed_for_games[player] + rule.tiles_owed(self.turn, player)
 
     @cached_property
     def _land_can_be_lost(self) -> bool:
@@ -166,8 +159,8 @@ class Adjustments(Mechanism):
 
 
 @wording_of.register
-def _told(fact: GaveUp | NothingToGiveUp, event: Event) -> Wording:
-    if isinstance(fact, GaveUp):
+def _told(fact: rule.GaveUp | rule.NothingToGiveUp, event: Event) -> Wording:
+    if isinstance(fact, rule.GaveUp):
         is_open = f"{if_several('are', 'is')} now open"
         return news(f"{doer(*event.players)} gave up {place(fact.tile)}, which {is_open}.")
     let_off = f"owed {counted(fact.tiles, 'tile')} more, but had none that could be given up"
@@ -175,21 +168,21 @@ def _told(fact: GaveUp | NothingToGiveUp, event: Event) -> Wording:
 
 
 @wording_of.register
-def _adjusted(fact: Adjusted, event: Event) -> Wording:
+def _adjusted(fact: rule.Adjusted, event: Event) -> Wording:
     match fact.outcome:
         case BannerPlaced(banner):
             deed = f"put {whose(banner.player)} banner {banner.number} on {place(banner.tile)}"
         case Built(_, tile, feature, replaces):
             instead = f", in place of {listed(replaces)}" if replaces else ""
             deed = f"added {feature} to {place(tile)}{instead}"
-        case FeatureRemoved(tile, feature):
+        case rule.FeatureRemoved(tile, feature):
             deed = f"removed {feature} from {place(tile)}"
         case _:
             deed = _added(fact, event)
     return news(f"The organiser {deed}{fact.row.because}.")
 
 
-def _added(fact: Adjusted, event: Event) -> str:
+def _added(fact: rule.Adjusted, event: Event) -> str:
     change, players = fact.row.value, who(*event.players)
     assert isinstance(change, Quantity)
     amount = f"{Quantity(abs(change.amount), change.of)}"

@@ -50,14 +50,10 @@ OCCASION = kinds.choice(
     "pairing",
     "everyone",
     everybody="everyone",
-    victory="win",
-    won="win",
     tie="draw",
-    defeat="loss",
-    lose="loss",
-    lost="loss",
-    territory="tile",
-    hex="tile",
+    **dict.fromkeys(("victory", "won"), "win"),
+    **dict.fromkeys(("defeat", "lose", "lost"), "loss"),
+    **dict.fromkeys(("territory", "hex"), "tile"),
 )
 _EACH = re.compile(r"^(each|every|per|an?) ")
 _WIN_BY = re.compile(r"(?:wins?|won|victory) by ?(?:at least |>= ?|≥ ?)?(.+?)(?: or more)?")

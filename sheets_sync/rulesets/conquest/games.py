@@ -150,9 +150,8 @@ def _games(turn: Turn) -> Iterator[str]:
 def _army_size(turn: Turn) -> Iterator[str]:
     settings = turn.settings
     yield f"Armies are {settings.game_points} points."
-    yield from earning_sentences(
-        [row for row in turn.earning_rows if row.gives == ARMY_POINTS], turn.roster
-    )
+    rows = [row for row in turn.earning_rows if row.gives == ARMY_POINTS]
+    yield from earning_sentences(rows, turn.roster)
     if bonus := shared.bonus_per_tile(settings):
         yield f"You get {bonus} more for each tile that your land is smaller than your enemy's."
     if settings.output_bonus:
@@ -242,43 +241,26 @@ class ConquestNarrator(TerritoryNarrator[ConquestState]):
             )
 
     def _army_sizes(self) -> Happening:
-        sizes, bonuses = self.after.army_points, self._bonuses()
-
-        def words(armies: str) -> str:
-            return " ".join(["Arrange your own games, against any enemy.", armies, *bonuses])
-
+        sizes, settings = self.after.army_points, self.inputs.at(self.after.turn).settings
+        percent, points = settings.bonus_percent_per_tile, settings.bonus_points_per_tile
+        lead, bonuses = "Arrange your own games, against any enemy.", ""
+        if extra := settings.game_points * percent / 100 + points:
+            bonuses += f" Whoever has less land adds {extra:g} for each tile of difference."
+        if output := settings.output_bonus:
+            more = f"{2 * output} if it is double, and {3 * output} if triple"
+            bonuses += f" The higher Output adds {output}: {more}."
         armies = f"Points: {', '.join(f'{who(player)} {size}' for player, size in sizes.items())}."
         if len(set(sizes.values())) == 1:
             armies = f"Armies have {next(iter(sizes.values()))} points."
-        own = {player: words(f"Your army has {size} points.") for player, size in sizes.items()}
-        return self.announce(words(armies), own)
-
-    def _bonuses(self) -> list[str]:
-        settings = self.inputs.at(self.after.turn).settings
-        percent, points = settings.bonus_percent_per_tile, settings.bonus_points_per_tile
-        extra = settings.game_points * percent / 100 + points
-        bonuses = []
-        if extra:
-            bonuses.append(f"Whoever has less land adds {extra:g} for each tile of difference.")
-        if output := settings.output_bonus:
-            bonuses.append(
-                f"The higher Output adds {output}: {2 * output} if it is double, and {3 * output} "
-                "if triple."
-            )
-        return bonuses
+        own = {p: f"{lead} Your army has {size} points.{bonuses}" for p, size in sizes.items()}
+        return self.announce(f"{lead} {armies}{bonuses}", own)
 
 
 @wording_of.register
 def _game(game: Game, event: Event) -> Wording:
     margin = f" by {game.margin:g}" if game.margin else ""
     stake = f", with {place(game.stake)} at stake" if game.stake else ""
-    return result_told(
-        game.players,
-        game.winners,
-        margin + stake,
-        is_unplayed=not game.rows,
-        late_from=game.late_from,
-    )
+    return result_told(game, margin + stake, is_unplayed=not game.rows)
 
 
 @wording_of.register

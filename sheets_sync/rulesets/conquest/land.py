@@ -5,7 +5,7 @@ from typing import Any
 
 from rules.conquest.games import Game
 from rules.conquest.inputs import ARMY_POINTS, SCORE, ConquestInputs
-from rules.conquest.tables import Terrain, stocks_given
+from rules.conquest.tables import Amount, Terrain, stocks_given
 from rules.conquest.turn import CapitalFounded, WinAtReached
 from rules.events import Event
 from rules.rows import BoardTile, PlayerId, Tile
@@ -45,6 +45,10 @@ def _new_feature(value: Value, context: Context) -> str:
         message = f"{quoted(value)} has a meaning of its own on Earnings."
         raise Unreadable(message, "Give it another name.")
     return str(kinds.spelt_alike("feature").read(value, context))
+
+
+def _army_points(value: Value, _: Context) -> Amount:
+    return amount_of(ARMY_POINTS, value)
 
 
 _SETTINGS = (
@@ -114,9 +118,7 @@ _TERRAIN = (
     Column("Safe", kinds.yes_no("safe"), "yes if the tile can never be taken.", width=60),
     Column(
         "Defender points",
-        Kind(
-            "a whole number or a percentage", lambda v, _: amount_of(ARMY_POINTS, v), as_text=True
-        ),
+        Kind("a whole number or a percentage", _army_points, as_text=True),
         "Added to the army of whoever defends the tile, such as 100 or 5%.",
         width=120,
     ),

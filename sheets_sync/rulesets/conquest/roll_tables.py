@@ -7,18 +7,9 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+from rules.conquest import roll_tables as rule
 from rules.conquest.games import Game
 from rules.conquest.inputs import CAPITAL, NOT_STOCKS, SCORE
-from rules.conquest.roll_tables import (
-    Received,
-    Resized,
-    RolledOn,
-    RollTable,
-    TableRolled,
-    gifts_out_of_place,
-    roll_tables,
-    tables_of,
-)
 from rules.conquest.state import Built
 from rules.conquest.tables import Earning, RollTableRow, Terrain
 from rules.events import Event
@@ -159,12 +150,12 @@ def table_faults(rows: Sequence[Row], other_rolls: Collection[str]) -> Iterator[
         **{stem(word): "feature" for word in features},
         **{stem(word): "built-in Gives" for word in (*NOT_STOCKS, SCORE)},
     }
-    for table in tables_of(row for row in rows if isinstance(row, RollTableRow)).values():
+    for table in rule.tables_of(row for row in rows if isinstance(row, RollTableRow)).values():
         if meaning := taken.get(stem(table.name)):
             message = f"{table.name} is a {meaning}, so it cannot name a table too (C19)."
             yield table.rows[0].source.error("table", message, "Give the table another name.")
         yield from table.faults()
-        yield from gifts_out_of_place(table, earnings)
+        yield from rule.gifts_out_of_place(table, earnings)
         for row in table.rows:
             if row.is_a_feature and stem(row.gives) in stocks:
                 message = f"{row.gives} could be the feature, or the stock on Earnings (C19)."
@@ -225,7 +216,7 @@ def _for_nobody(context: Context) -> None:
 
 def _faces(value: Value, context: Context) -> tuple[int, ...]:
     """Faces of the table's own dice."""
-    table = tables_of(context.rows(RollTableRow))[context.row["roll"]]
+    table = rule.tables_of(context.rows(RollTableRow))[context.row["roll"]]
     roll, sides = table.roll, table.roll.sides
     if sides <= 6 or isinstance(value, datetime):
         rolled = numbers.faces(value, in_pairs=roll.dice == 2 and not roll.is_d66)
@@ -244,7 +235,7 @@ class RollTables(Mechanism):
     schema = Schema(tabs=[_TAB])
 
     def chapters(self) -> dict[str, Iterable[str]]:
-        tables = roll_tables(self.inputs).values()
+        tables = rule.roll_tables(self.inputs).values()
         return {f"{CHAPTER}{table.name}": _listing(table) for table in tables}
 
     def report(self) -> dict[str, Any]:
@@ -258,7 +249,7 @@ class RollTables(Mechanism):
                 "dice": roll.dice,
                 "name": roll.name or None,
             }
-            for roll in self.state.of(RolledOn)
+            for roll in self.state.of(rule.RolledOn)
         ]
         return {"table_rolls": rolls}
 
@@ -276,14 +267,14 @@ class RollTables(Mechanism):
             yield from ((each.table, _result(each)) for each in self._at_opening[match.place])
 
     @cached_property
-    def _at_opening(self) -> defaultdict[int | None, list[RolledOn]]:
+    def _at_opening(self) -> defaultdict[int | None, list[rule.RolledOn]]:
         """The open turn's rolls that have something to say, by the place of their pairing."""
-        opening = (each for each in self.state.of(RolledOn) if each.opens and _result(each))
+        opening = (each for each in self.state.of(rule.RolledOn) if each.opens and _result(each))
         this_turns = (each for each in opening if each.turn == self.state.turn)
         return grouped(this_turns, lambda rolled: rolled.pairing)
 
 
-def _listing(table: RollTable) -> Iterator[str]:
+def _listing(table: rule.RollTable) -> Iterator[str]:
     if table.roll.dice:
         yield f"{table.name} is rolled with {table.dice_in_words}."
     for row in table.rows:
@@ -295,13 +286,13 @@ def _listing(table: RollTable) -> Iterator[str]:
         yield f"{table.name} {low if low == high else f'{low} to {high}'}: {words}"
 
 
-def _result(rolled: RolledOn) -> str:
+def _result(rolled: rule.RolledOn) -> str:
     """What a roll came to, as a card or This turn shows it."""
     return as_sentences(f"{rolled.name}\n{rolled.text}")
 
 
 @wording_of.register
-def _table_rolled(fact: TableRolled, event: Event) -> Wording:
+def _table_rolled(fact: rule.TableRolled, event: Event) -> Wording:
     rolled = fact.outcome
     dice = f" (rolled {event.rolls[0]} on {fact.table.dice_in_words})" if event.rolls else ""
     to_whom = who(*rolled.players) if rolled.players else "everyone"
@@ -321,15 +312,15 @@ def _table_rolled(fact: TableRolled, event: Event) -> Wording:
 
 
 @wording_of.register
-def _told(fact: Received | Built | Resized, event: Event) -> Wording:
+def _told(fact: rule.Received | Built | rule.Resized, event: Event) -> Wording:
     match fact:
-        case Received():
+        case rule.Received():
             deed = gifts.gave_or_cost(who(*event.players), fact.gifts)
             rolls = in_log(f" (rolled {listed(event.rolls)})")
             return personal(f"The dice for {fact.result} {deed}{rolls}.")
         case Built():
             instead = f", in place of {listed(fact.replaces)}" if fact.replaces else ""
             return news(f"{place(fact.tile)} turned out to have {fact.feature}{instead}.")
-        case Resized():
+        case rule.Resized():
             sizes = (f"{who(p)} {size}" for p, size in zip(event.players, fact.points, strict=True))
             return log_only(f"Points, with {fact.result}: {'; '.join(sizes)}.")

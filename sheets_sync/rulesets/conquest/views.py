@@ -35,8 +35,16 @@ from sheets_sync.rulesets.territory.views import Match, TerritoryViews
 from sheets_sync.rulesets.views import Choice, Feat
 
 MECHANISMS = (
-    *(Land, Games, Earned, RollTables, Staking),
-    *(Claims, Adjustments, Building, Banners, Tallying),
+    Land,
+    Games,
+    Earned,
+    RollTables,
+    Staking,
+    Claims,
+    Adjustments,
+    Building,
+    Banners,
+    Tallying,
 )
 """In the order in which their settings, columns and briefings are shown."""
 
