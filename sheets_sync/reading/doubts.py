@@ -35,10 +35,7 @@ _FURTHER_PLAYER = re.compile(
     rf"(.*\b(partner|team ?mate)s?( \d| of .*)?|{_ROLE} ?({_ORDINAL}|[bcd])|{_ORDINAL} {_ROLE}"
     r"|(other|further|extra|additional|co) (player|opponent)s?)( s)?( names?)?"
 )
-_ALLY = re.compile(
-    r"\b(ally|alliee?s?|alongside|with)\b|partner|partenaire|equipier|mitspieler|verbundet"
-    r"|companer|pareja|aliad|compagn[oai]\b|alleat|medespeler|medspelare"
-)
+_ALLY = {"ally", "allies", "alongside", "with"}
 _NUMBERS = re.compile(r"[-+]?\d+([.,]\d+|([ ,]+\d+)*)")
 
 
@@ -195,21 +192,25 @@ class _LooseCells:
         return {read[place] for place in leading or read}
 
     def sent_with_no_turn(self, header: Header) -> Iterable[datetime]:
-        """What its time stamp could be, if that leads to its first name with no Turn between."""
-        stamp, first = None if self._is_on_its_tab else self._stamp, self._first
-        if stamp is None or stamp > first:
+        """What its time stamp could be, if that leads to its first name with no Turn between.
+
+        Only titles that ask for a result or an order tell such an answer from a vote.
+        """
+        stamp, first, fields = self._stamp, self._first, header.places.keys()
+        telling = {c.field for c in header.tab.columns if c.telling} - {"player", "opponent"}
+        is_asked_for = fields & telling or fields >= set(SCORES)
+        if stamp is None or stamp > first or not is_asked_for:
             return ()
         is_dated = any("turn" in header.places or stamp < n < first for n in self._numbers(header))
         return () if is_dated else possible_moments(self._cells[stamp]).values()
 
     def order(self, header: Header) -> _Stray | None:
         """The one that it gives, if it has a tile or an order's word beside its name."""
-        said, is_dated = [], self._is_on_its_tab or (self._stamp and self._numbers(header))
+        said, is_anywhere = [], self._is_on_its_tab or (self._stamp and self._numbers(header))
         beside = {place: value for place, value in self._cells.items() if place != self._first}
-        # With no Turn to vouch for an answer, "1, 2, 3" could be anything.
-        likely = [at for at in beside if is_dated or (self._stamp and _is_a_name(beside[at]))]
         for column in (column for column in header.tab.columns if column.telling):
-            for place in beside.keys() & {*likely, *header.places.get(column.field, ())}:
+            titled = header.places.get(column.field, ())
+            for place in (place for place in beside if is_anywhere or place in titled):
                 if column.is_given_away_by(beside[place], self._context):
                     said.append((column.field, column.tried(beside[place], self._context)))
 
@@ -351,13 +352,10 @@ def _adds_a_player(raw: RawRow, place: int, context: Context, named: Set[PlayerI
     if _FURTHER_PLAYER.fullmatch(" ".join(words)):
         is_for_a_rematch = not {"winner", "result", "game"}.isdisjoint(words)
         return _is_a_name(value) and (is_for_a_rematch or is_someone_else or not found)
-    if not is_someone_else:  # allies may as well be troops, so now only a member's name counts
-        return False
-    # In any language, a referee has a title, and does not come between the two who play.
     above = (header.table.rows.get(row, ()) for row in range(1, header.row + 1))
     is_untitled = _adjoins(header, place) and not any(place in line for line in above)
-    left, right = sorted(header.places[field][0] for field in ("player", "opponent"))
-    return is_untitled or left < place < right or _ALLY.search(" ".join(words)) is not None
+    # A referee has a title. Allies may as well be troops, so only a member's name counts.
+    return is_someone_else and (is_untitled or not _ALLY.isdisjoint(words))
 
 
 def _columns_meant(raw: RawRow, place: int, context: Context) -> list[str]:

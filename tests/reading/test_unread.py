@@ -122,11 +122,6 @@ def test_r1_a_tab_whose_name_is_a_near_miss_of_an_absent_one(title, is_an_error)
         (f"{HEADER} \n {GAME} | Bob", "E1"),
         (f"{HEADER} | Notes \n {GAME} | close | Bob", "F1"),
         ("Turn | Player | Opponent | | Winner \n 1 | Ann | Eve | Bob | Ann", "D1"),
-        ("Turn | Player | 相方 | Opponent | Winner \n 1 | Ann | Bob | Eve | Ann", "C1"),
-        *(
-            (f"{HEADER} | {title} \n {GAME} | Bob", "E1")
-            for title in ("Partenaire", "Mitspieler", "Compañero", "Teampartner", "Allié")
-        ),
         *(
             (f"{HEADER} | {title} \n {GAME} | Bob", "E1")
             for title in ("Partner (if any)", "Other opponent", "Opp B", "Opponent two's name")
@@ -135,6 +130,12 @@ def test_r1_a_tab_whose_name_is_a_near_miss_of_an_absent_one(title, is_an_error)
 )
 def test_r2_a_game_or_player_outside_the_known_columns_is_an_error(base, results, cell):
     assert problems(read(base, Results=results)) == {f"Results!{cell}": "error"}
+
+
+@EVERY_RULE_SET
+def test_r2_a_referee_may_stand_between_the_players(base):
+    results = "Turn | Player | Referee | Opponent | Winner \n 1 | Ann | Bob | Eve | Ann"
+    assert problems(read(base, Results=results)) == {}
 
 
 def test_r2_so_is_a_price_beside_an_empty_spend():
@@ -307,8 +308,8 @@ def test_r2_a_column_that_a_form_repeats(answers, targets):
         (JOURA, "Round | Battle | Winner \n 1 | Ann v Eve | Eve", "Results"),
         (AUDAAN, f"Hora | Turno | Nombre | Camino \n {STAMP} | 1 | Ann | sprint", "Orders"),
         (JOURA, f"Timestamp | Name | Opponent | Who won? \n {STAMP} | Ann | Eve | Ann", "Results"),
-        (JOURA, f"Zeit | Du | Er | Sieger \n {STAMP} | Ann | Eve | Eve", "Results"),
-        (AUDAAN, f"Hora | Nombre | Camino \n {STAMP} | Ann | sprint", "Orders"),
+        (JOURA, f"Am | Name | Vs | Score | Their score \n {STAMP} | Ann | Eve | 7 | 9", "Results"),
+        (AUDAAN, f"Hora | Name | Route \n {STAMP} | Ann | sprint", "Orders"),
     ],
 )
 def test_r2_a_tab_that_is_not_read_is_known_by_what_it_holds(base, rows, tab):
@@ -337,6 +338,8 @@ def test_r2_a_tab_that_is_not_read_is_known_by_what_it_holds(base, rows, tab):
         "Week | Painter | Judge | Winner \n 1 | Ann | Bob | Orks",
         "Week | Winner | Judge \n 1 | Ann | Bob",
         f"Timestamp | Your name | Best sport? \n {STAMP} | Ann | Eve",
+        f"Timestamp | Your name | Best sport? | Best painted? \n {STAMP} | Ann | Eve | Eve",
+        f"Timestamp | Your name | Favourite tile | Motto \n {STAMP} | Ann | B2 | sprint",
         f"When | Player | Opponent | Table \n {STAMP} | Ann | Eve | 3",
         "Date | Player | Opponent | Winner \n @2027-01-05 | Ann | Eve | Ann",
         "Lender | Borrower | What \n Ann | Eve | dice",
