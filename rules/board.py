@@ -60,11 +60,9 @@ class Board:
         """The fewest borders crossed to each tile. Those with no way to them are left out."""
         return {tile: steps for steps, ring in enumerate(self.rings([start])) for tile in ring}
 
-    def nearest(
-        self, starts: Iterable[Tile], wanted: Set[Tile], avoiding: Set[Tile] = frozenset()
-    ) -> set[Tile]:
+    def nearest(self, starts: Iterable[Tile], wanted: Set[Tile]) -> set[Tile]:
         """Those of the wanted tiles that are at the least distance, if any can be reached."""
-        found = (ring & wanted for ring in self.rings(starts, avoiding))
+        found = (ring & wanted for ring in self.rings(starts))
         return next(filter(None, found), set())
 
 

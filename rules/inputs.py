@@ -206,10 +206,6 @@ class Inputs(Generic[SettingsT]):
         vars(changed).update({name: getattr(self, name) for name in kept})
         return changed
 
-    def first_source(self, kind: type[Row]) -> Source:
-        """Where to report a problem with a tab as a whole."""
-        return self.of(kind)[0].source
-
     def orders(self, kind: type[OrderT], field: str) -> dict[PlayerId, OrderT]:
         """Each player's row that decides this field: numbered over standing, later over earlier."""
         filled = [order for order in self.of(kind) if getattr(order, field)]

@@ -37,7 +37,7 @@ def check_spaceport(inputs: AudaanInputs) -> Iterator[Problem]:
     if not spaceports:
         message = "No tile is the Spaceport, so there is nothing to race for (A2)."
         remedy = "Type Spaceport under Features for one tile, usually the centre."
-        yield inputs.first_source(BoardTile).error("features", message, remedy)
+        yield inputs.of(BoardTile)[0].source.error("features", message, remedy)
     for row in spaceports[1:]:
         both = f"{row.tile} and {spaceports[0].tile} are both Spaceports"
         remedy = "Take Spaceport off all but one tile."

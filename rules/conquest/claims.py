@@ -113,6 +113,7 @@ class Captures:
         self._play, self._reach = play, play.reach
         self._orders = play.inputs.orders(ConquestOrder, "targets")
         self._tried: defaultdict[PlayerId, set[Tile]] = defaultdict(set)
+        self._taken_before = {each.tile for each in play.state.conquests if each.captured}
         self._captured: Counter[PlayerId] = Counter()
         self._faces_of = cache(self._typed_faces)
         """What is left of a game's Dice, for one of its winners."""
@@ -166,7 +167,7 @@ class Captures:
         just_before: Circumstances = {
             "feature": play.ground.sites[tile].features,
             "open": not holder,
-            "first time": tile not in play.taken_before,
+            "first time": tile not in self._taken_before,
         }
         self._reach.transfer(tile, player)
         if (built := play.state.built.get(tile)) and play.settings.captured_buildings == "razed":
@@ -219,8 +220,6 @@ def targets_of_draws(turn: OpenTurn) -> Iterator[Problem]:
     """A warning for each drawn game that has Targets or Dice."""
     drawn = (game for game in turn.reported.counted if not game.winners)
     for row in (row for game in drawn for row in game.rows if row.targets or row.dice):
-        yield row.source.warning(
-            "targets" if row.targets else "dice",
-            "Targets and Dice on Results are the winner's, so a draw uses neither (C5).",
-            "Each player can name Targets on Orders instead.",
-        )
+        message = "Targets and Dice on Results are the winner's, so a draw uses neither (C5)."
+        remedy = "Each player can name Targets on Orders instead."
+        yield row.source.warning("targets" if row.targets else "dice", message, remedy)

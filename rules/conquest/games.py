@@ -70,8 +70,7 @@ class Game(CountedGame[ConquestReport], Fact, frozen=False):
         return max((row.figure(player, tally) or 0 for row in self.rows), default=0)
 
     def outcome(self, turn: int) -> Fought:
-        others = self.losers or self.players
-        result = turn, self.winners, others, self.stake, self.margin
+        result = turn, self.winners, self.losers or self.players, self.stake, self.margin
         return Fought(*result, unplayed=not self.rows, notes=self.notes)
 
     def row_with(self, field: str, player: PlayerId) -> ConquestReport | None:
@@ -195,17 +194,14 @@ class ReportedGames(Results[ConquestReport, Game]):
             yield from self._figures_at_odds(rows)
         scored = [row for row in rows if row.scores != (None, None)]
         is_a_win = result and result.winners and self._inputs.asks
-        if scored and is_a_win and not scored_teams(rows) and self._pays_by_margin():
+        paid = (row for row in self._inputs.of(Earning) if row.is_in_force(self._state.turn))
+        if scored and is_a_win and not scored_teams(rows) and any(row.margin for row in paid):
             yield from errors_on(
                 rows,
                 "score" if scored[0].score is None else "opponent_score",
                 "This win has only one score, but Earnings pays by the margin (R4).",
                 "Type both under Score, the Player's first, as 45 to 20; or clear the one score.",
             )
-
-    def _pays_by_margin(self) -> bool:
-        earnings = self._inputs.of(Earning)
-        return any(row.margin and row.is_in_force(self._state.turn) for row in earnings)
 
     def _figures_at_odds(self, rows: Sequence[ConquestReport]) -> Iterator[Problem]:
         """C20: errors if two reports of one game give a player different figures for a tally."""

@@ -35,7 +35,7 @@ class Position:
         self.claims_in_force = [row for row in inputs.of(Claim) if row.is_in_force(state.turn)]
         self.stake_rows = [row for row in self.claims_in_force if row.is_for_stakes]
         self.claim_rows = [row for row in self.claims_in_force if not row.is_for_stakes]
-        self.buildings = [row for row in inputs.of(Terrain) if row.can_be_built]
+        self.buildings = [row for row in inputs.of(Terrain) if row.price and not row.army]
         self.places = {player: place for place, player in enumerate(state.order)}
         self.active = self.in_the_order(inputs.roster.active(state, state.turn))
         self._features_held: dict[PlayerId, set[str]] = {}
@@ -147,11 +147,6 @@ class Position:
             "played": bool(game.rows),
             "first games": number,
         }
-
-    @cached_property
-    def taken_before(self) -> set[Tile]:
-        """The tiles that anyone has taken in an earlier turn."""
-        return {attempt.tile for attempt in self.opened.conquests if attempt.captured}
 
     def _answer(self, condition: Condition, player: PlayerId, at: Circumstances) -> Answer:
         match condition.test:

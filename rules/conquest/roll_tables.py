@@ -65,11 +65,9 @@ class RollTable:
         """What keeps the table from being rolled on."""
         dice, blank = self.roll.dice, [row for row in self.rows if not row.roll]
         for row in blank:
-            yield row.source.error(
-                "roll",
-                f"This row of {self.name} has no Roll, though others have one (C19).",
-                "Type its number or range. To have the rows numbered from 1, clear every Roll.",
-            )
+            message = f"This row of {self.name} has no Roll, though others have one (C19)."
+            remedy = "Type its number or range. To have the rows numbered from 1, clear every Roll."
+            yield row.source.error("roll", message, remedy)
         if blank or not dice:
             return
         totals = _D66 if self.roll.is_d66 else range(dice, dice * self.roll.sides + 1)
@@ -119,11 +117,8 @@ def gifts_out_of_place(table: RollTable, earnings: Sequence[Earning]) -> Iterato
                 "A feature can be found only on a table for capture, tile or a feature.",
             )
         elif row.gives in (CLAIMS, BANNERS) and is_for_pairings:
-            yield row.source.error(
-                "gives",
-                f"{table.name} is rolled for a pairing, so it cannot give {row.gives} (C16).",
-                "Give army points, tiles or a stock.",
-            )
+            message = f"{table.name} is rolled for a pairing, so it cannot give {row.gives} (C16)."
+            yield row.source.error("gives", message, "Give army points, tiles or a stock.")
 
 
 def check_rolling(turn: Position) -> Iterator[Problem]:

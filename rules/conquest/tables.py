@@ -220,7 +220,3 @@ class Terrain(Row, stored_as="Terrain"):
     icon: str = ""
     was: tuple[str, ...] = field(default=(), compare=False)
     """R7: the former names of its feature."""
-
-    @property
-    def can_be_built(self) -> bool:
-        return bool(self.price) and not self.army

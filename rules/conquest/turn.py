@@ -22,7 +22,6 @@ from rules.conquest.games import Game
 from rules.conquest.gifts import pay
 from rules.conquest.inputs import SCORE, ConquestInputs
 from rules.conquest.play import ConquestClosing, OpenTurn, Play
-from rules.conquest.renaming import renamings, unmeant_losses
 from rules.conquest.roll_tables import FacesKept
 from rules.conquest.state import ConquestState
 from rules.conquest.tables import Claim
@@ -64,7 +63,8 @@ class WinAtReached(Fact):
 def validate(state: ConquestState, inputs: ConquestInputs) -> list[Problem]:
     """What is wrong with the tables and the open turn's rows. None of it depends on dice."""
     turn = _as_arranged(state, inputs)
-    problems = [*unmeant_losses(state, turn.inputs), *_check_rules(turn), *_check_rows(turn)]
+    problems = [*building.unmeant_losses(state, turn.inputs), *_check_rules(turn)]
+    problems += _check_rows(turn)
     if not (state.is_running and turn.settings.has_live_challenges):  # those are typed ahead
         problems += turn.reported.without_a_winner()
     if state.is_running:
@@ -114,7 +114,7 @@ def _check_rows(turn: OpenTurn) -> Iterator[Problem]:
 def close(state: ConquestState, inputs: ConquestInputs, dice: Dice) -> ConquestClosing:
     """Close the open turn, from inputs in which `validate` found no error."""
     closing = Closing(state, inputs.at(state.turn), dice)
-    for renamed in renamings(state, closing.inputs):
+    for renamed in building.renamings(state, closing.inputs):
         closing.tell(renamed, "R7")
     LIVE.record_challenges(closing)
     if state.phase == "setup":
@@ -258,7 +258,7 @@ class _LiveConquest(territory.LivePlay):
 
     def arranged(self, state: Any, inputs: Any) -> Any:
         """R7: stocks and buildings show under their new names at once."""
-        if renamed := renamings(state, inputs):
+        if renamed := building.renamings(state, inputs):
             state = state.copy()
             for each in renamed:
                 each.apply(state)

@@ -69,7 +69,7 @@ def check_draft(inputs: TerritoryInputs, tiles_each: int | None = None) -> Itera
     if not owned:
         needed = len(shares) * (1 if tiles_each is None else tiles_each)
         if len(inputs.tiles) < needed:
-            yield inputs.first_source(BoardTile).error(
+            yield inputs.of(BoardTile)[0].source.error(
                 "tile",
                 f"{counted(len(inputs.tiles), 'tile')} cannot be shared among {len(shares)} players"
                 f"{f' at {tiles_each} each' if tiles_each else ''} (J2).",

@@ -16,7 +16,7 @@ def test_c1_two_tiles_border_if_either_lists_the_other():
 def test_c1_distance_is_the_fewest_borders_and_leaves_out_islands():
     assert ROAD.distances("Port") == {"Port": 0, "Mill": 1, "Ford": 2, "Moor": 2}
     assert ROAD.nearest(["Port"], {"Ford", "Moor", "Isle"}) == {"Ford", "Moor"}
-    assert ROAD.nearest(["Port"], {"Ford"}, avoiding={"Mill"}) == set()
+    assert "Ford" not in set().union(*ROAD.rings(["Port"], avoiding={"Mill"}))
 
 
 def test_c1_in_a_plain_list_every_tile_borders_every_other():

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from rules.conquest.building import BuildTried
+from rules.conquest.building import BuildTried, Renamed
 from rules.conquest.claims import Razed
 from rules.conquest.inputs import CLAIMS, SCORE
-from rules.conquest.renaming import Renamed
 from rules.conquest.state import StocksChanged
 from rules.conquest.tables import Terrain, stocks_given
 from rules.conquest.tallies import Award
