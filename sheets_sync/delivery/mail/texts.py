@@ -32,10 +32,10 @@ class TextPart(NamedTuple):
         decoded: Any = message.get_payload(decode=True)
         try:
             text: str = decoded.decode(self.charset, "replace")
-        except (LookupError, ValueError):  # no such charset
+            if self.form == "html":
+                return "\n".join(_Page(text, word).lines)
+        except (LookupError, ValueError):  # no such charset, or no such character
             return ""
-        if self.form == "html":
-            return "\n".join(_Page(text, word).lines)
         if self.form == "flowed":  # a space ends each long line that the mail program has broken
             text = re.sub(r"(?m)^([^>\n].{49,} )\r?\n", r"\1", text)
         return re.sub(r"(?m)^>.*\n", "", text)  # or a long quote would use up all that is read
@@ -86,7 +86,7 @@ class _Page(HTMLParser):
             if not depth:
                 shown.append(following)
         own = "".join("<br>".join(shown).partition(word)[:2])
-        self.feed(own.replace("<![", "<!") + "<br>")  # it raises at a marked section that it lacks
+        self.feed(own.replace("<![", "<! [") + "<br>")  # it raises at an unknown marked section
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
         self._keeps_breaks |= tag == "pre" or "white-space:pre" in str(attrs).replace(" ", "")

@@ -334,11 +334,13 @@ def test_a_malformed_message_holds_up_no_other(phones, imap):
         b"multipart/mixed; boundary=x": b"It has no parts.",
         b"image/png": b"",
         b"text/plain\r\nContent-Transfer-Encoding: base64": b"!!!A",
-        b"text/html": b"<![what]> &#99999999999; <a <a <a",
+        b"text/html": b"<![what]> <![[ &#99999999999; <a <a <a",
+        b"text/html; charset=ascii": b"&#%b;" % (b"9" * 5000),
+        b"text/plain; charset=utf-7": b"Opponent: Fay\nWinner: +2AA-",
     }
     for number, (kind, body) in enumerate(malformed.items()):
         headers = b"\r\nMessage-ID: <\xff%d>\r\nContent-Type: %b\r\n\r\n" % (number, kind)
         imap.deliver(subject + headers + body)
     phones.write("Ann", WON)
-    assert "5 new replies" in phones.run()
+    assert "7 new replies" in phones.run()
     assert phones.games() == ONE_GAME
