@@ -139,7 +139,8 @@ class Outbox:
         return delivery
 
     def _work_off(self, mailing: Mailing, sendings: Sequence["_Sending"], now: int) -> None:
-        folder, sent, since = self._path("owed", mailing.id), self._path("sent", mailing.id), now
+        folder, sent = self._path("owed", mailing.id), self._path("sent", mailing.id)
+        since = now
         with suppress(FileNotFoundError, ValueError):
             since = int((folder / "since").read_bytes())
         if not sent.exists():  # which it does if a run died before it had cleared up
@@ -203,7 +204,8 @@ class _Sending:
 
     def __init__(self, channel: Channel, delivery: Delivery, gone: Path | None = None) -> None:
         """`gone` is the folder in which a channel that is gone is remembered."""
-        self._channel, self._delivery, self._gone = channel, delivery, gone and gone / channel.key
+        self._channel, self._delivery = channel, delivery
+        self._gone = gone / channel.key if gone else None
         self._sent = 0
         self._owed: _Failed = []
         self._stopped: Halted | Gone | None = None

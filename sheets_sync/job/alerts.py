@@ -128,9 +128,11 @@ class _AlertWriter(Writer):
         return by_reader
 
     def telling(self, alerts: dict[str, list[_Alert]], due: Verdict, channels: Channels) -> Mailing:
-        turn, book, letters, posts = turn_name(self.turn), self.campaign.book, [], []
+        turn, book = turn_name(self.turn), self.campaign.book
+        letters, posts = [], []
         for reader in sorted(alerts, key=lambda reader: (reader == _ORGANISER, reader)):
-            is_organiser, errors, notices = reader == _ORGANISER, list[str](), list[str]()
+            is_organiser = reader == _ORGANISER
+            errors, notices = list[str](), list[str]()
             for each in alerts[reader]:
                 line = self.campaign.with_orders(each.line) if is_organiser else each.shared_line
                 (notices if each.topic else errors).append(line)

@@ -40,7 +40,9 @@ class Taking:
         self._campaign, self._roster = campaign, campaign.inputs.roster
         self._lines = LineReader(campaign.parsed)
         self._reader = TurnReader(campaign.parsed.today, campaign.history)
-        self._taken, self._replies, self._ending = Taken(), list[Reply](), set[int]()
+        self._taken = Taken()
+        self._replies: list[Reply] = []
+        self._ending: set[int] = set()
         self._games = list(campaign.history.mailed_games)
         self._first_order = FIRST_ROW + sum(len(taken.orders) for taken in campaign.replies_taken)
         self._tapped = {each for taken in campaign.replies_taken for each in taken.buttons}

@@ -73,10 +73,10 @@ class TurnNews(Writer):
     @property
     def news(self) -> str:
         """Where the campaign stands, such as "turn 2 is open"."""
-        phase, play_off = self.campaign.state.phase, ", as a play-off"
-        if phase == "finished":
+        if self.campaign.state.phase == "finished":
             return "the campaign is over"
-        return f"turn {self.turn} is open{play_off if phase == 'playoff' else ''}"
+        play_off = ", as a play-off" if self.campaign.state.phase == "playoff" else ""
+        return f"turn {self.turn} is open{play_off}"
 
     def for_player(self, player: PlayerId) -> Iterator[Section]:
         story, is_playing = self._story, player in self._active
