@@ -24,9 +24,14 @@ from sheets_sync.job.run import Options, Run
 from sheets_sync.news.rendering import Rendering
 from sheets_sync.reading.sources import Sources
 from sheets_sync.rulesets.contract import AnyRuleSet
-from sheets_sync.rulesets.styles_contract import TypedRow, TypedValue
 from sheets_sync.schema.declarations import field_name
-from sheets_sync.starter.contents import contents_of, example_players, styles_of
+from sheets_sync.starter.contents import (
+    TypedRow,
+    TypedValue,
+    contents_of,
+    example_players,
+    styles_of,
+)
 from sheets_sync.starter.create import create_book
 
 _GAMES_EACH = 2  # enough for some to win a race, and not for all

@@ -2,8 +2,8 @@
 
 import tomllib
 from collections.abc import Mapping, Sequence
-from importlib.resources import files
 from itertools import count
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct, convert, structs
@@ -111,14 +111,13 @@ class PlayStyle(Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 def styles_of(rules: str) -> dict[str, PlayStyle]:
-    """A rule set's styles by key, in the order of their files: 1-empires.toml is the first."""
+    """A rule set's styles by key, as their files are numbered: 1-empires.toml is the first."""
     styles = {}
-    for file in sorted((files(rulesets) / rules / "styles").iterdir(), key=lambda each: each.name):
-        if file.name.endswith(".toml"):
-            key = file.name.removesuffix(".toml").partition("-")[2]
-            typed = tomllib.loads(file.read_text("utf-8")) | {"rules": rules, "key": key}
-            styles[key] = convert(typed, PlayStyle, str_keys=True)
-    return styles
+    for file in Path(rulesets.__path__[0], rules, "styles").glob("*.toml"):
+        number, _, key = file.stem.partition("-")
+        typed = tomllib.loads(file.read_text("utf-8")) | {"rules": rules, "key": key}
+        styles[int(number), key] = convert(typed, PlayStyle, str_keys=True)
+    return {key: styles[number, key] for number, key in sorted(styles)}
 
 
 class Contents(NamedTuple):

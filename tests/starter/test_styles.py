@@ -1,3 +1,7 @@
+import shutil
+from pathlib import Path
+
+import msgspec
 import openpyxl
 import pytest
 
@@ -38,6 +42,19 @@ def test_a_style_names_only_tabs_columns_and_settings_that_exist(style):
         assert set(shown).union(*style.rows.get(title, ())) <= columns[title]
     assert style.rows.keys() <= style.columns.keys()
     assert style.settings.keys() <= {setting.title for setting in ruleset.all_settings}
+
+
+def test_a_further_file_is_a_further_style_and_a_misspelt_key_is_refused(tmp_path, monkeypatch):
+    folder = tmp_path / "conquest" / "styles"
+    shutil.copytree(Path(rulesets.__path__[0], "conquest", "styles"), folder)
+    monkeypatch.setattr(rulesets, "__path__", [str(tmp_path)])
+    text = (folder / "4-attacks.toml").read_text("utf-8")
+    (folder / "10-border-war.toml").write_text(text, "utf-8")
+    assert list(styles_of("conquest")) == [*STYLES, "border-war"]
+
+    (folder / "10-border-war.toml").write_text(text.replace("pattern", "patern"), "utf-8")
+    with pytest.raises(msgspec.ValidationError, match="patern"):
+        styles_of("conquest")
 
 
 @pytest.mark.parametrize("players", [4, 6, 8])
