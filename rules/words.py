@@ -1,7 +1,7 @@
 """Small pieces of English that sentences share, and the grouping of what they list."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
@@ -36,6 +36,16 @@ def grouped(items: Iterable[T], key: Callable[[T], KeyT]) -> defaultdict[KeyT, l
     for item in items:
         groups[key(item)].append(item)
     return groups
+
+
+def without(items: Iterable[T], others: Iterable[T], likeness: Callable[[T], object]) -> list[T]:
+    """The items that are left when each of the others has cancelled one that is like it."""
+    unmatched, left = Counter(map(likeness, others)), []
+    for item in items:
+        unmatched[likeness(item)] -= 1
+        if unmatched[likeness(item)] < 0:
+            left.append(item)
+    return left
 
 
 def clipped(text: str, longest: int) -> str:

@@ -7,11 +7,11 @@ from pathlib import Path
 from rules.inputs import Roster
 from rules.problems import Problem, Source
 from rules.rows import GameRow, Player
+from rules.words import without
 from sheets_sync.base.errors import Stop
 from sheets_sync.books.book import Book
 from sheets_sync.books.own_tabs import RECORD, OwnTabs
 from sheets_sync.books.xlsx import is_surely_a_copy
-from sheets_sync.campaign.examining import without
 from sheets_sync.campaign.late_games import was_left_out
 from sheets_sync.reading.input_tabs import InputTabs
 from sheets_sync.reading.rows import describe, essence
@@ -84,12 +84,10 @@ def _missed_games(
     turns = range(len(history.closings))
     closings = (closed for turn in turns for closed in history.every_closing_of(turn))
     recorded = (row for closed in closings for row in closed.rows_of(GameRow))
-    today = (each.row for each in ours.rows if isinstance(each.row, GameRow))
-    known = {_which_game(row) for row in (*recorded, *today) if row.is_played}
-    for each in theirs.rows:
-        game = each.row if isinstance(each.row, GameRow) and each.row.is_played else None
-        if game and 0 < game.turn < history.state.turn and _which_game(game) not in known:
-            yield each
+    known = {_which_game(row) for row in (*recorded, *ours.games) if row.is_played}
+    for game in theirs.games:
+        if game.is_played and game.turn < history.state.turn and _which_game(game) not in known:
+            yield theirs.by_place[game.source.place]
 
 
 def _which_game(row: GameRow) -> object:

@@ -1,6 +1,6 @@
 """Holding a turn's rows against the rules, and a closed turn's against those that it had."""
 
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import MISSING, fields, replace
 from itertools import dropwhile
@@ -17,7 +17,6 @@ from sheets_sync.record.history import ClosedTurn
 from sheets_sync.rulesets.contract import AnyRuleSet, Setup
 from sheets_sync.schema.declarations import TabSchema
 
-T = TypeVar("T")
 RowT = TypeVar("RowT", bound=TurnRow)
 
 
@@ -167,16 +166,6 @@ def match_rows(
         if place in partners or not _is_a_fixture(row) or _subject(row) in played
     ]
     return [*matches, *((None, row) for row in left.values())]
-
-
-def without(items: Iterable[T], others: Iterable[T], likeness: Callable[[T], object]) -> list[T]:
-    """The items that are left when each of the others has cancelled one that is like it."""
-    unmatched, left = Counter(map(likeness, others)), []
-    for item in items:
-        unmatched[likeness(item)] -= 1
-        if unmatched[likeness(item)] < 0:
-            left.append(item)
-    return left
 
 
 def _subject(row: TurnRow) -> object:

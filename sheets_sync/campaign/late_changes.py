@@ -99,7 +99,7 @@ class _ChangedTurn:
 
     def _faulty(self, row: ParsedRow) -> Iterator[LateChange]:
         """A faulty game may be a late one, so its players hear of it unless it has been skipped."""
-        is_a_game, players = issubclass(row.tab.row, GameRow), sorted(row.mentioned)
+        is_a_game, players = row.tab.is_for_games, sorted(row.mentioned)
         is_known = was_left_out(row, self._history) or skipped_in_format_2(row.source, self._closed)
         lead = f"{self._is_closed}, and this row does not count as it stands."
         for problem in row.problems:
@@ -175,7 +175,7 @@ class _ChangedTurn:
             message = f"{self._is_closed}, so this change does not count. The row was: {was}."
         # A game's players must have joined before its turn opened.
         joined_by = max(0, self._turn - 1) if isinstance(row, GameRow) else self._turn
-        named = self._late.by_place[row.source.place].mentioned
+        named = self._late.parsed.named_at(row.source.place)
         if not self._history.closings[joined_by].knows(named):
             remedy = "It names someone who had not joined by then (G4). Give it a later Turn."
         elif isinstance(row, GameRow) and not change.then:
@@ -192,7 +192,7 @@ class _ChangedTurn:
         message = f"{self._is_closed}, so a row that has been deleted still counts: {was}."
         remedy = self._how_to_reissue() if change.only_opens_next_turn else self._how_to("correct")
         # Another row may have moved up into its place, and must not be blamed.
-        is_taken = row.source.place in self._late.by_place
+        is_taken = row.source.place in self._late.parsed.by_place
         source = row.source._replace(row=1) if is_taken else row.source
         return source.warning("turn", message, f"Put it back. {remedy}")
 

@@ -41,8 +41,6 @@ class LateGames:
 
     def __init__(self, parsed: ParsedWorkbook, history: History) -> None:
         self._typed, self.history = parsed, history
-        self.by_place = {row.source.place: row for row in parsed.rows}
-        """Every row, as it was typed."""
         setting = parsed.today.setup.settings["late_games"]
         self.count_next = history.state.phase == "open" and setting == "count next"
         """Whether the open turn takes late games."""
@@ -51,8 +49,7 @@ class LateGames:
         """By turn: each recorded row, and what it is today if it is still there."""
 
         recorded = (game for closed in history.closings for game in closed.rows_of(GameRow))
-        today = (each.row for each in parsed.rows if isinstance(each.row, GameRow))
-        then, now = (grouped(games, lambda game: game.turn) for games in (recorded, today))
+        then, now = (grouped(games, lambda game: game.turn) for games in (recorded, parsed.games))
         turns = range(1, len(history.closings))
         new = {turn: self._match(turn, then[turn], now[turn]) for turn in turns}
         self.games = [game for turn in turns for game in self._judge(turn, new[turn])]
@@ -68,8 +65,8 @@ class LateGames:
 
     def marks_of(self, places: Iterable[Place]) -> list[str]:
         """What a closing keeps of the rows of Results that it leaves out."""
-        rows = [self.by_place[place] for place in set(places) if place in self.by_place]
-        return sorted(_mark(row) for row in rows if issubclass(row.tab.row, GameRow))
+        rows = filter(None, map(self._typed.by_place.get, set(places)))
+        return sorted(_mark(row) for row in rows if row.tab.is_for_games)
 
     def _stamped(self, parsed: ParsedRow) -> ParsedRow:
         late = self._lateness.get(parsed.source.place)
@@ -96,7 +93,7 @@ class LateGames:
 
     def _is_garbled(self, then: GameRow) -> bool:
         """Whether a faulty row stands in a recorded one's place, and seems to be that very row."""
-        there = self.by_place.get(then.source.place)
+        there = self._typed.by_place.get(then.source.place)
         if there is None or there.row or there.turn != then.turn:
             return False
         return bool(there.mentioned) and there.mentioned <= _meeting(then)
@@ -104,7 +101,7 @@ class LateGames:
     def _judge(self, turn: int, new: list[GameRow]) -> Iterator[LateGame]:
         """Put the new rows to the rules of their own turn, after all that has counted in it."""
         before, closed = self.history.closings[turn - 1 : turn + 1]
-        parsed = [self.by_place[row.source.place] for row in new]
+        parsed = [self._typed.by_place[row.source.place] for row in new]
         fresh, left_out = [], []
         for row, typed in zip(new, parsed, strict=True):
             if was_left_out(typed, self.history):

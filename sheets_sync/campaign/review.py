@@ -33,9 +33,6 @@ class Review:
         self.late = LateGames(parsed, history)
         parsed = self.late.parsed
         self.parsed, self._history, self._ruleset = parsed, history, parsed.ruleset
-        self.rows_by_place = {row.source.place: row for row in parsed.rows}
-        self.mentioned = {row.source.place: tuple(sorted(row.mentioned)) for row in parsed.rows}
-        """The players named in each row."""
         self.state: State = history.state if history.ruleset else parsed.ruleset.state_class()
         self._is_over = self.state.phase == "finished"
         self.due_rows = [row for row in parsed.rows if self._is_due(row)]
@@ -76,7 +73,7 @@ class Review:
         """R9: those whose row it is in, and anyone else who sent it."""
         if doubts := [doubt for doubt in self.doubts if doubt.problem == problem]:
             return sorted({player for doubt in doubts for player in doubt.mentioned})
-        row = self.rows_by_place.get(problem.place)
+        row = self.parsed.by_place.get(problem.place)
         return [*row.players, *filter(None, [row.sender])] if row else []
 
     def is_the_organisers(self, problem: Problem) -> bool:
@@ -121,7 +118,7 @@ class Review:
             return True
         if once_mended:
             faulty = {problem.place for problem in self.row_errors}
-            games = (row for row in self.parsed.rows if issubclass(row.tab.row, GameRow))
+            games = (row for row in self.parsed.rows if row.tab.is_for_games)
             on_time = (row for row in games if not 0 < (row.turn or 0) < self.state.turn)
             played += 2 * sum(row.source.place in faulty for row in on_time)
         return played >= self.quorum
@@ -141,7 +138,7 @@ class Review:
     def _is_due(self, row: ParsedRow) -> bool:
         if row.closing is None and not self._is_over:
             # No game belongs to set-up, whatever its Turn was meant to be.
-            return self.state.is_running or not issubclass(row.tab.row, GameRow)
+            return self.state.is_running or not row.tab.is_for_games
         return self._is_now(row.closing)
 
     def _usable_setup(self) -> tuple[Setup, Examined, list[Problem]]:

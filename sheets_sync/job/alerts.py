@@ -155,7 +155,7 @@ class _AlertWriter(Writer):
         """A problem, for these readers. It is news again once `cause` changes."""
         where, text = problem.cell, without_rule_numbers(problem.text)
         if is_secret(problem):  # its player cannot see the cell
-            row = self.campaign.full_review.rows_by_place.get(problem.place)
+            row = self.campaign.full_review.parsed.by_place.get(problem.place)
             has_a_turn = row and row.turn not in (None, EVERY_TURN)
             where = f"Your order with Turn {row.turn}" if row and has_a_turn else "Your order"
         players = sorted(reader for reader in readers if reader != _CHAT)

@@ -10,13 +10,13 @@ from rules.events import Event, State
 from rules.inputs import Roster
 from rules.problems import Problem
 from rules.rows import TurnRow
-from rules.words import turn_name
+from rules.words import turn_name, without
 from sheets_sync.base.errors import NeedsMending, Unusable
 from sheets_sync.books.book import Book
 from sheets_sync.books.folder import BookFolder
 from sheets_sync.campaign import examining
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.examining import changed_rows, examine, without
+from sheets_sync.campaign.examining import changed_rows, examine
 from sheets_sync.job.closing import Closer
 from sheets_sync.job.run import Options, Run
 from sheets_sync.record.entries import ClosingEntry, Correction, Reopening

@@ -105,7 +105,7 @@ class Closer:
             changes=[],
             left_out=review.late.marks_of(error.place for error in errors),
             skipped=skipped,
-            warnings=[NotedWarning(p, review.mentioned.get(p.place, ())) for p in warnings],
+            warnings=[NotedWarning(p, review.parsed.named_at(p.place)) for p in warnings],
             secret_orders=review.parsed.has_orders_book,
             occasions=done.occasions.met if published else None,
             locked_rows=encrypted(standing, self.secret) if standing else "",

@@ -146,7 +146,7 @@ class DoubtSearch:
         """A game or an order in these cells, with each turn from which it could be missing."""
         cells = _LooseCells(line, self._context, is_on_its_tab=is_on_its_tab)
         for header in headers if cells.named else ():
-            is_a_game = issubclass(header.tab.row, GameRow)
+            is_a_game = header.tab.is_for_games
             turns = [t for t in cells.turns(header) if t >= self._open_turn or t == EVERY_TURN]
             first_turn = 1 if is_a_game else 0
             is_new = any(self._is_new(sent, first_turn) for sent in cells.sent_with_no_turn(header))
@@ -251,7 +251,7 @@ class _LooseCells:
         def is_told_by(parsed: ParsedRow) -> bool:
             row = parsed.row
             if row is None:  # a faulty row of these players has an error of its own
-                return issubclass(parsed.tab.row, GameRow) and players <= parsed.mentioned
+                return parsed.tab.is_for_games and players <= parsed.mentioned
             if not (isinstance(row, GameRow) and row.is_played and players <= set(row.players)):
                 return False
             ends_alike = not (winners and row.winners) or not winners.isdisjoint(row.winners)
@@ -316,7 +316,7 @@ def _unread_columns(raw: RawRow, context: Context, named: Set[PlayerId]) -> Iter
     for place, value in raw.unread.items():
         if is_nothing(value) or raw.header.is_for_remarks(place):
             continue
-        if issubclass(tab.row, GameRow) and _adds_a_player(raw, place, context, named):
+        if tab.is_for_games and _adds_a_player(raw, place, context, named):
             what, advice = "a further player", "Give each game a row of its own."
             if not issubclass(tab.row, Report):
                 advice = f"List partners under Player or Opponent. {advice}"

@@ -154,16 +154,19 @@ class ParsedSetup:
             kind = "stock" if each.kind == "roll table" else each.kind  # both stand under Gives
             alike.setdefault((kind, fold(each.word)[:1]), {}).setdefault(fold(each.word), each)
 
-        for pair in (pair for words in alike.values() for pair in combinations(words.values(), 2)):
+        pairs = (pair for words in alike.values() for pair in combinations(words.values(), 2))
+        # As typed, since only its capital marks off the B of TeamB.
+        for pair in (pair for pair in pairs if is_near_miss(pair[0].word, pair[1].word)):
             usual, slip = sorted(pair, key=lambda w: (w.kind != "roll table", -uses[fold(w.word)]))
             both = {fold(usual.word), fold(slip.word)}
-            is_harmless = {"army": ruled.isdisjoint(both), "side": settled >= both}.get(slip.kind)
-            # As typed, since only its capital marks off the B of TeamB.
-            if is_near_miss(usual.word, slip.word) and not is_harmless:
-                other = f"the {usual.kind} {quoted(usual.word)} in {usual.source.cell(usual.field)}"
-                message = f"{quoted(slip.word)} is nearly {other} (R5)."
-                remedy = f"Spell the two alike. {or_if_meant(slip.word)}"
-                yield slip.source.error(slip.field, message, remedy)
+            if slip.kind == "army" and ruled.isdisjoint(both):
+                continue
+            if slip.kind == "side" and settled >= both:
+                continue
+            other = f"the {usual.kind} {quoted(usual.word)} in {usual.source.cell(usual.field)}"
+            message = f"{quoted(slip.word)} is nearly {other} (R5)."
+            remedy = f"Spell the two alike. {or_if_meant(slip.word)}"
+            yield slip.source.error(slip.field, message, remedy)
 
     def _board(self) -> list[BoardTile]:
         tab, fixed = self._ruleset.board, self._fixed_tiles

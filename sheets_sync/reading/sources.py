@@ -1,12 +1,12 @@
 """Where rows come from beside the workbook's own tabs. Each source is public or secret (M8)."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from rules.problems import Problem, Source
-from rules.rows import EVERY_TURN, Order, TurnRow
+from rules.rows import EVERY_TURN, Order
+from rules.words import without
 from sheets_sync.base.command_text import ANY_ORDERS, with_orders
 from sheets_sync.base.errors import Unusable
 from sheets_sync.books.book import Book
@@ -118,18 +118,13 @@ def with_sources(
 
 def _stand_ins(closed: ClosedTurn, parsed: ParsedWorkbook) -> Iterator[ParsedRow]:
     """The turn's secret rows that no source has. One copied to the workbook counts once."""
-    absent: list[Order] = []
-    others: list[TurnRow] = []
+    absent, others = list[Order](), list[Order]()
     for row in closed.rows_of(Order):
         is_at_hand = parsed.has_orders_book and not is_mailed_order(row.source)
         is_absent = is_secret(row.source) and not is_at_hand
         (absent if is_absent and row.turn != EVERY_TURN else others).append(row)
-    if not absent:
-        return
-    copied = Counter(essence(each.row) for each in parsed.rows if isinstance(each.row, Order))
-    copied.subtract(map(essence, others))
-    for row in absent:
-        copied[essence(row)] -= 1
-        if copied[essence(row)] < 0:
+    if absent:
+        today = (each.row for each in parsed.rows if isinstance(each.row, Order))
+        for row in without(absent, without(today, others, essence), essence):
             tab = closed.ruleset.tabs_by_row[type(row)]
             yield ParsedRow(tab, row.source, row.turn, row, [], {row.player}, row.turn, row.player)

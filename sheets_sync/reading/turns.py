@@ -60,7 +60,7 @@ class ParsedRow(NamedTuple):
     @property
     def players(self) -> list[PlayerId]:
         """Those whose row it is: a game's players, or the one who gave an order."""
-        if issubclass(self.tab.row, GameRow):
+        if self.tab.is_for_games:
             return sorted(self.mentioned)
         return [self.player] if self.player and self.tab.for_players else []
 
@@ -142,7 +142,7 @@ class TurnReader:
         """One row as it is understood, or None for a title, a total or a leftover."""
         if not raw.cells or raw.is_total(self.today.context):
             return None
-        tab, is_for_games = raw.tab, issubclass(raw.tab.row, GameRow)
+        tab = raw.tab
         turn = raw.parse(self.today.context, [tab.column("turn")]).values.get("turn")
         context, is_closed = self._context_of(turn), self._is_closed(turn)
 
@@ -152,12 +152,12 @@ class TurnReader:
         if raw.is_leftover(context) and not self._counts_though_bare(raw, turn):
             if raw.is_above_header or is_closed:
                 return None
-            text = _told_in_words(raw, turn, context) if is_for_games else _stray_text(raw)
+            text = _told_in_words(raw, turn, context) if tab.is_for_games else _stray_text(raw)
             return text and outcome(text)
         cells = raw.parse(context)
         if raw.is_above_header and not _is_sorted_there(raw, cells):
             return None
-        if is_for_games:
+        if tab.is_for_games:
             if warning := _bye(raw, context):
                 return None if is_closed else outcome(cells._replace(problems=[warning]))
             warning = _half_a_game(raw, context) if cells.mentioned else None
@@ -177,7 +177,7 @@ class TurnReader:
         context = self._context_of(turn)
         if turn is None or turn == EVERY_TURN:
             return False
-        if issubclass(raw.tab.row, GameRow):
+        if raw.tab.is_for_games:
             is_a_total = not raw.text("turn").isdigit()  # as beside "Week 1"
             return not (is_a_total or self._is_closed(turn)) and _shows_play(raw, context)
         is_back = issubclass(raw.tab.row, Order) and context.players.find(raw.text("player"))
@@ -334,7 +334,7 @@ def _settle_result(raw: RawRow, cells: ParsedCells) -> None:
     own, theirs = map(values.get, SCORES)
     if "winner" not in values and people.result_in(raw.text("winner")) == "not played":
         of_a_fixture = raw.cells.keys() - _of_a_played_game(raw)
-        for field in values.keys() - of_a_fixture:
+        for field in values.keys() - of_a_fixture:  # tallies too, which no one cell holds
             del values[field]
     elif "winner" not in values and issubclass(raw.tab.row, Report):
         if own == theirs == 0:  # which is what a list of fixtures holds before they are played

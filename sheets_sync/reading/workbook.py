@@ -1,9 +1,11 @@
 """Everything that people have typed into a workbook, read in one go."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
-from rules.problems import Problem
+from rules.problems import Place, Problem
+from rules.rows import GameRow, PlayerId
 from sheets_sync.reading.contacts import Contacts
 from sheets_sync.reading.dispatches import read_dispatches
 from sheets_sync.reading.doubts import Doubt, DoubtSearch
@@ -33,6 +35,19 @@ class ParsedWorkbook:
     doubts: list[Doubt]
     has_orders_book: bool = False
     """Whether a second workbook was read, which later closings must then be given too (M8)."""
+
+    @cached_property
+    def by_place(self) -> dict[Place, ParsedRow]:
+        return {row.source.place: row for row in self.rows}
+
+    @property
+    def games(self) -> list[GameRow]:
+        """The sound rows of Results."""
+        return [each.row for each in self.rows if isinstance(each.row, GameRow)]
+
+    def named_at(self, place: Place) -> tuple[PlayerId, ...]:
+        """The players whom a row names."""
+        return tuple(sorted(self.by_place[place].mentioned)) if place in self.by_place else ()
 
     def read_as(self, tab: TabSchema) -> list[InputTab]:
         """The book's tabs that were taken for this one."""

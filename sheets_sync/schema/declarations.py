@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from rules.problems import Problem
-from rules.rows import DatedSetting, PlayerId, Row
+from rules.rows import DatedSetting, GameRow, PlayerId, Row
 from sheets_sync.base.addresses import without_addresses
 from sheets_sync.books.table import Value
 from sheets_sync.schema.names import Players, Suggestions, Tiles
@@ -220,6 +220,10 @@ class TabSchema(NamedTuple):
     """R1: the titles, beside Notes and the like, of columns that are there for people alone."""
     known_by: str = ""
     """The field without whose column a tab of this name is the club's own, and is not read."""
+
+    @property
+    def is_for_games(self) -> bool:
+        return issubclass(self.row, GameRow)
 
     def column(self, field: str) -> Column:
         return next(column for column in self.columns if column.field == field)

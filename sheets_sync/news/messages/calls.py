@@ -181,7 +181,7 @@ class Calls(Writer):
         review, faults = self.campaign.review, defaultdict(list)
         settled = {change.problem for change in review.late_changes if change.is_settled}
         for problem in (problem for problem in self.campaign.problems if problem not in settled):
-            for player in review.mentioned.get(problem.place, ()):
+            for player in review.parsed.named_at(problem.place):
                 faults[player].append(without_rule_numbers(problem.line))
         return faults
 
