@@ -36,11 +36,11 @@ def test_a_style_sets_up_without_a_problem_and_results_alone_make_a_war(tmp_path
 
 @pytest.mark.parametrize("style", STYLES.values(), ids=STYLES)
 def test_a_style_names_only_tabs_columns_and_settings_that_exist(style):
-    ruleset, style, _ = contents_of(rulesets.load("conquest"), style)
+    ruleset, filled_in, _ = contents_of(rulesets.load("conquest"), style)
     columns = {tab.title: {c.title for c in tab.columns} for tab in ruleset.tabs_by_row.values()}
-    for title, shown in style.columns.items():
+    for title, shown in filled_in.columns.items():
         assert set(shown).union(*style.rows.get(title, ())) <= columns[title]
-    assert style.rows.keys() <= style.columns.keys()
+    assert style.rows.keys() <= filled_in.columns.keys()
     assert style.settings.keys() <= {setting.title for setting in ruleset.all_settings}
 
 
