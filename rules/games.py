@@ -58,7 +58,7 @@ class Duel(CountedGame[ReportT], Fact, frozen=False):
 
     @property
     def members(self) -> tuple[PlayerId, ...]:
-        return self.players[:1] if is_outsider(self.first.opponent) else self.players
+        return self.players[:1] if is_outsider(self.players[1]) else self.players
 
     @property
     def winner(self) -> PlayerId:
@@ -68,11 +68,12 @@ class Duel(CountedGame[ReportT], Fact, frozen=False):
     @property
     def loser(self) -> PlayerId:
         """The one who lost, if the game was not drawn."""
-        return self.first.opponent if self.winner == self.first.player else self.first.player
+        one, other = self.players
+        return other if one in self.winners else one
 
     @property
     def outcome(self) -> Played:
-        result = self.first.closing, self.first.player, self.first.opponent, self.winner
+        result = self.first.closing, self.players[0], self.players[1], self.winner
         return Played(*result, self.late_from, unplayed=self.unplayed, notes=self.notes)
 
 
@@ -179,7 +180,7 @@ class Results(Generic[GameRowT, GameT]):
 class Duels(Results[ReportT, Duel[ReportT]]):
     """The open turn's games, where each is between two."""
 
-    _game_class = Duel[Any]
+    _game_class: type[Duel[Any]] = Duel
 
     def _game(self, rows: Sequence[ReportT]) -> Duel[ReportT] | None:
         if not self._inputs.asks:  # scores only stood in for a Winner

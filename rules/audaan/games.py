@@ -70,10 +70,10 @@ def earn(closing: AudaanClosing, games: Games) -> dict[PlayerId, MovementPoints]
         for player in game.members:
             theirs[player].append(game)
     for player in closing.roster.in_order(theirs):
-        if winners := [game.winner for game in theirs[player] if len(game.members) == 2]:
-            wins = winners.count(player)
-            earned = len(winners) * settings.xp_per_game + wins * settings.xp_per_win
-            fact = XpEarned(len(winners), wins, earned, in_hand=state.xp[player] + earned)
+        if played := [game for game in theirs[player] if not is_outsider(game.players[1])]:
+            wins = sum(player in game.winners for game in played)
+            earned = len(played) * settings.xp_per_game + wins * settings.xp_per_win
+            fact = XpEarned(len(played), wins, earned, in_hand=state.xp[player] + earned)
             closing.tell(fact, "A3", [player], Experience(player, fact.in_hand))
     active = closing.roster.active(state, state.turn)
     return {player: _movement_points(closing, player, theirs[player]) for player in active}
@@ -85,12 +85,13 @@ def _movement_points(closing: AudaanClosing, player: PlayerId, games: Games) -> 
     if any(game.first.late for game in games):
         theirs = (g for g in closing.before.games if isinstance(g, Played) and g.player == player)
         outside.update(game.late_from or game.turn for game in theirs if is_outsider(game.opponent))
-    for game in sorted(games, key=lambda game: game.winner != player):
-        if len(game.members) == 1:
+    for game in sorted(games, key=lambda game: player not in game.winners):
+        if is_outsider(game.players[1]):
             outside[game.first.turn] += 1
-        if len(game.members) == 2 or outside[game.first.turn] <= settings.outside_games:
-            counting.append(game)
-    beaten = [game.loser for game in counting if game.winner == player]
+            if outside[game.first.turn] > settings.outside_games:
+                continue
+        counting.append(game)
+    beaten = [game.loser for game in counting if player in game.winners]
     rows = (row for row in closing.inputs.of(Adjustment) if row.player == player)
     granted = sum(row.number for row in rows if row.change == "add movement")
     points = len(counting) * settings.movement_per_game + len(beaten) * settings.movement_per_win

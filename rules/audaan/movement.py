@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from functools import cached_property
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -53,12 +53,12 @@ class Roads:
         for corner in corners:
             self._lines[corner].add(player)
 
-    def cost(self, start: Corner, end: Corner, friends: Set[PlayerId] | None = None) -> int:
-        """The highest that applies. With no mover, lines are left aside."""
+    def cost(self, start: Corner, end: Corner, friends: Set[PlayerId]) -> int:
+        """The highest that applies."""
         cost = self._settings.edge_cost
         if (start in self._scorched or end in self._scorched) and self._touched(start, end):
             cost = max(cost, self._settings.apocalypse_cost)
-        if friends is not None and not self._lines[end] <= friends:
+        if not self._lines[end] <= friends:
             cost = max(cost, self._settings.line_cost)
         return cost
 
@@ -83,30 +83,23 @@ class Roads:
 
     def sprint(self, start: Corner, friends: Set[PlayerId]) -> Path:
         """The cheapest way; then the fewest edges; then the lowest numbers, step by step."""
-        ways = self._best_ways([start], friends, self._weights_left)
-        return next((way[1:] for way, _ in ways if way[-1] in self.goals), ())
-
-    @cached_property
-    def _weights_left(self) -> dict[Corner, int]:
-        """From each corner to a goal with lines left aside, which is the same for everyone."""
-        return {way[-1]: weight for way, weight in self._best_ways(self.goals, None, {})}
-
-    def _best_ways(
-        self, starts: Iterable[Corner], friends: Set[PlayerId] | None, left: Mapping[Corner, int]
-    ) -> Iterator[tuple[Path, int]]:
-        """The best way to each corner, with its weight. This is A*, and `left` its estimate."""
-        queue: list[tuple[int, Path, int]] = [(0, (start,), 0) for start in sorted(starts)]
+        edges = self._corners.edges_to(self.goals)
+        lightest = self._settings.edge_cost * _PER_POINT + 1
+        # This is A*. Its estimate is that every step still to come is as light as can be.
+        queue: list[tuple[int, Path, int]] = [(0, (start,), 0)] if start in edges else []
         settled = set()
         while queue:
             _, way, weight = heapq.heappop(queue)
+            if way[-1] in self.goals:
+                return way[1:]
             if way[-1] in settled:
                 continue
             settled.add(way[-1])
-            yield way, weight
             for near in self._corners.neighbours[way[-1]]:
                 if near not in settled:
                     further = weight + self.cost(way[-1], near, friends) * _PER_POINT + 1
-                    heapq.heappush(queue, (further + left.get(near, 0), (*way, near), further))
+                    heapq.heappush(queue, (further + edges[near] * lightest, (*way, near), further))
+        return ()
 
     def _touched(self, start: Corner, end: Corner) -> list[Tile]:
         """The Apocalyptic tiles that the step touches."""

@@ -101,10 +101,9 @@ class AudaanTurn(AudaanClosing):
             *results.not_yet_played(),
             *_check_rows(state, inputs),
         ]
-        played = results.late + results.games
-        for game in played:
+        for game in results.counted:
             self.tell(game, "A1, G9" if game.first.late else "A1", game.members, game.outcome)
-        earned = games.earn(self, played) if state.phase == "open" else {}
+        earned = games.earn(self, results.counted) if state.phase == "open" else {}
         for game in games.knock_out(games.contests(state, inputs), results.games):
             games.push_off(self, game)
         self.race: Race | None = None  # set-up and play-offs have no Move

@@ -64,7 +64,7 @@ def check_apocalypse_dice(state: AudaanState, inputs: AudaanInputs) -> Iterator[
 
 def roll_weather(closing: AudaanClosing) -> None:
     _spread_apocalypse(closing)
-    tiles = (tile for tile in closing.inputs.tiles if tile not in closing.state.apocalyptic)
+    tiles = [tile for tile in closing.inputs.tiles if tile not in closing.state.apocalyptic]
     rolls = {tile: closing.roll("effect", tile) for tile in tiles}
     for face, alike in sorted(grouped(rolls, lambda tile: rolls[tile].faces[0]).items()):
         weather = Weather(face, *closing.inputs.derived(effects_table)[face], tuple(alike))

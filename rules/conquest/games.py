@@ -8,12 +8,12 @@ from rules.conquest.inputs import ConquestInputs, ConquestOrder, ConquestReport,
 from rules.conquest.state import ConquestState
 from rules.conquest.tables import Earning
 from rules.events import Fact, GameResult
-from rules.games import CountedGame, Results
+from rules.games import CountedGame
 from rules.occasions import Occasions, game_occasion, pairing_occasion
 from rules.problems import Problem
 from rules.reports import Result, errors_on, scored_teams, with_allies
 from rules.rows import DRAW, PASS, PlayerId, Tile
-from rules.territory.pairings import challenges_reported, to_be_settled
+from rules.territory.games import PairedGames
 from rules.territory.state import Pairing
 from rules.words import counted, listed
 
@@ -94,7 +94,7 @@ def wishes_of(player: PlayerId, games: Iterable[Game], order: ConquestOrder | No
     return [tile for row in rows if row for tile in row.targets]
 
 
-class ReportedGames(Results[ConquestReport, Game]):
+class ReportedGames(PairedGames[ConquestReport, Game]):
     """The open turn's games so far, held against its pairings."""
 
     _game_class = Game
@@ -102,17 +102,15 @@ class ReportedGames(Results[ConquestReport, Game]):
     _inputs: ConquestInputs
 
     def __init__(self, state: ConquestState, inputs: ConquestInputs) -> None:
-        super().__init__(state, inputs, state.pairings)
-        self.unreported = {n: each for n, each in enumerate(state.pairings) if each.is_a_game}
-        """The pairings that no game reports, by their places."""
-        for game, place in zip(self.games, self._pairings_reported(), strict=True):
-            game.pairing = None if place is None else self.unreported.pop(place)
+        super().__init__(state, inputs)
+        if state.method.has_challenges:
+            self._match_challenges()
+        else:
+            self._match_stakes()
+        for game, pairing in self.pairings.items():
+            game.pairing = pairing
         if (limit := inputs.settings.most_games) is not None:
             self.games = list(self._within(limit))
-
-    def without_a_winner(self) -> Iterator[Problem]:
-        settled = to_be_settled(self.unreported.values(), self._state, self._inputs)
-        return self.not_yet_played(settled)
 
     def label_for_dice(self, occasions: Occasions) -> list[str]:
         """D1: give each game its label, and return those of the unreported pairings.
@@ -218,16 +216,13 @@ class ReportedGames(Results[ConquestReport, Game]):
                     yield row.source.error(field, message, "Make them agree, or clear one.")
                 return
 
-    def _pairings_reported(self) -> Iterator[int | None]:
-        """For each game, the place of the pairing that it is the first to report."""
-        pairings = self._state.pairings
-        if self._state.method.has_challenges:
-            yield from challenges_reported(pairings, (game.players for game in self.games))
-            return
-        waiting = {pairing.stake: place for place, pairing in enumerate(pairings)}
+    def _match_stakes(self) -> None:
+        """C6: the first game with a pairing's stake, and two of its players, reports it."""
+        waiting = {pairing.stake: place for place, pairing in self.unreported.items()}
         for game in self.games:
-            paired = pairings[waiting[game.stake]].players if game.stake in waiting else ()
-            yield waiting.pop(game.stake) if len(set(paired) & set(game.players)) >= 2 else None
+            paired = self.unreported[waiting[game.stake]].players if game.stake in waiting else ()
+            if len(set(paired) & set(game.players)) >= 2:
+                self.pairings[game] = self.unreported.pop(waiting.pop(game.stake))
 
     def _within(self, limit: int) -> Iterator[Game]:
         """C5: all but the unpaired games that take someone past Most games."""
@@ -236,13 +231,7 @@ class ReportedGames(Results[ConquestReport, Game]):
         for game in self.games:
             players = () if game.pairing else game.players
             if over := [player for player in players if unpaired[player] == limit]:
-                self.problems += errors_on(
-                    game.rows,
-                    game.rows[0].column_of(over[0]),
-                    f"This game takes {self._roster.listed(over)} over the limit of "
-                    f"{counted(limit, kind)} a turn (C5).",
-                    "Mend its Turn, delete the row, or raise Most games on Settings.",
-                )
+                self._refuse(game, over, f"{counted(limit, kind)} a turn (C5)", "Most games")
             else:
                 unpaired.update(players)
                 yield game

@@ -32,7 +32,7 @@ from rules.problems import Problem, Source
 from rules.rows import Tile
 from rules.territory import turn as territory
 from rules.territory.draft import DraftPlan, check_draft, share_out
-from rules.territory.pairings import Lapsed, lapses, open_challenges, unplayed_winner
+from rules.territory.pairings import open_challenges
 from rules.words import grouped
 
 REVISION = 2
@@ -170,10 +170,7 @@ def _tell_games(play: Play) -> list[Game]:
     for game in reported.counted:
         tell(game, "C5, G9" if game.late_from else "C5")
     for pairing, label in zip(reported.unreported.values(), labels, strict=True):
-        if lapses(pairing, play.state, play.inputs):
-            play.tell(Lapsed(pairing), "G6", pairing.players)
-        else:
-            winner = unplayed_winner(closing, pairing, label)
+        if winner := reported.settle(closing, pairing, label):
             tell(reported.unplayed_game(pairing, winner, label), "G6")
     return games
 

@@ -18,6 +18,7 @@ from rules.reports import errors_on
 from rules.rows import DRAW, PASS, Adjustment, PlayerId
 from rules.territory import pairings, turn
 from rules.territory.draft import DraftPlan, check_draft, share_out
+from rules.territory.games import PairedGames
 from rules.territory.state import Pairing
 from rules.words import counted, listed
 
@@ -43,7 +44,7 @@ def validate(state: JouraState, inputs: JouraInputs) -> list[Problem]:
     if inputs.settings.challenges != "live":
         problems += games.without_a_winner()
     field = Battlefield(state, inputs)  # Targets out of reach, while there is time to mend them
-    for game in games.late + games.games:
+    for game in games.counted:
         if game.winners:
             problems += field.unused_targets(Attempt.after(game))
     return [*problems, *turn.tiles_left_behind(state, inputs)]
@@ -80,32 +81,21 @@ def close(state: JouraState, inputs: JouraInputs, dice: Dice) -> JouraClosing:
     return closing
 
 
-class JouraGames(Duels[JouraReport]):
+class JouraGames(PairedGames[JouraReport, JouraGame], Duels[JouraReport]):
     """G1, G6, J6: the open turn's games so far, held against its pairings."""
 
     def __init__(self, state: JouraState, inputs: JouraInputs) -> None:
-        super().__init__(state, inputs, state.pairings)
+        super().__init__(state, inputs)
         self.late, self.games = list(self._counting(self.late)), list(self._counting(self.games))
-        self.unreported = dict(enumerate(state.pairings))
-        """The pairings that no game reports, by their places."""
-        self.pairings: dict[JouraGame, Pairing] = {}
-        places = pairings.challenges_reported(state.pairings, (game.players for game in self.games))
-        for game, place in zip(self.games, places, strict=True):
-            if place is not None:
-                self.pairings[game] = self.unreported.pop(place)
-                continue
+        self._match_challenges()
+        for game in (game for game in self.games if game not in self.pairings):
             message = f"{inputs.roster.listed(game.players)} were not paired for this game (J6)."
             remedy = "It counts all the same. If the names or the Turn are a slip, mend them."
             self.problems.append(game.first.source.warning("opponent", message, remedy))
 
-    def without_a_winner(self) -> Iterator[Problem]:
-        """G2: a warning for each game on Results that has no result."""
-        settled = pairings.to_be_settled(self.unreported.values(), self._state, self._inputs)
-        return self.not_yet_played(settled)
-
     def tell(self, closing: JouraClosing) -> list[JouraGame]:
         """Tell the reported games, then what each other pairing counts as (G6). Returns all."""
-        occasions, games = closing.occasions, self.late + self.games
+        occasions, games = closing.occasions, self.counted
         played = {g: game_occasion(_series(g), g.players, g.rows, [g.winner]) for g in games}
         unplayed = {
             pairing_occasion(_series(pairing), pairing.players, place): pairing
@@ -122,11 +112,9 @@ class JouraGames(Duels[JouraReport]):
         so_far = Counter(player for game in self.games for player in game.players)
         for occasion, pairing in unplayed.items():
             (one, other), label = pairing.players, occasions.name(occasion, count(1))
-            is_one_too_many = max(so_far[one], so_far[other]) >= closing.settings.games_per_turn
-            if is_one_too_many or pairings.lapses(pairing, closing.state, closing.inputs):
-                closing.tell(pairings.Lapsed(pairing), "G6", pairing.players)
+            fits = max(so_far[one], so_far[other]) < closing.settings.games_per_turn
+            if not (winner := self.settle(closing, pairing, label, fits=fits)):
                 continue
-            winner = pairings.unplayed_winner(closing, pairing, label)
             row = JouraReport(turn=closing.state.turn, player=one, opponent=other, winner=winner)
             winners = () if winner == DRAW else (winner,)
             games.append(Duel(row.players, winners, rows=[row], dice_label=label, unplayed=True))
@@ -153,13 +141,7 @@ class JouraGames(Duels[JouraReport]):
                 remedy = "Mend the names, or delete the row."
                 self.problems += errors_on(game.rows, "opponent", message, remedy)
             elif over := [player for player in game.players if so_far[player] >= limit]:
-                self.problems += errors_on(
-                    game.rows,
-                    game.first.column_of(over[0]),
-                    f"This game takes {roster.listed(over)} over the limit of "
-                    f"{counted(limit, 'game')} a turn (J6).",
-                    "Mend its Turn, delete the row, or raise Games per turn on Settings.",
-                )
+                self._refuse(game, over, f"{counted(limit, 'game')} a turn (J6)", "Games per turn")
             else:
                 so_far.update(() if game.first.late else game.players)
                 yield game
@@ -177,7 +159,7 @@ def _check_rows(state: JouraState, inputs: JouraInputs, games: JouraGames) -> It
     if state.phase == "setup":
         yield from check_draft(inputs)
     yield from games.problems
-    for row in (row for game in games.late + games.games if not game.winners for row in game.rows):
+    for row in (row for game in games.counted if not game.winners for row in game.rows):
         if row.dice or set(row.targets) - {PASS}:
             message = "A draw earns no conquest roll, so Targets and Dice are not used (J7)."
             field = "targets" if row.targets else "dice"

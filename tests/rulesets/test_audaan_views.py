@@ -113,6 +113,16 @@ def test_a_late_joiner_is_new_on_standings_for_one_turn(club):
     assert ["Gus", 2, 5, "▼ 1 place", 0, 0, 0, 0] in club.rows("Standings")
 
 
+def test_a_leaver_is_marked_in_every_table_of_standings(tmp_path):
+    players = "Player | Start | Last turn\nAnn | 5\nBob | 3 | 1\nEve | 8"
+    club = Club(tmp_path / "club.xlsx", AUDAAN | {"Players": players})
+    club.run("--through", 1)
+    views = Campaign.read(XlsxBook(str(club.path))).views
+    assert views.history().heading == "Turn by turn"
+    for table in (*views.standings(), views.history()):
+        assert sorted(row[0] for row in table.rows) == ["Ann", "Bob (left)", "Eve"]
+
+
 def test_players_with_alike_names_get_initials_of_their_own(tmp_path):
     club = Club(tmp_path / "club.xlsx", AUDAAN | {"Players": "Player \n Ann \n Anna \n Andy \n A"})
     club.run()

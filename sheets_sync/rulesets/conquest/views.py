@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from rules.conquest.games import Game
+from rules.conquest.games import Game, ReportedGames
 from rules.conquest.inputs import ConquestInputs, Settings
 from rules.conquest.roll_tables import missions_in
 from rules.conquest.state import ConquestState
@@ -148,8 +148,8 @@ class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
         own = (field for each in self._mechanisms for field in each.beyond_the_result(fixture))
         return [*super().beyond_the_result(player, fixture), *own]
 
-    def _reported(self) -> Mapping[Game, Pairing | None]:
-        return {game: game.pairing for game in self._turn.reported.games}
+    def _reported(self) -> ReportedGames:
+        return self._turn.reported
 
     def _missions(self) -> Mapping[int | None, str]:
         return missions_in(self._state)

@@ -137,9 +137,8 @@ class JouraViews(TerritoryViews[JouraState, Settings, JouraGame]):
         can_strike = any(self._in_reach(player, opponent)[1] for opponent in opponents)
         return [*fields, "mission"] if can_strike else fields
 
-    def _reported(self) -> Mapping[JouraGame, Pairing | None]:
-        reported = JouraGames(self._state, self._inputs)
-        return {game: reported.pairings.get(game) for game in reported.games}
+    def _reported(self) -> JouraGames:
+        return JouraGames(self._state, self._inputs)
 
     def _pairing_for(self, players: Sequence[PlayerId], stake: Tile | None) -> Pairing:
         return self._issue(*players).pairing

@@ -7,7 +7,7 @@ from rules.dice import Roll, rolled
 from rules.events import Event
 from rules.games import highest
 from rules.rows import PlayerId, Quantity, Tile
-from rules.territory import draft, pairings, state, turn
+from rules.territory import draft, games, pairings, state, turn
 from rules.territory.reach import Target
 from rules.territory.state import Tally, TerritoryStateT, TileTried
 from rules.words import counted, figure, grouped, listed, ordinal, signed, some
@@ -116,7 +116,7 @@ def best_general(generals: Sequence[PlayerId], tiles: int) -> str:
 _OfTheDraft = state.BoardLaid | draft.PlaceInDraft | draft.Picked | draft.LeftOpen
 _OfAnOpening = turn.NewPlayer | state.Benched | state.Returned | turn.PlaceInOrder
 _OfLiveChallenges = state.ChallengesOpened | state.ChallengesEnded
-_OfNoGame = pairings.TooFewGames | pairings.WishNotGranted | pairings.RolledOff | pairings.Lapsed
+_OfNoGame = pairings.TooFewGames | pairings.WishNotGranted | games.RolledOff | games.Lapsed
 _OfTheCount = turn.TileAdjusted | Tally | turn.Victory | turn.BestGeneral
 
 
@@ -162,8 +162,8 @@ def _no_game(fact: _OfNoGame, event: Event) -> Wording:
     players = who(*event.players)
     match fact:
         case pairings.TooFewGames():
-            games = f"{agreeing(event.players, 'has', 'have')} {some(fact.games, 'game')}"
-            return personal(f"{players} {games} this turn: every opponent is fully booked.")
+            has = f"{agreeing(event.players, 'has', 'have')} {some(fact.games, 'game')}"
+            return personal(f"{players} {has} this turn: every opponent is fully booked.")
         case pairings.WishNotGranted(wished=wished, booked=booked):
             why = f"{who(booked)} {agreeing([booked], 'was', 'were')} fully booked by then"
             if fact.is_absent:
@@ -171,10 +171,10 @@ def _no_game(fact: _OfNoGame, event: Event) -> Wording:
             elif fact.is_an_ally:
                 why = "allies do not play each other"
             return personal(f"{players} asked to challenge {who(wished)}, but {why}.")
-        case pairings.RolledOff(rolls):
+        case games.RolledOff(rolls):
             each = (f"{who(player)} rolled {rolled(theirs)}" for player, theirs in rolls.items())
             return personal(f"{who(*rolls)} reported no game, and rolled off: {'; '.join(each)}.")
-        case pairings.Lapsed(pairing):
+        case games.Lapsed(pairing):
             stake = f" for {place(pairing.stake)}" if pairing.stake else ""
             return personal(f"{players} reported no game{stake}, so that pairing lapsed.")
 

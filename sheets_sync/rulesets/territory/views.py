@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import filterfalse
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
-from rules.games import CountedGame
+from rules.games import GameT
 from rules.reports import by_game, has_result
 from rules.rows import PASS, GameRow, PlayerId, Tile
 from rules.territory.draft import picks_to_come
+from rules.territory.games import PairedGames
 from rules.territory.reach import Target
 from rules.territory.state import Pairing, TerritoryInputs, TerritoryState, TerritoryStateT
 from rules.words import counted, grouped, listed, to_roll
@@ -20,8 +21,6 @@ from sheets_sync.rulesets.news import Fixture, place_name
 from sheets_sync.rulesets.territory.rulebook import unplayed_game
 from sheets_sync.rulesets.territory.standings import LandViews, SettingsT
 from sheets_sync.rulesets.views import Choice, Option, tile_options
-
-GameT = TypeVar("GameT", bound=CountedGame[Any])
 
 _MOST_PLACES = 20
 """In one list. The rest are counted."""
@@ -78,8 +77,8 @@ class TerritoryViews(
     """The `Views` of a campaign for territory, but for what its games are played for."""
 
     @abstractmethod
-    def _reported(self) -> Mapping[GameT, Pairing | None]:
-        """The open turn's games so far, each with any pairing that it reports."""
+    def _reported(self) -> PairedGames[Any, GameT]:
+        """The open turn's games so far."""
 
     @abstractmethod
     def _pairing_for(self, players: Sequence[PlayerId], stake: Tile | None) -> Pairing:
@@ -207,13 +206,13 @@ class TerritoryViews(
     def _matches(self) -> list[Match[GameT]]:
         """The pairings, then the games that were not paired, then those that are only arranged."""
         reported, missions, matches = self._reported(), self._missions(), []
-        games = {id(pairing): game for game, pairing in reported.items()}
+        games = {id(pairing): game for game, pairing in reported.pairings.items()}
         for place, pairing in enumerate(self._state.pairings):
             game = games.get(id(pairing))
             if game and game.stake != pairing.stake:  # a challenge's players name their own stake
                 pairing = self._with_stake(pairing, game.stake)
             matches.append(Match(pairing, place, game, missions.get(place, "")))
-        for game in (game for game, pairing in reported.items() if not pairing):
+        for game in (game for game in reported.games if game not in reported.pairings):
             matches.append(Match(self._pairing_for(game.players, game.stake), None, game))
         for match in self._with_arranged(matches):
             match.leavers = tuple(player for player in match.players if player not in self._active)
