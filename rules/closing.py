@@ -139,52 +139,44 @@ def refused_dice(inputs: Inputs[CommonSettings]) -> Iterator[Problem]:
             yield row.source.error("dice", message, remedy)
 
 
-class BetweenClosings(Generic[StateT]):
-    """A rule set's live draft and live challenges. This base is for one that has neither."""
+class BetweenClosings(Generic[StateT, SettingsT]):
+    """How a live draft or live challenges stand. This base is for a rule set that has neither."""
 
     picks_field = ""
     """The field of Orders that names a pick."""
+    is_drafting = False
+    """Whether set-up is a live draft."""
+    free_tiles: Sequence[Tile] = ()
+    """Those that can still be picked."""
+    has_live_challenges = False
+    """Whether players make their own challenges as each turn opens."""
+    hours_to_wait: int | None = None
+    """How long a pick or the challenges are waited for. None is for ever."""
 
-    def is_drafting(self, state: StateT, inputs: Inputs[Any]) -> bool:
-        """Whether set-up is a live draft."""
-        return False
+    def __init__(self, state: StateT, inputs: Inputs[SettingsT]) -> None:
+        self.state, self.inputs = state, inputs
+        self.settings, self.roster = inputs.settings, inputs.roster
 
-    def next_pick(self, state: StateT, inputs: Inputs[Any]) -> PlayerId | None:
+    def next_pick(self) -> PlayerId | None:
         """Whom a live draft is waiting for."""
         return None
 
-    def free_tiles(self, state: StateT) -> list[Tile]:
-        """Those that can still be picked."""
-        return []
-
-    def draft_slips(
-        self, state: StateT, inputs: Inputs[Any], rows: Iterable[TurnRow]
-    ) -> Iterable[Problem]:
-        """Warnings for picks that people believe they have made. The rows are of any turn."""
-        return ()
-
-    def has_live_challenges(self, inputs: Inputs[Any]) -> bool:
-        """Whether players make their own challenges as each turn opens."""
-        return False
-
-    def next_challenger(self, state: StateT, inputs: Inputs[Any]) -> PlayerId | None:
+    def next_challenger(self) -> PlayerId | None:
         """Whose challenge is waited for, in a state that `arranged` has given."""
         return None
 
-    def free_enemies(self, state: StateT, inputs: Inputs[Any], player: PlayerId) -> list[PlayerId]:
+    def draft_slips(self, rows: Iterable[TurnRow]) -> Iterable[Problem]:
+        """Warnings for picks that people believe they have made. The rows are of any turn."""
+        return ()
+
+    def free_enemies(self, player: PlayerId) -> list[PlayerId]:
         """Those whom the player can still challenge."""
         return []
 
-    def hours_to_wait(self, state: StateT, inputs: Inputs[Any]) -> int | None:
-        """How long a pick or the challenges are waited for. None is for ever."""
-        return None
-
-    def arranged(self, state: StateT, inputs: Inputs[Any]) -> StateT:
+    def arranged(self) -> StateT:
         """The state with the challenges that are on Results so far."""
-        return state
+        return self.state
 
-    def step(
-        self, state: StateT, inputs: Inputs[Any], dice: Dice, *, is_overdue: bool
-    ) -> Closing[StateT, Any] | None:
+    def step(self, dice: Dice, *, is_overdue: bool) -> Closing[StateT, SettingsT] | None:
         """Whatever picks or pairings are due now, if any may be."""
         return None

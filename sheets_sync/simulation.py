@@ -87,7 +87,7 @@ class Scenario:
         dice = PretendDice(random)
         if state.is_running:
             # Any challenges on Results stand, and the time for making more runs out.
-            if paired := ruleset.live.step(state, inputs, dice, is_overdue=True):
+            if paired := ruleset.live(state, inputs).step(dice, is_overdue=True):
                 state = paired.state
             pretend_results = ruleset.forecaster().pretend_results
             inputs = inputs.with_rows(pretend_results(state, inputs, self.games_each, random))

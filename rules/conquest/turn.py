@@ -1,8 +1,7 @@
 """C14: a Conquest turn from start to finish, with each mechanism's checks and steps in place."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
-from typing import Any
+from functools import cache, cached_property
 
 from rules.board import PlainList
 from rules.closing import Closing
@@ -20,7 +19,7 @@ from rules.conquest import (
 from rules.conquest.checks import Tables, tiles_drafted
 from rules.conquest.games import Game
 from rules.conquest.gifts import pay
-from rules.conquest.inputs import SCORE, ConquestInputs
+from rules.conquest.inputs import SCORE, ConquestInputs, Settings
 from rules.conquest.play import ConquestClosing, OpenTurn, Play
 from rules.conquest.roll_tables import FacesKept
 from rules.conquest.state import ConquestState
@@ -29,10 +28,10 @@ from rules.dice import Dice
 from rules.events import Fact, Outcome, outcomes_in
 from rules.hexagons import steps_between
 from rules.problems import Problem, Source
-from rules.rows import Tile
+from rules.rows import PlayerId, Tile
 from rules.territory import turn as territory
 from rules.territory.draft import DraftPlan, check_draft, share_out
-from rules.territory.pairings import open_challenges
+from rules.territory.pairings import Issue, open_challenges
 from rules.words import grouped
 
 REVISION = 2
@@ -80,7 +79,7 @@ def reported_games(state: ConquestState, inputs: ConquestInputs) -> list[Game]:
 
 def _as_arranged(state: ConquestState, inputs: ConquestInputs) -> OpenTurn:
     inputs = inputs.at(state.turn)
-    return OpenTurn(LIVE.arranged(state, inputs), inputs)
+    return OpenTurn(_begin(state, inputs).state, inputs)
 
 
 def _check_rules(turn: OpenTurn) -> list[Problem]:
@@ -113,10 +112,7 @@ def _check_rows(turn: OpenTurn) -> Iterator[Problem]:
 
 def close(state: ConquestState, inputs: ConquestInputs, dice: Dice) -> ConquestClosing:
     """Close the open turn, from inputs in which `validate` found no error."""
-    closing = Closing(state, inputs.at(state.turn), dice)
-    for renamed in building.renamings(state, closing.inputs):
-        closing.tell(renamed, "R7")
-    LIVE.record_challenges(closing)
+    closing = _begin(state, inputs.at(state.turn), dice)
     if state.phase == "setup":
         _start(closing)
     play = Play(closing)
@@ -145,6 +141,17 @@ def close(state: ConquestState, inputs: ConquestInputs, dice: Dice) -> ConquestC
     else:
         banners.follow_correction(play, corrected)
     closing.problems += closing.table.left_over()
+    return closing
+
+
+def _begin(
+    state: ConquestState, inputs: ConquestInputs, dice: Dice | None = None
+) -> ConquestClosing:
+    """A closing in which any new names and live challenges have been told."""
+    closing = Closing(state, inputs, dice)
+    for renamed in building.renamings(state, inputs):
+        closing.tell(renamed, "R7")
+    LiveConquest(closing.state, inputs).record_challenges(closing)
     return closing
 
 
@@ -250,19 +257,22 @@ def _draft_plan(inputs: ConquestInputs) -> DraftPlan:
     return DraftPlan(settings.starting_tiles, sought, "a prize tile", steps, spreads)
 
 
-class _LiveConquest(territory.LivePlay):
+class LiveConquest(territory.LivePlay[ConquestState, Settings]):
     """Conquest between closings."""
 
-    def arranged(self, state: Any, inputs: Any) -> Any:
+    def draft_plan(self) -> DraftPlan:
+        return self.inputs.derived(_draft_plan)
+
+    def challenge(self, challenger: PlayerId, defender: PlayerId) -> Issue:
+        return self._armies.challenge(challenger, defender)
+
+    def arranged(self) -> ConquestState:
         """R7: stocks and buildings show under their new names at once."""
-        if renamed := building.renamings(state, inputs):
-            state = state.copy()
-            for each in renamed:
-                each.apply(state)
-        return super().arranged(state, inputs)
+        return _begin(self.state, self.inputs).state
+
+    @cached_property
+    def _armies(self) -> pairings.Armies:
+        return pairings.Armies(OpenTurn(self.state, self.inputs))
 
 
-LIVE = _LiveConquest(
-    _draft_plan, lambda state, inputs: pairings.Armies(OpenTurn(state, inputs)).challenge
-)
 OUTCOMES = outcomes_in("rules.territory", "rules.conquest")

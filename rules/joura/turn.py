@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import count
 
-from rules.closing import Closing
 from rules.dice import Dice
 from rules.events import Fact
 from rules.games import Duel, Duels
 from rules.hexagons import steps_between
 from rules.inputs import Roster
 from rules.joura.conquest import Attempt, Battlefield, JouraClosing, JouraGame, JouraState
-from rules.joura.inputs import JouraInputs, JouraReport, Landscape, check_shields
+from rules.joura.inputs import JouraInputs, JouraReport, Landscape, Settings, check_shields
 from rules.occasions import game_occasion, pairing_occasion
 from rules.problems import Problem
 from rules.reports import errors_on
@@ -39,7 +39,7 @@ class MercenariesAllowed(Fact):
 
 def validate(state: JouraState, inputs: JouraInputs) -> list[Problem]:
     inputs = inputs.at(state.turn)
-    games = JouraGames(LIVE.arranged(state, inputs), inputs)
+    games = JouraGames(LiveJoura(state, inputs).arranged(), inputs)
     problems = list(_check_rows(state, inputs, games))
     if inputs.settings.challenges != "live":
         problems += games.without_a_winner()
@@ -53,12 +53,12 @@ def validate(state: JouraState, inputs: JouraInputs) -> list[Problem]:
 def close(state: JouraState, inputs: JouraInputs, dice: Dice) -> JouraClosing:
     """Close the open turn, from inputs in which `validate` found no error."""
     inputs = inputs.at(state.turn)
-    closing = Closing(state, inputs, dice)
-    LIVE.record_challenges(closing)
+    live = LiveJoura(state, inputs)
+    closing = live.begin(dice)
     games = JouraGames(closing.state, inputs)
     closing.problems += [*_check_rows(state, inputs, games), *games.without_a_winner()]
     if state.phase == "setup":
-        share_out(closing, _draft_plan(inputs))
+        share_out(closing, live.draft_plan())
 
     # J7: winners go in challenge order, each making all their rolls in row order.
     places = {player: place for place, player in enumerate(state.order)}
@@ -74,7 +74,7 @@ def close(state: JouraState, inputs: JouraInputs, dice: Dice) -> JouraClosing:
     if state.turn >= inputs.settings.turns:
         turn.declare_winners(closing, inputs.roster.sides, "J13")
     elif turn.open_turn(closing):
-        pairings.open_challenges(closing, _challenge_issuer(closing.state, closing.inputs))
+        pairings.open_challenges(closing, LiveJoura(closing.state, closing.inputs).challenge)
         if any(pairing.bonus_to for pairing in closing.state.pairings):
             closing.tell(MercenariesAllowed(), "J5")
     closing.problems += closing.table.left_over()
@@ -182,15 +182,16 @@ def _not_two_sides(roster: Roster) -> Iterator[Problem]:
             yield player.source.error("side", message, f"Type {listed(names, 'or')}.")
 
 
-def _draft_plan(inputs: JouraInputs) -> DraftPlan:
-    return DraftPlan(None, inputs.derived(Landscape).spaceports, "a spaceport", steps_between)
+class LiveJoura(turn.LivePlay[JouraState, Settings]):
+    """Joura's draft and army sizes."""
 
+    def draft_plan(self) -> DraftPlan:
+        spaceports = self.inputs.derived(Landscape).spaceports
+        return DraftPlan(None, spaceports, "a spaceport", steps_between)
 
-def _challenge_issuer(state: JouraState, inputs: JouraInputs) -> pairings.IssueChallenge:
-    """J5: army sizes by the tile counts as the turn opened."""
-    tiles, settings = state.tile_counts(), inputs.settings
-
-    def issue(challenger: PlayerId, defender: PlayerId) -> pairings.Issue:
+    def challenge(self, challenger: PlayerId, defender: PlayerId) -> pairings.Issue:
+        """J5: whoever has fewer tiles gets the bonus."""
+        tiles, settings = self._tiles, self.settings
         behind, ahead = sorted((challenger, defender), key=tiles.__getitem__)
         gap = tiles[ahead] - tiles[behind]
         extra = pairings.bonus(gap, settings, None if tiles[behind] else settings.nomad_bonus_cap)
@@ -199,7 +200,6 @@ def _challenge_issuer(state: JouraState, inputs: JouraInputs) -> pairings.IssueC
         pairing = Pairing(challenger, defender, points, bonus_to, extra.terms)
         return pairings.Issue(pairing, Challenged(pairing, gap), "J4, J5")
 
-    return issue
-
-
-LIVE = turn.LivePlay(_draft_plan, _challenge_issuer)
+    @cached_property
+    def _tiles(self) -> Counter[PlayerId]:
+        return self.state.tile_counts()

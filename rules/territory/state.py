@@ -106,6 +106,7 @@ class TerritoryState(State):
 
 
 TerritoryStateT = TypeVar("TerritoryStateT", bound=TerritoryState)
+SettingsT = TypeVar("SettingsT", bound=TerritorySettings)
 TerritoryClosing = Closing[TerritoryState, TerritorySettings]
 
 

@@ -1,21 +1,21 @@
 """The steps of a turn that Joura and Conquest take alike, at a closing and between closings."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
-from typing import Any
 
 from rules.closing import BetweenClosings, Closing, refused_dice
 from rules.dice import Dice, roll_off
 from rules.events import Fact, Joined, Reached
 from rules.games import SUBSTITUTE, highest, why_absent
+from rules.inputs import Inputs
 from rules.problems import Problem
 from rules.reports import Reports
 from rules.rows import Adjustment, GameRow, Order, PlayerId, Tile, TurnRow
 from rules.territory.draft import DraftPlan, is_typed, picks_to_come, share_out
-from rules.territory.pairings import IssueChallenge, challengers, next_challenger, pair_up
+from rules.territory.pairings import Issue, challengers, next_challenger, pair_up
 from rules.territory.reach import Holdings
 from rules.territory.state import (
     Benched,
@@ -23,6 +23,7 @@ from rules.territory.state import (
     ChallengesEnded,
     NextInOrder,
     Returned,
+    SettingsT,
     Tally,
     TerritoryClosing,
     TerritoryInputs,
@@ -186,105 +187,94 @@ def declare_winners(closing: TerritoryClosing, contenders: Iterable[str], rule: 
         closing.tell(BestGeneral(tally.tiles[generals[0]]), rule, generals, BestGenerals(generals))
 
 
-@dataclass(frozen=True)
-class LivePlay(BetweenClosings[Any]):
-    """What happens between closings, given one rule set's draft and army sizes."""
-
-    draft_plan: Callable[[Any], DraftPlan]
-    """Is given the inputs."""
-    challenge_issuer: Callable[[Any, Any], IssueChallenge]
-    """Is given the state and the inputs."""
+class LivePlay(BetweenClosings[TerritoryStateT, SettingsT], ABC):
+    """What happens between closings. A rule set's subclass has its draft and its army sizes."""
 
     picks_field = "draft_picks"
 
-    def is_drafting(self, state: TerritoryState, inputs: TerritoryInputs) -> bool:
-        is_live = inputs.settings.drafting == "live" and not is_typed(inputs)
-        return state.phase == "setup" and is_live
+    def __init__(self, state: TerritoryStateT, inputs: Inputs[SettingsT]) -> None:
+        super().__init__(state, inputs)
+        self.free_tiles = [tile for tile, owner in state.owners.items() if not owner]
+        self.has_live_challenges = self.settings.challenges == "live"
+        if state.phase == "setup":
+            self.is_drafting = self.settings.drafting == "live" and not is_typed(inputs)
+            self.hours_to_wait = self.settings.pick_hours or None
+        else:
+            hours = self.settings.challenge_hours or None
+            self.hours_to_wait = hours if self.has_live_challenges else 0
 
-    def next_pick(self, state: TerritoryState, inputs: TerritoryInputs) -> PlayerId | None:
-        if not self.is_drafting(state, inputs):
-            return None
-        picks = picks_to_come(state, inputs, self.draft_plan(inputs))
-        return picks[0][1] if picks else None
+    @abstractmethod
+    def draft_plan(self) -> DraftPlan: ...
 
-    def free_tiles(self, state: TerritoryState) -> list[Tile]:
-        return [tile for tile, owner in state.owners.items() if not owner]
+    @abstractmethod
+    def challenge(self, challenger: PlayerId, defender: PlayerId) -> Issue:
+        """A game between these two, with its army sizes by the map as the turn opened."""
 
-    def draft_slips(
-        self, state: TerritoryState, inputs: TerritoryInputs, rows: Iterable[TurnRow]
-    ) -> Iterator[Problem]:
+    def picks_to_come(self) -> list[PlayerId]:
+        return [player for _, player in picks_to_come(self.state, self.inputs, self.draft_plan())]
+
+    def next_pick(self) -> PlayerId | None:
+        return next(iter(self.picks_to_come()), None) if self.is_drafting else None
+
+    def next_challenger(self) -> PlayerId | None:
+        return next_challenger(self.state, self.inputs)
+
+    def draft_slips(self, rows: Iterable[TurnRow]) -> Iterator[Problem]:
         """Picks with the wrong Turn, and a pick of tiles that are all other people's."""
-        if not (waited_for := self.next_pick(state, inputs)):
+        if not (waited_for := self.next_pick()):
             return
         for row in rows:
             if isinstance(row, TerritoryOrder) and row.draft_picks and row.turn > 0:
                 unseen = f"does not see picks for turn {row.turn}"
                 message = f"The draft is going on now, and {unseen} (J15)."
                 yield row.source.warning("turn", message, "Type 0 under Turn.")
-        if order := inputs.orders(TerritoryOrder, "draft_picks").get(waited_for):
-            owners = {tile: state.owners.get(tile) or waited_for for tile in order.draft_picks}
+        if order := self.inputs.orders(TerritoryOrder, "draft_picks").get(waited_for):
+            owners = {tile: self.state.owners.get(tile) or waited_for for tile in order.draft_picks}
             if waited_for not in owners.values():
-                taken = (f"{tile} is {inputs.roster.name(by)}'s" for tile, by in owners.items())
+                taken = (f"{tile} is {self.roster.name(by)}'s" for tile, by in owners.items())
                 message = f"{listed(taken, most=4)} already (J15)."
                 yield order.source.warning("draft_picks", message, "Name a free tile.")
 
-    def has_live_challenges(self, inputs: TerritoryInputs) -> bool:
-        return inputs.settings.challenges == "live"
+    def free_enemies(self, player: PlayerId) -> list[PlayerId]:
+        games = Counter(each for players in self.state.paired_games for each in players)
+        limit = self.inputs.at(self.state.turn).settings.games_per_turn
+        free = [each for each in challengers(self.state, self.inputs) if games[each] < limit]
+        return self.roster.enemies(player, free) if player in free else []
 
-    def next_challenger(self, state: TerritoryState, inputs: TerritoryInputs) -> PlayerId | None:
-        return next_challenger(state, inputs)
+    def arranged(self) -> TerritoryStateT:
+        return self.begin().state if self.state.live_challenges else self.state
 
-    def free_enemies(
-        self, state: TerritoryState, inputs: TerritoryInputs, player: PlayerId
-    ) -> list[PlayerId]:
-        games = Counter(each for players in state.paired_games for each in players)
-        limit = inputs.at(state.turn).settings.games_per_turn
-        free = [each for each in challengers(state, inputs) if games[each] < limit]
-        return inputs.roster.enemies(player, free) if player in free else []
-
-    def hours_to_wait(self, state: TerritoryState, inputs: TerritoryInputs) -> int | None:
-        settings = inputs.settings
-        if state.phase == "setup":
-            return settings.pick_hours or None
-        return (settings.challenge_hours or None) if settings.challenges == "live" else 0
-
-    def arranged(self, state: TerritoryStateT, inputs: TerritoryInputs) -> TerritoryStateT:
-        if not state.live_challenges:
-            return state
-        rehearsal = Closing(state, inputs)
-        self.record_challenges(rehearsal)
-        return rehearsal.state
-
-    def step(
-        self, state: TerritoryState, inputs: TerritoryInputs, dice: Dice, *, is_overdue: bool
-    ) -> TerritoryClosing | None:
-        if self.is_drafting(state, inputs):
-            step = Closing(state, inputs, dice)
-            share_out(step, self.draft_plan(inputs), most_by_job=int(is_overdue))
-        elif state.live_challenges and is_overdue:
-            step = Closing(state, inputs, dice)
-            self.record_challenges(step)
+    def step(self, dice: Dice, *, is_overdue: bool) -> Closing[TerritoryStateT, SettingsT] | None:
+        if self.state.live_challenges and is_overdue:
+            step = self.begin(dice)
             step.tell(ChallengesEnded(), "J14")
-            pair_up(step, state.live_challenges.wishes, self.challenge_issuer(state, inputs))
+            pair_up(step, self.state.live_challenges.wishes, self.challenge)
+        elif self.is_drafting:
+            step = self.begin(dice)
+            share_out(step, self.draft_plan(), most_by_job=int(is_overdue))
         else:
             return None
         return step
+
+    def begin(self, dice: Dice | None = None) -> Closing[TerritoryStateT, SettingsT]:
+        """A closing in which any live challenges have been told."""
+        closing = Closing(self.state, self.inputs, dice)
+        self.record_challenges(closing)
+        return closing
 
     def record_challenges(self, closing: TerritoryClosing) -> None:
         """While players make their own pairings, each game between two enemies on Results is one.
 
         That holds whether or not it has been played, up to each player's limit.
         """
-        state, inputs = closing.state, closing.inputs
-        if not state.live_challenges:
+        if not self.state.live_challenges:
             return
-        issue = self.challenge_issuer(state, inputs)
-        active = set(inputs.roster.active(state, state.turn))
+        active = set(self.roster.active(self.state, self.state.turn))
         games: Counter[PlayerId] = Counter()
-        for row, *_ in Reports[GameRow](inputs).games:
-            sides = {inputs.roster.side_of[player] for player in active.intersection(row.players)}
-            has_room = all(games[player] < inputs.settings.games_per_turn for player in row.players)
+        for row, *_ in Reports[GameRow](self.inputs).games:
+            sides = {self.roster.side_of[player] for player in active.intersection(row.players)}
+            has_room = all(games[player] < self.settings.games_per_turn for player in row.players)
             if len(sides) == len(row.players) == 2 and has_room:
                 games.update(row.players)
-                pairing, fact, rule = issue(*row.players)
+                pairing, fact, rule = self.challenge(*row.players)
                 closing.tell(fact, f"{rule}, J14", pairing.players, pairing)

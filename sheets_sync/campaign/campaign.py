@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+from rules.closing import BetweenClosings
 from rules.events import State
 from rules.inputs import Inputs
 from rules.problems import Problem, Source
@@ -261,19 +262,22 @@ class Campaign:
         """J15: whether set-up is still to be done, and is to wait for players' picks."""
         if not self.knows_its_rules or self.history.is_reopened:
             return False
-        return self.ruleset.live.is_drafting(self.review.state, self.inputs)
+        return self.ruleset.live(self.review.state, self.inputs).is_drafting
+
+    @cached_property
+    def live(self) -> BetweenClosings[Any, Any]:
+        """How any live draft or live challenges stand."""
+        return self.ruleset.live(self.state, self.inputs)
 
     @cached_property
     def next_pick(self) -> PlayerId | None:
         """J15: whom a live draft is waiting for."""
-        ruleset = self.history.ruleset
-        return ruleset.live.next_pick(self.state, self.inputs) if ruleset else None
+        return self.live.next_pick() if self.history.ruleset else None
 
     @cached_property
     def next_challenger(self) -> PlayerId | None:
         """J14: whose challenge is waited for."""
-        ruleset = self.history.ruleset
-        return ruleset.live.next_challenger(self.state, self.inputs) if ruleset else None
+        return self.live.next_challenger() if self.history.ruleset else None
 
     @property
     def inputs(self) -> Inputs[Any]:

@@ -131,7 +131,7 @@ def waited_for_until(campaign: Campaign) -> int | None:
     history = campaign.history
     if not history.ruleset or (history.is_reopened and history.closings):
         return None
-    hours = history.ruleset.live.hours_to_wait(history.state, campaign.inputs)
+    hours = history.ruleset.live(history.state, campaign.inputs).hours_to_wait
     return None if hours is None else history.waiting_since + hours * HOUR
 
 

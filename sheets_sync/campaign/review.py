@@ -64,7 +64,7 @@ class Review:
         closed = range(len(history.closings))
         of_rows = [p for row in parsed.rows if row.closing not in closed for p in row.problems]
         rows = (each.row for each in parsed.rows if each.row)
-        slips = self._ruleset.live.draft_slips(self.state, self.inputs, rows)
+        slips = self._ruleset.live(self.state, self.inputs).draft_slips(rows)
         every = map(fitted, (*of_setup, *errors, *of_rows, *out_of_turn, *slips))
         found = dict.fromkeys([*every, *late, *self._end_put_off()])
         self.problems = sorted(found, key=lambda p: (not p.is_error, p.tab, p.row))
@@ -84,7 +84,7 @@ class Review:
     @cached_property
     def state_shown(self) -> State:
         """The state with any live challenges that are on Results so far."""
-        state: State = self._ruleset.live.arranged(self.state, self.inputs)
+        state: State = self._ruleset.live(self.state, self.inputs).arranged()
         return state
 
     def have_played(self) -> set[PlayerId]:

@@ -157,7 +157,7 @@ class Closer:
                 return None  # the order is rolled once, and that row may be for it
 
         dice = Dice(self.key_of(state.turn))
-        done = campaign.ruleset.live.step(state, inputs, dice, is_overdue=is_overdue)
+        done = campaign.ruleset.live(state, inputs).step(dice, is_overdue=is_overdue)
         if not (done and done.events):
             return None
         return Interim(
@@ -184,9 +184,10 @@ def foreseen_step(campaign: Campaign, now: int) -> str:
         return ""
     if not campaign.history.ruleset:
         return "A run now would roll for the draft order and begin the live draft."
-    free_tiles, after = campaign.ruleset.live.free_tiles, campaign.history.after(step).state
+    after = campaign.history.after(step).state
     if step.turn == 0:
-        picks = len(free_tiles(campaign.state)) - len(free_tiles(after))
+        left = campaign.ruleset.live(after, campaign.inputs).free_tiles
+        picks = len(campaign.live.free_tiles) - len(left)
         return f"A run now would make {counted(picks, 'pick')}."
     pairings = counted(len(after.paired_games), "pairing")
     return f"The time for challenges is up, so a run now would settle the turn's {pairings}."

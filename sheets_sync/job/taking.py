@@ -151,7 +151,7 @@ class Taking:
         elif row.is_played:
             says = "result"
         elif not (is_open and campaign.next_challenger):
-            is_live = campaign.ruleset.live.has_live_challenges(campaign.inputs)
+            is_live = campaign.live.has_live_challenges
             too_late = ", and the time for challenges is over" if is_live else ""
             raise Unreadable(f"It does not say who won{too_late}.", "Add a line for Winner.")
         for field, score in zip(("score", "opponent_score"), row.scores, strict=True):

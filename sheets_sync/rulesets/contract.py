@@ -1,7 +1,7 @@
 """What a rule set is: a record of its tabs, settings and rules."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar
@@ -88,7 +88,7 @@ class RuleSet(Generic[StateT, SettingsT]):
     """Of the rules. A closing stores it."""
     has_play_offs: bool = False
     has_pairings: bool = False
-    live: BetweenClosings[StateT] = field(default_factory=BetweenClosings)
+    live: type[BetweenClosings[StateT, SettingsT]] = BetweenClosings
 
     rulebook: Callable[[Inputs[SettingsT], int], Chapters]
     """The Rules tab for one turn, given the inputs with the settings that are then in force."""

@@ -101,6 +101,6 @@ def test_any_rules_can_be_shown_all_through_a_campaign(seed):
         rows = pretend_results(state, today, 1, chance)
         unplayed = [replace(row, winner=(), score=None) for row in rows[1:2]]
         today = today.with_rows([*rows[:1], *unplayed])
-        assert_everyone_is_briefed(CONQUEST.live.arranged(state, today), today)
+        assert_everyone_is_briefed(CONQUEST.live(state, today).arranged(), today)
         state = CONQUEST.close(state, today, dice).state
     assert CONQUEST.views(state, inputs).result()

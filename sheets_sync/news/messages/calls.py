@@ -30,8 +30,8 @@ class Calls(Writer):
 
     def to_pick(self, player: PlayerId) -> Mailing:
         """J15: word to the player whom a live draft is waiting for."""
-        campaign, name, live = self.campaign, self.roster.name(player), self.campaign.ruleset.live
-        free = tile_options(campaign.inputs, live.picks_field, live.free_tiles(campaign.state))
+        campaign, name, live = self.campaign, self.roster.name(player), self.campaign.live
+        free = tile_options(campaign.inputs, live.picks_field, live.free_tiles)
         tiles = Section("Free tiles", [listed((tile.label for tile in free), most=_MOST_NAMED)])
         until, button = end_of_wait(campaign), self.to_the_tab("Make the pick", Order)
         when = [f"If there is no pick by {until}, one is made automatically."] if until else []

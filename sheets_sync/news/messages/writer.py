@@ -139,10 +139,7 @@ class Writer:
 
     def free_to_challenge(self, player: PlayerId) -> list[PlayerId]:
         """J14: whom the player can still challenge, while live challenges are being made."""
-        if not self.campaign.next_challenger:
-            return []
-        live, state = self.campaign.ruleset.live, self.campaign.state
-        return live.free_enemies(state, self.campaign.inputs, player)
+        return self.campaign.live.free_enemies(player) if self.campaign.next_challenger else []
 
     def game_heading(
         self, player: PlayerId, players: Iterable[PlayerId], stake: Tile | None

@@ -10,7 +10,7 @@ from rules.conquest.inputs import ConquestInputs, Settings
 from rules.conquest.roll_tables import missions_in
 from rules.conquest.state import ConquestState
 from rules.conquest.tables import Terrain
-from rules.conquest.turn import LIVE
+from rules.conquest.turn import LiveConquest
 from rules.reports import with_allies
 from rules.rows import GameRow, PlayerId, Tile
 from rules.territory.state import Pairing
@@ -77,7 +77,7 @@ def _features(turn: Turn, mechanisms: Sequence[Mechanism]) -> Iterator[str]:
 class ConquestViews(TerritoryViews[ConquestState, Settings, Game]):
     """Conquest's `Views`."""
 
-    live = LIVE
+    LIVE = LiveConquest
 
     def report(self) -> dict[str, Any]:
         keys = super().report()

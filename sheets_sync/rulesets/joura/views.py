@@ -7,9 +7,8 @@ from typing import Any
 from rules.events import Event
 from rules.joura.conquest import Attempt, Battlefield, JouraGame, JouraState, NoRoll, RolledFor
 from rules.joura.inputs import Settings
-from rules.joura.turn import LIVE, Challenged, JouraGames, MercenariesAllowed
+from rules.joura.turn import Challenged, JouraGames, LiveJoura, MercenariesAllowed
 from rules.rows import SPACEPORT, PlayerId, Tile
-from rules.territory.pairings import IssueChallenge
 from rules.territory.reach import ONES, SIXES, Target
 from rules.territory.state import Pairing
 from rules.words import counted, grouped, listed, signed
@@ -82,7 +81,7 @@ def _roller(fact: NoRoll | RolledFor, event: Event, link: str) -> str:
 class JouraViews(TerritoryViews[JouraState, Settings, JouraGame]):
     """Joura's `Views`."""
 
-    live = LIVE
+    LIVE = LiveJoura
 
     def report(self) -> dict[str, Any]:
         conquests = [
@@ -141,7 +140,7 @@ class JouraViews(TerritoryViews[JouraState, Settings, JouraGame]):
         return JouraGames(self._state, self._inputs)
 
     def _pairing_for(self, players: Sequence[PlayerId], stake: Tile | None) -> Pairing:
-        return self._issue(*players).pairing
+        return self._live.challenge(*players).pairing
 
     def _notes_on_games(self) -> list[str]:
         points = self._settings.game_points
@@ -159,10 +158,6 @@ class JouraViews(TerritoryViews[JouraState, Settings, JouraGame]):
         if match.may_be_won_by(player):
             facts += labelled("Targets", self._targets(player, _opponent(player, match)))
         return facts
-
-    @cached_property
-    def _issue(self) -> IssueChallenge:
-        return LIVE.challenge_issuer(self._state, self._inputs)
 
     @cached_property
     def _field(self) -> Battlefield:

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic
 
 from rules.board import PlainList
 from rules.games import highest
 from rules.inputs import Inputs
 from rules.rows import PlayerId
-from rules.territory.state import TerritorySettings, TerritoryStateT
+from rules.territory.state import SettingsT, TerritoryStateT
 from rules.territory.turn import LivePlay
 from rules.words import counted, grouped, listed
 from sheets_sync.books.grid import Colour
@@ -30,7 +30,6 @@ from sheets_sync.rulesets import views
 from sheets_sync.rulesets.territory.news import best_general, who_won
 from sheets_sync.rulesets.wording import Reader
 
-SettingsT = TypeVar("SettingsT", bound=TerritorySettings)
 _MOST_WINNERS_NAMED = 4
 
 
@@ -40,11 +39,12 @@ class LandViews(views.Views, Generic[TerritoryStateT, SettingsT]):
     Where everyone plays for themselves, sides and generals are one.
     """
 
-    live: ClassVar[LivePlay]
+    LIVE: ClassVar[type[LivePlay[Any, Any]]]
 
     def __init__(self, state: TerritoryStateT, inputs: Inputs[SettingsT]) -> None:
         self._state, self._inputs = state, inputs
         self._settings, self._roster = inputs.settings, inputs.roster
+        self._live = self.LIVE(state, inputs)
         self._active = set(inputs.roster.active(state, state.turn))
         self._scores = state.tallies[-1].scores if state.tallies else {}
 
@@ -53,7 +53,7 @@ class LandViews(views.Views, Generic[TerritoryStateT, SettingsT]):
         state, rows, holders = self._state, self._inputs.tiles, self._holders
         owners = state.owners or {tile: row.owner for tile, row in rows.items()}
         form: Form = "list" if isinstance(self._inputs.board, PlainList) else "territories"
-        picker = self.live.next_pick(state, self._inputs)
+        picker = self._live.next_pick()
         held = {tile: holders.get(owners.get(tile) or "") for tile in rows}
         return Scene(
             {tile: TileLook(row.name, row.features, held[tile]) for tile, row in rows.items()},

@@ -11,15 +11,20 @@ from typing import Any, Generic
 from rules.games import GameT
 from rules.reports import by_game, has_result
 from rules.rows import PASS, GameRow, PlayerId, Tile
-from rules.territory.draft import picks_to_come
 from rules.territory.games import PairedGames
 from rules.territory.reach import Target
-from rules.territory.state import Pairing, TerritoryInputs, TerritoryState, TerritoryStateT
+from rules.territory.state import (
+    Pairing,
+    SettingsT,
+    TerritoryInputs,
+    TerritoryState,
+    TerritoryStateT,
+)
 from rules.words import counted, grouped, listed, to_roll
 from sheets_sync.drawing.blocks import Block, Labelled, Line, labelled
 from sheets_sync.rulesets.news import Fixture, place_name
 from sheets_sync.rulesets.territory.rulebook import unplayed_game
-from sheets_sync.rulesets.territory.standings import LandViews, SettingsT
+from sheets_sync.rulesets.territory.standings import LandViews
 from sheets_sync.rulesets.views import Choice, Option, tile_options
 
 _MOST_PLACES = 20
@@ -72,7 +77,8 @@ class Match(Generic[GameT]):
 
 
 class TerritoryViews(
-    LandViews[TerritoryStateT, SettingsT], Generic[TerritoryStateT, SettingsT, GameT]
+    LandViews[TerritoryStateT, SettingsT],
+    Generic[TerritoryStateT, SettingsT, GameT],
 ):
     """The `Views` of a campaign for territory, but for what its games are played for."""
 
@@ -104,8 +110,7 @@ class TerritoryViews(
         state, roster, name = self._state, self._roster, self._roster.name
         seated = {*self._scores, *map(roster.side_of.get, state.seated)}
         sides = [side for side in roster.sides if self._scores and side in seated]
-        next_pick = self.live.next_pick(state, self._inputs)
-        next_challenger = self.live.next_challenger(state, self._inputs)
+        next_pick, next_challenger = self._live.next_pick(), self._live.next_challenger()
         pairings = [
             {
                 "challenger": name(pairing.challenger),
@@ -131,8 +136,8 @@ class TerritoryViews(
         state, inputs, name = self._state, self._inputs, self._roster.name
         heading = "The draft is over"
         notes = ["Turn 1 opens once the organiser has finished set-up."]
-        if to_come := picks_to_come(state, inputs, self.live.draft_plan(inputs)):
-            picker, *later = (name(player) for _, player in to_come[: 1 + _MOST_AHEAD])
+        if to_come := self._live.picks_to_come():
+            picker, *later = map(name, to_come[: 1 + _MOST_AHEAD])
             notes = [f"With no pick by {until}, one is made for {picker}."] if until else []
             if later:
                 notes.append(f"Next: {', '.join(later)}.")

@@ -23,7 +23,7 @@ from rules.conquest.stakes import StakeOpened
 from rules.conquest.state import Attempted, Built, Granted, StocksChanged
 from rules.conquest.tables import Earning
 from rules.conquest.terrain import Ground
-from rules.conquest.turn import LIVE
+from rules.conquest.turn import LiveConquest
 from rules.occasions import Occasions
 from rules.rows import Adjustment
 from rules.territory.state import TileGiven
@@ -320,7 +320,7 @@ def test_this_turn_names_the_tile_that_the_closing_tries_first(turns):
         if is_unforeseen or any(game.unplayed for game in closing.after.outcomes(Fought)):
             continue
         inputs = closing.before.inputs(*closing.rows).at(state.turn)
-        views = ConquestViews(LIVE.arranged(state, inputs), inputs)
+        views = ConquestViews(LiveConquest(state, inputs).arranged(), inputs)
         if tried.cost:
             plan = next(line for line in views.unless_told(tried.player) if "try first" in line)
             assert f"try first for {tried.tile}:" in plan, closing

@@ -1,7 +1,7 @@
 """The rules for late and absent players, and for playing live, as Joura puts them together."""
 
 from rules.dice import Dice
-from rules.joura.turn import LIVE
+from rules.joura.turn import LiveJoura
 from rules.rows import EVERY_TURN, DatedSetting
 from tests.rules.joura.positions import before_setup, draw, game, order, position, win
 from tests.rules.play import saying, table_roll
@@ -20,9 +20,9 @@ def pairs(state):
 def step(campaign, *rows, is_overdue=False):
     inputs = campaign.inputs(*rows)
     dice = Dice(f"{campaign.key} {campaign.state.turn}".encode())
-    if journal := LIVE.step(campaign.state, inputs, dice, is_overdue=is_overdue):
+    if journal := LiveJoura(campaign.state, inputs).step(dice, is_overdue=is_overdue):
         campaign.state = journal.state
-    return LIVE.next_pick(campaign.state, inputs)
+    return LiveJoura(campaign.state, inputs).next_pick()
 
 
 def held(campaign):
@@ -90,17 +90,15 @@ def live_turn():
 
 def test_j14_each_game_on_results_is_a_pairing_and_the_least_challenger_is_next():
     campaign = live_turn()
-    assert (campaign.state.pairings, LIVE.next_challenger(campaign.state, campaign.inputs())) == (
-        [],
-        "Ann",
-    )
+    assert campaign.state.pairings == []
+    assert LiveJoura(campaign.state, campaign.inputs()).next_challenger() == "Ann"
     rows = game("Eve", "Bob", None), game("Bob", "Eve", "Eve"), game("Ann", "Fay", None)
-    state = LIVE.arranged(campaign.state, campaign.inputs(*rows))
+    state = LiveJoura(campaign.state, campaign.inputs(*rows)).arranged()
     assert [p.sizes for p in state.pairings] == [
         {"Eve": 2000, "Bob": 2100},
         {"Ann": 2000, "Fay": 2300},
     ]
-    assert LIVE.next_challenger(state, campaign.inputs(*rows)) == "Bob"
+    assert LiveJoura(state, campaign.inputs(*rows)).next_challenger() == "Bob"
 
 
 def test_j14_the_warning_for_a_game_with_no_winner_waits_for_the_closing():
@@ -115,7 +113,7 @@ def test_j14_when_the_time_is_up_the_rest_are_paired_around_those_made():
     assert campaign.state.pairings == []
     step(campaign, row, is_overdue=True)
     assert pairs(campaign.state) == ["Fay Ann", "Ann Eve", "Eve Bob", "Bob Fay"]
-    assert LIVE.next_challenger(campaign.state, campaign.inputs()) is None
+    assert LiveJoura(campaign.state, campaign.inputs()).next_challenger() is None
 
 
 def test_j15_picks_are_made_in_order_until_someone_has_none_and_then_stay():
