@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from rules.inputs import ASKS_FROM_REVISION, Roster
+from rules.inputs import ASKS_FROM_REVISION
 from rules.problems import Problem, Source
 from rules.rows import (
     DRAW,
@@ -229,12 +229,13 @@ class TurnReader:
         place = _sender_column(raw) if raw.tab.for_players else None
         if not (place and parsed.row) or self.was_used(parsed.row):
             return parsed
-        address, roster = fold(str(raw.line[place])), Roster(self.today.setup.of(Player))
-        owners = [player.id for player in roster if fold(player.email) == address]
+        address, today = fold(str(raw.line[place])), self.today.setup.of(Player)
+        owners = [player.id for player in today if fold(player.email) == address]
         organiser = re.split(r"[\s<>]", fold(os.environ.get(MAIL_FROM, "")))
         if not owners or address in organiser or not set(owners).isdisjoint(parsed.players):
             return parsed
-        theirs, sender = roster.listed(parsed.players), roster.name(owners[0])
+        name = self._context_of(parsed.turn).players.name  # even of one who is off Players
+        theirs, sender = listed(map(name, parsed.players)), name(owners[0])
         message = f"This row is for {theirs}, but was sent from {sender}'s address (R10)."
         remedy = "If it should count all the same, clear the address. If not, clear the row."
         error = raw.at(place).error("", message, remedy)

@@ -285,4 +285,6 @@ def show(value: object) -> str:
         return "yes" if value else "no"
     if isinstance(value, tuple | list):
         return ", ".join(map(str, value))
+    if isinstance(value, float):  # the Record gives 44 back as 44.0
+        return str(value).removesuffix(".0")
     return "" if value is None else str(value).strip()

@@ -32,6 +32,19 @@ def test_a_closed_row_changes_nothing_and_is_flagged_with_the_command(club, mish
     assert "reopen" not in problem_at(after, cell)
 
 
+def test_a_changed_row_is_quoted_with_its_scores_as_they_were_typed(make_club):
+    club = make_club(
+        Settings="Setting | Value \n Rules | Conquest",
+        Claims="Take | Where \n open | adjacent",
+        Players="Player \n Ann \n Bob",
+        Board="Tile \n A1 \n A2 \n A3",
+        Results="Turn | Player | Opponent | Score | Opponent score \n 1 | Ann | Bob | 44 | 7.5",
+    )
+    club.run("--through", 1)
+    club.type("Results", "D2", 4)
+    assert "Score 44; Opponent score 7.5" in problem_at(club.status(), "Results!A2")
+
+
 def test_the_latest_turn_can_also_be_reopened(club):
     club.through(1)
     club.type("Results", "D2", "Eve")

@@ -76,3 +76,11 @@ def test_r10_an_opponent_the_organiser_or_a_stranger_may_send_a_game(audaan, smt
     audaan.type("Results form", "B2", BOB)
     assert audaan.run()["problems"] == []
     assert len(audaan.campaign.state.games) == 3
+
+
+def test_r10_a_row_for_one_who_is_off_players_names_them(club):
+    club.through(1)
+    club.delete_row("Players", 5)
+    club.add("Results form", "Timestamp | Email | Turn | Player | Opponent | Winner")
+    club.add("Results form", f"{SENT} | {EVE} | 1 | Bob | Fay | Bob")
+    assert "is for Bob and Fay" in problem_at(club.status(), "'Results form'!B2")
