@@ -11,8 +11,8 @@ from rules.events import Fact, GameResult
 from rules.games import CountedGame
 from rules.occasions import Occasions, game_occasion, pairing_occasion
 from rules.problems import Problem
-from rules.reports import Result, errors_on, scored_teams, with_allies
-from rules.rows import DRAW, PASS, PlayerId, Tile
+from rules.reports import Result, errors_on, scored_teams
+from rules.rows import PASS, PlayerId, Tile
 from rules.territory.games import PairedGames
 from rules.territory.state import Pairing
 from rules.words import counted, listed
@@ -113,10 +113,9 @@ class ReportedGames(PairedGames[ConquestReport, Game]):
             self.games = list(self._within(limit))
 
     def label_for_dice(self, occasions: Occasions) -> list[str]:
-        """D1: give each game its label, and return those of the unreported pairings.
+        """A new label has the players, a Game number and a place, but never the Stake.
 
-        A new label has the players, a Game number and a place, but never the Stake. Games that
-        differ only in Stake are placed by their pairings and board order, not by row order.
+        Games that differ only in Stake are placed by their pairings and board order, not by row.
         """
         staked = defaultdict(list)
         for pairing in self._state.pairings:
@@ -154,11 +153,9 @@ class ReportedGames(PairedGames[ConquestReport, Game]):
             game.dice_label = occasions.name(occasion, choices)
         return [occasions.name(each, lowest_labels(pairing)) for each, pairing in unplayed.items()]
 
-    def unplayed_game(self, pairing: Pairing, winner: PlayerId, dice_label: str) -> Game:
-        """G6: the game that an unreported pairing counts as. The winner may be DRAW."""
-        winners = () if winner == DRAW else with_allies([winner], pairing.players, self._roster)
+    def _unplayed_game(self, pairing: Pairing, winners: tuple[PlayerId, ...], label: str) -> Game:
         stake = pairing.stake or self._stake_of_live_challenge(pairing)
-        return Game(pairing.players, winners, stake, pairing=pairing, dice_label=dice_label)
+        return Game(pairing.players, winners, stake, pairing=pairing, dice_label=label)
 
     def _stake_of_live_challenge(self, pairing: Pairing) -> Tile | None:
         """C10: the Stake in the challenge's own row. Each row serves one challenge."""

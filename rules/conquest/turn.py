@@ -165,20 +165,12 @@ def _start(closing: ConquestClosing) -> None:
 
 def _tell_games(play: Play) -> list[Game]:
     """Tell and pay the reported games, then G6's. Returns them all."""
-    closing, reported, games = play.closing, play.reported, []
-
-    def tell(game: Game, rule: str) -> None:
+    games = []
+    for game, rule in play.reported.to_tell(play.closing, "C5"):
         games.append(game)
         play.tell(game, rule, game.players, game.outcome(play.state.turn))
-        with closing.because_of(game):
+        with play.closing.because_of(game):
             pay(play, play.earnings.for_game(game), "game", game.players)
-
-    labels = reported.label_for_dice(closing.occasions)
-    for game in reported.counted:
-        tell(game, "C5, G9" if game.late_from else "C5")
-    for pairing, label in zip(reported.unreported.values(), labels, strict=True):
-        if winner := reported.settle(closing, pairing, label):
-            tell(reported.unplayed_game(pairing, winner, label), "G6")
     return games
 
 

@@ -12,10 +12,10 @@ from rules.hexagons import steps_between
 from rules.inputs import Roster
 from rules.joura.conquest import Attempt, Battlefield, JouraClosing, JouraGame, JouraState
 from rules.joura.inputs import JouraInputs, JouraReport, Landscape, Settings, check_shields
-from rules.occasions import game_occasion, pairing_occasion
+from rules.occasions import Occasions, game_occasion, pairing_occasion
 from rules.problems import Problem
 from rules.reports import errors_on
-from rules.rows import DRAW, PASS, Adjustment, PlayerId
+from rules.rows import PASS, Adjustment, PlayerId
 from rules.territory import pairings, turn
 from rules.territory.draft import DraftPlan, check_draft, share_out
 from rules.territory.games import PairedGames
@@ -60,9 +60,13 @@ def close(state: JouraState, inputs: JouraInputs, dice: Dice) -> JouraClosing:
     if state.phase == "setup":
         share_out(closing, live.draft_plan())
 
+    won = []
+    for game, rule in games.to_tell(closing, "J6"):
+        closing.tell(game, rule, game.players, game.outcome)
+        if game.winners:
+            won.append(game)
     # J7: winners go in challenge order, each making all their rolls in row order.
     places = {player: place for place, player in enumerate(state.order)}
-    won = [game for game in games.tell(closing) if game.winners]
     field = Battlefield(closing.state, inputs)
     for game in sorted(won, key=lambda game: places.get(game.winner, len(places))):
         with closing.because_of(game):
@@ -86,6 +90,8 @@ class JouraGames(PairedGames[JouraReport, JouraGame], Duels[JouraReport]):
 
     def __init__(self, state: JouraState, inputs: JouraInputs) -> None:
         super().__init__(state, inputs)
+        self.room = Counter(dict.fromkeys(self._active, inputs.settings.games_per_turn))
+        """How many more games each player may have."""
         self.late, self.games = list(self._counting(self.late)), list(self._counting(self.games))
         self._match_challenges()
         for game in (game for game in self.games if game not in self.pairings):
@@ -93,34 +99,34 @@ class JouraGames(PairedGames[JouraReport, JouraGame], Duels[JouraReport]):
             remedy = "It counts all the same. If the names or the Turn are a slip, mend them."
             self.problems.append(game.first.source.warning("opponent", message, remedy))
 
-    def tell(self, closing: JouraClosing) -> list[JouraGame]:
-        """Tell the reported games, then what each other pairing counts as (G6). Returns all."""
-        occasions, games = closing.occasions, self.counted
+    def label_for_dice(self, occasions: Occasions) -> list[str]:
+        games = self.counted
         played = {g: game_occasion(_series(g), g.players, g.rows, [g.winner]) for g in games}
-        unplayed = {
-            pairing_occasion(_series(pairing), pairing.players, place): pairing
+        unplayed = [
+            pairing_occasion(_series(pairing), pairing.players, place)
             for place, pairing in self.unreported.items()
-        }
+        ]
         occasions.meet([*played.values(), *unplayed])
 
         # A late game is named last, so that it moves no die of the turn's own games.
         for game in self.games + self.late:
             first_choice = 1 if occasions.key_is_public else game.first.dice_number
             game.dice_label = occasions.name(played[game], count(first_choice))
-        for game in games:
-            closing.tell(game, "J6, G9" if game.first.late else "J6", game.players, game.outcome)
-        so_far = Counter(player for game in self.games for player in game.players)
-        for occasion, pairing in unplayed.items():
-            (one, other), label = pairing.players, occasions.name(occasion, count(1))
-            fits = max(so_far[one], so_far[other]) < closing.settings.games_per_turn
-            if not (winner := self.settle(closing, pairing, label, fits=fits)):
-                continue
-            row = JouraReport(turn=closing.state.turn, player=one, opponent=other, winner=winner)
-            winners = () if winner == DRAW else (winner,)
-            games.append(Duel(row.players, winners, rows=[row], dice_label=label, unplayed=True))
-            so_far.update(pairing.players)
-            closing.tell(games[-1], "G6", pairing.players, games[-1].outcome)
-        return games
+        return [occasions.name(occasion, count(1)) for occasion in unplayed]
+
+    def _lapses(self, pairing: Pairing) -> bool:
+        return bool(self._at_the_limit(pairing.players)) or super()._lapses(pairing)
+
+    def _unplayed_game(
+        self, pairing: Pairing, winners: tuple[PlayerId, ...], label: str
+    ) -> JouraGame:
+        one, other = pairing.players
+        self.room.subtract(pairing.players)
+        row = JouraReport(turn=self._state.turn, player=one, opponent=other)
+        return Duel(row.players, winners, rows=[row], dice_label=label, unplayed=True)
+
+    def _at_the_limit(self, players: Sequence[PlayerId]) -> list[PlayerId]:
+        return [player for player in players if self.room[player] <= 0]
 
     def _to_agree_on(self, row: JouraReport) -> dict[str, object]:
         return super()._to_agree_on(row) | {
@@ -133,17 +139,18 @@ class JouraGames(PairedGames[JouraReport, JouraGame], Duels[JouraReport]):
     def _counting(self, reported: Sequence[JouraGame]) -> Iterator[JouraGame]:
         """J6: all but those between allies, or over the limit."""
         roster, limit = self._roster, self._inputs.settings.games_per_turn
-        so_far: Counter[PlayerId] = Counter()
         for game in reported:
             one, other = map(roster.__getitem__, game.players)
             if one.side == other.side:
                 message = f"{one.name} and {other.name} are allies, so this game cannot count (J6)."
                 remedy = "Mend the names, or delete the row."
                 self.problems += errors_on(game.rows, "opponent", message, remedy)
-            elif over := [player for player in game.players if so_far[player] >= limit]:
+            elif game.first.late:
+                yield game
+            elif over := self._at_the_limit(game.players):
                 self._refuse(game, over, f"{counted(limit, 'game')} a turn (J6)", "Games per turn")
             else:
-                so_far.update(() if game.first.late else game.players)
+                self.room.subtract(game.players)
                 yield game
 
 

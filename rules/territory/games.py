@@ -1,13 +1,15 @@
 """G6, J6, C6: a turn's games held against its pairings, and what becomes of those never played."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from rules.dice import Roll, roll_off
 from rules.events import Fact
 from rules.games import GameT, Results
+from rules.occasions import Occasions
 from rules.problems import Problem
-from rules.reports import GameRowT, errors_on
+from rules.reports import GameRowT, errors_on, with_allies
 from rules.rows import DRAW, PlayerId
 from rules.territory.state import Pairing, TerritoryClosing, TerritoryInputs, TerritoryState
 
@@ -25,7 +27,7 @@ class RolledOff(Fact):
     """The winner's first."""
 
 
-class PairedGames(Results[GameRowT, GameT]):
+class PairedGames(Results[GameRowT, GameT], ABC):
     """The open turn's games so far. A rule set's subclass matches them with the pairings."""
 
     def __init__(self, state: TerritoryState, inputs: TerritoryInputs) -> None:
@@ -40,34 +42,32 @@ class PairedGames(Results[GameRowT, GameT]):
         settled = (each for each in self.unreported.values() if not self._lapses(each))
         return self.not_yet_played({frozenset(pairing.players) for pairing in settled})
 
-    def settle(
-        self, closing: TerritoryClosing, pairing: Pairing, dice_label: str, *, fits: bool = True
-    ) -> PlayerId | None:
-        """G6: who wins an unreported pairing, or DRAW. None if it lapses, which is told.
+    def to_tell(self, closing: TerritoryClosing, rule: str) -> Iterator[tuple[GameT, str]]:
+        """Each game that counts, with the rules by which it does: those reported, then G6's.
 
-        It does so in any case unless it `fits` within its players' limit of games.
+        A lapse or a roll off is told from here in its place, so tell each game as it comes.
         """
-        rule = closing.settings.unplayed_game
-        challenger, defender = pairing.challenger, pairing.defender
-        if not fits or self._lapses(pairing):
-            closing.tell(Lapsed(pairing), "G6", pairing.players)
-            return None
-        if rule == "draw":
-            return DRAW
-        if rule == "challenger wins" or not defender:
-            return challenger
-        if rule == "defender wins":
-            return defender
+        labels = self.label_for_dice(closing.occasions)
+        for game in self.counted:
+            yield game, f"{rule}, G9" if game.late_from else rule
+        for pairing, label in zip(self.unreported.values(), labels, strict=True):
+            if self._lapses(pairing):
+                closing.tell(Lapsed(pairing), "G6", pairing.players)
+                continue
+            winner = _unplayed_winner(closing, pairing, label)
+            winners = () if winner == DRAW else with_allies([winner], pairing.players, self._roster)
+            yield self._unplayed_game(pairing, winners, label), "G6"
 
-        def roll(player: PlayerId, attempt: int) -> Roll:
-            other = defender if player == challenger else challenger
-            return closing.roll("unplayed", player, other, dice_label, attempt)
+    @abstractmethod
+    def label_for_dice(self, occasions: Occasions) -> list[str]:
+        """D1: give each game its label, and return those of the unreported pairings."""
 
-        rolls = roll_off([challenger, defender], roll)
-        closing.tell(RolledOff(rolls), "G6, D3", pairing.players, rolls=chain(*rolls.values()))
-        return next(iter(rolls))
+    @abstractmethod
+    def _unplayed_game(self, pairing: Pairing, winners: tuple[PlayerId, ...], label: str) -> GameT:
+        """G6: the game that an unreported pairing counts as."""
 
     def _lapses(self, pairing: Pairing) -> bool:
+        """Whether the pairing counts for nothing if nobody reports it."""
         roster, rule = self._roster, self._inputs.settings.unplayed_game
         someone_has_left = not all(roster[p].plays_in(self._state.turn) for p in pairing.players)
         are_allies_by_now = len(roster.teams(pairing.players)) < 2
@@ -88,3 +88,23 @@ class PairedGames(Results[GameRowT, GameT]):
         message = f"This game takes {self._roster.listed(over)} over the limit of {limit}."
         remedy = f"Mend its Turn, delete the row, or raise {setting} on Settings."
         self.problems += errors_on(game.rows, game.rows[0].column_of(over[0]), message, remedy)
+
+
+def _unplayed_winner(closing: TerritoryClosing, pairing: Pairing, dice_label: str) -> PlayerId:
+    """Who wins an unreported pairing that does not lapse, or DRAW. A roll off is told."""
+    rule = closing.settings.unplayed_game
+    challenger, defender = pairing.challenger, pairing.defender
+    if rule == "draw":
+        return DRAW
+    if rule == "challenger wins" or not defender:
+        return challenger
+    if rule == "defender wins":
+        return defender
+
+    def roll(player: PlayerId, attempt: int) -> Roll:
+        other = defender if player == challenger else challenger
+        return closing.roll("unplayed", player, other, dice_label, attempt)
+
+    rolls = roll_off([challenger, defender], roll)
+    closing.tell(RolledOff(rolls), "G6, D3", pairing.players, rolls=chain(*rolls.values()))
+    return next(iter(rolls))

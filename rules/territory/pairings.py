@@ -11,6 +11,7 @@ from rules.events import Fact
 from rules.problems import Problem
 from rules.rows import EVERY_TURN, PlayerId
 from rules.territory.pairing_search import Search
+from rules.territory.reach import Holdings
 from rules.territory.state import (
     ChallengesOpened,
     Pairing,
@@ -21,7 +22,6 @@ from rules.territory.state import (
     TerritoryState,
     WentShort,
 )
-from rules.words import grouped
 
 Wishes = Mapping[PlayerId, Sequence[PlayerId]]
 
@@ -119,8 +119,9 @@ def pair_up(closing: TerritoryClosing, wishes: Wishes, issue: IssueChallenge) ->
 
 def _search(state: TerritoryState, inputs: TerritoryInputs, wishes: Wishes) -> Search:
     order, side_of = challengers(state, inputs), inputs.roster.side_of
-    land = grouped(state.owners, lambda tile: side_of.get(state.owners[tile] or ""))
-    borders = {side: inputs.board.bordering(land[side]) for side in inputs.roster.sides}
+    holdings = Holdings(state.owners, inputs)
+    lands = {side_of[player]: holdings.of_side(player) for player in order}
+    borders = {side: inputs.board.bordering(land) for side, land in lands.items()}
     return Search(
         order=order,
         sides=side_of,

@@ -1,6 +1,5 @@
 """Made-up weeks of Joura, and what `simulate` makes of them."""
 
-from collections import Counter
 from random import Random
 
 from rules.joura.conquest import JouraState
@@ -24,13 +23,10 @@ def pretend_results(
     state: JouraState, inputs: JouraInputs, games_each: int, random: Random
 ) -> list[Report]:
     """A result for each unreported pairing that would count (J6), however keen the club is."""
-    played, active = JouraGames(state, inputs), inputs.roster.active(state, state.turn)
-    room = Counter(dict.fromkeys(active, inputs.settings.games_per_turn))
-    room.subtract(player for game in played.games for player in game.players)
-    pairs = []
+    played, pairs = JouraGames(state, inputs), []
     for one, other in (pairing.players for pairing in played.unreported.values()):
-        if room[one] > 0 and room[other] > 0:
-            room.subtract((one, other))
+        if played.room[one] > 0 and played.room[other] > 0:
+            played.room.subtract((one, other))
             pairs.append((one, other))
     return coin_tosses(JouraReport, state.turn, pairs, random)
 
