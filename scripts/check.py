@@ -15,7 +15,7 @@ def main() -> int:
         ["ruff", "format", "--check", "."],
         ["lint-imports", "--no-logo"],
         ["mypy"],
-        ["pytest", "--quiet", "--numprocesses=auto", *sys.argv[1:]],
+        ["pytest", "--quiet", "--numprocesses=auto", "--dist=worksteal", *sys.argv[1:]],
     ]
     # Many tests start the program, and without its bytecode each would compile it again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

@@ -33,10 +33,10 @@ def prepare(*, with_dev_tools: bool) -> Path:
             [sys.executable, "-m", "venv", "--clear", str(FOLDER)],
             "On Debian or Ubuntu, install python3-venv and try again.",
         )
-    _run(
-        [str(PYTHON), "-m", "pip", "install", "--quiet", "--prefer-binary", "--editable", target],
-        IF_PIP_FAILS,
-    )
+    install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--prefer-binary"]
+    if with_dev_tools:
+        install.append("--no-compile")  # most of their modules are never imported
+    _run([*install, "--editable", target], IF_PIP_FAILS)
     STAMP.write_text(f"{project} {target}")
     return PYTHON
 

@@ -28,6 +28,12 @@ settings.load_profile("seeded")
 gc.set_threshold(200_000)  # as the command does
 
 
+@pytest.hookimpl(wrapper=True, optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since tests often wait for the disk or a server."""
+    return (yield) + 1
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """Each test has a CAMPAIGN_HOME of its own, and none of the developer's variables."""
