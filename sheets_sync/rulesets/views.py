@@ -173,7 +173,7 @@ def turn_by_turn(note: str, who: str, of: Sequence[Standing]) -> Block:
     return table("Turn by turn", [note], (who, "Start", *(f"Turn {n}" for n in turns)), lines)
 
 
-class Results:
+class WinsAndLosses:
     """The games that have been won, drawn and lost so far."""
 
     def __init__(self, state: State) -> None:

@@ -214,7 +214,7 @@ class AudaanViews(views.Views):
         """The nearest first."""
         state, edges_left = self._state, self._course.edges_left
         latest, earlier = state.progress[-1].edges_left, state.progress[-2:][0].edges_left
-        now, before, standings, results = {}, {}, {}, views.Results(state)
+        now, before, standings, results = {}, {}, {}, views.WinsAndLosses(state)
         for player in self._roster.in_order(state.seated):
             way = state.ways[player]
             now[player] = -edges_left.get(way[-1], _CUT_OFF)

@@ -115,7 +115,7 @@ class LandViews(views.Views, Generic[TerritoryStateT, SettingsT]):
     @cached_property
     def _standings(self) -> tuple[list[views.Standing], list[views.Standing]]:
         """Those of the sides and, if any has several players, those of the generals."""
-        state, roster, results = self._state, self._roster, views.Results(self._state)
+        state, roster, results = self._state, self._roster, views.WinsAndLosses(self._state)
         seated, latest = roster.in_order(state.seated), state.tallies[-1]
         members = grouped(seated, roster.side_of.__getitem__)
         has_teams = len(members) < len(seated)

@@ -9,8 +9,8 @@ from PIL import Image, ImageChops, ImageFilter, ImageStat
 from rules.rows import Tile
 from sheets_sync.drawing.colours import INK, WHITE, ink_on, mix
 from sheets_sync.drawing.map.picture import canvas
-from sheets_sync.drawing.map.picture.land import Painter, tag, towards
 from sheets_sync.drawing.map.picture.lettering import Face, Typesetting, fit
+from sheets_sync.drawing.map.picture.painter import Painter, tag, towards
 from sheets_sync.drawing.map.picture.pieces import in_tiers, row_of
 from sheets_sync.drawing.map.picture.plots import WIDTH, Geometry, Plot, outline_of
 from sheets_sync.drawing.map.positions import Point

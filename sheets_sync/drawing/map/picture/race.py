@@ -8,8 +8,8 @@ from rules.rows import Tile
 from sheets_sync.books.grid import Colour
 from sheets_sync.drawing.colours import BLACK, GREY, INK, SLATE, WHITE, ink_on, mix
 from sheets_sync.drawing.map.picture.canvas import Figure, between, column, pointing
-from sheets_sync.drawing.map.picture.land import VEIL, Painter
 from sheets_sync.drawing.map.picture.lettering import SMALLEST_FONT, Face, fit
+from sheets_sync.drawing.map.picture.painter import VEIL, Painter
 from sheets_sync.drawing.map.picture.pieces import row_of
 from sheets_sync.drawing.map.positions import Point
 from sheets_sync.drawing.scene import Key, Traffic
