@@ -25,7 +25,7 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
-gc.set_threshold(200_000)  # as the command does
+gc.set_threshold(500_000)  # as the command does
 
 
 @pytest.hookimpl(wrapper=True, optionalhook=True)

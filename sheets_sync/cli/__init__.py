@@ -74,7 +74,7 @@ def main() -> None:
     """Run the command line, and turn a crash into a sentence and a report."""
     console.write_readably()
     # A run keeps nearly all that it makes, so looking often for garbage only costs time.
-    gc.set_threshold(200_000)
+    gc.set_threshold(500_000)
     try:
         # On Windows, click would take "club [2027].xlsx" for a pattern.
         campaign(prog_name="campaign", windows_expand_args=False)
