@@ -15,7 +15,8 @@ def main() -> int:
         ["ruff", "format", "--check", "."],
         ["lint-imports", "--no-logo"],
         ["mypy"],
-        ["pytest", "--quiet", "--numprocesses=auto", "--dist=worksteal", *sys.argv[1:]],
+        # The last -m counts, so `-m long` and `-m ""` can be given.
+        ["pytest", "--quiet", "-n", "auto", "--dist=worksteal", "-m", "not long", *sys.argv[1:]],
     ]
     # Many tests start the program, and without its bytecode each would compile it again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

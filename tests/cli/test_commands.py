@@ -86,6 +86,7 @@ def test_mail_lists_resends_and_sends_a_trial(club, smtp):
     assert club.call("mail").exit_code == 3
 
 
+@pytest.mark.long
 def test_demo_plays_every_rule_set_to_its_end_and_sends_nothing(tmp_path, smtp):
     folder = tmp_path / "demo"
     result = call("demo", folder)

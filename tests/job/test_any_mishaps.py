@@ -254,6 +254,7 @@ class CarelessClub:
                 assert result.exit_code == 0 or command.startswith("run"), result.output
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("style", STYLES)
 def test_every_way_out_works_and_each_game_counts_once_or_is_named(tmp_path, style):
     CarelessClub(tmp_path / "club.xlsx", style, seed=0).play_the_campaign()

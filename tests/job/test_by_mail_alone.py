@@ -14,6 +14,7 @@ from tests.servers.imap_fixtures import tapped
 TURNS = 2
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "rules", ["joura --radius 2", "audaan", "conquest --style banners --radius 2"]
 )

@@ -33,6 +33,7 @@ def assert_finished_by_the_next_run(club, smtp):
     assert_settled(club)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("when", "pattern", "turn", "letters"),
     [
@@ -56,6 +57,7 @@ def test_killed(due, smtp, when, pattern, turn, letters):
     assert len(smtp.messages) == letters
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("room", "flags"),
     [(0.5, []), (0.5, ["--no-mail"]), (1.02, ["--no-mail"])],

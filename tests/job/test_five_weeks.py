@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from sheets_sync.books import open_book
 from sheets_sync.delivery.channels import open_channels
 from sheets_sync.job.run import Options, run_or_repeat
@@ -14,6 +16,7 @@ SET_UP, LAST_HOUR = datetime(2027, 3, 8, 9, 1, tzinfo=UTC), "04-12 09"
 ORGANISER = EVERYONE[-1:]
 
 
+@pytest.mark.long
 def test_five_weeks_hour_by_hour(joura, start_smtp, tmp_path):
     club, smtp = joura, start_smtp("starttls")
     club.add("Settings", "Turns | 4", "First deadline | 2027-03-14 20:00")

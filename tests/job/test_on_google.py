@@ -115,6 +115,7 @@ def test_the_export_and_the_backup_are_the_same_campaign(due, tmp_path):
         assert standing(copy.run()) == standing(after)
 
 
+@pytest.mark.long
 def test_a_late_turn_of_a_large_club_takes_three_reads_and_one_write(google, tmp_path):
     local = FileClub.from_template(tmp_path / "large.xlsx", "joura", "--radius", 11)
     names = [f"General {number:02}" for number in range(80)]

@@ -12,6 +12,7 @@ from tests.clubs import standing
 CAMPAIGNS = Path(__file__).parent / "campaigns"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("rules", "kind"), [("joura", "xlsx"), ("joura", "google"), ("audaan", "xlsx")]
 )

@@ -9,6 +9,7 @@ from tests.clubs import JUST_AFTER, MONDAY, TABS, FileClub, assert_settled, reci
 from tests.servers.smtp_fixtures import text_of
 
 
+@pytest.mark.long
 def test_each_step_of_a_campaign_leaves_nothing_for_the_next_run(club):
     club.set("Turns", 3)
     club.run()

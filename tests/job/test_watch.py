@@ -35,6 +35,7 @@ def nothing():
     pass
 
 
+@pytest.mark.long
 def test_a_draft_is_played_and_leaves_few_backups(watch, make_club, monkeypatch):
     monkeypatch.setattr("sheets_sync.books.folder._ALL_KEPT", 4)
     players = [f"P{n} | {'North' if n % 2 else 'South'}" for n in range(4)]

@@ -108,6 +108,7 @@ def paste(club, lines, top=1):
     club.edit(overwrite)
 
 
+@pytest.mark.long
 def test_a_picture_becomes_a_running_campaign_with_no_figure_or_border_typed(visit, tmp_path):
     club = Club.from_template(tmp_path / "club.xlsx", "conquest", "--style", "realms")
     club.add("Players", "Ann", "Bob")
@@ -231,6 +232,7 @@ def test_once_the_campaign_has_begun_no_territory_is_added_or_removed(visit, clu
     assert "none can be added" in page.inner_text("#refusal")
 
 
+@pytest.mark.long
 def test_strokes_are_saved_as_a_file_for_marks(visit, club, tmp_path):
     page = visit(club, "--regions")
     page.check("[value=brush]")

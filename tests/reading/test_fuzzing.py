@@ -114,6 +114,7 @@ def typed_over(draw, key):
     return tabs
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("key", BASES)
 @settings(max_examples=14)
 @given(data=st.data())

@@ -85,6 +85,7 @@ def paths_in(value, path=()):
 NONSENSE = st.sampled_from([None, True, -1, 0, 10**15, "", "Zed", "Z9", [], {}, [[]], ["Zed"]])
 
 
+@pytest.mark.long
 @settings(max_examples=20)
 @given(st.sampled_from(list(TABS)), st.randoms(use_true_random=True), NONSENSE)
 def test_no_forgery_causes_a_traceback_or_gets_past_run(

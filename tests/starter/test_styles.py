@@ -82,6 +82,7 @@ def test_a_small_club_goes_to_war_too(tmp_path, style, players):
     assert sample_of(tmp_path, style, players, runs=5)["war"] == 5
 
 
+@pytest.mark.long
 def test_no_seat_of_realms_for_five_wins_twice_as_often_as_another(tmp_path):
     facts = sample_of(tmp_path, "realms", 5, runs=200)
     wins = [facts["seat wins", seat] for seat in range(1, 6)]

@@ -62,6 +62,7 @@ def like(colour):
     return pytest.approx(ImageColor.getrgb(f"#{colour}"), abs=4)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("across", "down", "how"),
     [

@@ -162,6 +162,7 @@ def test_of_a_huge_message_only_the_start_of_its_text_is_fetched(phones, imap):
     assert imap.bytes_fetched < 250_000
 
 
+@pytest.mark.long
 def test_a_run_with_no_news_looks_at_none_of_50_000_letters_again(phones, imap, monkeypatch):
     imap.other_letters = 50_000
     phones.write("Ann", WON)

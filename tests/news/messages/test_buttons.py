@@ -71,6 +71,7 @@ def tap_everything(phones):
             phones.imap.deliver(tapped(link))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("style", ["joura", "audaan", "banners", "empires", "attacks"])
 def test_every_button_is_understood_as_it_is(start, tmp_path, style):
     rules = [style] if style in rulesets.TITLES else ["conquest", "--style", style]
@@ -190,6 +191,7 @@ def test_a_reminder_can_be_answered_and_has_the_buttons(start, joura):
     assert phones.codes.read(letter["Subject"]).player == "Ann"
 
 
+@pytest.mark.long
 def test_a_live_draft_and_its_challenges_are_made_by_tapping(start, make_club):
     club = make_club(Board=re.sub(r"\| (Ann|Bob|Eve|Fay)", "|", JOURA["Board"]))
     phones = start(club, Drafting="live", Challenges="live")

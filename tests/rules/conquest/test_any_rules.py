@@ -79,6 +79,7 @@ def turns(closings):
     return [closing for closing in closings if closing.before.state.is_running]
 
 
+@pytest.mark.long
 def test_the_random_clubs_bring_about_every_outcome(closings):
     seen = {type(event.outcome) for closing in closings for event in closing.after.events}
     beyond_them = {"ChallengesEnded", "Renamed"}  # they have no clock, and rename nothing
