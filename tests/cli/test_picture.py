@@ -70,6 +70,7 @@ def kept(home):
     return file
 
 
+@pytest.mark.long
 def test_mail_discord_export_and_the_chronicle_draw_on_it(club, smtp, discord, tmp_path):
     drawn = corner(exported(club, tmp_path))
     assert "hexes are laid over" in give(club, "plain.png")

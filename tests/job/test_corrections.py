@@ -177,6 +177,7 @@ def test_a_correction_does_not_let_in_a_player_who_joined_later(audaan):
     assert "G4" in correct(audaan, 1, "--yes", status=1)
 
 
+@pytest.mark.long
 def test_a_play_off_that_a_correction_brings_on_gets_its_full_time(audaan):
     audaan.set("Turns", 1)
     audaan.set("First deadline", "2027-01-10 20:00")

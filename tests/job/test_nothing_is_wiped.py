@@ -20,6 +20,7 @@ def test_r10_only_the_jobs_tabs_are_protected_and_with_no_password(tmp_path):
         club.run()
 
 
+@pytest.mark.long
 def test_r10_a_late_dispatch_goes_out_with_the_next_news_once(club, smtp, discord):
     def news(turn):
         club.run("--through", turn, mail=True)

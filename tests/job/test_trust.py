@@ -40,6 +40,7 @@ def named_backup(message):
     return Path(re.search(r"backup (.*?\.xlsx)", message)[1])
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("how", TAMPERING)
 def test_a_record_that_was_tampered_with_stops_the_run(club, home, how):
     club.through(1)

@@ -80,6 +80,7 @@ TO_THE_LEFT = [
 ]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("key", BASES)
 def test_every_reader_gives_a_value_that_can_be_recorded_or_a_refusal(key):
     ruleset = rulesets.load(key)

@@ -44,6 +44,7 @@ def test_only_the_first_few_strangers_get_a_suggestion():
 ABSURD = ["(", "1", "1 ", "1,", "s", "a-", "<", "- ", "\u0301\u0316", "\ufdfa", "Outsider-", "A1 "]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("length", [limits.CELL_CHARACTERS - 1, 32_000])
 @pytest.mark.parametrize("filling", ABSURD, ids=ascii)
 @pytest.mark.parametrize(("key", "base"), [("joura", JOURA), ("audaan", AUDAAN)])

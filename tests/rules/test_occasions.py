@@ -82,6 +82,7 @@ def one_row_a_game(rows):
             yield replace(row, notes=f"row {number}", dice=())
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", [*range(40), 505])
 def test_d1_no_edit_to_a_closed_turn_moves_a_roll(seed):
     club, chance = RandomClub(seed), Random(seed)

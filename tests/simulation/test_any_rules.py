@@ -13,6 +13,7 @@ from sheets_sync.simulation import Scenario
 from tests.rules.conquest.random_clubs import RandomClub
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(15))
 def test_pretend_games_are_sound_and_every_run_has_one_result(seed):
     club = RandomClub(seed)

@@ -109,6 +109,7 @@ def test_the_worked_example_is_usually_won_as_its_paragraph_says(worked_example,
     assert Scenario.of(campaign, games_each=1, seed=1).facts(range(30))["win at"] >= 24
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("wish", list(recipes_in(ON_THE_MAP)))
 def test_a_recipe_plays(worked_example, tmp_path, wish):
     assert_plays(worked_example, recipes_in(ON_THE_MAP)[wish], tmp_path)

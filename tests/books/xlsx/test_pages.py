@@ -33,6 +33,7 @@ def read_back(path, saved, value):
     return opened(path).table("Log").rows[1][1]
 
 
+@pytest.mark.long
 @given(TEXTS | st.integers(-(10**15), 10**15) | st.sampled_from([0.1, -2.5e-7]))
 @example("<b>&amp;]]>")
 @example("_x0041\x01")

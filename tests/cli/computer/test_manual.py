@@ -56,6 +56,7 @@ def interrupt(_):
     raise KeyboardInterrupt
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("command", sorted(set(commands())))
 def test_it_works_as_written(command, linux, smtp, discord, home, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)

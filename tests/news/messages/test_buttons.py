@@ -212,6 +212,7 @@ def test_a_live_draft_and_its_challenges_are_made_by_tapping(start, make_club):
     )
 
 
+@pytest.mark.long
 def test_a_letter_sent_again_has_live_buttons_and_a_trial_has_dead_ones(start, joura):
     phones = start(joura)
     joura.call("mail", "--to", "me@club.example")

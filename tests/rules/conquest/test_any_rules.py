@@ -215,6 +215,7 @@ def test_what_validate_foresees_comes_true(turns):
                 assert (problem.place, problem.column) in warned, (closing, problem)
 
 
+@pytest.mark.long
 def test_replay_and_a_correction_that_changes_nothing_give_the_same_state(turns):
     for closing in turns[::2]:
         assert store_events(closing.again().events) == store_events(closing.after.events), closing
