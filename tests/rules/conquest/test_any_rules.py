@@ -79,7 +79,6 @@ def turns(closings):
     return [closing for closing in closings if closing.before.state.is_running]
 
 
-@pytest.mark.long
 def test_the_random_clubs_bring_about_every_outcome(closings):
     seen = {type(event.outcome) for closing in closings for event in closing.after.events}
     beyond_them = {"ChallengesEnded", "Renamed"}  # they have no clock, and rename nothing
@@ -215,7 +214,6 @@ def test_what_validate_foresees_comes_true(turns):
                 assert (problem.place, problem.column) in warned, (closing, problem)
 
 
-@pytest.mark.long
 def test_replay_and_a_correction_that_changes_nothing_give_the_same_state(turns):
     for closing in turns[::2]:
         assert store_events(closing.again().events) == store_events(closing.after.events), closing
